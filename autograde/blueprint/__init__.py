@@ -1,0 +1,1 @@
+"""Blueprints: from an instructor's TOML to the questions of an exam."""

@@ -1,0 +1,74 @@
+"""The keys that a blueprint may have, and their types."""
+
+from msgspec import Struct
+
+from autograde.generate.request import SpanLike
+from autograde.question.model import Rule
+from autograde.search.rules import BoundsStyle, Order, Payoff, Ties
+
+# A TOML float reaches these fields as the text that was written, so it stays exact.
+Exact = int | str
+
+
+class Table(Struct, frozen=True, kw_only=True, rename="kebab"):
+    pass
+
+
+class Conventions(Table, frozen=True, kw_only=True):
+    ties: Ties | None = None
+    order: Order | None = None
+    bounds_style: BoundsStyle | None = None
+
+
+class Scoring(Table, frozen=True, kw_only=True):
+    rule: Rule | None = None
+    follow_through: Exact | bool | None = None
+    tolerance: Exact | None = None
+
+
+class PartTable(Scoring, frozen=True, kw_only=True):
+    points: Exact
+    label: str | None = None
+
+
+class Print(Table, frozen=True, kw_only=True):
+    paper: str = "a4"
+    large_print: bool = False
+    duplex: bool = True
+
+
+class QuestionTable(Conventions, frozen=True, kw_only=True):
+    id: str | None = None
+    kind: str | None = None
+    algorithm: str | None = None
+    title: str | None = None
+    text: str | None = None
+    tree: str | None = None
+    ask: dict[str, Exact | PartTable] | None = None
+    scoring: Scoring = Scoring()
+    turns: str | list[str] | None = None
+    payoff: Payoff = "own"
+    max_sum: Exact | None = None
+    bounds: str | list[Exact] | None = None
+    traps: list[str] | str = []
+    trap: list[str] | str = []
+    branching: int | str | list[int | str] | None = None
+    depth: SpanLike | None = None
+    values: SpanLike | None = None
+    distinct: bool | None = None
+    pruned: SpanLike | None = None
+    single_best: bool | None = None
+    high_leaves: int | None = None
+    margin: int | None = None
+    players: int | None = None
+    chance_levels: tuple[int, ...] | None = None
+
+
+class Document(Table, frozen=True, kw_only=True):
+    title: str = "Game-tree search"
+    subtitle: str = ""
+    instructions: str = ""
+    conventions: Conventions = Conventions()
+    scoring: Scoring = Scoring()
+    print: Print = Print()
+    question: list[QuestionTable] = []

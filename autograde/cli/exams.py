@@ -1,0 +1,204 @@
+"""`demo`, `init`, `build`, `add`, `print` and `export`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from autograde.cli.console import (
+    PATH,
+    emit,
+    jobs_option,
+    json_option,
+    print_options,
+    progress_bar,
+    table_options,
+    tell,
+)
+from autograde.errors import BlueprintError, quote, suggest
+from autograde.resources import presets
+from autograde.words import counted
+
+if TYPE_CHECKING:
+    from autograde.workflow.building import Issued, PrintOptions
+
+_PURPOSES = {
+    "exam.db": "every paper and answer; keep it safe and private",
+    "worksheets.pdf": "all the papers, to print",
+    "worksheets": "a PDF for each student",
+    "key.pdf": "the same papers with their solutions",
+    "key.csv": "the right answers",
+    "answers.csv": "to fill in with the students' answers",
+    "answers.xlsx": "the same, safe to open in a spreadsheet",
+    "grades.csv": "the marks",
+    "review.csv": "what needs a person",
+    "report.html": "how the class did",
+    "feedback": "a PDF for each student that explains their marks",
+}
+
+
+def list_files(paths: list[Path]) -> None:
+    width = max((len(str(path)) for path in paths), default=0)
+    for path in paths:
+        click.echo(f"  {path!s:{width}}  {_PURPOSES.get(path.name, '')}".rstrip())
+
+
+def take_print_options(given: dict[str, Any]) -> "PrintOptions":
+    from autograde.workflow.building import PrintOptions
+
+    names = ("paper", "large_print", "duplex", "per_student", "fonts")
+    return PrintOptions(**{name: given.pop(name) for name in names if name in given})
+
+
+def _report(issued: "Issued", headline: str, as_json: bool) -> None:
+    tell(issued.notices, "Warning")
+    if as_json:
+        files = [str(path) for path in issued.files]
+        papers = len(issued.papers)
+        emit({"folder": str(issued.folder), "papers": papers, "seed": issued.seed, "files": files})
+    else:
+        click.echo(headline)
+        list_files(issued.files)
+
+
+@click.command()
+@click.option(
+    "--preset", default="midterm", show_default=True, help="Which blueprint to start from."
+)
+@click.argument("file", type=PATH, default="exam.toml")
+@json_option
+def init(preset: str, file: Path, as_json: bool) -> None:
+    """Write a commented blueprint to start from (to exam.toml, unless FILE is given)."""
+    if preset not in presets():
+        raise BlueprintError(f"there is no preset {quote(preset)}. {suggest(preset, presets())}")
+    try:
+        with file.open("xb") as out:
+            out.write(presets()[preset].read_bytes())
+    except FileExistsError:
+        raise BlueprintError(f"{file} already exists. Give another name.") from None
+    if as_json:
+        emit({"file": str(file), "preset": preset})
+    else:
+        click.echo(f"Wrote {file}. Edit it, then run:")
+        click.echo(f"  autograde build {file} --roster roster.csv --out {file.stem}")
+
+
+@click.command()
+@click.argument("blueprint", type=PATH)
+@click.option("--roster", type=PATH, help="The class list: CSV, TSV, xlsx or JSON.")
+@click.option("--papers", type=click.IntRange(1), help="Make this many numbered papers instead.")
+@click.option("--out", type=PATH, required=True, help="A new folder for the exam.")
+@click.option("--seed", help="The same seed gives the same papers. [default: random]")
+@click.option(
+    "--spares", type=click.IntRange(0), default=0, help="Extra papers that anyone may sit."
+)
+@table_options
+@print_options
+@jobs_option
+@json_option
+def build(blueprint: Path, out: Path, as_json: bool, **given: Any) -> None:
+    """Issue an exam: a different worksheet for each student, with its key."""
+    from autograde.workflow import building
+
+    if (given["roster"] is None) == (given["papers"] is None):
+        raise click.UsageError("Give either --roster or --papers.")
+    options = take_print_options(given)
+    with progress_bar() as progress:
+        issued = building.build(blueprint, out, options=options, progress=progress, **given)
+    _report(
+        issued,
+        f"Issued {counted(len(issued.papers), 'paper')} with the seed {issued.seed}.",
+        as_json,
+    )
+
+
+@click.command()
+@click.argument("folder", type=PATH, metavar="DIR")
+@click.option("--student", metavar="ID", help="The id of one late student.")
+@click.option("--name", default="", help="That student's name.")
+@click.option("--roster", type=PATH, help="A newer class list; those who have a paper keep it.")
+@click.option(
+    "--spares", type=click.IntRange(0), default=0, help="Extra papers that anyone may sit."
+)
+@table_options
+@print_options
+@jobs_option
+@json_option
+def add(folder: Path, student: str | None, name: str, as_json: bool, **given: Any) -> None:
+    """Add late students or spare papers. Nobody else's paper changes."""
+    from autograde.tables.roster import Student
+    from autograde.workflow.building import add_papers
+
+    if student is None and not (given["roster"] or given["spares"]):
+        raise click.UsageError("Give --student, --roster or --spares.")
+    students = [] if student is None else [Student(student.strip(), " ".join(name.split()))]
+    options = take_print_options(given)
+    with progress_bar() as progress:
+        issued = add_papers(folder, students=students, options=options, progress=progress, **given)
+    _report(issued, f"Added {counted(len(issued.papers), 'paper')}.", as_json)
+
+
+@click.command("print")
+@click.argument("folder", type=PATH, metavar="DIR")
+@click.option(
+    "--student", "students", multiple=True, metavar="ID", help="Only this student's paper."
+)
+@click.option("--key", is_flag=True, help="Print the solutions instead.")
+@click.option("--out", type=PATH, help="The PDF to write, or the folder with --per-student.")
+@print_options
+@jobs_option
+@json_option
+def print_(folder: Path, as_json: bool, **given: Any) -> None:
+    """Print issued papers again, such as one in large print."""
+    from autograde.workflow.building import reprint
+
+    options = take_print_options(given)
+    with progress_bar() as progress:
+        issued = reprint(folder, options=options, progress=progress, **given)
+    _report(issued, f"Printed {counted(len(issued.papers), 'paper')}.", as_json)
+
+
+@click.command()
+@click.argument("source")
+@click.option("--format", required=True, metavar="NAME", help="The format: json.")
+@click.option("--out", type=PATH, required=True, help="The file to write.")
+@click.option("--variants", type=click.IntRange(1), help="Variants of each question. [default: 10]")
+@click.option("--seed", help="The same seed gives the same variants. [default: random]")
+@jobs_option
+@json_option
+def export(source: str, out: Path, as_json: bool, **given: Any) -> None:
+    """Export questions with their keys.
+
+    SOURCE is an exam folder, a blueprint, or the name of a preset.
+    """
+    from autograde.workflow import exporting
+
+    with progress_bar() as progress:
+        count, seed = exporting.export(source, out, progress=progress, **given)
+    if as_json:
+        emit({"file": str(out), "questions": count, "seed": seed})
+    else:
+        click.echo(f"Wrote {counted(count, 'question')} to {out}, from the seed {seed}.")
+
+
+@click.command()
+@click.option("--out", type=PATH, help="A new folder for it. [default: demo-exam]")
+@json_option
+def demo(out: Path | None, as_json: bool) -> None:
+    """Build an example exam and grade a simulated class."""
+    from autograde.cli.marks import summarise
+    from autograde.workflow.demo import run_demo
+
+    result = run_demo(out)
+    if as_json:
+        emit(
+            {"folder": str(result.folder), "simulated": True, "files": list(map(str, result.files))}
+        )
+        return
+    click.echo(f"Built an example exam in {result.folder} and graded a simulated class.")
+    click.echo("Every student and every answer in it is made up.\n")
+    summarise(result.graded)
+    for step in result.steps:
+        click.echo(step)
+    click.echo("\nOpen these:")
+    list_files(result.files)

@@ -1,0 +1,95 @@
+"""`grade`, and what follows it."""
+
+import sys
+from fractions import Fraction
+from pathlib import Path
+from statistics import median
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from autograde.cli.console import PATH, emit, json_option, progress_bar, table_options, tell
+from autograde.tree.numbers import rounded
+from autograde.words import counted, listed
+
+if TYPE_CHECKING:
+    from autograde.workflow.marking import Graded
+
+_SHOWN = 10
+
+
+def summarise(graded: "Graded") -> None:
+    from autograde.grading.marks import total
+
+    scores = sorted(map(Fraction, graded.scores.values()))
+    if scores:
+        mean = Fraction(total(list(scores)), len(scores))
+        click.echo(
+            f"Graded {counted(len(scores), 'student')} out of {rounded(graded.max)}: "
+            f"mean {rounded(mean)}, median {rounded(median(scores))}, "
+            f"lowest {rounded(scores[0])}, highest {rounded(scores[-1])}."
+        )
+    else:
+        click.echo("No student has answers yet. Fill in answers.csv and give it to this command.")
+    if graded.absent and scores:
+        click.echo(f"No answers from {listed(graded.absent, most=5)}.")
+    if graded.mistakes:
+        common = [f"{name} ({count:,})" for name, count in graded.mistakes.most_common(5)]
+        click.echo(f"Commonest mistakes, by students: {', '.join(common)}.")
+    if graded.findings:
+        where = f" See {graded.files[-1]}." if graded.files else ""
+        click.echo(
+            f"For review: {counted(len(graded.findings), 'row or cell', 'rows or cells')}.{where}"
+        )
+
+
+def tell_findings(graded: "Graded", *, every: bool = False) -> None:
+    notices, findings = graded.notices, graded.findings
+    tell(notices[: 5 * _SHOWN])
+    if len(notices) > 5 * _SHOWN:
+        tell([f"and {len(notices) - 5 * _SHOWN:,} more like these."])
+    for found in findings if every else findings[:_SHOWN]:
+        place = [found.file, found.line and f"line {found.line}", found.student[:100], found.column]
+        tell([f"{', '.join(filter(None, place))}: {found.cause}."], "Review")
+    if len(findings) > _SHOWN and not every:
+        tell([f"and {len(findings) - _SHOWN:,} more in review.csv."], "Review")
+
+
+def _mapping(ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+    split = [pair.rpartition("=") for pair in pairs]
+    if not all(header and target for header, _, target in split):
+        raise click.BadParameter("write it as 'Root value?=q1.value'.")
+    return {header: target.strip() for header, _, target in split}
+
+
+@click.command()
+@click.argument("folder", type=PATH, metavar="DIR")
+@click.argument("answers", type=PATH, nargs=-1)
+@click.option("--dry-run", is_flag=True, help="Score, but store and write nothing.")
+@click.option("--strict", is_flag=True, help="Exit with 1 if anything needs a person.")
+@click.option(
+    "--map",
+    "mapping",
+    multiple=True,
+    callback=_mapping,
+    metavar="HEADER=COLUMN",
+    help="Read the file's HEADER as this column, or as student, paper or timestamp.",
+)
+@table_options
+@json_option
+def grade(
+    folder: Path, answers: tuple[Path, ...], strict: bool, as_json: bool, **given: Any
+) -> None:
+    """Store the ANSWERS tables, then score all that is stored."""
+    from autograde.workflow import marking
+
+    on_student = (lambda marks: emit(marks.as_json())) if as_json else None
+    with progress_bar() as progress:
+        graded = marking.grade(folder, answers, on_student=on_student, progress=progress, **given)
+    tell_findings(graded, every=given["dry_run"])
+    if not as_json:
+        summarise(graded)
+        click.echo(
+            f"The marks are in {graded.files[0]}." if graded.files else "Nothing was written."
+        )
+    sys.exit(int(strict and bool(graded.findings)))

@@ -1,0 +1,179 @@
+"""`solve` and `generate`."""
+
+import os
+import sys
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any
+
+import click
+
+from autograde.cli.console import PATH, emit, json_option, options, tell
+from autograde.errors import TreeError, at
+from autograde.search.rules import CHOICES, Rules, read_ends, read_exact
+
+MAX_FILE_BYTES = 50_000_000
+
+
+def _choice(name: str, help: str, default: str | None = None) -> Any:
+    kind = click.Choice(CHOICES[name.replace("-", "_")])
+    return click.option(f"--{name}", type=kind, default=default, show_default=True, help=help)
+
+
+_search_options = options(
+    _choice("algorithm", "Default: alphabeta; maxn for vectors; expectiminimax with chance."),
+    click.option("--turns", help="The repeating order of players, as in min,max or A,B,C."),
+    _choice("ties", "Cut when alpha >= beta, or only when alpha > beta.", "prune"),
+    _choice("order", "Search children from the left or from the right.", "ltr"),
+    _choice("bounds-style", "What is written at a node that was cut.", "soft"),
+    _choice("payoff", "Paranoid: the first player's payoff, or that minus the others'.", "own"),
+    click.option(
+        "--max-sum", metavar="N", help="Max-n: prune, given that payoffs total at most N."
+    ),
+    click.option("--bounds", metavar="LO..HI", help="Chance: prune, given that leaves lie here."),
+    click.option("--trace", is_flag=True, help="List the steps of the search."),
+    click.option("--out", type=PATH, help="Draw the tree to this .svg, .png or .pdf file."),
+    click.option("--blank", is_flag=True, help="With --out, leave the solution off."),
+    json_option,
+)
+
+
+def _rules(given: dict[str, Any]) -> Rules:
+    """Takes the search options out of `given`."""
+    max_sum, bounds = given.pop("max_sum"), given.pop("bounds")
+    return Rules(
+        **{name: given.pop(name) for name in CHOICES},
+        max_sum=None if max_sum is None else read_exact("--max-sum", max_sum),
+        bounds=None if bounds is None else read_ends("--bounds", bounds),
+    )
+
+
+def _tree_texts(argument: str) -> list[tuple[str, str]]:
+    """Each tree that the argument stands for, with its place for messages."""
+    from autograde.tables.decoding import decode
+
+    is_file = os.path.exists(argument)  # noqa: PTH110 - Path.exists raises on a very long name
+    if argument != "-" and not is_file:
+        if set(argument) & set("[]{}(),") or not any(c.isalpha() for c in argument):
+            return [("", argument)]
+        raise TreeError(
+            f"there is no file {argument}. Give a file, or a tree such as '[[3,5],[2,9]]'."
+        )
+    name = "standard input" if argument == "-" else argument
+    with click.open_file(argument, "rb") as file:
+        data = file.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        raise TreeError(f"{name} is over the limit of {MAX_FILE_BYTES:,} bytes. Split it.")
+    lines = enumerate(decode(data, name)[0].splitlines(), 1)
+    texts = [
+        (f"{name}, line {n}", text) for n, line in lines if (text := line.partition("#")[0].strip())
+    ]
+    if not texts:
+        raise TreeError(f"{name} holds no tree. Put one on each line.")
+    return texts
+
+
+def _picture_path(out: Path, number: int, count: int) -> Path:
+    return out if count == 1 else out.with_stem(f"{out.stem}-{number}")
+
+
+@click.command()
+@click.argument("tree")
+@_search_options
+def solve(
+    tree: str,
+    turns: str | None,
+    trace: bool,
+    out: Path | None,
+    blank: bool,
+    as_json: bool,
+    **given: Any,
+) -> None:
+    """Solve a tree exactly.
+
+    TREE is text such as '[[3,12,8],[2,4,6]]', a file with one tree a line, or - for standard input.
+    """
+    from autograde.cli.terminal import show, solution_json
+    from autograde.workflow import solving
+
+    rules, texts, failed = _rules(given), _tree_texts(tree), False
+    for number, (place, text) in enumerate(texts, 1):
+        try:
+            with at(place) if place else nullcontext():
+                solution = solving.solve(text, rules, turns=turns)
+        except TreeError as error:
+            tell([str(error)], "Error")
+            failed = True
+            continue
+        if out:
+            solving.draw(solution, _picture_path(out, number, len(texts)), blank=blank)
+        if as_json:
+            emit(solution_json(solution, trace))
+        else:
+            show(solution, trace, place if len(texts) > 1 else "")
+    sys.exit(int(failed))
+
+
+@click.command()
+@click.option("--kind", type=click.Choice(CHOICES["algorithm"]), help="[default: alphabeta]")
+@click.option("--branching", help="Children per node: 3, a range 2..4, or per level 3,2,2.")
+@click.option("--depth", help="Plies to the deepest leaf; a range such as 2..4 makes it ragged.")
+@click.option("--values", metavar="LO..HI", help="The range of the leaves.")
+@click.option(
+    "--distinct/--no-distinct", default=None, help="All leaves differ, or some are equal."
+)
+@click.option("--pruned", metavar="K|LO..HI", help="How many leaves the search prunes.")
+@click.option(
+    "--single-best/--no-single-best", default=True, help="Only one move is best (default)."
+)
+@click.option(
+    "--trap", "traps", multiple=True, metavar="NAME", help="A mistake that must go wrong."
+)
+@click.option("--high-leaves", type=int, help="high-leaf: how many top leaves are out of reach.")
+@click.option("--margin", type=int, help="high-leaf: the least by which they beat the value.")
+@click.option("--players", type=int, help="Payoffs in each leaf, for maxn and paranoid.")
+@click.option("--chance-levels", metavar="2,4", help="The levels of chance nodes; the root is 1.")
+@click.option("--count", type=int, default=1, show_default=True, help="How many trees.")
+@click.option("--seed", help="The same seed gives the same trees. [default: random]")
+@_search_options
+def generate(
+    kind: str | None,
+    count: int,
+    seed: str | None,
+    chance_levels: str | None,
+    trace: bool,
+    out: Path | None,
+    blank: bool,
+    as_json: bool,
+    **given: Any,
+) -> None:
+    """Print random trees that meet constraints."""
+    from autograde.cli.terminal import show, solution_json
+    from autograde.generate.request import MAX_DEPTH, Constraints, read_span
+    from autograde.generate.stream import new_seed
+    from autograde.tree.notation import write_tree
+    from autograde.workflow import solving
+
+    if kind and given["algorithm"] not in (None, kind):
+        raise click.UsageError("--kind and --algorithm disagree. Give only one.")
+    given["algorithm"] = kind or given["algorithm"] or "alphabeta"
+    rules = _rules(given)
+    if chance_levels is not None:
+        levels = (
+            read_span("chance-levels", level, 2, MAX_DEPTH) for level in chance_levels.split(",")
+        )
+        given["chance_levels"] = tuple(n for low, high in levels for n in range(low, high + 1))
+    used = new_seed() if seed is None else seed
+    solutions = solving.generate(Constraints(**given), rules, seed=used, count=count)
+    if seed is None:
+        tell([f"the seed is {used}. Give --seed {used} for the same trees again."])
+    for number, solution in enumerate(solutions, 1):
+        if out:
+            solving.draw(solution, _picture_path(out, number, count), blank=blank)
+        notation = write_tree(solution.tree)
+        if as_json:
+            emit({"tree": notation, **solution_json(solution, trace), "seed": used})
+        elif count == 1 or trace:
+            show(solution, trace, notation)
+        else:
+            click.echo(notation)

@@ -1,0 +1,107 @@
+"""What can be drawn. Units are points, y grows downwards, and a grey runs from 0 (black) to 1."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeAlias
+
+Anchor: TypeAlias = Literal["start", "middle", "end"]
+
+# The height of FiraGO's digits and capitals, as a share of the font size.
+CAP_HEIGHT = 0.68
+
+
+class Line(NamedTuple):
+    points: tuple[tuple[float, float], ...]
+    width: float = 0.7
+    grey: float = 0
+    dashed: bool = False
+
+
+class Polygon(NamedTuple):
+    """With a `width` of 0 it has no outline."""
+
+    points: tuple[tuple[float, float], ...]
+    fill: float = 1
+    width: float = 0.9
+    grey: float = 0
+
+
+class Circle(NamedTuple):
+    x: float
+    y: float
+    radius: float
+    fill: float = 1
+    width: float = 0.9
+
+
+class Text(NamedTuple):
+    """Text that the built-in font can set without shaping. It starts at `x`, on baseline `y`."""
+
+    x: float
+    y: float
+    text: str
+    size: float
+    bold: bool = False
+    grey: float = 0
+
+
+class Outline(NamedTuple):
+    """Shaped text, as PDF path operators in thousandths of the font size, with y upwards."""
+
+    x: float
+    y: float
+    text: str
+    size: float
+    path: str
+    width: float
+    grey: float
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    """Items that many pages share. A painter may keep them once and refer to them."""
+
+    items: Sequence["Item"]
+
+
+class Group(NamedTuple):
+    """Items moved by `x` and `y`."""
+
+    x: float
+    y: float
+    items: Sequence["Item"]
+
+
+Item: TypeAlias = Line | Polygon | Circle | Text | Outline | Layer | Group
+
+
+class Picture(NamedTuple):
+    width: float
+    height: float
+    items: Sequence[Item]
+
+
+def box(
+    x: float,
+    y: float,
+    width: float,
+    height: float,
+    fill: float = 1,
+    line: float = 0.7,
+    grey: float = 0,
+) -> Polygon:
+    corners = ((x, y), (x + width, y), (x + width, y + height), (x, y + height))
+    return Polygon(corners, fill, line, grey)
+
+
+def placed(
+    items: Sequence[Item], x: float = 0, y: float = 0
+) -> Iterator[tuple[float, float, Line | Polygon | Circle | Text | Outline]]:
+    """Every plain item in painting order, with how far it is moved."""
+    for item in items:
+        if isinstance(item, Layer):
+            yield from placed(item.items, x, y)
+        elif isinstance(item, Group):
+            yield from placed(item.items, x + item.x, y + item.y)
+        else:
+            yield x, y, item

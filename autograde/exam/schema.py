@@ -1,0 +1,53 @@
+"""The layout of `exam.db`. To change it, append a migration; never edit one."""
+
+import sqlite3
+
+# "AGGT" in the file's header tells our databases from others.
+APPLICATION_ID = 0x41474754
+
+_TABLES = {
+    "exam": "record BLOB NOT NULL",
+    "batches": "number INTEGER PRIMARY KEY, made TEXT NOT NULL, columns TEXT NOT NULL",
+    "papers": """number INTEGER PRIMARY KEY, code TEXT NOT NULL UNIQUE,
+        student TEXT NOT NULL UNIQUE, name TEXT NOT NULL, identifiers TEXT NOT NULL,
+        is_open INTEGER NOT NULL""",
+    "variants": """paper INTEGER NOT NULL REFERENCES papers, position INTEGER NOT NULL,
+        tree TEXT NOT NULL, posed BLOB NOT NULL, key BLOB NOT NULL, explanation BLOB NOT NULL,
+        PRIMARY KEY (paper, position)""",
+    "loads": """number INTEGER PRIMARY KEY, made TEXT NOT NULL, source TEXT NOT NULL,
+        digest TEXT NOT NULL""",
+    "responses": """number INTEGER PRIMARY KEY, load INTEGER NOT NULL REFERENCES loads,
+        line INTEGER NOT NULL, student TEXT NOT NULL, paper INTEGER REFERENCES papers,
+        submitted TEXT, cells TEXT NOT NULL, problem TEXT NOT NULL""",
+    "corrections": """number INTEGER PRIMARY KEY, made TEXT NOT NULL, change TEXT NOT NULL,
+        reason TEXT NOT NULL, marks BLOB NOT NULL""",
+    "revisions": """correction INTEGER NOT NULL, paper INTEGER NOT NULL, position INTEGER NOT NULL,
+        tree TEXT NOT NULL, posed BLOB NOT NULL, key BLOB NOT NULL, explanation BLOB NOT NULL,
+        PRIMARY KEY (paper, position, correction)""",
+}
+
+# Entry n takes a database from format n to format n + 1.
+MIGRATIONS: list[list[str]] = [
+    [
+        f"PRAGMA application_id = {APPLICATION_ID}",
+        *(f"CREATE TABLE {name} ({columns})" for name, columns in _TABLES.items()),
+        *(
+            f"CREATE TRIGGER {name}_no_{verb} BEFORE {verb} ON {name} "
+            "BEGIN SELECT RAISE(ABORT, 'exam.db is append-only'); END"
+            for name in _TABLES
+            for verb in ("update", "delete")
+        ),
+    ],
+]
+
+
+def format_of(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+
+def migrate(connection: sqlite3.Connection) -> None:
+    """Bring a database up to date. Call it inside a transaction."""
+    for statements in MIGRATIONS[format_of(connection) :]:
+        for statement in statements:
+            connection.execute(statement)
+    connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")

@@ -1,0 +1,254 @@
+"""Reading and appending to `exam.db`. Questions are kept as JSON, compressed with zlib."""
+
+import sqlite3
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec.json import Decoder, encode
+
+from autograde.errors import ExamError
+from autograde.exam import schema
+from autograde.exam.records import (
+    Change,
+    Correction,
+    ExamRecord,
+    MarkChange,
+    Paper,
+    Response,
+    TieRule,
+    in_force,
+)
+from autograde.question.model import Explanation, Key, Posed, Question
+
+FILE_NAME = "exam.db"
+WAIT_SECONDS = 120
+
+_POSED, _KEY, _EXPLANATION = Decoder(Posed), Decoder(Key), Decoder(Explanation)
+_TEXTS = Decoder(dict[str, str])
+
+
+class Packed(NamedTuple):
+    """A question as its row holds it."""
+
+    tree: str
+    posed: bytes
+    key: bytes
+    explanation: bytes
+
+
+def _squeeze(record: Any) -> bytes:
+    return zlib.compress(encode(record), 1)
+
+
+def pack(question: Question) -> Packed:
+    tree, posed, key, explanation = question
+    return Packed(tree, _squeeze(posed), _squeeze(key), _squeeze(explanation))
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+@contextmanager
+def _connected(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
+    """A connection, with whatever goes wrong in the database turned into a plain refusal."""
+    address = f"{path.resolve().as_uri()}?mode={mode}"
+    try:
+        with closing(
+            sqlite3.connect(address, uri=True, timeout=WAIT_SECONDS, isolation_level=None)
+        ) as connection:
+            connection.execute("PRAGMA synchronous = FULL")
+            yield connection
+    except sqlite3.OperationalError as error:
+        raise ExamError(
+            f"{path} cannot be used: {error}. What it held is unchanged. Check that the disk has "
+            "room, that the folder can be written and that no other command is running."
+        ) from None
+    except (sqlite3.DatabaseError, zlib.error, msgspec.DecodeError) as error:
+        raise ExamError(f"{path} is damaged: {error}. Restore it from a backup.") from None
+
+
+@contextmanager
+def create_store(path: Path, record: ExamRecord) -> Iterator["Store"]:
+    with _connected(path, "rwc") as connection:
+        store = Store(path, connection)
+        with store.transaction():
+            schema.migrate(connection)
+            connection.execute("INSERT INTO exam VALUES (?)", (encode(record),))
+        yield store
+
+
+@contextmanager
+def open_store(folder: Path) -> Iterator["Store"]:
+    path = folder / FILE_NAME
+    if not path.is_file():
+        raise ExamError(f"{folder} has no {FILE_NAME}. Give a folder that `autograde build` made.")
+    with _connected(path, "rw") as connection:
+        if connection.execute("PRAGMA application_id").fetchone()[0] != schema.APPLICATION_ID:
+            raise ExamError(f"{path} is not an exam database. Restore it from a backup.")
+        store, found = Store(path, connection), schema.format_of(connection)
+        if found > len(schema.MIGRATIONS):
+            raise ExamError(f"{path} was made by a newer autograde. Upgrade autograde to open it.")
+        if found < len(schema.MIGRATIONS):
+            with store.transaction():
+                schema.migrate(connection)
+        yield store
+
+
+class Store:
+    def __init__(self, path: Path, connection: sqlite3.Connection) -> None:
+        self.path = path
+        self._db = connection
+        self._revised: list[int] | None = None
+
+    @contextmanager
+    def transaction(self, *, writes: bool = True) -> Iterator[None]:
+        """All or nothing, on one unchanging view. A writer waits for any other to finish."""
+        self._db.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
+        self._revised = None
+        try:
+            yield
+            self._db.commit()
+        finally:
+            self._db.rollback()
+            self._revised = None
+
+    @cached_property
+    def exam(self) -> ExamRecord:
+        row = self._db.execute("SELECT record FROM exam").fetchone()
+        return msgspec.json.decode(row[0], type=ExamRecord)
+
+    def papers(self) -> list[Paper]:
+        rows = self._db.execute("SELECT * FROM papers ORDER BY number")
+        return [
+            Paper(number, code, student, name, _TEXTS.decode(identifiers), bool(is_open))
+            for number, code, student, name, identifiers, is_open in rows
+        ]
+
+    def add_paper(self, paper: Paper, questions: Iterable[Packed]) -> None:
+        row = (*paper[:4], encode(paper.identifiers).decode(), paper.is_open)
+        self._db.execute("INSERT INTO papers VALUES (?, ?, ?, ?, ?, ?)", row)
+        self._db.executemany(
+            "INSERT INTO variants VALUES (?, ?, ?, ?, ?, ?)",
+            [(paper.number, position, *packed) for position, packed in enumerate(questions)],
+        )
+
+    def add_batch(self, columns: list[str]) -> None:
+        """Record that papers were issued, and the answer columns that all papers now need."""
+        query = "INSERT INTO batches VALUES (NULL, ?, ?)"
+        self._db.execute(query, (now(), encode(columns).decode()))
+
+    def columns(self) -> list[str]:
+        row = self._db.execute("SELECT columns FROM batches ORDER BY number DESC").fetchone()
+        return msgspec.json.decode(row[0], type=list[str]) if row else []
+
+    def trees(self) -> Iterator[tuple[int, int, str]]:
+        """The paper, the question's position and the notation of every issued tree."""
+        return self._db.execute("SELECT paper, position, tree FROM variants ORDER BY 1, 2")
+
+    def issued(self, paper: int) -> list[Posed]:
+        """A paper's questions as they were printed, with no answers."""
+        query = "SELECT posed FROM variants WHERE paper = ? ORDER BY position"
+        return [_POSED.decode(zlib.decompress(row[0])) for row in self._db.execute(query, (paper,))]
+
+    def _current(self, paper: int, columns: str, history: list[Correction] | None) -> list[Any]:
+        """A paper's rows, each replaced by its latest reworking that has not been undone."""
+        query = f"SELECT {columns} FROM variants WHERE paper = ? ORDER BY position"
+        rows = self._db.execute(query, (paper,)).fetchall()
+        if history is None and self._revised is None:
+            self._revised = _tie_rules(self.corrections())
+        for correction in _tie_rules(history) if history is not None else self._revised or ():
+            query = f"SELECT position, {columns} FROM revisions WHERE paper = ? AND correction = ?"
+            for position, *row in self._db.execute(query, (paper, correction)):
+                rows[position] = row
+        return rows
+
+    def keys(self, paper: int, history: list[Correction] | None = None) -> list[tuple[Posed, Key]]:
+        """What marking needs, under the stored corrections or under `history`."""
+        return [
+            (_POSED.decode(zlib.decompress(posed)), _KEY.decode(zlib.decompress(key)))
+            for posed, key in self._current(paper, "posed, key", history)
+        ]
+
+    def questions(self, paper: int) -> list[Question]:
+        return [
+            Question(
+                tree,
+                _POSED.decode(zlib.decompress(posed)),
+                _KEY.decode(zlib.decompress(key)),
+                _EXPLANATION.decode(zlib.decompress(explanation)),
+            )
+            for tree, posed, key, explanation in self._current(
+                paper, "tree, posed, key, explanation", None
+            )
+        ]
+
+    def latest_digests(self) -> dict[str, str]:
+        """For each source of answers, the digest of what was last loaded from it."""
+        return dict(self._db.execute("SELECT source, digest FROM loads ORDER BY number"))
+
+    def has_guests(self) -> bool:
+        """Whether an open paper has been sat under an id other than its own."""
+        query = """SELECT 1 FROM responses JOIN papers ON papers.number = paper
+            WHERE is_open AND responses.student != papers.student LIMIT 1"""
+        return self._db.execute(query).fetchone() is not None
+
+    def load_count(self) -> int:
+        return int(self._db.execute("SELECT count(*) FROM loads").fetchone()[0])
+
+    def add_load(self, source: str, digest: str, responses: Iterable[Response]) -> None:
+        query = "INSERT INTO loads VALUES (NULL, ?, ?, ?)"
+        load = self._db.execute(query, (now(), source, digest)).lastrowid
+        self._db.executemany(
+            "INSERT INTO responses VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
+            (
+                (load, r.line, r.student, r.paper, r.submitted, encode(r.cells).decode(), r.problem)
+                for r in responses
+            ),
+        )
+
+    def loads(self) -> Iterator[tuple[str, list[Response]]]:
+        """Each load's source and rows, oldest first."""
+        rows = self._db.execute(
+            "SELECT load, line, student, paper, submitted, cells, problem FROM responses "
+            "ORDER BY number"
+        )
+        row = rows.fetchone()
+        for load, source in self._db.execute("SELECT number, source FROM loads ORDER BY number"):
+            responses = []
+            while row and row[0] == load:
+                _, line, student, paper, submitted, cells, problem = row
+                texts = _TEXTS.decode(cells)
+                responses.append(Response(source, line, student, paper, submitted, texts, problem))
+                row = rows.fetchone()
+            yield source, responses
+
+    def corrections(self) -> list[Correction]:
+        rows = self._db.execute("SELECT number, made, change, reason FROM corrections ORDER BY 1")
+        decoder: Decoder[Change] = Decoder(Change)
+        return [Correction(n, made, decoder.decode(change), why) for n, made, change, why in rows]
+
+    def mark_changes(self, correction: int) -> list[MarkChange]:
+        query = "SELECT marks FROM corrections WHERE number = ?"
+        stored = self._db.execute(query, (correction,)).fetchone()[0]
+        return msgspec.json.decode(zlib.decompress(stored), type=list[MarkChange])
+
+    def add_correction(self, correction: Correction, marks: list[MarkChange]) -> None:
+        number, made, change, reason = correction
+        row = (number, made, encode(change).decode(), reason, _squeeze(marks))
+        self._db.execute("INSERT INTO corrections VALUES (?, ?, ?, ?, ?)", row)
+        self._revised = None
+
+    def add_revision(self, correction: int, paper: int, position: int, question: Packed) -> None:
+        query = "INSERT INTO revisions VALUES (?, ?, ?, ?, ?, ?, ?)"
+        self._db.execute(query, (correction, paper, position, *question))
+
+
+def _tie_rules(history: list[Correction]) -> list[int]:
+    return [entry.number for entry in in_force(history) if isinstance(entry.change, TieRule)]

@@ -1,0 +1,89 @@
+"""The spreadsheets of an exam folder, and the JSON form of its questions."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from autograde.exam.records import Paper
+from autograde.grading.collating import Finding
+from autograde.grading.marks import StudentMarks, mark_text
+from autograde.question.model import Key, Paragraph, Posed, Question
+from autograde.tables.blank_workbook import write_blank_workbook
+from autograde.tables.writing import csv_rows, write_csv
+
+WHO = ("student", "name", "paper")
+JSON_VERSION = 1
+
+
+def _who(paper: Paper) -> list[str]:
+    return [paper.student, paper.name, paper.code]
+
+
+def key_cells(posed: Posed, key: Key) -> dict[str, str]:
+    return {f"{posed.id}.{part}": accepted[0] for part, accepted in key.accepted.items()}
+
+
+def write_blank_tables(stem: Path, columns: Sequence[str], papers: Sequence[Paper]) -> None:
+    """`stem` with `.csv` and with `.xlsx`: a row for each paper, to be filled in."""
+    header, blanks = [*WHO, *columns], [""] * len(columns)
+    write_csv(stem.with_suffix(".csv"), [header, *([*_who(paper), *blanks] for paper in papers)])
+    write_blank_workbook(stem.with_suffix(".xlsx"), header, map(_who, papers))
+
+
+def write_key_table(
+    path: Path, columns: Sequence[str], keys: Iterable[tuple[Paper, list[tuple[Posed, Key]]]]
+) -> None:
+    with csv_rows(path) as write:
+        write([*WHO, *columns])
+        for paper, questions in keys:
+            cells = {c: text for question in questions for c, text in key_cells(*question).items()}
+            write([*_who(paper), *(cells.get(column, "") for column in columns)])
+
+
+@contextmanager
+def grades_table(
+    path: Path, columns: Sequence[str]
+) -> Iterator[Callable[[StudentMarks | Paper], None]]:
+    """Gives a function that adds a student's marks, or an empty row for one with no answers."""
+    with csv_rows(path) as write:
+        write([*WHO, "score", "max", *columns, "mistakes"])
+
+        def add(entry: StudentMarks | Paper) -> None:
+            if isinstance(entry, Paper):
+                write([*_who(entry), *[""] * (len(columns) + 3)])
+                return
+            parts = entry.parts
+            named = {
+                f"{column.partition('.')[0]}: {mistake}": None
+                for column, part in parts.items()
+                for mistake in part.mistakes
+            }
+            totals = [mark_text(entry.score), mark_text(entry.max)]
+            scores = [mark_text(parts[c].score) if c in parts else "" for c in columns]
+            write([entry.student, entry.name, entry.paper, *totals, *scores, "; ".join(named)])
+
+        yield add
+
+
+def write_review(path: Path, findings: Iterable[Finding]) -> None:
+    write_csv(path, [Finding._fields, *findings])
+
+
+def question_json(paper: Paper, question: Question) -> dict[str, Any]:
+    """One line of `export --format json`."""
+    tree, posed, key, _ = question
+    return {
+        "version": JSON_VERSION,
+        "student": paper.student,
+        "name": paper.name,
+        "paper": paper.code,
+        "question": posed.id,
+        "kind": posed.kind,
+        "tree": tree,
+        "players": list(posed.figure.players),
+        "text": [block.text for block in posed.blocks if isinstance(block, Paragraph)],
+        "points": {item.name: item.points for item in posed.items},
+        "answers": key_cells(posed, key),
+        "accepted": {f"{posed.id}.{part}": list(texts) for part, texts in key.accepted.items()},
+    }

@@ -1,0 +1,1 @@
+"""Trees made to order: the cut pattern first, the values second."""

@@ -1,0 +1,169 @@
+"""Requests that can be seen to be impossible without trying, each with what is possible."""
+
+from collections.abc import Callable, Collection
+from itertools import cycle, groupby, islice
+
+from autograde.errors import RequestError
+from autograde.generate.patterns import possible_counts
+from autograde.generate.request import MAX_DEPTH, Request
+from autograde.generate.shapes import fullest, is_fixed
+from autograde.search.backup import two_sides
+from autograde.search.mistakes import MISTAKES
+from autograde.search.rules import Rules
+from autograde.tree.model import CHANCE, MAX, MIN, Shape, Tree, shape_of
+from autograde.words import counted, listed
+
+# The traps that consist in missing or misplacing a cutoff, so that need one.
+_NEED_A_CUT = ("deep-cutoff", "root-alpha", "alpha-only", "trigger-pruned", "bound-as-value")
+
+# What the players of the levels, from the root down, must look like for a trap to show.
+_LEVEL_TESTS: dict[str, Callable[[list[str]], bool]] = {
+    "high-leaf": lambda levels: set(levels) != {MAX},
+    "high-average": lambda levels: len(levels) > 1 or levels[0] == MIN,
+    "deep-cutoff": lambda levels: any(set(levels[:-2]) - {levels[-1]}) and len(levels) > 2,
+    "alpha-only": lambda levels: MIN in levels and MAX in levels[levels.index(MIN) :],
+    "early-bound": lambda levels: MIN in levels,
+    "alternating-turns": lambda levels: [p for p in levels if p != CHANCE][-2:] == [MIN, MIN],
+    **dict.fromkeys(
+        ("root-alpha", "reversed-test", "maxn-for-paranoid", "paranoid-for-maxn"),
+        lambda levels: len(set(levels)) > 1,
+    ),
+}
+
+
+def sides(shape: Shape) -> Shape:
+    """The shape with MAX and MIN for players, as the root's player sees it."""
+    if shape.players[0] in (MAX, MIN):
+        return shape
+    return shape_of(shape.children, two_sides(shape.players))
+
+
+def refuse_impossible(request: Request) -> None:
+    shape = fullest(request)
+    leaf = 0 if request.payoffs == 1 else (0,) * request.payoffs
+    odds = ((1,),) if request.chance_levels else ()
+    for trap in request.traps:
+        check_trap_fits(trap, request.rules, Tree(shape, (leaf,), odds), request.parts)
+        _check_depth(trap, request)
+    _check_values(request, shape)
+    _check_pruned(request, shape)
+    if "high-leaf" in request.traps:
+        _check_high_leaf(request, shape)
+
+
+def check_trap_fits(trap: str, rules: Rules, tree: Tree, parts: Collection[str]) -> None:
+    """Refuse a trap that this search, or these parts, can never show."""
+    mistake = MISTAKES[trap]
+    if not mistake.applies(rules, tree):
+        raise RequestError(f"{trap} needs {mistake.needs}. Change the kind or drop the trap.")
+    if not set(parts) & set(mistake.shows_on):
+        raise RequestError(
+            f"{trap} changes none of the parts that are asked. "
+            f"Ask for {listed(mistake.shows_on, 'or')}."
+        )
+    if trap == "bound-as-value" and rules.ties == "keep":
+        raise RequestError(
+            "bound-as-value needs ties = prune: under keep, a bound never equals the best value."
+        )
+
+
+def _check_depth(trap: str, request: Request) -> None:
+    if trap not in _LEVEL_TESTS:
+        return
+    turns = request.turns if request.payoffs == 1 else two_sides(request.turns)
+    levels = list(islice(cycle(turns), MAX_DEPTH))
+    for level in sorted(set(request.chance_levels)):
+        levels.insert(level - 1, CHANCE)
+    depths = range(1, MAX_DEPTH + 1)
+    least = next((depth for depth in depths if _LEVEL_TESTS[trap](levels[:depth])), None)
+    if least is None:
+        needs = "two opponents in a row" if trap == "alternating-turns" else "an opponent"
+        example = "max,min,min" if trap == "alternating-turns" else "max,min"
+        raise RequestError(f"{trap} needs {needs}, as with turns {example}.")
+    if least > request.depth.high:
+        raise RequestError(f"{trap} needs depth {least}, and this tree has depth {request.depth}.")
+
+
+def _check_values(request: Request, shape: Shape) -> None:
+    values, max_sum = request.values, request.rules.max_sum
+    if max_sum is not None and values.low * request.payoffs > max_sum:
+        raise RequestError(
+            f"{request.payoffs} payoffs of at least {values.low} total more than max-sum. "
+            "Lower the values or raise max-sum."
+        )
+    if values.size == 1 and request.single_best and request.branching[0].low > 1:
+        raise RequestError(f"a single best move needs more than the one value {values}.")
+    if not request.distinct:
+        return
+    if request.needs_ties:
+        raise RequestError("tie-cutoff and bound-as-value need equal leaves. Drop distinct.")
+    is_maxn = request.rules.algorithm == "maxn"
+    room = values.size**request.payoffs if is_maxn else request.scores.size
+    if room < shape.leaf_count and is_fixed(request):
+        raise RequestError(
+            f"values {values} cannot give {shape.leaf_count} distinct leaves. Widen them, as in "
+            f"{values.low}..{values.low + shape.leaf_count - 1}, or drop distinct."
+        )
+
+
+def _check_pruned(request: Request, shape: Shape) -> None:
+    rules, wanted = request.rules, request.pruned
+    if wanted is None:
+        return
+    if not rules.prunes:
+        if wanted.low:
+            remedy = {"maxn": "Give max-sum", "expectiminimax": "Give bounds"}
+            raise RequestError(
+                f"{rules.algorithm} prunes nothing as it stands. "
+                f"{remedy.get(str(rules.algorithm), 'Use alphabeta')}, or drop pruned."
+            )
+        return
+    if rules.is_alphabeta:
+        counts = possible_counts(sides(shape), rules.order)
+        if not is_fixed(request):
+            counts = list(range(counts[-1] + 1))
+        if not any(wanted.low <= count <= wanted.high for count in counts):
+            raise RequestError(
+                f"pruned = {wanted} is impossible: this shape prunes {_runs(counts)} leaves."
+            )
+    elif wanted.low >= shape.leaf_count:
+        raise RequestError(
+            f"pruned = {wanted} is impossible: this shape has {shape.leaf_count} leaves, "
+            "and the search must read at least one."
+        )
+    for trap in request.traps:
+        if not wanted.high and (
+            trap in _NEED_A_CUT or (trap, rules.ties) == ("tie-cutoff", "prune")
+        ):
+            raise RequestError(f"{trap} needs a cutoff. Set pruned to 1 or more.")
+
+
+def _runs(counts: list[int]) -> str:
+    """`0 to 4`, or `0, 2 or 4 to 6`."""
+    groups = groupby(enumerate(counts), key=lambda pair: pair[1] - pair[0])
+    runs = [[count for _, count in group] for _, group in groups]
+    return listed([f"{run[0]} to {run[-1]}" if run[1:] else run[0] for run in runs], "or")
+
+
+def _check_high_leaf(request: Request, shape: Shape) -> None:
+    if request.branching[0].high < 2:
+        raise RequestError("high-leaf needs a losing move. Give the root at least 2 children.")
+    shape = sides(shape)
+    # The fewest leaves that must stay low for a node to be worth less than the best move.
+    low = [1] * shape.size
+    for node in reversed(range(shape.inner)):
+        below = [low[child] for child in shape.children[node]]
+        low[node] = sum(below) if shape.players[node] == MAX else min(below)
+    held_down = shape.players[0] == MAX
+    most = sum(len(shape.under[move]) - held_down * low[move] for move in shape.children[0][1:])
+    if request.high_leaves > most:
+        raise RequestError(
+            f"high-leaves = {request.high_leaves} is impossible: this shape can put at most "
+            f"{counted(most, 'leaf', 'leaves')} out of reach."
+        )
+    widest = request.scores.size - 1 - (held_down and not request.chance_levels)
+    if request.margin > widest:
+        raise RequestError(
+            f"margin = {request.margin} is impossible: values {request.values} allow a margin of "
+            f"at most {widest}. Widen the values."
+        )

@@ -1,0 +1,53 @@
+"""The shapes that a request allows."""
+
+from functools import lru_cache
+
+from autograde.generate.request import Request
+from autograde.generate.stream import Stream
+from autograde.tree.model import Branch, Shape, flatten
+from autograde.tree.numbers import Value
+
+# How often a node of a ragged tree stops early, where it may.
+_EARLY_LEAVES = 0.3
+
+
+def is_fixed(request: Request) -> bool:
+    """Whether the request allows only one shape."""
+    return request.depth.size == 1 and all(level.size == 1 for level in request.branching)
+
+
+def _branch(request: Request, level: int, children: list[Branch | Value]) -> Branch:
+    is_chance = level + 1 in request.chance_levels
+    return Branch(tuple(children), (1,) * len(children) if is_chance else ())
+
+
+@lru_cache(maxsize=64)
+def fullest(request: Request) -> Shape:
+    """The shape with the most children everywhere. No allowed shape can prune more."""
+    node: Branch | Value = 0
+    for level in reversed(range(request.depth.high)):
+        node = _branch(request, level, [node] * request.branching[level].high)
+    assert isinstance(node, Branch)
+    return flatten(node, request.turns).shape
+
+
+def draw_shape(request: Request, stream: Stream, moves: int, fullness: float) -> Shape | None:
+    """A shape with this many moves at the root, or None if the draw was not deep or ragged.
+
+    `fullness`, from 0 to 1, leans towards the fullest shape, which the most pruning needs.
+    """
+    leaf_depths = set()
+
+    def grow(level: int) -> Branch | Value:
+        stops = level >= request.depth.low and stream.fraction() < _EARLY_LEAVES * (1 - fullness)
+        if level == request.depth.high or stops:
+            leaf_depths.add(level)
+            return 0
+        low, high = request.branching[level]
+        count = high if stream.fraction() < fullness else stream.between(low, high)
+        return _branch(request, level, [grow(level + 1) for _ in range(count)])
+
+    root = _branch(request, 0, [grow(1) for _ in range(moves)])
+    if request.depth.high not in leaf_depths or len(leaf_depths) < min(request.depth.size, 2):
+        return None
+    return flatten(root, request.turns).shape

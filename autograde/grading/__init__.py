@@ -1,0 +1,1 @@
+"""From stored answers to marks. Nothing here generates or searches a tree."""

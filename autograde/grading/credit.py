@@ -1,0 +1,51 @@
+"""How much of a part's points one answer earns against one accepted answer."""
+
+from fractions import Fraction
+from functools import lru_cache
+
+from autograde.question.answers import Amount, Answer, read_stored
+from autograde.question.model import ChoiceField, Item, SubsetField
+from autograde.tree.numbers import Number, simplest
+
+# A spreadsheet turns 7/3 into 2.33333333333333, which is still the same answer.
+_SPREADSHEET_ERROR = Fraction(1, 10**9)
+
+
+@lru_cache(maxsize=1024)
+def exact(text: str) -> Number:
+    """A number from a stored record."""
+    return simplest(Fraction(text))
+
+
+def is_close(given: Amount, right: Amount, tolerance: Number) -> bool:
+    if given == right:
+        return True
+    if given.sign != right.sign or given.value is None or right.value is None:
+        return False
+    ours = right.value if isinstance(right.value, tuple) else (right.value,)
+    theirs = given.value if isinstance(given.value, tuple) else (given.value,)
+    return all(
+        max(one - other, other - one) <= (tolerance or (_SPREADSHEET_ERROR if other.denominator > 1 else 0))
+        for one, other in zip(theirs, ours, strict=True)
+    )
+
+
+def credit(answer: Answer, accepted: tuple[str, ...], item: Item) -> Number:
+    """The share of the points, from 0 to 1, under the `partial` rule."""
+    rights = [read_stored(text, item.field) for text in accepted]
+    if isinstance(answer, Amount):
+        tolerance = exact(item.tolerance)
+        return int(any(isinstance(r, Amount) and is_close(answer, r, tolerance) for r in rights))
+    sets = [right for right in rights if isinstance(right, frozenset)]
+    if isinstance(item.field, ChoiceField):
+        return int(answer <= frozenset().union(*sets))
+    assert isinstance(item.field, SubsetField)
+    return max(_set_credit(answer, right, item.field.count) for right in sets)
+
+
+def _set_credit(given: frozenset[int], right: frozenset[int], count: int) -> Number:
+    """With k of n in the key, a right mark earns 1/k and a wrong one costs 1/min(k, n - k)."""
+    if given == right or not right:
+        return int(given == right)
+    cost = Fraction(len(given - right), min(len(right), count - len(right)) or 1)
+    return max(0, simplest(Fraction(len(given & right), len(right)) - cost))

@@ -1,0 +1,58 @@
+"""Whether a wrong answer follows rightly from the student's own earlier values."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from autograde.grading.credit import exact, is_close
+from autograde.question.answers import Amount, Answer, stored_amount
+from autograde.question.model import Item, Key
+from autograde.tree.model import CHANCE, LETTERS, MAX, MIN
+from autograde.tree.numbers import Value, weighted_mean
+
+
+def follows(
+    part: str, item: Item, key: Key, answers: Mapping[str, Answer], right: Mapping[str, bool]
+) -> bool:
+    """`answers` holds the readable answers, and `right` says which of them are right.
+
+    A source that was left blank counts as right. One value written in every box shows no working,
+    so it earns nothing; nor does a choice among children that all hold the same wrong value.
+    """
+    if (backup := key.backups.get(part)) is None:
+        return False
+    slips = [source for source in backup.sources if not right.get(source, True)]
+    if not slips or _is_one_value_throughout(key, answers):
+        return False
+    values = [_value(source, key, answers) for source in backup.sources]
+    known = [value for value in values if value is not None]
+    if not known or (len(slips) > 1 and len(set(known)) == 1):
+        return False
+    if backup.player == CHANCE:
+        if len(known) < len(values):
+            return False
+        results = [weighted_mean(tuple(map(exact, backup.odds)), known)]
+    else:
+        top = max(_merit(value, backup.player) for value in known)
+        results = [value for value in known if _merit(value, backup.player) == top]
+    answer = answers[part]
+    if isinstance(answer, Amount):
+        tolerance = exact(item.tolerance)
+        return any(is_close(answer, Amount(result, answer.sign), tolerance) for result in results)
+    return len(answer) == 1 and values[min(answer) - 1] in results
+
+
+def _value(source: str, key: Key, answers: Mapping[str, Answer]) -> Value | None:
+    if source.startswith("="):
+        return stored_amount(source[1:]).value
+    answer = answers.get(source)
+    return (answer if isinstance(answer, Amount) else stored_amount(key.accepted[source][0])).value
+
+
+def _merit(value: Any, player: str) -> Any:
+    return value if player == MAX else -value if player == MIN else value[LETTERS.index(player)]
+
+
+def _is_one_value_throughout(key: Key, answers: Mapping[str, Answer]) -> bool:
+    nodes = {*key.backups, *(source for b in key.backups.values() for source in b.sources)}
+    given = [a.value for part, a in answers.items() if part in nodes and isinstance(a, Amount)]
+    return len(given) > 2 and len(set(given)) == 1

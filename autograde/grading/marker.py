@@ -1,0 +1,124 @@
+"""Marking a class from its store, under the corrections that are in force."""
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from itertools import chain
+
+from msgspec.structs import replace
+
+from autograde.errors import ExamError, quote
+from autograde.exam import records
+from autograde.exam.records import Correction, Response, in_force
+from autograde.exam.store import Store
+from autograde.grading.collating import Finding, collate, counting, finding
+from autograde.grading.credit import exact
+from autograde.grading.marks import PartMark, StudentMarks
+from autograde.grading.scoring import mark_question
+from autograde.question.model import Key, Posed
+
+
+class Marker:
+    """Marks what the store holds, plus `extra` loads, under its corrections or under `history`.
+
+    `findings` is complete once `students` has run to its end.
+    """
+
+    def __init__(
+        self,
+        store: Store,
+        extra: Iterable[tuple[str, list[Response]]] = (),
+        history: list[Correction] | None = None,
+    ) -> None:
+        if store.exam.scoring_version > records.SCORING_VERSION:
+            raise ExamError(f"{store.path} uses newer scoring rules. Upgrade autograde to mark it.")
+        self._store = store
+        self._history = store.corrections() if history is None else history
+        changes = [correction.change for correction in in_force(self._history)]
+        self._accepts = [change for change in changes if isinstance(change, records.Accept)]
+        self._reweights = [change for change in changes if isinstance(change, records.Reweight)]
+        self._overrides: dict[str, dict[str, str]] = {}
+        for change in changes:
+            if isinstance(change, records.Override):
+                self._overrides.setdefault(change.student, {})[change.column] = change.share
+        withdrawn = {c.student: c.loads for c in changes if isinstance(c, records.Withdraw)}
+        collation = collate(chain(store.loads(), extra), withdrawn)
+        self._rows = collation.rows
+        self.findings: list[Finding] = collation.findings
+        self.notices: list[str] = collation.notices
+        self.papers = store.papers()
+        self._own = {paper.student: paper for paper in self.papers}
+
+    def marked_ids(self) -> list[str]:
+        """The students who have answers or an override: in roster order, then any others."""
+        marked = self._rows.keys() | self._overrides.keys()
+        guests = [student for student in self._rows if student not in self._own]
+        return [student for student in self._own if student in marked] + guests
+
+    def students(self) -> Iterator[StudentMarks]:
+        return map(self.mark, self.marked_ids())
+
+    def keys(self, paper: int) -> list[tuple[Posed, Key]]:
+        """A paper's questions, with every answer that has been accepted since."""
+        questions = self._store.keys(paper, self._history)
+        for accept in self._accepts:
+            question, _, part = accept.column.partition(".")
+            for position, (posed, key) in enumerate(questions):
+                if posed.id == question and part in key.accepted and accept.paper in (None, paper):
+                    accepted = key.accepted | {part: (*key.accepted[part], accept.answer)}
+                    questions[position] = posed, replace(key, accepted=accepted)
+        return questions
+
+    def mark(self, student: str) -> StudentMarks:
+        rows, own = self._rows.get(student, []), self._own.get(student)
+        cells, papers = counting(rows)
+        main = rows[-1].paper if rows else self._own[student].number
+        assert main is not None
+        by_paper = {paper: self.keys(paper) for paper in {main, *papers.values()}}
+        typed: dict[str, dict[str, str]] = {}
+        for column, row in cells.items():
+            question, _, part = column.partition(".")
+            typed.setdefault(question, {})[part] = row.cells[column]
+
+        parts: dict[str, PartMark] = {}
+        for position, (first, _) in enumerate(by_paper[main]):
+            posed, key = by_paper[papers.setdefault(first.id, main)][position]
+            for part, mark in mark_question(posed, key, typed.get(posed.id, {})).items():
+                parts[f"{posed.id}.{part}"] = mark
+            self._reweight(posed, parts)
+        for column, share in self._overrides.get(student, {}).items():
+            if column in parts:
+                _override(parts[column], share)
+
+        for column, row in cells.items():
+            text = row.cells[column]
+            if column not in parts:
+                cause = "this student's tree has no such part: check the row against the sheet"
+                self.findings.append(finding(row, column, text, cause))
+            elif parts[column].cause and parts[column].max:
+                cause = f"{quote(text)} {parts[column].cause}"
+                self.findings.append(finding(row, column, text, cause))
+        return StudentMarks(
+            student, own.name if own else "", self.papers[main - 1].code, papers, parts
+        )
+
+    def _reweight(self, posed: Posed, parts: dict[str, PartMark]) -> None:
+        if not self._reweights:
+            return
+        points: dict[str, Fraction] = {}
+        for change in self._reweights:
+            question, _, name = change.column.partition(".")
+            for item in posed.items if question == posed.id else ():
+                named = item.parts if name == item.name else [p for p in item.parts if p == name]
+                points |= {part: Fraction(exact(change.points), len(named)) for part in named}
+        for part, new in points.items():
+            mark = parts[f"{posed.id}.{part}"]
+            mark.score, mark.max = mark.score * new / mark.max, new
+
+
+def _override(mark: PartMark, share: str) -> None:
+    """The share is of the part's points, so that it keeps its meaning if they are changed."""
+    portion = exact(share)
+    mark.score, mark.cause, mark.overridden = mark.max * portion, "", True
+    mark.status = "right" if portion == 1 else "partial" if portion > 0 else "wrong"
+    if portion == 1:
+        mark.mistakes, mark.first_error = (), ""

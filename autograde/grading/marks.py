@@ -1,0 +1,88 @@
+"""The results of marking."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from math import lcm
+from typing import Any, Literal, TypeAlias
+
+from autograde.tree.numbers import Number, rounded, simplest
+
+Status: TypeAlias = Literal["right", "partial", "follow-through", "wrong", "blank", "unreadable"]
+
+
+@dataclass(slots=True)
+class PartMark:
+    """`cause` says why an answer is unreadable.
+
+    `first_error` is set on one part of a question that no named mistake explains: it is the node
+    or leaf at which the work first leaves the correct search.
+    """
+
+    answer: str
+    status: Status
+    score: Number
+    max: Number
+    mistakes: tuple[str, ...] = ()
+    first_error: str = ""
+    cause: str = ""
+    overridden: bool = False
+
+
+def total(numbers: list[Number]) -> Number:
+    """An exact sum, without the cost of reducing a fraction at every step."""
+    common = lcm(*[number.denominator for number in numbers])
+    return simplest(
+        Fraction(sum([n.numerator * (common // n.denominator) for n in numbers]), common)
+    )
+
+
+@lru_cache(maxsize=4096)
+def mark_text(number: Number) -> str:
+    """A mark as files show it. Only the text is rounded; sums are made from exact marks."""
+    return rounded(number, 4)
+
+
+def json_number(number: Number) -> int | float:
+    return number.numerator if number.denominator == 1 else float(number)
+
+
+@dataclass(slots=True)
+class StudentMarks:
+    """`parts` is keyed by column, and `papers` gives the paper number for each question."""
+
+    student: str
+    name: str
+    paper: str
+    papers: dict[str, int]
+    parts: dict[str, PartMark]
+
+    @property
+    def score(self) -> Number:
+        return total([part.score for part in self.parts.values()])
+
+    @property
+    def max(self) -> Number:
+        return total([part.max for part in self.parts.values()])
+
+    def as_json(self) -> dict[str, Any]:
+        """The line that `autograde grade --json` prints."""
+        parts: dict[str, dict[str, Any]] = {}
+        for column, part in self.parts.items():
+            extras = {"first_error": part.first_error, "cause": part.cause}
+            parts[column] = {
+                "score": json_number(part.score),
+                "max": json_number(part.max),
+                "status": part.status,
+                "mistakes": list(part.mistakes),
+                **{name: text for name, text in extras.items() if text},
+                **({"overridden": True} if part.overridden else {}),
+            }
+        return {
+            "student": self.student,
+            "name": self.name,
+            "paper": self.paper,
+            "score": json_number(self.score),
+            "max": json_number(self.max),
+            "parts": parts,
+        }

@@ -1,0 +1,75 @@
+"""Marking one student's answers to one question. These are the rules of scoring version 1."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import lru_cache
+
+from autograde.grading.credit import credit, exact
+from autograde.grading.diagnosis import first_error, fitting
+from autograde.grading.follow_through import follows
+from autograde.grading.marks import PartMark
+from autograde.question.answers import Answer, Unreadable, read_answer
+from autograde.question.model import ChoiceField, Item, Key, Posed
+from autograde.tree.numbers import Number, simplest
+
+GATE_PENALTY = Fraction(1, 3)
+
+
+@lru_cache(maxsize=256)
+def _each(points: str, parts: int) -> Number:
+    return simplest(Fraction(exact(points), parts))
+
+
+def mark_question(posed: Posed, key: Key, typed: Mapping[str, str]) -> dict[str, PartMark]:
+    """The mark for each part, given the text that was typed for some of them."""
+    figure = posed.figure
+    items = {part: item for item in posed.items for part in item.parts}
+    marks: dict[str, PartMark] = {}
+    answers: dict[str, Answer] = {}
+    right: dict[str, bool] = {}
+    for item in posed.items:
+        points = _each(item.points, len(item.parts))
+        for part in item.parts:
+            text = typed.get(part, "")
+            answer = read_answer(text, item.field, figure) if text else None
+            if answer is None:
+                marks[part] = PartMark(text, "blank", 0, points)
+            elif isinstance(answer, Unreadable):
+                marks[part] = PartMark(text, "unreadable", 0, points, cause=answer.cause)
+            else:
+                accepted = key.accepted[part]
+                share = 1 if text in accepted else credit(answer, accepted, item)
+                answers[part], right[part] = answer, share == 1
+                marks[part] = _mark(text, share, points, item)
+
+    wrong = [part for part, is_right in right.items() if not is_right]
+    for part in wrong:
+        item, mark = items[part], marks[part]
+        share = exact(item.follow_through)
+        if share and item.rule == "partial" and follows(part, item, key, answers, right):
+            mark.status, mark.score = "follow-through", mark.max * share
+    if wrong:
+        found = fitting(key, items, answers, right)
+        for prediction, parts in found:
+            for part in parts:
+                marks[part].mistakes = tuple(
+                    dict.fromkeys((*marks[part].mistakes, prediction.mistake))
+                )
+        explained = {part: True for _, parts in found for part in parts}
+        if len(explained) < len(wrong):
+            part, place = first_error(key, items, answers, right | explained)
+            marks[part].first_error = place
+    for item in posed.items:
+        if item.rule != "partial" and not all(right.get(part) for part in item.parts):
+            for part in item.parts:
+                marks[part].score = min(0, marks[part].score)
+    return marks
+
+
+def _mark(text: str, share: Number, points: Number, item: Item) -> PartMark:
+    if share == 1:
+        return PartMark(text, "right", points, points)
+    if share and item.rule == "partial":
+        return PartMark(text, "partial", points * share, points)
+    is_penalised = item.rule == "gate" and isinstance(item.field, ChoiceField)
+    return PartMark(text, "wrong", -points * GATE_PENALTY if is_penalised else 0, points)

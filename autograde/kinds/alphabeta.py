@@ -1,0 +1,19 @@
+"""Alpha-beta: the same value, from fewer leaves."""
+
+from autograde.kinds import wording
+from autograde.kinds.posing import search_question
+from autograde.kinds.spec import Kind, Spec
+from autograde.tree.model import Tree
+
+
+def _wording(spec: Spec, tree: Tree) -> tuple[str, list[str]]:
+    conventions = [wording.TWO_SIDES, wording.alphabeta_rule(spec.rules)]
+    return "Search this tree with alpha-beta pruning.", conventions
+
+
+KIND = Kind(
+    name="alphabeta",
+    algorithm="alphabeta",
+    ask={"value": 1, "pruned": 4},
+    pose=search_question("Alpha-beta pruning", _wording),
+)

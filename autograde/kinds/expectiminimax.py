@@ -1,0 +1,21 @@
+"""Expectiminimax: games with chance nodes."""
+
+from autograde.kinds import wording
+from autograde.kinds.posing import search_question
+from autograde.kinds.spec import Kind, Spec
+from autograde.tree.model import Tree
+
+
+def _wording(spec: Spec, tree: Tree) -> tuple[str, list[str]]:
+    conventions = [wording.TWO_SIDES, wording.CHANCE_NODES]
+    if spec.rules.prunes:
+        conventions.append(wording.bounded_rule(spec.rules))
+    return "Solve this game with expectiminimax.", conventions
+
+
+KIND = Kind(
+    name="expectiminimax",
+    algorithm="expectiminimax",
+    ask={"nodes": 3, "value": 1, "move": 1},
+    pose=search_question("Expectiminimax", _wording),
+)

@@ -1,0 +1,27 @@
+"""Max-n: every player seeks their own payoff."""
+
+from autograde.kinds import wording
+from autograde.kinds.posing import search_question
+from autograde.kinds.spec import Kind, Spec
+from autograde.tree.model import Tree
+
+
+def _wording(spec: Spec, tree: Tree) -> tuple[str, list[str]]:
+    conventions = [
+        wording.payoffs(tree),
+        "Each player picks the child that is best for them, and its whole vector moves up.",
+        wording.maxn_ties(spec.rules),
+    ]
+    if tree.odds:
+        conventions.append(wording.CHANCE_NODES)
+    if spec.rules.prunes:
+        conventions.append(wording.shallow_rule(spec.rules))
+    return "Solve this game with max-n.", conventions
+
+
+KIND = Kind(
+    name="maxn",
+    algorithm="maxn",
+    ask={"value": 1, "move": 1},
+    pose=search_question("Max-n", _wording),
+)

@@ -1,0 +1,18 @@
+"""Minimax: back up every value."""
+
+from autograde.kinds import wording
+from autograde.kinds.posing import search_question
+from autograde.kinds.spec import Kind, Spec
+from autograde.tree.model import Tree
+
+
+def _wording(spec: Spec, tree: Tree) -> tuple[str, list[str]]:
+    return "Solve this game with minimax.", [wording.TWO_SIDES]
+
+
+KIND = Kind(
+    name="minimax",
+    algorithm="minimax",
+    ask={"nodes": 3, "value": 1, "move": 1},
+    pose=search_question("Minimax", _wording),
+)

@@ -1,0 +1,22 @@
+"""Paranoid search: every other player is against the first."""
+
+from autograde.kinds import wording
+from autograde.kinds.posing import search_question
+from autograde.kinds.spec import Kind, Spec
+from autograde.tree.model import Tree
+
+
+def _wording(spec: Spec, tree: Tree) -> tuple[str, list[str]]:
+    conventions = [wording.payoffs(tree)] if tree.has_vectors else []
+    conventions.append(wording.paranoid_rule(tree, spec.rules))
+    if spec.rules.prunes:
+        conventions += ["Use alpha-beta pruning.", wording.alphabeta_rule(spec.rules)]
+    return "Solve this game with paranoid search.", conventions
+
+
+KIND = Kind(
+    name="paranoid",
+    algorithm="paranoid",
+    ask={"value": 1, "move": 1},
+    pose=search_question("Paranoid search", _wording),
+)

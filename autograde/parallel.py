@@ -1,0 +1,70 @@
+"""Spreading chunks of work over the cores, in order and in bounded memory."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from typing import TypeAlias, TypeVar
+
+from autograde.errors import ExamError
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+# Told the name of a stage, how much of it is done, and its total.
+Progress: TypeAlias = Callable[[str, int, int], None]
+
+# Papers in one piece of work. Below two chunks, starting a worker costs more than it saves.
+CHUNK = 400
+
+
+def no_progress(stage: str, done: int, total: int) -> None:
+    """The default `Progress`, which shows nothing."""
+
+
+def all_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def chunked(items: Sequence[T]) -> list[Sequence[T]]:
+    return [items[start : start + CHUNK] for start in range(0, len(items), CHUNK)]
+
+
+def in_order(work: Callable[[T], R], chunks: Sequence[T], jobs: int) -> Iterator[R]:
+    """`work` on each chunk. With several jobs, both must pickle."""
+    jobs = min(jobs, len(chunks))
+    if jobs <= 1:
+        yield from map(work, chunks)
+        return
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    pool = ProcessPoolExecutor(jobs, get_context("spawn"), initializer=_follow_parent)
+    try:
+        submitted = (pool.submit(work, chunk) for chunk in chunks)
+        waiting = deque(islice(submitted, 2 * jobs))
+        while waiting:
+            result = waiting.popleft().result()
+            waiting.extend(islice(submitted, 1))
+            yield result
+    except BrokenProcessPool:
+        raise ExamError(
+            "a worker process stopped, perhaps for want of memory. Run again with --jobs 1."
+        ) from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _follow_parent() -> None:
+    """Leave Ctrl-C to the parent, and end with it even if it is killed outright."""
+    import signal
+    from multiprocessing import parent_process
+    from threading import Thread
+
+    def watch() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=watch, daemon=True).start()

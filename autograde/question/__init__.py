@@ -1,0 +1,1 @@
+"""A question as plain data, and the reading of answers to it."""

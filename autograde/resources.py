@@ -1,0 +1,15 @@
+"""The data folders that ship with the package."""
+
+from pathlib import Path
+
+
+def data_folder(name: str) -> Path:
+    """`templates` or `question_bank`: inside an installed package, or beside it in a checkout."""
+    package = Path(__file__).parent
+    installed = package / "_data" / name
+    return installed if installed.is_dir() else package.parent / name
+
+
+def presets() -> dict[str, Path]:
+    """The blueprints that `init` can start from, by name."""
+    return {path.stem: path for path in sorted(data_folder("question_bank").glob("presets/*.toml"))}

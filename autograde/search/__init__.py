@@ -1,0 +1,1 @@
+"""Exact solvers, and the faulty ones that stand for students' mistakes."""

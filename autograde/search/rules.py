@@ -1,0 +1,122 @@
+"""How a tree is to be searched."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, TypeAlias, get_args
+
+from autograde.errors import TreeError, quote, suggest
+from autograde.tree.model import Tree
+from autograde.tree.numbers import Number, plain, read_number
+
+Algorithm: TypeAlias = Literal["minimax", "alphabeta", "paranoid", "maxn", "expectiminimax"]
+Ties: TypeAlias = Literal["prune", "keep"]
+Order: TypeAlias = Literal["ltr", "rtl"]
+BoundsStyle: TypeAlias = Literal["soft", "hard", "inequality"]
+Payoff: TypeAlias = Literal["own", "difference"]
+
+CHOICES: dict[str, tuple[str, ...]] = {
+    "algorithm": get_args(Algorithm),
+    "ties": get_args(Ties),
+    "order": get_args(Order),
+    "bounds_style": get_args(BoundsStyle),
+    "payoff": get_args(Payoff),
+}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Rules:
+    """The algorithm and its conventions. With no algorithm, `settle` picks one for the tree.
+
+    `pruning=False` searches the whole tree, whatever the algorithm.
+    """
+
+    algorithm: Algorithm | None = None
+    ties: Ties = "prune"
+    order: Order = "ltr"
+    bounds_style: BoundsStyle = "soft"
+    payoff: Payoff = "own"
+    max_sum: Number | None = None
+    bounds: tuple[Number, Number] | None = None
+    pruning: bool = True
+
+    def __post_init__(self) -> None:
+        for name, known in CHOICES.items():
+            given = getattr(self, name)
+            if given not in known and (name, given) != ("algorithm", None):
+                key = name.replace("_", "-")
+                raise TreeError(
+                    f"{key} cannot be {quote(str(given))}. {suggest(str(given), known)}"
+                )
+        if self.bounds and self.bounds[0] >= self.bounds[1]:
+            raise TreeError("bounds must run from a lower number to a higher one, as in 0..10.")
+        for key, used, owner in (
+            ("max-sum", self.max_sum is not None, "maxn"),
+            ("bounds", self.bounds is not None, "expectiminimax"),
+            ("payoff", self.payoff != "own", "paranoid"),
+        ):
+            if used and self.algorithm not in (None, owner):
+                raise TreeError(
+                    f"{key} applies to {owner}, not to {self.algorithm}. "
+                    f"Leave it out, or use {owner}."
+                )
+
+    @property
+    def prunes(self) -> bool:
+        """Whether the search can skip leaves."""
+        bounded = self.max_sum is not None or self.bounds is not None
+        return self.pruning and (bounded or self.algorithm in ("alphabeta", "paranoid"))
+
+    @property
+    def is_alphabeta(self) -> bool:
+        """Whether the search is alpha-beta between MAX and MIN, as paranoid search also is."""
+        return self.pruning and self.algorithm in ("alphabeta", "paranoid")
+
+
+def settle(rules: Rules, tree: Tree) -> Rules:
+    """The rules with an algorithm chosen. Refuses a tree that they cannot search."""
+    if rules.algorithm is None:
+        if tree.has_vectors:
+            rules = replace(rules, algorithm="maxn" if rules.payoff == "own" else "paranoid")
+        else:
+            bounded = tree.odds or rules.bounds
+            rules = replace(rules, algorithm="expectiminimax" if bounded else "alphabeta")
+    name = rules.algorithm
+    if tree.has_vectors and name not in ("maxn", "paranoid"):
+        raise TreeError(f"{name} needs one number at each leaf. For vectors use maxn or paranoid.")
+    if not tree.has_vectors and (name == "maxn" or rules.payoff != "own"):
+        needy = "maxn" if name == "maxn" else "the payoff difference"
+        raise TreeError(f"{needy} needs a payoff for each player at each leaf, as in (7,3,0).")
+    if tree.odds and name != "expectiminimax" and (name != "maxn" or rules.prunes):
+        remedy = "maxn without max-sum" if tree.has_vectors else "expectiminimax"
+        raise TreeError(f"this search cannot pass through chance nodes. Use {remedy}.")
+    for number, leaf in enumerate(tree.leaves, 1):
+        if isinstance(leaf, tuple):
+            if rules.max_sum is not None and (min(leaf) < 0 or sum(leaf) > rules.max_sum):
+                raise TreeError(
+                    f"L{number} is {plain(leaf)}, but max-sum promises payoffs of at least 0 that "
+                    f"total at most {plain(rules.max_sum)}. Change the leaf or max-sum."
+                )
+        elif rules.bounds and not rules.bounds[0] <= leaf <= rules.bounds[1]:
+            raise TreeError(
+                f"L{number} is {plain(leaf)}, outside the bounds "
+                f"{'..'.join(map(plain, rules.bounds))}. Change the leaf or widen the bounds."
+            )
+    return rules
+
+
+def read_exact(key: str, given: object) -> Number:
+    """A number that was given for the setting `key`."""
+    try:
+        return read_number(str(given).strip().replace("−", "-"))
+    except ValueError as error:
+        raise TreeError(f"{key} cannot be {quote(str(given))}: {error}.") from None
+
+
+def read_ends(key: str, given: object) -> tuple[Number, Number]:
+    """The ends of a range, given as `LO..HI`, as a pair, or as one number for both."""
+    ends = list(given) if isinstance(given, list | tuple) else str(given).split("..")
+    if len(ends) not in (1, 2):
+        raise TreeError(f"{key} cannot be {quote(str(given))}. Write a range as LO..HI.")
+    low, high = read_exact(key, ends[0]), read_exact(key, ends[-1])
+    if low > high:
+        raise TreeError(f"{key} runs backwards. Write {plain(high)}..{plain(low)}.")
+    return low, high

@@ -1,0 +1,88 @@
+"""Solving a tree: exact values from a full search, pruned leaves from the pruning one."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from autograde.search.alphabeta import alphabeta
+from autograde.search.backup import back_up, best_moves, paranoid_view
+from autograde.search.maxn import shallow_maxn
+from autograde.search.rules import Rules
+from autograde.search.work import Work
+from autograde.tree.model import CHANCE, Tree
+from autograde.tree.numbers import Value, exact_json
+from autograde.tree.trace import Step
+
+
+@dataclass(frozen=True, slots=True)
+class Solution:
+    """A solved tree.
+
+    `game` is the tree that was searched: `tree` itself, or its two-sided view for paranoid search.
+    `exact` holds the true value of every node, and `work` what the search itself saw.
+    """
+
+    tree: Tree
+    rules: Rules
+    game: Tree
+    exact: list[Value]
+    best_moves: tuple[int, ...]
+    work: Work
+    trace: tuple[Step, ...]
+
+    @property
+    def value(self) -> Value:
+        return self.exact[0]
+
+    @property
+    def move_values(self) -> tuple[Value, ...]:
+        """The exact value of each move. A chance node at the root has no moves."""
+        return tuple(self.exact[child] for child in self.tree.shape.children[0] if self.best_moves)
+
+    @property
+    def pruned_leaves(self) -> tuple[str, ...]:
+        return tuple(self.tree.shape.labels[leaf] for leaf in self.work.pruned)
+
+    @property
+    def evaluated(self) -> int:
+        return self.tree.shape.leaf_count - len(self.work.pruned)
+
+    def best_line(self) -> tuple[int, ...]:
+        """The nodes below the root that best play can reach, taking the first of equal moves."""
+        shape, line = self.tree.shape, [0]
+        for node in line:
+            if node < shape.inner:
+                children = shape.in_order(self.rules.order)[node]
+                if shape.players[node] == CHANCE:
+                    line.extend(children)
+                else:
+                    line.append(next(c for c in children if self.exact[c] == self.exact[node]))
+        return tuple(line[1:])
+
+    def as_json(self) -> dict[str, Any]:
+        """The fields that `autograde solve --json` prints."""
+        return {
+            "value": exact_json(self.value),
+            "best_moves": list(self.best_moves),
+            "move_values": [exact_json(value) for value in self.move_values],
+            "pruned_leaves": list(self.pruned_leaves),
+            "evaluated": self.evaluated,
+        }
+
+
+def search(game: Tree, rules: Rules, trace: list[Step] | None = None) -> Work:
+    """Run the search that `rules` describe on a tree that needs no paranoid view."""
+    if not rules.prunes:
+        return Work(game.shape, list(back_up(game, rules.order)), [], {})
+    return (shallow_maxn if game.has_vectors else alphabeta)(game, rules, trace)
+
+
+def solve_tree(tree: Tree, rules: Rules, *, traced: bool = False) -> Solution:
+    """Solve a tree under rules that `settle` has accepted for it."""
+    game = paranoid_view(tree, rules.payoff) if rules.algorithm == "paranoid" else tree
+    exact = back_up(game, rules.order)
+    trace: list[Step] = []
+    if rules.prunes:
+        work = search(game, rules, trace if traced else None)
+    else:
+        work = Work(game.shape, list(exact), [], {})
+    return Solution(tree, rules, game, exact, best_moves(game, exact), work, tuple(trace))

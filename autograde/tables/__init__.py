@@ -1,0 +1,1 @@
+"""Tables as people save them: rosters and answers in, spreadsheet-safe files out."""

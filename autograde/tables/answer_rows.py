@@ -1,0 +1,186 @@
+"""Reading a table of answers, with one row for each student or one for each answer."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from autograde.errors import TableError, quote, suggest
+from autograde.tables import people
+from autograde.tables.model import Row, Table, header_key
+from autograde.tables.reading import column_named, read_table, unguarded
+from autograde.words import listed
+
+_PAPER = ("paper", "paper code", "code")
+_TIME = (
+    *("timestamp", "completion time", "submitted", "submitted at", "submission time"),
+    *("completed", "time", "date"),
+)
+_PART = ("part", "column", "item")
+_ANSWER = ("answer", "response")
+_ROLES = ("student", "paper", "timestamp", "question", "part", "answer")
+
+
+class AnswerRow(NamedTuple):
+    """`ids` holds the text of each id column, and `cells` the text under each exam column."""
+
+    line: int
+    ids: tuple[str, ...]
+    paper: str
+    submitted: str | None
+    cells: dict[str, str]
+    fault: str
+
+
+@dataclass(frozen=True)
+class AnswerTable:
+    """`doubts` are columns that look like answers but match no part of the exam."""
+
+    rows: list[AnswerRow]
+    notices: list[str]
+    doubts: list[str]
+
+
+class _Names:
+    """The exam's columns, by the ways in which a header may spell them."""
+
+    def __init__(self, columns: Sequence[str]) -> None:
+        self.columns = columns
+        spellings: dict[str, set[str]] = {}
+        for column in columns:
+            for spelling in (column, column.partition(".")[2]):
+                spellings.setdefault(header_key(spelling).replace(" ", ""), set()).add(column)
+        self._loose = {key: found.pop() for key, found in spellings.items() if len(found) == 1}
+        self._exact = {column.lower(): column for column in columns}
+
+    def get(self, title: str) -> str | None:
+        return self._exact.get(title.lower()) or self._loose.get(header_key(title).replace(" ", ""))
+
+
+def read_answers(
+    path: Path,
+    columns: Sequence[str],
+    *,
+    mapping: Mapping[str, str] | None = None,
+    id_column: str | None = None,
+    encoding: str | None = None,
+) -> AnswerTable:
+    """`mapping` takes a header of the file to one of `columns`, or to a role such as `paper`."""
+    names, mapping = _Names(columns), dict(mapping or {})
+    if id_column:
+        mapping[id_column] = "student"
+    known = {*people.ID_HEADERS, *_PAPER, *_PART, *_ANSWER, *map(header_key, mapping)}
+
+    def score(row: Sequence[str]) -> int:
+        return sum(header_key(title) in known or bool(names.get(title)) for title in row)
+
+    table = read_table(path, score, encoding)
+    roles, parts = _columns(table, names, mapping)
+    ids = [roles["student"]] if "student" in roles else people.id_columns(table.header)
+    ids = [column for column in ids if column not in parts]
+    if not ids and "paper" not in roles:
+        raise TableError(
+            f"{table.name} has no student or paper column; its header has {_titles(table)}. "
+            "Add one, or name it with --id-column."
+        )
+    is_long = "answer" in roles and ("part" in roles or "question" in roles)
+    if not (parts or is_long):
+        raise TableError(
+            f"{table.name} has no column of answers; its header has {_titles(table)}. Head them "
+            f"{listed(columns, most=4)}, or map each, as in --map 'Root value?={columns[0]}'."
+        )
+
+    def text(row: Row, role: str) -> str:
+        return (row.cells[roles[role]] or "") if role in roles else ""
+
+    rows: list[AnswerRow] = []
+    open_rows: dict[object, AnswerRow] = {}
+    for row in table.rows:
+        who = tuple(people.clean_id(unguarded(row.cells[n]), table.header) for n in ids)
+        entry = AnswerRow(
+            row.line, who, text(row, "paper"), text(row, "timestamp") or None, {}, row.fault
+        )
+        if row.fault:
+            entry.cells["row"] = ",".join(cell or "" for cell in row.cells)
+        elif not is_long:
+            entry.cells.update(
+                {c: cell for n, c in parts.items() if (cell := row.cells[n]) is not None}
+            )
+        else:
+            title = ".".join(filter(None, (text(row, "question"), text(row, "part"))))
+            column = names.get(title) or names.get(text(row, "part"))
+            if column is None:
+                fault = f"the exam has no part {quote(title)}. {suggest(title, columns[:60])[:-1]}"
+                entry = entry._replace(cells={title: text(row, "answer")}, fault=fault)
+            else:
+                same = open_rows.get(entry[1:4])
+                entry = same if same and column not in same.cells else entry
+                entry.cells[column] = text(row, "answer")
+                open_rows[entry[1:4]] = entry
+                if entry is same:
+                    continue
+        rows.append(entry)
+    rows = [row for row in rows if any(row.cells.values())]
+    used = {*roles.values(), *parts, *ids}
+    return AnswerTable(rows, table.notices, _doubts(table, names, used))
+
+
+def _titles(table: Table) -> str:
+    return listed([quote(title, 25) for title in table.header], most=12)
+
+
+def _columns(
+    table: Table, names: _Names, mapping: dict[str, str]
+) -> tuple[dict[str, int], dict[int, str]]:
+    """The position of each role, and the exam column at each position that holds answers."""
+    roles: dict[str, int] = {}
+    parts: dict[int, str] = {}
+    for title, target in mapping.items():
+        position = column_named(table, title)
+        if target.lower() in _ROLES:
+            roles[target.lower()] = position
+        elif column := names.get(target):
+            parts[position] = column
+        else:
+            known = [*names.columns[:60], *_ROLES]
+            raise TableError(f"cannot map to {quote(target)}. {suggest(target, known)}")
+    taken = {*roles.values(), *parts}
+    keys = ["" if n in taken else header_key(title) for n, title in enumerate(table.header)]
+    for role, headers in (
+        ("paper", _PAPER),
+        ("timestamp", _TIME),
+        ("question", ("question",)),
+        ("part", _PART),
+        ("answer", _ANSWER),
+    ):
+        if role not in roles and (found := [keys.index(key) for key in headers if key in keys]):
+            roles[role] = found[0]
+    if "part" in roles and "answer" not in roles and "value" in keys:
+        roles["answer"] = keys.index("value")
+    for position, title in enumerate(table.header):
+        if keys[position] and position not in roles.values() and (column := names.get(title)):
+            parts[position] = column
+    for column in set(parts.values()):
+        if len(twins := [n + 1 for n, other in parts.items() if other == column]) > 1:
+            raise TableError(
+                f"{table.name}: columns {listed(twins)} both hold {column}. Delete or rename one."
+            )
+    return roles, parts
+
+
+def _doubts(table: Table, names: _Names, used: set[int]) -> list[str]:
+    questions = {header_key(column.partition(".")[0]) for column in names.columns}
+    parts = {header_key(column.partition(".")[2]) for column in names.columns}
+    doubts = []
+    for position, title in enumerate(table.header):
+        words = header_key(title).split()
+        is_near = words and (words[0] in questions or words[-1] in parts or words[0][1:].isdigit())
+        is_form_extra = {"score", "feedback", "points"} & set(words)
+        if position in used or is_form_extra or not is_near:
+            continue
+        if any(row.cells[position] for row in table.rows):
+            doubts.append(
+                f"the column {quote(title)} matches no part of the exam, so it is not marked. "
+                f"{suggest(title, names.columns[:60])} Rename it, or use --map"
+            )
+    return doubts

@@ -1,0 +1,77 @@
+"""CSV and its relatives. The separator is the one that yields the most known headers."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+from autograde.tables import model
+from autograde.tables.model import HeaderScore, Row, Table, checked_row, find_header, over_limit
+
+_SEPARATORS = ",;\t|"
+
+
+def read_delimited(text: str, name: str, score: HeaderScore) -> Table:
+    if max(text.count("\n"), text.count("\r")) > model.MAX_ROWS:
+        raise over_limit(name, model.MAX_ROWS, "rows")
+    if max(map(text.count, _SEPARATORS)) > model.MAX_CELLS:
+        raise over_limit(name, model.MAX_CELLS, "cells")
+    lines = re.split(r"\r*\n|\r", text.rstrip("\x1a\0"))
+
+    def rank(separator: str) -> tuple[int, int]:
+        head = [_texts(row) for row in islice(_records(lines, separator), model.HEADER_SEARCH_ROWS)]
+        best, index = find_header(head, score)
+        return best, (len(head[index]) if head else 0)
+
+    records = list(_records(lines, max(_SEPARATORS, key=rank)))
+    if not records:
+        return Table(name, [], [], [])
+    _, index = find_header([_texts(row) for row in records[: model.HEADER_SEARCH_ROWS]], score)
+    header, body = _texts(records[index]), records[index + 1 :]
+    # Empty cells past the header are harmless only if most rows have them. On one row alone they
+    # may be what an unquoted separator pushed there.
+    lengths = Counter(len(row.cells) for row in body).most_common(1)
+    usual = max(len(header), lengths[0][0] if lengths else 0)
+    rows = []
+    for line, cells, fault in body:
+        if len(cells) > usual or any(cells[len(header) :]):
+            fault = fault or (
+                f"the row has {len(cells)} cells but the header has {len(header)}: "
+                "put quotes round any cell that holds the separator"
+            )
+        rows.append(Row(line, [*cells, *[""] * (len(header) - len(cells))], fault))
+    return Table(name, header, rows, [])
+
+
+def _texts(row: Row) -> list[str]:
+    return [cell or "" for cell in row.cells[: model.MAX_COLUMNS + 1]]
+
+
+def _records(lines: list[str], separator: str) -> Iterator[Row]:
+    """The rows that are not empty. A quote that is never closed spoils only its own line."""
+    index = 0
+    while index < len(lines):
+        line, fault, used = lines[index], "", 1
+        if '"' not in line:
+            cells = line.split(separator)
+        else:
+            cells, used, fault = _quoted_record(lines, index, separator)
+        cells = [cell.strip() for cell in cells]
+        if any(cells):
+            is_long = used > 1 or len(line) > model.MAX_CELL_LENGTH
+            yield (checked_row if is_long else Row)(index + 1, cells, fault)
+        index += used
+
+
+def _quoted_record(lines: list[str], start: int, separator: str) -> tuple[list[str], int, str]:
+    """The cells of the record at `start`, how many lines it takes, and its fault if it has one."""
+    following = (lines[n] + "\n" for n in range(start, min(start + 200, len(lines))))
+    reader = csv.reader(following, delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        return next(reader), reader.line_num, ""
+    except csv.Error:
+        line = lines[start]
+    if line.count('"') % 2 == 0 and len(line) <= csv.field_size_limit():
+        return next(csv.reader([line], delimiter=separator, skipinitialspace=True)), 1, ""
+    return line.split(separator), 1, 'a quote (") is opened and never closed: remove or close it'

@@ -1,0 +1,62 @@
+"""A table of text, whatever file it came from, and the limits on one."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+from autograde.errors import TableError
+
+MAX_FILE_BYTES = 50_000_000
+MAX_UNPACKED_BYTES = 200_000_000
+MAX_ROWS = 1_000_000
+MAX_COLUMNS = 5_000
+MAX_CELLS = 10_000_000
+MAX_CELL_LENGTH = 20_000
+MAX_NESTING = 20
+# How far down a file the header may be, counting rows that are not empty.
+HEADER_SEARCH_ROWS = 30
+
+# How many cells of a row are headers that the reader knows.
+HeaderScore: TypeAlias = Callable[[Sequence[str]], int]
+
+
+class Row(NamedTuple):
+    """A cell is None where the file says nothing at all. A row with a `fault` is not to be used."""
+
+    line: int
+    cells: Sequence[str | None]
+    fault: str = ""
+
+
+@dataclass
+class Table:
+    name: str
+    header: list[str]
+    rows: list[Row]
+    notices: list[str]
+
+
+def header_key(text: str) -> str:
+    """A header without its case, spacing and punctuation: `Q1 . N2` and `q1_n2` are `q1 n2`."""
+    folded = unicodedata.normalize("NFKC", text).casefold()
+    return " ".join(re.findall(r"[^\W_]+", folded))
+
+
+def find_header(rows: Sequence[Sequence[str]], score: HeaderScore) -> tuple[int, int]:
+    """The best score among the first rows, and the index of the first row that has it."""
+    scores = [score(row) for row in rows[:HEADER_SEARCH_ROWS]] or [0]
+    return max(scores), scores.index(max(scores))
+
+
+def over_limit(name: str, limit: int, what: str) -> TableError:
+    return TableError(f"{name} is over the limit of {limit:,} {what}. Split it, or trim it.")
+
+
+def checked_row(line: int, cells: Sequence[str | None], fault: str = "") -> Row:
+    """The row, with a fault if a cell is past the limit on length."""
+    if any(cell and len(cell) > MAX_CELL_LENGTH for cell in cells):
+        fault = f"a cell is over the limit of {MAX_CELL_LENGTH:,} characters: shorten it"
+        cells = [cell and cell[:MAX_CELL_LENGTH] for cell in cells]
+    return Row(line, cells, fault)

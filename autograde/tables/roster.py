@@ -1,0 +1,123 @@
+"""Reading a class list, as written by hand or exported by a learning system."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from autograde.errors import TableError, quote
+from autograde.tables import people
+from autograde.tables.model import Row, Table, header_key
+from autograde.tables.reading import column_named, read_table, unguarded
+
+MAX_ID_LENGTH = 100
+MAX_NAME_LENGTH = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Student:
+    """`identifiers` holds each id column of the roster under its own header."""
+
+    id: str
+    name: str = ""
+    identifiers: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Roster:
+    students: list[Student]
+    notices: list[str]
+
+
+def student_fault(student: Student) -> str:
+    """Why this student cannot be given a paper, or an empty text."""
+    if not student.id:
+        return "there is no id"
+    if len(student.id) > MAX_ID_LENGTH or len(student.name) > MAX_NAME_LENGTH:
+        return (
+            f"the id or name is over the limit ({MAX_ID_LENGTH} and {MAX_NAME_LENGTH} characters)"
+        )
+    if not student.id.isprintable():
+        return "the id holds a character that cannot be printed"
+    if re.fullmatch(r"\d[.,]\d+E\+\d+", student.id):
+        return f"a spreadsheet has rounded the id to {student.id}: export the roster again"
+    return ""
+
+
+def read_roster(path: Path, *, id_column: str | None = None, encoding: str | None = None) -> Roster:
+    """The students in file order. A row that cannot be used is left out, with a notice."""
+    known = {*people.ID_HEADERS, *people.NAME_HEADERS, header_key(id_column or "id")}
+    table = read_table(path, lambda row: len(known & set(map(header_key, row))), encoding)
+    keys = [header_key(title) for title in table.header]
+    candidates = people.id_columns(table.header)
+    if id_column:
+        candidates = list(dict.fromkeys([column_named(table, id_column), *candidates]))
+    elif not candidates:
+        titles = ", ".join(quote(title, 20) for title in table.header[:8])
+        raise TableError(
+            f"{table.name} has no id column; its first row has {titles}. "
+            "Add a header row such as id,name, or name the column with --id-column."
+        )
+    rows = [row for row in table.rows if not _is_filler(row, keys)]
+    notices = table.notices
+
+    def cell(row: Row, column: int) -> str:
+        return people.clean_id(unguarded(row.cells[column]), table.header)
+
+    blanks = {column: sum(not cell(row, column) for row in rows) for column in candidates}
+    chosen = candidates[0] if id_column else min(candidates, key=blanks.__getitem__)
+    if len(candidates) > 1 and not id_column:
+        first = table.header[candidates[0]]
+        why = f", since '{first}' is empty for some" if chosen != candidates[0] else ""
+        notices.append(
+            f"{table.name}: students go by the column '{table.header[chosen]}'{why}. "
+            "Choose another with --id-column."
+        )
+
+    students: dict[str, Student] = {}
+    for row in rows:
+        identifiers = {table.header[n]: text for n in candidates if (text := cell(row, n))}
+        student = Student(cell(row, chosen), _name(row, keys, candidates), identifiers)
+        fault = row.fault or student_fault(student)
+        if student.id in students and not fault:
+            if students[student.id].name == student.name:
+                notices.append(f"{_place(table, row)}: {student.id} is listed twice; one paper.")
+                continue
+            fault = f"the id {student.id} already belongs to {quote(students[student.id].name)}"
+        if fault:
+            who = quote(student.name or student.id or "this row")
+            notices.append(
+                f"{_place(table, row)}: no paper for {who}, because {fault}. "
+                "Mend the row, then use `autograde add`."
+            )
+        else:
+            students[student.id] = student
+    if not students:
+        causes = " ".join(notices[-1:]) or "Add a row for each student under the header."
+        raise TableError(f"{table.name} has no students. {causes}")
+    return Roster(list(students.values()), notices)
+
+
+def _place(table: Table, row: Row) -> str:
+    return f"{table.name}, line {row.line}"
+
+
+def _is_filler(row: Row, keys: Sequence[str]) -> bool:
+    """Canvas's posting and points rows and its test student, and a spreadsheet's total row."""
+    texts = [header_key(cell or "") for cell in row.cells]
+    if not people.is_canvas(keys):
+        return texts[:1] in (["total"], ["overall average"])
+    name = " ".join(texts[: keys.index("id")])
+    if not texts[keys.index("id")]:
+        return name.strip() in ("", "points possible")
+    has_sis_id = "sis user id" in keys and texts[keys.index("sis user id")]
+    return name in ("student test", "test student") and not has_sis_id
+
+
+def _name(row: Row, keys: Sequence[str], ids: list[int]) -> str:
+    def first_of(headers: Sequence[str]) -> str:
+        columns = [keys.index(key) for key in headers if key in keys]
+        return next((unguarded(row.cells[n]) for n in columns if n not in ids), "")
+
+    parts = [first_of(people.FIRST_NAMES), first_of(people.LAST_NAMES)]
+    return first_of((*people.FULL_NAMES, "student")) or " ".join(filter(None, parts))

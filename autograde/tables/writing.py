@@ -1,0 +1,33 @@
+"""Tables for spreadsheets, in which a name or an answer can never become a formula."""
+
+import csv
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from autograde.files import replacing
+
+_PLAIN_NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?")
+_FORMULA_STARTS = frozenset("=+-@\t\r")
+
+
+def guarded(text: str) -> str:
+    """The text, behind an apostrophe if a spreadsheet would otherwise run it."""
+    if text[:1] in _FORMULA_STARTS and not _PLAIN_NUMBER.fullmatch(text):
+        return "'" + text
+    return text
+
+
+@contextmanager
+def csv_rows(path: Path) -> Iterator[Callable[[Iterable[str]], object]]:
+    """Gives a function that writes one row. The file appears only when the block ends well."""
+    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        yield lambda row: writer.writerow(map(guarded, row))
+
+
+def write_csv(path: Path, rows: Iterable[Sequence[str]]) -> None:
+    with csv_rows(path) as write:
+        for row in rows:
+            write(row)

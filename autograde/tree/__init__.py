@@ -1,0 +1,1 @@
+"""Game trees, their labels, their notation and the conventions of searching them."""

@@ -1,0 +1,71 @@
+"""Exact numbers and payoff vectors, to and from text."""
+
+import re
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any, TypeAlias
+
+Number: TypeAlias = int | Fraction
+Vector: TypeAlias = tuple[Number, ...]
+Value: TypeAlias = Number | Vector
+
+MAX_NUMBER_LENGTH = 30
+DECIMAL_PLACES = 6
+
+_NUMBER = re.compile(r"[+-]?(?:[0-9]+/[0-9]+|[0-9]+\.?[0-9]*|\.[0-9]+)")
+
+
+def simplest(number: Number) -> Number:
+    """The same number, as an `int` if it is whole."""
+    return number.numerator if number.denominator == 1 else number
+
+
+@lru_cache(maxsize=4096)
+def read_number(text: str) -> Number:
+    """Read `-3`, `2.5` or `7/2`. Raises `ValueError` with the cause.
+
+    Exponents are left out on purpose: `Fraction("1e999999999")` does not return.
+    """
+    if len(text) > MAX_NUMBER_LENGTH:
+        raise ValueError(f"a number can have at most {MAX_NUMBER_LENGTH} characters")
+    if not _NUMBER.fullmatch(text):
+        raise ValueError("it is not a number such as -3, 2.5 or 7/2")
+    try:
+        return simplest(Fraction(text))
+    except ZeroDivisionError:
+        raise ValueError("it divides by zero") from None
+
+
+def weighted_mean(odds: tuple[Number, ...], outcomes: list[Any]) -> Value:
+    """The expected value of numbers, or of vectors payoff by payoff."""
+
+    def mean(numbers: Any) -> Number:
+        return simplest(sum(chance * n for chance, n in zip(odds, numbers, strict=True)))
+
+    if isinstance(outcomes[0], tuple):
+        return tuple(map(mean, zip(*outcomes, strict=True)))
+    return mean(outcomes)
+
+
+def exact_json(value: Value) -> str | list[str]:
+    """`"21/10"`, or a list of such strings for a vector."""
+    return [str(part) for part in value] if isinstance(value, tuple) else str(value)
+
+
+def plain(value: Value) -> str:
+    """As a person writes it: `2.1` where a short decimal is exact, else `7/3`; `(7, 3, 0)`."""
+    if type(value) is int:
+        return str(value)
+    if isinstance(value, tuple):
+        return f"({', '.join(map(plain, value))})"
+    scale: int = 10**DECIMAL_PLACES
+    if value.denominator == 1 or scale % value.denominator:
+        return str(value)
+    whole, rest = divmod(abs(value.numerator) * (scale // value.denominator), scale)
+    return f"{'-' if value < 0 else ''}{whole}.{rest:0{DECIMAL_PLACES}}".rstrip("0")
+
+
+def rounded(number: Number, places: int = 2) -> str:
+    """A decimal of at most `places` places. Halves round away from zero, as marks do."""
+    size = Fraction(int(abs(number) * 10**places + Fraction(1, 2)), 10**places)
+    return plain(size if number >= 0 else -size)

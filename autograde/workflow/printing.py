@@ -1,0 +1,126 @@
+"""Writing PDFs of stored papers: one file for the printer, or one for each student."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from autograde.drawing.pdf import write_pdf
+from autograde.drawing.pdf_join import join_pdfs
+from autograde.drawing.scene import Picture
+from autograde.exam.records import Paper, Printing
+from autograde.exam.store import Store, open_store
+from autograde.files import replacing, scratch_folder
+from autograde.formats.pages import Press
+from autograde.formats.worksheet import key_pages, worksheet_pages
+from autograde.parallel import Progress, chunked, in_order
+from autograde.question.model import Paragraph
+from autograde.words import listed
+
+# Draws one entry, such as a paper, from an open store. It must be a module's own function.
+Pages: TypeAlias = Callable[[Store, Press, Any], Iterable[Picture]]
+
+
+def worksheet(store: Store, press: Press, paper: Paper) -> Iterable[Picture]:
+    return worksheet_pages(press, store.exam.cover, paper, store.issued(paper.number))
+
+
+def answer_key(store: Store, press: Press, paper: Paper) -> Iterable[Picture]:
+    return key_pages(press, store.exam.cover, paper, store.questions(paper.number))
+
+
+@dataclass(frozen=True)
+class PrintRun:
+    """How to print from the exam in `folder`."""
+
+    folder: Path
+    printing: Printing
+    fonts: tuple[Path, ...]
+    jobs: int
+
+    def to_file(self, pages: Pages, entries: Sequence[Any], path: Path, progress: Progress) -> None:
+        chunks = chunked(entries)
+        with replacing(path) as draft:
+            if len(chunks) == 1:
+                self._write(pages, [(draft, entries)])
+                progress(f"Writing {path.name}", len(entries), len(entries))
+                return
+            with scratch_folder(path) as scratch:
+                work = [[(scratch / f"{n}.pdf", chunk)] for n, chunk in enumerate(chunks)]
+
+                def parts() -> Iterator[Path]:
+                    written = in_order(partial(self._write, pages), work, self.jobs)
+                    done = 0
+                    for _, [(part, chunk)] in zip(written, work, strict=True):
+                        yield part
+                        part.unlink()
+                        done += len(chunk)
+                        progress(f"Writing {path.name}", done, len(entries))
+
+                join_pdfs(parts(), draft)
+
+    def to_files(
+        self, pages: Pages, entries: dict[str, Any], folder: Path, progress: Progress
+    ) -> list[Path]:
+        """A file for each entry, named after its key."""
+        folder.mkdir(parents=True, exist_ok=True)
+        paths = [folder / f"{name}.pdf" for name in file_names(entries)]
+        work = chunked(
+            [(path, [entry]) for path, entry in zip(paths, entries.values(), strict=True)]
+        )
+        done = 0
+        for count in in_order(partial(self._write, pages), work, self.jobs):
+            done += count
+            progress(f"Writing {folder.name}", done, len(entries))
+        return paths
+
+    def _write(self, pages: Pages, files: Sequence[tuple[Path, Sequence[Any]]]) -> int:
+        press = Press(self.printing, self.fonts)
+        with open_store(self.folder) as store:
+            for path, entries in files:
+                with replacing(path) as draft:
+                    drawn = (page for entry in entries for page in pages(store, press, entry))
+                    write_pdf(draft, drawn, store.exam.cover.title)
+        return len(files)
+
+    def font_notices(self, store: Store, papers: Sequence[Paper]) -> list[str]:
+        """A notice for each name, and for the instructor's own text, that no font can print."""
+        setter, notices = Press(self.printing, self.fonts).setter, []
+        remedy = "Install such a font, or give one with --font, then run `autograde print`."
+        cover, posed = store.exam.cover, store.issued(papers[0].number)
+        texts = [cover.title, cover.subtitle, cover.instructions]
+        texts += [q.title for q in posed] + [item.label for q in posed for item in q.items]
+        texts += [block.text for q in posed for block in q.blocks if isinstance(block, Paragraph)]
+        if missing := setter.missing("".join(sorted(set("".join(texts))))):
+            notices.append(f"No font has {_described(missing)}, used in the blueprint. {remedy}")
+        for paper in papers:
+            if missing := setter.missing(paper.name + paper.student):
+                notices.append(
+                    f"No font has {_described(missing)}, so the paper of {paper.student} "
+                    f"({paper.name}) has an empty box for the name. {remedy}"
+                )
+        return notices
+
+
+def _described(characters: str) -> str:
+    scripts = {unicodedata.name(c, "unnamed").split()[0]: None for c in characters}
+    return f"'{characters[:10]}' ({listed(list(scripts), most=3)})"
+
+
+def file_names(ids: Iterable[str]) -> list[str]:
+    """A name for each id that is safe on any system, and unlike the others even in case."""
+    names, taken = [], set[str]()
+    for text in ids:
+        stem = re.sub(r"[^\w@.+-]|^[.-]|\.$", "_", text)[:60]
+        if re.fullmatch(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", stem, re.IGNORECASE):
+            stem = f"_{stem}"
+        name, copy = stem, 1
+        while name.casefold() in taken:
+            copy += 1
+            name = f"{stem}~{copy}"
+        taken.add(name.casefold())
+        names.append(name)
+    return names
