@@ -1,0 +1,70 @@
+"""Generate, solve, print and grade game-tree search exams.
+
+Each name is imported when it is first used, so that `solve` does not pay for PDF libraries.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from autograde.errors import AutogradeError
+    from autograde.generate.request import Constraints
+    from autograde.search.rules import Rules
+    from autograde.search.solution import Solution
+    from autograde.tables.roster import Student
+    from autograde.tree.notation import write_tree
+    from autograde.workflow.building import add_papers, build, reprint
+    from autograde.workflow.correcting import Corrections
+    from autograde.workflow.exporting import export
+    from autograde.workflow.marking import grade
+    from autograde.workflow.printing import PrintOptions
+    from autograde.workflow.reporting import write_feedback, write_report
+    from autograde.workflow.solving import draw, generate_trees, solve
+
+__all__ = [
+    "AutogradeError",
+    "Constraints",
+    "Corrections",
+    "PrintOptions",
+    "Rules",
+    "Solution",
+    "Student",
+    "add_papers",
+    "build",
+    "draw",
+    "export",
+    "generate_trees",
+    "grade",
+    "reprint",
+    "solve",
+    "write_feedback",
+    "write_report",
+    "write_tree",
+]
+
+_HOMES = {
+    "errors": ("AutogradeError",),
+    "generate.request": ("Constraints",),
+    "search.rules": ("Rules",),
+    "search.solution": ("Solution",),
+    "tables.roster": ("Student",),
+    "tree.notation": ("write_tree",),
+    "workflow.building": ("add_papers", "build", "reprint"),
+    "workflow.correcting": ("Corrections",),
+    "workflow.exporting": ("export",),
+    "workflow.marking": ("grade",),
+    "workflow.printing": ("PrintOptions",),
+    "workflow.reporting": ("write_feedback", "write_report"),
+    "workflow.solving": ("draw", "generate_trees", "solve"),
+}
+
+
+def __getattr__(name: str) -> object:
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{home}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,6 +1,7 @@
 """Turning a checked blueprint into the specs of its questions."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,7 @@ from autograde.generate.request import Constraints, Request, check_trap_names, m
 from autograde.kinds import all_kinds
 from autograde.kinds.spec import Ask, Kind, Spec
 from autograde.search.mistakes import PARTS
-from autograde.search.rules import Rules, read_ends, read_exact, settle
+from autograde.search.rules import Rules, Ties, read_ends, read_exact, settle
 from autograde.search.solution import solve_tree
 from autograde.tables.decoding import decode
 from autograde.tree.model import CHANCE, Tree
@@ -62,7 +63,8 @@ def load_blueprint(path: Path) -> Blueprint:
     return read_blueprint(re.sub(r"\r\n?", "\n", text), str(path))
 
 
-def read_blueprint(text: str, name: str) -> Blueprint:
+def read_blueprint(text: str, name: str, ties: Mapping[str, Ties] | None = None) -> Blueprint:
+    """`ties` replaces the tie rule of some questions, by id."""
     source = Source(text, name)
     document = check(source)
     if not 1 <= len(document.question) <= MAX_QUESTIONS:
@@ -82,7 +84,7 @@ def read_blueprint(text: str, name: str) -> Blueprint:
     for index, table in enumerate(document.question):
         here: Location = ("question", index)
         try:
-            specs.append(_spec(table, document, index))
+            specs.append(_spec(table, document, index, ties or {}))
         except _KeyFault as fault:
             raise source.refuse((*here, *fault.keys), str(fault)) from None
         except AutogradeError as error:
@@ -96,7 +98,9 @@ def read_blueprint(text: str, name: str) -> Blueprint:
     )
 
 
-def _spec(table: schema.QuestionTable, document: schema.Document, index: int) -> Spec:
+def _spec(
+    table: schema.QuestionTable, document: schema.Document, index: int, ties: Mapping[str, Ties]
+) -> Spec:
     name = f"q{index + 1}" if table.id is None else table.id
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,29}", name):
         raise _KeyFault(
@@ -119,6 +123,10 @@ def _spec(table: schema.QuestionTable, document: schema.Document, index: int) ->
         check_trap_names(traps)
     except AutogradeError as error:
         raise _KeyFault(str(error), "traps" if table.traps else "trap") from None
+    if ties.get(name, rules.ties) != rules.ties:
+        # A trap that was chosen for one rule may not exist under the other.
+        rules = replace(rules, ties=ties[name])
+        traps = () if table.tree else tuple(trap for trap in traps if trap != "bound-as-value")
     turns = ",".join(table.turns) if isinstance(table.turns, list) else table.turns
     shaping = {key: value for key in _SHAPING_KEYS if (value := getattr(table, key)) is not None}
     source: Tree | Request

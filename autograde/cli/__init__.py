@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from autograde.cli import exams, marks, trees
+from autograde.cli import corrections, exams, marks, trees
 from autograde.errors import AutogradeError
 
 _REMEDIES = {
@@ -54,6 +54,10 @@ for _command in (
     exams.add,
     exams.print_,
     marks.grade,
+    marks.feedback,
+    marks.report,
+    corrections.correct,
+    corrections.history,
     exams.export,
     trees.solve,
     trees.generate,

@@ -5,11 +5,14 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from autograde.parallel import CHUNK, Progress, all_cores
+
+if TYPE_CHECKING:
+    from autograde.workflow.printing import PrintOptions
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -50,6 +53,13 @@ print_options = options(
     click.option("--duplex/--no-duplex", default=None, help="Start each paper on a new sheet."),
     click.option("--per-student", is_flag=True, help="Write a PDF for each student."),
 )
+
+
+def take_print_options(given: dict[str, Any]) -> "PrintOptions":
+    from autograde.workflow.printing import PrintOptions
+
+    names = ("paper", "large_print", "duplex", "per_student", "fonts")
+    return PrintOptions(**{name: given.pop(name) for name in names if name in given})
 
 
 def emit(record: dict[str, Any]) -> None:

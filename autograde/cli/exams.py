@@ -13,14 +13,17 @@ from autograde.cli.console import (
     print_options,
     progress_bar,
     table_options,
+    take_print_options,
     tell,
 )
+from autograde.cli.corrections import headline
+from autograde.cli.marks import summarise
 from autograde.errors import BlueprintError, quote, suggest
 from autograde.resources import presets
 from autograde.words import counted
 
 if TYPE_CHECKING:
-    from autograde.workflow.building import Issued, PrintOptions
+    from autograde.workflow.building import Issued
 
 _PURPOSES = {
     "exam.db": "every paper and answer; keep it safe and private",
@@ -30,6 +33,7 @@ _PURPOSES = {
     "key.csv": "the right answers",
     "answers.csv": "to fill in with the students' answers",
     "answers.xlsx": "the same, safe to open in a spreadsheet",
+    "simulated-answers.csv": "the made-up answers",
     "grades.csv": "the marks",
     "review.csv": "what needs a person",
     "report.html": "how the class did",
@@ -43,21 +47,14 @@ def list_files(paths: list[Path]) -> None:
         click.echo(f"  {path!s:{width}}  {_PURPOSES.get(path.name, '')}".rstrip())
 
 
-def take_print_options(given: dict[str, Any]) -> "PrintOptions":
-    from autograde.workflow.building import PrintOptions
-
-    names = ("paper", "large_print", "duplex", "per_student", "fonts")
-    return PrintOptions(**{name: given.pop(name) for name in names if name in given})
-
-
-def _report(issued: "Issued", headline: str, as_json: bool) -> None:
+def _report(issued: "Issued", outcome: str, as_json: bool) -> None:
     tell(issued.notices, "Warning")
     if as_json:
         files = [str(path) for path in issued.files]
         papers = len(issued.papers)
         emit({"folder": str(issued.folder), "papers": papers, "seed": issued.seed, "files": files})
     else:
-        click.echo(headline)
+        click.echo(outcome)
         list_files(issued.files)
 
 
@@ -186,7 +183,6 @@ def export(source: str, out: Path, as_json: bool, **given: Any) -> None:
 @json_option
 def demo(out: Path | None, as_json: bool) -> None:
     """Build an example exam and grade a simulated class."""
-    from autograde.cli.marks import summarise
     from autograde.workflow.demo import run_demo
 
     result = run_demo(out)
@@ -198,7 +194,8 @@ def demo(out: Path | None, as_json: bool) -> None:
     click.echo(f"Built an example exam in {result.folder} and graded a simulated class.")
     click.echo("Every student and every answer in it is made up.\n")
     summarise(result.graded)
-    for step in result.steps:
-        click.echo(step)
+    click.echo("\nCorrections (see `autograde history`):")
+    for entry in result.corrections:
+        click.echo(f"  {headline(entry)}")
     click.echo("\nOpen these:")
     list_files(result.files)

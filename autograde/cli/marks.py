@@ -8,7 +8,17 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from autograde.cli.console import PATH, emit, json_option, progress_bar, table_options, tell
+from autograde.cli.console import (
+    PATH,
+    emit,
+    jobs_option,
+    json_option,
+    page_options,
+    progress_bar,
+    table_options,
+    take_print_options,
+    tell,
+)
 from autograde.tree.numbers import rounded
 from autograde.words import counted, listed
 
@@ -93,3 +103,42 @@ def grade(
             f"The marks are in {graded.files[0]}." if graded.files else "Nothing was written."
         )
     sys.exit(int(strict and bool(graded.findings)))
+
+
+@click.command()
+@click.argument("folder", type=PATH, metavar="DIR")
+@click.option("--student", "students", multiple=True, metavar="ID", help="Only for this student.")
+@click.option("--out", type=PATH, help="A folder, or one .pdf for all. [default: DIR/feedback]")
+@page_options
+@jobs_option
+@json_option
+def feedback(folder: Path, as_json: bool, **given: Any) -> None:
+    """Write a PDF for each student that explains their marks."""
+    from autograde.workflow.reporting import write_feedback
+
+    options = take_print_options(given)
+    with progress_bar() as progress:
+        files, notices = write_feedback(folder, options=options, progress=progress, **given)
+    tell(notices, "Warning")
+    if as_json:
+        for path in files:
+            emit({"file": str(path)})
+    elif len(files) == 1:
+        click.echo(f"Wrote {files[0]}.")
+    else:
+        click.echo(f"Wrote {counted(len(files), 'file')} in {files[0].parent}.")
+
+
+@click.command()
+@click.argument("folder", type=PATH, metavar="DIR")
+@click.option("--out", type=PATH, help="The page to write. [default: DIR/report.html]")
+@json_option
+def report(folder: Path, out: Path | None, as_json: bool) -> None:
+    """Write the class report as one HTML file."""
+    from autograde.workflow.reporting import write_report
+
+    path = write_report(folder, out=out)
+    if as_json:
+        emit({"file": str(path)})
+    else:
+        click.echo(f"Wrote {path}.")

@@ -15,7 +15,7 @@ from autograde.words import listed
 
 _ASCII = str.maketrans(
     {"├": "|", "│": "|", "└": "`", "─": "-", "α": "alpha", "β": "beta", "∞": "inf"}
-    | {"≤": "<=", "≥": ">="}
+    | {"≤": "<=", "≥": ">=", "×": "*"}
 )
 
 
@@ -34,8 +34,7 @@ def show(solution: Solution, with_trace: bool, heading: str) -> None:
     lines = [heading] if heading else []
     lines += [*_tree_lines(solution), "", *_summary(solution)]
     if with_trace:
-        steps = ["  " * depth + text for depth, text in _steps(solution)]
-        lines += ["", *(steps or ["This search prunes nothing, so it has no steps to list."])]
+        lines += ["", *("  " * depth + text for depth, text in _steps(solution))]
     text = "\n".join(lines) + "\n" * bool(heading)
     is_unicode = (sys.stdout.encoding or "utf-8").lower().startswith("utf")
     click.echo(text if is_unicode else text.translate(_ASCII))

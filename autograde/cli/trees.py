@@ -164,7 +164,7 @@ def generate(
         )
         given["chance_levels"] = tuple(n for low, high in levels for n in range(low, high + 1))
     used = new_seed() if seed is None else seed
-    solutions = solving.generate(Constraints(**given), rules, seed=used, count=count)
+    solutions = solving.generate_trees(Constraints(**given), rules, seed=used, count=count)
     if seed is None:
         tell([f"the seed is {used}. Give --seed {used} for the same trees again."])
     for number, solution in enumerate(solutions, 1):

@@ -55,13 +55,19 @@ def draw_figure(layout: Layout, figure: Figure, marks: Marks | None = None) -> l
         items += [_cut_mark(layout, node) for node in marks.cuts]
         items += [_shaded(layout, node) for node in sorted(skipped) if node >= shape.inner]
         for node, text in enumerate(marks.values):
-            items += value_in(layout, node, text, True)
+            items += value_in(layout, node, text, True) if text else ()
     for node, text in enumerate(figure.leaves, shape.inner):
         items += value_in(layout, node, text, False)
     for node, odds in enumerate(figure.odds):
         for child, text in zip(shape.children[node], odds, strict=False):
             items.append(label(*layout.tags[child].centre, text, layout.style.label_size))
     return items
+
+
+def flag(layout: Layout, node: int) -> Line:
+    """A heavy frame round a node's value."""
+    corners = box(*layout.boxes[node]).points
+    return Line((*corners, *corners[:2]), 0.2 * layout.style.size)
 
 
 @lru_cache(maxsize=8192)

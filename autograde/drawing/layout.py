@@ -253,7 +253,8 @@ def _stack(
         gap = max(2 * sizes.size, min(fan / 5, 6 * sizes.size)) * stretch
         on_edge = all(_has_room_on_edge(node, shape, xs, tag_sizes[node][0]) for node in tagged)
         drop = 0 if on_edge else sizes.move[1] + 3
-        gap = max(gap, 3.3 * sizes.size) if tagged and on_edge else gap
+        if (tagged and on_edge) or (style.staggered and row is rows[-1]):
+            gap = max(gap, 3.3 * sizes.size * (1 if tagged else stretch))
         top = bottom + gap + drop if depth else 1.0
         levels.append(top + sizes.glyph / 2)
         for position, node in enumerate(row):

@@ -1,6 +1,6 @@
 """The records of `exam.db`, other than the questions."""
 
-from typing import NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from autograde.question.model import Record
 
@@ -16,6 +16,7 @@ class Printing(Record, frozen=True):
     paper: str
     large_print: bool
     duplex: bool
+    fonts: tuple[str, ...] = ()
 
 
 class Cover(Record, frozen=True):
@@ -82,10 +83,11 @@ class Withdraw(Record, frozen=True, tag="withdraw"):
 
 
 class Accept(Record, frozen=True, tag="accept"):
-    """Another right answer: on one paper, or with no `paper` on all."""
+    """Another right answer: `answer`, or what `mistake` gives. With no `paper`, on all papers."""
 
     column: str
-    answer: str
+    answer: str = ""
+    mistake: str = ""
     paper: int | None = None
 
 
@@ -99,7 +101,7 @@ class Reweight(Record, frozen=True, tag="reweight"):
 class TieRule(Record, frozen=True, tag="ties"):
     """Its reworked keys are stored beside it, in `revisions`."""
 
-    ties: str
+    ties: Literal["prune", "keep"]
     questions: tuple[str, ...]
 
 
@@ -124,15 +126,21 @@ class Correction(NamedTuple):
     reason: str
 
 
-def in_force(history: list[Correction]) -> list[Correction]:
-    """The corrections that count, oldest first. Undoing an undo brings its correction back."""
-    undone: set[int] = set()
-    standing = []
+def undone(history: list[Correction]) -> set[int]:
+    """The numbers that are undone. Undoing an undo brings its correction back."""
+    numbers: set[int] = set()
     for correction in reversed(history):
-        if correction.number in undone:
-            continue
-        if isinstance(correction.change, Undo):
-            undone.add(correction.change.number)
-        else:
-            standing.append(correction)
-    return standing[::-1]
+        if isinstance(correction.change, Undo) and correction.number not in numbers:
+            numbers.add(correction.change.number)
+    return numbers
+
+
+def in_force(history: list[Correction]) -> list[Correction]:
+    """The corrections that count, oldest first."""
+    gone = undone(history)
+    return [c for c in history if c.number not in gone and not isinstance(c.change, Undo)]
+
+
+def tie_rules(history: list[Correction]) -> dict[int, TieRule]:
+    """The changes of the tie rule that count, by their number."""
+    return {c.number: c.change for c in in_force(history) if isinstance(c.change, TieRule)}

@@ -21,8 +21,7 @@ from autograde.exam.records import (
     MarkChange,
     Paper,
     Response,
-    TieRule,
-    in_force,
+    tie_rules,
 )
 from autograde.question.model import Explanation, Key, Posed, Question
 
@@ -108,13 +107,14 @@ class Store:
         self._revised: list[int] | None = None
 
     @contextmanager
-    def transaction(self, *, writes: bool = True) -> Iterator[None]:
+    def transaction(self, *, writes: bool = True, keep: bool = True) -> Iterator[None]:
         """All or nothing, on one unchanging view. A writer waits for any other to finish."""
         self._db.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
         self._revised = None
         try:
             yield
-            self._db.commit()
+            if keep:
+                self._db.commit()
         finally:
             self._db.rollback()
             self._revised = None
@@ -157,23 +157,23 @@ class Store:
         query = "SELECT posed FROM variants WHERE paper = ? ORDER BY position"
         return [_POSED.decode(zlib.decompress(row[0])) for row in self._db.execute(query, (paper,))]
 
-    def _current(self, paper: int, columns: str, history: list[Correction] | None) -> list[Any]:
-        """A paper's rows, each replaced by its latest reworking that has not been undone."""
+    def _current(self, paper: int, columns: str, revisions: Iterable[int] | None) -> list[Any]:
+        """A paper's rows, each replaced by its latest reworking among `revisions`."""
         query = f"SELECT {columns} FROM variants WHERE paper = ? ORDER BY position"
         rows = self._db.execute(query, (paper,)).fetchall()
-        if history is None and self._revised is None:
-            self._revised = _tie_rules(self.corrections())
-        for correction in _tie_rules(history) if history is not None else self._revised or ():
+        if self._revised is None:
+            self._revised = list(tie_rules(self.corrections()))
+        for correction in self._revised if revisions is None else revisions:
             query = f"SELECT position, {columns} FROM revisions WHERE paper = ? AND correction = ?"
             for position, *row in self._db.execute(query, (paper, correction)):
                 rows[position] = row
         return rows
 
-    def keys(self, paper: int, history: list[Correction] | None = None) -> list[tuple[Posed, Key]]:
-        """What marking needs, under the stored corrections or under `history`."""
+    def keys(self, paper: int, revisions: Iterable[int] | None = None) -> list[tuple[Posed, Key]]:
+        """What marking needs, under the tie rules that are in force or under `revisions`."""
         return [
             (_POSED.decode(zlib.decompress(posed)), _KEY.decode(zlib.decompress(key)))
-            for posed, key in self._current(paper, "posed, key", history)
+            for posed, key in self._current(paper, "posed, key", revisions)
         ]
 
     def questions(self, paper: int) -> list[Question]:
@@ -248,7 +248,3 @@ class Store:
     def add_revision(self, correction: int, paper: int, position: int, question: Packed) -> None:
         query = "INSERT INTO revisions VALUES (?, ?, ?, ?, ?, ?, ?)"
         self._db.execute(query, (correction, paper, position, *question))
-
-
-def _tie_rules(history: list[Correction]) -> list[int]:
-    return [entry.number for entry in in_force(history) if isinstance(entry.change, TieRule)]

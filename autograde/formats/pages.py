@@ -61,9 +61,9 @@ def space(height: float) -> Piece:
 class Press:
     """The paper size, type sizes and fonts of one print run."""
 
-    def __init__(self, printing: Printing, fonts: Sequence[Path] = ()) -> None:
+    def __init__(self, printing: Printing) -> None:
         self.printing = printing
-        self.setter = Typesetter(fonts)
+        self.setter = Typesetter([Path(font) for font in printing.fonts])
         self.body, self.small = (16.0, 14.0) if printing.large_print else (10.0, 8.5)
         self._foot = 2.6 * self.small
         self._rule = lru_cache(maxsize=2)(self._footer_rule)

@@ -101,9 +101,15 @@ def _in_blocks(pieces: list[Piece]) -> list[Piece]:
     return [joined(pieces[start : start + _LINES_TOGETHER], shared=True) for start in starts]
 
 
-def figure_piece(press: Press, layout: Layout, figure: Figure, marks: Marks | None) -> Piece:
-    pad = 0.6 * press.body
-    return Piece(layout.height + 2 * pad, [Group(0, pad, draw_figure(layout, figure, marks))])
+def figure_piece(
+    press: Press,
+    layout: Layout,
+    figure: Figure,
+    marks: Marks | None,
+    over: Sequence[scene.Item] = (),
+) -> Piece:
+    pad, items = 0.6 * press.body, [*draw_figure(layout, figure, marks), *over]
+    return Piece(layout.height + 2 * pad, [Group(0, pad, items)])
 
 
 def _section(press: Press, number: int, posed: Posed, solved: Question | None = None) -> Section:

@@ -25,7 +25,8 @@ def is_close(given: Amount, right: Amount, tolerance: Number) -> bool:
     ours = right.value if isinstance(right.value, tuple) else (right.value,)
     theirs = given.value if isinstance(given.value, tuple) else (given.value,)
     return all(
-        max(one - other, other - one) <= (tolerance or (_SPREADSHEET_ERROR if other.denominator > 1 else 0))
+        max(one - other, other - one)
+        <= (tolerance or (_SPREADSHEET_ERROR if other.denominator > 1 else 0))
         for one, other in zip(theirs, ours, strict=True)
     )
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from autograde.grading.credit import exact, is_close
 from autograde.question.answers import Amount, Answer, stored_amount
-from autograde.question.model import Item, Key
+from autograde.question.model import Backup, Item, Key
 from autograde.tree.model import CHANCE, LETTERS, MAX, MIN
 from autograde.tree.numbers import Value, weighted_mean
 
@@ -23,22 +23,30 @@ def follows(
     slips = [source for source in backup.sources if not right.get(source, True)]
     if not slips or _is_one_value_throughout(key, answers):
         return False
-    values = [_value(source, key, answers) for source in backup.sources]
-    known = [value for value in values if value is not None]
-    if not known or (len(slips) > 1 and len(set(known)) == 1):
+    values = source_values(backup, key, answers)
+    if len(slips) > 1 and len(set(values) - {None}) == 1:
         return False
-    if backup.player == CHANCE:
-        if len(known) < len(values):
-            return False
-        results = [weighted_mean(tuple(map(exact, backup.odds)), known)]
-    else:
-        top = max(_merit(value, backup.player) for value in known)
-        results = [value for value in known if _merit(value, backup.player) == top]
+    results = backed_up(backup, values)
     answer = answers[part]
     if isinstance(answer, Amount):
         tolerance = exact(item.tolerance)
         return any(is_close(answer, Amount(result, answer.sign), tolerance) for result in results)
     return len(answer) == 1 and values[min(answer) - 1] in results
+
+
+def source_values(backup: Backup, key: Key, answers: Mapping[str, Answer]) -> list[Value | None]:
+    """What the student has at each source; None where they say that it is never reached."""
+    return [_value(source, key, answers) for source in backup.sources]
+
+
+def backed_up(backup: Backup, values: list[Value | None]) -> list[Value]:
+    """Every value that the node may take from these children."""
+    known = [value for value in values if value is not None]
+    if backup.player == CHANCE:
+        is_whole = len(known) == len(values)
+        return [weighted_mean(tuple(map(exact, backup.odds)), known)] if is_whole else []
+    top = max((_merit(value, backup.player) for value in known), default=None)
+    return [value for value in known if _merit(value, backup.player) == top]
 
 
 def _value(source: str, key: Key, answers: Mapping[str, Answer]) -> Value | None:

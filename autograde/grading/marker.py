@@ -32,8 +32,9 @@ class Marker:
         if store.exam.scoring_version > records.SCORING_VERSION:
             raise ExamError(f"{store.path} uses newer scoring rules. Upgrade autograde to mark it.")
         self._store = store
-        self._history = store.corrections() if history is None else history
-        changes = [correction.change for correction in in_force(self._history)]
+        history = store.corrections() if history is None else history
+        self._revisions = list(records.tie_rules(history))
+        changes = [correction.change for correction in in_force(history)]
         self._accepts = [change for change in changes if isinstance(change, records.Accept)]
         self._reweights = [change for change in changes if isinstance(change, records.Reweight)]
         self._overrides: dict[str, dict[str, str]] = {}
@@ -59,14 +60,16 @@ class Marker:
 
     def keys(self, paper: int) -> list[tuple[Posed, Key]]:
         """A paper's questions, with every answer that has been accepted since."""
-        questions = self._store.keys(paper, self._history)
+        questions = self._store.keys(paper, self._revisions)
         for accept in self._accepts:
-            question, _, part = accept.column.partition(".")
-            for position, (posed, key) in enumerate(questions):
-                if posed.id == question and part in key.accepted and accept.paper in (None, paper):
-                    accepted = key.accepted | {part: (*key.accepted[part], accept.answer)}
-                    questions[position] = posed, replace(key, accepted=accepted)
+            if accept.paper in (None, paper):
+                questions = [(posed, _accepting(accept, posed, key)) for posed, key in questions]
         return questions
+
+    def questions_of(self, marks: StudentMarks) -> list[tuple[Posed, Key]]:
+        """The variants that a student answered."""
+        by_paper = {paper: self.keys(paper) for paper in set(marks.papers.values())}
+        return [by_paper[paper][n] for n, paper in enumerate(marks.papers.values())]
 
     def mark(self, student: str) -> StudentMarks:
         rows, own = self._rows.get(student, []), self._own.get(student)
@@ -80,8 +83,9 @@ class Marker:
             typed.setdefault(question, {})[part] = row.cells[column]
 
         parts: dict[str, PartMark] = {}
-        for position, (first, _) in enumerate(by_paper[main]):
-            posed, key = by_paper[papers.setdefault(first.id, main)][position]
+        papers = {posed.id: papers.get(posed.id, main) for posed, _ in by_paper[main]}
+        for position, paper in enumerate(papers.values()):
+            posed, key = by_paper[paper][position]
             for part, mark in mark_question(posed, key, typed.get(posed.id, {})).items():
                 parts[f"{posed.id}.{part}"] = mark
             self._reweight(posed, parts)
@@ -106,13 +110,29 @@ class Marker:
             return
         points: dict[str, Fraction] = {}
         for change in self._reweights:
-            question, _, name = change.column.partition(".")
-            for item in posed.items if question == posed.id else ():
-                named = item.parts if name == item.name else [p for p in item.parts if p == name]
-                points |= {part: Fraction(exact(change.points), len(named)) for part in named}
+            if named := parts_named(change.column, posed):
+                points |= dict.fromkeys(named, Fraction(exact(change.points), len(named)))
         for part, new in points.items():
             mark = parts[f"{posed.id}.{part}"]
             mark.score, mark.max = mark.score * new / mark.max, new
+
+
+def parts_named(column: str, posed: Posed) -> tuple[str, ...]:
+    """The parts of this question that a column, or an item such as `q1.nodes`, stands for."""
+    question, _, name = column.partition(".")
+    for item in posed.items if question == posed.id else ():
+        if name == item.name or name in item.parts:
+            return item.parts if name == item.name else (name,)
+    return ()
+
+
+def _accepting(accept: records.Accept, posed: Posed, key: Key) -> Key:
+    accepted = dict(key.accepted)
+    for part in parts_named(accept.column, posed):
+        position = posed.parts.index(part)
+        predicted = [p.answers[position] for p in key.predictions if p.mistake == accept.mistake]
+        accepted[part] += tuple(filter(None, "|".join([accept.answer, *predicted]).split("|")))
+    return replace(key, accepted=accepted)
 
 
 def _override(mark: PartMark, share: str) -> None:

@@ -49,7 +49,7 @@ def json_number(number: Number) -> int | float:
 
 @dataclass(slots=True)
 class StudentMarks:
-    """`parts` is keyed by column, and `papers` gives the paper number for each question."""
+    """`parts` is keyed by column, and `papers` gives each question's paper, in order."""
 
     student: str
     name: str

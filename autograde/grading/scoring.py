@@ -49,7 +49,13 @@ def mark_question(posed: Posed, key: Key, typed: Mapping[str, str]) -> dict[str,
         if share and item.rule == "partial" and follows(part, item, key, answers, right):
             mark.status, mark.score = "follow-through", mark.max * share
     if wrong:
-        found = fitting(key, items, answers, right)
+        # An answer that follows from the student's own values is not explained by a mistake that
+        # says nothing about those values.
+        found = [
+            (prediction, parts)
+            for prediction, parts in fitting(key, items, answers, right)
+            if parts[1:] or marks[parts[0]].status != "follow-through"
+        ]
         for prediction, parts in found:
             for part in parts:
                 marks[part].mistakes = tuple(

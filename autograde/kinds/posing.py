@@ -194,9 +194,6 @@ def _backups(solution: Solution) -> dict[str, Backup]:
 
 @lru_cache(maxsize=64)
 def _steps(shape: Shape, spec: Spec) -> tuple[str, ...]:
-    def finished(node: int) -> list[str]:
-        below = [child for child in shape.in_order(spec.rules.order)[node] if child < shape.inner]
-        return [label for child in below for label in (*finished(child), shape.labels[child])]
-
+    nodes = shape.finishing_order(spec.rules.order)[:-1] if "nodes" in spec.asked else ()
     later = [name for name in ("pruned", "evaluated", "value", "move") if name in spec.asked]
-    return (*(finished(0) if "nodes" in spec.asked else ()), *later)
+    return (*(shape.labels[node] for node in nodes), *later)

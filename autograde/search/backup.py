@@ -6,7 +6,8 @@ from typing import Any
 
 from autograde.search.rules import Payoff
 from autograde.tree.model import CHANCE, LETTERS, MAX, MIN, Tree, shape_of
-from autograde.tree.numbers import Number, Value, Vector, weighted_mean
+from autograde.tree.numbers import Number, Value, Vector, plain, weighted_mean
+from autograde.tree.trace import Step
 
 
 def back_up(tree: Tree, order: str = "ltr") -> list[Value]:
@@ -30,6 +31,23 @@ def back_up(tree: Tree, order: str = "ltr") -> list[Value]:
         else:
             values[node] = max(map(value_of, children[node]), key=itemgetter(LETTERS.index(player)))
     return values
+
+
+def backup_steps(tree: Tree, values: list[Value], order: str) -> list[Step]:
+    """The sum at each inner node, in the order that a depth-first search finishes them."""
+    shape, texts = tree.shape, [plain(value) for value in values]
+    steps = []
+    for node in shape.finishing_order(order):
+        player, terms = shape.players[node], [texts[child] for child in shape.children[node]]
+        if player == CHANCE:
+            pairs = zip(tree.odds[node], terms, strict=True)
+            detail = " + ".join(f"{plain(chance)} × {term}" for chance, term in pairs)
+        elif player in (MAX, MIN):
+            detail = f"{player}({', '.join(terms)})"
+        else:
+            detail = f"best for {player} of {', '.join(terms)}"
+        steps.append(Step("backup", node, -1, texts[node], "", "", detail))
+    return steps
 
 
 def best_moves(tree: Tree, values: list[Any]) -> tuple[int, ...]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from autograde.search.alphabeta import alphabeta
-from autograde.search.backup import back_up, best_moves, paranoid_view
+from autograde.search.backup import back_up, backup_steps, best_moves, paranoid_view
 from autograde.search.maxn import shallow_maxn
 from autograde.search.rules import Rules
 from autograde.search.work import Work
@@ -85,4 +85,5 @@ def solve_tree(tree: Tree, rules: Rules, *, traced: bool = False) -> Solution:
         work = search(game, rules, trace if traced else None)
     else:
         work = Work(game.shape, list(exact), [], {})
+        trace = backup_steps(game, exact, rules.order) if traced else []
     return Solution(tree, rules, game, exact, best_moves(game, exact), work, tuple(trace))

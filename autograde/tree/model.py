@@ -78,6 +78,14 @@ class Shape:
         """Each inner node's children in the order that a search meets them."""
         return self.children if order == "ltr" else self._mirrored
 
+    def finishing_order(self, order: str) -> list[int]:
+        """The inner nodes as a depth-first search in `order` finishes them, the root last."""
+        children, waiting, nodes = self.in_order(order), [0], []
+        while waiting:
+            nodes.append(node := waiting.pop())
+            waiting += [child for child in children[node] if child < self.inner]
+        return nodes[::-1]
+
     def move_to(self, node: int) -> int:
         """The move at the root, from 1, under which `node` lies."""
         while self.parents[node]:

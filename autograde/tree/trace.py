@@ -1,4 +1,4 @@
-"""The steps of a pruning search, as plain data and in words."""
+"""The steps of a search, as plain data and in words."""
 
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
@@ -12,16 +12,17 @@ class Step(NamedTuple):
 
     `update` and `cutoff` name the child that was just searched. `value` is the node's running
     value: for a chance node the weighted sum so far, or at its cutoff the bound that this proves.
-    A max-n cutoff has its threshold in `beta`.
+    A max-n cutoff has its threshold in `beta`. `detail` is a cutoff's comparison sign, or the
+    sum behind a `backup`, which is the only event of a search that does not prune.
     """
 
-    event: Literal["enter", "update", "cutoff", "return"]
+    event: Literal["enter", "update", "cutoff", "return", "backup"]
     node: int
     child: int
     value: str
     alpha: str
     beta: str
-    sign: str = ""
+    detail: str = ""
 
 
 def narrate(steps: Iterable[Step], shape: Shape, order: str) -> list[tuple[int, str]]:
@@ -32,6 +33,8 @@ def narrate(steps: Iterable[Step], shape: Shape, order: str) -> list[tuple[int, 
 def sentence(step: Step, shape: Shape, order: str) -> str:
     name, player = shape.labels[step.node], shape.players[step.node]
     window = f"α = {step.alpha}, β = {step.beta}" if step.alpha else ""
+    if step.event == "backup":
+        return f"{name} = {step.detail} = {step.value}."
     if step.event == "enter":
         return f"Enter {name} ({player_name(player)}){window and ' with '}{window}."
     if step.event == "return":
@@ -43,9 +46,9 @@ def sentence(step: Step, shape: Shape, order: str) -> str:
     siblings = shape.in_order(order)[step.node]
     skipped = [shape.labels[child] for child in siblings[siblings.index(step.child) + 1 :]]
     if not step.alpha:
-        test = f"{player} has {step.value} {step.sign} {step.beta}"
-    elif step.sign in "≥>":
-        test = f"{step.value} {step.sign} β = {step.beta}"
+        test = f"{player} has {step.value} {step.detail} {step.beta}"
+    elif step.detail in "≥>":
+        test = f"{step.value} {step.detail} β = {step.beta}"
     else:
-        test = f"{step.value} {step.sign} α = {step.alpha}"
+        test = f"{step.value} {step.detail} α = {step.alpha}"
     return f"Cutoff at {name}: {test}, so skip {listed(skipped)}."

@@ -6,42 +6,17 @@ from itertools import count, islice
 from pathlib import Path
 
 from autograde.blueprint.reading import load_blueprint
-from autograde.errors import ExamError, at, quote, suggest
+from autograde.errors import ExamError, at, quote
 from autograde.exam.codes import find_paper
-from autograde.exam.records import PAPER_SIZES, Paper, Printing
+from autograde.exam.records import Paper
 from autograde.exam.store import FILE_NAME, Store, create_store, open_store
 from autograde.files import AnyPath, publish, scratch_folder
 from autograde.formats.pages import Press
-from autograde.formats.sheets import write_blank_tables, write_key_table
+from autograde.formats.sheets import write_blank_tables
 from autograde.parallel import Progress, no_progress
 from autograde.tables.roster import Student, read_roster, student_fault
 from autograde.workflow.issuing import MAX_PAPERS, author_of, exam_record, fairness_warnings, issue
-from autograde.workflow.printing import PrintRun, answer_key, worksheet
-
-
-@dataclass(frozen=True, kw_only=True)
-class PrintOptions:
-    """A setting that is None follows the blueprint. `per_student` writes a file for each paper."""
-
-    paper: str | None = None
-    large_print: bool | None = None
-    duplex: bool | None = None
-    per_student: bool = False
-    fonts: Sequence[AnyPath] = ()
-
-    def over(self, printing: Printing) -> Printing:
-        paper = (self.paper or printing.paper).lower()
-        if paper not in PAPER_SIZES:
-            raise ExamError(f"there is no paper size {quote(paper)}. {suggest(paper, PAPER_SIZES)}")
-        return Printing(
-            paper,
-            printing.large_print if self.large_print is None else self.large_print,
-            printing.duplex if self.duplex is None else self.duplex,
-        )
-
-    def run(self, store: Store, jobs: int) -> PrintRun:
-        fonts = tuple(map(Path, self.fonts))
-        return PrintRun(store.path.parent, self.over(store.exam.printing), fonts, jobs)
+from autograde.workflow.printing import PrintOptions, PrintRun, answer_key, worksheet, write_keys
 
 
 @dataclass(frozen=True)
@@ -80,7 +55,7 @@ def build(
     options, target = options or PrintOptions(), Path(out).resolve()
     _refuse_existing(Path(out))
     plan, name = load_blueprint(Path(blueprint)), str(blueprint)
-    author = author_of(plan.text, name)
+    author = author_of(plan.text, name, ())
     students, notices = list[Student](), list[str]()
     if roster is not None:
         listing = read_roster(Path(roster), id_column=id_column, encoding=encoding)
@@ -89,7 +64,7 @@ def build(
     unnamed += _spare_ids(spares, {student.id for student in students})
     record = exam_record(plan, seed, options.over(plan.printing))
 
-    press = Press(record.printing, tuple(map(Path, options.fonts)))
+    press = Press(record.printing)
     for position, place in enumerate(plan.places):
         with at(place):
             press.fit(author.sample(position).posed.figure)
@@ -132,16 +107,9 @@ def _print_all(store: Store, run: PrintRun, per_student: bool, progress: Progres
     files = [folder / "worksheets.pdf", *write_keys(store, run, progress)]
     if per_student:
         files.append(folder / "worksheets")
-        run.to_files(worksheet, {paper.student: paper for paper in papers}, files[-1], progress)
+        by_student = {paper.student: paper for paper in papers}
+        run.to_files(worksheet, by_student, files[-1], progress, list(by_student))
     return files
-
-
-def write_keys(store: Store, run: PrintRun, progress: Progress) -> list[Path]:
-    """Write `key.pdf` and `key.csv` from what the store holds now."""
-    papers, pdf, table = store.papers(), run.folder / "key.pdf", run.folder / "key.csv"
-    run.to_file(answer_key, papers, pdf, progress)
-    write_key_table(table, store.columns(), ((p, store.keys(p.number)) for p in papers))
-    return [pdf, table]
 
 
 def add_papers(
@@ -178,7 +146,7 @@ def add_papers(
             new = issue(
                 store, f"the blueprint in {store.path}", late, unnamed, jobs, progress
             ).papers
-            press = Press(run.printing, run.fonts)
+            press = Press(run.printing)
             for paper in new:
                 for posed in store.issued(paper.number):
                     press.fit(posed.figure)
@@ -248,7 +216,8 @@ def reprint(
         if out is None:
             files = _print_all(store, run, options.per_student, progress)
         elif options.per_student:
-            run.to_files(pages, {paper.student: paper for paper in papers}, Path(out), progress)
+            everyone = [paper.student for paper in store.papers()]
+            run.to_files(pages, {p.student: p for p in papers}, Path(out), progress, everyone)
             files = [Path(out)]
         elif Path(out).suffix.lower() != ".pdf":
             raise ExamError(f"{out} is not a name for a PDF. End it with .pdf.")

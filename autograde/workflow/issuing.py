@@ -9,7 +9,7 @@ from typing import NamedTuple
 from autograde.blueprint.reading import Blueprint, read_blueprint
 from autograde.errors import ExamError, at
 from autograde.exam.codes import new_code
-from autograde.exam.records import SCORING_VERSION, Cover, ExamRecord, Paper, Printing
+from autograde.exam.records import SCORING_VERSION, Cover, ExamRecord, Paper, Printing, tie_rules
 from autograde.exam.store import Packed, Store, now, pack
 from autograde.generate.generator import Generator, fingerprint
 from autograde.generate.request import Request
@@ -18,6 +18,7 @@ from autograde.kinds import all_kinds
 from autograde.kinds.spec import Spec
 from autograde.parallel import Progress, chunked, in_order
 from autograde.question.model import Question
+from autograde.search.rules import Ties
 from autograde.tables.roster import Student
 from autograde.tree.model import Tree
 from autograde.words import listed
@@ -26,6 +27,9 @@ MAX_PAPERS = 100_000
 # A class smaller than this is topped up with trial variants before its answers are compared.
 _SAMPLE = 60
 _MOST = 0.6
+
+# The tie rule that corrections have given to each of some questions.
+TieRules = tuple[tuple[str, Ties], ...]
 
 
 class Variant(NamedTuple):
@@ -83,12 +87,14 @@ def exam_record(plan: Blueprint, seed: str | None, printing: Printing | None = N
 
 
 @lru_cache(maxsize=1)
-def author_of(text: str, name: str) -> Author:
-    return Author(read_blueprint(text, name))
+def author_of(text: str, name: str, ties: TieRules) -> Author:
+    return Author(read_blueprint(text, name, dict(ties)))
 
 
-def _make(text: str, name: str, seed: str, papers: Sequence[Paper]) -> list[list[Variant]]:
-    author = author_of(text, name)
+def _make(
+    text: str, name: str, ties: TieRules, seed: str, papers: Sequence[Paper]
+) -> list[list[Variant]]:
+    author = author_of(text, name, ties)
     positions = range(len(author.blueprint.specs))
     return [[author.variant(n, seed, paper, set()) for n in positions] for paper in papers]
 
@@ -116,7 +122,9 @@ def issue(
     exam, earlier = store.exam, store.papers()
     if len(earlier) + len(students) + len(unnamed) > MAX_PAPERS:
         raise ExamError(f"an exam can have at most {MAX_PAPERS:,} papers. Split the class.")
-    author = author_of(exam.blueprint, name)
+    changes = tie_rules(store.corrections()).values()
+    ties = tuple((question, change.ties) for change in changes for question in change.questions)
+    author = author_of(exam.blueprint, name, ties)
     specs = author.blueprint.specs
     codes, papers = {paper.code for paper in earlier}, list[Paper]()
     for index, student in enumerate([*students, *map(Student, unnamed)]):
@@ -130,7 +138,7 @@ def issue(
         seen[position].add(fingerprint(tree))
     tallies: list[dict[str, Counter[str]]] = [{} for _ in specs]
     chunks, done = chunked(papers), 0
-    made = in_order(partial(_make, exam.blueprint, name, exam.seed), chunks, jobs)
+    made = in_order(partial(_make, exam.blueprint, name, ties, exam.seed), chunks, jobs)
     for chunk, results in zip(chunks, made, strict=True):
         for paper, variants in zip(chunk, results, strict=True):
             for position, variant in enumerate(variants):

@@ -11,10 +11,12 @@ from typing import Any, TypeAlias
 from autograde.drawing.pdf import write_pdf
 from autograde.drawing.pdf_join import join_pdfs
 from autograde.drawing.scene import Picture
-from autograde.exam.records import Paper, Printing
+from autograde.errors import ExamError, quote, suggest
+from autograde.exam.records import PAPER_SIZES, Paper, Printing
 from autograde.exam.store import Store, open_store
-from autograde.files import replacing, scratch_folder
+from autograde.files import AnyPath, replacing, scratch_folder
 from autograde.formats.pages import Press
+from autograde.formats.sheets import write_key_table
 from autograde.formats.worksheet import key_pages, worksheet_pages
 from autograde.parallel import Progress, chunked, in_order
 from autograde.question.model import Paragraph
@@ -38,7 +40,6 @@ class PrintRun:
 
     folder: Path
     printing: Printing
-    fonts: tuple[Path, ...]
     jobs: int
 
     def to_file(self, pages: Pages, entries: Sequence[Any], path: Path, progress: Progress) -> None:
@@ -63,11 +64,17 @@ class PrintRun:
                 join_pdfs(parts(), draft)
 
     def to_files(
-        self, pages: Pages, entries: dict[str, Any], folder: Path, progress: Progress
+        self,
+        pages: Pages,
+        entries: dict[str, Any],
+        folder: Path,
+        progress: Progress,
+        among: Sequence[str],
     ) -> list[Path]:
-        """A file for each entry, named after its key."""
+        """A file for each entry, named after its key so as to differ from all those in `among`."""
         folder.mkdir(parents=True, exist_ok=True)
-        paths = [folder / f"{name}.pdf" for name in file_names(entries)]
+        names = dict(zip(among, file_names(among), strict=True))
+        paths = [folder / f"{names[key]}.pdf" for key in entries]
         work = chunked(
             [(path, [entry]) for path, entry in zip(paths, entries.values(), strict=True)]
         )
@@ -78,7 +85,7 @@ class PrintRun:
         return paths
 
     def _write(self, pages: Pages, files: Sequence[tuple[Path, Sequence[Any]]]) -> int:
-        press = Press(self.printing, self.fonts)
+        press = Press(self.printing)
         with open_store(self.folder) as store:
             for path, entries in files:
                 with replacing(path) as draft:
@@ -88,7 +95,7 @@ class PrintRun:
 
     def font_notices(self, store: Store, papers: Sequence[Paper]) -> list[str]:
         """A notice for each name, and for the instructor's own text, that no font can print."""
-        setter, notices = Press(self.printing, self.fonts).setter, []
+        setter, notices = Press(self.printing).setter, []
         remedy = "Install such a font, or give one with --font, then run `autograde print`."
         cover, posed = store.exam.cover, store.issued(papers[0].number)
         texts = [cover.title, cover.subtitle, cover.instructions]
@@ -103,6 +110,42 @@ class PrintRun:
                     f"({paper.name}) has an empty box for the name. {remedy}"
                 )
         return notices
+
+
+@dataclass(frozen=True, kw_only=True)
+class PrintOptions:
+    """A setting that is None follows the blueprint. `per_student` writes a file for each paper."""
+
+    paper: str | None = None
+    large_print: bool | None = None
+    duplex: bool | None = None
+    per_student: bool = False
+    fonts: Sequence[AnyPath] = ()
+
+    def over(self, printing: Printing) -> Printing:
+        paper = (self.paper or printing.paper).lower()
+        if paper not in PAPER_SIZES:
+            raise ExamError(f"there is no paper size {quote(paper)}. {suggest(paper, PAPER_SIZES)}")
+        return Printing(
+            paper,
+            printing.large_print if self.large_print is None else self.large_print,
+            printing.duplex if self.duplex is None else self.duplex,
+            (
+                *(str(Path(font).absolute()) for font in self.fonts),
+                *(font for font in printing.fonts if Path(font).is_file()),
+            ),
+        )
+
+    def run(self, store: Store, jobs: int) -> PrintRun:
+        return PrintRun(store.path.parent, self.over(store.exam.printing), jobs)
+
+
+def write_keys(store: Store, run: PrintRun, progress: Progress) -> list[Path]:
+    """Write `key.pdf` and `key.csv` from what the store holds now."""
+    papers, pdf, table = store.papers(), run.folder / "key.pdf", run.folder / "key.csv"
+    run.to_file(answer_key, papers, pdf, progress)
+    write_key_table(table, store.columns(), ((p, store.keys(p.number)) for p in papers))
+    return [pdf, table]
 
 
 def _described(characters: str) -> str:

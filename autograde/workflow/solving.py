@@ -21,7 +21,7 @@ def solve(tree: str, rules: Rules | None = None, *, turns: str | None = None) ->
     return solve_tree(parsed, settle(rules or Rules(), parsed), traced=True)
 
 
-def generate(
+def generate_trees(
     constraints: Constraints, rules: Rules | None = None, *, seed: str, count: int = 1
 ) -> Iterator[Solution]:
     """`count` different trees, solved. An impossible request is refused before the first."""

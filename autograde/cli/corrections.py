@@ -1,0 +1,145 @@
+"""`correct` and `history`."""
+
+from collections.abc import Callable
+from functools import wraps
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from autograde.cli.console import PATH, emit, json_option, options
+from autograde.errors import ExamError
+from autograde.parallel import all_cores
+from autograde.words import counted
+
+if TYPE_CHECKING:
+    from autograde.workflow.correcting import Corrected, Corrections
+
+
+def headline(entry: "Corrected") -> str:
+    students = counted(len({row.student for row in entry.marks}), "student")
+    undone = ", since undone" if entry.undone else ""
+    return f"{entry.number}. {entry.change} ({students} affected{undone}). {entry.reason}".rstrip()
+
+
+def _show(entry: "Corrected") -> None:
+    click.echo(headline(entry))
+    for title, changes in (("Keys", entry.keys), ("Marks", entry.marks)):
+        if changes:
+            click.echo(f"{title}, before -> after:")
+        for student, rows in groupby(changes, key=lambda row: row.student):
+            cells = [f"{row.column} {row.before} -> {row.after}" for row in rows]
+            click.echo(f"  {student}: {'; '.join(cells)}")
+
+
+@click.group()
+def correct() -> None:
+    """Change marks after grading. Each change is kept, and can be undone."""
+
+
+def _correction(
+    *own: Callable[[Any], Any],
+) -> Callable[[Callable[..., "Corrected"]], click.Command]:
+    """Make a subcommand of a function that takes a `Corrections` and the `own` parameters."""
+
+    def register(function: Callable[..., "Corrected"]) -> click.Command:
+        @wraps(function)
+        def run(folder: Path, dry_run: bool, as_json: bool, **given: Any) -> None:
+            from autograde.workflow.correcting import Corrections
+
+            entry = function(Corrections(folder, dry_run=dry_run, jobs=all_cores()), **given)
+            if as_json:
+                emit(entry.as_json())
+            else:
+                _show(entry)
+                click.echo("Nothing was changed." if dry_run else "grades.csv is up to date.")
+
+        decorate = options(
+            click.argument("folder", type=PATH, metavar="DIR"),
+            *own,
+            click.option("--reason", default="", help="Why; it is kept in the history."),
+            click.option("--dry-run", is_flag=True, help="Show the changes, and make none."),
+            json_option,
+        )
+        # Unknown options pass through, so that an answer or a mark can be negative.
+        return correct.command(context_settings={"ignore_unknown_options": True})(decorate(run))
+
+    return register
+
+
+@_correction(click.argument("student"), click.argument("column"), click.argument("points"))
+def override(corrections: "Corrections", **given: Any) -> "Corrected":
+    """Give one student POINTS for one COLUMN. Needs --reason."""
+    return corrections.override(**given)
+
+
+@_correction(
+    click.argument("column"),
+    click.argument("answer", default=""),
+    click.option(
+        "--mistake", default="", metavar="NAME", help="Accept what it gives on each tree."
+    ),
+    click.option("--student", metavar="ID", help="Only on this student's paper."),
+    click.option("--everyone", is_flag=True, help="The same answer on every tree."),
+)
+def accept(corrections: "Corrections", **given: Any) -> "Corrected":
+    """Count another answer to COLUMN as right."""
+    return corrections.accept(**given)
+
+
+@_correction(click.argument("column"))
+def drop(corrections: "Corrections", **given: Any) -> "Corrected":
+    """Take COLUMN, or all of q1.nodes, out of the score and the maximum."""
+    return corrections.reweight(points=0, **given)
+
+
+@_correction(click.argument("column"), click.argument("points"))
+def reweight(corrections: "Corrections", **given: Any) -> "Corrected":
+    """Make COLUMN, or all of q1.nodes, worth POINTS."""
+    return corrections.reweight(**given)
+
+
+@_correction(
+    click.argument("rule", type=click.Choice(["prune", "keep"])),
+    click.option(
+        "--question", "questions", multiple=True, metavar="ID", help="Only this question."
+    ),
+)
+def ties(corrections: "Corrections", **given: Any) -> "Corrected":
+    """Mark the same trees under the other rule for ties."""
+    return corrections.ties(**given)
+
+
+@_correction(click.argument("student"))
+def withdraw(corrections: "Corrections", **given: Any) -> "Corrected":
+    """Set aside the answers that are stored for STUDENT."""
+    return corrections.withdraw(**given)
+
+
+@_correction(click.argument("number", type=int, required=False))
+def undo(corrections: "Corrections", **given: Any) -> "Corrected":
+    """Undo correction NUMBER, or the latest."""
+    return corrections.undo(**given)
+
+
+@click.command()
+@click.argument("folder", type=PATH, metavar="DIR")
+@click.argument("number", type=int, required=False)
+@json_option
+def history(folder: Path, number: int | None, as_json: bool) -> None:
+    """List the corrections, or the marks that correction NUMBER changed."""
+    from autograde.workflow.correcting import Corrections
+
+    entries = [entry for entry in Corrections(folder).history() if number in (None, entry.number)]
+    if number is not None and not entries:
+        raise ExamError(f"there is no correction {number}. Leave the number out for a list.")
+    for entry in entries:
+        if as_json:
+            emit(entry.as_json())
+        elif number is None:
+            click.echo(f"{entry.made[:16].replace('T', ' ')} UTC  {headline(entry)}")
+        else:
+            _show(entry)
+    if not entries and not as_json:
+        click.echo("No corrections have been made.")

@@ -1,0 +1,192 @@
+"""A student's feedback: their answers beside the right ones, what went wrong, and the working."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from autograde.drawing.figure import flag, typeset
+from autograde.drawing.layout import Layout
+from autograde.drawing.scene import Group, Line, Picture
+from autograde.drawing.scene import Item as Drawn
+from autograde.exam.records import Cover
+from autograde.formats.heading import identity_block, question_heading, title_block
+from autograde.formats.pages import GREY, Footer, Piece, Press, Section, joined, space
+from autograde.formats.worksheet import figure_piece, legend, minus
+from autograde.grading.marks import PartMark, StudentMarks, total
+from autograde.question.answers import Amount, plainest, read_answer
+from autograde.question.model import Marks, Paragraph, Question, SubsetField
+from autograde.tree.numbers import rounded
+from autograde.tree.trace import Step, sentence
+
+_VERDICTS = {
+    "right": "right",
+    "partial": "partly right",
+    "follow-through": "follows from your earlier value",
+    "wrong": "wrong",
+    "blank": "no answer",
+    "unreadable": "could not be read",
+}
+_COLUMNS = (0.12, 0.26, 0.26, 0.13, 0.23)
+_LONGEST_ANSWER = 400
+
+
+def feedback_pages(
+    press: Press, cover: Cover, marks: StudentMarks, questions: Sequence[Question], *, pad: bool
+) -> Iterator[Picture]:
+    sections = []
+    for number, question in enumerate(questions, 1):
+        prefix = f"{question.posed.id}."
+        parts = {part: marks.parts[prefix + part] for part in question.posed.parts}
+        sections.append(_section(press, number, question, parts))
+    landscape = sections[0].landscape
+    width = press.width(landscape)
+    name = "" if press.setter.missing(marks.name) else marks.name
+    head = [
+        title_block(press, cover, f"Feedback: {_out_of(list(marks.parts.values()))}", width),
+        identity_block(press, name, marks.student, marks.paper, width),
+        legend(press, any(question.explanation.marks.cuts for question in questions), width),
+    ]
+    footer = Footer(name, marks.student, marks.paper)
+    return press.pages([Section(head, landscape), *sections], footer, pad=pad)
+
+
+def _out_of(parts: list[PartMark]) -> str:
+    score, most = total([part.score for part in parts]), total([part.max for part in parts])
+    return f"{typeset(rounded(score))} of {rounded(most)}"
+
+
+def _caption(press: Press, text: str, width: float) -> list[Piece]:
+    line = joined(press.paragraph(text, width, bold=True))
+    return [space(0.5 * press.body), line._replace(keep_with_next=True)]
+
+
+def _section(press: Press, number: int, question: Question, parts: dict[str, PartMark]) -> Section:
+    posed, explanation = question.posed, question.explanation
+    layout, landscape = press.fit(posed.figure)
+    width = press.width(landscape)
+    pieces = [question_heading(press, number, posed.title, _out_of(list(parts.values())), width)]
+    for block in posed.blocks:
+        if isinstance(block, Paragraph):
+            lines = press.paragraph(block.text, width, press.small, grey=GREY)
+            pieces += [line._replace(keep_with_next=True) for line in lines]
+    is_right = all(part.status == "right" for part in parts.values())
+    if not is_right and (theirs := _their_figure(press, layout, question, parts)):
+        pieces += [
+            *_caption(press, "Your answers (a heavy box differs from the key)", width),
+            theirs,
+        ]
+    pieces += _caption(press, "The solution", width)
+    pieces.append(figure_piece(press, layout, posed.figure, explanation.marks))
+    pieces += _table(press, question, parts, width)
+
+    astray = next((part.first_error for part in parts.values() if part.first_error), "")
+    step = _step_for(astray, question) if astray else None
+    if notes := _diagnosis(question, parts, astray, step):
+        pieces += _caption(press, "What went wrong", width)
+        for note in notes:
+            pieces += [*press.paragraph(minus(note), width), Piece(0.3 * press.body, ())]
+    pieces += _caption(press, "The working", width)
+    for node, run in groupby(explanation.trace, key=lambda step: step.node):
+        steps = list(run)
+        text = " ".join(sentence(each, layout.shape, question.key.order) for each in steps)
+        indent = min(layout.shape.depths[node], 12) * 1.4 * press.small
+        pieces += press.paragraph(
+            minus(text), width, press.small, bold=step in steps, indent=indent
+        )
+    pieces += press.paragraph(minus(explanation.notes[0]), width, press.small)
+    return Section(pieces, landscape)
+
+
+def _their_figure(
+    press: Press, layout: Layout, question: Question, parts: dict[str, PartMark]
+) -> Piece | None:
+    """The tree with the student's values and pruned leaves on it, if they gave any."""
+    figure, shape = question.posed.figure, layout.shape
+    values, cuts, wrong = [""] * shape.inner, list[int](), list[int]()
+    for item in question.posed.items:
+        for part, node in zip(item.parts, item.nodes or (0,), strict=True):
+            answer = read_answer(parts[part].answer, item.field, figure)
+            if isinstance(answer, Amount) and (item.nodes or part == "value"):
+                text = plainest(answer, item.field)
+                values[node] = text if len(text) <= figure.room + 2 or text == "pruned" else "…"
+                wrong += [node] * (parts[part].status != "right")
+            elif isinstance(answer, frozenset) and isinstance(item.field, SubsetField):
+                cuts = [shape.inner + leaf - 1 for leaf in sorted(answer)]
+                pruned = {
+                    leaf for cut in question.explanation.marks.cuts for leaf in shape.under[cut]
+                }
+                wrong += sorted(pruned ^ set(cuts)) * (parts[part].status != "right")
+    if not any(values[1:]) and not cuts:
+        return None
+    flags = [flag(layout, node) for node in wrong]
+    return figure_piece(press, layout, figure, Marks(tuple(values), (), tuple(cuts)), flags)
+
+
+def _table(
+    press: Press, question: Question, parts: dict[str, PartMark], width: float
+) -> list[Piece]:
+    rows = [_row(press, ("Part", "Your answer", "Right answer", "Marks", ""), width, bold=True)]
+    for item in question.posed.items:
+        shown = [part for part in item.parts if not item.nodes or parts[part].status != "right"]
+        for part in shown:
+            mark, accepted = parts[part], question.key.accepted[part]
+            right = " or ".join(map(typeset, accepted[:1] if item.nodes else accepted))
+            verdict = "set by the instructor" if mark.overridden else _VERDICTS[mark.status]
+            typed = " ".join(mark.answer[:_LONGEST_ANSWER].split())
+            cells = (part, typed, right, _out_of([mark]), verdict if mark.max else "not counted")
+            rows.append(_row(press, cells, width))
+        if rest := [parts[part] for part in item.parts if part not in shown]:
+            name = "other nodes" if shown else "all nodes"
+            rows.append(_row(press, (name, "", "", _out_of(rest), "right"), width))
+    return rows
+
+
+def _row(press: Press, cells: Sequence[str], width: float, *, bold: bool = False) -> Piece:
+    items: list[Drawn] = []
+    x, height = 0.0, 0.0
+    for text, share in zip(cells, _COLUMNS, strict=True):
+        if text:
+            block = joined(
+                press.paragraph(text, share * width - press.small, press.small, bold=bold)
+            )
+            items.append(Group(x, 2, block.items))
+            height = max(height, block.height + 3)
+        x += share * width
+    items.append(Line(((0, height), (width, height)), 0.6 if bold else 0.3, 0 if bold else 0.6))
+    return Piece(height, items, keep_with_next=bold)
+
+
+def _step_for(label: str, question: Question) -> Step | None:
+    """The step of the correct search that settles this node or leaf."""
+    shape, trace = question.posed.figure.shape, question.explanation.trace
+    node = shape.labels.index(label)
+    reached = {step.node for step in trace} | {step.child for step in trace}
+    if node in reached:
+        if node >= shape.inner:
+            return next(step for step in trace if step.child == node)
+        own = [step for step in trace if step.node == node]
+        return next((step for step in own if step.event == "cutoff"), own[-1])
+    while node not in reached:
+        node = shape.parents[node]
+    return next((step for step in trace if step.node == node and step.event == "cutoff"), None)
+
+
+def _diagnosis(
+    question: Question, parts: dict[str, PartMark], astray: str, step: Step | None
+) -> list[str]:
+    named = {mistake for part in parts.values() for mistake in part.mistakes}
+    whys = {p.mistake: p.why for p in reversed(question.key.predictions) if p.mistake in named}
+    lead = "Your answers fit the mistake"
+    notes = []
+    for mistake, why in reversed(whys.items()):
+        notes.append(f"{lead} “{mistake}”. {why}")
+        lead = "They also fit"
+    if step:
+        shape = question.posed.figure.shape
+        if astray.startswith("L"):
+            astray += ", which is " + ("pruned" if step.event == "cutoff" else "evaluated")
+        notes.append(
+            f"Your work first differs from the correct search at {astray}. "
+            f"The step is in bold below: {sentence(step, shape, question.key.order)}"
+        )
+    notes += [f"Your answer to {name} {part.cause}." for name, part in parts.items() if part.cause]
+    return notes

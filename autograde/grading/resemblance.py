@@ -1,0 +1,119 @@
+"""Wrong answers that match the key of another paper more than chance explains.
+
+Papers are drawn independently, so an honest student's wrong answer matches another paper's key
+only as often as that answer is a key in the class: say with probability p. Against that, a copied
+answer matches with probability `_COPIED`. The product of these likelihood ratios over a student's
+wrong answers has a mean of 1 under honesty, so it reaches T with probability at most 1/T. T is
+the number of student-and-paper pairs divided by `FALSE_ALARM`, which bounds the chance that an
+honest class shows any pair at all.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import accumulate
+from math import log
+
+from autograde.grading.marks import StudentMarks
+from autograde.question.answers import Unreadable, plainest, read_answer
+from autograde.question.model import ChoiceField, Key, Posed
+
+FALSE_ALARM = 0.05
+_COPIED = 0.75
+# Only a student's rarest wrong answers are weighed, which bounds the search.
+_MOST_ANSWERS = 16
+
+# A column and an answer to it.
+Entry = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Resemblance:
+    """`matches` are the student's wrong answers that are right on paper number `paper`."""
+
+    student: str
+    paper: int
+    matches: list[Entry]
+    weighed: int
+
+
+class Resemblances:
+    """Give it every paper's key and every student's marks, then ask what it `found`."""
+
+    def __init__(self) -> None:
+        self._holders: dict[Entry, list[int]] = {}
+        self._papers: list[int] = []
+        self._wrong: dict[str, list[Entry]] = {}
+        self._mask = lru_cache(maxsize=4096)(self._mask_of)
+
+    def add_paper(self, number: int, questions: list[tuple[Posed, Key]]) -> None:
+        self._papers.append(number)
+        for posed, key in questions:
+            for part, accepted in key.accepted.items():
+                self._holders.setdefault((f"{posed.id}.{part}", accepted[0]), []).append(number)
+
+    def add_student(self, marks: StudentMarks, questions: list[tuple[Posed, Key]]) -> None:
+        entries = [entry for question in questions for entry in _independent(marks, *question)]
+        if entries:
+            self._wrong[marks.student] = entries
+
+    def _mask_of(self, entry: Entry) -> int:
+        bits = bytearray(max(self._papers) // 8 + 1)
+        for paper in self._holders.get(entry, ()):
+            bits[paper // 8] |= 1 << paper % 8
+        return int.from_bytes(bits, "little")
+
+    def found(self) -> list[Resemblance]:
+        if len(self._papers) < 2 or not self._wrong:
+            return []
+        needed = log(len(self._wrong) * (len(self._papers) - 1) / FALSE_ALARM)
+        return [
+            found
+            for student, entries in self._wrong.items()
+            for found in self._search(student, entries, needed)
+        ]
+
+    def _search(self, student: str, entries: list[Entry], needed: float) -> Iterator[Resemblance]:
+        """Split the papers by each answer in turn, dropping groups that cannot reach `needed`."""
+        # An answer that is nobody's key cannot match, and is the same under both explanations.
+        entries = [entry for entry in entries if entry in self._holders]
+        entries = sorted(entries, key=lambda entry: len(self._holders[entry]))[:_MOST_ANSWERS]
+        shares = [len(self._holders[entry]) / len(self._papers) for entry in entries]
+        gains = [log(1 - _COPIED + _COPIED / share) for share in shares]
+        ahead = [*accumulate(reversed(gains), initial=0.0)][::-1]
+        waiting: list[tuple[int, int, float, list[Entry]]] = [(0, -1, 0.0, [])]
+        while waiting:
+            index, papers, evidence, matches = waiting.pop()
+            if not papers or evidence + ahead[index] < needed:
+                continue
+            if index == len(entries):
+                yield Resemblance(student, papers.bit_length() - 1, sorted(matches), len(entries))
+                continue
+            mask = self._mask(entries[index])
+            waiting.append((index + 1, papers & ~mask, evidence + log(1 - _COPIED), matches))
+            waiting.append(
+                (index + 1, papers & mask, evidence + gains[index], [*matches, entries[index]])
+            )
+
+
+def _independent(marks: StudentMarks, posed: Posed, key: Key) -> list[Entry]:
+    """The wrong answers to one question, less those that only repeat another's evidence.
+
+    A value that is backed up appears at several nodes, and the nodes settle the move.
+    """
+    items = {part: item for item in posed.items for part in item.parts}
+    entries: dict[str, Entry] = {}
+    for part in key.steps:
+        column, field = f"{posed.id}.{part}", items[part].field
+        mark = marks.parts[column]
+        is_implied = (isinstance(field, ChoiceField) and bool(key.backups)) or (
+            part == "evaluated" and "pruned" in items
+        )
+        if mark.status in ("wrong", "partial", "follow-through") and not is_implied:
+            answer = read_answer(mark.answer, field, posed.figure)
+            if answer is not None and not isinstance(answer, Unreadable):
+                text = plainest(answer, field)
+                if text != "pruned" and text not in key.accepted[part]:
+                    identity = part if isinstance(field, ChoiceField) else text.lstrip("<>=")
+                    entries.setdefault(identity, (column, text))
+    return list(entries.values())

@@ -1,0 +1,284 @@
+"""Corrections after marking. Each is stored with the marks that it changed, and can be undone."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import asdict
+
+from autograde.blueprint.reading import MAX_POINTS, read_blueprint
+from autograde.errors import ExamError, quote, suggest
+from autograde.exam import records
+from autograde.exam.codes import find_paper
+from autograde.exam.records import Change, Correction, MarkChange, in_force
+from autograde.exam.store import Store, now, open_store, pack
+from autograde.files import AnyPath
+from autograde.generate.checks import catches
+from autograde.grading.marker import Marker, parts_named
+from autograde.grading.marks import PartMark, StudentMarks, mark_text
+from autograde.kinds import all_kinds
+from autograde.parallel import no_progress
+from autograde.question.answers import Unreadable, plainest, read_answer
+from autograde.search.mistakes import MISTAKES
+from autograde.search.rules import Ties, read_exact
+from autograde.search.solution import solve_tree
+from autograde.tree.notation import parse_tree
+from autograde.tree.numbers import Number
+from autograde.words import listed
+from autograde.workflow.marking import mark_class
+
+MAX_REASON = 2000
+
+
+@dataclass(frozen=True)
+class Corrected:
+    """One correction. `marks` has a row with the column `total` for each student affected.
+
+    `keys` lists the keys that a new tie rule changed, and is filled only when it is applied.
+    """
+
+    number: int
+    made: str
+    change: str
+    reason: str
+    undone: bool
+    marks: list[MarkChange]
+    keys: Sequence[MarkChange] = ()
+
+    def as_json(self) -> dict[str, Any]:
+        return vars(self) | {
+            "students": len({row.student for row in self.marks}),
+            "marks": list(map(asdict, self.marks)),
+            "keys": list(map(asdict, self.keys)),
+        }
+
+
+class Corrections:
+    """The corrections of one exam. With `dry_run`, each only shows what it would change."""
+
+    def __init__(self, folder: AnyPath, *, dry_run: bool = False, jobs: int = 1) -> None:
+        self._folder, self._dry_run, self._jobs = Path(folder), dry_run, jobs
+
+    def history(self) -> list[Corrected]:
+        with open_store(self._folder) as store, store.transaction(writes=False):
+            return describe_history(store)
+
+    def override(self, student: str, column: str, points: object, *, reason: str) -> Corrected:
+        """Give one student this many points for one column."""
+        if not reason.strip():
+            raise ExamError("an override needs a reason. Give one with --reason.")
+
+        def change(store: Store, marker: Marker) -> Change:
+            marks = marker.mark(_known_student(student, marker))
+            name = _known(column, list(marks.parts))
+            score, most = read_exact("the mark", points), marks.parts[name].max
+            # A part that is worth a third of a point shows as 0.3333, and may be typed so.
+            score = most if mark_text(score) == mark_text(most) else score
+            if not most or not -most <= score <= most:
+                raise ExamError(f"{name} is worth {mark_text(most)}. Give a mark within that.")
+            return records.Override(marks.student, name, str(Fraction(score, most)))
+
+        return self._apply(change, reason)
+
+    def withdraw(self, student: str, *, reason: str = "") -> Corrected:
+        """Set aside every answer that is stored so far for a student."""
+        return self._apply(
+            lambda store, marker: records.Withdraw(
+                _known_student(student, marker), store.load_count()
+            ),
+            reason,
+        )
+
+    def accept(
+        self,
+        column: str,
+        answer: str = "",
+        *,
+        mistake: str = "",
+        student: str | None = None,
+        everyone: bool = False,
+        reason: str = "",
+    ) -> Corrected:
+        """Count another answer as right: `answer`, or on each tree what `mistake` gives."""
+        if bool(answer) == bool(mistake):
+            raise ExamError("give either an answer or --mistake.")
+
+        def change(store: Store, marker: Marker) -> Change:
+            name = _known(column, _items(store) if mistake else store.columns())
+            question, paper = name.partition(".")[0], None
+            if student is not None:
+                paper = marker.mark(_known_student(student, marker)).papers[question]
+            if mistake:
+                return records.Accept(name, mistake=_known(mistake, list(MISTAKES)), paper=paper)
+            numbers = [paper] if paper else range(1, len(marker.papers) + 1)
+            questions = ((n, q) for k in numbers for n, q in enumerate(store.issued(k)))
+            position, posed = next(
+                ((n, q) for n, q in questions if parts_named(name, q)), (0, None)
+            )
+            if posed is None:
+                raise ExamError(f"that student's tree has no part {name}.")
+            trees = {tree for _, n, tree in store.trees() if n == position}
+            if len(trees) > 1 and paper is None and not everyone:
+                raise ExamError(
+                    f"students have different trees for {question}. Give --student for one paper, "
+                    "--mistake for each tree's own answer, or --everyone."
+                )
+            field = next(item.field for item in posed.items if name.partition(".")[2] in item.parts)
+            read = read_answer(answer, field, posed.figure)
+            if read is None or isinstance(read, Unreadable):
+                raise ExamError(f"{quote(answer)} {read.cause if read else 'is empty'}.")
+            return records.Accept(name, plainest(read, field), paper=paper)
+
+        return self._apply(change, reason)
+
+    def reweight(self, column: str, points: object, *, reason: str = "") -> Corrected:
+        """Give a column, or all of `q1.nodes`, new points. With 0 it is dropped."""
+        worth = read_exact("the points", points)
+        if not 0 <= worth <= MAX_POINTS:
+            raise ExamError(f"the points must be from 0 to {MAX_POINTS:,}.")
+        return self._apply(
+            lambda store, _: records.Reweight(_known(column, _items(store)), str(worth)), reason
+        )
+
+    def ties(self, rule: Ties, *, questions: Sequence[str] = (), reason: str = "") -> Corrected:
+        """Rework the keys, on the same trees, under the other rule for ties."""
+        if rule not in ("prune", "keep"):
+            raise ExamError(f"ties cannot be {quote(rule)}. Choose prune or keep.")
+
+        def change(store: Store, marker: Marker) -> Change:
+            specs = read_blueprint(store.exam.blueprint, str(store.path)).specs
+            pruning = [spec.id for spec in specs if spec.rules.prunes]
+            if not pruning:
+                raise ExamError("no question of this exam prunes, so the tie rule changes nothing.")
+            return records.TieRule(rule, tuple(_known(q, pruning) for q in questions or pruning))
+
+        return self._apply(change, reason)
+
+    def undo(self, number: int | None = None, *, reason: str = "") -> Corrected:
+        """Undo a correction: by default, the latest that is in force."""
+
+        def change(store: Store, marker: Marker) -> Change:
+            history = store.corrections()
+            standing = [entry.number for entry in in_force(history)]
+            if number is None and standing:
+                return records.Undo(standing[-1])
+            if number is None or not 1 <= number <= len(history):
+                raise ExamError("there is no such correction to undo. See `autograde history`.")
+            if number in records.undone(history):
+                raise ExamError(f"correction {number} is already undone.")
+            return records.Undo(number)
+
+        return self._apply(change, reason)
+
+    def _apply(self, make: Callable[[Store, Marker], Change], reason: str) -> Corrected:
+        if len(reason) > MAX_REASON:
+            raise ExamError(f"the reason is over the limit of {MAX_REASON:,} characters.")
+        reason = reason.encode(errors="replace").decode()
+        with open_store(self._folder) as store:
+            with store.transaction(keep=not self._dry_run):
+                before, history = Marker(store), store.corrections()
+                entry = Correction(len(history) + 1, now(), make(store, before), reason)
+                keys = _rework(store, entry) if isinstance(entry.change, records.TieRule) else []
+                after = Marker(store, history=[*history, entry])
+                store.add_correction(entry, marks := _differences(before, after, entry.change))
+                text = describe(entry.change, store)
+            if not self._dry_run:
+                mark_class(store)
+                if records.tie_rules(history) != records.tie_rules([*history, entry]):
+                    from autograde.workflow.printing import PrintOptions, write_keys
+
+                    write_keys(store, PrintOptions().run(store, self._jobs), no_progress)
+        return Corrected(entry.number, entry.made, text, reason, False, marks, keys)
+
+
+def _known(name: str, known: Sequence[str]) -> str:
+    found = next((option for option in known if option.lower() == name.strip().lower()), None)
+    if found is None:
+        raise ExamError(f"there is no {quote(name)} here. {suggest(name, known[:60])}")
+    return found
+
+
+def _items(store: Store) -> list[str]:
+    items = [f"{posed.id}.{item.name}" for posed in store.issued(1) for item in posed.items]
+    return list(dict.fromkeys(items + store.columns()))
+
+
+def _known_student(student: str, marker: Marker) -> str:
+    return student if student in marker.marked_ids() else find_paper(marker.papers, student).student
+
+
+def _rework(store: Store, entry: Correction) -> list[MarkChange]:
+    """Store each paper's questions again under the new rule, and list the keys that change."""
+    change, changed = entry.change, []
+    assert isinstance(change, records.TieRule)
+    specs = {
+        position: replace(spec, rules=replace(spec.rules, ties=change.ties))
+        for position, spec in enumerate(read_blueprint(store.exam.blueprint, str(store.path)).specs)
+        if spec.id in change.questions
+    }
+    for paper in store.papers():
+        questions = store.questions(paper.number)
+        for position, spec in specs.items():
+            old, tree = questions[position], parse_tree(questions[position].tree, spec.turns)
+            solution = solve_tree(tree, spec.rules)
+            traps = tuple(trap for trap in spec.traps if catches(solution, trap, spec.asked))
+            new = all_kinds()[spec.kind].pose(
+                spec if traps == spec.traps else replace(spec, traps=traps), tree
+            )
+            store.add_revision(entry.number, paper.number, position, pack(new))
+            changed += [
+                MarkChange(paper.student, f"{spec.id}.{part}", was[0], new.key.accepted[part][0])
+                for part, was in old.key.accepted.items()
+                if was[0] != new.key.accepted[part][0]
+            ]
+    return changed
+
+
+def _differences(before: Marker, after: Marker, change: Change) -> list[MarkChange]:
+    def shown(mark: PartMark | StudentMarks | None) -> str:
+        return "no mark" if mark is None else f"{mark_text(mark.score)} of {mark_text(mark.max)}"
+
+    was, now_marked = dict.fromkeys(before.marked_ids()), dict.fromkeys(after.marked_ids())
+    is_personal = isinstance(change, records.Override | records.Withdraw)
+    rows = []
+    for student in [getattr(change, "student", "")] if is_personal else was | now_marked:
+        old = before.mark(student) if student in was else None
+        new = after.mark(student) if student in now_marked else None
+        changed = [
+            MarkChange(student, column, shown(old.parts.get(column)), shown(part))
+            for column, part in (new.parts if old and new else {}).items()
+            if old and shown(old.parts.get(column)) != shown(part)
+        ]
+        if changed or shown(old) != shown(new):
+            rows += [*changed, MarkChange(student, "total", shown(old), shown(new))]
+    return rows
+
+
+def describe(change: Change, store: Store) -> str:
+    match change:
+        case records.Override(student, column, share):
+            return f"Override {column} for {student} to {mark_text(100 * Fraction(share))}% of it"
+        case records.Withdraw(student, _):
+            return f"Withdraw the answers of {student}"
+        case records.Accept(column, answer, mistake, paper):
+            where = "every paper" if paper is None else f"paper {store.papers()[paper - 1].code}"
+            return f"Accept {answer or f'the {mistake} answer'} for {column} on {where}"
+        case records.Reweight(column, points):
+            worth: Number = Fraction(points)
+            return f"Make {column} worth {mark_text(worth)}" if worth else f"Drop {column}"
+        case records.TieRule(ties, questions):
+            return f"Mark {listed(questions)} under ties = {ties}"
+        case records.Undo(number):
+            return f"Undo correction {number}"
+    raise AssertionError(change)
+
+
+def describe_history(store: Store) -> list[Corrected]:
+    history = store.corrections()
+    undone = records.undone(history)
+    return [
+        Corrected(n, made, describe(change, store), reason, n in undone, store.mark_changes(n))
+        for n, made, change, reason in history
+    ]

@@ -1,0 +1,81 @@
+"""What follows marking: each student's feedback, and the class report."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from autograde.drawing.scene import Picture
+from autograde.errors import ExamError, quote
+from autograde.exam.store import Store, open_store
+from autograde.files import AnyPath, replacing
+from autograde.formats.feedback import feedback_pages
+from autograde.formats.pages import Press
+from autograde.grading.marker import Marker
+from autograde.grading.marks import StudentMarks
+from autograde.parallel import Progress, no_progress
+from autograde.search.mistakes import MISTAKES
+from autograde.workflow.correcting import describe_history
+from autograde.workflow.printing import PrintOptions
+
+
+def _marker(store: Store) -> Marker:
+    marker = Marker(store)
+    if not marker.marked_ids():
+        raise ExamError(f"{store.path.parent} has no answers yet. Run `autograde grade` first.")
+    return marker
+
+
+def _feedback(store: Store, press: Press, marks: StudentMarks) -> Iterable[Picture]:
+    by_paper = {paper: store.questions(paper) for paper in set(marks.papers.values())}
+    questions = [by_paper[paper][n] for n, paper in enumerate(marks.papers.values())]
+    return feedback_pages(press, store.exam.cover, marks, questions, pad=press.printing.duplex)
+
+
+def write_feedback(
+    folder: AnyPath,
+    *,
+    out: AnyPath | None = None,
+    students: Sequence[str] = (),
+    options: PrintOptions | None = None,
+    jobs: int = 1,
+    progress: Progress = no_progress,
+) -> tuple[list[Path], list[str]]:
+    """A PDF for each student in the folder `out`, or one for all if `out` ends in `.pdf`.
+
+    Returns the files, and notices about fonts.
+    """
+    target = Path(folder, "feedback") if out is None else Path(out)
+    is_one_file = target.suffix.lower() == ".pdf"
+    options = options or PrintOptions()
+    with open_store(Path(folder)) as store:
+        with store.transaction(writes=False):
+            marker = _marker(store)
+            marked = marker.marked_ids()
+            if unknown := set(students).difference(marked):
+                raise ExamError(f"{quote(min(unknown))} has no marks. See grades.csv for the ids.")
+            marks = {student: marker.mark(student) for student in students or marked}
+        run = (options if is_one_file else replace(options, duplex=False)).run(store, jobs)
+        papers = [paper for paper in marker.papers if paper.student in marks]
+        notices = run.font_notices(store, papers) if papers else []
+    if is_one_file:
+        run.to_file(_feedback, list(marks.values()), target, progress)
+        return [target], notices
+    return run.to_files(_feedback, marks, target, progress, among=marked), notices
+
+
+def write_report(folder: AnyPath, *, out: AnyPath | None = None) -> Path:
+    """Write the class report, by default to `report.html` in the exam's folder."""
+    from autograde.formats.report import render_report
+    from autograde.grading.analysis import analyse
+
+    target = Path(folder, "report.html") if out is None else Path(out)
+    if target.suffix.lower() not in (".html", ".htm"):
+        raise ExamError(f"{target} is not a name for a web page. End it with .html.")
+    with open_store(Path(folder)) as store, store.transaction(writes=False):
+        marker = _marker(store)
+        habits = {name: mistake.habit for name, mistake in MISTAKES.items()}
+        corrections = [entry.as_json() for entry in describe_history(store)]
+        page = render_report(store.exam.cover, analyse(marker), marker.papers, habits, corrections)
+    with replacing(target) as draft:
+        draft.write_text(page, encoding="utf-8")
+    return target

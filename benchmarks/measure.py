@@ -1,0 +1,49 @@
+"""Running a command and measuring it together with every process that it starts."""
+
+import resource
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+BLUEPRINT = Path(__file__).with_name("exam.toml")
+AUTOGRADE = [sys.executable, "-m", "autograde"]
+
+
+class Cost(NamedTuple):
+    """`megabytes` is the peak of the summed resident memory, sampled every 50 ms."""
+
+    cpu: float
+    wall: float
+    megabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.cpu:7.2f} CPU-s {self.wall:7.2f} s {self.megabytes:5.0f} MB"
+
+
+def _cpu_of_children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def measure(command: list[str | Path], folder: Path) -> Cost:
+    cpu, start, peak = _cpu_of_children(), time.perf_counter(), 0
+    with (folder / "log.txt").open("w") as log:
+        process = psutil.Popen(command, cwd=folder, stdout=log, stderr=subprocess.STDOUT)
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                family = [process, *process.children(recursive=True)]
+                peak = max(peak, sum(member.memory_info().rss for member in family))
+            time.sleep(0.05)
+    if process.returncode:
+        sys.exit(f"{command} failed:\n{(folder / 'log.txt').read_text()[-3000:]}")
+    return Cost(_cpu_of_children() - cpu, time.perf_counter() - start, peak / 1e6)
+
+
+def build(papers: int, out: str, folder: Path) -> Cost:
+    options = ["--papers", str(papers), "--seed", "benchmark", "--out", out]
+    return measure([*AUTOGRADE, "build", BLUEPRINT, *options], folder)
