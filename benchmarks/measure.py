@@ -1,5 +1,6 @@
 """Running a command and measuring it together with every process that it starts."""
 
+import os
 import resource
 import subprocess
 import sys
@@ -10,8 +11,10 @@ from typing import NamedTuple
 
 import psutil
 
-BLUEPRINT = Path(__file__).with_name("exam.toml")
+BLUEPRINT = Path(__file__).resolve().with_name("exam.toml")
 AUTOGRADE = [sys.executable, "-m", "autograde"]
+# An installed package has its bytecode cached, so a checkout is allowed to cache it too.
+_ENVIRONMENT = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
 
 
 class Cost(NamedTuple):
@@ -33,7 +36,9 @@ def _cpu_of_children() -> float:
 def measure(command: list[str | Path], folder: Path) -> Cost:
     cpu, start, peak = _cpu_of_children(), time.perf_counter(), 0
     with (folder / "log.txt").open("w") as log:
-        process = psutil.Popen(command, cwd=folder, stdout=log, stderr=subprocess.STDOUT)
+        process = psutil.Popen(
+            command, cwd=folder, env=_ENVIRONMENT, stdout=log, stderr=subprocess.STDOUT
+        )
         while process.poll() is None:
             with suppress(psutil.Error):
                 family = [process, *process.children(recursive=True)]
@@ -44,6 +49,6 @@ def measure(command: list[str | Path], folder: Path) -> Cost:
     return Cost(_cpu_of_children() - cpu, time.perf_counter() - start, peak / 1e6)
 
 
-def build(papers: int, out: str, folder: Path) -> Cost:
+def build(papers: int, out: str, folder: Path, blueprint: Path = BLUEPRINT) -> Cost:
     options = ["--papers", str(papers), "--seed", "benchmark", "--out", out]
-    return measure([*AUTOGRADE, "build", BLUEPRINT, *options], folder)
+    return measure([*AUTOGRADE, "build", blueprint, *options], folder)

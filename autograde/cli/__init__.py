@@ -1,6 +1,7 @@
 """The `autograde` command. Each subcommand imports what it needs only when it runs."""
 
 import errno
+import gc
 import io
 import signal
 import sys
@@ -66,6 +67,8 @@ for _command in (
 
 
 def main() -> None:
+    # The work makes many small objects and few cycles, so frequent collection only costs time.
+    gc.set_threshold(50_000)
     # A polite kill then unwinds as Ctrl-C does, and leaves no temporary file.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     for stream in (sys.stdout, sys.stderr):

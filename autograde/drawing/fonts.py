@@ -33,13 +33,24 @@ def builtin(bold: bool) -> Any:
     return _scaled(hb.Face(builtin_bytes(bold)))
 
 
-@lru_cache(maxsize=20_000)
+class _Advances(dict[str, int]):
+    """Each character's width in thousandths of the font size, looked up when first needed."""
+
+    def __init__(self, bold: bool) -> None:
+        self._bold = bold
+
+    def __missing__(self, character: str) -> int:
+        font = builtin(self._bold)
+        self[character] = font.get_glyph_h_advance(font.get_nominal_glyph(ord(character)) or 0)
+        return self[character]
+
+
+_ADVANCES = (_Advances(False), _Advances(True))
+
+
 def plain_width(text: str, bold: bool = False) -> float:
     """The width of unshaped text at size 1."""
-    if len(text) != 1:
-        return sum([round(plain_width(c, bold) * 1000) for c in text]) / 1000
-    font = builtin(bold)
-    return float(font.get_glyph_h_advance(font.get_nominal_glyph(ord(text)) or 0)) / 1000
+    return sum(map(_ADVANCES[bold].__getitem__, text)) / 1000
 
 
 def label(

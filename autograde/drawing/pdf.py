@@ -35,7 +35,8 @@ _REACH = 20_000
 
 @cache
 def _font(bold: bool) -> Any:
-    font = TTFont(f"autograde-{'bold' if bold else 'regular'}", BytesIO(builtin_bytes(bold)))
+    name = f"autograde-{'bold' if bold else 'regular'}"
+    font = TTFont(name, BytesIO(builtin_bytes(bold)), asciiReadable=True)
     pdfmetrics.registerFont(font)
     return font
 
@@ -74,6 +75,7 @@ def _path(points: Sequence[tuple[float, float]]) -> str:
 class _Painter:
     def __init__(self, canvas: Any) -> None:
         self._canvas = canvas
+        self._used: set[bool] = set()
         self._known: dict[Item, str] = {}
         # A layer becomes a form at its second use; one that is used once is cheaper inline.
         self._forms: dict[Layer, str | None] = {}
@@ -150,7 +152,12 @@ class _Painter:
 
     def _show(self, text: str, size: float, bold: bool) -> str:
         font, document = _font(bold), self._canvas._doc
+        if bold in self._used and text.isascii():
+            chunks = [(0, text.encode())]  # asciiReadable keeps ASCII at its own codes.
+        else:
+            chunks = font.splitString(text, document)
+            self._used.add(bold)
         return " ".join(
             f"{font.getSubsetInternalName(subset, document)} {size:.2f} Tf <{chunk.hex()}> Tj"
-            for subset, chunk in font.splitString(text, document)
+            for subset, chunk in chunks
         )

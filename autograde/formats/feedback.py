@@ -20,7 +20,7 @@ from autograde.tree.trace import Step, sentence
 _VERDICTS = {
     "right": "right",
     "partial": "partly right",
-    "follow-through": "follows from your earlier value",
+    "follow-through": "follows from your values",
     "wrong": "wrong",
     "blank": "no answer",
     "unreadable": "could not be read",
@@ -84,15 +84,16 @@ def _section(press: Press, number: int, question: Question, parts: dict[str, Par
         pieces += _caption(press, "What went wrong", width)
         for note in notes:
             pieces += [*press.paragraph(minus(note), width), Piece(0.3 * press.body, ())]
-    pieces += _caption(press, "The working", width)
+    working: list[Piece] = []
     for node, run in groupby(explanation.trace, key=lambda step: step.node):
         steps = list(run)
         text = " ".join(sentence(each, layout.shape, question.key.order) for each in steps)
         indent = min(layout.shape.depths[node], 12) * 1.4 * press.small
-        pieces += press.paragraph(
+        working += press.paragraph(
             minus(text), width, press.small, bold=step in steps, indent=indent
         )
-    pieces += press.paragraph(minus(explanation.notes[0]), width, press.small)
+    working += press.paragraph(minus(explanation.notes[0]), width, press.small)
+    pieces += [*_caption(press, "The working", width), joined(working[:4]), *working[4:]]
     return Section(pieces, landscape)
 
 

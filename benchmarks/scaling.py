@@ -1,0 +1,30 @@
+"""How building and grading grow with the class. The answers are simulated."""
+
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from measure import AUTOGRADE, BLUEPRINT, build, measure
+
+from autograde.workflow.simulation import simulate_class
+
+SIZES = (300, 3_000, 30_000)
+
+
+def main(blueprint: Path, sizes: list[int]) -> None:
+    for papers in sizes:
+        with TemporaryDirectory() as scratch:
+            folder = Path(scratch)
+            print(
+                f"{papers:6,} papers  build  {build(papers, 'exam', folder, blueprint)}", flush=True
+            )
+            simulate_class(folder / "exam", folder / "answers.csv", "benchmark")
+            for name, files in (("grade", ["answers.csv"]), ("report", [])):
+                cost = measure([*AUTOGRADE, name, "exam", *files], folder)
+                print(f"{papers:6,} papers  {name:6} {cost}", flush=True)
+
+
+if __name__ == "__main__":
+    for path in (BLUEPRINT, BLUEPRINT.with_name("all_nodes.toml")):
+        print(path.name)
+        main(path, [int(size) for size in sys.argv[1:]] or list(SIZES))
