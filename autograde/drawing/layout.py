@@ -99,7 +99,8 @@ class _Sizes:
         leaf_label = (0.5 + _DIGIT * len(str(shape.leaf_count))) * style.label_size
         lines = needs.payoffs if style.columns else 1
         text = _width(needs.payoff, 1) if style.columns else _width(needs.leaf, needs.payoffs)
-        self.leaf = ((text + 0.5) * size, (0.45 + LINE_HEIGHT * lines) * size)
+        padding = 0.3 if style.staggered and size <= 7 else 0.5
+        self.leaf = ((text + padding) * size, (0.45 + LINE_HEIGHT * lines) * size)
         self.leaf_span = max(self.leaf[0], leaf_label) + 0.22 * size
         wide = (_width(needs.room, needs.box_payoffs) + 0.5) * size
         self.box: dict[BoxPlace, tuple[float, float]] = {

@@ -68,11 +68,12 @@ class Response(NamedTuple):
 
 
 class Override(Record, frozen=True, tag="override"):
-    """`share` is the part of the column's points that the student gets."""
+    """`share` is the part of the column's points that the student gets for `answer`."""
 
     student: str
     column: str
     share: str
+    answer: str
 
 
 class Withdraw(Record, frozen=True, tag="withdraw"):

@@ -5,7 +5,7 @@ from typing import Any
 
 from autograde.grading.credit import exact, is_close
 from autograde.question.answers import Amount, Answer, stored_amount
-from autograde.question.model import Backup, Item, Key
+from autograde.question.model import Backup, Figure, Item, Key
 from autograde.tree.model import CHANCE, LETTERS, MAX, MIN
 from autograde.tree.numbers import Value, weighted_mean
 
@@ -15,13 +15,13 @@ def follows(
 ) -> bool:
     """`answers` holds the readable answers, and `right` says which of them are right.
 
-    A source that was left blank counts as right. One value written in every box shows no working,
-    so it earns nothing; nor does a choice among children that all hold the same wrong value.
+    A source that was left blank counts as right. A choice among children that all hold the
+    same wrong value shows no working, and does not follow.
     """
     if (backup := key.backups.get(part)) is None:
         return False
     slips = [source for source in backup.sources if not right.get(source, True)]
-    if not slips or _is_one_value_throughout(key, answers):
+    if not slips:
         return False
     values = source_values(backup, key, answers)
     if len(slips) > 1 and len(set(values) - {None}) == 1:
@@ -60,7 +60,23 @@ def _merit(value: Any, player: str) -> Any:
     return value if player == MAX else -value if player == MIN else value[LETTERS.index(player)]
 
 
-def _is_one_value_throughout(key: Key, answers: Mapping[str, Answer]) -> bool:
+def is_one_value_throughout(
+    figure: Figure, key: Key, answers: Mapping[str, Answer], right: Mapping[str, bool]
+) -> bool:
+    """Whether every box holds the same value, which shows no working.
+
+    One leaf taken by a slip and carried up a chain of nodes looks the same, and is let through.
+    """
     nodes = {*key.backups, *(source for b in key.backups.values() for source in b.sources)}
-    given = [a.value for part, a in answers.items() if part in nodes and isinstance(a, Amount)]
-    return len(given) > 2 and len(set(given)) == 1
+    given = {
+        part: a.value for part, a in answers.items() if part in nodes and isinstance(a, Amount)
+    }
+    values = set(given.values())
+    if len(given) < 3 or len(values) > 1:
+        return False
+    slips = [part for part in given if not right[part] and part not in key.backups]
+    if len(slips) != 1:
+        return True
+    shape = figure.shape
+    offered = shape.under[shape.labels.index(slips[0])]
+    return values.isdisjoint(stored_amount(figure.leaves[n - shape.inner]).value for n in offered)

@@ -37,10 +37,12 @@ class Marker:
         changes = [correction.change for correction in in_force(history)]
         self._accepts = [change for change in changes if isinstance(change, records.Accept)]
         self._reweights = [change for change in changes if isinstance(change, records.Reweight)]
-        self._overrides: dict[str, dict[str, str]] = {}
+        self._overrides: dict[str, dict[str, records.Override]] = {}
         for change in changes:
-            if isinstance(change, records.Override):
-                self._overrides.setdefault(change.student, {})[change.column] = change.share
+            if isinstance(change, records.Withdraw):
+                self._overrides.pop(change.student, None)
+            elif isinstance(change, records.Override):
+                self._overrides.setdefault(change.student, {})[change.column] = change
         withdrawn = {c.student: c.loads for c in changes if isinstance(c, records.Withdraw)}
         collation = collate(chain(store.loads(), extra), withdrawn)
         self._rows = collation.rows
@@ -89,9 +91,15 @@ class Marker:
             for part, mark in mark_question(posed, key, typed.get(posed.id, {})).items():
                 parts[f"{posed.id}.{part}"] = mark
             self._reweight(posed, parts)
-        for column, share in self._overrides.get(student, {}).items():
+        for column, override in self._overrides.get(student, {}).items():
             if column in parts:
-                _override(parts[column], share)
+                _override(parts[column], override.share)
+                if (text := parts[column].answer) != override.answer:
+                    cause = (
+                        f"the mark was overridden when the answer was {quote(override.answer)}, "
+                        "and still is: undo the override, or make it again"
+                    )
+                    self.findings.append(Finding("", "", student, column, text, cause))
 
         for column, row in cells.items():
             text = row.cells[column]

@@ -1,6 +1,7 @@
 """Deciding whose answers a row holds, and to which paper. What is in doubt is not marked."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
@@ -19,7 +20,7 @@ class _InDoubt(Exception):
 
 def loose(text: str) -> str:
     """An id without what spreadsheets change: case, leading zeros, grouping and a final `.0`."""
-    text = text.casefold()
+    text = unicodedata.normalize("NFKC", text).casefold()
     if re.fullmatch(r"\d{1,3}([,.' ])\d{3}(\1\d{3})*([.,]00?)?|\d+[.,]00?", text):
         text = re.sub(r"[.,]00?$|[,.' ]", "", text)
     return (text.lstrip("0") or "0") if text.isdigit() else text

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from autograde.grading.credit import credit, exact
 from autograde.grading.diagnosis import first_error, fitting
-from autograde.grading.follow_through import follows
+from autograde.grading.follow_through import follows, is_one_value_throughout
 from autograde.grading.marks import PartMark
 from autograde.question.answers import Answer, Unreadable, read_answer
 from autograde.question.model import ChoiceField, Item, Key, Posed
@@ -43,7 +43,7 @@ def mark_question(posed: Posed, key: Key, typed: Mapping[str, str]) -> dict[str,
                 marks[part] = _mark(text, share, points, item)
 
     wrong = [part for part, is_right in right.items() if not is_right]
-    for part in wrong:
+    for part in wrong if wrong and not is_one_value_throughout(figure, key, answers, right) else ():
         item, mark = items[part], marks[part]
         share = exact(item.follow_through)
         if share and item.rule == "partial" and follows(part, item, key, answers, right):

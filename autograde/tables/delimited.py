@@ -40,8 +40,8 @@ def read_delimited(text: str, name: str, score: HeaderScore) -> Table:
                 f"the row has {len(cells)} cells but the header has {len(header)}: "
                 "put quotes round any cell that holds the separator"
             )
-        rows.append(Row(line, [*cells, *[""] * (len(header) - len(cells))], fault))
-    return Table(name, header, rows, [])
+        rows.append(Row(line, cells, fault))
+    return model.filled_out(name, header, rows, [])
 
 
 def _texts(row: Row) -> list[str]:

@@ -26,7 +26,7 @@ def read_json(text: str, name: str) -> Table:
         else checked_row(number, [cells.get(column) for column in columns])
         for number, cells in enumerate(flat, 1)
     ]
-    return Table(name, list(columns), rows, [])
+    return model.filled_out(name, list(columns), rows, [])
 
 
 def _check_size(text: str, name: str) -> None:

@@ -54,6 +54,18 @@ def over_limit(name: str, limit: int, what: str) -> TableError:
     return TableError(f"{name} is over the limit of {limit:,} {what}. Split it, or trim it.")
 
 
+def filled_out(name: str, header: list[str], rows: list[Row], notices: list[str]) -> Table:
+    """The table with every row as long as the header. Refuses one that this makes too large."""
+    if len(header) > MAX_COLUMNS:
+        raise over_limit(name, MAX_COLUMNS, "columns")
+    if len(header) * len(rows) > MAX_CELLS:
+        raise over_limit(name, MAX_CELLS, "cells")
+    for index, row in enumerate(rows):
+        if (lacking := len(header) - len(row.cells)) > 0:
+            rows[index] = row._replace(cells=[*row.cells, *[""] * lacking])
+    return Table(name, header, rows, notices)
+
+
 def checked_row(line: int, cells: Sequence[str | None], fault: str = "") -> Row:
     """The row, with a fault if a cell is past the limit on length."""
     if any(cell and len(cell) > MAX_CELL_LENGTH for cell in cells):

@@ -40,8 +40,6 @@ def read_table(path: Path, score: HeaderScore, encoding: str | None = None) -> T
             )
     if not table.header:
         raise TableError(f"{name} is empty. It needs a header row, then a row for each student.")
-    if len(table.header) > model.MAX_COLUMNS:
-        raise over_limit(name, model.MAX_COLUMNS, "columns")
     # Files that were pasted together repeat their header.
     table.rows = [row for row in table.rows if row.cells != table.header]
     return table

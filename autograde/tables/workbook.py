@@ -11,7 +11,7 @@ from zipfile import ZipFile
 
 from autograde.errors import TableError
 from autograde.tables import model
-from autograde.tables.model import HeaderScore, Row, Table, checked_row, find_header, over_limit
+from autograde.tables.model import HeaderScore, Table, checked_row, find_header, over_limit
 
 
 def read_workbook(data: bytes, name: str, score: HeaderScore) -> Table:
@@ -72,10 +72,7 @@ def _best_sheet(data: bytes, name: str, score: HeaderScore) -> Table:
         if other is not sheet and has_rows and other_score == best > 0
     ]
     header = rows[0][1] if rows else []
-    body: list[Row] = [
-        checked_row(line, cells + [""] * (len(header) - len(cells))) for line, cells in rows[1:]
-    ]
-    return Table(name, header, body, notices)
+    return model.filled_out(name, header, [checked_row(*row) for row in rows[1:]], notices)
 
 
 def _rows(sheet: Any, name: str) -> Iterator[tuple[int, list[str]]]:

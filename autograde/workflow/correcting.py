@@ -78,7 +78,8 @@ class Corrections:
             score = most if mark_text(score) == mark_text(most) else score
             if not most or not -most <= score <= most:
                 raise ExamError(f"{name} is worth {mark_text(most)}. Give a mark within that.")
-            return records.Override(marks.student, name, str(Fraction(score, most)))
+            share = str(Fraction(score, most))
+            return records.Override(marks.student, name, share, marks.parts[name].answer)
 
         return self._apply(change, reason)
 
@@ -258,7 +259,7 @@ def _differences(before: Marker, after: Marker, change: Change) -> list[MarkChan
 
 def describe(change: Change, store: Store) -> str:
     match change:
-        case records.Override(student, column, share):
+        case records.Override(student, column, share, _):
             return f"Override {column} for {student} to {mark_text(100 * Fraction(share))}% of it"
         case records.Withdraw(student, _):
             return f"Withdraw the answers of {student}"
