@@ -1,5 +1,4 @@
 import json
-import os
 import shutil
 import signal
 import sqlite3
@@ -124,7 +123,7 @@ def test_a_killed_build_leaves_no_exam_and_no_workers(tmp_path):
     assert not workers
     assert not (tmp_path / "out").exists()
     run("build", tmp_path / "b.toml", "--papers", 1, "--out", tmp_path / "out")
-    assert sorted(os.listdir(tmp_path)) == ["b.toml", "out"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["b.toml", "out"]
 
 
 def is_alive(process):

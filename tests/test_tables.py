@@ -140,11 +140,11 @@ def test_an_unusable_file_is_refused_by_name_and_nothing_is_stored(built, conten
 
 def with_sheet(blocks):
     out = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(workbook(HEADER))) as source:
-        with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as target:
-            for name in source.namelist():
-                with target.open(name, "w") as part:
-                    part.writelines(blocks if name.endswith("sheet1.xml") else [source.read(name)])
+    source = zipfile.ZipFile(io.BytesIO(workbook(HEADER)))
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as target:
+        for name in source.namelist():
+            with target.open(name, "w") as part:
+                part.writelines(blocks if name.endswith("sheet1.xml") else [source.read(name)])
     return out.getvalue()
 
 

@@ -11,6 +11,8 @@ from PIL import Image, ImageChops, ImageDraw, ImageFont, features
 from pypdf import PdfReader
 
 from autograde.drawing import fonts
+from autograde.drawing.pdf import write_pdf
+from autograde.drawing.scene import Picture
 from autograde.drawing.typesetting import Typesetter
 
 SHAPES = {
@@ -126,7 +128,7 @@ def test_the_key_shows_values_cuts_and_the_trap(exam):
 
 def test_one_file_for_each_student_whatever_their_id(exam):
     built = exam(given(AIMA, "value = 1"), "id\n../x\nA\na\ncon\n", "--per-student")
-    files = sorted(os.listdir(built.folder / "worksheets"))
+    files = sorted(path.name for path in (built.folder / "worksheets").iterdir())
     assert files == ["A.pdf", "_._x.pdf", "_con.pdf", "a~2.pdf"]
     run("print", built.folder, "--student", "a", "--large-print", "--out", built.home / "a.pdf")
     assert built.key["a"]["paper"] in text_of(built.home / "a.pdf")[0]
@@ -145,10 +147,8 @@ def test_names_in_other_scripts_can_be_read_back(exam):
 
 @pytest.mark.parametrize("name", ["प्रिया", "محمد", "أربعة, طالب", "שלום 12 עם", "Ali محمد"])
 def test_shaped_text_looks_as_an_independent_engine_sets_it(name, tmp_path):
-    from autograde.drawing.pdf import write_pdf
-    from autograde.drawing.scene import Picture
-
-    assert features.check("raqm"), "Pillow needs libfribidi for this comparison"
+    if not features.check("raqm") and not os.environ.get("CI"):
+        pytest.skip("Pillow needs the system's libfribidi to shape text")
     write_pdf(tmp_path / "t.pdf", [Picture(900, 200, [Typesetter().text(20, 120, name, 100)])], "")
     ours = pypdfium2.PdfDocument(tmp_path / "t.pdf")[0].render(grayscale=True).to_pil().convert("L")
     (tmp_path / "f.ttf").write_bytes(fonts.builtin_bytes(False))

@@ -157,7 +157,7 @@ def _spec(
 def _kind(table: schema.QuestionTable) -> Kind:
     if table.kind and table.algorithm and table.kind != table.algorithm:
         raise _KeyFault("algorithm and kind disagree. Keep only kind.", "algorithm")
-    name, kinds = table.kind or table.algorithm or "alphabeta", all_kinds()
+    name, kinds = _first(table.kind, table.algorithm, "alphabeta"), all_kinds()
     if name not in kinds:
         raise _KeyFault(f"there is no kind {quote(name)}. {suggest(name, kinds)}", "kind")
     return kinds[name]

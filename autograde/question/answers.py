@@ -151,7 +151,7 @@ def _checked(text: str) -> str:
 
 
 def _number(text: str) -> Number:
-    text = re.sub(r"^(minus|negative) ?", "-", text)
+    text = re.sub(r"^(minus|negative) ?|^([\d.,]+)-$", r"-\2", text)
     text = re.sub(r" ?/ ?", "/", re.sub(r"^([+-]) ", r"\1", text))
     text = text.removesuffix(" leaves").removesuffix(" leaf")
     if re.fullmatch(r"\(\s*[\d.,/]+\s*\)", text):

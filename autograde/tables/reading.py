@@ -11,7 +11,7 @@ from autograde.tables.json_table import read_json
 from autograde.tables.model import HeaderScore, Table, header_key, over_limit
 from autograde.tables.workbook import read_workbook
 
-_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u202a\u202b\u202c\u2060\ufeff"))
+_INVISIBLE = dict.fromkeys(map(ord, "\0\u200b\u200e\u200f\u202a\u202b\u202c\u2060\ufeff"))
 
 
 def read_table(path: Path, score: HeaderScore, encoding: str | None = None) -> Table:
@@ -26,7 +26,7 @@ def read_table(path: Path, score: HeaderScore, encoding: str | None = None) -> T
         raise TableError(f"{name} is an old or locked Excel file. Save it as xlsx or CSV.")
     else:
         text, guessed = decode(data, name, encoding)
-        if "\0" in text[:2000].rstrip("\0") or data.startswith((b"%PDF", b"\x1f\x8b")):
+        if text[:2000].rstrip("\0").count("\0") > 4 or data.startswith((b"%PDF", b"\x1f\x8b")):
             raise TableError(f"{name} is not a table. Give a CSV, TSV, xlsx or JSON file.")
         is_json = re.match(r'\s*(\[\s*[\[{\]]|\{\s*["}])', text) or path.suffix == ".json"
         if is_json and text.lstrip()[:1] in ("[", "{"):

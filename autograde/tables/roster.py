@@ -106,7 +106,7 @@ def _is_filler(row: Row, keys: Sequence[str]) -> bool:
     """Canvas's posting and points rows and its test student, and a spreadsheet's total row."""
     texts = [header_key(cell or "") for cell in row.cells]
     if not people.is_canvas(keys):
-        return texts[:1] in (["total"], ["overall average"])
+        return not any(texts) or texts[0] in ("total", "overall average")
     name = " ".join(texts[: keys.index("id")])
     if not texts[keys.index("id")]:
         return name.strip() in ("", "points possible")

@@ -1,0 +1,67 @@
+"""The manual's examples run, and it covers what the product offers."""
+
+import re
+import shlex
+
+import pytest
+from conftest import ROOT, run
+
+from autograde.blueprint import schema
+from autograde.blueprint.reading import read_blueprint
+from autograde.cli import commands
+from autograde.search.mistakes import MISTAKES
+
+PAGES = {
+    path.relative_to(ROOT).as_posix(): path.read_text(encoding="utf-8")
+    for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+}
+EVERYTHING = "\n".join(PAGES.values())
+
+
+def blocks(text, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/first-exam.md"])
+def test_the_commands_run_in_order(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "roster.csv").write_text(blocks(PAGES["docs/first-exam.md"], "csv")[0])
+    script = "".join(blocks(PAGES[page], "sh")).splitlines()
+    for words in (shlex.split(line, comments=True) for line in script):
+        if words[:1] == ["autograde"]:
+            run(*words[1:])
+            if words[1] == "grade" and "--dry-run" not in words:
+                run("grade", words[2], f"{words[2]}/key.csv")  # Stands in for typing the answers.
+    assert (tmp_path / "midterm/report.html").exists()
+
+
+def test_the_python_examples_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for code in blocks(PAGES["docs/api.md"], "python"):
+        exec(code, {})
+    assert (tmp_path / "quiz/report.html").exists()
+
+
+def test_the_blueprints_are_valid():
+    examples = blocks(EVERYTHING, "toml")
+    assert examples
+    assert all(read_blueprint(text, "example").specs for text in examples)
+
+
+def test_every_command_key_and_mistake_is_documented():
+    names = [f"autograde {name}" for name in commands.commands]
+    names += [f"autograde correct {name}" for name in commands.commands["correct"].commands]
+    names += [f"`{name}`" for name in MISTAKES]
+    for table in (schema.QuestionTable, schema.PartTable, schema.Print):
+        names += [f"`{key}`" for key in table.__struct_encode_fields__]
+    assert [name for name in names if name not in EVERYTHING] == []
+
+
+def test_links_lead_somewhere():
+    for page, text in PAGES.items():
+        for target, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", text):
+            path = (ROOT / page).parent / target
+            assert path.exists(), (page, target)
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
+                assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
