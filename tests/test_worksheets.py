@@ -21,7 +21,7 @@ SHAPES = {
     "81 leaves, flat": "branching = 9\ndepth = 2",
     "81 vectors": 'kind = "maxn"\nbranching = 3\ndepth = 4',
     "81 with chance": 'kind = "expectiminimax"\nbranching = 3\ndepth = 4\nchance-levels = [2]',
-    "36 with chance last": 'kind = "expectiminimax"\nbranching = [2, 3, 2, 3]',
+    "81 with chance last": 'kind = "expectiminimax"\nbranching = 3\ndepth = 4',
     "ragged": 'branching = "1..3"\ndepth = "1..4"',
     "27 vectors": 'kind = "maxn"\nbranching = 3',
 }

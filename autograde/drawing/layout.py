@@ -185,11 +185,11 @@ def _least_spans(
     for node in reversed(range(shape.size)):
         if node < shape.inner:
             span = max(sizes.node_span, sum(spans[child] for child in shape.children[node]))
-        elif shape.depths[node] == staggered_depth:
-            span = sizes.leaf_span / 2 + 0.08 * sizes.size
         else:
             span = sizes.leaf_span
-        spans[node] = max(span, tags[node][0] + 2 if node in tags else 0)
+        span = max(span, tags[node][0] + 2 if node in tags else 0)
+        is_staggered = shape.depths[node] == staggered_depth
+        spans[node] = span / 2 + 0.08 * sizes.size if is_staggered else span
     return spans
 
 
@@ -267,7 +267,7 @@ def _stack(
                 bottom = max(bottom, exits[node][1])
             else:
                 if style.staggered and row is rows[-1] and position % 2:
-                    y += leaf_height + 2
+                    y += leaf_height + 2 + drop
                 boxes[node] = Box(x - sizes.leaf[0] / 2, y, *sizes.leaf)
                 labels[node] = (x, y + sizes.leaf[1] + sizes.label_height * 0.55)
                 bottom = max(bottom, y + leaf_height)
@@ -276,7 +276,7 @@ def _stack(
                 edges[node] = tuple(dict.fromkeys((start, bend, (x, y))))
                 if node in tag_sizes:
                     wide, high = tag_sizes[node]
-                    centre = along(edges[node], _TAG_AT) if on_edge else (x, top - 1.5 - high / 2)
+                    centre = along(edges[node], _TAG_AT) if on_edge else (x, y - 1.5 - high / 2)
                     tags[node] = Box(centre[0] - wide / 2, centre[1] - high / 2, wide, high)
     return Layout(shape, style, width, bottom + 1, glyphs, boxes, labels, edges, tags, levels)
 
