@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from autograde.workflow.marking import grade
     from autograde.workflow.printing import PrintOptions
     from autograde.workflow.reporting import write_feedback, write_report
-    from autograde.workflow.solving import draw, generate_trees, solve
+    from autograde.workflow.solving import draw, generate_trees, solve, when_pruned
 
 __all__ = [
     "AutogradeError",
@@ -37,6 +37,7 @@ __all__ = [
     "grade",
     "reprint",
     "solve",
+    "when_pruned",
     "write_feedback",
     "write_report",
     "write_tree",
@@ -55,7 +56,7 @@ _HOMES = {
     "workflow.marking": ("grade",),
     "workflow.printing": ("PrintOptions",),
     "workflow.reporting": ("write_feedback", "write_report"),
-    "workflow.solving": ("draw", "generate_trees", "solve"),
+    "workflow.solving": ("draw", "generate_trees", "solve", "when_pruned"),
 }
 
 

@@ -11,7 +11,7 @@ from conftest import AIMA, DATA, lines, refusal, run
 from PIL import Image
 from pypdf import PdfReader
 
-from autograde import AutogradeError, Rules, solve, write_tree
+from autograde import AutogradeError, Rules, solve, when_pruned, write_tree
 from autograde.search.written import written
 
 PUBLISHED = [json.loads(line) for line in (DATA / "published.jsonl").read_text().splitlines()]
@@ -28,6 +28,36 @@ def test_published_answers(case):
     if "best_move" in expected:
         assert expected.pop("best_move") in result["best_moves"]
     assert {key: result[key] for key in expected} == expected
+
+
+@pytest.mark.parametrize("ties", ["prune", "keep"])
+def test_the_range_of_an_unknown_agrees_with_trying_every_value(ties):
+    rng, partial = random.Random(ties), 0
+    for _ in range(120):
+        tree = oracle.random_tree(rng, 3, lambda: rng.randint(0, 5))
+        known = oracle.leaves(tree)
+        hidden, leaf = sorted(rng.sample(range(len(known)), 2))
+
+        def with_x(x, tree=tree, known=known, hidden=hidden):
+            return oracle.refill(tree, iter([*known[:hidden], x, *known[hidden + 1 :]]))
+
+        _, intervals = when_pruned(oracle.write(with_x("x")), f"L{leaf + 1}", Rules(ties=ties))
+        results = set()
+        for x in (Fraction(n, 3) for n in range(-6, 22)):
+            is_inside = any(
+                (low is None or low < x or (low_closed and low == x))
+                and (high is None or x < high or (high_closed and high == x))
+                for low, high, low_closed, high_closed in intervals
+            )
+            assert is_inside == (leaf + 1 in oracle.pruned(with_x(x), ties=ties))
+            results.add(is_inside)
+        partial += len(results) == 2
+    assert partial > 10
+
+
+def test_a_range_in_words():
+    assert run("solve", "[2,[x,1]]", "--when-pruned", "l3").stdout == "L3 is pruned for x ≤ 2.\n"
+    assert "for no y" in run("solve", "[2,[y,1]]", "--when-pruned", "L1").stdout
 
 
 def test_json_holds_exact_move_values_and_nothing_else():
@@ -191,6 +221,10 @@ def test_a_bad_line_does_not_stop_a_file(tmp_path):
         (["[{-1: 1, 2: 2}]"], "above 0"),
         (["[(1,2),3]"], "L1 and L2"),
         (["[2,[x,1]]"], "unknown leaf"),
+        (["[2,[x,y]]", "--when-pruned", "L3"], "2 unknowns"),
+        (["[2,[-x,1]]", "--when-pruned", "L3"], "character 5"),
+        (["[2,[x,1]]", "--when-pruned", "L4"], "L1 to L3"),
+        (["[2,{1: x}]", "--when-pruned", "L2"], "no chance nodes"),
         (["[1,2]", "--turns", "A,B"], "max, min"),
         (["[1,2]", "--algorithm", "maxn"], "payoff for each player"),
         (["[(1,2),(3,4)]", "--algorithm", "minimax"], "maxn or paranoid"),

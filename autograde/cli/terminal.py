@@ -7,6 +7,7 @@ import click
 
 from autograde.kinds import wording
 from autograde.search.solution import Solution
+from autograde.search.unknown import Interval
 from autograde.search.written import NOT_REACHED, written
 from autograde.tree.model import player_name
 from autograde.tree.numbers import plain
@@ -35,7 +36,15 @@ def show(solution: Solution, with_trace: bool, heading: str) -> None:
     lines += [*_tree_lines(solution), "", *_summary(solution)]
     if with_trace:
         lines += ["", *("  " * depth + text for depth, text in _steps(solution))]
-    text = "\n".join(lines) + "\n" * bool(heading)
+    _echo("\n".join(lines) + "\n" * bool(heading))
+
+
+def show_range(label: str, letter: str, intervals: list[Interval]) -> None:
+    values = listed([interval.describe(letter) for interval in intervals], "or")
+    _echo(f"{label} is pruned for {values or f'no {letter}'}.")
+
+
+def _echo(text: str) -> None:
     is_unicode = (sys.stdout.encoding or "utf-8").lower().startswith("utf")
     click.echo(text if is_unicode else text.translate(_ASCII))
 

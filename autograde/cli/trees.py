@@ -2,14 +2,13 @@
 
 import os
 import sys
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
 import click
 
 from autograde.cli.console import PATH, emit, json_option, options, tell
-from autograde.errors import TreeError, at
+from autograde.errors import TreeError
 from autograde.search.rules import CHOICES, Rules, read_ends, read_exact
 
 MAX_FILE_BYTES = 50_000_000
@@ -79,10 +78,14 @@ def _picture_path(out: Path, number: int, count: int) -> Path:
 
 @click.command()
 @click.argument("tree")
+@click.option(
+    "--when-pruned", metavar="LEAF", help="The values of the unknown that prune this leaf."
+)
 @_search_options
 def solve(
     tree: str,
     turns: str | None,
+    when_pruned: str | None,
     trace: bool,
     out: Path | None,
     blank: bool,
@@ -93,24 +96,35 @@ def solve(
 
     TREE is text such as '[[3,12,8],[2,4,6]]', a file with one tree a line, or - for standard input.
     """
-    from autograde.cli.terminal import show, solution_json
+    from autograde.cli.terminal import show, show_range, solution_json
     from autograde.workflow import solving
 
+    if when_pruned is not None and (trace or out):
+        raise click.UsageError("--when-pruned cannot go with --trace or --out.")
     rules, texts, failed = _rules(given), _tree_texts(tree), False
-    for number, (place, text) in enumerate(texts, 1):
-        try:
-            with at(place) if place else nullcontext():
-                solution = solving.solve(text, rules, turns=turns)
-        except TreeError as error:
-            tell([str(error)], "Error")
-            failed = True
-            continue
+
+    def answer(number: int, place: str, text: str) -> None:
+        if when_pruned is not None:
+            letter, intervals = solving.when_pruned(text, when_pruned, rules, turns=turns)
+            if as_json:
+                emit({"range": [interval.as_json() for interval in intervals]})
+            else:
+                show_range(when_pruned.upper(), letter, intervals)
+            return
+        solution = solving.solve(text, rules, turns=turns)
         if out:
             solving.draw(solution, _picture_path(out, number, len(texts)), blank=blank)
         if as_json:
             emit(solution_json(solution, trace))
         else:
             show(solution, trace, place if len(texts) > 1 else "")
+
+    for number, (place, text) in enumerate(texts, 1):
+        try:
+            answer(number, place, text)
+        except TreeError as error:
+            tell([f"{place}: {error}" if place else str(error)], "Error")
+            failed = True
     sys.exit(int(failed))
 
 

@@ -39,6 +39,8 @@ _EXPECTED = {
     "RBRACE": "'}'",
     "RPAR": "')'",
 }
+# A letter that is a whole leaf, so not the x of 2x or -x.
+_UNKNOWN = re.compile(r"(?<=[\[,:\s])[a-z](?=\s*[,\]}])")
 _MINUS_SIGNS = str.maketrans("−–－", "---")
 
 
@@ -70,7 +72,10 @@ class _Builder:
             raise TreeError(f"{_place(items[0])} cannot be used: {error}.") from None
 
     def unknown(self, items: list["Token"]) -> Value:
-        raise TreeError(f"{_place(items[0])} is an unknown leaf. Put a number in its place.")
+        raise TreeError(
+            f"{_place(items[0])} is an unknown leaf. Put a number in its place, "
+            "or ask `solve --when-pruned` for its range."
+        )
 
 
 def _place(token: "Token") -> str:
@@ -100,6 +105,16 @@ def parse_tree(text: str, turns: str | None = None) -> Tree:
     payoffs = [n for leaf in tree.vectors for n in leaf] if tree.has_vectors else tree.numbers
     _limit_denominators([*payoffs, *(chance for odds in tree.odds for chance in odds)])
     return flatten(root, read_turns(turns, sizes[0]))
+
+
+def parse_with_unknown(text: str, turns: str | None = None) -> tuple[Tree, str, frozenset[int]]:
+    """A tree with 0 for its one unknown, the unknown's letter, and the positions of its leaves."""
+    letters = sorted(set(_UNKNOWN.findall(text)))
+    zero, one = (parse_tree(_UNKNOWN.sub(digit, text), turns) for digit in "01")
+    if len(letters) != 1:
+        raise TreeError(f"the tree has {len(letters)} unknowns. Write one, as in [2,[x,1]].")
+    pairs = enumerate(zip(zero.leaves, one.leaves, strict=True))
+    return zero, letters[0], frozenset(position for position, (a, b) in pairs if a != b)
 
 
 def _read(text: str) -> Branch:

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from autograde.errors import DrawingError, RequestError
+from autograde.errors import DrawingError, RequestError, TreeError, quote
 from autograde.files import AnyPath, replacing
 from autograde.generate.generator import Generator
 from autograde.generate.request import Constraints, make_request
 from autograde.search.rules import Rules, settle
 from autograde.search.solution import Solution, solve_tree
-from autograde.tree.notation import parse_tree, write_tree
+from autograde.search.unknown import Interval, pruning_range
+from autograde.tree.notation import parse_tree, parse_with_unknown, write_tree
 
 MAX_COUNT = 1_000_000
 
@@ -19,6 +20,18 @@ def solve(tree: str, rules: Rules | None = None, *, turns: str | None = None) ->
     """Solve a tree that is given in the notation."""
     parsed = parse_tree(tree, turns)
     return solve_tree(parsed, settle(rules or Rules(), parsed), traced=True)
+
+
+def when_pruned(
+    tree: str, label: str, rules: Rules | None = None, *, turns: str | None = None
+) -> tuple[str, list[Interval]]:
+    """The letter of the tree's one unknown, and its values for which `label` is never reached."""
+    parsed, letter, positions = parse_with_unknown(tree, turns)
+    shape = parsed.shape
+    if label.upper() not in shape.labels:
+        raise TreeError(f"there is no {quote(label)}. The leaves are L1 to L{shape.leaf_count}.")
+    node = shape.labels.index(label.upper())
+    return letter, pruning_range(parsed, settle(rules or Rules(), parsed), positions, node)
 
 
 def generate_trees(
