@@ -127,6 +127,7 @@ def test_with_no_mistake_the_first_wrong_step_is_given(aima, minimax):
     marks = minimax.mark(N2="-1", N3="5", N4="0", value="5", move="2")
     assert {p: m["first_error"] for p, m in marks.items() if "first_error" in m} == {"N3": "N3"}
     assert aima.mark(value="3", pruned="L3 L5 L6 L9")["pruned"]["first_error"] == "L3"
+    assert aima.mark(value="4")["value"]["first_error"] == "N3"
 
 
 def test_one_slip_costs_one_part(minimax):

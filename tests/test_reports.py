@@ -45,6 +45,15 @@ def test_feedback_points_to_the_first_wrong_step(exam):
     assert "<b>&" in text
 
 
+def test_feedback_says_when_the_tie_rule_was_changed(exam):
+    built = exam(given("[[3,5],[3,1]]", "pruned = 1"))
+    assert "other rule for ties" not in feedback_for(built, "student,q.pruned\na,L4\n")
+    run("correct", "ties", built.folder, "keep")
+    text = feedback_for(built, "student,q.pruned\na,L4\n")
+    assert "Your sheet gave the other rule for ties" in text
+    assert "fit the mistake “tie-cutoff”" in text
+
+
 def test_feedback_is_legible_for_every_kind_and_the_largest_tree(exam):
     from test_build import ALL_KINDS
 

@@ -137,6 +137,55 @@ def test_four_versions_serve_a_hall(exam):
     assert "give this row's paper code" in built.review[0]["cause"]
 
 
+def test_a_row_with_no_code_is_for_the_spare_that_the_student_sat(exam):
+    built = exam(VARIED + "\n" + VARIED.replace('"q"', '"r"'), "id\na\nb\n", "--spares", 1)
+    spare, own = built.key["spare-1"], built.key["a"]
+    first = built.file(f"student,r.value\na,{spare['r.value']}\n")
+    second = built.file(f"student,paper,q.value\na,{spare['paper']},{spare['q.value']}\n")
+    assert built.scores(first, second, "--strict") == {"a": 2}
+    built.grade(built.file(f"student,paper,r.value\na,{own['paper']},5\n"))
+    assert "different papers" in built.review[0]["cause"]
+    strays = built.file(f"student,paper,q.value\nb,{spare['paper']},1\nz,{spare['paper']},1\n")
+    notices = run("grade", built.folder, strays).stderr
+    assert "b and z are all marked on the one paper" in notices
+    assert "not on the roster: z" in notices
+
+
+def test_people_on_a_numbered_paper_are_never_merged(exam):
+    built = exam(VARIED, 2)
+    people = [",Al", ",Bea", "1,Cy", "1,Di", "1.23457E+10,Ed", "ab1,Flo", "AB1,Flo"]
+    table = "".join(f"{who},{built.key['1']['paper']},5\n" for who in people)
+    result = run("grade", built.folder, built.file("student,name,paper,q.value\n" + table))
+    assert [row["line"] for row in built.review] == ["2", "3", "4", "5", "6"]
+    assert [row["name"] for row in rows(built.folder / "grades.csv")] == ["Flo", "Flo"]
+    assert "ab1 and AB1 count as different students" in result.stderr
+
+
+def test_a_wrong_id_that_shows_goes_to_review(exam):
+    built = exam(BLUEPRINT)
+    built.grade(built.file("student,name,q.value\na,Student B,3\n", "x.csv"))
+    assert "has the name of b" in built.review[0]["cause"]
+    built.grade(built.file("student,q.value\na,3\n", "x.csv"))
+    built.grade(built.file("student,q.value\nb,3\n", "x.csv"))
+    assert [(row["student"], "withdraw" in row["cause"]) for row in built.review] == [("a", True)]
+    run("correct", "withdraw", built.folder, "a")
+    assert built.scores("--strict") == {"b": 1}
+
+
+def test_editing_one_cell_does_not_revert_a_fix_to_another(exam):
+    built = exam(BLUEPRINT)
+    built.grade(built.file(HEAD + "a,0,2\n", "main.csv"), built.file("student,q.move\na,1\n"))
+    assert built.scores(built.file(HEAD + "a,3,2\n", "main.csv")) == {"a": 3}
+
+
+def test_a_stored_key_comes_with_a_warning_and_can_be_withdrawn(exam):
+    built = exam(BLUEPRINT)
+    assert "correct withdraw" in run("grade", built.folder, built.folder / "key.csv").stderr
+    built.grade(built.file("student,q.value\na,3\n"))
+    run("correct", "withdraw", built.folder, "--file", built.folder / "key.csv")
+    assert built.scores("--strict") == {"a": 1}
+
+
 def test_answers_stay_text_in_review(exam):
     built = exam(BLUEPRINT)
     built.grade(built.file(HEAD + "a,=cmd|x,@x\n+y,3,1\n"))

@@ -111,6 +111,14 @@ def test_dates_and_unsaved_formulas_in_a_workbook_are_unreadable(built):
     assert "date" in parts["q.pruned"]["cause"]
 
 
+def test_a_second_sheet_of_answers_goes_to_review(built):
+    book = openpyxl.load_workbook(io.BytesIO(SAVED["xlsx"]))
+    book.copy_worksheet(book.active).title = "Section B"
+    book.save(built.home / "two.xlsx")
+    result = run("grade", built.folder, built.home / "two.xlsx", "--dry-run", "--strict", status=1)
+    assert "'Section B'" in result.stderr
+
+
 def test_a_misspelt_column_is_not_passed_over_in_silence(built):
     path = built.file(CLEAN.replace("q.pruned", "q.prund"))
     result = run("grade", built.folder, path, "--dry-run", "--strict", status=1)

@@ -111,10 +111,19 @@ def ties(corrections: "Corrections", **given: Any) -> "Corrected":
     return corrections.ties(**given)
 
 
-@_correction(click.argument("student"))
-def withdraw(corrections: "Corrections", **given: Any) -> "Corrected":
+@_correction(
+    click.argument("student", required=False),
+    click.option("--file", type=PATH, help="Instead, all that was loaded from this file."),
+)
+def withdraw(
+    corrections: "Corrections", student: str | None, file: Path | None, reason: str
+) -> "Corrected":
     """Set aside the answers that are stored for STUDENT."""
-    return corrections.withdraw(**given)
+    if student is not None and file is None:
+        return corrections.withdraw(student, reason=reason)
+    if student is None and file is not None:
+        return corrections.withdraw_file(file, reason=reason)
+    raise click.UsageError("Give either STUDENT or --file.")
 
 
 @_correction(click.argument("number", type=int, required=False))

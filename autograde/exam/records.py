@@ -56,6 +56,7 @@ class Response(NamedTuple):
     """One row of answers as it was typed. With a `problem`, it is kept but not marked.
 
     Each column names its question, so `paper` and the column together name the variant.
+    `has_code` is false if the row gave no paper code, and `paper` is just the student's own.
     """
 
     source: str
@@ -65,6 +66,8 @@ class Response(NamedTuple):
     submitted: str | None
     cells: dict[str, str]
     problem: str = ""
+    name: str = ""
+    has_code: bool = False
 
 
 class Override(Record, frozen=True, tag="override"):
@@ -77,10 +80,11 @@ class Override(Record, frozen=True, tag="override"):
 
 
 class Withdraw(Record, frozen=True, tag="withdraw"):
-    """Sets aside what the first `loads` loads hold for a student."""
+    """Sets aside what the first `loads` loads hold for a student, or took from a `source`."""
 
     student: str
     loads: int
+    source: str = ""
 
 
 class Accept(Record, frozen=True, tag="accept"):

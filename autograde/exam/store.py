@@ -206,26 +206,24 @@ class Store:
         query = "INSERT INTO loads VALUES (NULL, ?, ?, ?)"
         load = self._db.execute(query, (now(), source, digest)).lastrowid
         self._db.executemany(
-            "INSERT INTO responses VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
-            (
-                (load, r.line, r.student, r.paper, r.submitted, encode(r.cells).decode(), r.problem)
-                for r in responses
-            ),
+            "INSERT INTO responses VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            ((load, *row[1:5], encode(row.cells).decode(), *row[6:]) for row in responses),
         )
 
     def loads(self) -> Iterator[tuple[str, list[Response]]]:
         """Each load's source and rows, oldest first."""
-        rows = self._db.execute(
-            "SELECT load, line, student, paper, submitted, cells, problem FROM responses "
-            "ORDER BY number"
-        )
+        rows = self._db.execute("SELECT * FROM responses ORDER BY number")
         row = rows.fetchone()
         for load, source in self._db.execute("SELECT number, source FROM loads ORDER BY number"):
             responses = []
-            while row and row[0] == load:
-                _, line, student, paper, submitted, cells, problem = row
-                texts = _TEXTS.decode(cells)
-                responses.append(Response(source, line, student, paper, submitted, texts, problem))
+            while row and row[1] == load:
+                line, student, paper, time, text, problem, name, has_code = row[2:]
+                cells = _TEXTS.decode(text)
+                responses.append(
+                    Response(
+                        source, line, student, paper, time, cells, problem, name, bool(has_code)
+                    )
+                )
                 row = rows.fetchone()
             yield source, responses
 

@@ -13,7 +13,7 @@ from autograde.formats.pages import GREY, Footer, Piece, Press, Section, joined,
 from autograde.formats.worksheet import figure_piece, legend, minus
 from autograde.grading.marks import PartMark, StudentMarks, total
 from autograde.question.answers import Amount, plainest, read_answer
-from autograde.question.model import Marks, Paragraph, Question, SubsetField
+from autograde.question.model import Marks, Paragraph, Posed, Question, SubsetField
 from autograde.tree.numbers import rounded
 from autograde.tree.trace import Step, sentence
 
@@ -25,25 +25,35 @@ _VERDICTS = {
     "blank": "no answer",
     "unreadable": "could not be read",
 }
+_RULE_CHANGED = (
+    "Your sheet gave the other rule for ties. The instructor has since changed it, "
+    "and your answers are marked under the rule above."
+)
 _COLUMNS = (0.12, 0.26, 0.26, 0.13, 0.23)
 _LONGEST_ANSWER = 400
 
 
 def feedback_pages(
-    press: Press, cover: Cover, marks: StudentMarks, questions: Sequence[Question], *, pad: bool
+    press: Press,
+    cover: Cover,
+    marks: StudentMarks,
+    questions: Sequence[tuple[Question, Posed]],
+    *,
+    pad: bool,
 ) -> Iterator[Picture]:
+    """Each question comes as it is marked now, and as it was printed."""
     sections = []
-    for number, question in enumerate(questions, 1):
+    for number, (question, printed) in enumerate(questions, 1):
         prefix = f"{question.posed.id}."
         parts = {part: marks.parts[prefix + part] for part in question.posed.parts}
-        sections.append(_section(press, number, question, parts))
+        sections.append(_section(press, number, question, printed, parts))
     landscape = sections[0].landscape
     width = press.width(landscape)
     name = "" if press.setter.missing(marks.name) else marks.name
     head = [
         title_block(press, cover, f"Feedback: {_out_of(list(marks.parts.values()))}", width),
         identity_block(press, name, marks.student, marks.paper, width),
-        legend(press, any(question.explanation.marks.cuts for question in questions), width),
+        legend(press, any(question.explanation.marks.cuts for question, _ in questions), width),
     ]
     footer = Footer(name, marks.student, marks.paper)
     return press.pages([Section(head, landscape), *sections], footer, pad=pad)
@@ -59,7 +69,9 @@ def _caption(press: Press, text: str, width: float) -> list[Piece]:
     return [space(0.5 * press.body), line._replace(keep_with_next=True)]
 
 
-def _section(press: Press, number: int, question: Question, parts: dict[str, PartMark]) -> Section:
+def _section(
+    press: Press, number: int, question: Question, printed: Posed, parts: dict[str, PartMark]
+) -> Section:
     posed, explanation = question.posed, question.explanation
     layout, landscape = press.fit(posed.figure)
     width = press.width(landscape)
@@ -68,6 +80,8 @@ def _section(press: Press, number: int, question: Question, parts: dict[str, Par
         if isinstance(block, Paragraph):
             lines = press.paragraph(block.text, width, press.small, grey=GREY)
             pieces += [line._replace(keep_with_next=True) for line in lines]
+    if any(isinstance(block, Paragraph) and block not in printed.blocks for block in posed.blocks):
+        pieces += press.paragraph(_RULE_CHANGED, width, press.small, bold=True)
     is_right = all(part.status == "right" for part in parts.values())
     if not is_right and (theirs := _their_figure(press, layout, question, parts)):
         pieces += [
@@ -137,7 +151,9 @@ def _table(
             rows.append(_row(press, cells, width))
         if rest := [parts[part] for part in item.parts if part not in shown]:
             name = "other nodes" if shown else "all nodes"
-            rows.append(_row(press, (name, "", "", _out_of(rest), "right"), width))
+            is_lost = any(part.score < part.max for part in rest)
+            verdict = "right, but the points need every node" if is_lost else "right"
+            rows.append(_row(press, (name, "", "", _out_of(rest), verdict), width))
     return rows
 
 
@@ -175,10 +191,14 @@ def _diagnosis(
     question: Question, parts: dict[str, PartMark], astray: str, step: Step | None
 ) -> list[str]:
     named = {mistake for part in parts.values() for mistake in part.mistakes}
-    whys = {p.mistake: p.why for p in reversed(question.key.predictions) if p.mistake in named}
+    whys: dict[str, str] = {}
+    for prediction in question.key.predictions:
+        if prediction.mistake in named:
+            whys.setdefault(prediction.mistake, prediction.why)
     lead = "Your answers fit the mistake"
     notes = []
-    for mistake, why in reversed(whys.items()):
+    # Another rule for ties is the mildest explanation, so it leads where it fits.
+    for mistake, why in sorted(whys.items(), key=lambda pair: pair[0] != "tie-cutoff"):
         notes.append(f"{lead} “{mistake}”. {why}")
         lead = "They also fit"
     if step:

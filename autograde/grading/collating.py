@@ -41,9 +41,9 @@ class Collation:
 def collate(loads: Iterable[tuple[str, list[Response]]], withdrawn: Mapping[str, int]) -> Collation:
     """`withdrawn` gives, for some students, how many of the loads no longer count for them."""
     history: dict[str, list[tuple[int, Response]]] = {}
-    latest: dict[tuple[str, str], list[Response]] = {}
+    latest: dict[tuple[str, str], tuple[int, list[Response]]] = {}
     problems: dict[str, list[Response]] = {}
-    present: dict[str, set[str]] = {}
+    present: dict[str, dict[str, list[Response]]] = {}
     orders: dict[str, set[bool]] = {}
     for number, (source, responses) in enumerate(loads):
         by_student: dict[str, list[Response]] = {}
@@ -53,15 +53,16 @@ def collate(loads: Iterable[tuple[str, list[Response]]], withdrawn: Mapping[str,
         for other, rows in problems.items():
             problems[other] = [row for row in rows if row.student not in by_student]
         problems[source] = [row for row in responses if row.problem]
-        present[source] = {row.student for row in responses}
+        present[source] = by_student
         orders[source] = day_orders(row.submitted for row in responses if row.submitted)
         for student, rows in by_student.items():
-            # A row that an edit left alone keeps its old place, so that saving a file again
-            # does not undo a correction that came from another.
-            if [row[3:] for row in latest.get((source, student), ())] != [row[3:] for row in rows]:
-                latest[source, student] = rows
-                if number >= withdrawn.get(student, 0):
-                    history.setdefault(student, []).extend((number, row) for row in rows)
+            earlier_number, earlier = latest.get((source, student), (0, []))
+            since = withdrawn.get(student, 0)
+            if [row[3:] for row in earlier] != [row[3:] for row in rows]:
+                latest[source, student] = number, rows
+                if number >= since:
+                    edits = _edits(earlier if earlier_number >= since else [], rows)
+                    history.setdefault(student, []).extend((number, row) for row in edits)
 
     result = Collation()
     for rows in problems.values():
@@ -72,17 +73,53 @@ def collate(loads: Iterable[tuple[str, list[Response]]], withdrawn: Mapping[str,
         if len(entries) > 1:
             entries = _in_time_order(entries, orders, result)
             _note_repeats(entries, result)
-        result.rows[student] = [row for _, row in entries]
+        result.rows[student] = _on_the_paper_sat([row for _, row in entries])
     for source, students in present.items():
-        gone = [
-            s for s, rows in result.rows.items() if rows[-1].source == source and s not in students
-        ]
-        if gone:
-            result.notices.append(
-                f"{PurePath(source).name} no longer has answers for {listed(gone, most=5)}; the "
-                "stored ones still count. `autograde correct withdraw` sets a student's aside."
-            )
+        _note_gone(source, students, result)
+    if silent := [student for student in withdrawn if student not in result.rows]:
+        result.notices.append(f"The answers of {listed(silent, most=5)} are withdrawn.")
     return result
+
+
+def _edits(earlier: list[Response], rows: list[Response]) -> list[Response]:
+    """What is new in a student's rows since their file was last loaded.
+
+    Cells that an edit left alone keep their old place in the order, so that saving a file again
+    does not undo a correction that came from another.
+    """
+    if len(earlier) != 1 or len(rows) != 1 or earlier[0][3:5] != rows[0][3:5]:
+        return rows
+    cells = {c: text for c, text in rows[0].cells.items() if earlier[0].cells.get(c) != text}
+    return [rows[0]._replace(cells=cells)]
+
+
+def _on_the_paper_sat(rows: list[Response]) -> list[Response]:
+    """A row with no paper code is for the paper that the student's other rows give, if any."""
+    sat = next((row.paper for row in reversed(rows) if row.has_code), None)
+    return [r if r.has_code or sat in (None, r.paper) else r._replace(paper=sat) for r in rows]
+
+
+def _note_gone(source: str, present: dict[str, list[Response]], result: Collation) -> None:
+    """Students whose row has left a file. If it now has another id, theirs was a slip."""
+    gone = [s for s, rows in result.rows.items() if rows[-1].source == source and s not in present]
+    if not gone:
+        return
+
+    def typed(rows: list[Response]) -> frozenset[tuple[str, str]]:
+        return frozenset((c, row.cells[c]) for c, row in counting(rows)[0].items())
+
+    owners = {typed(rows): student for student, rows in present.items()}
+    for student in gone:
+        if other := owners.get(typed(result.rows[student])):
+            cause = (
+                f"this row has left the file and {other} now has the same answers, but it still "
+                "counts: put it back, or set it aside with `autograde correct withdraw`"
+            )
+            result.findings.append(finding(result.rows[student][-1], "", "", cause))
+    result.notices.append(
+        f"{PurePath(source).name} no longer has answers for {listed(gone, most=5)}; the "
+        "stored ones still count. `autograde correct withdraw` sets a student's aside."
+    )
 
 
 def _in_time_order(

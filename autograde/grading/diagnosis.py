@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from autograde.grading.credit import credit
-from autograde.question.answers import Answer, read_stored
+from autograde.question.answers import Answer, plainest, read_stored
 from autograde.question.model import Item, Key, Prediction, SubsetField
 
 
@@ -43,4 +43,6 @@ def first_error(
         correct = read_stored(key.accepted[part][0], item.field)
         assert isinstance(correct, frozenset) and isinstance(answer, frozenset)
         return part, f"L{(min if key.order == 'ltr' else max)(answer ^ correct)}"
+    if part == "value":
+        return part, key.dropped.get(plainest(answer, item.field), "N1")
     return part, part if item.nodes else "N1"

@@ -13,8 +13,11 @@ from autograde.exam.store import Store
 from autograde.grading.collating import Finding, collate, counting, finding
 from autograde.grading.credit import exact
 from autograde.grading.marks import PartMark, StudentMarks
+from autograde.grading.matching import open_paper_notices
 from autograde.grading.scoring import mark_question
 from autograde.question.model import Key, Posed
+from autograde.tables.roster import MAX_NAME_LENGTH
+from autograde.words import listed
 
 
 class Marker:
@@ -43,12 +46,17 @@ class Marker:
                 self._overrides.pop(change.student, None)
             elif isinstance(change, records.Override):
                 self._overrides.setdefault(change.student, {})[change.column] = change
-        withdrawn = {c.student: c.loads for c in changes if isinstance(c, records.Withdraw)}
-        collation = collate(chain(store.loads(), extra), withdrawn)
+        withdrawals = [change for change in changes if isinstance(change, records.Withdraw)]
+        files = {change.source: change.loads for change in withdrawals if change.source}
+        loads = (
+            (source, rows if number >= files.get(source, 0) else [])
+            for number, (source, rows) in enumerate(chain(store.loads(), extra))
+        )
+        collation = collate(loads, {c.student: c.loads for c in withdrawals if not c.source})
+        self.papers = store.papers()
         self._rows = collation.rows
         self.findings: list[Finding] = collation.findings
-        self.notices: list[str] = collation.notices
-        self.papers = store.papers()
+        self.notices = collation.notices + open_paper_notices(self._rows, self.papers)
         self._own = {paper.student: paper for paper in self.papers}
 
     def marked_ids(self) -> list[str]:
@@ -79,6 +87,12 @@ class Marker:
         main = rows[-1].paper if rows else self._own[student].number
         assert main is not None
         by_paper = {paper: self.keys(paper) for paper in {main, *papers.values()}}
+        if len(by_paper) > 1:
+            codes = listed([self.papers[paper - 1].code for paper in sorted(by_paper)])
+            cause = (
+                f"this student's answers are marked on different papers, {codes}: check the codes"
+            )
+            self.findings.append(finding(rows[-1], "", "", cause))
         typed: dict[str, dict[str, str]] = {}
         for column, row in cells.items():
             question, _, part = column.partition(".")
@@ -109,9 +123,9 @@ class Marker:
             elif parts[column].cause and parts[column].max:
                 cause = f"{quote(text)} {parts[column].cause}"
                 self.findings.append(finding(row, column, text, cause))
-        return StudentMarks(
-            student, own.name if own else "", self.papers[main - 1].code, papers, parts
-        )
+        names = [own.name if own else "", *(row.name[:MAX_NAME_LENGTH] for row in reversed(rows))]
+        name = next(filter(None, names), "")
+        return StudentMarks(student, name, self.papers[main - 1].code, papers, parts)
 
     def _reweight(self, posed: Posed, parts: dict[str, PartMark]) -> None:
         if not self._reweights:

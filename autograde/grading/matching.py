@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from autograde.errors import quote
 from autograde.exam.codes import is_well_formed, tidy_code
@@ -41,7 +41,7 @@ class Directory:
 
     def __init__(self, papers: Sequence[Paper]) -> None:
         self.by_code = {paper.code: paper for paper in papers}
-        self.by_id = {paper.student: paper for paper in papers}
+        self.by_name = {paper.name.casefold(): paper for paper in papers if paper.name}
         # For each kind of identifier, the papers under each loose spelling. "" is the id itself.
         self._kinds: dict[str, dict[str, list[tuple[str, Paper]]]] = {}
         for paper in papers:
@@ -76,6 +76,11 @@ class Matcher:
             for row in rows
         )
         self._inexact: dict[str, str] = {}
+        self._unnamed = Counter(tidy_code(row.paper) for row in rows if not any(row.ids))
+        self._names: dict[tuple[str, ...], set[str]] = {}
+        for row in rows:
+            if row.name and any(row.ids):
+                self._names.setdefault(row.ids, set()).add(row.name.casefold())
 
     def notices(self, name: str) -> list[str]:
         pairs = [f"{typed} as {student}" for typed, student in self._inexact.items()]
@@ -87,35 +92,59 @@ class Matcher:
             if row.fault:
                 raise _InDoubt(row.fault)
             student, paper = self._match(row, typed)
+            self._check_name(row, student, paper)
         except _InDoubt as doubt:
             cells = {**row.cells, "paper": row.paper}
             return Response(source, row.line, typed, None, row.submitted, cells, str(doubt))
-        return Response(source, row.line, student, paper.number, row.submitted, row.cells)
+        return Response(
+            source,
+            row.line,
+            student,
+            paper.number,
+            row.submitted,
+            row.cells,
+            "",
+            row.name,
+            bool(row.paper),
+        )
+
+    def _check_name(self, row: AnswerRow, student: str, paper: Paper) -> None:
+        """A name never identifies a student, but it can show that the id is wrong."""
+        name = row.name.casefold()
+        if paper.is_open and len(self._names.get(row.ids, ())) > 1:
+            raise _InDoubt(f"rows with different names have the id {student}: give each their own")
+        other = self._directory.by_name.get(name)
+        if other and not paper.is_open and name != paper.name.casefold():
+            raise _InDoubt(
+                f"the row is for {student} but has the name of {other.student}: correct one"
+            )
 
     def _match(self, row: AnswerRow, typed: str) -> tuple[str, Paper]:
         paper = self._paper(row.paper) if row.paper else None
         if not typed:
             if paper is None:
                 raise _InDoubt("the row names no student and no paper: fill in one")
+            if paper.is_open and self._unnamed[paper.code] > 1:
+                raise _InDoubt("several rows give this paper and no student: add their ids")
             return paper.student, paper
-        if paper and paper.is_open:
-            owner = self._owner(row, paper, enrolled_only=True)
-            is_own = typed in (paper.student, f"{paper.student}.0")
-            return (owner.student if owner else paper.student if is_own else typed), paper
-        owner = self._owner(row, paper, enrolled_only=False)
-        if owner is None:
-            if paper and _rounds_to(typed, paper.student):
-                self._inexact[typed] = paper.student
-                return paper.student, paper
-            if _ROUNDED.fullmatch(typed):
+        is_open = paper is not None and paper.is_open
+        owner = self._owner(row, paper, enrolled_only=is_open)
+        if owner is None and _ROUNDED.fullmatch(typed):
+            if not (paper and _rounds_to(typed, paper.student)):
                 raise _InDoubt(
                     f"a spreadsheet has rounded the id to {typed}: format the column as text "
-                    "and type it again, or give the paper code"
+                    "and type it again"
                 )
+            self._inexact[typed], owner = paper.student, paper
+        if paper and is_open:
+            is_own = typed in (paper.student, f"{paper.student}.0")
+            return (owner.student if owner else paper.student if is_own else typed), paper
+        if owner is None:
             has = f", and paper {paper.code} is {paper.student}'s" if paper else ""
             raise _InDoubt(
-                f"{quote(typed)} is not on the roster{has}: correct the id, or if they sat a "
-                "spare or numbered paper, give its code"
+                f"{quote(typed)} is not on the roster{has}: correct the id, add the student, or "
+                "give the code of the spare or numbered paper that they sat; then grade this "
+                "file again"
             )
         if paper and paper is not owner:
             raise _InDoubt(
@@ -160,3 +189,31 @@ class Matcher:
                 "correct one, or choose the column with --id-column"
             )
         return next(iter(owners.values()), None)
+
+
+def open_paper_notices(
+    rows: Mapping[str, Sequence[Response]], papers: Sequence[Paper]
+) -> list[str]:
+    """Ids on spare and numbered papers have no roster to check them, so these point to slips."""
+    own = {paper.student for paper in papers}
+    has_roster = not papers[0].is_open
+    spellings: dict[str, list[str]] = {}
+    sitters: dict[int, list[str]] = {}
+    for student, responses in rows.items():
+        if (number := responses[-1].paper) and papers[number - 1].is_open:
+            sitters.setdefault(number, []).append(student)
+            spellings.setdefault(loose(student), []).append(student)
+    notices = [
+        f"{listed(ids)} count as different students. If they are one, type the id alike."
+        for ids in spellings.values()
+        if len(ids) > 1
+    ]
+    for number, students in sitters.items() if has_roster else ():
+        spare = papers[number - 1].student
+        if len(students) > 1:
+            notices.append(f"{listed(students, most=5)} are all marked on the one paper {spare}.")
+        if strangers := [student for student in students if student not in own]:
+            notices.append(
+                f"Marked on {spare}, but not on the roster: {listed(strangers, most=5)}."
+            )
+    return notices

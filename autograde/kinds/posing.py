@@ -146,7 +146,20 @@ def _key(solution: Solution, spec: Spec, posed: Posed) -> Key:
                     predictions.append(Prediction(mistake.name, answers, why))
     backups = _backups(solution) if "nodes" in asked else {}
     backups = {part: backup for part, backup in backups.items() if part in right}
-    return Key(right, backups, tuple(predictions), _steps(shape, spec), spec.rules.order)
+    dropped = _dropped(solution) if "value" in asked and "nodes" not in asked else {}
+    return Key(right, backups, tuple(predictions), _steps(shape, spec), spec.rules.order, dropped)
+
+
+def _dropped(solution: Solution) -> dict[str, str]:
+    """Left out are values that several leaves share, and trees in which chance mixes them."""
+    shape, exact = solution.game.shape, solution.exact
+    places: dict[str, str] = {}
+    for leaf in () if solution.game.odds else shape.under[0]:
+        node, text = leaf, plain(exact[leaf])
+        while node and exact[node] == exact[leaf]:
+            node = shape.parents[node]
+        places[text] = shape.labels[node] if node and text not in places else ""
+    return {text: label for text, label in places.items() if label}
 
 
 def _answers(attempt: Attempt, truth: Solution, asked: tuple[str, ...]) -> tuple[str, ...]:

@@ -124,6 +124,8 @@ def read_amount(text: str, field: NumberField | VectorField) -> Amount | Unreada
             tidy = tidy[named.end() :]
         if isinstance(field, VectorField):
             return Amount(_vector(tidy, field.size))
+        tidy = re.sub(r"(.*) or (?:less|lower|below)$", r"<=\1", tidy)
+        tidy = re.sub(r"(.*) or (?:more|higher|above)$", r">=\1", tidy)
         for spelling, sign in _SIGNS.items():
             if tidy.startswith(spelling):
                 return Amount(_number(tidy.removeprefix(spelling).strip()), sign)
@@ -181,13 +183,14 @@ def _number(text: str) -> Number:
 def _vector(text: str, size: int) -> Vector:
     inside = re.sub(r"(?<![\w.])([+-]) ", r"\1", text.strip("()[]<>{} "))
     names = re.findall(r"\b([a-h]) ?[=:]", inside)
-    if names and "".join(names) != "abcdefgh"[:size]:
-        raise _CannotRead("names the players out of order")
+    if names and "".join(sorted(names)) != "abcdefgh"[:size]:
+        raise _CannotRead("does not name each player once")
     inside = re.sub(r"\b[a-h] ?[=:] ?", "", inside)
     for separator in (r" ?; ?", r" ?, ?", r", ", r" ", r"[ ,;]+"):
         payoffs = re.split(separator, inside.rstrip(",; "))
         if len(payoffs) == size:
-            return tuple(_number(payoff) for payoff in payoffs)
+            named = sorted(zip(names or range(size), payoffs, strict=True))
+            return tuple(_number(payoff) for _, payoff in named)
     raise _CannotRead(f"is not {size} payoffs, such as ({', '.join('0' * size)})")
 
 
@@ -203,6 +206,7 @@ def _moves(text: str, figure: Figure) -> frozenset[int]:
     if count == 3:
         names |= dict.fromkeys(("middle", "centre", "center", "mid"), 2)
     text = re.sub(r"\b(\d+)[.,]0+\b|\bn1 ?-?>", r"\1", text)
+    text = re.sub(r"(left|right|middle|mid|centre|center|most|st|second|rd|th) one\b", r"\1", text)
     text = _MOVE_FILLER.sub(" ", re.sub(r"[()\[\]{}#:=]|(?<=[a-z])\.", " ", text))
     moves = set()
     for word in filter(None, _SEPARATORS.split(text)):

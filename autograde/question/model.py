@@ -126,7 +126,8 @@ class Prediction(Record, frozen=True, array_like=True):
 class Key(Record, frozen=True):
     """For each part, the accepted answers, of which the first is printed.
 
-    `steps` lists the parts in the order in which a search in `order` settles them.
+    `steps` lists the parts in the order in which a search in `order` settles them. `dropped`
+    gives, for the value of a leaf that does not reach the root, the node that turns it down.
     """
 
     accepted: dict[str, tuple[str, ...]]
@@ -134,6 +135,7 @@ class Key(Record, frozen=True):
     predictions: tuple[Prediction, ...]
     steps: tuple[str, ...]
     order: str
+    dropped: dict[str, str] = {}
 
 
 class Marks(Record, frozen=True):

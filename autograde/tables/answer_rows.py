@@ -30,11 +30,12 @@ class AnswerRow(NamedTuple):
     submitted: str | None
     cells: dict[str, str]
     fault: str
+    name: str
 
 
 @dataclass(frozen=True)
 class AnswerTable:
-    """`doubts` are columns that look like answers but match no part of the exam."""
+    """`doubts` are sheets and columns that look like answers but were not read."""
 
     rows: list[AnswerRow]
     notices: list[str]
@@ -98,7 +99,13 @@ def read_answers(
     for row in table.rows:
         who = tuple(people.clean_id(unguarded(row.cells[n]), table.header) for n in ids)
         entry = AnswerRow(
-            row.line, who, text(row, "paper"), text(row, "timestamp") or None, {}, row.fault
+            row.line,
+            who,
+            text(row, "paper"),
+            text(row, "timestamp") or None,
+            {},
+            row.fault,
+            unguarded(text(row, "name")),
         )
         if row.fault:
             entry.cells["row"] = ",".join(cell or "" for cell in row.cells)
@@ -122,7 +129,7 @@ def read_answers(
         rows.append(entry)
     rows = [row for row in rows if any(row.cells.values())]
     used = {*roles.values(), *parts, *ids}
-    return AnswerTable(rows, table.notices, _doubts(table, names, used))
+    return AnswerTable(rows, table.notices, table.doubts + _doubts(table, names, used))
 
 
 def _titles(table: Table) -> str:
@@ -147,6 +154,7 @@ def _columns(
     taken = {*roles.values(), *parts}
     keys = ["" if n in taken else header_key(title) for n, title in enumerate(table.header)]
     for role, headers in (
+        ("name", people.FULL_NAMES),
         ("paper", _PAPER),
         ("timestamp", _TIME),
         ("question", ("question",)),

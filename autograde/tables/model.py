@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
 from autograde.errors import TableError
@@ -32,10 +32,13 @@ class Row(NamedTuple):
 
 @dataclass
 class Table:
+    """`doubts` say what in the file was left unread and may matter."""
+
     name: str
     header: list[str]
     rows: list[Row]
-    notices: list[str]
+    doubts: list[str]
+    notices: list[str] = field(default_factory=list)
 
 
 def header_key(text: str) -> str:
@@ -54,7 +57,7 @@ def over_limit(name: str, limit: int, what: str) -> TableError:
     return TableError(f"{name} is over the limit of {limit:,} {what}. Split it, or trim it.")
 
 
-def filled_out(name: str, header: list[str], rows: list[Row], notices: list[str]) -> Table:
+def filled_out(name: str, header: list[str], rows: list[Row], doubts: list[str]) -> Table:
     """The table with every row as long as the header. Refuses one that this makes too large."""
     if len(header) > MAX_COLUMNS:
         raise over_limit(name, MAX_COLUMNS, "columns")
@@ -63,7 +66,7 @@ def filled_out(name: str, header: list[str], rows: list[Row], notices: list[str]
     for index, row in enumerate(rows):
         if (lacking := len(header) - len(row.cells)) > 0:
             rows[index] = row._replace(cells=[*row.cells, *[""] * lacking])
-    return Table(name, header, rows, notices)
+    return Table(name, header, rows, doubts)
 
 
 def checked_row(line: int, cells: Sequence[str | None], fault: str = "") -> Row:

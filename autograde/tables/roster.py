@@ -59,7 +59,7 @@ def read_roster(path: Path, *, id_column: str | None = None, encoding: str | Non
             "Add a header row such as id,name, or name the column with --id-column."
         )
     rows = [row for row in table.rows if not _is_filler(row, keys)]
-    notices = table.notices
+    notices = table.notices + [f"{table.name}: {doubt}." for doubt in table.doubts]
 
     def cell(row: Row, column: int) -> str:
         return people.clean_id(unguarded(row.cells[column]), table.header)

@@ -65,14 +65,14 @@ def _best_sheet(data: bytes, name: str, score: HeaderScore) -> Table:
         for line, cells in rows:
             for column, result in enumerate(results.get(line, ())):
                 cells[column] = result or cells[column]
-    notices = [
-        f"{name}: read the sheet '{sheet.title}' and left out '{other.title}', which looks like "
-        "it. To use that too, save it as a file of its own."
+    doubts = [
+        f"the sheet '{sheet.title}' was read and '{other.title}', which looks like it, was not: "
+        "save that one as a file of its own"
         for other_score, has_rows, _, other in ranked
         if other is not sheet and has_rows and other_score == best > 0
     ]
     header = rows[0][1] if rows else []
-    return model.filled_out(name, header, [checked_row(*row) for row in rows[1:]], notices)
+    return model.filled_out(name, header, [checked_row(*row) for row in rows[1:]], doubts)
 
 
 def _rows(sheet: Any, name: str) -> Iterator[tuple[int, list[str]]]:

@@ -27,7 +27,7 @@ from autograde.search.solution import solve_tree
 from autograde.tree.notation import parse_tree
 from autograde.tree.numbers import Number
 from autograde.words import listed
-from autograde.workflow.marking import mark_class
+from autograde.workflow.marking import mark_class, source_of
 
 MAX_REASON = 2000
 
@@ -91,6 +91,20 @@ class Corrections:
             ),
             reason,
         )
+
+    def withdraw_file(self, path: AnyPath, *, reason: str = "") -> Corrected:
+        """Set aside every answer that has been loaded so far from one file."""
+
+        def change(store: Store, marker: Marker) -> Change:
+            sources, source = list(store.latest_digests()), source_of(Path(path), store)
+            if source not in sources and str(path) not in sources:
+                loaded = listed(sources, most=10) or "none"
+                raise ExamError(f"{path} has not been loaded. These have: {loaded}.")
+            return records.Withdraw(
+                "", store.load_count(), source if source in sources else str(path)
+            )
+
+        return self._apply(change, reason)
 
     def accept(
         self,
@@ -242,9 +256,9 @@ def _differences(before: Marker, after: Marker, change: Change) -> list[MarkChan
         return "no mark" if mark is None else f"{mark_text(mark.score)} of {mark_text(mark.max)}"
 
     was, now_marked = dict.fromkeys(before.marked_ids()), dict.fromkeys(after.marked_ids())
-    is_personal = isinstance(change, records.Override | records.Withdraw)
+    only = change.student if isinstance(change, records.Override | records.Withdraw) else ""
     rows = []
-    for student in [getattr(change, "student", "")] if is_personal else was | now_marked:
+    for student in [only] if only else was | now_marked:
         old = before.mark(student) if student in was else None
         new = after.mark(student) if student in now_marked else None
         changed = [
@@ -261,8 +275,10 @@ def describe(change: Change, store: Store) -> str:
     match change:
         case records.Override(student, column, share, _):
             return f"Override {column} for {student} to {mark_text(100 * Fraction(share))}% of it"
-        case records.Withdraw(student, _):
-            return f"Withdraw the answers of {student}"
+        case records.Withdraw(student, _, source):
+            return (
+                f"Withdraw the answers {f'in {Path(source).name}' if source else f'of {student}'}"
+            )
         case records.Accept(column, answer, mistake, paper):
             where = "every paper" if paper is None else f"paper {store.papers()[paper - 1].code}"
             return f"Accept {answer or f'the {mistake} answer'} for {column} on {where}"

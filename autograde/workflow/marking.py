@@ -68,11 +68,16 @@ def grade(
             table = read_answers(
                 path, columns, mapping=mapping, id_column=id_column, encoding=encoding
             )
-            matcher, source = Matcher(directory, table.rows, shared), _source(path, store)
+            matcher, source = Matcher(directory, table.rows, shared), source_of(path, store)
             rows = [matcher.response(row, source) for row in table.rows]
             rows += [Response(source, 0, "", None, None, {}, doubt) for doubt in table.doubts]
             loads.append((source, rows))
             notices += table.notices + matcher.notices(str(path))
+            if source == "key.csv" and not dry_run:
+                notices.append(
+                    "The key is now stored as everyone's answers. Before you grade real ones, run "
+                    f"`autograde correct withdraw {folder} --file {path}`."
+                )
             if not table.rows:
                 notices.append(f"{path} has no answers in it.")
             del table, matcher, rows
@@ -83,7 +88,7 @@ def grade(
     return graded
 
 
-def _source(path: Path, store: Store) -> str:
+def source_of(path: Path, store: Store) -> str:
     """A file's identity. One inside the exam folder keeps it when the folder is moved."""
     full, folder = path.resolve(), store.path.resolve().parent
     source = full.relative_to(folder).as_posix() if full.is_relative_to(folder) else str(full)

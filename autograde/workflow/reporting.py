@@ -26,7 +26,10 @@ def _marker(store: Store) -> Marker:
 
 
 def _feedback(store: Store, press: Press, marks: StudentMarks) -> Iterable[Picture]:
-    by_paper = {paper: store.questions(paper) for paper in set(marks.papers.values())}
+    by_paper = {
+        paper: list(zip(store.questions(paper), store.issued(paper), strict=True))
+        for paper in set(marks.papers.values())
+    }
     questions = [by_paper[paper][n] for n, paper in enumerate(marks.papers.values())]
     return feedback_pages(press, store.exam.cover, marks, questions, pad=press.printing.duplex)
 
