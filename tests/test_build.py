@@ -99,6 +99,11 @@ def test_an_issued_exam_and_other_peoples_files_are_never_overwritten(exam):
     assert "destroy" in refusal(
         "export", built.folder, "--format", "json", "--out", built.folder / "exam.db"
     )
+    for command, name in (("print", "worksheets.pdf"), ("feedback", "key.pdf")):
+        assert "destroy" in refusal(command, built.folder, "--out", built.folder / name)
+    assert "destroy" in refusal(
+        "export", "quiz", "--format", "json", "--out", built.folder / "answers.csv"
+    )
     assert (built.folder / "exam.db").read_bytes() == before
     with sqlite3.connect(built.folder / "exam.db") as connection:
         for statement in ("DELETE FROM papers", "UPDATE variants SET tree = ''"):

@@ -173,6 +173,8 @@ def test_other_searches_prune_to_order(flags, count):
         ("--depth 4 --pruned 65..70", "0 to 64 leaves"),
         ("--depth 3 --trap deep-cutoff", "deep-cutoff needs depth 4"),
         ("--trap alpha-only", "needs depth 3"),
+        ("--depth 4 --pruned 2 --trap alpha-only", "Set pruned to 3 or more"),
+        ("--turns min,max --trap early-bound", "needs depth 3"),
         ("--trap root-alpha --pruned 0", "needs a cutoff"),
         ("--trap tie-cutoff --distinct", "need equal leaves"),
         ("--trap bound-as-value --ties keep", "needs ties = prune"),

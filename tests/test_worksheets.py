@@ -67,6 +67,18 @@ def test_large_print(exam, midterm):
     assert "turn off large print" in refusal("print", wide.folder, "--large-print")
 
 
+def test_a_question_that_runs_over_is_named_on_the_next_page(exam):
+    built = exam("[[question]]\ndepth = 3\npruned = 6", 1, "--large-print")
+    pages = text_of(built.folder / "worksheets.pdf")
+    assert "Question 1, continued" in next(page for page in pages if "Which leaves" in page)
+
+
+def test_a_random_shape_that_does_not_fit_is_drawn_again(exam):
+    built = exam('[[question]]\nbranching = "2..3"\ndepth = "2..5"', 40)
+    run("add", built.folder, "--spares", 30)
+    assert sum("Page 1 of" in page for page in text_of(built.folder / "worksheets.pdf")) == 70
+
+
 def test_the_longest_name_id_and_text_fit(exam):
     words = "Write clearly and show the working. " * 270
     blueprint = f'title = "{"W" * 200}"\ninstructions = "{words}"\n' + given(AIMA, "value = 1")
@@ -145,7 +157,9 @@ def test_names_in_other_scripts_can_be_read_back(exam):
     assert all(name in page for name, page in zip(names, pages, strict=True))
 
 
-@pytest.mark.parametrize("name", ["प्रिया", "محمد", "أربعة, طالب", "שלום 12 עם", "Ali محمد"])
+@pytest.mark.parametrize(
+    "name", ["प्रिया", "محمد", "أربعة, طالب", "שלום 12 עם", "Ali محمد", "مرحبا (x) 12"]
+)
 def test_shaped_text_looks_as_an_independent_engine_sets_it(name, tmp_path):
     if not features.check("raqm") and not os.environ.get("CI"):
         pytest.skip("Pillow needs the system's libfribidi to shape text")

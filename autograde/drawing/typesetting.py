@@ -166,6 +166,8 @@ def _visual_runs(text: str) -> list[tuple[str, bool]]:
         has_side = kind in ("L", "R", "AL", "NSM", "BN") or is_digit[-1]
         sides.append(strong if has_side else None)
 
+    _pair_brackets(text, sides, base)
+
     keyed = []
     script = ""
     for index, (character, side) in enumerate(zip(text, sides, strict=True)):
@@ -182,6 +184,20 @@ def _visual_runs(text: str) -> list[tuple[str, bool]]:
         stretches = groupby(runs, key=lambda run, least=least: run[0] >= least)  # type: ignore[misc]
         runs = [run for turned, group in stretches for run in list(group)[:: -1 if turned else 1]]
     return [(run, level == 1) for level, run in runs]
+
+
+def _pair_brackets(text: str, sides: list[int | None], base: int) -> None:
+    """Give both brackets of a pair one direction, so that they face each other."""
+    opened: list[int] = []
+    for end, character in enumerate(text):
+        if character in "([{":
+            opened.append(end)
+        elif opened and text[opened[-1]] + character in ("()", "[]", "{}"):
+            start = opened.pop()
+            inside = set(sides[start:end]) - {None}
+            before = next((side for side in reversed(sides[:start]) if side is not None), base)
+            if inside:
+                sides[start] = sides[end] = base if base in inside else before
 
 
 def _draw(font: Any, text: str, is_rtl: bool, pen: int, operators: list[str]) -> int:

@@ -14,6 +14,7 @@ from msgspec.json import Decoder, encode
 
 from autograde.errors import ExamError
 from autograde.exam import schema
+from autograde.exam.folder import FILE_NAME
 from autograde.exam.records import (
     Change,
     Correction,
@@ -25,7 +26,6 @@ from autograde.exam.records import (
 )
 from autograde.question.model import Explanation, Key, Posed, Question
 
-FILE_NAME = "exam.db"
 WAIT_SECONDS = 120
 
 _POSED, _KEY, _EXPLANATION = Decoder(Posed), Decoder(Key), Decoder(Explanation)

@@ -108,7 +108,7 @@ def _section(
         )
     working += press.paragraph(minus(explanation.notes[0]), width, press.small)
     pieces += [*_caption(press, "The working", width), joined(working[:4]), *working[4:]]
-    return Section(pieces, landscape)
+    return Section(pieces, landscape, f"Question {number}")
 
 
 def _their_figure(

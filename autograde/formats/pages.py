@@ -32,10 +32,11 @@ class Piece(NamedTuple):
 
 
 class Section(NamedTuple):
-    """Pieces that stay on one page if they can, such as one question."""
+    """Pieces that stay on one page if they can, such as one question. `name` heads an overflow."""
 
     pieces: list[Piece]
     landscape: bool = False
+    name: str = ""
 
 
 class Footer(NamedTuple):
@@ -146,7 +147,7 @@ class Press:
     def _fill(self, sections: Sequence[Section]) -> list[tuple[bool, list[Item]]]:
         pages: list[tuple[bool, list[Item]]] = []
         y = 0.0
-        for index, (pieces, landscape) in enumerate(sections):
+        for index, (pieces, landscape, name) in enumerate(sections):
             room = self.height(landscape)
             whole = sum(piece.height for piece in pieces)
             # The first section is the cover, which should not be left alone on its page.
@@ -159,9 +160,15 @@ class Press:
                 while pieces[last].keep_with_next and last + 1 < len(pieces):
                     last += 1
                     needed += pieces[last].height
-                if y and y + (needed if needed <= room else piece.height) > room:
+                if y and y + (needed if needed <= room - 2 * self.body else piece.height) > room:
                     pages.append((landscape, []))
                     y = 0.0
+                    if position and name:
+                        heading = self.setter.text(
+                            0, self.body, f"{name}, continued", self.body, bold=True
+                        )
+                        pages[-1][1].append(heading)
+                        y = 1.8 * self.body
                 if piece.items:
                     pages[-1][1].append(Group(0, y, piece.items))
                 y += piece.height

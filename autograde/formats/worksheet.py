@@ -122,13 +122,15 @@ def _section(press: Press, number: int, posed: Posed, solved: Question | None = 
         figure_piece(press, layout, posed.figure, solved.explanation.marks if solved else None),
     ]
     if solved is None:
-        return Section([*pieces, _answer_lines(press, posed.items, width)], landscape)
+        return Section(
+            [*pieces, _answer_lines(press, posed.items, width)], landscape, f"Question {number}"
+        )
     for position, item in enumerate(posed.items):
         answer = " or ".join(map(typeset, solved.key.accepted.get(item.name, ())))
         pieces.append(_answer_line(press, position, item, width, answer))
     for note in solved.explanation.notes:
         pieces += [space(0.25 * press.small), *press.paragraph(minus(note), width, press.small)]
-    return Section(pieces, landscape)
+    return Section(pieces, landscape, f"Question {number}")
 
 
 def minus(sentence: str) -> str:

@@ -121,7 +121,7 @@ class Generator:
                 continue
             aimed = spent <= min(_AIMED_TRIES, self._tries // 2)
             if self._climbs and attempt > _PLAIN_TRIES:
-                solution, steps = self._climb(solution, move, stream, aimed)
+                solution, steps = self._climb(solution, move, stream, aimed, tries - spent)
                 spent += steps
             if self._climbs:
                 self._reached.add(len(solution.work.pruned))
@@ -163,7 +163,7 @@ class Generator:
         return solve_tree(from_scores(shape, scores, request, stream), rules)
 
     def _climb(
-        self, solution: Solution, move: int, stream: Stream, aimed: bool
+        self, solution: Solution, move: int, stream: Stream, aimed: bool, most: int
     ) -> tuple[Solution, int]:
         """Keep each small change that misses the request by no more. Also gives the steps taken."""
         request = self.request
@@ -172,7 +172,7 @@ class Generator:
             return sum(gap for _, gap in shortfalls(candidate, request, move, aimed=aimed))
 
         best, steps = distance(solution), 0
-        while best and steps < 25 * len(solution.tree.leaves):
+        while best and steps < min(most, 25 * len(solution.tree.leaves), self._tries):
             steps += 1
             candidate = solve_tree(nudge(solution.tree, request, stream), request.rules)
             if (gap := distance(candidate)) <= best:

@@ -22,7 +22,7 @@ _LEVEL_TESTS: dict[str, Callable[[list[str]], bool]] = {
     "high-average": lambda levels: len(levels) > 1 or levels[0] == MIN,
     "deep-cutoff": lambda levels: any(set(levels[:-2]) - {levels[-1]}) and len(levels) > 2,
     "alpha-only": lambda levels: MIN in levels and MAX in levels[levels.index(MIN) :],
-    "early-bound": lambda levels: MIN in levels,
+    "early-bound": lambda levels: MAX in levels and MIN in levels[levels.index(MAX) :],
     "alternating-turns": lambda levels: [p for p in levels if p != CHANCE][-2:] == [MIN, MIN],
     **dict.fromkeys(
         ("root-alpha", "reversed-test", "maxn-for-paranoid", "paranoid-for-maxn"),
@@ -131,11 +131,26 @@ def _check_pruned(request: Request, shape: Shape) -> None:
             f"pruned = {wanted} is impossible: this shape has {shape.leaf_count} leaves, "
             "and the search must read at least one."
         )
+    if "alpha-only" in request.traps and is_fixed(request):
+        _check_cut_at_max(sides(shape), wanted.high)
     for trap in request.traps:
         if not wanted.high and (
             trap in _NEED_A_CUT or (trap, rules.ties) == ("tie-cutoff", "prune")
         ):
             raise RequestError(f"{trap} needs a cutoff. Set pruned to 1 or more.")
+
+
+def _check_cut_at_max(shape: Shape, most: int) -> None:
+    sizes = [
+        len(shape.under[children[-1]])
+        for node, children in enumerate(shape.children)
+        if shape.players[node] == MAX and MIN in shape.players[:node] and children[1:]
+    ]
+    if most < (least := min(sizes, default=0)):
+        raise RequestError(
+            f"alpha-only needs a cutoff at a MAX node, which here prunes at least "
+            f"{counted(least, 'leaf', 'leaves')}. Set pruned to {least} or more."
+        )
 
 
 def _runs(counts: list[int]) -> str:

@@ -8,8 +8,9 @@ from pathlib import Path
 from autograde.blueprint.reading import load_blueprint
 from autograde.errors import ExamError, at, quote
 from autograde.exam.codes import find_paper
+from autograde.exam.folder import FILE_NAME, refuse_own_file
 from autograde.exam.records import Paper
-from autograde.exam.store import FILE_NAME, Store, create_store, open_store
+from autograde.exam.store import Store, create_store, open_store
 from autograde.files import AnyPath, publish, scratch_folder
 from autograde.formats.pages import Press
 from autograde.formats.sheets import write_blank_tables
@@ -55,14 +56,14 @@ def build(
     options, target = options or PrintOptions(), Path(out).resolve()
     _refuse_existing(Path(out))
     plan, name = load_blueprint(Path(blueprint)), str(blueprint)
-    author = author_of(plan.text, name, ())
+    record = exam_record(plan, seed, options.over(plan.printing))
+    author = author_of(record, name, ())
     students, notices = list[Student](), list[str]()
     if roster is not None:
         listing = read_roster(Path(roster), id_column=id_column, encoding=encoding)
         students, notices = listing.students, listing.notices
     unnamed = [str(number + 1) for number in range(papers or 0)]
     unnamed += _spare_ids(spares, {student.id for student in students})
-    record = exam_record(plan, seed, options.over(plan.printing))
 
     press = Press(record.printing)
     for position, place in enumerate(plan.places):
@@ -205,6 +206,8 @@ def reprint(
 ) -> Issued:
     """Print stored papers again: to `out`, or all of them over the folder's own PDFs."""
     folder, options = Path(folder), options or PrintOptions()
+    if out is not None:
+        refuse_own_file(Path(out))
     with open_store(folder) as store:
         papers, run = store.papers(), options.run(store, jobs)
         if students:

@@ -8,7 +8,8 @@ from tempfile import TemporaryDirectory
 
 from autograde.blueprint.reading import load_blueprint
 from autograde.errors import ExamError, quote, suggest
-from autograde.exam.store import FILE_NAME, Store, create_store, open_store
+from autograde.exam.folder import FILE_NAME, refuse_own_file
+from autograde.exam.store import Store, create_store, open_store
 from autograde.files import AnyPath, replacing
 from autograde.formats.sheets import question_json
 from autograde.parallel import Progress, no_progress
@@ -35,8 +36,9 @@ def export(
     if variants is not None and not 1 <= variants <= MAX_PAPERS:
         raise ExamError(f"the number of variants must be from 1 to {MAX_PAPERS:,}.")
     out = Path(out)
-    if out.name == FILE_NAME or out.resolve() == Path(source).resolve():
-        raise ExamError(f"exporting to {out} would destroy it. Give --out another name.")
+    refuse_own_file(out)
+    if str(out) == "-" or out.resolve() == Path(source).resolve():
+        raise ExamError(f"cannot export to {out}. Give --out the name of another file.")
     with _papers_of(str(source), variants, seed, jobs, progress) as store:
         papers, lines = store.papers(), 0
         if variants and variants > len(papers):

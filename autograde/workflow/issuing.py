@@ -2,17 +2,22 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from autograde.blueprint.reading import Blueprint, read_blueprint
-from autograde.errors import ExamError, at
+from autograde.errors import DrawingError, ExamError, at
 from autograde.exam.codes import new_code
 from autograde.exam.records import SCORING_VERSION, Cover, ExamRecord, Paper, Printing, tie_rules
 from autograde.exam.store import Packed, Store, now, pack
+from autograde.formats.pages import Press
 from autograde.generate.generator import Generator, fingerprint
 from autograde.generate.request import Request
+from autograde.generate.shapes import is_fixed
 from autograde.generate.stream import new_seed
 from autograde.kinds import all_kinds
 from autograde.kinds.spec import Spec
@@ -27,6 +32,7 @@ MAX_PAPERS = 100_000
 # A class smaller than this is topped up with trial variants before its answers are compared.
 _SAMPLE = 60
 _MOST = 0.6
+_SHAPE_TRIES = 40
 
 # The tie rule that corrections have given to each of some questions.
 TieRules = tuple[tuple[str, Ties], ...]
@@ -42,8 +48,9 @@ class Variant(NamedTuple):
 class Author:
     """Makes the variants of one blueprint. Making one refuses any impossible question."""
 
-    def __init__(self, blueprint: Blueprint) -> None:
+    def __init__(self, blueprint: Blueprint, printing: Printing) -> None:
         self.blueprint = blueprint
+        self._press = Press(replace(printing, fonts=()))
         self.generators: dict[Spec, Generator] = {}
         self._given: dict[Spec, Variant] = {}
         for spec, place in zip(blueprint.specs, blueprint.places, strict=True):
@@ -51,13 +58,14 @@ class Author:
                 if isinstance(spec.source, Request):
                     self.generators[spec] = Generator(spec.source)
                 else:
-                    self._given[spec] = pose(spec, spec.source)
+                    self._given[spec] = _variant(_pose(spec, spec.source))
 
     def sample(self, position: int) -> Question:
         """One variant, to try on a page before a whole class is made."""
         spec = self.blueprint.specs[position]
-        tree = spec.source if isinstance(spec.source, Tree) else self.generators[spec].draw("trial")
-        return all_kinds()[spec.kind].pose(spec, tree)
+        if isinstance(spec.source, Tree):
+            return _pose(spec, spec.source)
+        return self._draw(spec, set(), "trial", "", None)
 
     def variant(self, position: int, seed: str, paper: Paper, seen: set[bytes]) -> Variant:
         """It depends on the seed, the student and the question's id, unless that tree is `seen`."""
@@ -66,14 +74,28 @@ class Author:
             return self._given[spec]
         number = paper.number - 1 if paper.is_open else None
         with at(self.blueprint.places[position]):
-            tree = self.generators[spec].draw_unseen(
-                seen, seed, paper.student, spec.id, number=number
+            return _variant(self._draw(spec, seen, seed, paper.student, number))
+
+    def _draw(
+        self, spec: Spec, seen: set[bytes], seed: str, student: str, number: int | None
+    ) -> Question:
+        """A random shape that is too large for the page is drawn again, within a limit."""
+        generator = self.generators[spec]
+        for _ in range(1 if is_fixed(generator.request) else _SHAPE_TRIES):
+            question = _pose(
+                spec, generator.draw_unseen(seen, seed, student, spec.id, number=number)
             )
-        return pose(spec, tree)
+            with suppress(DrawingError):
+                if is_fixed(generator.request) or self._press.fit(question.posed.figure):
+                    break
+        return question
 
 
-def pose(spec: Spec, tree: Tree) -> Variant:
-    question = all_kinds()[spec.kind].pose(spec, tree)
+def _pose(spec: Spec, tree: Tree) -> Question:
+    return all_kinds()[spec.kind].pose(spec, tree)
+
+
+def _variant(question: Question) -> Variant:
     return Variant(
         pack(question), {part: texts[0] for part, texts in question.key.accepted.items()}
     )
@@ -87,16 +109,16 @@ def exam_record(plan: Blueprint, seed: str | None, printing: Printing | None = N
 
 
 @lru_cache(maxsize=1)
-def author_of(text: str, name: str, ties: TieRules) -> Author:
-    return Author(read_blueprint(text, name, dict(ties)))
+def author_of(exam: ExamRecord, name: str, ties: TieRules) -> Author:
+    return Author(read_blueprint(exam.blueprint, name, dict(ties)), exam.printing)
 
 
 def _make(
-    text: str, name: str, ties: TieRules, seed: str, papers: Sequence[Paper]
+    exam: ExamRecord, name: str, ties: TieRules, papers: Sequence[Paper]
 ) -> list[list[Variant]]:
-    author = author_of(text, name, ties)
+    author = author_of(exam, name, ties)
     positions = range(len(author.blueprint.specs))
-    return [[author.variant(n, seed, paper, set()) for n in positions] for paper in papers]
+    return [[author.variant(n, exam.seed, paper, set()) for n in positions] for paper in papers]
 
 
 @dataclass(frozen=True)
@@ -124,7 +146,7 @@ def issue(
         raise ExamError(f"an exam can have at most {MAX_PAPERS:,} papers. Split the class.")
     changes = tie_rules(store.corrections()).values()
     ties = tuple((question, change.ties) for change in changes for question in change.questions)
-    author = author_of(exam.blueprint, name, ties)
+    author = author_of(exam, name, ties)
     specs = author.blueprint.specs
     codes, papers = {paper.code for paper in earlier}, list[Paper]()
     for index, student in enumerate([*students, *map(Student, unnamed)]):
@@ -138,7 +160,7 @@ def issue(
         seen[position].add(fingerprint(tree))
     tallies: list[dict[str, Counter[str]]] = [{} for _ in specs]
     chunks, done = chunked(papers), 0
-    made = in_order(partial(_make, exam.blueprint, name, ties, exam.seed), chunks, jobs)
+    made = in_order(partial(_make, exam, name, ties), chunks, jobs)
     for chunk, results in zip(chunks, made, strict=True):
         for paper, variants in zip(chunk, results, strict=True):
             for position, variant in enumerate(variants):
@@ -183,13 +205,14 @@ def fairness_warnings(author: Author, batch: Batch) -> list[str]:
             continue
         tally = batch.tallies[position]
         for trial in range(len(batch.papers), _SAMPLE):
-            _tally(tally, pose(spec, generator.draw("trial", str(trial), number=trial)))
+            tree = generator.draw("trial", str(trial), number=trial)
+            _tally(tally, _variant(_pose(spec, tree)))
         count = max(len(batch.papers), _SAMPLE)
         for part in spec.asked:
             if part in tally:
                 [(answer, times)] = tally[part].most_common(1)
-                is_fixed = {1} == {len(moves) for moves in generator.slots.values()}
-                if is_fixed if part == "move" else times > _MOST * count:
+                is_forced = {1} == {len(moves) for moves in generator.slots.values()}
+                if is_forced if part == "move" else times > _MOST * count:
                     who = "every student has" if times == count else "most students have"
                     warnings.append(
                         f"{spec.id}.{part}: {who} the same answer ({answer[:40]}), so it can be "
@@ -212,7 +235,7 @@ def fairness_warnings(author: Author, batch: Batch) -> list[str]:
             counts = [answer.count("L") for answer in tally["pruned"]]
             if min(counts) < max(counts):
                 warnings.append(
-                    f"{spec.id}: trees prune from {min(counts)} to {max(counts)} leaves. "
+                    f"{spec.id}: trees can prune from {min(counts)} to {max(counts)} leaves. "
                     "Set pruned to give everyone equal work."
                 )
     return warnings

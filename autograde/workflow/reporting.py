@@ -6,6 +6,7 @@ from pathlib import Path
 
 from autograde.drawing.scene import Picture
 from autograde.errors import ExamError, quote
+from autograde.exam.folder import refuse_own_file
 from autograde.exam.store import Store, open_store
 from autograde.files import AnyPath, replacing
 from autograde.formats.feedback import feedback_pages
@@ -48,6 +49,7 @@ def write_feedback(
     Returns the files, and notices about fonts.
     """
     target = Path(folder, "feedback") if out is None else Path(out)
+    refuse_own_file(target)
     is_one_file = target.suffix.lower() == ".pdf"
     options = options or PrintOptions()
     with open_store(Path(folder)) as store:

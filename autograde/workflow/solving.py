@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from autograde.errors import DrawingError, RequestError, TreeError, quote
+from autograde.exam.folder import refuse_own_file
 from autograde.files import AnyPath, replacing
 from autograde.generate.generator import Generator
 from autograde.generate.request import Constraints, make_request
@@ -57,6 +58,7 @@ def draw(solution: Solution, path: AnyPath, *, blank: bool = False) -> None:
     suffix = path.suffix.lower()
     if suffix not in (".svg", ".png", ".pdf"):
         raise DrawingError(f"cannot draw to {path}. End the name with .svg, .png or .pdf.")
+    refuse_own_file(path)
     marks = marks_of(solution)
     picture = draw_alone(figure_of(solution.tree, marks.values), None if blank else marks)
     description = f"Game tree {write_tree(solution.tree)}"
