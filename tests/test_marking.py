@@ -130,6 +130,12 @@ def test_with_no_mistake_the_first_wrong_step_is_given(aima, minimax):
     assert aima.mark(value="4")["value"]["first_error"] == "N3"
 
 
+def test_the_first_error_is_whichever_of_a_node_and_a_leaf_the_search_meets_first(exam):
+    built = exam(given(AIMA, "nodes = 3, pruned = 1"))
+    assert built.mark(N4="77", pruned="L2 L5 L6")["pruned"]["first_error"] == "L2"
+    assert built.mark(N2="77", pruned="L5 L6 L9")["N2"]["first_error"] == "N2"
+
+
 def test_one_slip_costs_one_part(minimax):
     assert summary(minimax.mark(N2="6", N3="1", N4="-12", value="6", move="1")) == {
         "N2": ("wrong", 0),

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from autograde.grading.credit import credit
 from autograde.question.answers import Answer, plainest, read_stored
 from autograde.question.model import Item, Key, Prediction, SubsetField
+from autograde.tree.model import Shape
 
 
 def fitting(
@@ -34,15 +35,24 @@ def fitting(
 
 
 def first_error(
-    key: Key, items: Mapping[str, Item], answers: Mapping[str, Answer], right: Mapping[str, bool]
+    shape: Shape,
+    key: Key,
+    items: Mapping[str, Item],
+    answers: Mapping[str, Answer],
+    right: Mapping[str, bool],
 ) -> tuple[str, str]:
     """The first wrong part in the order of the search, and the node or leaf that it concerns."""
-    part = next(part for part in key.steps if not right.get(part, True))
-    item, answer = items[part], answers[part]
-    if isinstance(item.field, SubsetField):
-        correct = read_stored(key.accepted[part][0], item.field)
-        assert isinstance(correct, frozenset) and isinstance(answer, frozenset)
-        return part, f"L{(min if key.order == 'ltr' else max)(answer ^ correct)}"
-    if part == "value":
-        return part, key.dropped.get(plainest(answer, item.field), "N1")
-    return part, part if item.nodes else "N1"
+    wrong = [part for part in key.steps if not right.get(part, True)]
+    first, is_ltr = wrong[0], key.order == "ltr"
+    for part in wrong:
+        if isinstance(field := items[part].field, SubsetField):
+            correct, answer = read_stored(key.accepted[part][0], field), answers[part]
+            assert isinstance(correct, frozenset) and isinstance(answer, frozenset)
+            leaf = shape.under[0][(min if is_ltr else max)(answer ^ correct) - 1]
+            # A node is settled only after every leaf under it.
+            span = shape.under[shape.labels.index(first) if items[first].nodes else 0]
+            if leaf < span.stop if is_ltr else leaf >= span.start:
+                return part, shape.labels[leaf]
+    if first == "value":
+        return first, key.dropped.get(plainest(answers[first], items[first].field), "N1")
+    return first, first if items[first].nodes else "N1"

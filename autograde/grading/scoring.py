@@ -63,7 +63,7 @@ def mark_question(posed: Posed, key: Key, typed: Mapping[str, str]) -> dict[str,
                 )
         explained = {part: True for _, parts in found for part in parts}
         if len(explained) < len(wrong):
-            part, place = first_error(key, items, answers, right | explained)
+            part, place = first_error(figure.shape, key, items, answers, right | explained)
             marks[part].first_error = place
     for item in posed.items:
         if item.rule != "partial" and not all(right.get(part) for part in item.parts):
