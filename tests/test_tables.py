@@ -75,6 +75,14 @@ def test_a_file_as_people_save_it_gives_the_clean_marks(built, form):
     assert built.scores(built.file(SAVED[form]), "--dry-run", "--strict") == MARKS
 
 
+def test_a_decimal_comma_in_a_semicolon_file_is_right(exam):
+    halves = exam(given("[5/2,1]", "value = 1"))
+    assert halves.scores(halves.file("student;q.value\na;2,5\nb;25\n"), "--strict") == {
+        "a": 1,
+        "b": 0,
+    }
+
+
 def test_guesses_come_with_a_notice(built):
     for form, notice in (("windows-1252", "--encoding"), ("lost zeros", "matched 123 as 00123")):
         assert notice in run("grade", built.folder, built.file(SAVED[form]), "--dry-run").stderr
