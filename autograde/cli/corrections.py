@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def headline(entry: "Corrected") -> str:
-    students = counted(len({row.student for row in entry.marks}), "student")
+    students = counted(entry.students, "student")
     undone = ", since undone" if entry.undone else ""
     return f"{entry.number}. {entry.change} ({students} affected{undone}). {entry.reason}".rstrip()
 

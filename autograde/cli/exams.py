@@ -41,6 +41,11 @@ _PURPOSES = {
 }
 
 
+_spares_option = click.option(
+    "--spares", type=click.IntRange(0), default=0, help="Extra papers that anyone may sit."
+)
+
+
 def list_files(paths: list[Path]) -> None:
     width = max((len(str(path)) for path in paths), default=0)
     for path in paths:
@@ -86,9 +91,7 @@ def init(preset: str, file: Path, as_json: bool) -> None:
 @click.option("--papers", type=click.IntRange(1), help="Make this many numbered papers instead.")
 @click.option("--out", type=PATH, required=True, help="A new folder for the exam.")
 @click.option("--seed", help="The same seed gives the same papers. [default: random]")
-@click.option(
-    "--spares", type=click.IntRange(0), default=0, help="Extra papers that anyone may sit."
-)
+@_spares_option
 @table_options
 @print_options
 @jobs_option
@@ -114,9 +117,7 @@ def build(blueprint: Path, out: Path, as_json: bool, **given: Any) -> None:
 @click.option("--student", metavar="ID", help="The id of one late student.")
 @click.option("--name", default="", help="That student's name.")
 @click.option("--roster", type=PATH, help="A newer class list; those who have a paper keep it.")
-@click.option(
-    "--spares", type=click.IntRange(0), default=0, help="Extra papers that anyone may sit."
-)
+@_spares_option
 @table_options
 @print_options
 @jobs_option

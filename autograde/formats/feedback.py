@@ -10,7 +10,7 @@ from autograde.drawing.scene import Item as Drawn
 from autograde.exam.records import Cover
 from autograde.formats.heading import identity_block, question_heading, title_block
 from autograde.formats.pages import GREY, Footer, Piece, Press, Section, joined, space
-from autograde.formats.worksheet import figure_piece, legend, minus
+from autograde.formats.worksheet import figure_piece, legend, minus, printable_name
 from autograde.grading.marks import PartMark, StudentMarks, total
 from autograde.question.answers import Amount, plainest, read_answer
 from autograde.question.model import Marks, Paragraph, Posed, Question, SubsetField
@@ -49,7 +49,7 @@ def feedback_pages(
         sections.append(_section(press, number, question, printed, parts))
     landscape = sections[0].landscape
     width = press.width(landscape)
-    name = "" if press.setter.missing(marks.name) else marks.name
+    name = printable_name(press, marks.name)
     head = [
         title_block(press, cover, f"Feedback: {_out_of(list(marks.parts.values()))}", width),
         identity_block(press, name, marks.student, marks.paper, width),

@@ -22,9 +22,12 @@ def render_report(
     analysis: Analysis,
     papers: Sequence[Paper],
     habits: Mapping[str, str],
-    corrections: Sequence[Mapping[str, object]],
+    corrections: Sequence[object],
 ) -> str:
-    """`habits` says what a student with each mistake does."""
+    """`habits` says what a student with each mistake does.
+
+    A correction has `number`, `change`, `reason`, `undone` and `students`.
+    """
     environment = Environment(
         loader=FileSystemLoader(data_folder("templates")),
         autoescape=True,

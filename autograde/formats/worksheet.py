@@ -36,7 +36,7 @@ def worksheet_pages(
     sections = [_section(press, number, posed) for number, posed in enumerate(questions, 1)]
     landscape = sections[0].landscape
     width = press.width(landscape)
-    name = printable_name(press, paper)
+    name = printable_name(press, paper.name)
     head = [
         title_block(press, cover, _total(tuple(posed.items for posed in questions)), width),
         identity_block(press, name, "" if paper.is_open else paper.student, paper.code, width),
@@ -55,7 +55,7 @@ def key_pages(
     ]
     landscape = sections[0].landscape
     width = press.width(landscape)
-    name = printable_name(press, paper)
+    name = printable_name(press, paper.name)
     has_cuts = any(question.explanation.marks.cuts for question in questions)
     head = [
         title_block(press, cover, "Answer key", width),
@@ -65,9 +65,9 @@ def key_pages(
     return press.pages([Section(head, landscape), *sections], _footer(paper, name), pad=False)
 
 
-def printable_name(press: Press, paper: Paper) -> str:
+def printable_name(press: Press, name: str) -> str:
     """A name that would come out as empty boxes is left for the student to write."""
-    return "" if press.setter.missing(paper.name) else paper.name
+    return "" if press.setter.missing(name) else name
 
 
 def _footer(paper: Paper, name: str) -> Footer:

@@ -40,7 +40,7 @@ def analyse(marker: Marker) -> Analysis:
     mistakes: dict[str, Counter[str]] = {}
     by_mistake: Counter[str] = Counter()
     for marks in marker.students():
-        questions = marker.questions_of(marks)
+        questions = marks.variants(marker.keys)
         resemblances.add_student(marks, questions)
         totals.append(float(marks.score))
         made = set()

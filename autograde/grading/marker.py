@@ -76,11 +76,6 @@ class Marker:
                 questions = [(posed, _accepting(accept, posed, key)) for posed, key in questions]
         return questions
 
-    def questions_of(self, marks: StudentMarks) -> list[tuple[Posed, Key]]:
-        """The variants that a student answered."""
-        by_paper = {paper: self.keys(paper) for paper in set(marks.papers.values())}
-        return [by_paper[paper][n] for n, paper in enumerate(marks.papers.values())]
-
     def mark(self, student: str) -> StudentMarks:
         rows, own = self._rows.get(student, []), self._own.get(student)
         cells, papers = counting(rows)

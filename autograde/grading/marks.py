@@ -1,12 +1,15 @@
 """The results of marking."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from math import lcm
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, TypeVar
 
 from autograde.tree.numbers import Number, rounded, simplest
+
+T = TypeVar("T")
 
 Status: TypeAlias = Literal["right", "partial", "follow-through", "wrong", "blank", "unreadable"]
 
@@ -64,6 +67,11 @@ class StudentMarks:
     @property
     def max(self) -> Number:
         return total([part.max for part in self.parts.values()])
+
+    def variants(self, on_paper: Callable[[int], Sequence[T]]) -> list[T]:
+        """For each question, what `on_paper` gives for it on the paper that was answered."""
+        by_paper = {paper: on_paper(paper) for paper in set(self.papers.values())}
+        return [by_paper[paper][position] for position, paper in enumerate(self.papers.values())]
 
     def as_json(self) -> dict[str, Any]:
         """The line that `autograde grade --json` prints."""

@@ -42,13 +42,13 @@ def mark_question(posed: Posed, key: Key, typed: Mapping[str, str]) -> dict[str,
                 answers[part], right[part] = answer, share == 1
                 marks[part] = _mark(text, share, points, item)
 
-    wrong = [part for part, is_right in right.items() if not is_right]
-    for part in wrong if wrong and not is_one_value_throughout(figure, key, answers, right) else ():
-        item, mark = items[part], marks[part]
-        share = exact(item.follow_through)
-        if share and item.rule == "partial" and follows(part, item, key, answers, right):
-            mark.status, mark.score = "follow-through", mark.max * share
-    if wrong:
+    if wrong := [part for part, is_right in right.items() if not is_right]:
+        if not is_one_value_throughout(figure, key, answers, right):
+            for part in wrong:
+                item, mark = items[part], marks[part]
+                share = exact(item.follow_through)
+                if share and item.rule == "partial" and follows(part, item, key, answers, right):
+                    mark.status, mark.score = "follow-through", mark.max * share
         # An answer that follows from the student's own values is not explained by a mistake that
         # says nothing about those values.
         found = [

@@ -124,9 +124,6 @@ class Tree:
         """The leaves of a tree that has vectors."""
         return cast(tuple[Vector, ...], self.leaves)
 
-    def with_players(self, players: Sequence[str]) -> "Tree":
-        return Tree(shape_of(self.shape.children, tuple(players)), self.leaves, self.odds)
-
 
 @dataclass(frozen=True, slots=True)
 class Branch:

@@ -18,7 +18,7 @@ from autograde.files import AnyPath
 from autograde.generate.checks import catches
 from autograde.grading.marker import Marker, parts_named
 from autograde.grading.marks import PartMark, StudentMarks, mark_text
-from autograde.kinds import all_kinds
+from autograde.kinds import pose
 from autograde.parallel import no_progress
 from autograde.question.answers import Unreadable, plainest, read_answer
 from autograde.search.mistakes import MISTAKES
@@ -47,9 +47,14 @@ class Corrected:
     marks: list[MarkChange]
     keys: Sequence[MarkChange] = ()
 
+    @property
+    def students(self) -> int:
+        """How many students' marks it changed."""
+        return len({row.student for row in self.marks})
+
     def as_json(self) -> dict[str, Any]:
         return vars(self) | {
-            "students": len({row.student for row in self.marks}),
+            "students": self.students,
             "marks": list(map(asdict, self.marks)),
             "keys": list(map(asdict, self.keys)),
         }
@@ -239,9 +244,7 @@ def _rework(store: Store, entry: Correction) -> list[MarkChange]:
             old, tree = questions[position], parse_tree(questions[position].tree, spec.turns)
             solution = solve_tree(tree, spec.rules)
             traps = tuple(trap for trap in spec.traps if catches(solution, trap, spec.asked))
-            new = all_kinds()[spec.kind].pose(
-                spec if traps == spec.traps else replace(spec, traps=traps), tree
-            )
+            new = pose(spec if traps == spec.traps else replace(spec, traps=traps), tree)
             store.add_revision(entry.number, paper.number, position, pack(new))
             changed += [
                 MarkChange(paper.student, f"{spec.id}.{part}", was[0], new.key.accepted[part][0])

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import NamedTuple
@@ -19,7 +18,7 @@ from autograde.generate.generator import Generator, fingerprint
 from autograde.generate.request import Request
 from autograde.generate.shapes import is_fixed
 from autograde.generate.stream import new_seed
-from autograde.kinds import all_kinds
+from autograde.kinds import pose
 from autograde.kinds.spec import Spec
 from autograde.parallel import Progress, chunked, in_order
 from autograde.question.model import Question
@@ -58,13 +57,13 @@ class Author:
                 if isinstance(spec.source, Request):
                     self.generators[spec] = Generator(spec.source)
                 else:
-                    self._given[spec] = _variant(_pose(spec, spec.source))
+                    self._given[spec] = _variant(pose(spec, spec.source))
 
     def sample(self, position: int) -> Question:
         """One variant, to try on a page before a whole class is made."""
         spec = self.blueprint.specs[position]
         if isinstance(spec.source, Tree):
-            return _pose(spec, spec.source)
+            return pose(spec, spec.source)
         return self._draw(spec, set(), "trial", "", None)
 
     def variant(self, position: int, seed: str, paper: Paper, seen: set[bytes]) -> Variant:
@@ -81,18 +80,20 @@ class Author:
     ) -> Question:
         """A random shape that is too large for the page is drawn again, within a limit."""
         generator = self.generators[spec]
-        for _ in range(1 if is_fixed(generator.request) else _SHAPE_TRIES):
-            question = _pose(
+        for _ in range(_SHAPE_TRIES):
+            question = pose(
                 spec, generator.draw_unseen(seen, seed, student, spec.id, number=number)
             )
-            with suppress(DrawingError):
-                if is_fixed(generator.request) or self._press.fit(question.posed.figure):
-                    break
+            if is_fixed(generator.request) or self._fits(question):
+                break
         return question
 
-
-def _pose(spec: Spec, tree: Tree) -> Question:
-    return all_kinds()[spec.kind].pose(spec, tree)
+    def _fits(self, question: Question) -> bool:
+        try:
+            self._press.fit(question.posed.figure)
+        except DrawingError:
+            return False
+        return True
 
 
 def _variant(question: Question) -> Variant:
@@ -206,7 +207,7 @@ def fairness_warnings(author: Author, batch: Batch) -> list[str]:
         tally = batch.tallies[position]
         for trial in range(len(batch.papers), _SAMPLE):
             tree = generator.draw("trial", str(trial), number=trial)
-            _tally(tally, _variant(_pose(spec, tree)))
+            _tally(tally, _variant(pose(spec, tree)))
         count = max(len(batch.papers), _SAMPLE)
         for part in spec.asked:
             if part in tally:

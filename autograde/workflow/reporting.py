@@ -27,11 +27,9 @@ def _marker(store: Store) -> Marker:
 
 
 def _feedback(store: Store, press: Press, marks: StudentMarks) -> Iterable[Picture]:
-    by_paper = {
-        paper: list(zip(store.questions(paper), store.issued(paper), strict=True))
-        for paper in set(marks.papers.values())
-    }
-    questions = [by_paper[paper][n] for n, paper in enumerate(marks.papers.values())]
+    questions = list(
+        zip(marks.variants(store.questions), marks.variants(store.issued), strict=True)
+    )
     return feedback_pages(press, store.exam.cover, marks, questions, pad=press.printing.duplex)
 
 
@@ -79,7 +77,7 @@ def write_report(folder: AnyPath, *, out: AnyPath | None = None) -> Path:
     with open_store(Path(folder)) as store, store.transaction(writes=False):
         marker = _marker(store)
         habits = {name: mistake.habit for name, mistake in MISTAKES.items()}
-        corrections = [entry.as_json() for entry in describe_history(store)]
+        corrections = describe_history(store)
         page = render_report(store.exam.cover, analyse(marker), marker.papers, habits, corrections)
     with replacing(target) as draft:
         draft.write_text(page, encoding="utf-8")
