@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from autograde.search.solution import Solution
     from autograde.tables.roster import Student
     from autograde.tree.notation import write_tree
+    from autograde.workflow.auditing import audit
+    from autograde.workflow.browsing import preview, recipes
     from autograde.workflow.building import add_papers, build, reprint
     from autograde.workflow.correcting import Corrections
     from autograde.workflow.exporting import export
@@ -30,11 +32,14 @@ __all__ = [
     "Solution",
     "Student",
     "add_papers",
+    "audit",
     "build",
     "draw",
     "export",
     "generate_trees",
     "grade",
+    "preview",
+    "recipes",
     "reprint",
     "solve",
     "when_pruned",
@@ -50,6 +55,8 @@ _HOMES = {
     "search.solution": ("Solution",),
     "tables.roster": ("Student",),
     "tree.notation": ("write_tree",),
+    "workflow.auditing": ("audit",),
+    "workflow.browsing": ("preview", "recipes"),
     "workflow.building": ("add_papers", "build", "reprint"),
     "workflow.correcting": ("Corrections",),
     "workflow.exporting": ("export",),

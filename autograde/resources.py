@@ -13,3 +13,8 @@ def data_folder(name: str) -> Path:
 def presets() -> dict[str, Path]:
     """The blueprints that `init` can start from, by name."""
     return {path.stem: path for path in sorted(data_folder("question_bank").glob("presets/*.toml"))}
+
+
+def banks() -> dict[str, Path]:
+    """The shipped files of recipes, by name. Each is also a blueprint."""
+    return {path.stem: path for path in sorted(data_folder("question_bank").glob("banks/*.toml"))}

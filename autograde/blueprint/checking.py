@@ -2,14 +2,23 @@
 
 import re
 import tomllib
-from typing import Any, Literal, get_args, get_origin
+from collections import Counter
+from pathlib import Path
+from typing import Any, Literal, TypeVar, get_args, get_origin
 
 import msgspec
 
 from autograde.blueprint import schema
 from autograde.errors import BlueprintError, quote, suggest
+from autograde.kinds import all_kinds
+from autograde.kinds.spec import Kind, Options
+from autograde.tables.decoding import decode
+
+MAX_BYTES = 1_000_000
 
 Location = tuple[str | int, ...]
+Raw = dict[str, Any]
+T = TypeVar("T", bound=msgspec.Struct)
 
 _SUBTABLES: dict[str, type[schema.Table]] = {
     "conventions": schema.Conventions,
@@ -52,9 +61,20 @@ class Source:
         return BlueprintError(f"{self.place(location)}: {message}")
 
 
-def check(source: Source) -> schema.Document:
+def load_source(path: Path) -> Source:
+    with path.open("rb") as file:
+        data = file.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise BlueprintError(f"{path} is over the limit of {MAX_BYTES:,} bytes for a blueprint.")
+    text, guessed = decode(data, str(path))
+    if guessed:
+        raise BlueprintError(f"{path} is not UTF-8 text. Save it again with the UTF-8 encoding.")
+    return Source(re.sub(r"\r\n?", "\n", text), str(path))
+
+
+def parse(source: Source) -> Raw:
     try:
-        raw = tomllib.loads(source.text, parse_float=lambda text: text.replace("_", ""))
+        return tomllib.loads(source.text, parse_float=lambda text: text.replace("_", ""))
     except (ValueError, RecursionError) as error:
         cause = str(error) if isinstance(error, tomllib.TOMLDecodeError) else "it nests too deeply"
         curly = " Use straight quotes, not curly ones." * bool(re.search("[“”]", source.text))
@@ -62,11 +82,40 @@ def check(source: Source) -> schema.Document:
             f"{source.name} is not valid TOML: {cause}. Text and ranges go in quotes, as in "
             f'values = "0..20".{curly}'
         ) from None
+
+
+def check(raw: Raw, source: Source) -> schema.Document:
+    return _converted(raw, schema.Document, (), source)
+
+
+def check_question(
+    raw: Raw, index: int, source: Source
+) -> tuple[Kind, schema.QuestionTable, Options]:
+    """A question's kind, its common keys, and the keys of that kind."""
+    here, kinds = ("question", index), all_kinds()
+    name = raw.get("kind", raw.get("algorithm", "alphabeta"))
+    if not isinstance(name, str) or name not in kinds:
+        message = f"there is no kind {quote(str(name))}. {suggest(str(name), kinds)}"
+        raise source.refuse((*here, "kind"), message)
+    kind = kinds[name]
+    names = kind.options.__struct_encode_fields__
+    own = {key: value for key, value in raw.items() if key in names}
+    common = {key: value for key, value in raw.items() if key not in names}
+    return (
+        kind,
+        _converted(common, schema.QuestionTable, here, source, names),
+        _converted(own, kind.options, here, source),
+    )
+
+
+def _converted(
+    raw: Raw, table: type[T], here: Location, source: Source, others: tuple[str, ...] = ()
+) -> T:
     try:
-        return msgspec.convert(_known_keys(raw, schema.Document, (), source), schema.Document)
+        return msgspec.convert(_known_keys(raw, table, here, source, others), table)
     except msgspec.ValidationError as error:
         cause, _, path = str(error).partition(" - at `$")
-        location = tuple(int(s) if s.isdigit() else s for s in re.findall(r"[\w-]+", path))
+        location = (*here, *(int(s) if s.isdigit() else s for s in re.findall(r"[\w-]+", path)))
         if expected := re.match(r"Expected `(.*?)`", cause):
             words = [_TYPE_WORDS[word] for word in expected[1].split(" | ") if word in _TYPE_WORDS]
             cause = f"must be {' or '.join(words)}"
@@ -78,7 +127,13 @@ def check(source: Source) -> schema.Document:
         ) from None
 
 
-def _known_keys(raw: Any, table: type[schema.Table], location: Location, source: Source) -> Any:
+def _known_keys(
+    raw: Any,
+    table: type[msgspec.Struct],
+    location: Location,
+    source: Source,
+    others: tuple[str, ...] = (),
+) -> Any:
     """`raw` with `_` in keys turned to `-`. Refuses an unknown key, or a word out of its list."""
     if not isinstance(raw, dict):
         return raw
@@ -87,7 +142,8 @@ def _known_keys(raw: Any, table: type[schema.Table], location: Location, source:
     for written, value in raw.items():
         key, here = written.replace("_", "-"), (*location, written)
         if key not in fields:
-            raise source.refuse(here, f"unknown key {quote(written)}. {_advice(key, fields)}")
+            advice = _advice(key, [*fields, *others])
+            raise source.refuse(here, f"unknown key {quote(written)}. {advice}")
         if key in checked:
             raise source.refuse(here, f"{key} is given twice. Remove one.")
         words = _words(fields[key].type)
@@ -98,25 +154,33 @@ def _known_keys(raw: Any, table: type[schema.Table], location: Location, source:
             value = {"rule": value} if key == "scoring" and isinstance(value, str) else value
             value = _known_keys(value, _SUBTABLES[key], here, source)
         elif key == "question" and isinstance(value, list):
-            value = [
-                _known_keys(entry, schema.QuestionTable, (*here, index), source)
-                for index, entry in enumerate(value)
-            ]
+            value = [_dashed(entry, (*here, index), source) for index, entry in enumerate(value)]
         elif key == "ask" and isinstance(value, dict):
             value = {
                 name: _known_keys(entry, schema.PartTable, (*here, name), source)
-                for name, entry in value.items()
+                for name, entry in _dashed(value, here, source).items()
             }
         checked[key] = value
     return checked
 
 
-def _advice(key: str, fields: dict[str, Any]) -> str:
+def _dashed(raw: Any, location: Location, source: Source) -> Any:
+    if not isinstance(raw, dict):
+        return raw
+    dashed = {key.replace("_", "-"): value for key, value in raw.items()}
+    if len(dashed) < len(raw):
+        [(twice, _)] = Counter(key.replace("_", "-") for key in raw).most_common(1)
+        raise source.refuse((*location, twice), f"{twice} is given twice. Remove one.")
+    return dashed
+
+
+def _advice(key: str, fields: list[str]) -> str:
     """Where a key belongs if it is in the wrong table, or else the nearest one."""
-    homes: dict[str, type[schema.Table]] = {
+    homes: dict[str, type[msgspec.Struct]] = {
         **{f"under [{name}]": table for name, table in _SUBTABLES.items()},
         "under a [[question]]": schema.QuestionTable,
         "at the top, above every [table]": schema.Document,
+        **{f"to the kind {name}": kind.options for name, kind in all_kinds().items()},
     }
     for home, table in homes.items():
         if key in table.__struct_encode_fields__:

@@ -1,5 +1,7 @@
 """The keys that a blueprint may have, and their types."""
 
+from typing import Any, Literal
+
 from msgspec import Struct
 
 from autograde.generate.request import SpanLike
@@ -39,6 +41,7 @@ class Print(Table, frozen=True, kw_only=True):
 
 class QuestionTable(Conventions, frozen=True, kw_only=True):
     id: str | None = None
+    recipe: str | None = None
     kind: str | None = None
     algorithm: str | None = None
     title: str | None = None
@@ -50,10 +53,11 @@ class QuestionTable(Conventions, frozen=True, kw_only=True):
     payoff: Payoff = "own"
     max_sum: Exact | None = None
     bounds: str | list[Exact] | None = None
-    traps: list[str] | str = []
-    trap: list[str] | str = []
+    traps: list[str] | str | dict[str, Exact] = []
+    trap: list[str] | str | dict[str, Exact] = []
     branching: int | str | list[int | str] | None = None
     depth: SpanLike | None = None
+    leaves: SpanLike | None = None
     values: SpanLike | None = None
     distinct: bool | None = None
     pruned: SpanLike | None = None
@@ -62,6 +66,11 @@ class QuestionTable(Conventions, frozen=True, kw_only=True):
     margin: int | None = None
     players: int | None = None
     chance_levels: tuple[int, ...] | None = None
+    name: str | None = None
+    topic: str = ""
+    difficulty: Literal["easy", "medium", "hard"] | None = None
+    summary: str = ""
+    source: str = ""
 
 
 class Document(Table, frozen=True, kw_only=True):
@@ -71,4 +80,6 @@ class Document(Table, frozen=True, kw_only=True):
     conventions: Conventions = Conventions()
     scoring: Scoring = Scoring()
     print: Print = Print()
-    question: list[QuestionTable] = []
+    banks: list[str] | str = []
+    # Which keys a question may have depends on its kind, so each is checked on its own.
+    question: list[dict[str, Any]] = []

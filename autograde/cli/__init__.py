@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from autograde.cli import corrections, exams, marks, trees
+from autograde.cli import bank, corrections, exams, marks, trees
 from autograde.errors import AutogradeError
 
 _REMEDIES = {
@@ -51,6 +51,8 @@ def commands() -> None:
 for _command in (
     exams.demo,
     exams.init,
+    bank.bank,
+    bank.audit,
     exams.build,
     exams.add,
     exams.print_,

@@ -132,6 +132,7 @@ def solve(
 @click.option("--kind", type=click.Choice(CHOICES["algorithm"]), help="[default: alphabeta]")
 @click.option("--branching", help="Children per node: 3, a range 2..4, or per level 3,2,2.")
 @click.option("--depth", help="Plies to the deepest leaf; a range such as 2..4 makes it ragged.")
+@click.option("--leaves", metavar="N|LO..HI", help="How many leaves a random shape has.")
 @click.option("--values", metavar="LO..HI", help="The range of the leaves.")
 @click.option(
     "--distinct/--no-distinct", default=None, help="All leaves differ, or some are equal."
@@ -141,7 +142,11 @@ def solve(
     "--single-best/--no-single-best", default=True, help="Only one move is best (default)."
 )
 @click.option(
-    "--trap", "traps", multiple=True, metavar="NAME", help="A mistake that must go wrong."
+    "--trap",
+    "traps",
+    multiple=True,
+    metavar="NAME[=RATE]",
+    help="A mistake that must go wrong, on all the trees or on a share of them.",
 )
 @click.option("--high-leaves", type=int, help="high-leaf: how many top leaves are out of reach.")
 @click.option("--margin", type=int, help="high-leaf: the least by which they beat the value.")

@@ -1,5 +1,6 @@
 """Drawing a tree, blank or solved, with the textbook's symbols."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from math import hypot
@@ -21,7 +22,12 @@ def typeset(text: str) -> str:
     """A stored value as it is printed: with a true minus sign, and `X` for `pruned`."""
     if text == "pruned":
         return "X"
-    return text.replace("-", "−").replace("<=", "≤").replace(">=", "≥")
+    return text.replace("-", "−").replace("inf", "∞").replace("<=", "≤").replace(">=", "≥")
+
+
+def minus(sentence: str) -> str:
+    """Our own sentence, with true minus signs."""
+    return re.sub(r"(?<![^ (])-", "−", sentence)
 
 
 def draw_alone(figure: Figure, marks: Marks | None = None) -> Picture:
@@ -40,7 +46,8 @@ def draw_figure(layout: Layout, figure: Figure, marks: Marks | None = None) -> l
     shape = layout.shape
     items: list[Item] = []
     if marks is None:
-        items += (_edges(layout), _nodes(layout))
+        items += (_edges(layout), _nodes(layout, figure.labels))
+        items += [_shaded(layout, leaf) for leaf in figure.shaded]
     else:
         skipped = set(marks.cuts)
         for node in range(shape.inner):
@@ -51,13 +58,18 @@ def draw_figure(layout: Layout, figure: Figure, marks: Marks | None = None) -> l
             _edge(layout, node, node in skipped, node in line and node not in skipped)
             for node in range(1, shape.size)
         ]
-        items.append(_nodes(layout))
+        items.append(_nodes(layout, figure.labels))
         items += [_cut_mark(layout, node) for node in marks.cuts]
-        items += [_shaded(layout, node) for node in sorted(skipped) if node >= shape.inner]
+        shaded = sorted(skipped.union(figure.shaded))
+        items += [_shaded(layout, node) for node in shaded if node >= shape.inner]
         for node, text in enumerate(marks.values):
             items += value_in(layout, node, text, True) if text else ()
     for node, text in enumerate(figure.leaves, shape.inner):
-        items += value_in(layout, node, text, False)
+        items += value_in(layout, node, text, text.isalpha()) if text else ()
+    for node, frame in layout.estimates.items():
+        items.append(label(*frame.centre, typeset(figure.estimates[node]), layout.style.size))
+    for state, frame in zip(figure.states, layout.glyphs, strict=False):
+        items += _position(state, frame, layout.style.size)
     for node, odds in enumerate(figure.odds):
         for child, text in zip(shape.children[node], odds, strict=False):
             items.append(label(*layout.tags[child].centre, text, layout.style.label_size))
@@ -117,15 +129,19 @@ def _cut_mark(layout: Layout, node: int) -> Line:
 
 
 @lru_cache(maxsize=32)
-def _nodes(layout: Layout) -> Layer:
+def _nodes(layout: Layout, renamed: tuple[str, ...]) -> Layer:
     shape, small = layout.shape, layout.style.label_size
     items: list[Item] = []
     for node, player in enumerate(shape.players):
-        items += _symbol(player, layout.glyphs[node], layout.style.size)
+        items += (
+            () if layout.has_states else _symbol(player, layout.glyphs[node], layout.style.size)
+        )
         items.append(box(*layout.boxes[node], line=0.5, grey=0.45))
     items += [box(*frame) for frame in layout.boxes[shape.inner :]]
-    for point, text in zip(layout.labels, shape.labels, strict=True):
-        items.append(label(*point, text, small, grey=_LABEL_GREY))
+    items += [box(*frame, fill=_SHADE) for frame in layout.estimates.values()]
+    for node, point in enumerate(layout.labels):
+        text = renamed[node] if renamed else shape.labels[node]
+        items += [label(*point, text, small, grey=_LABEL_GREY)] if text else ()
     for node, tag in layout.tags.items():
         items.append(box(*tag, line=0))
         if shape.players[shape.parents[node]] != CHANCE:
@@ -149,3 +165,25 @@ def _symbol(player: str, frame: Box, size: float) -> list[Item]:
     if player == CHANCE:
         return [Circle(x, y, width / 2)]
     return [box(*frame, fill=_SHADE, line=0.9), label(x, y, player, size, bold=True)]
+
+
+def _position(state: str, frame: Box, size: float) -> list[Item]:
+    if "/" not in state:
+        return [box(*frame, fill=0.93, line=0.9), label(*frame.centre, state, size)]
+    rows = state.split("/")
+    cell, (left, top) = frame.width / len(rows), frame[:2]
+    items: list[Item] = [box(*frame, line=0.9)]
+    for step in (cell * n for n in range(1, len(rows))):
+        items.append(Line(((left + step, top), (left + step, top + frame.height)), 0.4, 0.4))
+        items.append(Line(((left, top + step), (left + frame.width, top + step)), 0.4, 0.4))
+    reach, weight = 0.27 * cell, 0.11 * size
+    for row, marks in enumerate(rows):
+        for column, mark in enumerate(marks):
+            x, y = left + (column + 0.5) * cell, top + (row + 0.5) * cell
+            if mark == "O":
+                items.append(Circle(x, y, 1.08 * reach, 1, weight))
+            elif mark == "X":
+                items += [
+                    Line(((x - reach, y - d), (x + reach, y + d)), weight) for d in (reach, -reach)
+                ]
+    return items

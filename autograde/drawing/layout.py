@@ -15,6 +15,9 @@ _DIGIT = 0.56
 LINE_HEIGHT = 1.15
 # How far down an edge its move number or probability sits.
 _TAG_AT = 0.62
+BOARD = -1
+# A leaf that is left empty has room to write this many characters.
+_EMPTY_LEAF = 3
 
 # Where a node's box for writing goes: to its right, under it, or under it with a line per payoff.
 BoxPlace: TypeAlias = Literal["beside", "below", "column"]
@@ -30,7 +33,10 @@ class Style(NamedTuple):
 
 
 class Needs(NamedTuple):
-    """All that the layout knows of a figure. Lengths are in characters."""
+    """All that the layout knows of a figure. Lengths are in characters.
+
+    `state` is the length of a game's position, or `BOARD`. The `estimated` nodes have estimates.
+    """
 
     shape: Shape
     leaf: int
@@ -39,20 +45,29 @@ class Needs(NamedTuple):
     room: int
     box_payoffs: int
     odds: int
+    state: int = 0
+    estimate: int = 0
+    estimated: tuple[int, ...] = ()
 
 
 def needs_of(figure: Figure) -> Needs:
     leaves = figure.leaves
     payoffs = leaves[0].count(",") + 1
     parts = [part for leaf in leaves for part in leaf[1:-1].split(", ")] if payoffs > 1 else leaves
-    payoff = max(2 if payoffs == 1 else 1, *map(len, parts))
+    payoff = max(2 if payoffs == 1 else 1, *(len(part) or _EMPTY_LEAF for part in parts))
     leaf = payoff if payoffs == 1 else payoffs * (payoff + 2)
     has_vector_boxes = payoffs > 1 and figure.room >= 3 * payoffs
     room = max(figure.room, leaf) if has_vector_boxes else figure.room
     odds = max((len(chance) for chances in figure.odds for chance in chances), default=0)
-    return Needs(
+    needs = Needs(
         figure.shape, leaf, payoff, payoffs, room, payoffs if has_vector_boxes else 1, odds
     )
+    if figure.states:
+        return needs._replace(state=BOARD if "/" in figure.states[0] else len(figure.states[0]))
+    if figure.estimates:
+        estimated = tuple(node for node, text in enumerate(figure.estimates) if text)
+        return needs._replace(estimate=max(room - 1, 2), estimated=estimated)
+    return needs
 
 
 class Box(NamedTuple):
@@ -73,7 +88,7 @@ Point: TypeAlias = tuple[float, float]
 class Layout:
     """Lists are indexed by node; an edge and its tag go by the node at the lower end.
 
-    `glyphs` frames each inner node's symbol, and `boxes` each node's value.
+    `glyphs` frames each node's symbol or position, and `boxes` each node's value.
     """
 
     shape: Shape
@@ -86,6 +101,8 @@ class Layout:
     edges: list[tuple[Point, ...]]
     tags: dict[int, Box]
     levels: list[float]
+    has_states: bool
+    estimates: dict[int, Box]
 
 
 class _Sizes:
@@ -93,7 +110,16 @@ class _Sizes:
 
     def __init__(self, needs: Needs, style: Style) -> None:
         size, shape = style.size, needs.shape
-        self.size, self.glyph = size, 2 * size
+        self.size, self.glyph, self.glyph_height = size, 2 * size, 2 * size
+        if needs.state == BOARD:
+            self.glyph = self.glyph_height = 3.3 * size
+        elif needs.state:
+            self.glyph = max(2, (needs.state + 1) / 2 * (_DIGIT + 0.29) + 0.7) * size
+            self.glyph_height = 1.7 * size
+        # How far a leaf's box lies under the position that is drawn above it.
+        self.leaf_drop = self.glyph_height + 0.3 * size if needs.state else 0
+        self.estimate = (_width(needs.estimate, 1) + 0.5) * size if needs.estimated else 0
+        self.estimated = needs.estimated
         self.label_height = style.label_size * 1.35
         self.node_label = (0.69 + _DIGIT * len(str(shape.inner))) * style.label_size
         leaf_label = (0.5 + _DIGIT * len(str(shape.leaf_count))) * style.label_size
@@ -102,7 +128,9 @@ class _Sizes:
         padding = 0.3 if style.staggered and size <= 7 else 0.5
         self.leaf = ((text + padding) * size, (0.45 + LINE_HEIGHT * lines) * size)
         self.leaf_span = max(self.leaf[0], leaf_label) + 0.22 * size
-        wide = (_width(needs.room, needs.box_payoffs) + 0.5) * size
+        if needs.state:
+            self.leaf_span = max(self.leaf_span, self.glyph + 0.6 * size)
+        wide = (_width(needs.room, needs.box_payoffs) + 0.5) * size + self.estimate
         self.box: dict[BoxPlace, tuple[float, float]] = {
             "beside": (max(wide, 2.8 * size), 1.8 * size),
             "below": (wide, 1.9 * size),
@@ -128,7 +156,8 @@ class _Sizes:
         return half, half
 
     def node_height(self, place: BoxPlace) -> float:
-        return self.glyph + (0 if place == "beside" else self.label_height + self.box[place][1])
+        below = 0 if place == "beside" else self.label_height + self.box[place][1]
+        return self.glyph_height + below
 
 
 def _width(characters: int, payoffs: int) -> float:
@@ -240,13 +269,13 @@ def _stack(
 ) -> Layout:
     """Place the rows from the top down. `stretch` scales the gaps between them."""
     nowhere = Box(0, 0, 0, 0)
-    glyphs, boxes = [nowhere] * shape.inner, [nowhere] * shape.size
+    glyphs, boxes = [nowhere] * shape.size, [nowhere] * shape.size
     labels: list[Point] = [(0, 0)] * shape.size
     edges: list[tuple[Point, ...]] = [()] * shape.size
     exits: dict[int, Point] = {}
     tags: dict[int, Box] = {}
     levels = []
-    leaf_height = sizes.leaf[1] + sizes.label_height
+    leaf_height = sizes.leaf_drop + sizes.leaf[1] + sizes.label_height
     bottom = 0.0
     for depth, (row, place) in enumerate(zip(rows, places, strict=True)):
         tagged = [node for node in row if node in tag_sizes]
@@ -257,20 +286,20 @@ def _stack(
         if (tagged and on_edge) or (style.staggered and row is rows[-1]):
             gap = max(gap, 3.3 * sizes.size * (1 if tagged else stretch))
         top = bottom + gap + drop if depth else 1.0
-        levels.append(top + sizes.glyph / 2)
+        levels.append(top + sizes.glyph_height / 2)
         for position, node in enumerate(row):
             x, y = xs[node], top
             if node < shape.inner:
-                glyphs[node] = Box(x - sizes.glyph / 2, y, sizes.glyph, sizes.glyph)
                 boxes[node], labels[node] = _box_and_label(x, y, place, sizes)
                 exits[node] = (x, y + sizes.node_height(place))
                 bottom = max(bottom, exits[node][1])
             else:
                 if style.staggered and row is rows[-1] and position % 2:
                     y += leaf_height + 2 + drop
-                boxes[node] = Box(x - sizes.leaf[0] / 2, y, *sizes.leaf)
-                labels[node] = (x, y + sizes.leaf[1] + sizes.label_height * 0.55)
+                boxes[node] = Box(x - sizes.leaf[0] / 2, y + sizes.leaf_drop, *sizes.leaf)
+                labels[node] = (x, y + sizes.leaf_drop + sizes.leaf[1] + sizes.label_height * 0.55)
                 bottom = max(bottom, y + leaf_height)
+            glyphs[node] = Box(x - sizes.glyph / 2, y, sizes.glyph, sizes.glyph_height)
             if node:
                 start, bend = exits[shape.parents[node]], (x, top - drop)
                 edges[node] = tuple(dict.fromkeys((start, bend, (x, y))))
@@ -278,7 +307,25 @@ def _stack(
                     wide, high = tag_sizes[node]
                     centre = along(edges[node], _TAG_AT) if on_edge else (x, y - 1.5 - high / 2)
                     tags[node] = Box(centre[0] - wide / 2, centre[1] - high / 2, wide, high)
-    return Layout(shape, style, width, bottom + 1, glyphs, boxes, labels, edges, tags, levels)
+    estimates = {node: boxes[node]._replace(width=sizes.estimate) for node in sizes.estimated}
+    for node in estimates:
+        x, _, wide, _ = boxes[node]
+        boxes[node] = boxes[node]._replace(x=x + sizes.estimate, width=wide - sizes.estimate)
+    has_states = bool(sizes.leaf_drop)
+    return Layout(
+        shape,
+        style,
+        width,
+        bottom + 1,
+        glyphs,
+        boxes,
+        labels,
+        edges,
+        tags,
+        levels,
+        has_states,
+        estimates,
+    )
 
 
 def _has_room_on_edge(node: int, shape: Shape, xs: list[float], width: float) -> bool:
@@ -291,12 +338,12 @@ def _box_and_label(x: float, y: float, place: BoxPlace, sizes: _Sizes) -> tuple[
     width, height = sizes.box[place]
     if place == "beside":
         half = sizes.glyph / 2 + 0.25 * sizes.size
-        centre = y + sizes.glyph / 2
+        centre = y + sizes.glyph_height / 2
         return Box(x + half, centre - height / 2, width, height), (
             x - half - sizes.node_label / 2,
             centre,
         )
-    label_top = y + sizes.glyph
+    label_top = y + sizes.glyph_height
     box = Box(x - width / 2, label_top + sizes.label_height, width, height)
     return box, (x, label_top + sizes.label_height / 2)
 

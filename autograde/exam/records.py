@@ -28,7 +28,7 @@ class Cover(Record, frozen=True):
 
 
 class ExamRecord(Record, frozen=True):
-    """The seed and the blueprint serve to add papers and to rework keys, never to mark."""
+    """The seed, blueprint and recipes serve to add papers and to rework keys, never to mark."""
 
     cover: Cover
     printing: Printing
@@ -36,6 +36,7 @@ class ExamRecord(Record, frozen=True):
     blueprint: str
     scoring_version: int
     issued: str
+    recipes: str = ""
 
 
 class Paper(NamedTuple):

@@ -39,6 +39,8 @@ MIGRATIONS: list[list[str]] = [
             for verb in ("update", "delete")
         ),
     ],
+    # Format 2 has more kinds of field in its questions, which an older release cannot read.
+    [],
 ]
 
 

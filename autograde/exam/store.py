@@ -50,6 +50,15 @@ def pack(question: Question) -> Packed:
     return Packed(tree, _squeeze(posed), _squeeze(key), _squeeze(explanation))
 
 
+def _unpack(tree: str, posed: bytes, key: bytes, explanation: bytes) -> Question:
+    return Question(
+        tree,
+        _POSED.decode(zlib.decompress(posed)),
+        _KEY.decode(zlib.decompress(key)),
+        _EXPLANATION.decode(zlib.decompress(explanation)),
+    )
+
+
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
@@ -148,26 +157,24 @@ class Store:
         row = self._db.execute("SELECT columns FROM batches ORDER BY number DESC").fetchone()
         return msgspec.json.decode(row[0], type=list[str]) if row else []
 
-    def trees(self) -> Iterator[tuple[int, int, str]]:
-        """The paper, the question's position and the notation of every issued tree."""
-        return self._db.execute("SELECT paper, position, tree FROM variants ORDER BY 1, 2")
-
     def issued(self, paper: int) -> list[Posed]:
         """A paper's questions as they were printed, with no answers."""
         query = "SELECT posed FROM variants WHERE paper = ? ORDER BY position"
         return [_POSED.decode(zlib.decompress(row[0])) for row in self._db.execute(query, (paper,))]
 
-    def _current(self, paper: int, columns: str, revisions: Iterable[int] | None) -> list[Any]:
-        """A paper's rows, each replaced by its latest reworking among `revisions`."""
-        query = f"SELECT {columns} FROM variants WHERE paper = ? ORDER BY position"
-        rows = self._db.execute(query, (paper,)).fetchall()
+    def _current(
+        self, paper: int, columns: str, revisions: Iterable[int] | None, only: int | None = None
+    ) -> list[Any]:
+        """A paper's rows, or `only` one, each replaced by its latest reworking in `revisions`."""
+        where = "paper = ?1 AND position = coalesce(?2, position)"
+        query = f"SELECT position, {columns} FROM variants WHERE {where} ORDER BY position"
+        rows = {position: row for position, *row in self._db.execute(query, (paper, only))}
         if self._revised is None:
             self._revised = list(tie_rules(self.corrections()))
         for correction in self._revised if revisions is None else revisions:
-            query = f"SELECT position, {columns} FROM revisions WHERE paper = ? AND correction = ?"
-            for position, *row in self._db.execute(query, (paper, correction)):
-                rows[position] = row
-        return rows
+            query = f"SELECT position, {columns} FROM revisions WHERE {where} AND correction = ?3"
+            rows |= {n: row for n, *row in self._db.execute(query, (paper, only, correction))}
+        return list(rows.values())
 
     def keys(self, paper: int, revisions: Iterable[int] | None = None) -> list[tuple[Posed, Key]]:
         """What marking needs, under the tie rules that are in force or under `revisions`."""
@@ -177,17 +184,10 @@ class Store:
         ]
 
     def questions(self, paper: int) -> list[Question]:
-        return [
-            Question(
-                tree,
-                _POSED.decode(zlib.decompress(posed)),
-                _KEY.decode(zlib.decompress(key)),
-                _EXPLANATION.decode(zlib.decompress(explanation)),
-            )
-            for tree, posed, key, explanation in self._current(
-                paper, "tree, posed, key, explanation", None
-            )
-        ]
+        return [_unpack(*row) for row in self._current(paper, ", ".join(Packed._fields), None)]
+
+    def question(self, paper: int, position: int) -> Question:
+        return _unpack(*self._current(paper, ", ".join(Packed._fields), None, position)[0])
 
     def latest_digests(self) -> dict[str, str]:
         """For each source of answers, the digest of what was last loaded from it."""

@@ -3,17 +3,25 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from autograde.drawing.figure import flag, typeset
+from autograde.drawing.figure import flag, minus, typeset
 from autograde.drawing.layout import Layout
 from autograde.drawing.scene import Group, Line, Picture
 from autograde.drawing.scene import Item as Drawn
 from autograde.exam.records import Cover
 from autograde.formats.heading import identity_block, question_heading, title_block
-from autograde.formats.pages import GREY, Footer, Piece, Press, Section, joined, space
-from autograde.formats.worksheet import figure_piece, legend, minus, printable_name
+from autograde.formats.pages import GREY, Footer, Piece, Press, Section, joined
+from autograde.formats.worksheet import caption, figure_piece, legend, printable_name, view_pieces
 from autograde.grading.marks import PartMark, StudentMarks, total
 from autograde.question.answers import Amount, plainest, read_answer
-from autograde.question.model import Marks, Paragraph, Posed, Question, SubsetField
+from autograde.question.model import (
+    OPTION_LETTERS,
+    Marks,
+    Paragraph,
+    Posed,
+    Question,
+    SubsetField,
+    options_of,
+)
 from autograde.tree.numbers import rounded
 from autograde.tree.trace import Step, sentence
 
@@ -29,7 +37,7 @@ _RULE_CHANGED = (
     "Your sheet gave the other rule for ties. The instructor has since changed it, "
     "and your answers are marked under the rule above."
 )
-_COLUMNS = (0.12, 0.26, 0.26, 0.13, 0.23)
+_COLUMNS = (0.16, 0.25, 0.25, 0.12, 0.22)
 _LONGEST_ANSWER = 400
 
 
@@ -64,16 +72,12 @@ def _out_of(parts: list[PartMark]) -> str:
     return f"{typeset(rounded(score))} of {rounded(most)}"
 
 
-def _caption(press: Press, text: str, width: float) -> list[Piece]:
-    line = joined(press.paragraph(text, width, bold=True))
-    return [space(0.5 * press.body), line._replace(keep_with_next=True)]
-
-
 def _section(
     press: Press, number: int, question: Question, printed: Posed, parts: dict[str, PartMark]
 ) -> Section:
     posed, explanation = question.posed, question.explanation
-    layout, landscape = press.fit(posed.figure)
+    figures = [posed.figure, *(view.figure for view in explanation.views)]
+    (layout, *others), landscape = press.fit_all(figures)
     width = press.width(landscape)
     pieces = [question_heading(press, number, posed.title, _out_of(list(parts.values())), width)]
     for block in posed.blocks:
@@ -85,17 +89,28 @@ def _section(
     is_right = all(part.status == "right" for part in parts.values())
     if not is_right and (theirs := _their_figure(press, layout, question, parts)):
         pieces += [
-            *_caption(press, "Your answers (a heavy box differs from the key)", width),
+            *caption(press, "Your answers (a heavy box differs from the key)", width),
             theirs,
         ]
-    pieces += _caption(press, "The solution", width)
+    pieces += caption(press, "The solution", width)
     pieces.append(figure_piece(press, layout, posed.figure, explanation.marks))
+    pieces += view_pieces(press, explanation.views, others, width)
+    for item in posed.items:
+        # The table goes by the parts' names, which say little unless they are the usual ones.
+        if not set(item.parts) <= set(question.key.steps):
+            options = [
+                f"({c}) {minus(t)}"
+                for c, t in zip(OPTION_LETTERS, options_of(item.field), strict=False)
+            ]
+            pieces += press.paragraph(
+                " ".join([f"{item.name}: {item.label}", *options]), width, press.small
+            )
     pieces += _table(press, question, parts, width)
 
     astray = next((part.first_error for part in parts.values() if part.first_error), "")
     step = _step_for(astray, question) if astray else None
     if notes := _diagnosis(question, parts, astray, step):
-        pieces += _caption(press, "What went wrong", width)
+        pieces += caption(press, "What went wrong", width)
         for note in notes:
             pieces += [*press.paragraph(minus(note), width), Piece(0.3 * press.body, ())]
     working: list[Piece] = []
@@ -106,8 +121,10 @@ def _section(
         working += press.paragraph(
             minus(text), width, press.small, bold=step in steps, indent=indent
         )
-    working += press.paragraph(minus(explanation.notes[0]), width, press.small)
-    pieces += [*_caption(press, "The working", width), joined(working[:4]), *working[4:]]
+    for note in explanation.notes:
+        if not note.startswith("Trap ("):
+            working += press.paragraph(minus(note), width, press.small)
+    pieces += [*caption(press, "The working", width), joined(working[:4]), *working[4:]]
     return Section(pieces, landscape, f"Question {number}")
 
 
@@ -116,8 +133,10 @@ def _their_figure(
 ) -> Piece | None:
     """The tree with the student's values and pruned leaves on it, if they gave any."""
     figure, shape = question.posed.figure, layout.shape
-    values, cuts, wrong = [""] * shape.inner, list[int](), list[int]()
+    values, cuts, wrong = [""] * shape.size, list[int](), list[int]()
     for item in question.posed.items:
+        if not (item.nodes or item.name in question.key.steps or item.name == "value"):
+            continue
         for part, node in zip(item.parts, item.nodes or (0,), strict=True):
             answer = read_answer(parts[part].answer, item.field, figure)
             if isinstance(answer, Amount) and (item.nodes or part == "value"):
@@ -141,16 +160,18 @@ def _table(
 ) -> list[Piece]:
     rows = [_row(press, ("Part", "Your answer", "Right answer", "Marks", ""), width, bold=True)]
     for item in question.posed.items:
-        shown = [part for part in item.parts if not item.nodes or parts[part].status != "right"]
+        is_boxes = bool(item.nodes or item.captions)
+        shown = [part for part in item.parts if not is_boxes or parts[part].status != "right"]
         for part in shown:
             mark, accepted = parts[part], question.key.accepted[part]
-            right = " or ".join(map(typeset, accepted[:1] if item.nodes else accepted))
+            right = " or ".join(map(typeset, accepted[:1] if is_boxes else accepted))
+            right = f"for example {right}" if part in question.key.checks else right
             verdict = "set by the instructor" if mark.overridden else _VERDICTS[mark.status]
             typed = " ".join(mark.answer[:_LONGEST_ANSWER].split())
             cells = (part, typed, right, _out_of([mark]), verdict if mark.max else "not counted")
             rows.append(_row(press, cells, width))
         if rest := [parts[part] for part in item.parts if part not in shown]:
-            name = "other nodes" if shown else "all nodes"
+            name = f"{'other' if shown else 'all'} {item.name}"
             is_lost = any(part.score < part.max for part in rest)
             verdict = "right, but the points need every node" if is_lost else "right"
             rows.append(_row(press, (name, "", "", _out_of(rest), verdict), width))
@@ -210,4 +231,4 @@ def _diagnosis(
             f"The step is in bold below: {sentence(step, shape, question.key.order)}"
         )
     notes += [f"Your answer to {name} {part.cause}." for name, part in parts.items() if part.cause]
-    return notes
+    return notes + [part.remark for part in parts.values() if part.remark]

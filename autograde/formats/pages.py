@@ -82,7 +82,16 @@ class Press:
     def height(self, landscape: bool) -> float:
         return self.size(landscape)[1] - 2 * self.margin(landscape) - self._foot + 10
 
-    def fit(self, figure: Figure) -> tuple[Layout, bool]:
+    def fit_all(self, figures: Sequence[Figure]) -> tuple[list[Layout], bool]:
+        """Layouts for figures that share their pages, which are turned if any needs that."""
+        fits = [self.fit(figure) for figure in figures]
+        landscape = any(turned for _, turned in fits)
+        return [
+            layout if turned == landscape else self.fit(figure, only_turned=True)[0]
+            for figure, (layout, turned) in zip(figures, fits, strict=True)
+        ], landscape
+
+    def fit(self, figure: Figure, *, only_turned: bool = False) -> tuple[Layout, bool]:
         """The most legible layout of a figure, and whether its page must be turned for it."""
         needs = needs_of(figure)
         sizes = _LARGE_SIZES if self.printing.large_print else _USUAL_SIZES
@@ -94,6 +103,8 @@ class Press:
             (False, False, sizes),
             (False, True, sizes),
         ):
+            if only_turned and not landscape:
+                continue
             room = self.width(landscape), self.height(landscape) - 2 * self.body
             for columns in (False, True)[: needs.payoffs]:
                 for size, label_size in choices:

@@ -8,7 +8,7 @@ from typing import Any
 from autograde.exam.records import Paper
 from autograde.grading.collating import Finding
 from autograde.grading.marks import StudentMarks, mark_text
-from autograde.question.model import Key, Paragraph, Posed, Question
+from autograde.question.model import Key, Posed, Question
 from autograde.tables.blank_workbook import write_blank_workbook
 from autograde.tables.writing import csv_rows, write_csv
 
@@ -82,7 +82,7 @@ def question_json(paper: Paper, question: Question) -> dict[str, Any]:
         "kind": posed.kind,
         "tree": tree,
         "players": list(posed.figure.players),
-        "text": [block.text for block in posed.blocks if isinstance(block, Paragraph)],
+        "text": list(posed.texts),
         "points": {item.name: item.points for item in posed.items},
         "answers": key_cells(posed, key),
         "accepted": {f"{posed.id}.{part}": list(texts) for part, texts in key.accepted.items()},

@@ -5,25 +5,22 @@ from fractions import Fraction
 from functools import lru_cache
 
 from autograde.drawing import scene
-from autograde.drawing.figure import draw_figure, typeset
+from autograde.drawing.figure import draw_figure, minus
 from autograde.drawing.layout import Layout
-from autograde.drawing.scene import Group, Picture, box
+from autograde.drawing.scene import Group, Picture
 from autograde.errors import at
 from autograde.exam.records import Cover, Paper
+from autograde.formats.answer_lines import blank_lines, solved_lines
 from autograde.formats.heading import identity_block, points_text, question_heading, title_block
-from autograde.formats.pages import GREY, LEADING, Footer, Piece, Press, Section, joined, space
+from autograde.formats.pages import GREY, Footer, Piece, Press, Section, joined, space
 from autograde.question.model import (
-    ChoiceField,
     Figure,
     Item,
     Marks,
-    Paragraph,
     Posed,
     Question,
-    SubsetField,
-    VectorField,
+    View,
 )
-from autograde.tree.numbers import plain
 
 # Lines of shared text that are kept as one piece.
 _LINES_TOGETHER = 8
@@ -112,30 +109,37 @@ def figure_piece(
     return Piece(layout.height + 2 * pad, [Group(0, pad, items)])
 
 
+def caption(press: Press, text: str, width: float) -> list[Piece]:
+    line = joined(press.paragraph(text, width, bold=True))
+    return [space(0.5 * press.body), line._replace(keep_with_next=True)]
+
+
+def view_pieces(
+    press: Press, views: Sequence[View], layouts: Sequence[Layout], width: float
+) -> Iterator[Piece]:
+    for view, layout in zip(views, layouts, strict=True):
+        yield from caption(press, view.caption, width)
+        yield figure_piece(press, layout, view.figure, view.marks)
+
+
 def _section(press: Press, number: int, posed: Posed, solved: Question | None = None) -> Section:
+    views = solved.explanation.views if solved else ()
     with at(f"question {posed.id}"):
-        layout, landscape = press.fit(posed.figure)
+        layouts, landscape = press.fit_all([posed.figure, *(view.figure for view in views)])
     width = press.width(landscape)
-    texts = tuple(block.text for block in posed.blocks if isinstance(block, Paragraph))
     pieces = [
-        *_introduction(press, number, posed.title, texts, posed.items, width),
-        figure_piece(press, layout, posed.figure, solved.explanation.marks if solved else None),
+        *_introduction(press, number, posed.title, posed.texts, _total((posed.items,)), width),
+        figure_piece(press, layouts[0], posed.figure, solved.explanation.marks if solved else None),
     ]
     if solved is None:
-        return Section(
-            [*pieces, _answer_lines(press, posed.items, width)], landscape, f"Question {number}"
-        )
+        pieces += blank_lines(press, posed.items, width)
+        return Section(pieces, landscape, f"Question {number}")
+    pieces += view_pieces(press, views, layouts[1:], width)
     for position, item in enumerate(posed.items):
-        answer = " or ".join(map(typeset, solved.key.accepted.get(item.name, ())))
-        pieces.append(_answer_line(press, position, item, width, answer))
+        pieces += solved_lines(press, position, item, solved.key, width)
     for note in solved.explanation.notes:
         pieces += [space(0.25 * press.small), *press.paragraph(minus(note), width, press.small)]
     return Section(pieces, landscape, f"Question {number}")
-
-
-def minus(sentence: str) -> str:
-    """Our own sentence, with true minus signs."""
-    return sentence.replace(" -", " −").replace("(-", "(−")
 
 
 @lru_cache(maxsize=256)
@@ -144,70 +148,10 @@ def _introduction(
     number: int,
     title: str,
     texts: tuple[str, ...],
-    items: tuple[Item, ...],
+    points: str,
     width: float,
 ) -> list[Piece]:
-    pieces = [question_heading(press, number, title, _total((items,)), width)]
+    pieces = [question_heading(press, number, title, points, width)]
     for text in texts:
         pieces += [*press.paragraph(text, width), space(0.2 * press.body)]
     return _in_blocks(pieces)
-
-
-@lru_cache(maxsize=256)
-def _answer_lines(press: Press, items: tuple[Item, ...], width: float) -> Piece:
-    lines = [_answer_line(press, position, item, width, "") for position, item in enumerate(items)]
-    return joined(lines, shared=True)
-
-
-def _scoring_note(item: Item) -> str:
-    notes = []
-    if item.tolerance != "0":
-        notes.append(f"Answer to within {plain(Fraction(item.tolerance))}.")
-    if item.rule == "gate" and isinstance(item.field, ChoiceField):
-        notes.append("A wrong choice costs a third of the points.")
-    elif item.rule != "partial" and (item.nodes or isinstance(item.field, SubsetField)):
-        notes.append("No partial marks.")
-    elif isinstance(item.field, SubsetField):
-        notes.append("Wrong leaves cost marks.")
-    return " ".join(notes)
-
-
-@lru_cache(maxsize=2048)
-def _answer_line(press: Press, position: int, item: Item, width: float, answer: str) -> Piece:
-    """A part's letter, wording and points, and its box, which holds `answer` in a key."""
-    size, setter = press.body, press.setter
-    indent, right = 2 * size, width - 5.2 * size
-    is_set = isinstance(item.field, SubsetField)
-    box_width = 0.0 if item.nodes else (9 if isinstance(item.field, VectorField) else 6.5) * size
-    # A long list of leaves gets a box of the full width, under the wording.
-    is_under = isinstance(item.field, SubsetField) and (item.field.count > 16 or size > 12)
-    if is_set:
-        box_width = right - indent if is_under else 17 * size
-    elif answer:
-        box_width = min(max(box_width, (setter.width(answer, True) + 1.2) * size), right / 2)
-    wording = f"{item.label} {_scoring_note(item)}"
-    label = joined(
-        press.paragraph(wording, right - (0 if is_under else box_width + size), indent=indent)
-    )
-    filled = press.paragraph(answer, box_width - size, bold=True) if answer else []
-    rows = len(filled) or (
-        2 if isinstance(item.field, SubsetField) and item.field.count > 32 else 1
-    )
-    box_height = (LEADING * rows + (0.25 if answer else 0.7)) * size
-    top = 0.0 if is_under or item.nodes else max(0.0, (box_height - label.height) / 2)
-    items: list[scene.Item] = [
-        setter.text(0, top + size, f"({chr(ord('a') + position)})", size),
-        Group(0, top, label.items),
-        setter.text(
-            width, top + size, points_text(Fraction(item.points)), press.small, "end", grey=GREY
-        ),
-    ]
-    box_top = label.height + 0.1 * size if is_under else 0.0
-    if box_width:
-        items.append(box(right - box_width, box_top, box_width, box_height))
-    if filled:
-        items.append(
-            Group(right - box_width + size / 2, box_top + 0.13 * size, joined(filled).items)
-        )
-    height = max(top + label.height, box_top + box_height if box_width else 0)
-    return Piece(height + 0.35 * size, items)

@@ -32,6 +32,9 @@ def shortfalls(
             yield "the high-leaf trap", 1 + Fraction(gap) / request.scores.size
         elif not catches(solution, trap, request.parts, aimed=aimed):
             yield f"the {trap} trap", 1
+    for trap in request.shunned:
+        if not escapes(solution, trap, request.parts):
+            yield f"leaving out the {trap} trap", 1
 
 
 def _repeats(solution: Solution, request: Request) -> Iterator[tuple[str, Number]]:
@@ -46,11 +49,11 @@ def _repeats(solution: Solution, request: Request) -> Iterator[tuple[str, Number
     # Under bounds the most pruning can need leaves at the bounds, again and again.
     if repeats and must_differ and (request.distinct or not request.rules.bounds):
         yield "distinct leaves", repeats
-    if game.has_vectors and request.values.size > 2 and (torn := _torn_players(solution)):
+    if game.has_vectors and request.values.size > 2 and (torn := torn_players(solution)):
         yield "no ties for any player", torn
 
 
-def _torn_players(solution: Solution) -> int:
+def torn_players(solution: Solution) -> int:
     """The number of max-n nodes at which the rule for ties would decide the value."""
     shape, torn = solution.game.shape, 0
     values: list[Any] = solution.exact
@@ -65,6 +68,20 @@ def catches(solution: Solution, trap: str, parts: Collection[str], *, aimed: boo
     mistake = MISTAKES[trap]
     parts = (aimed and [part for part in mistake.aims_at if part in parts]) or parts
     return all(goes_wrong(attempt, solution, parts) for attempt in mistake.attempts(solution))
+
+
+def sets_trap(solution: Solution, trap: str, parts: Collection[str]) -> bool:
+    is_missing = trap == "high-leaf" and high_leaf_shortfall(solution, 1, 0)
+    return not is_missing and catches(solution, trap, parts)
+
+
+def escapes(solution: Solution, trap: str, parts: Collection[str]) -> bool:
+    """Whether the mistake gets away with it: on the move if it is a way to choose one."""
+    mistake = MISTAKES[trap]
+    if trap in ("high-leaf", "high-average"):
+        return set(mistake.attempts(solution)[0].moves) <= set(solution.best_moves)
+    parts = [part for part in mistake.aims_at if part in parts] or parts
+    return not any(goes_wrong(attempt, solution, parts) for attempt in mistake.attempts(solution))
 
 
 def high_leaf_shortfall(solution: Solution, count: int, margin: Number) -> Number:

@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from hashlib import blake2b
+from itertools import product
 
 from autograde.errors import RequestError
 from autograde.generate.checks import shortfalls
@@ -11,7 +13,7 @@ from autograde.generate.patterns import draw_pattern, possible_counts
 from autograde.generate.refusals import refuse_impossible, sides
 from autograde.generate.request import Request
 from autograde.generate.shapes import draw_shape, fullest, is_fixed
-from autograde.generate.stream import Stream
+from autograde.generate.stream import Lot, Stream
 from autograde.generate.valuing import value_pattern
 from autograde.search.solution import Solution, solve_tree
 from autograde.tree.model import Shape, Tree
@@ -41,7 +43,53 @@ class Generator:
     """Making one refuses an impossible request, and finds where the best move can be.
 
     `slots` maps each possible number of moves at the root to the moves that can be best.
+    A trap with a rate is set on that share of the trees, and is absent from the others.
     """
+
+    def __init__(self, request: Request) -> None:
+        self.request = request
+        self._finders: dict[tuple[bool, ...], _Finder] = {}
+        self.slots: dict[int, list[int]] = {}
+        for choices in product((True, False), repeat=len(request.rates)):
+            rated = list(zip((trap for trap, _ in request.rates), choices, strict=True))
+            traps = (*request.traps, *(trap for trap, is_set in rated if is_set))
+            shunned = (*request.shunned, *(trap for trap, is_set in rated if not is_set))
+            finder = _Finder(replace(request, traps=traps, shunned=shunned, rates=()))
+            self._finders[choices] = finder
+            for width, moves in finder.slots.items():
+                self.slots[width] = sorted({*moves, *self.slots.get(width, ())})
+
+    def draw(
+        self, seed: str, *names: str, number: int | None = None, redraw: int = 0, attempt: int = 0
+    ) -> Tree:
+        """The tree for this seed and these names. The arguments are those of a `Lot`."""
+        lot = Lot(seed, names, number, redraw, attempt)
+        choices = tuple(lot.falls_within(trap, rate) for trap, rate in self.request.rates)
+        return self._finders[choices].draw(lot)
+
+    def variants(self, seed: str, count: int) -> Iterator[Tree]:
+        """`count` trees that differ from one another."""
+        seen: set[bytes] = set()
+        for number in range(count):
+            for redraw in range(MAX_REDRAWS):
+                tree = self.draw(seed, str(number), number=number, redraw=redraw)
+                if (mark := fingerprint(write_tree(tree))) not in seen:
+                    break
+            else:
+                raise too_few(len(seen), self.request)
+            seen.add(mark)
+            yield tree
+
+
+def too_few(count: int, request: Request) -> RequestError:
+    return RequestError(
+        f"these constraints gave only {counted(count, 'different tree')}. "
+        f"Widen the values ({request.values}), enlarge the tree, or ask for fewer."
+    )
+
+
+class _Finder:
+    """The search for the trees of a request that has no rates."""
 
     def __init__(self, request: Request) -> None:
         refuse_impossible(request)
@@ -62,42 +110,21 @@ class Generator:
         if not self.slots:
             raise RequestError(self._why_not(missed))
 
-    def draw(self, seed: str, *names: str, number: int | None = None, redraw: int = 0) -> Tree:
-        """The tree for this seed and these names. Each `redraw` gives another.
-
-        Variants that have a `number`, from 0, take the best moves in turn, in a shuffled order.
-        """
-        stream = Stream(seed, *names, redraw)
+    def draw(self, lot: Lot) -> Tree:
+        """Numbered variants take the best moves in turn. A new attempt keeps the best move."""
+        seed, names, number = lot.seed, lot.names, lot.number
+        stream = Stream(seed, *names, lot.redraw)
         width = stream.choice(list(self.slots))
         moves = self.slots[width]
         move = stream.choice(moves)
-        if number is not None and redraw < 20:
+        if number is not None and lot.redraw < 20:
             deal = Stream(seed, "deal", *names[1:], number // len(moves))
             move = deal.shuffled(moves)[number % len(moves)]
         missed: Counter[str] = Counter()
+        stream = lot.stream("tree") if lot.attempt else stream
         if tree := self._find(stream, width, move, self._tries * _PATIENCE, missed):
             return tree
         raise RequestError(self._why_not(missed))
-
-    def draw_unseen(
-        self, seen: set[bytes], seed: str, *names: str, number: int | None = None
-    ) -> Tree:
-        """As `draw`, but redrawn until its `fingerprint` is not in `seen`, which then gains it."""
-        for redraw in range(MAX_REDRAWS):
-            tree = self.draw(seed, *names, number=number, redraw=redraw)
-            if (mark := fingerprint(write_tree(tree))) not in seen:
-                seen.add(mark)
-                return tree
-        raise RequestError(
-            f"these constraints gave only {counted(len(seen), 'different tree')}. "
-            f"Widen the values ({self.request.values}), enlarge the tree, or ask for fewer."
-        )
-
-    def variants(self, seed: str, count: int) -> Iterator[Tree]:
-        """`count` trees that differ from one another."""
-        seen: set[bytes] = set()
-        for number in range(count):
-            yield self.draw_unseen(seen, seed, str(number), number=number)
 
     def _find(
         self, stream: Stream, width: int, move: int, tries: int, missed: Counter[str]
@@ -117,6 +144,8 @@ class Generator:
             fullness = _FULLNESS[attempt // _PLAIN_TRIES % len(_FULLNESS)]
             shape = self._shape or draw_shape(request, stream, width, fullness)
             solution = shape and self._propose(shape, move, attempt, stream, missed)
+            if not shape and request.leaves:
+                missed[f"leaves = {request.leaves}"] += 1
             if not solution:
                 continue
             aimed = spent <= min(_AIMED_TRIES, self._tries // 2)

@@ -45,6 +45,12 @@ def refuse_impossible(request: Request) -> None:
     for trap in request.traps:
         check_trap_fits(trap, request.rules, Tree(shape, (leaf,), odds), request.parts)
         _check_depth(trap, request)
+    for trap in request.shunned:
+        check_trap_fits(trap, request.rules, Tree(shape, (leaf,), odds), MISTAKES[trap].shows_on)
+    wanted, most = request.leaves, shape.leaf_count
+    if wanted and (wanted.low > most or (is_fixed(request) and wanted.high < most)):
+        has = "has" if is_fixed(request) else "can have at most"
+        raise RequestError(f"leaves = {wanted} is impossible: this shape {has} {most} leaves.")
     _check_values(request, shape)
     _check_pruned(request, shape)
     if "high-leaf" in request.traps:

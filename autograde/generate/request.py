@@ -1,19 +1,23 @@
 """What the trees must be like: the options as users write them, and the checked request."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from fractions import Fraction
 from math import ceil, floor, prod
 from typing import NamedTuple, TypeAlias
 
 from autograde.errors import RequestError, quote, suggest
 from autograde.search.mistakes import MISTAKES
-from autograde.search.rules import Rules, read_ends
+from autograde.search.rules import Rules, read_ends, read_exact
 from autograde.tree.model import LETTERS
 from autograde.tree.notation import read_turns
+from autograde.tree.numbers import Number, simplest
 
 MAX_LEAVES = 1024
 MAX_BRANCHING = 32
 MAX_DEPTH = 12
 MAX_VALUE = 1_000_000
+MAX_RATED_TRAPS = 4
 
 SpanLike: TypeAlias = int | str | list[int]
 
@@ -34,7 +38,10 @@ class Span(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Constraints:
-    """The options of `autograde generate`. A span is a number, `"LO..HI"` or `[LO, HI]`."""
+    """The options of `autograde generate`. A span is a number, `"LO..HI"` or `[LO, HI]`.
+
+    A trap is a mistake's name, or `"NAME=RATE"` to set it on only that share of the trees.
+    """
 
     branching: int | str | list[int | str] | None = None
     depth: SpanLike | None = None
@@ -48,6 +55,7 @@ class Constraints:
     turns: str | None = None
     players: int | None = None
     chance_levels: tuple[int, ...] | None = None
+    leaves: SpanLike | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,6 +63,7 @@ class Request:
     """Constraints with every default filled in. `parts` are what a trap may show on.
 
     `distinct` is None when the leaves should differ as far as the range and the traps allow.
+    Every tree sets the `traps` and none the `shunned`; `rates` are for traps that only some set.
     """
 
     rules: Rules
@@ -71,6 +80,9 @@ class Request:
     traps: tuple[str, ...]
     high_leaves: int
     margin: int
+    rates: tuple[tuple[str, Number], ...] = ()
+    shunned: tuple[str, ...] = ()
+    leaves: Span | None = None
 
     @property
     def scores(self) -> Span:
@@ -96,19 +108,31 @@ def read_span(key: str, given: object, least: int, most: int) -> Span:
     return Span(low, high)
 
 
-def check_trap_names(traps: tuple[str, ...]) -> None:
+def read_traps(traps: Iterable[str], others: Iterable[str] = ()) -> dict[str, Number]:
+    """The rate of each trap. `others` are names that may be used beside the usual ones."""
+    known, rates = [*MISTAKES, *others], dict[str, Number]()
     for trap in traps:
-        if trap not in MISTAKES:
-            raise RequestError(f"there is no trap {quote(trap)}. {suggest(trap, MISTAKES)}")
+        name, has_rate, written = (piece.strip() for piece in trap.partition("="))
+        if name not in known:
+            raise RequestError(f"there is no trap {quote(name)}. {suggest(name, known)}")
+        rate = read_exact(f"the rate of {name}", written.removesuffix("%")) if has_rate else 1
+        rate = simplest(Fraction(rate, 100)) if written.endswith("%") else rate
+        if not 0 <= rate <= 1:
+            raise RequestError(f"the rate of {name} must be from 0 to 1, as in 0.5 or 2/3.")
+        if rates.setdefault(name, rate) != rate:
+            raise RequestError(f"{name} is given two rates. Keep one.")
+    if sum(0 < rate < 1 for rate in rates.values()) > MAX_RATED_TRAPS:
+        raise RequestError(f"at most {MAX_RATED_TRAPS} traps can have a rate. Drop one.")
+    return rates
 
 
 def make_request(given: Constraints, rules: Rules, parts: tuple[str, ...]) -> Request:
     """Fill in the defaults, and refuse options that are malformed or past a limit."""
-    check_trap_names(given.traps)
+    rates = read_traps(given.traps)
     branching, depth = _levels(given, rules)
     payoffs = _payoffs(given, rules)
     for key, number in (("high-leaves", given.high_leaves), ("margin", given.margin)):
-        if number is not None and "high-leaf" not in given.traps:
+        if number is not None and "high-leaf" not in rates:
             raise RequestError(f"{key} belongs to the high-leaf trap. Ask for that trap too.")
         if number is not None and number < 1:
             raise RequestError(f"{key} must be at least 1.")
@@ -124,9 +148,12 @@ def make_request(given: Constraints, rules: Rules, parts: tuple[str, ...]) -> Re
         distinct=given.distinct,
         pruned=None if given.pruned is None else read_span("pruned", given.pruned, 0, MAX_VALUE),
         single_best=given.single_best,
-        traps=tuple(dict.fromkeys(given.traps)),
+        traps=tuple(trap for trap, rate in rates.items() if rate == 1),
+        rates=tuple((trap, rate) for trap, rate in rates.items() if 0 < rate < 1),
+        shunned=tuple(trap for trap, rate in rates.items() if not rate),
         high_leaves=given.high_leaves or 1,
         margin=given.margin or 1,
+        leaves=None if given.leaves is None else read_span("leaves", given.leaves, 1, MAX_LEAVES),
     )
 
 

@@ -32,7 +32,7 @@ def fullest(request: Request) -> Shape:
 
 
 def draw_shape(request: Request, stream: Stream, moves: int, fullness: float) -> Shape | None:
-    """A shape with this many moves at the root, or None if the draw was not deep or ragged.
+    """A shape with this many moves at the root, or None if its depth or size is not as asked.
 
     `fullness`, from 0 to 1, leans towards the fullest shape, which the most pruning needs.
     """
@@ -50,4 +50,5 @@ def draw_shape(request: Request, stream: Stream, moves: int, fullness: float) ->
     root = _branch(request, 0, [grow(1) for _ in range(moves)])
     if request.depth.high not in leaf_depths or len(leaf_depths) < min(request.depth.size, 2):
         return None
-    return flatten(root, request.turns).shape
+    shape, wanted = flatten(root, request.turns).shape, request.leaves
+    return shape if wanted is None or wanted.low <= shape.leaf_count <= wanted.high else None

@@ -5,9 +5,13 @@ import secrets
 from collections.abc import Sequence
 from hashlib import sha256
 from random import Random
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
+
+from autograde.tree.numbers import Number
 
 T = TypeVar("T")
+
+_LONGEST_ROUND = 100
 
 
 def new_seed() -> str:
@@ -46,3 +50,30 @@ class Stream:
 
     def shuffled(self, items: Sequence[T]) -> list[T]:
         return [items[index] for index in self.sample(0, len(items) - 1, len(items))]
+
+
+class Lot(NamedTuple):
+    """Names one variant: `names` starts with its student, and numbered ones have a `number`.
+
+    A `redraw` asks for another variant, and an `attempt` for another try at the same one.
+    """
+
+    seed: str
+    names: tuple[str, ...]
+    number: int | None = None
+    redraw: int = 0
+    attempt: int = 0
+
+    def stream(self, purpose: str) -> Stream:
+        return Stream(self.seed, *self.names, self.redraw, self.attempt, purpose)
+
+    def turn(self, purpose: str, count: int) -> int:
+        """A number below `count` that no redraw changes. Numbered variants take each in turn."""
+        if self.number is None or count > _LONGEST_ROUND:
+            return Stream(self.seed, *self.names, "turn", purpose).below(count)
+        deal = Stream(self.seed, "turn", purpose, *self.names[1:], self.number // count)
+        return deal.shuffled(range(count))[self.number % count]
+
+    def falls_within(self, purpose: str, rate: Number) -> bool:
+        """True for the share `rate` of variants."""
+        return self.turn(purpose, rate.denominator) < rate.numerator

@@ -4,7 +4,15 @@ from fractions import Fraction
 from functools import lru_cache
 
 from autograde.question.answers import Amount, Answer, read_stored
-from autograde.question.model import ChoiceField, Item, SubsetField
+from autograde.question.model import (
+    ChoiceField,
+    Field,
+    FormulaField,
+    FunctionField,
+    Item,
+    RangeField,
+    SetField,
+)
 from autograde.tree.numbers import Number, simplest
 
 # A spreadsheet turns 7/3 into 2.33333333333333, which is still the same answer.
@@ -33,15 +41,34 @@ def is_close(given: Amount, right: Amount, tolerance: Number) -> bool:
 
 def credit(answer: Answer, accepted: tuple[str, ...], item: Item) -> Number:
     """The share of the points, from 0 to 1, under the `partial` rule."""
+    if isinstance(answer, str):
+        return 1 if answer in accepted else max(_likeness(answer, t, item.field) for t in accepted)
     rights = [read_stored(text, item.field) for text in accepted]
     if isinstance(answer, Amount):
         tolerance = exact(item.tolerance)
         return int(any(isinstance(r, Amount) and is_close(answer, r, tolerance) for r in rights))
     sets = [right for right in rights if isinstance(right, frozenset)]
     if isinstance(item.field, ChoiceField):
-        return int(answer <= frozenset().union(*sets))
-    assert isinstance(item.field, SubsetField)
+        return int(bool(answer) and answer <= frozenset().union(*sets))
+    assert isinstance(item.field, SetField)
     return max(_set_credit(answer, right, item.field.count) for right in sets)
+
+
+def _likeness(given: str, right: str, field: Field) -> Number:
+    """Lists have one spelling each. The rest is algebra, which loads sympy."""
+    if isinstance(field, RangeField):
+        from autograde.question import ranges
+
+        return ranges.likeness(given, right, field.letter, field.integer)
+    if isinstance(field, FunctionField):
+        from autograde.question import functions
+
+        return functions.likeness(given, right, field)
+    if isinstance(field, FormulaField):
+        from autograde.question import formulas
+
+        return int(formulas.is_same_formula(given, right, field))
+    return 0
 
 
 def _set_credit(given: frozenset[int], right: frozenset[int], count: int) -> Number:

@@ -31,7 +31,7 @@ def follows(
     if isinstance(answer, Amount):
         tolerance = exact(item.tolerance)
         return any(is_close(answer, Amount(result, answer.sign), tolerance) for result in results)
-    return len(answer) == 1 and values[min(answer) - 1] in results
+    return isinstance(answer, frozenset) and len(answer) == 1 and values[min(answer) - 1] in results
 
 
 def source_values(backup: Backup, key: Key, answers: Mapping[str, Answer]) -> list[Value | None]:
@@ -78,5 +78,6 @@ def is_one_value_throughout(
     if len(slips) != 1:
         return True
     shape = figure.shape
-    offered = shape.under[shape.labels.index(slips[0])]
-    return values.isdisjoint(stored_amount(figure.leaves[n - shape.inner]).value for n in offered)
+    offered = shape.under[shape.labels.index(slips[0].partition("-")[0])]
+    leaves = (figure.leaves[leaf - shape.inner] for leaf in offered)
+    return values.isdisjoint(stored_amount(leaf).value for leaf in leaves if leaf)

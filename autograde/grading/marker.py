@@ -158,4 +158,4 @@ def _override(mark: PartMark, share: str) -> None:
     mark.score, mark.cause, mark.overridden = mark.max * portion, "", True
     mark.status = "right" if portion == 1 else "partial" if portion > 0 else "wrong"
     if portion == 1:
-        mark.mistakes, mark.first_error = (), ""
+        mark.mistakes, mark.first_error, mark.remark = (), "", ""

@@ -16,7 +16,7 @@ Status: TypeAlias = Literal["right", "partial", "follow-through", "wrong", "blan
 
 @dataclass(slots=True)
 class PartMark:
-    """`cause` says why an answer is unreadable.
+    """`cause` says why an answer is unreadable, and `remark` why one that was tried fails.
 
     `first_error` is set on one part of a question that no named mistake explains: it is the node
     or leaf at which the work first leaves the correct search.
@@ -30,6 +30,7 @@ class PartMark:
     first_error: str = ""
     cause: str = ""
     overridden: bool = False
+    remark: str = ""
 
 
 def total(numbers: list[Number]) -> Number:
@@ -77,7 +78,7 @@ class StudentMarks:
         """The line that `autograde grade --json` prints."""
         parts: dict[str, dict[str, Any]] = {}
         for column, part in self.parts.items():
-            extras = {"first_error": part.first_error, "cause": part.cause}
+            extras = {"first_error": part.first_error, "cause": part.cause, "remark": part.remark}
             parts[column] = {
                 "score": json_number(part.score),
                 "max": json_number(part.max),

@@ -16,12 +16,14 @@ from math import log
 
 from autograde.grading.marks import StudentMarks
 from autograde.question.answers import Unreadable, plainest, read_answer
-from autograde.question.model import ChoiceField, Key, Posed
+from autograde.question.model import ChoiceField, Key, Posed, WindowField
 
 FALSE_ALARM = 0.05
 _COPIED = 0.75
 # Only a student's rarest wrong answers are weighed, which bounds the search.
 _MOST_ANSWERS = 16
+# These parts tell of the same cuts, so only the first that is asked is weighed.
+_ONE_SEARCH = ("pruned", "cuts", "sequence", "evaluated")
 
 # A column and an answer to it.
 Entry = tuple[str, str]
@@ -103,11 +105,16 @@ def _independent(marks: StudentMarks, posed: Posed, key: Key) -> list[Entry]:
     """
     items = {part: item for item in posed.items for part in item.parts}
     entries: dict[str, Entry] = {}
-    for part in key.steps:
+    for part in dict.fromkeys([*key.steps, *items]):
         column, field = f"{posed.id}.{part}", items[part].field
         mark = marks.parts[column]
-        is_implied = (isinstance(field, ChoiceField) and bool(key.backups)) or (
-            part == "evaluated" and "pruned" in items
+        is_implied = (isinstance(field, ChoiceField) and bool(key.backups)) or any(
+            part != first and first in items and part in _ONE_SEARCH[place:]
+            for place, first in enumerate(_ONE_SEARCH)
+        )
+        # One bound recurs in many windows, and the values in a game's boxes settle one another.
+        is_implied |= isinstance(field, WindowField) or bool(
+            posed.figure.states and items[part].nodes
         )
         if mark.status in ("wrong", "partial", "follow-through") and not is_implied:
             answer = read_answer(mark.answer, field, posed.figure)

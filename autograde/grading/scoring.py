@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache
 
+from autograde.grading.checks import fault_in
 from autograde.grading.credit import credit, exact
 from autograde.grading.diagnosis import first_error, fitting
 from autograde.grading.follow_through import follows, is_one_value_throughout
 from autograde.grading.marks import PartMark
 from autograde.question.answers import Answer, Unreadable, read_answer
-from autograde.question.model import ChoiceField, Item, Key, Posed
+from autograde.question.model import ChoiceField, Figure, Item, Key, Posed
 from autograde.tree.numbers import Number, simplest
 
 GATE_PENALTY = Fraction(1, 3)
@@ -18,6 +19,15 @@ GATE_PENALTY = Fraction(1, 3)
 @lru_cache(maxsize=256)
 def _each(points: str, parts: int) -> Number:
     return simplest(Fraction(exact(points), parts))
+
+
+def judge(answer: Answer, part: str, item: Item, key: Key, figure: Figure) -> tuple[Number, str]:
+    """The share that an answer earns on its own, and why, if it was tried and does not work."""
+    share = credit(answer, key.accepted[part], item)
+    if share < 1 and isinstance(answer, str) and (check := key.checks.get(part)):
+        fault = fault_in(answer, item.field, check, figure, key.order)
+        return int(not fault), fault
+    return share, ""
 
 
 def mark_question(posed: Posed, key: Key, typed: Mapping[str, str]) -> dict[str, PartMark]:
@@ -37,10 +47,11 @@ def mark_question(posed: Posed, key: Key, typed: Mapping[str, str]) -> dict[str,
             elif isinstance(answer, Unreadable):
                 marks[part] = PartMark(text, "unreadable", 0, points, cause=answer.cause)
             else:
-                accepted = key.accepted[part]
-                share = 1 if text in accepted else credit(answer, accepted, item)
+                is_key = text in key.accepted[part]
+                share, remark = (1, "") if is_key else judge(answer, part, item, key, figure)
                 answers[part], right[part] = answer, share == 1
                 marks[part] = _mark(text, share, points, item)
+                marks[part].remark = remark
 
     if wrong := [part for part, is_right in right.items() if not is_right]:
         if not is_one_value_throughout(figure, key, answers, right):
@@ -62,7 +73,7 @@ def mark_question(posed: Posed, key: Key, typed: Mapping[str, str]) -> dict[str,
                     dict.fromkeys((*marks[part].mistakes, prediction.mistake))
                 )
         explained = {part: True for _, parts in found for part in parts}
-        if len(explained) < len(wrong):
+        if any(part in key.steps and part not in explained for part in wrong):
             part, place = first_error(figure.shape, key, items, answers, right | explained)
             marks[part].first_error = place
     for item in posed.items:

@@ -4,8 +4,9 @@ from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
 
-from autograde.kinds.spec import Kind, Spec
+from autograde.kinds.spec import Case, Kind, Spec
 from autograde.question.model import Question
+from autograde.search.mistakes import MISTAKES
 from autograde.tree.model import Tree
 
 
@@ -15,5 +16,11 @@ def all_kinds() -> dict[str, Kind]:
     return {module.KIND.name: module.KIND for module in modules if hasattr(module, "KIND")}
 
 
-def pose(spec: Spec, tree: Tree) -> Question:
-    return all_kinds()[spec.kind].pose(spec, tree)
+def all_habits() -> dict[str, str]:
+    """What a student with each mistake does, for the searches' mistakes and the kinds' own."""
+    own = {name: h.text for kind in all_kinds().values() for name, h in kind.mistakes.items()}
+    return {name: mistake.habit for name, mistake in MISTAKES.items()} | own
+
+
+def pose(spec: Spec, case: Case | Tree) -> Question:
+    return all_kinds()[spec.kind].pose(spec, Case(case) if isinstance(case, Tree) else case)

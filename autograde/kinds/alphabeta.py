@@ -6,7 +6,7 @@ from autograde.kinds.spec import Kind, Spec
 from autograde.tree.model import Tree
 
 
-def _wording(spec: Spec, tree: Tree) -> tuple[str, list[str]]:
+def describe(spec: Spec, tree: Tree) -> tuple[str, list[str]]:
     conventions = [wording.TWO_SIDES, wording.alphabeta_rule(spec.rules)]
     return "Search this tree with alpha-beta pruning.", conventions
 
@@ -15,5 +15,5 @@ KIND = Kind(
     name="alphabeta",
     algorithm="alphabeta",
     ask={"value": 1, "pruned": 4},
-    pose=search_question("Alpha-beta pruning", _wording),
+    pose=search_question("Alpha-beta pruning", describe),
 )

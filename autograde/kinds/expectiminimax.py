@@ -6,7 +6,7 @@ from autograde.kinds.spec import Kind, Spec
 from autograde.tree.model import Tree
 
 
-def _wording(spec: Spec, tree: Tree) -> tuple[str, list[str]]:
+def describe(spec: Spec, tree: Tree) -> tuple[str, list[str]]:
     conventions = [wording.TWO_SIDES, wording.CHANCE_NODES]
     if spec.rules.prunes:
         conventions.append(wording.bounded_rule(spec.rules))
@@ -17,5 +17,5 @@ KIND = Kind(
     name="expectiminimax",
     algorithm="expectiminimax",
     ask={"nodes": 3, "value": 1, "move": 1},
-    pose=search_question("Expectiminimax", _wording),
+    pose=search_question("Expectiminimax", describe),
 )

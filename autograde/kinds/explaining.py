@@ -1,6 +1,10 @@
 """The worked solution of a search, and why each mistake fails on this tree."""
 
-from autograde.question.model import Explanation, Marks
+from autograde.generate.checks import escapes, sets_trap
+from autograde.generate.request import Request
+from autograde.kinds.assembling import figure_of
+from autograde.kinds.spec import Spec
+from autograde.question.model import Explanation, Marks, View
 from autograde.search.mistakes import MISTAKES, Attempt, Mistake, merits, move_means
 from autograde.search.solution import Solution
 from autograde.search.written import written
@@ -16,9 +20,28 @@ def marks_of(solution: Solution) -> Marks:
     return Marks(tuple(written(work, solution.rules.bounds_style)), solution.best_line(), cuts)
 
 
-def explain(solution: Solution, traps: tuple[str, ...], high_leaves: int) -> Explanation:
-    notes = [_best_play(solution)]
-    for trap in traps:
+def solved_view(caption: str, solution: Solution) -> View:
+    marks = marks_of(solution)
+    return View(caption, figure_of(solution.tree, marks.values), marks)
+
+
+def traps_set(solution: Solution, spec: Spec) -> list[str]:
+    """The traps of the question that this tree sets."""
+    rated = [trap for trap, rate in spec.rates.items() if rate and trap in MISTAKES]
+    return [
+        *spec.traps,
+        *(
+            trap
+            for trap in rated
+            if sets_trap(solution, trap, spec.spoils) and not escapes(solution, trap, spec.spoils)
+        ),
+    ]
+
+
+def explain(solution: Solution, spec: Spec) -> Explanation:
+    notes = [best_play(solution)]
+    high_leaves = spec.source.high_leaves if isinstance(spec.source, Request) else 1
+    for trap in traps_set(solution, spec):
         mistake = MISTAKES[trap]
         why = why_wrong(mistake, mistake.attempts(solution)[0], solution)
         if trap == "high-leaf" and high_leaves > 1:
@@ -27,7 +50,7 @@ def explain(solution: Solution, traps: tuple[str, ...], high_leaves: int) -> Exp
     return Explanation(marks_of(solution), tuple(notes), solution.trace)
 
 
-def _best_play(solution: Solution) -> str:
+def best_play(solution: Solution) -> str:
     moves = solution.best_moves
     if not moves:
         return f"The root is a chance node worth {plain(solution.value)}."

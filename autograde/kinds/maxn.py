@@ -6,7 +6,7 @@ from autograde.kinds.spec import Kind, Spec
 from autograde.tree.model import Tree
 
 
-def _wording(spec: Spec, tree: Tree) -> tuple[str, list[str]]:
+def describe(spec: Spec, tree: Tree) -> tuple[str, list[str]]:
     conventions = [
         wording.payoffs(tree),
         "Each player picks the child that is best for them, and its whole vector moves up.",
@@ -23,5 +23,5 @@ KIND = Kind(
     name="maxn",
     algorithm="maxn",
     ask={"value": 1, "move": 1},
-    pose=search_question("Max-n", _wording),
+    pose=search_question("Max-n", describe),
 )

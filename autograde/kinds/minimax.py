@@ -6,7 +6,7 @@ from autograde.kinds.spec import Kind, Spec
 from autograde.tree.model import Tree
 
 
-def _wording(spec: Spec, tree: Tree) -> tuple[str, list[str]]:
+def describe(spec: Spec, tree: Tree) -> tuple[str, list[str]]:
     return "Solve this game with minimax.", [wording.TWO_SIDES]
 
 
@@ -14,5 +14,5 @@ KIND = Kind(
     name="minimax",
     algorithm="minimax",
     ask={"nodes": 3, "value": 1, "move": 1},
-    pose=search_question("Minimax", _wording),
+    pose=search_question("Minimax", describe),
 )

@@ -6,7 +6,7 @@ from autograde.kinds.spec import Kind, Spec
 from autograde.tree.model import Tree
 
 
-def _wording(spec: Spec, tree: Tree) -> tuple[str, list[str]]:
+def describe(spec: Spec, tree: Tree) -> tuple[str, list[str]]:
     conventions = [wording.payoffs(tree)] if tree.has_vectors else []
     conventions.append(wording.paranoid_rule(tree, spec.rules))
     if spec.rules.prunes:
@@ -18,5 +18,5 @@ KIND = Kind(
     name="paranoid",
     algorithm="paranoid",
     ask={"value": 1, "move": 1},
-    pose=search_question("Paranoid search", _wording),
+    pose=search_question("Paranoid search", describe),
 )

@@ -1,153 +1,146 @@
-"""The question that the five basic kinds share: search this tree, and report on the search."""
+"""The question that the basic kinds share: search this tree, and report on the search."""
 
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache, partial
+from typing import NamedTuple
 
 from autograde.generate.request import Request
+from autograde.kinds.assembling import Guess, Part, assemble, figure_of, one
 from autograde.kinds.explaining import explain, why_wrong
-from autograde.kinds.spec import Ask, Spec
+from autograde.kinds.spec import Case, Spec
 from autograde.kinds.wording import at_cut_nodes
 from autograde.question.model import (
     Backup,
-    Block,
     ChoiceField,
     Field,
-    Figure,
-    Item,
-    Key,
     NumberField,
-    Paragraph,
-    Posed,
-    Prediction,
     Question,
     SubsetField,
     VectorField,
 )
-from autograde.search.mistakes import MISTAKES, Attempt
+from autograde.search.mistakes import MISTAKES, Attempt, Mistake
 from autograde.search.solution import Solution, solve_tree
 from autograde.search.written import accepted, written
 from autograde.tree.model import CHANCE, Shape, Tree
-from autograde.tree.notation import write_tree
 from autograde.tree.numbers import plain
-
-# A box holds a leaf's value with a sign in front, and never less than this.
-_LEAST_ROOM = 4
 
 Wording = Callable[[Spec, Tree], tuple[str, list[str]]]
 
 
-def search_question(title: str, wording: Wording) -> Callable[[Spec, Tree], Question]:
-    """A kind's `pose`. `wording` gives the task, and the sentences that state the conventions."""
+class Reading(NamedTuple):
+    """How a part is read off a search: `part` from the right one, `answers` from a faulty one."""
 
-    def pose(spec: Spec, tree: Tree) -> Question:
-        solution = solve_tree(tree, spec.rules, traced=True)
-        task, conventions = wording(spec, tree)
-        if spec.rules.prunes and "nodes" in spec.asked:
-            conventions.append(at_cut_nodes(spec.rules))
-        if spec.text is None:
-            texts = [" ".join([task, *conventions])]
-        else:
-            texts = [*spec.text.strip().split("\n\n"), " ".join(conventions)]
-        explanation = explain(solution, spec.traps, _high_leaves(spec))
-        figure = figure_of(tree, explanation.marks.values)
-        blocks: tuple[Block, ...] = (*map(Paragraph, texts), figure)
-        size = len(solution.game.vectors[0]) if solution.game.has_vectors else 1
-        items = _items(spec, tree.shape, size)
-        posed = Posed(
-            spec.id, spec.kind, title if spec.title is None else spec.title, blocks, items
-        )
-        return Question(write_tree(tree), posed, _key(solution, spec, posed), explanation)
-
-    return pose
+    part: Callable[[Spec, Solution], Part]
+    answers: Callable[[Attempt, Solution], Sequence[str]]
 
 
-def _high_leaves(spec: Spec) -> int:
-    return spec.source.high_leaves if isinstance(spec.source, Request) else 1
+def value_field(solution: Solution, searched: bool = False) -> Field:
+    game = solution.game
+    return (
+        VectorField(len(game.vectors[0]), searched) if game.has_vectors else NumberField(searched)
+    )
 
 
-def figure_of(tree: Tree, node_texts: tuple[str, ...]) -> Figure:
-    leaves = tuple(map(plain, tree.leaves))
-    room = max(_LEAST_ROOM, max(map(len, leaves)) + (3 if tree.odds else not tree.has_vectors))
-    if tree.has_vectors and not node_texts[0].startswith("("):
-        room = _LEAST_ROOM
-    room = max([room, *(len(text) - ("=" in text) for text in node_texts if text != "pruned")])
-    odds = tuple(tuple(map(plain, chances)) for chances in tree.odds)
-    return Figure(tree.shape.children, tree.shape.players, leaves, room, odds)
-
-
-@lru_cache(maxsize=64)
-def _items(spec: Spec, shape: Shape, size: int) -> tuple[Item, ...]:
-    def amount(searched: bool) -> Field:
-        return NumberField(searched) if size == 1 else VectorField(size, searched)
-
-    may_tie = isinstance(spec.source, Tree) or not spec.source.single_best
-    lines: dict[str, tuple[str, Field]] = {
-        "nodes": ("Write the value of each inner node in its box.", amount(spec.rules.prunes)),
-        "value": ("What is the value of the root, N1?", amount(False)),
-        "move": (
-            "Which move is best at the root?" + " If moves tie, give one." * may_tie,
-            ChoiceField(len(shape.children[0])),
-        ),
-        "pruned": (
-            "Which leaves are pruned? Give their labels, or write “none”.",
-            SubsetField(shape.leaf_count),
-        ),
-        "evaluated": ("How many leaves does the search evaluate?", NumberField()),
-    }
-
-    def item(ask: Ask) -> Item:
-        label, field = lines[ask.name]
-        nodes = tuple(range(1, shape.inner)) if ask.name == "nodes" else ()
-        return Item(
-            ask.name,
-            ask.label or label,
-            field,
-            str(ask.points),
-            tuple(shape.labels[node] for node in nodes) or (ask.name,),
-            nodes,
-            ask.rule,
-            str(ask.follow_through),
-            str(ask.tolerance),
-        )
-
-    return tuple(map(item, spec.asks))
-
-
-def _leaf_set(shape: Shape, leaves: list[int]) -> str:
+def leaf_set(shape: Shape, leaves: Iterable[int]) -> str:
     labels = shape.labels
     return " ".join([labels[leaf] for leaf in leaves]) or "none"
 
 
-def _key(solution: Solution, spec: Spec, posed: Posed) -> Key:
-    shape, asked = solution.tree.shape, spec.asked
-    pruned = solution.work.pruned
-    right: dict[str, tuple[str, ...]] = {
-        "value": (plain(solution.value),),
-        "move": tuple(map(str, solution.best_moves)),
-        "pruned": (_leaf_set(shape, pruned),),
-        "evaluated": (str(shape.leaf_count - len(pruned)),),
-    }
-    if "nodes" in asked:
-        right.update(
-            zip(shape.labels, accepted(solution.work, spec.rules.bounds_style), strict=False)
-        )
-    right = {part: right[part] for part in posed.parts}
+def move_part(
+    spec: Spec, solution: Solution, label: str = "Which move is best at the root?"
+) -> Part:
+    may_tie = not (isinstance(spec.source, Request) and spec.source.single_best)
+    field = ChoiceField(len(solution.tree.shape.children[0]))
+    return one(label + " If moves tie, give one." * may_tie, field, *map(str, solution.best_moves))
 
-    predictions = []
+
+def _nodes(spec: Spec, solution: Solution) -> Part:
+    shape = solution.tree.shape
+    return Part(
+        "Write the value of each inner node in its box.",
+        value_field(solution, solution.rules.prunes),
+        accepted(solution.work, solution.rules.bounds_style)[1:],
+        shape.labels[1 : shape.inner],
+        tuple(range(1, shape.inner)),
+    )
+
+
+def _value(spec: Spec, solution: Solution) -> Part:
+    return one("What is the value of the root, N1?", value_field(solution), plain(solution.value))
+
+
+def _pruned(spec: Spec, solution: Solution) -> Part:
+    shape, label = (
+        solution.tree.shape,
+        "Which leaves are pruned? Give their labels, or write “none”.",
+    )
+    return one(label, SubsetField(shape.leaf_count), leaf_set(shape, solution.work.pruned))
+
+
+def _evaluated(spec: Spec, solution: Solution) -> Part:
+    return one("How many leaves does the search evaluate?", NumberField(), str(solution.evaluated))
+
+
+READINGS = {
+    "nodes": Reading(
+        _nodes, lambda a, s: written(a.work, s.rules.bounds_style)[1:] if a.work else ()
+    ),
+    "value": Reading(
+        _value, lambda a, s: [plain(v)] if a.work and (v := a.work.values[0]) is not None else ()
+    ),
+    "move": Reading(move_part, lambda a, s: ["|".join(map(str, a.moves))]),
+    "pruned": Reading(
+        _pruned, lambda a, s: () if a.pruned is None else [leaf_set(s.tree.shape, a.pruned)]
+    ),
+    "evaluated": Reading(
+        _evaluated,
+        lambda a, s: () if a.pruned is None else [str(s.tree.shape.leaf_count - len(a.pruned))],
+    ),
+}
+
+
+def attempts(solution: Solution) -> Iterator[tuple[Mistake, Attempt]]:
+    """What each mistake that applies to this search makes of the tree."""
     for mistake in MISTAKES.values():
-        if mistake.applies(spec.rules, solution.tree):
+        if mistake.applies(solution.rules, solution.tree):
             for attempt in mistake.attempts(solution):
-                answers = _answers(attempt, solution, asked)
-                pairs = zip(answers, right.values(), strict=True)
-                if any(
-                    text and text not in texts and text != "|".join(texts) for text, texts in pairs
-                ):
-                    why = why_wrong(mistake, attempt, solution)
-                    predictions.append(Prediction(mistake.name, answers, why))
-    backups = _backups(solution) if "nodes" in asked else {}
-    backups = {part: backup for part, backup in backups.items() if part in right}
-    dropped = _dropped(solution) if "value" in asked and "nodes" not in asked else {}
-    return Key(right, backups, tuple(predictions), _steps(shape, spec), spec.rules.order, dropped)
+                yield mistake, attempt
+
+
+def guesses(solution: Solution, readings: Mapping[str, Reading]) -> Iterator[Guess]:
+    for mistake, attempt in attempts(solution):
+        answers = {name: reading.answers(attempt, solution) for name, reading in readings.items()}
+        yield Guess(mistake.name, answers, partial(why_wrong, mistake, attempt, solution))
+
+
+def search_question(
+    title: str, wording: Wording, readings: Mapping[str, Reading] = READINGS
+) -> Callable[[Spec, Case], Question]:
+    """A kind's `pose`. `wording` gives the task, and the sentences that state the conventions."""
+
+    def pose(spec: Spec, case: Case) -> Question:
+        tree, asked = case.tree, {name: readings[name] for name in spec.asked}
+        solution = solve_tree(tree, spec.rules, traced=True)
+        task, conventions = wording(spec, tree)
+        if spec.rules.prunes and "nodes" in asked:
+            conventions.append(at_cut_nodes(spec.rules))
+        explanation = explain(solution, spec)
+        return assemble(
+            spec,
+            case,
+            title=title,
+            task=task,
+            conventions=conventions,
+            figure=figure_of(tree, explanation.marks.values),
+            parts={name: reading.part(spec, solution) for name, reading in asked.items()},
+            explanation=explanation,
+            guesses=guesses(solution, asked),
+            backups=backups(solution) if "nodes" in asked else None,
+            steps=_steps(tree.shape, spec),
+            dropped=_dropped(solution) if "value" in asked and "nodes" not in asked else None,
+        )
+
+    return pose
 
 
 def _dropped(solution: Solution) -> dict[str, str]:
@@ -162,31 +155,10 @@ def _dropped(solution: Solution) -> dict[str, str]:
     return {text: label for text, label in places.items() if label}
 
 
-def _answers(attempt: Attempt, truth: Solution, asked: tuple[str, ...]) -> tuple[str, ...]:
-    work, moves, pruned = attempt
-    shape, answers = truth.tree.shape, list[str]()
-    for name in asked:
-        if name == "nodes":
-            answers += (
-                written(work, truth.rules.bounds_style)[1:] if work else [""] * (shape.inner - 1)
-            )
-        elif name == "value":
-            answers.append("" if work is None or work.values[0] is None else plain(work.values[0]))
-        elif name == "move":
-            answers.append("|".join(map(str, moves)))
-        elif pruned is None:
-            answers.append("")
-        elif name == "pruned":
-            answers.append(_leaf_set(shape, pruned))
-        else:
-            answers.append(str(shape.leaf_count - len(pruned)))
-    return tuple(answers)
-
-
-def _backups(solution: Solution) -> dict[str, Backup]:
+def backups(solution: Solution) -> dict[str, Backup]:
     """The follow-through rule of each node that has an inner child, and of the move."""
     game, work = solution.game, solution.work
-    shape, backups = game.shape, {}
+    shape, rules = game.shape, {}
     cut = {cutoff.node for cutoff in work.cutoffs if cutoff.skipped}
     for node, children in enumerate(shape.children):
         player = shape.players[node]
@@ -199,10 +171,10 @@ def _backups(solution: Solution) -> dict[str, Backup]:
             for child in children
         )
         odds = tuple(map(str, game.odds[node])) if game.odds else ()
-        backups[shape.labels[node] if node else "value"] = Backup(player, sources, odds)
-    if "value" in backups:
-        backups["move"] = backups["value"]
-    return backups
+        rules[shape.labels[node] if node else "value"] = Backup(player, sources, odds)
+    if "value" in rules:
+        rules["move"] = rules["value"]
+    return rules
 
 
 @lru_cache(maxsize=64)

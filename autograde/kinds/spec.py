@@ -1,13 +1,40 @@
 """What a kind is, and what it is told about one question of a blueprint."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 from autograde.generate.request import Request
+from autograde.generate.stream import Lot
 from autograde.question.model import Question, Rule
+from autograde.search.mistakes import PARTS
 from autograde.search.rules import Algorithm, Rules
 from autograde.tree.model import Tree
+from autograde.tree.notation import parse_tree
 from autograde.tree.numbers import Number
+
+SEARCH_PARTS = {part: (part,) for part in PARTS}
+
+
+class Options(Struct, frozen=True, kw_only=True, rename="kebab"):
+    """Base of a kind's own blueprint keys. Each needs a default."""
+
+
+class Case(NamedTuple):
+    """One variant before it is worded: a tree, and whatever else was chosen for it."""
+
+    tree: Tree
+    details: Mapping[str, tuple[str, ...]] = {}
+
+
+class Habit(NamedTuple):
+    """A mistake that belongs to one kind. `rate` is how often it is a trap by default."""
+
+    text: str
+    rate: Number | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,7 +51,12 @@ class Ask:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Spec:
-    """One question of a blueprint. `source` is the tree for everyone, or what to generate."""
+    """One question of a blueprint.
+
+    `source` is the tree for everyone, or what to generate; None if the kind deals its own.
+    Every variant sets the `traps`. `rates` are for the other traps, and for the kind's own.
+    `spoils` lists the parts of the search that the asked parts depend on.
+    """
 
     id: str
     kind: str
@@ -34,18 +66,62 @@ class Spec:
     rules: Rules
     traps: tuple[str, ...]
     turns: str | None
-    source: Tree | Request
+    source: Case | Request | None
+    spoils: tuple[str, ...] = ()
+    rates: Mapping[str, Number] = field(default_factory=dict)
+    options: Any = None
+    credit: str = ""
 
-    @property
+    @cached_property
     def asked(self) -> tuple[str, ...]:
         return tuple(ask.name for ask in self.asks)
+
+    @property
+    def is_given(self) -> bool:
+        return isinstance(self.source, Case)
+
+    def wants(self, trap: str, lot: Lot) -> bool | None:
+        """Whether this variant must set the trap or must not; None if it may do either."""
+        if trap in self.traps:
+            return True
+        return lot.falls_within(trap, self.rates[trap]) if trap in self.rates else None
+
+
+def _as_it_is(spec: Spec, case: Case, lot: Lot) -> Case | None:
+    return case
+
+
+def _plain_tree(text: str, turns: str | None) -> Case:
+    return Case(parse_tree(text, turns))
 
 
 @dataclass(frozen=True, kw_only=True)
 class Kind:
-    """`ask` is the default `ask` table, and `pose` turns one tree into one stored question."""
+    """A form of question. `pose` turns one case into one stored question.
+
+    - `parts` has each name that `ask` may use, with the parts of the search that it depends on.
+      A trap must spoil one of those.
+    - `options` are the kind's own keys, and `defaults` its values for the common ones.
+    - `select` completes a drawn or given tree into a case, or turns it down with None.
+      `wanted` says what it looks for. `read` takes a given tree from the notation.
+    - `deal` makes the cases of a kind that has no use for generated trees.
+    - `check` refuses a spec that the kind cannot serve.
+    - With `is_scarce`, there may be fewer variants than students, and they then repeat.
+    """
 
     name: str
     algorithm: Algorithm
     ask: dict[str, int]
-    pose: Callable[[Spec, Tree], Question]
+    pose: Callable[[Spec, Case], Question]
+    parts: Mapping[str, tuple[str, ...]] = field(default_factory=lambda: SEARCH_PARTS)
+    options: type[Options] = Options
+    defaults: Mapping[str, Any] = field(default_factory=dict)
+    other_algorithms: tuple[Algorithm, ...] = ()
+    rule: Rule = "partial"
+    mistakes: Mapping[str, Habit] = field(default_factory=dict)
+    select: Callable[[Spec, Case, Lot], Case | None] = _as_it_is
+    wanted: str = ""
+    read: Callable[[str, str | None], Case] = _plain_tree
+    deal: Callable[[Spec, Lot], Case] | None = None
+    check: Callable[[Spec], None] | None = None
+    is_scarce: bool = False

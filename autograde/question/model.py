@@ -24,13 +24,23 @@ class Paragraph(Record, frozen=True, tag="paragraph"):
 
 
 class Figure(Record, frozen=True, tag="tree"):
-    """A tree to draw. `room` is how many characters a node's box must hold."""
+    """A tree to draw. `room` is how many characters a node's box must hold.
+
+    A leaf is a value, a letter, or empty. `estimates` are printed at the inner nodes that have
+    one, and `shaded` lists leaves. `states` gives every node a game's position in place of its
+    symbol: rows of `X`, `O` and `.` with `/` between them, or else a short text. `labels`,
+    if given, is printed in place of the nodes' own.
+    """
 
     children: Children
     players: tuple[str, ...]
     leaves: tuple[str, ...]
     room: int
     odds: tuple[tuple[str, ...], ...] = ()
+    estimates: tuple[str, ...] = ()
+    shaded: tuple[int, ...] = ()
+    states: tuple[str, ...] = ()
+    labels: tuple[str, ...] = ()
 
     @property
     def shape(self) -> Shape:
@@ -52,24 +62,81 @@ class VectorField(Record, frozen=True, tag="vector"):
 
 
 class ChoiceField(Record, frozen=True, tag="choice"):
-    """One of the moves from 1 to `count`."""
+    """One of the moves from 1 to `count`, or of that many `options`, lettered from A."""
 
     count: int
+    options: tuple[str, ...] = ()
 
 
 class SubsetField(Record, frozen=True, tag="subset"):
-    """Some of the `count` leaves of the question's figure."""
+    """Some of the `count` leaves of the question's figure, or of that many `options`."""
+
+    count: int
+    options: tuple[str, ...] = ()
+
+
+class EdgesField(Record, frozen=True, tag="edges"):
+    """Some of the `count` edges of a figure with `inner` inner nodes, each by its lower node."""
+
+    count: int
+    inner: int
+
+
+class WindowField(Record, frozen=True, tag="window"):
+    """Alpha and beta, or that the node is never reached."""
+
+
+class SequenceField(Record, frozen=True, tag="sequence"):
+    """Up to `count` labels in order: of some leaves, of all of them, or down from the root."""
+
+    count: int
+    of: Literal["leaves", "all-leaves", "path"]
+
+
+class ValuesField(Record, frozen=True, tag="values"):
+    """A number for each of the `count` leaves."""
 
     count: int
 
 
-Field: TypeAlias = NumberField | VectorField | ChoiceField | SubsetField
+class RangeField(Record, frozen=True, tag="range"):
+    """A set of values of `letter`, which is real or an `integer`."""
+
+    letter: str
+    integer: bool = False
+
+
+class FunctionField(Record, frozen=True, tag="function"):
+    """A function of `letter` that is made of min, max, cases and numbers."""
+
+    letter: str
+    integer: bool = False
+
+
+class FormulaField(Record, frozen=True, tag="formula"):
+    """A formula in `letters`. It must be right wherever each takes one of its `values`."""
+
+    letters: str
+    values: tuple[tuple[int, ...], ...]
+
+
+SetField: TypeAlias = ChoiceField | SubsetField | EdgesField
+AlgebraField: TypeAlias = RangeField | FunctionField | FormulaField
+ListField: TypeAlias = WindowField | SequenceField | ValuesField
+Field: TypeAlias = NumberField | VectorField | SetField | ListField | AlgebraField
+
+OPTION_LETTERS = "ABCDEFGH"
+
+
+def options_of(field: Field) -> tuple[str, ...]:
+    return field.options if isinstance(field, ChoiceField | SubsetField) else ()
 
 
 class Item(Record, frozen=True):
     """One line of the worksheet, such as `value` or `nodes`, with how it is scored.
 
-    Its `parts` share its points equally. If they are written on the figure, `nodes` says where.
+    Its `parts` share its points equally. If they are written on the figure, `nodes` says where;
+    if in a row of boxes, `captions` names each.
     """
 
     name: str
@@ -81,6 +148,7 @@ class Item(Record, frozen=True):
     rule: Rule = "partial"
     follow_through: str = "1"
     tolerance: str = "0"
+    captions: tuple[str, ...] = ()
 
 
 class Posed(Record, frozen=True):
@@ -95,6 +163,10 @@ class Posed(Record, frozen=True):
     @property
     def figure(self) -> Figure:
         return next(block for block in self.blocks if isinstance(block, Figure))
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        return tuple(block.text for block in self.blocks if isinstance(block, Paragraph))
 
     @property
     def parts(self) -> list[str]:
@@ -123,11 +195,24 @@ class Prediction(Record, frozen=True, array_like=True):
     why: str
 
 
+class Check(Record, frozen=True):
+    """A test that any right answer passes, by alpha-beta on the tree that the answer makes.
+
+    Values for the leaves must prune just the figure's shaded ones, and differ if `distinct`.
+    An order of the leaves must evaluate no more than `evaluated`.
+    """
+
+    ties: str
+    evaluated: int = 0
+    distinct: bool = False
+
+
 class Key(Record, frozen=True):
     """For each part, the accepted answers, of which the first is printed.
 
-    `steps` lists the parts in the order in which a search in `order` settles them. `dropped`
-    gives, for the value of a leaf that does not reach the root, the node that turns it down.
+    `steps` lists the parts that the explanation's trace settles, in the order in which a search
+    in `order` does so. `dropped` gives, for the value of a leaf that does not reach the root, the
+    node that turns it down. `details` is what the kind chose beside the tree, for reworking.
     """
 
     accepted: dict[str, tuple[str, ...]]
@@ -136,6 +221,8 @@ class Key(Record, frozen=True):
     steps: tuple[str, ...]
     order: str
     dropped: dict[str, str] = {}
+    checks: dict[str, Check] = {}
+    details: dict[str, tuple[str, ...]] = {}
 
 
 class Marks(Record, frozen=True):
@@ -146,10 +233,22 @@ class Marks(Record, frozen=True):
     cuts: tuple[int, ...]
 
 
+class View(Record, frozen=True):
+    """A further solved tree, such as the same one in a better order."""
+
+    caption: str
+    figure: Figure
+    marks: Marks
+
+
 class Explanation(Record, frozen=True):
+    """`marks` go on the question's figure. `work` is set if not just the leaves read."""
+
     marks: Marks
     notes: tuple[str, ...]
     trace: tuple[Step, ...]
+    views: tuple[View, ...] = ()
+    work: int = 0
 
 
 class Question(NamedTuple):

@@ -166,3 +166,25 @@ def flatten(root: Branch, turns: Sequence[str]) -> Tree:
 def player_name(player: str) -> str:
     """`MAX`, `MIN`, `Chance` or a letter, as printed."""
     return "Chance" if player == CHANCE else player.upper()
+
+
+def reordered(tree: Tree, leaves: Sequence[int]) -> Tree | None:
+    """The tree with its children moved so that these nodes are its leaves from the left.
+
+    None if no moving of children does that. It must have no chance node.
+    """
+    shape, places = tree.shape, {leaf: place for place, leaf in enumerate(leaves)}
+    spans = [sorted(places[leaf] for leaf in under) for under in shape.under]
+    if any(span[-1] - span[0] >= len(span) for span in spans):
+        return None
+    order, children = [0], []
+    numbers = {leaf: shape.inner + place for leaf, place in places.items()}
+    for node in order:
+        moved = sorted(shape.children[node], key=lambda child: spans[child][0])
+        for child in moved:
+            if child < shape.inner:
+                numbers[child] = len(order)
+                order.append(child)
+        children.append(tuple(numbers[child] for child in moved))
+    moved_shape = shape_of(tuple(children), tuple(shape.players[node] for node in order))
+    return Tree(moved_shape, tuple(tree.leaves[leaf - shape.inner] for leaf in leaves))

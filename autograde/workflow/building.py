@@ -16,8 +16,9 @@ from autograde.formats.pages import Press
 from autograde.formats.sheets import write_blank_tables
 from autograde.parallel import Progress, no_progress
 from autograde.tables.roster import Student, read_roster, student_fault
-from autograde.workflow.issuing import MAX_PAPERS, author_of, exam_record, fairness_warnings, issue
+from autograde.workflow.issuing import MAX_PAPERS, author_of, exam_record, issue
 from autograde.workflow.printing import PrintOptions, PrintRun, answer_key, worksheet, write_keys
+from autograde.workflow.warning import fairness_warnings
 
 
 @dataclass(frozen=True)
@@ -67,8 +68,9 @@ def build(
 
     press = Press(record.printing)
     for position, place in enumerate(plan.places):
+        figure = author.sample(position).posed.figure
         with at(place):
-            press.fit(author.sample(position).posed.figure)
+            press.fit(figure)
     target.parent.mkdir(parents=True, exist_ok=True)
     with scratch_folder(target) as scratch:
         draft = scratch / "draft"

@@ -1,32 +1,30 @@
 """Corrections after marking. Each is stored with the marks that it changed, and can be undone."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 from msgspec.structs import asdict
 
-from autograde.blueprint.reading import MAX_POINTS, read_blueprint
-from autograde.errors import ExamError, quote, suggest
+from autograde.blueprint.reading import MAX_POINTS
+from autograde.errors import ExamError, RequestError, quote, suggest
 from autograde.exam import records
 from autograde.exam.codes import find_paper
 from autograde.exam.records import Change, Correction, MarkChange, in_force
 from autograde.exam.store import Store, now, open_store, pack
 from autograde.files import AnyPath
-from autograde.generate.checks import catches
 from autograde.grading.marker import Marker, parts_named
 from autograde.grading.marks import PartMark, StudentMarks, mark_text
-from autograde.kinds import pose
+from autograde.kinds import all_habits
+from autograde.kinds.making import reworked
 from autograde.parallel import no_progress
 from autograde.question.answers import Unreadable, plainest, read_answer
-from autograde.search.mistakes import MISTAKES
 from autograde.search.rules import Ties, read_exact
-from autograde.search.solution import solve_tree
-from autograde.tree.notation import parse_tree
 from autograde.tree.numbers import Number
 from autograde.words import listed
+from autograde.workflow.issuing import blueprint_of
 from autograde.workflow.marking import mark_class, source_of
 
 MAX_REASON = 2000
@@ -131,7 +129,9 @@ class Corrections:
             if student is not None:
                 paper = marker.mark(_known_student(student, marker)).papers[question]
             if mistake:
-                return records.Accept(name, mistake=_known(mistake, list(MISTAKES)), paper=paper)
+                return records.Accept(
+                    name, mistake=_known(mistake, list(all_habits())), paper=paper
+                )
             numbers = [paper] if paper else range(1, len(marker.papers) + 1)
             questions = ((n, q) for k in numbers for n, q in enumerate(store.issued(k)))
             position, posed = next(
@@ -139,8 +139,8 @@ class Corrections:
             )
             if posed is None:
                 raise ExamError(f"that student's tree has no part {name}.")
-            trees = {tree for _, n, tree in store.trees() if n == position}
-            if len(trees) > 1 and paper is None and not everyone:
+            others = (store.issued(number)[position] for number in numbers)
+            if not everyone and any(other != posed for other in others):
                 raise ExamError(
                     f"students have different trees for {question}. Give --student for one paper, "
                     "--mistake for each tree's own answer, or --everyone."
@@ -168,7 +168,7 @@ class Corrections:
             raise ExamError(f"ties cannot be {quote(rule)}. Choose prune or keep.")
 
         def change(store: Store, marker: Marker) -> Change:
-            specs = read_blueprint(store.exam.blueprint, str(store.path)).specs
+            specs = blueprint_of(store.exam, str(store.path)).specs
             pruning = [spec.id for spec in specs if spec.rules.prunes]
             if not pruning:
                 raise ExamError("no question of this exam prunes, so the tie rule changes nothing.")
@@ -234,17 +234,21 @@ def _rework(store: Store, entry: Correction) -> list[MarkChange]:
     change, changed = entry.change, []
     assert isinstance(change, records.TieRule)
     specs = {
-        position: replace(spec, rules=replace(spec.rules, ties=change.ties))
-        for position, spec in enumerate(read_blueprint(store.exam.blueprint, str(store.path)).specs)
+        position: spec
+        for position, spec in enumerate(blueprint_of(store.exam, str(store.path)).specs)
         if spec.id in change.questions
     }
     for paper in store.papers():
         questions = store.questions(paper.number)
         for position, spec in specs.items():
-            old, tree = questions[position], parse_tree(questions[position].tree, spec.turns)
-            solution = solve_tree(tree, spec.rules)
-            traps = tuple(trap for trap in spec.traps if catches(solution, trap, spec.asked))
-            new = pose(spec if traps == spec.traps else replace(spec, traps=traps), tree)
+            old = questions[position]
+            try:
+                new = reworked(spec, old, change.ties)
+            except RequestError as error:
+                raise ExamError(
+                    f"{spec.id} cannot be reworked on paper {paper.code}: {error}. Name the other "
+                    f"questions with --question, and drop or override {spec.id}."
+                ) from None
             store.add_revision(entry.number, paper.number, position, pack(new))
             changed += [
                 MarkChange(paper.student, f"{spec.id}.{part}", was[0], new.key.accepted[part][0])

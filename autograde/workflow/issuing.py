@@ -1,8 +1,8 @@
 """Making each student's questions and putting them in the store."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -14,34 +14,40 @@ from autograde.exam.codes import new_code
 from autograde.exam.records import SCORING_VERSION, Cover, ExamRecord, Paper, Printing, tie_rules
 from autograde.exam.store import Packed, Store, now, pack
 from autograde.formats.pages import Press
-from autograde.generate.generator import Generator, fingerprint
+from autograde.generate.generator import MAX_REDRAWS, fingerprint, too_few
 from autograde.generate.request import Request
 from autograde.generate.shapes import is_fixed
-from autograde.generate.stream import new_seed
-from autograde.kinds import pose
-from autograde.kinds.spec import Spec
+from autograde.generate.stream import Lot, new_seed
+from autograde.kinds.making import Maker
 from autograde.parallel import Progress, chunked, in_order
-from autograde.question.model import Question
+from autograde.question.model import Figure, Posed, Question
 from autograde.search.rules import Ties
 from autograde.tables.roster import Student
-from autograde.tree.model import Tree
-from autograde.words import listed
 
 MAX_PAPERS = 100_000
-# A class smaller than this is topped up with trial variants before its answers are compared.
-_SAMPLE = 60
-_MOST = 0.6
 _SHAPE_TRIES = 40
+# A scarce kind repeats a variant after so many redraws, and stops trying after so many repeats.
+_SCARCE_REDRAWS = 15
+_SCARCE_REPEATS = 30
 
 # The tie rule that corrections have given to each of some questions.
 TieRules = tuple[tuple[str, Ties], ...]
 
 
 class Variant(NamedTuple):
-    """A packed question, with the first accepted answer to each part."""
+    """A packed question, the `mark` of its figure, and the key by item and then by part."""
 
     packed: Packed
-    answers: dict[str, str]
+    mark: bytes
+    answers: dict[str, dict[str, str]]
+
+
+@dataclass
+class Seen:
+    """The marks of one question's variants so far, and how many of them are repeats."""
+
+    marks: set[bytes] = field(default_factory=set)
+    repeats: int = 0
 
 
 class Author:
@@ -50,68 +56,82 @@ class Author:
     def __init__(self, blueprint: Blueprint, printing: Printing) -> None:
         self.blueprint = blueprint
         self._press = Press(replace(printing, fonts=()))
-        self.generators: dict[Spec, Generator] = {}
-        self._given: dict[Spec, Variant] = {}
+        self.makers: list[Maker] = []
         for spec, place in zip(blueprint.specs, blueprint.places, strict=True):
             with at(place):
-                if isinstance(spec.source, Request):
-                    self.generators[spec] = Generator(spec.source)
-                else:
-                    self._given[spec] = _variant(pose(spec, spec.source))
+                self.makers.append(Maker(spec))
+        self._fixed = [maker.fixed and variant_of(maker.fixed) for maker in self.makers]
 
-    def sample(self, position: int) -> Question:
-        """One variant, to try on a page before a whole class is made."""
-        spec = self.blueprint.specs[position]
-        if isinstance(spec.source, Tree):
-            return pose(spec, spec.source)
-        return self._draw(spec, set(), "trial", "", None)
+    def sample(self, position: int, number: int | None = None) -> Question:
+        """One variant, to try on a page or in a tally before a whole class is made."""
+        return self._draw(position, Seen(), "trial", "" if number is None else str(number), number)
 
-    def variant(self, position: int, seed: str, paper: Paper, seen: set[bytes]) -> Variant:
-        """It depends on the seed, the student and the question's id, unless that tree is `seen`."""
-        spec = self.blueprint.specs[position]
-        if spec in self._given:
-            return self._given[spec]
+    def variant(self, position: int, seed: str, paper: Paper, seen: Seen) -> Variant:
+        """It depends on the seed, the student and the question's id, unless it is `seen`."""
         number = paper.number - 1 if paper.is_open else None
-        with at(self.blueprint.places[position]):
-            return _variant(self._draw(spec, seen, seed, paper.student, number))
+        fixed = self._fixed[position]
+        return fixed or variant_of(self._draw(position, seen, seed, paper.student, number))
+
+    def may_redraw(self, position: int, seen: Seen) -> bool:
+        return not self._fixed[position] and seen.repeats < _SCARCE_REPEATS
 
     def _draw(
-        self, spec: Spec, seen: set[bytes], seed: str, student: str, number: int | None
+        self, position: int, seen: Seen, seed: str, student: str, number: int | None
     ) -> Question:
-        """A random shape that is too large for the page is drawn again, within a limit."""
-        generator = self.generators[spec]
-        for _ in range(_SHAPE_TRIES):
-            question = pose(
-                spec, generator.draw_unseen(seen, seed, student, spec.id, number=number)
-            )
-            if is_fixed(generator.request) or self._fits(question):
-                break
-        return question
+        """A repeat is drawn again, and so is a random shape that is too large for the page."""
+        maker, misfits = self.makers[position], 0
+        source, is_scarce = maker.spec.source, maker.kind.is_scarce
+        is_random_shape = isinstance(source, Request) and not is_fixed(source)
+        with at(self.blueprint.places[position]):
+            for redraw in range(MAX_REDRAWS):
+                question = maker.question(Lot(seed, (student, maker.spec.id), number, redraw))
+                if is_random_shape and misfits < _SHAPE_TRIES and not self._fits(question):
+                    misfits += 1
+                elif not seen.marks or mark_of(question.posed.figure) not in seen.marks:
+                    return question
+                elif is_scarce and redraw >= _SCARCE_REDRAWS:
+                    seen.repeats += 1
+                    return question
+            assert isinstance(source, Request)
+            raise too_few(len(seen.marks), source)
 
     def _fits(self, question: Question) -> bool:
         try:
-            self._press.fit(question.posed.figure)
+            self._press.fit_all(
+                [question.posed.figure, *(v.figure for v in question.explanation.views)]
+            )
         except DrawingError:
             return False
         return True
 
 
-def _variant(question: Question) -> Variant:
-    return Variant(
-        pack(question), {part: texts[0] for part, texts in question.key.accepted.items()}
-    )
+def mark_of(figure: Figure) -> bytes:
+    """The same for figures that look the same."""
+    shown = figure.children, figure.leaves, figure.odds, figure.estimates, figure.shaded
+    return fingerprint(repr((shown, figure.states)))
+
+
+def variant_of(question: Question) -> Variant:
+    posed, accepted = question.posed, question.key.accepted
+    answers = {item.name: {part: accepted[part][0] for part in item.parts} for item in posed.items}
+    return Variant(pack(question), mark_of(posed.figure), answers)
 
 
 def exam_record(plan: Blueprint, seed: str | None, printing: Printing | None = None) -> ExamRecord:
     """With no seed, a random one is drawn and recorded."""
     seed = new_seed() if seed is None else seed.encode(errors="replace").decode()
     cover = Cover(plan.title, plan.subtitle, plan.instructions)
-    return ExamRecord(cover, printing or plan.printing, seed, plan.text, SCORING_VERSION, now())
+    printing = printing or plan.printing
+    return ExamRecord(cover, printing, seed, plan.text, SCORING_VERSION, now(), plan.recipes)
+
+
+def blueprint_of(exam: ExamRecord, name: str, ties: TieRules = ()) -> Blueprint:
+    return read_blueprint(exam.blueprint, name, dict(ties), recipes=exam.recipes)
 
 
 @lru_cache(maxsize=1)
 def author_of(exam: ExamRecord, name: str, ties: TieRules) -> Author:
-    return Author(read_blueprint(exam.blueprint, name, dict(ties)), exam.printing)
+    return Author(blueprint_of(exam, name, ties), exam.printing)
 
 
 def _make(
@@ -119,15 +139,20 @@ def _make(
 ) -> list[list[Variant]]:
     author = author_of(exam, name, ties)
     positions = range(len(author.blueprint.specs))
-    return [[author.variant(n, exam.seed, paper, set()) for n in positions] for paper in papers]
+    return [[author.variant(n, exam.seed, paper, Seen()) for n in positions] for paper in papers]
+
+
+# For each item and each of its parts, how often each answer is the key.
+Tally = dict[str, dict[str, Counter[str]]]
 
 
 @dataclass(frozen=True)
 class Batch:
-    """`tallies` counts, for each question and part, how often each answer is the key."""
+    """`tallies` and `seen` have an entry for each question."""
 
     papers: list[Paper]
-    tallies: list[dict[str, Counter[str]]]
+    tallies: list[Tally]
+    seen: list[Seen]
 
 
 def issue(
@@ -156,87 +181,48 @@ def issue(
         is_open = index >= len(students)
         papers.append(Paper(number, code, student.id, student.name, student.identifiers, is_open))
 
-    seen: list[set[bytes]] = [set() for _ in specs]
-    for _, position, tree in store.trees():
-        seen[position].add(fingerprint(tree))
-    tallies: list[dict[str, Counter[str]]] = [{} for _ in specs]
+    seen, tallies = [Seen() for _ in specs], [Tally() for _ in specs]
+    for paper in earlier:
+        for posed, marks, tally in zip(store.issued(paper.number), seen, tallies, strict=True):
+            marks.marks.add(mark_of(posed.figure))
+            _note_parts(tally, posed)
     chunks, done = chunked(papers), 0
     made = in_order(partial(_make, exam, name, ties), chunks, jobs)
     for chunk, results in zip(chunks, made, strict=True):
         for paper, variants in zip(chunk, results, strict=True):
             for position, variant in enumerate(variants):
-                if (mark := fingerprint(variant.packed.tree)) in seen[position]:
+                if variant.mark in seen[position].marks and author.may_redraw(
+                    position, seen[position]
+                ):
                     variants[position] = author.variant(position, exam.seed, paper, seen[position])
-                seen[position].add(mark)
-                _tally(tallies[position], variants[position])
+                seen[position].marks.add(variants[position].mark)
+                count_answers(tallies[position], variants[position])
             store.add_paper(paper, [variant.packed for variant in variants])
         done += len(chunk)
         progress("Making questions", done, len(papers))
-    store.add_batch(_columns(specs, tallies, store.columns()))
-    return Batch(papers, tallies)
+    store.add_batch(
+        [c for s, tally in zip(specs, tallies, strict=True) for c in _columns(s.id, tally)]
+    )
+    return Batch(papers, tallies, seen)
 
 
-def _tally(tally: dict[str, Counter[str]], variant: Variant) -> None:
-    for part, answer in variant.answers.items():
-        if part not in tally:
-            tally[part] = Counter()
-        tally[part][answer] += 1
+def _note_parts(tally: Tally, posed: Posed) -> None:
+    for item in posed.items:
+        parts = tally.setdefault(item.name, {})
+        parts |= {part: Counter() for part in item.parts if part not in parts}
 
 
-def _columns(
-    specs: Sequence[Spec], tallies: list[dict[str, Counter[str]]], earlier: list[str]
-) -> list[str]:
+def count_answers(tally: Tally, variant: Variant) -> None:
+    for item, answers in variant.answers.items():
+        parts = tally.setdefault(item, {})
+        for part, answer in answers.items():
+            if part not in parts:
+                parts[part] = Counter()
+            parts[part][answer] += 1
+
+
+def _columns(question: str, tally: Tally) -> Iterable[str]:
     """Every part that some paper has. Trees of different shapes have different nodes."""
-    columns = []
-    for spec, tally in zip(specs, tallies, strict=True):
-        prefix = f"{spec.id}."
-        parts = {*tally, *(c.removeprefix(prefix) for c in earlier if c.startswith(prefix))}
-        nodes = sorted(parts.difference(spec.asked), key=lambda part: (len(part), part))
-        columns += [
-            prefix + part for ask in spec.asked for part in ([ask] if ask in parts else nodes)
-        ]
-    return columns
-
-
-def fairness_warnings(author: Author, batch: Batch) -> list[str]:
-    """Where a constraint gives most students one answer, or gives them unequal work."""
-    warnings = []
-    for position, spec in enumerate(author.blueprint.specs):
-        if (generator := author.generators.get(spec)) is None:
-            continue
-        tally = batch.tallies[position]
-        for trial in range(len(batch.papers), _SAMPLE):
-            tree = generator.draw("trial", str(trial), number=trial)
-            _tally(tally, _variant(pose(spec, tree)))
-        count = max(len(batch.papers), _SAMPLE)
-        for part in spec.asked:
-            if part in tally:
-                [(answer, times)] = tally[part].most_common(1)
-                is_forced = {1} == {len(moves) for moves in generator.slots.values()}
-                if is_forced if part == "move" else times > _MOST * count:
-                    who = "every student has" if times == count else "most students have"
-                    warnings.append(
-                        f"{spec.id}.{part}: {who} the same answer ({answer[:40]}), so it can be "
-                        "copied. Loosen the constraints, or do not ask this part."
-                    )
-        nodes = [
-            p
-            for p, answers in tally.items()
-            if p not in spec.asked and max(answers.values()) > _MOST * count
-        ]
-        if nodes:
-            warnings.append(
-                f"{spec.id}: most students have the same answer at {listed(nodes, most=5)}."
-            )
-        if "move" in spec.asked and len(generator.slots) == 1:
-            [(width, moves)] = generator.slots.items()
-            if 1 < len(moves) < width:
-                warnings.append(f"{spec.id}.move: the best move can only be {listed(moves, 'or')}.")
-        if "pruned" in spec.asked and generator.request.pruned is None:
-            counts = [answer.count("L") for answer in tally["pruned"]]
-            if min(counts) < max(counts):
-                warnings.append(
-                    f"{spec.id}: trees can prune from {min(counts)} to {max(counts)} leaves. "
-                    "Set pruned to give everyone equal work."
-                )
-    return warnings
+    for parts in tally.values():
+        for part in sorted(parts, key=lambda part: (part[0] == "L", len(part), part)):
+            yield f"{question}.{part}"

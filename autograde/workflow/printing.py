@@ -19,7 +19,6 @@ from autograde.formats.pages import Press
 from autograde.formats.sheets import write_key_table
 from autograde.formats.worksheet import key_pages, worksheet_pages
 from autograde.parallel import Progress, chunked, in_order
-from autograde.question.model import Paragraph
 from autograde.words import listed
 
 # Draws one entry, such as a paper, from an open store. It must be a module's own function.
@@ -100,7 +99,7 @@ class PrintRun:
         cover, posed = store.exam.cover, store.issued(papers[0].number)
         texts = [cover.title, cover.subtitle, cover.instructions]
         texts += [q.title for q in posed] + [item.label for q in posed for item in q.items]
-        texts += [block.text for q in posed for block in q.blocks if isinstance(block, Paragraph)]
+        texts += [text for q in posed for text in q.texts]
         if missing := setter.missing("".join(sorted(set("".join(texts))))):
             notices.append(f"No font has {_described(missing)}, used in the blueprint. {remedy}")
         for paper in papers:

@@ -13,8 +13,8 @@ from autograde.formats.feedback import feedback_pages
 from autograde.formats.pages import Press
 from autograde.grading.marker import Marker
 from autograde.grading.marks import StudentMarks
+from autograde.kinds import all_habits
 from autograde.parallel import Progress, no_progress
-from autograde.search.mistakes import MISTAKES
 from autograde.workflow.correcting import describe_history
 from autograde.workflow.printing import PrintOptions
 
@@ -76,8 +76,7 @@ def write_report(folder: AnyPath, *, out: AnyPath | None = None) -> Path:
         raise ExamError(f"{target} is not a name for a web page. End it with .html.")
     with open_store(Path(folder)) as store, store.transaction(writes=False):
         marker = _marker(store)
-        habits = {name: mistake.habit for name, mistake in MISTAKES.items()}
-        corrections = describe_history(store)
+        habits, corrections = all_habits(), describe_history(store)
         page = render_report(store.exam.cover, analyse(marker), marker.papers, habits, corrections)
     with replacing(target) as draft:
         draft.write_text(page, encoding="utf-8")

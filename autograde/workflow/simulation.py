@@ -1,13 +1,22 @@
 """A made-up class, for the demo and the benchmarks. Its rates are invented, not observed."""
 
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from autograde.exam.store import open_store
 from autograde.formats.sheets import WHO, key_cells
 from autograde.generate.stream import Stream
 from autograde.grading.follow_through import backed_up, source_values
-from autograde.question.answers import Amount, Answer, plainest, read_stored
+from autograde.grading.near_misses import slips
+from autograde.question.answers import (
+    Amount,
+    Answer,
+    Unreadable,
+    plainest,
+    read_answer,
+    read_stored,
+)
 from autograde.question.model import ChoiceField, Item, Key, Posed, SubsetField, VectorField
 from autograde.tables.writing import write_csv
 
@@ -44,10 +53,10 @@ def _errors(posed: Posed, key: Key, stream: Stream) -> dict[str, str]:
         }
     if way > 0.94:
         return dict.fromkeys(items, "")
-    slips = list(items) if way > 0.85 else [stream.choice(list(items))]
-    answers = {part: _slip(items[part], posed, key.accepted[part][0], stream) for part in slips}
-    for part in key.steps:
-        if part not in slips and (backup := key.backups.get(part)):
+    slipped = list(items) if way > 0.85 else [stream.choice(list(items))]
+    answers = {part: _slip(items[part], posed, key.accepted[part][0], stream) for part in slipped}
+    for part in key.steps or items:
+        if part not in slipped and (backup := key.backups.get(part)):
             values = source_values(backup, key, answers)
             results = backed_up(backup, values)
             if results and isinstance(items[part].field, ChoiceField):
@@ -63,7 +72,11 @@ def _slip(item: Item, posed: Posed, right: str, stream: Stream) -> Answer:
         return frozenset([stream.between(1, field.count)])
     if isinstance(field, SubsetField) and isinstance(answer, frozenset):
         return answer ^ {stream.between(1, field.count)}
-    leaf = read_stored(stream.choice(posed.figure.leaves), field)
-    assert isinstance(leaf, Amount)
-    is_vector_wanted = isinstance(field, VectorField)
-    return Amount(leaf.value[0]) if isinstance(leaf.value, tuple) and not is_vector_wanted else leaf
+    if isinstance(answer, Amount) and all(posed.figure.leaves):
+        leaf = read_stored(stream.choice(posed.figure.leaves), field)
+        assert isinstance(leaf, Amount)
+        is_vector = isinstance(field, VectorField)
+        return Amount(leaf.value[0]) if isinstance(leaf.value, tuple) and not is_vector else leaf
+    text = stream.choice([*islice(slips(right, field, posed.figure), 8)] or [right])
+    slip = read_answer(text, field, posed.figure)
+    return answer if slip is None or isinstance(slip, Unreadable) else slip

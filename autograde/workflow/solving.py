@@ -51,8 +51,8 @@ def generate_trees(
 def draw(solution: Solution, path: AnyPath, *, blank: bool = False) -> None:
     """Draw the tree, solved or blank, as the SVG, PNG or PDF that `path` ends in."""
     from autograde.drawing.figure import draw_alone
+    from autograde.kinds.assembling import figure_of
     from autograde.kinds.explaining import marks_of
-    from autograde.kinds.posing import figure_of
 
     path = Path(path)
     suffix = path.suffix.lower()

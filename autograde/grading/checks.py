@@ -1,0 +1,52 @@
+"""Marking an answer that is right if it works: values that prune given leaves, or a best order.
+
+The pruning test is part of the scoring rules. It shares nothing with the solvers, so that no
+change to them can alter the marks of a stored exam.
+"""
+
+from math import inf
+from typing import Any
+
+from autograde.grading.credit import exact
+from autograde.question.model import Check, Field, Figure, ValuesField
+from autograde.tree.model import MAX, Tree, reordered
+from autograde.words import counted, listed
+
+
+def fault_in(answer: str, field: Field, check: Check, figure: Figure, order: str) -> str:
+    """Why the answer does not work, as a sentence for the student; empty if it does."""
+    shape = figure.shape
+    if isinstance(field, ValuesField):
+        values = tuple(map(exact, answer.split(", ")))
+        if check.distinct and len(set(values)) < len(values):
+            return "Some of your values are equal."
+        pruned = _unread(Tree(shape, values), check.ties, order)
+        names = listed([shape.labels[leaf] for leaf in pruned]) or "nothing"
+        return "" if tuple(pruned) == figure.shaded else f"Your values prune {names}."
+    leaves = [shape.labels.index(label) for label in answer.split()]
+    tree = reordered(Tree(shape, tuple(map(exact, figure.leaves))), leaves)
+    if tree is None:
+        return "Your order parts the leaves of a subtree, which no reordering of children does."
+    count = shape.leaf_count - len(_unread(tree, check.ties, order))
+    if count <= check.evaluated:
+        return ""
+    return f"Your order evaluates {counted(count, 'leaf', 'leaves')}; the best, {check.evaluated}."
+
+
+def _unread(tree: Tree, ties: str, order: str) -> list[int]:
+    """The leaves at which the true values of the earlier subtrees leave an empty window."""
+    shape, unread = tree.shape, []
+
+    def worth(node: int, low: Any, high: Any) -> Any:
+        if node >= shape.inner:
+            if low > high or (low == high and ties == "prune"):
+                unread.append(node)
+            return tree.leaves[node - shape.inner]
+        is_max, seen = shape.players[node] == MAX, list[Any]()
+        for child in shape.in_order(order)[node]:
+            window = (max([low, *seen]), high) if is_max else (low, min([high, *seen]))
+            seen.append(worth(child, *window))
+        return max(seen) if is_max else min(seen)
+
+    worth(0, -inf, inf)
+    return sorted(unread)

@@ -1,0 +1,121 @@
+"""Plausible wrong answers to any part: for a simulated student, or as the options of a choice."""
+
+import re
+from collections.abc import Iterator
+from itertools import combinations, product
+
+from autograde.grading.credit import exact
+from autograde.grading.scoring import judge
+from autograde.question.answers import Amount, Unreadable, plainest, read_answer, read_stored
+from autograde.question.model import (
+    AlgebraField,
+    ChoiceField,
+    Field,
+    Figure,
+    FormulaField,
+    Item,
+    Key,
+    Posed,
+    RangeField,
+    SequenceField,
+    SetField,
+    ValuesField,
+    WindowField,
+)
+from autograde.tree.numbers import plain
+
+_NUMBER = re.compile(r"-?\d+(?:[./]\d+)?")
+
+
+def near_misses(posed: Posed, key: Key, item: Item, part: str) -> Iterator[str]:
+    """Different answers that the marker does not accept: the named mistakes', then small slips."""
+    position, figure, right = posed.parts.index(part), posed.figure, key.accepted[part][0]
+    named = [text for p in key.predictions for text in p.answers[position].split("|") if text]
+    seen = set()
+    for texts in (named, slips(right, item.field, figure)):
+        for text in texts:
+            answer = read_answer(text, item.field, figure)
+            if answer is None or isinstance(answer, Unreadable) or answer in seen:
+                continue
+            seen.add(answer)
+            if judge(answer, part, item, key, figure)[0] < 1:
+                yield plainest(answer, item.field)
+
+
+def slips(right: str, field: Field, figure: Figure) -> Iterator[str]:
+    """Texts that are one small change from `right`. Some may be right too, or unreadable."""
+    answer = read_stored(right, field)
+    numbers = sorted(
+        {text for leaf in figure.leaves for text in _NUMBER.findall(leaf)} or {"-1", "0", "1"},
+        key=exact,
+    )
+    if isinstance(field, SetField) and isinstance(answer, frozenset):
+        for member in range(1, field.count + 1):
+            is_one = isinstance(field, ChoiceField)
+            yield plainest(frozenset([member]) if is_one else answer ^ {member}, field)
+    elif isinstance(field, SequenceField):
+        yield from _sequences(right.split(), field, figure)
+    elif isinstance(field, ValuesField):
+        values = right.split(", ")
+        for one, other in sorted(combinations(range(len(values)), 2), key=lambda p: p[0] - p[1]):
+            swapped = list(values)
+            swapped[one], swapped[other] = values[other], values[one]
+            yield ", ".join(swapped)
+    elif isinstance(field, WindowField):
+        yield from (f"({a}, {b})" for a, b in product(["-inf", *numbers], [*numbers, "inf"]))
+    elif isinstance(field, AlgebraField):
+        yield from _algebra(right, field, numbers)
+    elif isinstance(answer, Amount) and answer.value is not None:
+        yield from _renumbered(right, numbers)
+        if not isinstance(answer.value, tuple):
+            yield from (plain(answer.value + step) for step in (1, -1, 2))
+    else:
+        yield from [*figure.leaves, *numbers]
+
+
+def _renumbered(text: str, numbers: list[str]) -> Iterator[str]:
+    """The text with one of its numbers replaced, by the nearest of `numbers` first."""
+    changes = [
+        (
+            abs(exact(number) - exact(found[0])),
+            re.sub(rf"(?<![\d./-]){re.escape(found[0])}(?![\d./])", number, text),
+        )
+        for found in _NUMBER.finditer(text)
+        for number in numbers
+    ]
+    yield from (changed for _, changed in sorted(changes))
+
+
+def _algebra(right: str, field: AlgebraField, numbers: list[str]) -> Iterator[str]:
+    if isinstance(field, FormulaField):
+        first, last = field.letters[0], field.letters[-1]
+        yield from (right.replace(" - 1", ""), right.replace(" + 1", ""))
+        yield from (f"{first}^({last}/2)", f"{first}^{last} - 1", f"{first}*{last}")
+        return
+    if isinstance(field, RangeField):
+        yield re.sub("[<>]=?", lambda sign: sign[0][0] + "=" * (len(sign[0]) == 1), right, count=1)
+        yield right.translate(str.maketrans("<>", "><"))
+    yield from _renumbered(right, numbers)
+    for number, form in product(numbers, ("{0} <= {1}", "{0} > {1}", "min({0}, {1})")):
+        yield form.format(field.letter, number)
+
+
+def _sequences(labels: list[str], field: SequenceField, figure: Figure) -> Iterator[str]:
+    shape = figure.shape
+    if field.of == "path":
+        for leaf in shape.under[0]:
+            path = [leaf]
+            while path[-1]:
+                path.append(shape.parents[path[-1]])
+            yield " ".join(shape.labels[node] for node in reversed(path))
+    elif field.of == "leaves":
+        leaves = shape.labels[shape.inner :]
+        ordered = leaves if labels[0] == leaves[0] else leaves[::-1]
+        for toggled in ordered[:0:-1]:
+            yield " ".join(leaf for leaf in ordered if (leaf in labels) != (leaf == toggled))
+    else:
+        for under in shape.under[: shape.inner]:
+            places = [labels.index(shape.labels[leaf]) for leaf in under]
+            start, stop = min(places), max(places) + 1
+            yield " ".join([*labels[:start], *labels[start:stop][::-1], *labels[stop:]])
+        yield " ".join(shape.labels[shape.inner :])

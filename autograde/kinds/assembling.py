@@ -1,0 +1,149 @@
+"""Putting what a kind has worked out into the stored form of a question."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from autograde.errors import RequestError
+from autograde.kinds.spec import Ask, Case, Spec
+from autograde.question.model import (
+    Backup,
+    Block,
+    Check,
+    Explanation,
+    Field,
+    Figure,
+    Item,
+    Key,
+    Marks,
+    Paragraph,
+    Posed,
+    Prediction,
+    Question,
+    Rule,
+)
+from autograde.tree.model import Tree
+from autograde.tree.notation import write_tree
+from autograde.tree.numbers import plain
+
+# A box holds a leaf's value with a sign in front, and never less than this.
+_LEAST_ROOM = 4
+
+NO_MARKS = Marks((), (), ())
+
+
+class Part(NamedTuple):
+    """One name of the `ask` table. `accepted` holds the right answers for each of its columns.
+
+    With no `columns` it has one, under its own name. The rest is as in `Item` and `Key`.
+    """
+
+    label: str
+    field: Field
+    accepted: Sequence[tuple[str, ...]]
+    columns: tuple[str, ...] = ()
+    nodes: tuple[int, ...] = ()
+    captions: tuple[str, ...] = ()
+    check: Check | None = None
+    rule: Rule | None = None
+
+
+def one(label: str, field: Field, *accepted: str, check: Check | None = None) -> Part:
+    """A part with one column."""
+    return Part(label, field, [accepted], check=check)
+
+
+class Guess(NamedTuple):
+    """What a mistake answers, in each column of some parts. `why` is called only if it is wrong."""
+
+    mistake: str
+    answers: Mapping[str, Sequence[str]]
+    why: Callable[[], str]
+
+
+def assemble(
+    spec: Spec,
+    case: Case,
+    *,
+    title: str,
+    task: str,
+    conventions: Sequence[str],
+    figure: Figure,
+    parts: Mapping[str, Part],
+    explanation: Explanation,
+    guesses: Iterable[Guess] = (),
+    backups: Mapping[str, Backup] | None = None,
+    steps: tuple[str, ...] = (),
+    dropped: dict[str, str] | None = None,
+    notation: str = "",
+) -> Question:
+    """The instructor's own text takes the place of `task`, but never of the `conventions`."""
+    stated = [*conventions, *[f"Source of the tree: {spec.credit}."] * bool(spec.credit)]
+    if spec.text is None:
+        texts = [" ".join([task, *stated])]
+    else:
+        texts = [*spec.text.strip().split("\n\n"), " ".join(stated)]
+    blocks: tuple[Block, ...] = (*map(Paragraph, texts), figure)
+    items = tuple([_item(ask, parts[ask.name]) for ask in spec.asks])
+    posed = Posed(spec.id, spec.kind, title if spec.title is None else spec.title, blocks, items)
+    right = {
+        column: texts
+        for item in items
+        for column, texts in zip(item.parts, parts[item.name].accepted, strict=True)
+    }
+    predictions = []
+    for mistake, answers, why in guesses:
+        row = [text for i in items for text in answers.get(i.name) or [""] * len(i.parts)]
+        pairs = zip(row, right.values(), strict=True)
+        if any(text and text not in texts and text != "|".join(texts) for text, texts in pairs):
+            predictions.append(Prediction(mistake, tuple(row), why()))
+    key = Key(
+        right,
+        {
+            column: backup
+            for column, backup in (backups or {}).items()
+            if column in right and all(s in right or s[0] == "=" for s in backup.sources)
+        },
+        tuple(predictions),
+        steps,
+        spec.rules.order,
+        dropped or {},
+        {name: check for name in spec.asked if (check := parts[name].check)},
+        dict(case.details),
+    )
+    return Question(notation or write_tree(case.tree), posed, key, explanation)
+
+
+def _item(ask: Ask, part: Part) -> Item:
+    if not part.accepted:
+        raise RequestError(f"this tree has no inner node below the root. Do not ask {ask.name}.")
+    return Item(
+        ask.name,
+        ask.label or part.label,
+        part.field,
+        str(ask.points),
+        part.columns or (ask.name,),
+        part.nodes,
+        part.rule or ask.rule,
+        str(ask.follow_through),
+        str(ask.tolerance),
+        part.captions,
+    )
+
+
+def figure_of(tree: Tree, node_texts: tuple[str, ...]) -> Figure:
+    """The tree, with boxes that can hold any of `node_texts`."""
+    leaves = tuple(map(plain, tree.leaves))
+    room = max(_LEAST_ROOM, max(map(len, leaves)) + (3 if tree.odds else not tree.has_vectors))
+    if tree.has_vectors and not node_texts[0].startswith("("):
+        room = _LEAST_ROOM
+    room = max([room, *(len(text) - ("=" in text) for text in node_texts if text != "pruned")])
+    odds = tuple(tuple(map(plain, chances)) for chances in tree.odds)
+    return Figure(tree.shape.children, tree.shape.players, leaves, room, odds)
+
+
+def bare_figure(tree: Tree, shaded: tuple[int, ...] = ()) -> Figure:
+    """The shape, with nothing in its leaves."""
+    shape = tree.shape
+    return Figure(
+        shape.children, shape.players, ("",) * shape.leaf_count, _LEAST_ROOM, shaded=shaded
+    )

@@ -1,0 +1,13 @@
+"""Chance with bounds: which leaves expectiminimax can skip."""
+
+from autograde.kinds.expectiminimax import describe
+from autograde.kinds.posing import search_question
+from autograde.kinds.spec import Kind
+
+KIND = Kind(
+    name="chance-pruning",
+    algorithm="expectiminimax",
+    ask={"value": 1, "pruned": 3},
+    pose=search_question("Pruning with chance", describe),
+    defaults={"branching": 3, "depth": 2, "bounds": "0..10", "pruned": 2},
+)

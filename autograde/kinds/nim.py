@@ -1,0 +1,100 @@
+"""Nim: take counters from one heap. Whoever takes the last one wins, or loses."""
+
+import re
+from functools import lru_cache
+from itertools import product
+
+from autograde.errors import RequestError, quote
+from autograde.generate.request import Span, SpanLike, read_span
+from autograde.generate.stream import Lot
+from autograde.kinds.playing import (
+    GAME_PARTS,
+    Deck,
+    Position,
+    case_of,
+    deal_from,
+    deck_of,
+    game_question,
+)
+from autograde.kinds.spec import Case, Kind, Options, Spec
+from autograde.question.model import Question
+from autograde.search.games import Nim
+
+MAX_HEAPS = 4
+MAX_COUNTERS = 24
+
+
+class Keys(Options, frozen=True, kw_only=True):
+    heaps: int = 3
+    counters: SpanLike = "6..9"
+    take: int | None = None
+    last_wins: bool = True
+    plies: int = 1
+    position: str | None = None
+
+
+_game = lru_cache(maxsize=8)(Nim)
+
+
+def _check(spec: Spec) -> None:
+    keys = spec.options
+    if not 1 <= keys.heaps <= MAX_HEAPS:
+        raise RequestError(f"heaps must be from 1 to {MAX_HEAPS}.")
+    if keys.plies < 1 or (keys.take is not None and keys.take < 1):
+        raise RequestError("plies and take must be at least 1.")
+
+
+def _given(text: str) -> str:
+    heaps = re.split(r"[\s,]+", text.strip())
+    is_sound = len(heaps) <= MAX_HEAPS and all(re.fullmatch(r"[0-9]{1,2}", heap) for heap in heaps)
+    if not is_sound or sum(map(int, heaps)) > MAX_COUNTERS:
+        raise RequestError(
+            f"position cannot be {quote(text)}. Give up to {MAX_HEAPS} heaps of up to "
+            f"{MAX_COUNTERS} counters in all, as in 1,2,4."
+        )
+    return ",".join(str(int(heap)) for heap in heaps)
+
+
+@lru_cache(maxsize=8)
+def _deck(game: Nim, heaps: int, counters: Span, one_best: bool) -> Deck:
+    sizes = product(range(1, counters.high + 1), repeat=heaps)
+    states = (",".join(map(str, s)) for s in sizes if counters.low <= sum(s) <= counters.high)
+    return deck_of(game, (Position(state, True) for state in states), one_best)
+
+
+def _deal(spec: Spec, lot: Lot) -> Case:
+    keys = spec.options
+    game = _game(keys.take, keys.last_wins)
+    if keys.position is not None:
+        return case_of(game, Position(_given(keys.position), True), keys.plies)
+    counters = read_span("counters", keys.counters, 2, MAX_COUNTERS)
+    deck = _deck(game, keys.heaps, counters, "move" in spec.asked)
+    return case_of(game, deal_from(deck, lot), keys.plies)
+
+
+def _pose(spec: Spec, case: Case) -> Question:
+    keys, has_heaps = spec.options, "," in case.details["states"][0]
+    amount = "one or more" if keys.take is None else f"from 1 to {keys.take}"
+    rules = [
+        "The game is Nim, and MAX is to move.",
+        f"A position lists the counters in each heap. A move takes {amount} of them from one heap."
+        if has_heaps
+        else f"A position is the number of counters left. A move takes {amount} of them.",
+        f"Whoever takes the last counter {'wins' if keys.last_wins else 'loses'}.",
+        "A win for MAX is worth +1, and a win for MIN −1.",
+    ]
+    game = _game(keys.take, keys.last_wins)
+    return game_question(spec, case, game, "Nim", rules, one_best=keys.position is None)
+
+
+KIND = Kind(
+    name="nim",
+    algorithm="minimax",
+    ask={"nodes": 4},
+    pose=_pose,
+    parts=GAME_PARTS,
+    options=Keys,
+    deal=_deal,
+    check=_check,
+    is_scarce=True,
+)

@@ -1,0 +1,59 @@
+"""Sets of numbers, as intervals that are sorted and do not touch."""
+
+from collections.abc import Iterable
+from math import ceil, floor
+from typing import Any, NamedTuple
+
+from autograde.tree.numbers import Number, plain
+
+
+class Interval(NamedTuple):
+    """An end that is None is unbounded."""
+
+    low: Number | None
+    high: Number | None
+    low_closed: bool
+    high_closed: bool
+
+    def as_json(self) -> dict[str, Any]:
+        low, high = (None if end is None else str(end) for end in (self.low, self.high))
+        return self._asdict() | {"low": low, "high": high}
+
+    def describe(self, letter: str) -> str:
+        """`x ≤ 2`, `1 < x < 4`, `x = 3` or `any x`."""
+        below, above = "<≤"[self.low_closed], "<≤"[self.high_closed]
+        if self.low is None:
+            return f"any {letter}" if self.high is None else f"{letter} {above} {plain(self.high)}"
+        if self.high is None:
+            return f"{letter} {'>≥'[self.low_closed]} {plain(self.low)}"
+        if self.low == self.high:
+            return f"{letter} = {plain(self.low)}"
+        return f"{plain(self.low)} {below} {letter} {above} {plain(self.high)}"
+
+    def holds(self, number: Number) -> bool:
+        low, high = self.low, self.high
+        return (low is None or low < number or (low == number and self.low_closed)) and (
+            high is None or number < high or (high == number and self.high_closed)
+        )
+
+
+def whole_numbers(intervals: Iterable[Interval]) -> list[Interval]:
+    """The integers in them, as closed intervals with no two adjacent."""
+    runs: list[Interval] = []
+    for low, high, low_closed, high_closed in intervals:
+        first = None if low is None else ceil(low) if low_closed else floor(low) + 1
+        last = None if high is None else floor(high) if high_closed else ceil(high) - 1
+        if first is not None and last is not None and first > last:
+            continue
+        run = Interval(first, last, first is not None, last is not None)
+        if runs and first is not None and runs[-1].high == first - 1:
+            runs[-1] = runs[-1]._replace(high=run.high, high_closed=run.high_closed)
+        else:
+            runs.append(run)
+    return runs
+
+
+def write_range(intervals: Iterable[Interval], letter: str) -> str:
+    """The spelling that keys use, such as `x <= 2 or x > 5`, or `none`."""
+    text = " or ".join(interval.describe(letter) for interval in intervals)
+    return text.replace("≤", "<=").replace("≥", ">=") or "none"

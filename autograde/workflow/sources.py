@@ -1,0 +1,69 @@
+"""The papers behind a SOURCE: an exam folder, a blueprint, or the name of something shipped."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from autograde.blueprint.reading import Blueprint, load_blueprint, read_blueprint
+from autograde.blueprint.recipes import Recipe, load_recipes
+from autograde.errors import ExamError, quote, suggest
+from autograde.exam.folder import FILE_NAME
+from autograde.exam.store import Store, create_store, open_store
+from autograde.parallel import Progress
+from autograde.resources import banks, presets
+from autograde.workflow.issuing import MAX_PAPERS, exam_record, issue
+
+
+def recipe_blueprint(recipe: Recipe) -> Blueprint:
+    """A blueprint whose one question is the recipe."""
+    name = json.dumps(recipe.name, ensure_ascii=False)
+    text = f"title = {name}\n[[question]]\nrecipe = {name}\n"
+    return read_blueprint(text, str(recipe.path), recipes=json.dumps({recipe.name: recipe.keys}))
+
+
+def _blueprint(source: str) -> Blueprint:
+    shipped = banks() | presets()
+    if Path(source).is_file() or source in shipped:
+        return load_blueprint(Path(source) if Path(source).is_file() else shipped[source])
+    if recipe := load_recipes().get(source):
+        return recipe_blueprint(recipe)
+    raise ExamError(
+        f"{quote(source, 200)} is not an exam folder, a blueprint, a bank, a preset or a recipe. "
+        f"{suggest(source, shipped)}"
+    )
+
+
+@contextmanager
+def papers_of(
+    source: str, variants: int | None, usual: int, seed: str | None, jobs: int, progress: Progress
+) -> Iterator[Store]:
+    """An exam's own store, or a passing one with `variants` numbered papers, by default `usual`."""
+    if variants is not None and not 1 <= variants <= MAX_PAPERS:
+        raise ExamError(f"the number of variants must be from 1 to {MAX_PAPERS:,}.")
+    # A bank's name is still the bank beside a folder of that name that holds no exam.
+    is_shipped = source in banks() | presets() and not Path(source, FILE_NAME).exists()
+    if Path(source).is_dir() and not is_shipped:
+        if seed is not None:
+            raise ExamError(f"{source} is already issued, so a seed cannot apply. Leave it out.")
+        with open_store(Path(source)) as store:
+            if variants and variants > (count := len(store.papers())):
+                raise ExamError(f"{source} has only {count:,} papers. Use its blueprint for more.")
+            yield store
+        return
+    with issued_in_passing(
+        _blueprint(source), source, variants or usual, seed, jobs, progress
+    ) as store:
+        yield store
+
+
+@contextmanager
+def issued_in_passing(
+    plan: Blueprint, name: str, count: int, seed: str | None, jobs: int, progress: Progress
+) -> Iterator[Store]:
+    record, numbers = exam_record(plan, seed), [str(number + 1) for number in range(count)]
+    with TemporaryDirectory() as scratch, create_store(Path(scratch, FILE_NAME), record) as store:
+        with store.transaction():
+            issue(store, name, [], numbers, jobs, progress)
+        yield store

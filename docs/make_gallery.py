@@ -1,0 +1,68 @@
+"""Remake docs/gallery.md and its pictures. Run it after a change to a kind or to how pages look."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pdfplumber
+import pypdfium2
+from PIL import ImageOps
+
+from autograde import build
+
+DOCS = Path(__file__).parent
+SCALE = 1.5
+
+# For each kind, the keys of its example beside `kind`.
+EXAMPLES = {
+    "minimax": 'traps = ["high-leaf"]',
+    "alphabeta": 'branching = 2\ndepth = 4\npruned = 5\ntraps = ["deep-cutoff"]',
+    "alphabeta-full": "ask = { windows = 3, cuts = 2, sequence = 1, line = 1 }",
+    "unknown": "ask = { when-pruned = 2, when-best = 1, function = 1 }",
+    "ordering": 'branching = [3, 2, 2]\ndepth = "2..3"\nleaves = 10\ntraps = ["best-first"]',
+    "shape": "ask = { safe = 2, count = 1, formula = 1 }",
+    "construct": "pruned = 3",
+    "depth-limit": "limit = 2",
+    "paranoid": 'values = "0..20"',
+    "maxn": "ask = { nodes = 3, value = 1, move = 1 }",
+    "paranoid-maxn": 'values = "0..20"',
+    "expectiminimax": 'traps = ["unweighted-chance"]',
+    "chance-pruning": 'bounds = "0..10"\npruned = 2',
+    "rescale": 'rescale = "square"',
+    "tictactoe": "empty = 3",
+    "nim": 'heaps = 3\ncounters = "6..7"',
+    "gate": 'branching = [3, 2, 2]\nstyle = "single"\nask = { strategy = 2 }',
+}
+HEAD = """# Gallery
+
+One question of each kind, as a student gets it, under the blueprint that made it.
+[Kinds](kinds.md) lists the parts and keys of each. `docs/make_gallery.py` writes this page.
+"""
+
+
+def picture(blueprint: str, path: Path) -> None:
+    with TemporaryDirectory() as scratch:
+        Path(scratch, "exam.toml").write_text(blueprint, encoding="utf-8")
+        build(Path(scratch, "exam.toml"), Path(scratch, "exam"), papers=1, seed="gallery")
+        sheet = Path(scratch, "exam", "worksheets.pdf")
+        with pdfplumber.open(sheet) as pdf:
+            page = pdf.pages[0]
+            top, foot = (page.search(text)[0]["top"] for text in ("Question 1", "Page 1 of"))
+            crop = (0, page.height - foot + 15, 0, top - 5)
+        image = pypdfium2.PdfDocument(sheet)[0].render(SCALE, crop=crop, grayscale=True).to_pil()
+    inked = image.crop(ImageOps.invert(image).getbbox())
+    ImageOps.expand(inked, 12, 255).quantize(16).save(path, optimize=True)
+
+
+def main() -> None:
+    (DOCS / "images/gallery").mkdir(parents=True, exist_ok=True)
+    page = HEAD
+    for kind, keys in EXAMPLES.items():
+        blueprint = f'[[question]]\nkind = "{kind}"\n{keys}\n'
+        picture(blueprint, DOCS / f"images/gallery/{kind}.png")
+        page += f"\n## {kind}\n\n```toml\n{blueprint}```\n\n"
+        page += f"![A printed question of the kind {kind}](images/gallery/{kind}.png)\n"
+    (DOCS / "gallery.md").write_text(page, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
