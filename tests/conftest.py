@@ -5,7 +5,11 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from autograde.blueprint.reading import read_blueprint
 from autograde.cli import commands
+from autograde.generate.stream import Lot
+from autograde.grading.scoring import mark_question
+from autograde.kinds.making import Maker
 
 ROOT = Path(__file__).parent.parent
 DATA = Path(__file__).parent / "data"
@@ -95,3 +99,17 @@ def samples():
     if not folder.is_dir():
         pytest.skip("the third-party sample files in ../shared are absent")
     return folder
+
+
+def variants(keys, count=12):
+    """The questions that a blueprint with one question of these keys gives, without printing."""
+    maker = Maker(read_blueprint(f'[[question]]\nid = "q"\n{keys}', "test").specs[0])
+    return [maker.question(Lot("test", (str(n), "q"), n)) for n in range(count)]
+
+
+def marked(question, part, text, **others):
+    return mark_question(question.posed, question.key, {part: text, **others})[part]
+
+
+def key_of(question, part):
+    return question.key.accepted[part][0]

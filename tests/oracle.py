@@ -124,3 +124,53 @@ def random_tree(rng, depth, leaf, widest=3, chance=0.0, root=True):
         weights = [rng.randint(1, 3) for _ in children]
         return Chance([Fraction(weight, sum(weights)) for weight in weights], children)
     return children
+
+
+def orderings(node):
+    """Every tree that moving children about can make."""
+    if not isinstance(node, list):
+        return [node]
+    return [
+        list(choice)
+        for order in itertools.permutations(map(orderings, node))
+        for choice in itertools.product(*order)
+    ]
+
+
+def labelled(tree):
+    """Each node's label by its path of child positions."""
+    level, inner, ends = [((), tree)], [], []
+    while level:
+        inner += [path for path, node in level if isinstance(node, list)]
+        ends += [path for path, node in level if not isinstance(node, list)]
+        level = [
+            ((*path, index), child)
+            for path, node in level
+            if isinstance(node, list)
+            for index, child in enumerate(node)
+        ]
+    return {p: f"N{n}" for n, p in enumerate(inner, 1)} | {
+        p: f"L{n}" for n, p in enumerate(sorted(ends), 1)
+    }
+
+
+def textbook_trace(tree, ties="prune", order="ltr"):
+    """Alpha-beta as pseudocode has it: windows on entry and exit, cut edges, leaves in turn."""
+    names, entries, exits, cuts, read = labelled(tree), {}, {}, [], []
+
+    def visit(node, path, alpha, beta):
+        if not isinstance(node, list):
+            read.append(names[path])
+            return node
+        entries[names[path]], seen = (alpha, beta), []
+        todo = list(range(len(node)))[:: 1 if order == "ltr" else -1]
+        while todo and (alpha < beta or (alpha == beta and ties == "keep")):
+            index = todo.pop(0)
+            seen.append(visit(node[index], (*path, index), alpha, beta))
+            alpha, beta = (alpha, min(beta, *seen)) if len(path) % 2 else (max(alpha, *seen), beta)
+        cuts.extend(names[(*path, index)] for index in todo)
+        exits[names[path]] = (alpha, beta)
+        return min(seen) if len(path) % 2 else max(seen)
+
+    visit(tree, (), -inf, inf)
+    return entries, exits, cuts, read

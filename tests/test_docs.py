@@ -9,7 +9,7 @@ from conftest import ROOT, run
 from autograde.blueprint import schema
 from autograde.blueprint.reading import read_blueprint
 from autograde.cli import commands
-from autograde.search.mistakes import MISTAKES
+from autograde.kinds import all_habits, all_kinds
 
 PAGES = {
     path.relative_to(ROOT).as_posix(): path.read_text(encoding="utf-8")
@@ -51,7 +51,12 @@ def test_the_blueprints_are_valid():
 def test_every_command_key_and_mistake_is_documented():
     names = [f"autograde {name}" for name in commands.commands]
     names += [f"autograde correct {name}" for name in commands.commands["correct"].commands]
-    names += [f"`{name}`" for name in MISTAKES]
+    names += [f"`{name}`" for name in all_habits()]
+    for kind in all_kinds().values():
+        names += [
+            f"`{key}`" for key in (kind.name, *kind.parts, *kind.options.__struct_encode_fields__)
+        ]
+        names.append(f"images/gallery/{kind.name}.png")
     for table in (schema.QuestionTable, schema.PartTable, schema.Print):
         names += [f"`{key}`" for key in table.__struct_encode_fields__]
     assert [name for name in names if name not in EVERYTHING] == []

@@ -8,7 +8,8 @@ from typing import Any
 from autograde.exam.records import Paper
 from autograde.grading.collating import Finding
 from autograde.grading.marks import StudentMarks, mark_text
-from autograde.question.model import Key, Posed, Question
+from autograde.question.describing import describe
+from autograde.question.model import Figure, Key, Posed, Question, options_of
 from autograde.tables.blank_workbook import write_blank_workbook
 from autograde.tables.writing import csv_rows, write_csv
 
@@ -70,9 +71,19 @@ def write_review(path: Path, findings: Iterable[Finding]) -> None:
     write_csv(path, [Finding._fields, *findings])
 
 
+def _figure_json(figure: Figure) -> dict[str, Any]:
+    labels = figure.shape.labels
+    return {
+        "leaves": figure.leaves,
+        "shaded": [labels[leaf] for leaf in figure.shaded],
+        "estimates": {n: text for n, text in zip(labels, figure.estimates, strict=False) if text},
+        "positions": dict(zip(labels, figure.states, strict=False)),
+    }
+
+
 def question_json(paper: Paper, question: Question) -> dict[str, Any]:
     """One line of `export --format json`."""
-    tree, posed, key, _ = question
+    tree, posed, key, explanation = question
     return {
         "version": JSON_VERSION,
         "student": paper.student,
@@ -84,6 +95,20 @@ def question_json(paper: Paper, question: Question) -> dict[str, Any]:
         "players": list(posed.figure.players),
         "text": list(posed.texts),
         "points": {item.name: item.points for item in posed.items},
+        "title": posed.title,
+        "description": describe(posed.figure),
+        "figure": _figure_json(posed.figure),
+        "items": [
+            {
+                "name": item.name,
+                "label": item.label,
+                "field": type(item.field).__struct_config__.tag,
+                "columns": [f"{posed.id}.{part}" for part in item.parts],
+                "options": options_of(item.field),
+            }
+            for item in posed.items
+        ],
+        "solution": explanation.notes,
         "answers": key_cells(posed, key),
         "accepted": {f"{posed.id}.{part}": list(texts) for part, texts in key.accepted.items()},
     }

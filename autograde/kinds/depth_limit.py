@@ -72,7 +72,8 @@ def _shallow(tree: Tree, estimates: dict[int, Number]) -> list[Any]:
 def _select(spec: Spec, case: Case, lot: Lot) -> Case | None:
     tree, stream = case.tree, lot.stream("estimates")
     shape, frontier = tree.shape, _frontier(spec, tree.shape)
-    best, is_misled = best_moves(tree, back_up(tree)), spec.wants("horizon", lot)
+    exact: list[Any] = back_up(tree)
+    best, is_misled = best_moves(tree, exact), spec.wants("horizon", lot)
     if spec.options.estimates:
         given = [read_exact("an estimate", text) for text in spec.options.estimates]
         chosen = best_moves(tree, _shallow(tree, dict(zip(frontier, given, strict=True))))
@@ -92,7 +93,11 @@ def _select(spec: Spec, case: Case, lot: Lot) -> Case | None:
             span = shape.under[node if attempt < _TRIES // 4 else 0]
             below = tree.numbers[span.start - shape.inner : span.stop - shape.inner]
             estimates[node] = stream.between(floor(min(below)), ceil(max(below)))
-        if best_moves(tree, _shallow(tree, estimates)) == target:
+        values = _shallow(tree, estimates)
+        # A move is refuted only if it looked better than it is.
+        gap = values[0] - exact[shape.children[0][target[0] - 1]]
+        is_refuted = gap > 0 if shape.players[0] == MAX else gap < 0
+        if best_moves(tree, values) == target and (is_refuted or is_misled is False):
             return Case(tree, {"estimates": tuple(map(plain, estimates.values()))})
     return None
 
@@ -109,7 +114,11 @@ def _pose(spec: Spec, case: Case) -> Question:
         line.append(next(c for c in shape.children[line[-1]] if values[c] == values[line[-1]]))
     shown = tuple("" if value is None else plain(value) for value in values[: shape.inner])
     seen = listed([plain(values[child]) for child in shape.children[0]])
-    verdict = "which is also best" if move in full.best_moves else f"not {plain(values[0])}"
+    verdict = (
+        "which is also best"
+        if move in full.best_moves
+        else f"and best play gives {plain(full.value)}"
+    )
     story = (
         f"At the limit the moves look worth {seen}, so the shallow search picks move {move}. "
         f"Its true value is {plain(worth)}, {verdict}."

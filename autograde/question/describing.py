@@ -16,7 +16,9 @@ def describe(figure: Figure) -> list[str]:
             ]
         elif node == 0:
             names = [f"{name} by move {move}" for move, name in enumerate(names, 1)]
-        facts = [player_name(player), *[_state(figure, 0)] * bool(figure.states and not node)]
+        facts = [player_name(player)]
+        if figure.states and not node:
+            facts.append(_state(figure, node))
         if figure.estimates and figure.estimates[node]:
             facts.append(f"estimate {figure.estimates[node]}")
         sentences.append(f"{shape.labels[node]} ({', '.join(facts)}) leads to {listed(names)}.")

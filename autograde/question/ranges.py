@@ -35,7 +35,7 @@ MEMBERS: /\{{{_END}([,;]{_END})*\}}|(@=)?{_END}/
 _SPELLINGS = (
     (rf"\b(minus |negative )(?={INFINITY})", "-"),
     (rf"(?<![a-z]){INFINITY}", "∞"),
-    (r"^(for|when|if|iff|only if|all|any) (?=.*[<>=])", ""),
+    (r"^((for|when|if|iff|only|all|any) )+(?=.*[<>=])", ""),
     (r"^\{ ?@ ?(?:∈ ?[rz] ?)?[|:](.*)\}$", r"\1"),
     (r"@ ?(∈|is in\b|in\b) ?", ""),
     (r"@ is ", "@ "),

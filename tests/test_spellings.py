@@ -1,0 +1,239 @@
+"""How ranges, functions, formulas and lists may be typed."""
+
+import random
+from fractions import Fraction
+
+import pytest
+from conftest import marked, variants
+
+from autograde.question.answers import Unreadable, read_answer
+from autograde.question.model import RangeField
+
+
+def one(keys):
+    return variants(keys, 1)[0]
+
+
+CLAMP = 'kind = "unknown"\ntree = "[3,[x,7]]"\nask = { function = 2 }\n'
+FORMULA = 'kind = "shape"\nask = { formula = 1 }\n'
+FULL = 'kind = "alphabeta-full"\ntree = "[[[1,4],[5,2]],[[0,3],[6,7]]]"'
+
+
+def read_range(text, integer=False):
+    return read_answer(text, RangeField("x", integer), None)
+
+
+@pytest.mark.parametrize(
+    ("plain", "spellings"),
+    [
+        (
+            "x <= 2",
+            [
+                "x<=2",
+                "2 ≥ x",
+                "(-inf, 2]",
+                "]-∞;2]",
+                "X ≤ 2.0",
+                "x ∈ (−∞, 2]",
+                "<=2",
+                "x =< 4/2",
+                "{x | x <= 2}",
+                "x<2 or x=2",
+                "-infinity < x <= 2",
+                "2 or less",
+                "for all x <= 2",
+            ],
+        ),
+        ("x > -2.5", ["x>-2,5", "]-2,5;+∞[", "(-5/2, oo)", "−2.5 < x"]),
+        ("1 < x <= 4", ["(1,4]", "4>=x>1", "x>1 and x<=4", "x > 1, x ≤ 4", "(x>1) & (x<=4)"]),
+        ("x < 1 or x >= 4", ["(-inf,1) U [4,inf)", "x>=4, x<1", "(-∞,1)∪[4,∞)", "x<1 || x>=4"]),
+        ("x < 3 or x > 3", ["x != 3", "x ≠ 3"]),
+        ("x = 3", ["3", "{3}", "[3,3]", "x==3"]),
+        ("any x", ["any", "all x", "ℝ", "(-inf, inf)", "all real numbers", "always"]),
+        ("none", ["∅", "never", "no x", "{}", "x<1 and x>2"]),
+    ],
+)
+def test_the_spellings_of_a_range_are_one_answer(plain, spellings):
+    assert {text: read_range(text) for text in [plain, *spellings]} == dict.fromkeys(
+        [plain, *spellings], plain
+    )
+
+
+def test_integer_ranges_are_compared_as_integers():
+    assert {
+        read_range(t, True)
+        for t in ("1<x<5", "[2,4]", "{2, 3, 4}", "2..4", "x=2,3,4", "(1.5, 4.5)")
+    } == {"2 <= x <= 4"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x",
+        "y<2",
+        "x=2,5",
+        "[4,1]",
+        "x<1,000",
+        "x<3, x<5",
+        "x<1/0",
+        "x < 9**9**9",
+        "x<1e999999999",
+        "__import__('os')",
+        " or ".join(f"x!={n}" for n in range(25)),
+        "(" * 500 + "x<1" + ")" * 500,
+        "1 2",
+    ],
+)
+def test_a_doubtful_range_goes_to_review(text):
+    assert isinstance(read_range(text), Unreadable)
+
+
+def test_random_ranges_hold_where_python_says():
+    rng = random.Random(0)
+    for _ in range(150):
+        clauses = [
+            f"x {rng.choice(['<', '<=', '>', '>=', '==', '!='])} {rng.randint(0, 4)}"
+            for _ in range(4)
+        ]
+        text = clauses[0] + "".join(f" {rng.choice(['and', 'or'])} {c}" for c in clauses[1:])
+        plain = (
+            read_range(text)
+            .replace(" = ", " == ")
+            .replace("any x", "True")
+            .replace("none", "False")
+        )
+        for x in (Fraction(n, 2) for n in range(-2, 11)):
+            assert eval(plain, {"x": x}) == eval(text, {"x": x}), text
+
+
+@pytest.mark.parametrize(
+    ("text", "score"),
+    [
+        ("min(7, max(x, 3))", 2),
+        ("f(x) = MAX{3, min{x,7}}", 2),
+        ("3 if x<3; x if 3<=x<=7; 7 if x>7", 2),
+        ("3 for x ≤ 3, 7 for x ≥ 7, x otherwise", 2),
+        ("x<3: 3; x in [3,7): x; else 7", 2),
+        ("3, x<3; x, 3<=x<7; 7, x>=7", 2),
+        ("if x<3 then 3, else min(x,7)", 2),
+        ("3 if x<3 else min(x,7)", 2),
+        ("3 if x<3; x if 3<x<7; 7 if x>7", 1),
+        ("3 if x<=3; x if 4<=x<=7; 7 if x>7", 0),
+        ("3 if x<5; x if 3<=x<=7; 7 if x>7", 0),
+        ("max(3, x)", 0),
+        ("max(3, min(x, 7.01))", 0),
+        ("7", 0),
+    ],
+)
+def test_functions(text, score):
+    mark = marked(one(CLAMP), "function", text)
+    assert (mark.score, mark.cause) == (score, "")
+
+
+def test_an_integer_function_needs_no_values_in_between():
+    question = one(CLAMP + "integer = true")
+    assert marked(question, "function", "3 if x<=3; x if 4<=x<=7; 7 if x>=8").score == 2
+
+
+@pytest.mark.parametrize(
+    ("parity", "text", "status"),
+    [
+        ("any", "b^⌊d/2⌋ + b^⌈d/2⌉ − 1", "right"),
+        ("any", "b**((d+1)//2) + b**(d//2) - 1", "right"),
+        ("any", r"b^{\lceil d/2 \rceil}+b^{\lfloor d/2 \rfloor}-1", "right"),
+        ("any", "2b^(d/2) - 1", "wrong"),
+        ("even", "2b^(d/2) - 1", "right"),
+        ("even", "2 × sqrt(b^d) - 1", "right"),
+        ("even", "b^ceil(d/2)+b^floor(d/2)-1", "right"),
+        ("even", "(2b)^(d/2) - 1", "wrong"),
+        ("odd", "(b+1) b^((d-1)/2) - 1", "right"),
+        ("odd", "b^(d/2)(√b + 1/√b) - 1", "right"),
+        ("even", "9**9**9**9", "wrong"),
+        ("even", "1/(b-b)", "wrong"),
+        ("even", "2b^d/2 - 1", "unreadable"),
+        ("even", "O(b^(d/2))", "unreadable"),
+        ("even", "2*n^(d/2)", "unreadable"),
+        ("even", "exec('1')", "unreadable"),
+        ("even", "b+" * 200 + "1", "unreadable"),
+    ],
+)
+def test_formulas(parity, text, status):
+    assert marked(one(f'{FORMULA}parity = "{parity}"'), "formula", text).status == status
+
+
+@pytest.mark.parametrize(
+    ("part", "text", "status"),
+    [
+        ("N5-in", "−∞, 4", "right"),
+        ("N5-in", "[-inf; 4.0]", "right"),
+        ("N5-in", "beta = 4, alpha = -infinity", "right"),
+        ("N5-in", "4, -inf", "wrong"),
+        ("N5-in", "4", "unreadable"),
+        ("N7-in", "x", "right"),
+        ("cuts", "L4, N7", "right"),
+        ("cuts", "N5-L4 and N3 -> N7", "right"),
+        ("cuts", "(N5, L4), (N3,N7)", "right"),
+        ("cuts", "L4 N7 L7 L8", "right"),
+        ("cuts", "N7", "partial"),
+        ("cuts", "N2-L4", "unreadable"),
+        (
+            "cuts",
+            " ".join([*(f"N{n}" for n in range(2, 8)), *(f"L{n}" for n in range(1, 9))]),
+            "wrong",
+        ),
+        ("sequence", "l1,l2,l3,l5,l6", "right"),
+        ("sequence", "L1-L2-L3-L5-L6", "right"),
+        ("sequence", "1 4 5 0 3", "right"),
+        ("sequence", "L2 L1 L3 L5 L6", "wrong"),
+        ("sequence", "L1-L3 L5 L6", "unreadable"),
+        ("line", "N1 → N2 → N4 → L2", "right"),
+        ("line", "n2-n4-l2", "right"),
+        ("line", "N1 N2 N5 L3", "wrong"),
+    ],
+)
+def test_windows_edges_and_sequences(part, text, status):
+    assert marked(one(FULL), part, text).status == status
+
+
+def test_options_go_by_letter_or_by_their_own_text():
+    question = one('kind = "gate"\nstyle = "single"')
+    [letter], options = question.key.accepted["value"], question.posed.items[0].field.options
+    for text in (f"({letter.lower()})", f"Option {letter}", options["ABCD".index(letter)]):
+        assert marked(question, "value", text).status == "right"
+    statuses = [marked(question, "value", text).status for text in ("A B C D", "none", "E", "999")]
+    assert statuses == ["wrong", "wrong", "unreadable", "unreadable"]
+
+
+def test_no_text_crashes_a_reader():
+    rng = random.Random(2)
+    words = [
+        *"()[]{},;:<>=-/^*|&.xbd0137 ",
+        "inf",
+        " if ",
+        " or ",
+        "min",
+        "else",
+        "L1",
+        "N2",
+        "√",
+        "≤",
+    ]
+    questions = [
+        one(keys)
+        for keys in (
+            FULL,
+            FORMULA,
+            CLAMP,
+            'kind = "unknown"',
+            'kind = "construct"',
+            'kind = "ordering"',
+        )
+    ]
+    statuses = set()
+    for _ in range(1500):
+        text = "".join(rng.choices(words, k=rng.randint(1, 7)))
+        for question in questions:
+            statuses |= {
+                marked(question, item.parts[0], text).status for item in question.posed.items
+            }
+    assert {"wrong", "unreadable"} <= statuses
