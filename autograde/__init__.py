@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from autograde.workflow.printing import PrintOptions
     from autograde.workflow.reporting import write_feedback, write_report
     from autograde.workflow.solving import draw, generate_trees, solve, when_pruned
+    from autograde.workflow.uploading import write_gradebook
 
 __all__ = [
     "AutogradeError",
@@ -44,6 +45,7 @@ __all__ = [
     "solve",
     "when_pruned",
     "write_feedback",
+    "write_gradebook",
     "write_report",
     "write_tree",
 ]
@@ -64,6 +66,7 @@ _HOMES = {
     "workflow.printing": ("PrintOptions",),
     "workflow.reporting": ("write_feedback", "write_report"),
     "workflow.solving": ("draw", "generate_trees", "solve", "when_pruned"),
+    "workflow.uploading": ("write_gradebook",),
 }
 
 

@@ -30,7 +30,7 @@ EXAMPLES = {
     "rescale": 'rescale = "square"',
     "tictactoe": "empty = 3",
     "nim": 'heaps = 3\ncounters = "6..7"',
-    "gate": 'branching = [3, 2, 2]\nstyle = "single"\nask = { strategy = 2 }',
+    "gate": 'style = "single"\nask = { strategy = 2 }',
 }
 HEAD = """# Gallery
 

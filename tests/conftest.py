@@ -93,12 +93,21 @@ def midterm():
     return (ROOT / "question_bank/presets/midterm.toml").read_text(encoding="utf-8")
 
 
+def _shared(name):
+    folder = ROOT.parent / "shared/lms" / name
+    if not folder.is_dir():
+        pytest.skip(f"the third-party {name} in ../shared are absent")
+    return folder
+
+
 @pytest.fixture(scope="session")
 def samples():
-    folder = ROOT.parent / "shared/lms/samples"
-    if not folder.is_dir():
-        pytest.skip("the third-party sample files in ../shared are absent")
-    return folder
+    return _shared("samples")
+
+
+@pytest.fixture(scope="session")
+def schemas():
+    return _shared("schemas")
 
 
 def variants(keys, count=12):

@@ -128,9 +128,17 @@ def test_audit_of_an_exam_agrees_with_its_key(exam):
 
 @pytest.mark.parametrize(
     "name",
-    [r.name for r in RECIPES if "tree" not in r.keys and any("move" in p for p in r.keys["ask"])],
+    [
+        r.name
+        for r in RECIPES
+        if "tree" not in r.keys
+        and (r.keys.get("style") == "single" or any("move" in p for p in r.keys["ask"]))
+    ],
 )
 def test_no_shortcut_beats_guessing_on_a_practice_recipe(name):
     [report] = autograde.audit(name, variants=180)
     guess = next(shortcut.moves for shortcut in report.shortcuts if shortcut.name == "guess")
-    assert all(s.moves[part] <= guess[part] + 5 for s in report.shortcuts for part in s.moves)
+    # Options are shuffled afresh for each student, so a neighbour's letter is right by luck alone.
+    tried = [s for s in report.shortcuts if s.move is not None or "neighbour" not in s.name]
+    assert all(s.moves[part] <= guess[part] + 5 for s in tried for part in s.moves)
+    assert not any("of the points" in warning for warning in report.warnings)

@@ -35,6 +35,16 @@ def test_the_commands_run_in_order(page, tmp_path, monkeypatch):
     assert (tmp_path / "midterm/report.html").exists()
 
 
+@pytest.mark.parametrize("system", ["moodle", "canvas", "prairielearn"])
+def test_the_export_commands_run(system, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "roster.csv").write_text(blocks(PAGES["docs/first-exam.md"], "csv")[0])
+    run("init", "--preset", "quiz")
+    script = re.search(r"```sh\n(.*?)```", PAGES[f"docs/{system}.md"], re.DOTALL)[1]
+    results = [run(*shlex.split(line)[1:]) for line in script.strip().splitlines()]
+    assert "Wrote" in results[-1].stdout
+
+
 def test_the_python_examples_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for code in blocks(PAGES["docs/api.md"], "python"):

@@ -379,6 +379,12 @@ def test_gate_options_are_distinct_and_keyed_rightly(style, part):
     assert len({key_of(question, part) for question in questions}) >= 4
 
 
+def test_a_tie_rule_that_leaves_no_true_option_is_refused(exam):
+    made = exam('[[question]]\nrecipe = "gate-pruned-msq"\nvalues = "1..6"', 80)
+    assert "none of the printed options" in refusal("correct", "ties", made.folder, "keep")
+    assert {row["student"]: row for row in rows(made.folder / "key.csv")} == made.key
+
+
 def test_a_numerical_gate_item_has_no_negative_marks():
     keys = 'kind = "gate"\nstyle = "numeric"\ntree = "[[8,6,-1],[1,5,7],[-4,-3,-12]]"\n'
     [question] = variants(keys + "ask = { move = 1 }", 1)
@@ -408,6 +414,8 @@ def test_a_numerical_gate_item_has_no_negative_marks():
         ('kind = "gate"\nalgorithm = "nim"', "algorithm cannot be"),
         ('kind = "gate"\nstyle = "numeric"\nask = { strategy = 1 }', "not numbers"),
         ("traps = { high-leaf = 1.5 }", "from 0 to 1"),
+        ('kind = "unknown"\ntree = "[2,[x,1]]"', "the answer to when-best on this tree"),
+        ('kind = "rescale"\nrescale = "linear"\ntraps = ["order-only"]', "never changes"),
         ("leaves = 7", "this shape has 9 leaves"),
     ],
 )

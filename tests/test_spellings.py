@@ -119,7 +119,9 @@ def test_random_ranges_hold_where_python_says():
         ("3 if x<3 else min(x,7)", 2),
         ("3 if x<3; x if 3<x<7; 7 if x>7", 1),
         ("3 if x<=3; x if 4<=x<=7; 7 if x>7", 0),
-        ("3 if x<5; x if 3<=x<=7; 7 if x>7", 0),
+        ("if x<3 then 3; else if x<7 then x; else 7", 2),
+        ("3 if x<3 else x if x<7 else 7", 2),
+        ("3 if x<3\nx if 3<=x<7\n7 otherwise", 2),
         ("max(3, x)", 0),
         ("max(3, min(x, 7.01))", 0),
         ("7", 0),
@@ -128,6 +130,10 @@ def test_random_ranges_hold_where_python_says():
 def test_functions(text, score):
     mark = marked(one(CLAMP), "function", text)
     assert (mark.score, mark.cause) == (score, "")
+
+
+def test_cases_that_overlap_and_differ_go_to_review():
+    assert "overlap" in marked(one(CLAMP), "function", "3 if x<=3, x if x<=7, else 7").cause
 
 
 def test_an_integer_function_needs_no_values_in_between():
@@ -151,6 +157,8 @@ def test_an_integer_function_needs_no_values_in_between():
         ("even", "9**9**9**9", "wrong"),
         ("even", "1/(b-b)", "wrong"),
         ("even", "2b^d/2 - 1", "unreadable"),
+        ("even", "2*b^0.5d-1", "unreadable"),
+        ("even", "2bd/2-1", "unreadable"),
         ("even", "O(b^(d/2))", "unreadable"),
         ("even", "2*n^(d/2)", "unreadable"),
         ("even", "exec('1')", "unreadable"),
@@ -174,6 +182,9 @@ def test_formulas(parity, text, status):
         ("cuts", "N5-L4 and N3 -> N7", "right"),
         ("cuts", "(N5, L4), (N3,N7)", "right"),
         ("cuts", "L4 N7 L7 L8", "right"),
+        ("cuts", "N5 L4, N3 N7", "right"),
+        ("cuts", "N5/L4 N3/N7", "right"),
+        ("cuts", "N5 L4", "unreadable"),
         ("cuts", "N7", "partial"),
         ("cuts", "N2-L4", "unreadable"),
         (

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from autograde.cli import bank, corrections, exams, marks, trees
+from autograde.cli import bank, corrections, exams, exports, marks, trees
 from autograde.errors import AutogradeError
 
 _REMEDIES = {
@@ -61,7 +61,9 @@ for _command in (
     marks.report,
     corrections.correct,
     corrections.history,
-    exams.export,
+    exports.export,
+    exports.templates,
+    exports.gradebook,
     trees.solve,
     trees.generate,
 ):

@@ -1,4 +1,4 @@
-"""`demo`, `init`, `build`, `add`, `print` and `export`."""
+"""`demo`, `init`, `build`, `add` and `print`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -154,29 +154,6 @@ def print_(folder: Path, as_json: bool, **given: Any) -> None:
     with progress_bar() as progress:
         issued = reprint(folder, options=options, progress=progress, **given)
     _report(issued, f"Printed {counted(len(issued.papers), 'paper')}.", as_json)
-
-
-@click.command()
-@click.argument("source")
-@click.option("--format", required=True, metavar="NAME", help="The format: json.")
-@click.option("--out", type=PATH, required=True, help="The file to write.")
-@click.option("--variants", type=click.IntRange(1), help="Variants of each question. [default: 10]")
-@click.option("--seed", help="The same seed gives the same variants. [default: random]")
-@jobs_option
-@json_option
-def export(source: str, out: Path, as_json: bool, **given: Any) -> None:
-    """Export questions with their keys.
-
-    SOURCE is an exam folder, a blueprint, or the name of a preset.
-    """
-    from autograde.workflow import exporting
-
-    with progress_bar() as progress:
-        count, seed = exporting.export(source, out, progress=progress, **given)
-    if as_json:
-        emit({"file": str(out), "questions": count, "seed": seed})
-    else:
-        click.echo(f"Wrote {counted(count, 'question')} to {out}, from the seed {seed}.")
 
 
 @click.command()

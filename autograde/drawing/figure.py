@@ -42,6 +42,20 @@ def draw_alone(figure: Figure, marks: Marks | None = None) -> Picture:
     return Picture(layout.width + 24, layout.height + 24, [Group(12, 12, items)])
 
 
+def draw_within(figure: Figure, marks: Marks | None, width: float) -> Picture:
+    """A figure that is no wider than `width`, unless it cannot be legible in that."""
+    needs = needs_of(figure)
+    layout = lay_out(needs, Style(11, 9), None, None)
+    if layout and layout.width > width:
+        layout = None
+    while layout is None:
+        styles = (Style(size, size - 2, columns) for columns in (False, True) for size in (11, 10))
+        layout = next(filter(None, (lay_out(needs, style, width, None) for style in styles)), None)
+        width = round(1.1 * width)
+    items = draw_figure(layout, figure, marks)
+    return Picture(layout.width + 12, layout.height + 12, [Group(6, 6, items)])
+
+
 def draw_figure(layout: Layout, figure: Figure, marks: Marks | None = None) -> list[Item]:
     shape = layout.shape
     items: list[Item] = []

@@ -11,14 +11,14 @@ from autograde.exam.records import Paper
 # single wrong character and every swap of two.
 _DIGITS = "23456789"
 _LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ"
-_ALPHABET = _DIGITS + _LETTERS
+ALPHABET = _DIGITS + _LETTERS
 # A spreadsheet takes no code of this form for a number or a date.
-_FORM = (_LETTERS, _DIGITS, _ALPHABET, _ALPHABET, _LETTERS)
+_FORM = (_LETTERS, _DIGITS, ALPHABET, ALPHABET, _LETTERS)
 
 
 def _check_character(body: str) -> str:
-    total = sum(weight * _ALPHABET.index(c) for weight, c in enumerate(body, 2))
-    return _ALPHABET[-total % len(_ALPHABET)]
+    total = sum(weight * ALPHABET.index(c) for weight, c in enumerate(body, 2))
+    return ALPHABET[-total % len(ALPHABET)]
 
 
 def new_code(seed: str, student: str, taken: Container[str]) -> str:
@@ -35,7 +35,7 @@ def tidy_code(text: str) -> str:
 
 
 def is_well_formed(code: str) -> bool:
-    is_spelt = len(code) == len(_FORM) + 1 and all(c in _ALPHABET for c in code)
+    is_spelt = len(code) == len(_FORM) + 1 and all(c in ALPHABET for c in code)
     return is_spelt and _check_character(code[:-1]) == code[-1]
 
 

@@ -58,6 +58,7 @@ class Response(NamedTuple):
 
     Each column names its question, so `paper` and the column together name the variant.
     `has_code` is false if the row gave no paper code, and `paper` is just the student's own.
+    `is_drawn` is true if a learning system drew these questions for the student from `paper`.
     """
 
     source: str
@@ -69,6 +70,7 @@ class Response(NamedTuple):
     problem: str = ""
     name: str = ""
     has_code: bool = False
+    is_drawn: bool = False
 
 
 class Override(Record, frozen=True, tag="override"):

@@ -39,8 +39,8 @@ MIGRATIONS: list[list[str]] = [
             for verb in ("update", "delete")
         ),
     ],
-    # Format 2 has more kinds of field in its questions, which an older release cannot read.
-    [],
+    # Format 2 also has more kinds of field in its questions, which an older release cannot read.
+    ["ALTER TABLE responses ADD COLUMN is_drawn INTEGER NOT NULL DEFAULT 0"],
 ]
 
 

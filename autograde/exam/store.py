@@ -196,7 +196,7 @@ class Store:
     def has_guests(self) -> bool:
         """Whether an open paper has been sat under an id other than its own."""
         query = """SELECT 1 FROM responses JOIN papers ON papers.number = paper
-            WHERE is_open AND responses.student != papers.student LIMIT 1"""
+            WHERE is_open AND NOT is_drawn AND responses.student != papers.student LIMIT 1"""
         return self._db.execute(query).fetchone() is not None
 
     def load_count(self) -> int:
@@ -206,7 +206,7 @@ class Store:
         query = "INSERT INTO loads VALUES (NULL, ?, ?, ?)"
         load = self._db.execute(query, (now(), source, digest)).lastrowid
         self._db.executemany(
-            "INSERT INTO responses VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO responses VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             ((load, *row[1:5], encode(row.cells).decode(), *row[6:]) for row in responses),
         )
 
@@ -217,11 +217,11 @@ class Store:
         for load, source in self._db.execute("SELECT number, source FROM loads ORDER BY number"):
             responses = []
             while row and row[1] == load:
-                line, student, paper, time, text, problem, name, has_code = row[2:]
+                line, student, paper, time, text, problem, name, *flags = row[2:]
                 cells = _TEXTS.decode(text)
                 responses.append(
                     Response(
-                        source, line, student, paper, time, cells, problem, name, bool(has_code)
+                        source, line, student, paper, time, cells, problem, name, *map(bool, flags)
                     )
                 )
                 row = rows.fetchone()

@@ -79,7 +79,8 @@ def _section(
     figures = [posed.figure, *(view.figure for view in explanation.views)]
     (layout, *others), landscape = press.fit_all(figures)
     width = press.width(landscape)
-    pieces = [question_heading(press, number, posed.title, _out_of(list(parts.values())), width)]
+    name = f"Question {number}"
+    pieces = [question_heading(press, name, posed.title, _out_of(list(parts.values())), width)]
     for block in posed.blocks:
         if isinstance(block, Paragraph):
             lines = press.paragraph(block.text, width, press.small, grey=GREY)
@@ -125,7 +126,7 @@ def _section(
         if not note.startswith("Trap ("):
             working += press.paragraph(minus(note), width, press.small)
     pieces += [*caption(press, "The working", width), joined(working[:4]), *working[4:]]
-    return Section(pieces, landscape, f"Question {number}")
+    return Section(pieces, landscape, name)
 
 
 def _their_figure(

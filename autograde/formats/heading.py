@@ -63,9 +63,9 @@ def _frame(press: Press, width: float, second: float, third: float, height: floa
     return Layer(items)
 
 
-def question_heading(press: Press, number: int, title: str, right: str, width: float) -> Piece:
+def question_heading(press: Press, name: str, title: str, right: str, width: float) -> Piece:
     size = 1.2 * press.body
-    text = f"Question {number}" + (f": {title}" if title else "")
+    text = name + (f": {title}" if title else "")
     room = width - (press.setter.width(right, True) + 2) * press.body
     lines = press.paragraph(text, room, size, bold=True)
     label = Piece(0, [press.setter.text(width, size, right, press.body, "end", bold=True)])

@@ -32,11 +32,15 @@ class Piece(NamedTuple):
 
 
 class Section(NamedTuple):
-    """Pieces that stay on one page if they can, such as one question. `name` heads an overflow."""
+    """Pieces that stay on one page if they can, such as one question.
+
+    `name` heads an overflow. The first section is a cover; any other that `is_cover` starts a page.
+    """
 
     pieces: list[Piece]
     landscape: bool = False
     name: str = ""
+    is_cover: bool = False
 
 
 class Footer(NamedTuple):
@@ -158,12 +162,14 @@ class Press:
     def _fill(self, sections: Sequence[Section]) -> list[tuple[bool, list[Item]]]:
         pages: list[tuple[bool, list[Item]]] = []
         y = 0.0
-        for index, (pieces, landscape, name) in enumerate(sections):
+        for index, (pieces, landscape, name, is_cover) in enumerate(sections):
             room = self.height(landscape)
             whole = sum(piece.height for piece in pieces)
-            # The first section is the cover, which should not be left alone on its page.
-            moves_whole = y + whole > room >= whole and index > 1
-            if not pages or pages[-1][0] != landscape or moves_whole:
+            # A cover should not be left alone on its page.
+            moves_whole = (
+                y + whole > room >= whole and index > 1 and not sections[index - 1].is_cover
+            )
+            if not pages or pages[-1][0] != landscape or moves_whole or is_cover:
                 pages.append((landscape, []))
                 y = 0.0
             for position, piece in enumerate(pieces):
@@ -191,13 +197,13 @@ class Press:
 
     def _footer(self, footer: Footer, count: str, landscape: bool) -> list[Item]:
         setter, size, width = self.setter, self.small, self.width(landscape)
-        right = f"Paper {footer.code}  ·  {count}"
+        right = f"Paper {footer.code}  ·  {count}" if footer.code else count
         room = width - (setter.width(right) + 2) * size
         y = 1.45 * size
         items: list[Item] = [self._rule(landscape), setter.text(width, y, right, size, "end")]
         student = setter.shortened(footer.student, size, room)
         items.append(setter.text(0, y, student, size))
-        x = (setter.width(student) + 1) * size
+        x = (setter.width(student) + bool(student)) * size
         if footer.name and room - x > 4 * size:
             items.append(setter.text(x, y, setter.shortened(footer.name, size, room - x), size))
         return items

@@ -30,14 +30,17 @@ def worksheet_pages(
     press: Press, cover: Cover, paper: Paper, questions: Sequence[Posed]
 ) -> Iterator[Picture]:
     """It is given only what was posed, so no trace of a key can reach the page."""
-    sections = [_section(press, number, posed) for number, posed in enumerate(questions, 1)]
+    sections = [
+        question_section(press, f"Question {number}", posed)
+        for number, posed in enumerate(questions, 1)
+    ]
     landscape = sections[0].landscape
     width = press.width(landscape)
     name = printable_name(press, paper.name)
     head = [
         title_block(press, cover, _total(tuple(posed.items for posed in questions)), width),
         identity_block(press, name, "" if paper.is_open else paper.student, paper.code, width),
-        *_instructions(press, cover.instructions, width),
+        *instruction_pieces(press, cover.instructions, width),
     ]
     pad = press.printing.duplex
     return press.pages([Section(head, landscape), *sections], _footer(paper, name), pad=pad)
@@ -47,7 +50,7 @@ def key_pages(
     press: Press, cover: Cover, paper: Paper, questions: Sequence[Question]
 ) -> Iterator[Picture]:
     sections = [
-        _section(press, number, question.posed, question)
+        question_section(press, f"Question {number}", question.posed, question)
         for number, question in enumerate(questions, 1)
     ]
     landscape = sections[0].landscape
@@ -86,7 +89,7 @@ def legend(press: Press, has_cuts: bool, width: float) -> Piece:
 
 
 @lru_cache(maxsize=8)
-def _instructions(press: Press, text: str, width: float) -> list[Piece]:
+def instruction_pieces(press: Press, text: str, width: float) -> list[Piece]:
     pieces = []
     for paragraph in filter(str.strip, text.split("\n\n")):
         pieces += [space(0.5 * press.body), *press.paragraph(paragraph, width)]
@@ -122,36 +125,38 @@ def view_pieces(
         yield figure_piece(press, layout, view.figure, view.marks)
 
 
-def _section(press: Press, number: int, posed: Posed, solved: Question | None = None) -> Section:
+def question_section(
+    press: Press, name: str, posed: Posed, solved: Question | None = None
+) -> Section:
     views = solved.explanation.views if solved else ()
     with at(f"question {posed.id}"):
         layouts, landscape = press.fit_all([posed.figure, *(view.figure for view in views)])
     width = press.width(landscape)
     pieces = [
-        *_introduction(press, number, posed.title, posed.texts, _total((posed.items,)), width),
+        *_introduction(press, name, posed.title, posed.texts, _total((posed.items,)), width),
         figure_piece(press, layouts[0], posed.figure, solved.explanation.marks if solved else None),
     ]
     if solved is None:
         pieces += blank_lines(press, posed.items, width)
-        return Section(pieces, landscape, f"Question {number}")
+        return Section(pieces, landscape, name)
     pieces += view_pieces(press, views, layouts[1:], width)
     for position, item in enumerate(posed.items):
         pieces += solved_lines(press, position, item, solved.key, width)
     for note in solved.explanation.notes:
         pieces += [space(0.25 * press.small), *press.paragraph(minus(note), width, press.small)]
-    return Section(pieces, landscape, f"Question {number}")
+    return Section(pieces, landscape, name)
 
 
 @lru_cache(maxsize=256)
 def _introduction(
     press: Press,
-    number: int,
+    name: str,
     title: str,
     texts: tuple[str, ...],
     points: str,
     width: float,
 ) -> list[Piece]:
-    pieces = [question_heading(press, number, title, points, width)]
+    pieces = [question_heading(press, name, title, points, width)]
     for text in texts:
         pieces += [*press.paragraph(text, width), space(0.2 * press.body)]
     return _in_blocks(pieces)

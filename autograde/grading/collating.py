@@ -95,7 +95,7 @@ def _edits(earlier: list[Response], rows: list[Response]) -> list[Response]:
 
 def _on_the_paper_sat(rows: list[Response]) -> list[Response]:
     """A row with no paper code is for the paper that the student's other rows give, if any."""
-    sat = next((row.paper for row in reversed(rows) if row.has_code), None)
+    sat = next((row.paper for row in reversed(rows) if row.has_code and not row.is_drawn), None)
     return [r if r.has_code or sat in (None, r.paper) else r._replace(paper=sat) for r in rows]
 
 
@@ -170,7 +170,8 @@ def counting(rows: list[Response]) -> tuple[dict[str, Response], dict[str, int]]
     papers: dict[str, int] = {}
     for row in rows:
         assert row.paper is not None
-        for question in {column.partition(".")[0] for column, text in row.cells.items() if text}:
+        answered = (column for column, text in row.cells.items() if text or row.is_drawn)
+        for question in {column.partition(".")[0] for column in answered}:
             if papers.get(question, row.paper) != row.paper:
                 cells = {c: r for c, r in cells.items() if c.partition(".")[0] != question}
             papers[question] = row.paper

@@ -3,17 +3,18 @@
 A shortcut is a way to answer without searching. Its answers go through the real marker.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from math import sqrt
+from math import lcm, sqrt
 from statistics import fmean, median
 from typing import Any
 
 from autograde.grading.credit import exact
 from autograde.grading.scoring import mark_question
-from autograde.question.answers import plainest, stored_amount
+from autograde.question.answers import member_name, plainest, stored_amount
 from autograde.question.model import (
     ChoiceField,
     EdgesField,
@@ -24,6 +25,7 @@ from autograde.question.model import (
     Question,
     SubsetField,
     ValuesField,
+    options_of,
 )
 from autograde.tree.model import CHANCE, LETTERS, MIN
 from autograde.tree.numbers import Number
@@ -32,18 +34,22 @@ from autograde.tree.numbers import Number
 # by this many pairs of students in a hundred beyond what its number of choices forces.
 MOST_ADVANTAGE = 5
 MOST_SHARED = 35
+# A shortcut may earn this many per cent of the points more than a guess.
+MOST_POINTS = 50
 # The hardest variant may take this many times the work of the easiest.
 MOST_SPREAD = 2
 GUESS = "guess"
 COPY = "copy a neighbour"
 MARK_ALL = "mark everything"
 
+Sheet = dict[str, str]
+
 
 @dataclass(frozen=True)
 class Shortcut:
     """In per cent: of the question's `points`, and of variants with the `move` right.
 
-    `moves` has that for each part that asks for a move; `move` is the highest of them.
+    `moves` has that for each part that is a choice; `move` is the highest of those for a move.
     """
 
     name: str
@@ -90,26 +96,56 @@ def _merits(figure: Figure) -> list[Number]:
     return [-value for value in values] if player == MIN else values
 
 
-def _plans(posed: Posed) -> dict[str, tuple[Sequence[int], str]]:
-    """For each shortcut that applies, the moves that it picks among and the value it writes."""
-    figure, shape = posed.figure, posed.figure.shape
+def _sheets(posed: Posed) -> dict[str, list[Sheet]]:
+    """For each shortcut that applies, the answers that it may hand in, each as often."""
+    sheets: dict[str, list[Sheet]] = {}
+    counts = {i.name: i.field.count for i in posed.items if isinstance(i.field, ChoiceField)}
+    if counts:
+        fields = {item.name: item.field for item in posed.items}
+        sheets[GUESS] = [
+            {name: member_name(turn % count + 1, fields[name]) for name, count in counts.items()}
+            for turn in range(lcm(*counts.values()))
+        ]
+    sheets |= _by_the_leaves(posed)
+    for item in posed.items:
+        numbers = [re.findall(r"(?<!\S)-?[\d./]*\d$", text) for text in options_of(item.field)]
+        if item.name in counts and item not in _move_items(posed) and numbers and all(numbers):
+            ranked = sorted(range(len(numbers)), key=lambda n: exact(numbers[n][0]))
+            for rank, option in enumerate(ranked, 1):
+                [sheet] = sheets.setdefault(f"option {rank} from the lowest", [{}])
+                sheet[item.name] = member_name(option + 1, item.field)
+    if posed.figure.states:
+        boxes = [part for part in posed.parts if part not in counts]
+        sheets |= {f"{text} everywhere": [dict.fromkeys(boxes, text)] for text in ("-1", "0", "1")}
+    everything = {
+        item.name: plainest(frozenset(range(1, item.field.count + 1)), item.field)
+        for item in posed.items
+        if isinstance(item.field, SubsetField | EdgesField)
+    }
+    return sheets | ({MARK_ALL: [everything]} if everything else {})
+
+
+def _by_the_leaves(posed: Posed) -> dict[str, list[Sheet]]:
+    """The shortcuts that pick a move."""
+    figure, shape, items = posed.figure, posed.figure.shape, _move_items(posed)
     moves = range(1, len(shape.children[0]) + 1)
-    plans: dict[str, tuple[Sequence[int], str]] = {}
-    has_move = bool(_move_items(posed))
-    if has_move:
-        plans[GUESS] = moves, ""
-    if (merits := _merits(figure)) and (has_move or "value" in posed.parts):
+
+    def picking(among: Iterable[int], **more: str) -> list[Sheet]:
+        return [{item.name: str(move) for item in items} | more for move in among]
+
+    sheets: dict[str, list[Sheet]] = {}
+    if (merits := _merits(figure)) and (items or "value" in posed.parts):
         spans = [shape.under[child] for child in shape.children[0]]
         groups = [merits[s.start - shape.inner : s.stop - shape.inner] for s in spans]
         means = [Fraction(sum(group), len(group)) for group in groups]
         tempting = [move for move in moves if max(merits) in groups[move - 1]]
-        plans["highest leaf"] = tempting, figure.leaves[merits.index(max(merits))]
-        if has_move:
-            plans["avoid the highest leaf"] = [m for m in moves if m not in tempting] or moves, ""
-            plans["best average"] = [move for move in moves if means[move - 1] == max(means)], ""
-    if has_move:
-        plans |= {f"always move {move}": ([move], "") for move in moves}
-    return plans
+        sheets["highest leaf"] = picking(tempting, value=figure.leaves[merits.index(max(merits))])
+        if items:
+            sheets["avoid the highest leaf"] = picking(
+                [m for m in moves if m not in tempting] or moves
+            )
+            sheets["best average"] = picking(m for m in moves if means[m - 1] == max(means))
+    return sheets | {f"always move {move}": picking([move]) for move in moves if items}
 
 
 class _Totals:
@@ -127,23 +163,14 @@ class _Totals:
         for sheet in sheets:
             marks = mark_question(posed, key, sheet)
             self.points += sum(float(mark.score) for mark in marks.values()) / most
-            for item in _move_items(posed):
-                if item.name in sheet:
+            for item in posed.items:
+                if item.name in sheet and isinstance(item.field, ChoiceField):
                     self.moves[item.name] += (marks[item.name].status == "right") / len(sheets)
 
     def result(self, name: str, count: int) -> Shortcut:
         moves = {part: round(100 * right / count, 1) for part, right in self.moves.items()}
-        return Shortcut(
-            name, round(100 * self.points / count, 1), max(moves.values(), default=None), moves
-        )
-
-
-def _everything(posed: Posed) -> dict[str, str]:
-    return {
-        item.name: plainest(frozenset(range(1, item.field.count + 1)), item.field)
-        for item in posed.items
-        if isinstance(item.field, SubsetField | EdgesField)
-    }
+        move = max((right for part, right in moves.items() if part.endswith("move")), default=None)
+        return Shortcut(name, round(100 * self.points / count, 1), move, moves)
 
 
 def _work(question: Question) -> int:
@@ -163,14 +190,7 @@ def audit_question(variants: Iterable[Question]) -> Fairness:
         posed, key = question.posed, question.key
         works.append(_work(question))
         figures.add(hash(posed.figure))
-        sheets = {
-            name: [
-                {item.name: str(move) for item in _move_items(posed)} | {"value": value}
-                for move in (moves if _move_items(posed) else [0])
-            ]
-            for name, (moves, value) in _plans(posed).items()
-        }
-        sheets |= {MARK_ALL: [marked]} if (marked := _everything(posed)) else {}
+        sheets = _sheets(posed)
         sheets |= {COPY: [neighbour]} if neighbour else {}
         for name, options in sheets.items():
             totals.setdefault(name, _Totals()).add(posed, key, options)
@@ -203,7 +223,10 @@ def _warnings(found: Fairness, forced: Mapping[str, float]) -> Iterable[str]:
         yield "Every student has the same tree, so every answer can be copied."
         return
     guess = next((shortcut.moves for shortcut in found.shortcuts if shortcut.name == GUESS), {})
+    luck = next((shortcut.points for shortcut in found.shortcuts if shortcut.name == GUESS), 0)
     for shortcut in found.shortcuts:
+        if shortcut.points > max(0, luck) + MOST_POINTS:
+            yield f"“{shortcut.name}” earns {shortcut.points:.0f}% of the points."
         for part, right in shortcut.moves.items():
             # A gap within three standard errors could be luck in a sample of this size.
             noise = 3 * sqrt(guess[part] * (100 - guess[part]) / found.variants)
@@ -223,5 +246,5 @@ def _warnings(found: Fairness, forced: Mapping[str, float]) -> Iterable[str]:
 def _remedy(shortcut: str) -> str:
     trap = "high-leaf" if "highest" in shortcut else "high-average" if "average" in shortcut else ""
     if not trap:
-        return "Loosen the constraints, so that any move can be best."
+        return "Loosen the constraints, or enlarge the tree."
     return f"Give the {trap} trap a rate: 2/3 for three moves, 1/2 for two."

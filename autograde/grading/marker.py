@@ -82,7 +82,7 @@ class Marker:
         main = rows[-1].paper if rows else self._own[student].number
         assert main is not None
         by_paper = {paper: self.keys(paper) for paper in {main, *papers.values()}}
-        if len(by_paper) > 1:
+        if len(by_paper) > 1 and not any(row.is_drawn for row in rows):
             codes = listed([self.papers[paper - 1].code for paper in sorted(by_paper)])
             cause = (
                 f"this student's answers are marked on different papers, {codes}: check the codes"

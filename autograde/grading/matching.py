@@ -41,6 +41,7 @@ class Directory:
 
     def __init__(self, papers: Sequence[Paper]) -> None:
         self.by_code = {paper.code: paper for paper in papers}
+        self.has_roster = any(not paper.is_open for paper in papers)
         self.by_name = {paper.name.casefold(): paper for paper in papers if paper.name}
         # For each kind of identifier, the papers under each loose spelling. "" is the id itself.
         self._kinds: dict[str, dict[str, list[tuple[str, Paper]]]] = {}
@@ -107,6 +108,24 @@ class Matcher:
             row.name,
             bool(row.paper),
         )
+
+    def student(self, row: AnswerRow) -> tuple[str, str]:
+        """Whose row this is, whichever papers it drew from; or the id as typed, and the doubt."""
+        typed = next(filter(None, row.ids), "")
+        try:
+            if row.fault or not typed:
+                raise _InDoubt(row.fault or "the row names no student: fill in the id")
+            if owner := self._owner(row, None, enrolled_only=True):
+                self._check_name(row, owner.student, owner)
+                return owner.student, ""
+            if self._directory.has_roster:
+                raise _InDoubt(
+                    f"{quote(typed)} is not among the roster's ids: put the student's id in the "
+                    "row, or add the student; then grade this file again"
+                )
+        except _InDoubt as doubt:
+            return typed, str(doubt)
+        return typed, ""
 
     def _check_name(self, row: AnswerRow, student: str, paper: Paper) -> None:
         """A name never identifies a student, but it can show that the id is wrong."""
@@ -200,7 +219,8 @@ def open_paper_notices(
     spellings: dict[str, list[str]] = {}
     sitters: dict[int, list[str]] = {}
     for student, responses in rows.items():
-        if (number := responses[-1].paper) and papers[number - 1].is_open:
+        number = None if responses[-1].is_drawn else responses[-1].paper
+        if number and papers[number - 1].is_open:
             sitters.setdefault(number, []).append(student)
             spellings.setdefault(loose(student), []).append(student)
     notices = [

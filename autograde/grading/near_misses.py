@@ -1,8 +1,9 @@
 """Plausible wrong answers to any part: for a simulated student, or as the options of a choice."""
 
 import re
-from collections.abc import Iterator
-from itertools import combinations, product
+from collections.abc import Iterable, Iterator
+from itertools import chain, combinations, islice, product
+from random import Random
 
 from autograde.grading.credit import exact
 from autograde.grading.scoring import judge
@@ -24,22 +25,48 @@ from autograde.question.model import (
 )
 from autograde.tree.numbers import plain
 
+_NEAREST = 16
 _NUMBER = re.compile(r"-?\d+(?:[./]\d+)?")
 
 
-def near_misses(posed: Posed, key: Key, item: Item, part: str) -> Iterator[str]:
-    """Different answers that the marker does not accept: the named mistakes', then small slips."""
-    position, figure, right = posed.parts.index(part), posed.figure, key.accepted[part][0]
-    named = [text for p in key.predictions for text in p.answers[position].split("|") if text]
-    seen = set()
-    for texts in (named, slips(right, item.field, figure)):
+def choices_for(posed: Posed, key: Key, item: Item, part: str, count: int, salt: str) -> list[str]:
+    """The key among up to `count` - 1 answers that the marker rejects, shuffled by `salt`.
+
+    Some come from named mistakes. The rest form a chain of small slips with the key at a random
+    place in it: if each were one slip from the key, the key would be the one most like the others.
+    """
+    figure, field, right = posed.figure, item.field, key.accepted[part][0]
+    chosen, rng = [right], Random(f"{salt} {part}")
+
+    def shuffled(texts: Iterable[str]) -> list[str]:
+        return sorted(texts, key=lambda text: rng.random())
+
+    def take(texts: Iterable[str]) -> str | None:
         for text in texts:
-            answer = read_answer(text, item.field, figure)
-            if answer is None or isinstance(answer, Unreadable) or answer in seen:
-                continue
-            seen.add(answer)
-            if judge(answer, part, item, key, figure)[0] < 1:
-                yield plainest(answer, item.field)
+            answer = read_answer(text, field, figure)
+            if answer is not None and not isinstance(answer, Unreadable):
+                text = plainest(answer, field)
+                if text not in chosen and judge(answer, part, item, key, figure)[0] < 1:
+                    chosen.append(text)
+                    return text
+        return None
+
+    def step(start: str) -> str | None:
+        near = slips(start, field, figure)
+        return take(chain(shuffled(islice(near, _NEAREST)), near))
+
+    position = posed.parts.index(part)
+    named = shuffled(
+        text for p in key.predictions for text in p.answers[position].split("|") if text
+    )
+    for _ in range(count // 3):
+        take(named)
+    before = int(rng.random() * (count - len(chosen) + 1))
+    for length in (before, count - len(chosen) - before):
+        end = right
+        for _ in range(length):
+            end = step(end) or step(right) or right
+    return shuffled(chosen)
 
 
 def slips(right: str, field: Field, figure: Figure) -> Iterator[str]:
@@ -50,19 +77,24 @@ def slips(right: str, field: Field, figure: Figure) -> Iterator[str]:
         key=exact,
     )
     if isinstance(field, SetField) and isinstance(answer, frozenset):
-        for member in range(1, field.count + 1):
+        # The last leaves come first, since they are the likeliest to be pruned.
+        for member in range(field.count, 0, -1):
             is_one = isinstance(field, ChoiceField)
             yield plainest(frozenset([member]) if is_one else answer ^ {member}, field)
     elif isinstance(field, SequenceField):
         yield from _sequences(right.split(), field, figure)
     elif isinstance(field, ValuesField):
         values = right.split(", ")
-        for one, other in sorted(combinations(range(len(values)), 2), key=lambda p: p[0] - p[1]):
+        for one, other in sorted(combinations(range(len(values)), 2), key=lambda p: p[1] - p[0]):
             swapped = list(values)
             swapped[one], swapped[other] = values[other], values[one]
             yield ", ".join(swapped)
     elif isinstance(field, WindowField):
-        yield from (f"({a}, {b})" for a, b in product(["-inf", *numbers], [*numbers, "inf"]))
+        alpha, beta = ("-inf", "inf") if right == "pruned" else right[1:-1].split(", ")
+        windows = [(alpha, "inf"), ("-inf", beta)]
+        windows += [pair for n in numbers for pair in ((n, beta), (alpha, n))]
+        yield "pruned"
+        yield from (f"({a}, {b})" for a, b in windows if "inf" in a + b or exact(a) < exact(b))
     elif isinstance(field, AlgebraField):
         yield from _algebra(right, field, numbers)
     elif isinstance(answer, Amount) and answer.value is not None:
@@ -95,7 +127,10 @@ def _algebra(right: str, field: AlgebraField, numbers: list[str]) -> Iterator[st
     if isinstance(field, RangeField):
         yield re.sub("[<>]=?", lambda sign: sign[0][0] + "=" * (len(sign[0]) == 1), right, count=1)
         yield right.translate(str.maketrans("<>", "><"))
-    yield from _renumbered(right, numbers)
+    for text in _renumbered(right, numbers):
+        ends = [exact(number) for number in _NUMBER.findall(text)]
+        if ends == sorted(set(ends)):
+            yield text
     for number, form in product(numbers, ("{0} <= {1}", "{0} > {1}", "min({0}, {1})")):
         yield form.format(field.letter, number)
 
@@ -110,7 +145,7 @@ def _sequences(labels: list[str], field: SequenceField, figure: Figure) -> Itera
             yield " ".join(shape.labels[node] for node in reversed(path))
     elif field.of == "leaves":
         leaves = shape.labels[shape.inner :]
-        ordered = leaves if labels[0] == leaves[0] else leaves[::-1]
+        ordered = leaves if labels[0] != leaves[-1] else leaves[::-1]
         for toggled in ordered[:0:-1]:
             yield " ".join(leaf for leaf in ordered if (leaf in labels) != (leaf == toggled))
     else:

@@ -1,13 +1,15 @@
 """GATE style: a numeric, single-choice or multi-select item, with options from named mistakes."""
 
 from dataclasses import replace
+from fractions import Fraction
 from functools import partial
-from typing import Literal, NamedTuple
+from itertools import combinations
+from typing import Any, Literal, NamedTuple
 
 from msgspec.structs import replace as changed
 
 from autograde.errors import RequestError
-from autograde.generate.stream import Lot, Stream
+from autograde.generate.stream import Lot
 from autograde.kinds import alphabeta, expectiminimax, maxn, minimax, paranoid
 from autograde.kinds.assembling import Guess, Part, assemble, figure_of, one
 from autograde.kinds.explaining import explain, traps_set, why_wrong
@@ -33,6 +35,8 @@ _STATEMENTS = {
     "evaluated": "The search evaluates {} leaves.",
 }
 
+_TRIES_PER_RANK = 200
+
 # What one solver says, by subject: a part's name, or the label of a node or a leaf.
 Says = dict[str, str]
 
@@ -50,6 +54,10 @@ class Claim(NamedTuple):
 def _check(spec: Spec) -> None:
     if not 2 <= spec.options.choices <= len(OPTION_LETTERS):
         raise RequestError(f"choices must be from 2 to {len(OPTION_LETTERS)}.")
+    source: Any = spec.source
+    moves = len(source.tree.shape.children[0]) if spec.is_given else source.branching[0].high
+    if spec.options.style == "single" and "move" in spec.asked and moves > len(OPTION_LETTERS):
+        raise RequestError(f"at most {len(OPTION_LETTERS)} moves can be options. Use numeric.")
     if spec.options.style == "numeric" and {"strategy", "pruned"} & set(spec.asked):
         raise RequestError("strategy and pruned are not numbers. Ask for value, move or evaluated.")
 
@@ -105,13 +113,29 @@ def _subjects(part: str, solution: Solution) -> set[str]:
     }[part]
 
 
-def _choose(spec: Spec, part: str, solution: Solution, stream: Stream, trues: int) -> list[Claim]:
+def _around(right: Claim, falses: list[Claim], count: int, lot: Lot) -> list[Claim]:
+    """Wrong numbers among which the right one has each rank in turn.
+
+    Most mistakes err on one side, so the rank would otherwise give the answer away. Where the
+    trees will not give a rank, the nearest is taken.
+    """
+
+    def size(claim: Claim) -> Fraction:
+        return Fraction(claim.answer.split()[-1])
+
+    rank, slack = lot.turn(right.subject, count + 1), lot.attempt // _TRIES_PER_RANK
+    for others in combinations(falses, count):
+        if abs(sum(size(claim) < size(right) for claim in others) - rank) <= slack:
+            return list(others)
+    return []
+
+
+def _choose(spec: Spec, part: str, solution: Solution, lot: Lot) -> list[Claim]:
     """The options of one item, or none if the mistakes give too few different wrong ones."""
-    truths, faulty = _solvers(solution)
+    (truths, faulty), stream = _solvers(solution), lot.stream(part)
     count, is_multi = spec.options.choices, spec.options.style == "multi"
     if part == "move" and not is_multi:
-        moves = len(solution.move_values)
-        return [Claim(part, str(n + 1)) for n in range(moves) if moves <= len(OPTION_LETTERS)]
+        return [Claim(part, str(n + 1)) for n in range(len(solution.move_values))]
     subjects, traps = _subjects(part, solution) if is_multi else {part}, traps_set(solution, spec)
     said = [(Claim(*pair), name) for name, _, says in faulty for pair in says.items()]
     wrong = stream.shuffled([(c, n) for c, n in said if c.subject in subjects and c not in truths])
@@ -120,8 +144,14 @@ def _choose(spec: Spec, part: str, solution: Solution, stream: Stream, trues: in
     falses = list(dict.fromkeys([*filter(None, baited), *(claim for claim, _ in wrong)]))
     rights = stream.shuffled(sorted(claim for claim in truths if claim.subject in subjects))
     if not is_multi:
-        chosen = [rights[0], *falses[: count - 1]]
+        others = falses[: count - 1]
+        if part != "pruned" and not (spec.is_given or solution.game.has_vectors):
+            others = _around(rights[0], falses, count - 1, lot)
+        if not set(list(dict.fromkeys(filter(None, baited)))[: count - 1]) <= set(others):
+            return []
+        chosen = [rights[0], *others]
     else:
+        trues = 1 + lot.turn(part, count - 1)
         chosen = _one_each(falses, [], count - trues)
         chosen += _one_each(rights, chosen, trues) if len(chosen) == count - trues else []
     is_whole = len(chosen) == count or (spec.is_given and not is_multi and len(chosen) > 1)
@@ -142,8 +172,7 @@ def _select(spec: Spec, case: Case, lot: Lot) -> Case | None:
         return case
     solution, details = solve_tree(case.tree, spec.rules), {}
     for part in spec.asked:
-        trues = 1 + lot.turn(part, spec.options.choices - 1)
-        if not (claims := _choose(spec, part, solution, lot.stream(part), trues)):
+        if not (claims := _choose(spec, part, solution, lot)):
             return None
         details[part] = tuple(f"{subject}:{answer}" for subject, answer in claims)
     return Case(case.tree, details)
@@ -183,21 +212,26 @@ def _pose(spec: Spec, case: Case) -> Question:
             continue
         claims = [Claim(*text.split(":")) for text in case.details[name]]
         texts = tuple(_text(claim, is_multi) for claim in claims)
-        if not (right := _letters([claim in truths for claim in claims])) and not is_multi:
+        if not (right := _letters([claim in truths for claim in claims])):
             raise RequestError(f"none of the printed options for {name} is right under that rule")
         if is_multi:
             label = "Which of these are true? One or more are."
-            parts[name] = one(label, SubsetField(len(texts), texts), " ".join(right) or "none")
+            parts[name] = one(label, SubsetField(len(texts), texts), " ".join(right))
         else:
             parts[name] = one(_STEMS[name], ChoiceField(len(texts), texts), *right)
         for row, (_, _, says) in zip(answers, faulty, strict=True):
             if all(claim.subject in says for claim in claims):
                 row[name] = [" ".join(_letters([says[s] == answer for s, answer in claims]))]
         for letter, claim in zip(OPTION_LETTERS, claims, strict=False):
-            names = [n for n, _, says in faulty if says.get(claim.subject) == claim.answer]
+            names = [f"“{n}”" for n, _, says in faulty if says.get(claim.subject) == claim.answer]
             if names and claim not in truths:
-                lead = f"In {name}, option" if spec.asks[1:] else "Option"
-                notes.append(f"{lead} {letter} comes from {listed([*dict.fromkeys(names)], 'or')}.")
+                lead = (
+                    f"In ({chr(ord('a') + spec.asked.index(name))}), option"
+                    if spec.asks[1:]
+                    else "Option"
+                )
+                named = listed([*dict.fromkeys(names)], "or")
+                notes.append(f"{lead} {letter} comes from the mistake {named}.")
     task, conventions = _WORDINGS[str(spec.rules.algorithm)](spec, case.tree)
     notes = [" ".join(notes)] if notes else []
     return assemble(
@@ -228,6 +262,7 @@ KIND = Kind(
     pose=_pose,
     parts={name: (name,) for name in _STEMS} | {"strategy": ("value", "move")},
     options=Keys,
+    defaults={"branching": [3, 3, 2]},
     rule="gate",
     select=_select,
     wanted="enough different wrong options from the named mistakes (lower choices for fewer)",

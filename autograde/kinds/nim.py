@@ -56,10 +56,10 @@ def _given(text: str) -> str:
 
 
 @lru_cache(maxsize=8)
-def _deck(game: Nim, heaps: int, counters: Span, one_best: bool) -> Deck:
+def _deck(game: Nim, heaps: int, counters: Span, asked: tuple[str, ...]) -> Deck:
     sizes = product(range(1, counters.high + 1), repeat=heaps)
     states = (",".join(map(str, s)) for s in sizes if counters.low <= sum(s) <= counters.high)
-    return deck_of(game, (Position(state, True) for state in states), one_best)
+    return deck_of(game, (Position(state, True) for state in states), asked)
 
 
 def _deal(spec: Spec, lot: Lot) -> Case:
@@ -68,7 +68,7 @@ def _deal(spec: Spec, lot: Lot) -> Case:
     if keys.position is not None:
         return case_of(game, Position(_given(keys.position), True), keys.plies)
     counters = read_span("counters", keys.counters, 2, MAX_COUNTERS)
-    deck = _deck(game, keys.heaps, counters, "move" in spec.asked)
+    deck = _deck(game, keys.heaps, counters, spec.asked)
     return case_of(game, deal_from(deck, lot), keys.plies)
 
 
@@ -94,6 +94,8 @@ KIND = Kind(
     pose=_pose,
     parts=GAME_PARTS,
     options=Keys,
+    # Most moves lose, so -1 in every box would earn most of any partial marks.
+    rule="all-or-nothing",
     deal=_deal,
     check=_check,
     is_scarce=True,

@@ -30,11 +30,13 @@ class Position(NamedTuple):
 Deck = dict[int, dict[int, dict[int, list[Position]]]]
 
 
-def deck_of(game: Game, positions: Iterable[Position], one_best: bool) -> Deck:
+def deck_of(game: Game, positions: Iterable[Position], asked: Sequence[str]) -> Deck:
+    """A position whose moves are all equally good is dealt only if its value is asked."""
     deck: Deck = {}
+    one_best = "move" in asked
     for position in positions:
         best, count = game.best_moves(*position), len(game.moves(*position))
-        if count > 1 and not (one_best and best[1:]):
+        if count > 1 and not (one_best and best[1:]) and (len(best) < count or "value" in asked):
             by_count = deck.setdefault(game.value(*position), {})
             by_count.setdefault(count, {}).setdefault(best[0] * one_best, []).append(position)
     if not deck:

@@ -20,6 +20,7 @@ from autograde.tree.model import CHANCE, Tree
 from autograde.tree.numbers import Number, plain
 
 _HABIT = "believes that any rescaling which keeps the order of the leaves keeps the best move"
+_RATE = Fraction(1, 2)
 _RESCALINGS: dict[str, tuple[str, Callable[[Number], Number]]] = {
     "square": ("v²", lambda v: v * v),
     "cube": ("v³", lambda v: v * v * v),
@@ -37,6 +38,10 @@ def _check(spec: Spec) -> None:
     lowest = source.values.low if isinstance(source, Request) else min(source.tree.numbers)
     if spec.options.rescale == "square" and lowest < 0:
         raise RequestError("squaring keeps the order only of leaves from 0 up. Change the values.")
+    if spec.options.rescale == "linear" and spec.rates.get("order-only", 0) not in (0, _RATE):
+        raise RequestError("a linear rescaling never changes the move. Drop order-only.")
+    if isinstance(source, Case) and not source.tree.odds:
+        raise RequestError("this tree has no chance node, so rescaling cannot matter. Add one.")
     if spec.rules.bounds or (isinstance(source, Case) and source.tree.shape.players[0] == CHANCE):
         raise RequestError("rescale needs a player at the root, and no bounds. Change that.")
 
@@ -104,7 +109,7 @@ KIND = Kind(
     parts={"value": ("value",), "move": ("move",), "new-value": (), "new-move": (), "changes": ()},
     options=Keys,
     defaults={"branching": 2, "depth": 2, "values": "0..12"},
-    mistakes={"order-only": Habit(_HABIT, Fraction(1, 2))},
+    mistakes={"order-only": Habit(_HABIT, _RATE)},
     select=_select,
     wanted="one best move before rescaling and one after, which differ as order-only asks",
     check=_check,

@@ -41,21 +41,21 @@ def _given(text: str) -> str:
 
 def _check(spec: Spec) -> None:
     keys = spec.options
-    if keys.empty is not None and (keys.position or not 2 <= keys.empty <= 7):
-        raise RequestError("empty must be from 2 to 7, and cannot go with position.")
+    if keys.empty is not None and not 2 <= keys.empty <= 7:
+        raise RequestError("empty must be from 2 to 7.")
     if keys.plies is not None and keys.plies < 1:
         raise RequestError("plies must be at least 1.")
 
 
 @cache
-def _deck(empty: int, one_best: bool) -> Deck:
-    return deck_of(_GAME, (Position(s, empty % 2 == 1) for s in _GAME.positions(empty)), one_best)
+def _deck(empty: int, asked: tuple[str, ...]) -> Deck:
+    return deck_of(_GAME, (Position(s, empty % 2 == 1) for s in _GAME.positions(empty)), asked)
 
 
 def _deal(spec: Spec, lot: Lot) -> Case:
     keys = spec.options
     if keys.position is None:
-        state = deal_from(_deck(keys.empty or _WHOLE_TREE, "move" in spec.asked), lot).state
+        state = deal_from(_deck(keys.empty or _WHOLE_TREE, spec.asked), lot).state
     else:
         state = _given(keys.position)
     empty = state.count(".")

@@ -108,6 +108,11 @@ def _select(spec: Spec, case: Case, lot: Lot) -> Case | None:
                 for subject in candidates
                 if any(i[:2] != (None, None) for i in _range(spec, outcomes, part, subject))
             ]
+            if not telling and spec.is_given:
+                raise RequestError(
+                    f"the answer to {part} on this tree is any or none. Leave it out of ask, or "
+                    "choose its subject with leaf or move."
+                )
             if not telling:
                 return None
             chosen = stream.choice(telling)

@@ -84,6 +84,7 @@ def read_answer(text: str, field: Field, figure: Figure) -> Reading:
             return write_range(ranges.read_range(tidy, field.letter, field.integer), field.letter)
         if isinstance(field, FormulaField):
             return formulas.read_formula(text, field)
+        tidy = tidied(re.sub(r"[,;]?\s*\n\s*", "; ", text.strip()))
         functions.read_function(tidy, field)
         return tidy
     except CannotRead as error:

@@ -77,6 +77,10 @@ def read_formula(text: str, field: FormulaField) -> str:
         raise CannotRead("is an order of growth, not an exact count")
     if re.search(r"\^ ?(\w|\([^()/]*\)) ?/", text):
         raise CannotRead("could divide the power or its exponent: add brackets, as in b^(d/2)")
+    if re.search(r"\^ ?[\d.]+ ?[a-z]", text):
+        raise CannotRead("does not show where its exponent ends: add brackets, as in b^(d/2)")
+    if "^" not in text and re.search(rf"{field.letters[0]}[({field.letters[-1]}⌈⌊]", text):
+        raise CannotRead("may have lost a superscript: write a power with ^, as in b^(d/2)")
     _parsed(text, field)
     return text
 

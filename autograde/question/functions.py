@@ -20,7 +20,7 @@ from autograde.tree.numbers import Number
 _ASIDE = re.compile(r"[\[\](][^\[\](){},;:<>]+[,;][^\[\](){},;:<>]+[\[\])]")
 _CASES = (
     r"(?:else )?(?:if|when|for) (?P<when>.+?)(?: then | ?: ?| ?, ?)(?P<value>[^<>]+)",
-    r"(?P<value>.+?),? (?:if|for|when|where|on) (?P<when>.+)",
+    r"(?:else )?(?P<value>.+?),? (?:if|for|when|where|on) (?P<when>.+)",
     r"(?P<when>.+?) ?(?::|->|→|⇒) ?(?P<value>.+)",
     r"(?P<value>[^<>=]+), ?(?P<when>.*[<>=].*)",
     r"(?P<value>[^<>=]+) \((?P<when>.*[<>=].*)\)",
@@ -31,10 +31,14 @@ _LINEAR = {"number", "letter", "min", "max", "arguments"}
 
 
 class Piece(NamedTuple):
-    """`where` is None for the values that no other piece covers."""
+    """`where` is None for the values that no other piece covers.
+
+    A piece that comes after "else" holds only where no earlier one does.
+    """
 
     formula: Any
     where: tuple[Interval, ...] | None
+    is_after_else: bool = False
 
 
 def _split(text: str, separator: str) -> list[str]:
@@ -61,6 +65,9 @@ def read_function(text: str, field: FunctionField) -> tuple[Piece, ...]:
     pieces = tuple(_piece(case, field, len(cases) == 1) for case in cases)
     if sum(piece.where is None for piece in pieces) > 1:
         raise CannotRead("has two cases that do not say when they hold")
+    for point in _points(_corners(pieces), field.integer):
+        if len(_values_at(pieces, field.letter, point)) > 1:
+            raise CannotRead("has cases that overlap and differ: write “else” between them")
     return pieces
 
 
@@ -79,14 +86,13 @@ def _piece(text: str, field: FunctionField, is_alone: bool) -> Piece:
         is_constant = node.data in ("neg", "truediv") and not any(node.find_data("letter"))
         if node.data not in _LINEAR and not is_constant:
             raise CannotRead(f"has arithmetic: use only numbers, {letter}, min, max and cases")
-    _corners((Piece(formula, where),))
-    return Piece(formula, where)
+    return Piece(formula, where, text.startswith("else "))
 
 
 def _corners(pieces: tuple[Piece, ...]) -> set[Number]:
     """Every number at which the function can bend or jump."""
     corners: set[Number] = set()
-    for formula, where in pieces:
+    for formula, where, _ in pieces:
         corners |= {end for interval in where or () for end in interval[:2] if end is not None}
         for node in formula.iter_subtrees():
             if node.data == "truediv" and not all(
@@ -99,26 +105,28 @@ def _corners(pieces: tuple[Piece, ...]) -> set[Number]:
     return corners
 
 
+def _points(corners: set[Number], integer: bool) -> list[Number]:
+    """Between two corners a function is a constant or the unknown, so two points settle it."""
+    ends = sorted({0, *corners})
+    points: list[Number] = [floor(end) + step for end in ends for step in range(-2, 4)]
+    thirds = [a + Fraction(b - a, 3) * n for a, b in pairwise(ends) for n in (1, 2)]
+    return points if integer else [*points, *ends, *thirds]
+
+
 def _values_at(pieces: tuple[Piece, ...], letter: str, number: Number) -> set[Any]:
     covering = [p for p in pieces if any(interval.holds(number) for interval in p.where or ())]
+    covering[1:] = [piece for piece in covering[1:] if not piece.is_after_else]
     at = {letter: sympy.Rational(number.numerator, number.denominator)}
     return {value_of(p.formula, at) for p in covering or [p for p in pieces if p.where is None]}
 
 
 @lru_cache(maxsize=8192)
 def likeness(given: str, right: str, field: FunctionField) -> Number:
-    """1 for the same function, a half if it only leaves out the ends of its cases, and else 0.
-
-    Between two corners each is a constant or the unknown itself, so two points there settle it.
-    """
+    """1 for the same function, a half if it only leaves out the ends of its cases, and else 0."""
     theirs, ours = read_function(given, field), read_function(right, field)
-    corners = sorted({0, *_corners(theirs), *_corners(ours)})
-    points: list[Number] = [floor(corner) + step for corner in corners for step in range(-2, 4)]
-    if not field.integer:
-        points += corners
-        points += [a + Fraction(b - a, 3) * n for a, b in pairwise(corners) for n in (1, 2)]
+    corners = _corners(theirs) | _corners(ours)
     share: Number = 1
-    for point in points:
+    for point in _points(corners, field.integer):
         values = _values_at(theirs, field.letter, point)
         if not values and point in corners:
             share = Fraction(1, 2)

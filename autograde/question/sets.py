@@ -100,8 +100,22 @@ def read_edges(text: str, figure: Figure) -> frozenset[int]:
     if NOTHING.fullmatch(text):
         return frozenset()
     nodes = {label.lower(): node for node, label in enumerate(shape.labels)}
-    text = re.sub(r"\(([nl]\d+), ?([nl]\d+)\)", lambda m: _pair(m, nodes, figure), text)
-    text = re.sub(r" ?(?:-+>?|→|\bto\b) ?", "-", re.sub(r"[()\[\]{}]|\bedges?\b", " ", text))
+    text = re.sub(r" ?(?:-+>?|→|\bto\b) ?", "-", re.sub(r"[\[\]{}]|\bedges?\b", " ", text))
+
+    def joined(pair: re.Match[str]) -> str:
+        """A parent and its child are one edge. Any other two labels are two."""
+        is_edge = shape.parents[nodes.get(pair[2], 0)] == nodes.get(pair[1])
+        return f"{pair[1]}{'-' if is_edge else ' '}{pair[2]}"
+
+    text = re.sub(r"(?<=\()([nl]\d+)[, ]+([nl]\d+)(?=\))", joined, text)
+    text = re.sub(r"([nl]\d+) ?/ ?([nl]\d+)", joined, text)
+    groups = [group.strip() for group in re.split(r"[,;]|\band\b", text) if group.strip()]
+    pairs = [re.sub(r"^([nl]\d+) ([nl]\d+)$", joined, group) for group in groups]
+    if pairs != groups:
+        if len(pairs) == 1 or not all("-" in pair for pair in pairs):
+            raise CannotRead("could name an edge by both its ends, or two edges: write N2-L4")
+        text = " ".join(pairs)
+    text = re.sub("[()]", " ", text)
     edges = set()
     for word in filter(None, SEPARATORS.split(text)):
         ends = [nodes.get(end, -1) for end in re.split(r"-|(?<=\d)(?=[nl])", word)]
@@ -116,12 +130,6 @@ def read_edges(text: str, figure: Figure) -> frozenset[int]:
         return node > 0 and (shape.parents[node] in edges or is_covered(shape.parents[node]))
 
     return frozenset(node for node in edges if not is_covered(node))
-
-
-def _pair(match: re.Match[str], nodes: dict[str, int], figure: Figure) -> str:
-    """`(N2, L4)` is one edge if the first is the parent of the second, and else a list."""
-    is_edge = figure.shape.parents[nodes.get(match[2], 0)] == nodes.get(match[1])
-    return f" {match[1]}{'-' if is_edge else ' '}{match[2]} "
 
 
 def read_options(text: str, options: tuple[str, ...]) -> frozenset[int]:

@@ -9,6 +9,7 @@ from autograde.errors import TableError, quote, suggest
 from autograde.tables import people
 from autograde.tables.model import Row, Table, header_key
 from autograde.tables.reading import column_named, read_table, unguarded
+from autograde.tables.reports import Attempt, Finder, advice_for, is_attempt, read_report
 from autograde.words import listed
 
 _PAPER = ("paper", "paper code", "code")
@@ -35,11 +36,15 @@ class AnswerRow(NamedTuple):
 
 @dataclass(frozen=True)
 class AnswerTable:
-    """`doubts` are sheets and columns that look like answers but were not read."""
+    """`doubts` are sheets and columns that look like answers but were not read.
+
+    A learning system's report of exported questions gives `attempts` in place of `rows`.
+    """
 
     rows: list[AnswerRow]
     notices: list[str]
     doubts: list[str]
+    attempts: list[Attempt] | None = None
 
 
 class _Names:
@@ -65,6 +70,7 @@ def read_answers(
     mapping: Mapping[str, str] | None = None,
     id_column: str | None = None,
     encoding: str | None = None,
+    find_code: Finder | None = None,
 ) -> AnswerTable:
     """`mapping` takes a header of the file to one of `columns`, or to a role such as `paper`."""
     names, mapping = _Names(columns), dict(mapping or {})
@@ -73,9 +79,13 @@ def read_answers(
     known = {*people.ID_HEADERS, *_PAPER, *_PART, *_ANSWER, *map(header_key, mapping)}
 
     def score(row: Sequence[str]) -> int:
+        if find_code and is_attempt(row, find_code):
+            return 0
         return sum(header_key(title) in known or bool(names.get(title)) for title in row)
 
     table = read_table(path, score, encoding)
+    if find_code and (attempts := read_report(table, find_code, id_column)) is not None:
+        return AnswerTable([], table.notices, table.doubts, attempts)
     roles, parts = _columns(table, names, mapping)
     ids = [roles["student"]] if "student" in roles else people.id_columns(table.header)
     ids = [column for column in ids if column not in parts]
@@ -88,7 +98,8 @@ def read_answers(
     if not (parts or is_long):
         raise TableError(
             f"{table.name} has no column of answers; its header has {_titles(table)}. Head them "
-            f"{listed(columns, most=4)}, or map each, as in --map 'Root value?={columns[0]}'."
+            f"{listed(columns, most=4)}, or map each, as in --map 'Root value?={columns[0]}'. "
+            f"{advice_for(table)}".rstrip()
         )
 
     def text(row: Row, role: str) -> str:

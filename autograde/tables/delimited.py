@@ -10,6 +10,9 @@ from autograde.tables import model
 from autograde.tables.model import HeaderScore, Row, Table, checked_row, find_header, over_limit
 
 _SEPARATORS = ",;\t|"
+_QUOTED_LINES = 200
+# Canvas puts the whole text of every variant into the header.
+_HEADER_LINES = 50_000
 
 
 def read_delimited(text: str, name: str, score: HeaderScore) -> Table:
@@ -66,7 +69,8 @@ def _records(lines: list[str], separator: str) -> Iterator[Row]:
 
 def _quoted_record(lines: list[str], start: int, separator: str) -> tuple[list[str], int, str]:
     """The cells of the record at `start`, how many lines it takes, and its fault if it has one."""
-    following = (lines[n] + "\n" for n in range(start, min(start + 200, len(lines))))
+    most = _QUOTED_LINES if start else _HEADER_LINES
+    following = (lines[n] + "\n" for n in range(start, min(start + most, len(lines))))
     reader = csv.reader(following, delimiter=separator, skipinitialspace=True, strict=True)
     try:
         return next(reader), reader.line_num, ""

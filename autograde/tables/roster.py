@@ -27,6 +27,7 @@ class Student:
 class Roster:
     students: list[Student]
     notices: list[str]
+    header: list[str] = field(default_factory=list)
 
 
 def student_fault(student: Student) -> str:
@@ -95,7 +96,7 @@ def read_roster(path: Path, *, id_column: str | None = None, encoding: str | Non
     if not students:
         causes = " ".join(notices[-1:]) or "Add a row for each student under the header."
         raise TableError(f"{table.name} has no students. {causes}")
-    return Roster(list(students.values()), notices)
+    return Roster(list(students.values()), notices, table.header)
 
 
 def _place(table: Table, row: Row) -> str:

@@ -20,14 +20,14 @@ def guarded(text: str) -> str:
 
 
 @contextmanager
-def csv_rows(path: Path) -> Iterator[Callable[[Iterable[str]], object]]:
+def csv_rows(path: Path, *, quote_all: bool = False) -> Iterator[Callable[[Iterable[str]], object]]:
     """Gives a function that writes one row. The file appears only when the block ends well."""
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file)
+        writer = csv.writer(file, quoting=csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL)
         yield lambda row: writer.writerow(map(guarded, row))
 
 
-def write_csv(path: Path, rows: Iterable[Sequence[str]]) -> None:
-    with csv_rows(path) as write:
+def write_csv(path: Path, rows: Iterable[Sequence[str]], *, quote_all: bool = False) -> None:
+    with csv_rows(path, quote_all=quote_all) as write:
         for row in rows:
             write(row)

@@ -1,17 +1,28 @@
-"""Exporting the questions of an exam folder, a blueprint or a preset."""
+"""Exporting the questions of an exam folder, a blueprint or a bank."""
 
-import json
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 from autograde.errors import ExamError, quote, suggest
-from autograde.exam.folder import refuse_own_file
-from autograde.files import AnyPath, replacing
-from autograde.formats.sheets import question_json
-from autograde.parallel import Progress, no_progress
+from autograde.exam.folder import FILE_NAME, refuse_own_file
+from autograde.exam.records import Paper
+from autograde.exam.store import Store, open_store
+from autograde.exam.variant_codes import variant_code
+from autograde.files import AnyPath, publish, replacing, scratch_folder
+from autograde.formats.exports import format_names, load_format
+from autograde.formats.exports.bank import Bank, Group, Pictures, Variant
+from autograde.formats.templating import Templates, template_names
+from autograde.parallel import CHUNK, Progress, in_order, no_progress
+from autograde.resources import data_folder
+from autograde.words import listed
 from autograde.workflow.sources import papers_of
 
-FORMATS = ("json",)
+FORMATS = tuple(format_names())
 DEFAULT_VARIANTS = 10
+# Pictures take long enough that a small batch is worth another process.
+_BATCH = CHUNK // 8
 
 
 def export(
@@ -21,22 +32,131 @@ def export(
     format: str = "json",
     variants: int | None = None,
     seed: str | None = None,
+    templates: AnyPath | None = None,
+    keep: AnyPath | None = None,
+    notify: Callable[[list[str]], object] | None = None,
     jobs: int = 1,
     progress: Progress = no_progress,
 ) -> tuple[int, str]:
-    """Write a line for each question of each paper. Returns how many, and the seed."""
+    """Write each variant of each question. Returns how many there are, and the seed.
+
+    `templates` is a folder of templates to use in place of ours. `keep` is a new exam folder for
+    a blueprint's variants, which `grade` needs. `notify` is told what marking the format loses.
+    """
     if format not in FORMATS:
         raise ExamError(f"there is no format {quote(format)}. {suggest(format, FORMATS)}")
-    out = Path(out)
+    out, chosen, is_issued = Path(out), load_format(format), Path(source, FILE_NAME).exists()
     refuse_own_file(out)
     if str(out) == "-" or out.resolve() == Path(source).resolve():
         raise ExamError(f"cannot export to {out}. Give --out the name of another file.")
+    if keep is not None and (is_issued or Path(keep).resolve() == out.resolve()):
+        raise ExamError("--keep needs a new folder of its own, and a blueprint or a bank to keep.")
+    for folder in filter(None, (None if chosen.suffix else out, keep and Path(keep))):
+        _refuse_used(Path(folder))
+    if out.is_dir() and chosen.suffix:
+        raise ExamError(f"{out} is a folder. Give --out a file, such as bank{chosen.suffix}.")
+    own, notices = _own_templates(templates)
     with papers_of(str(source), variants, DEFAULT_VARIANTS, seed, jobs, progress) as store:
-        papers, lines = store.papers(), 0
+        papers = store.papers()[:variants]
+        count = len(papers) * len(store.issued(1))
+        if chosen.most and count > chosen.most:
+            raise ExamError(
+                f"{count:,} questions are over the limit of {chosen.most:,} for {format}. "
+                "Lower --variants."
+            )
+        bank = bank_of(store, papers, Templates(own), chosen.pictures, jobs, progress)
         out.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(out) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
-            for paper in papers[:variants]:
-                for question in store.questions(paper.number):
-                    print(json.dumps(question_json(paper, question)), file=file)
-                    lines += 1
-        return lines, store.exam.seed
+        if chosen.suffix:
+            with replacing(out) as draft:
+                chosen.write(bank, draft)
+        else:
+            _write_folder(out, partial(chosen.write, bank))
+        if keep is not None:
+            _write_folder(Path(keep), lambda draft: shutil.copy(store.path, draft))
+        elif format in ("moodle", "gift", "canvas") and not is_issued:
+            notices.append(
+                "`autograde grade` can read the responses only with an exam folder. If you will "
+                "want that, export again with --keep DIR, or from a folder that `build` made."
+            )
+        if notify:
+            notify(bank.notices() + notices)
+        return count, store.exam.seed
+
+
+def _refuse_used(folder: Path) -> None:
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir()) or folder.samefile(".")):
+        raise ExamError(f"{folder} is already in use. Give the name of a new folder.")
+
+
+def _write_folder(folder: Path, write: Callable[[Path], object]) -> None:
+    target = folder.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with scratch_folder(target) as scratch:
+        (scratch / "draft").mkdir()
+        write(scratch / "draft")
+        publish(scratch / "draft", target)
+
+
+def _own_templates(folder: AnyPath | None) -> tuple[Path | None, list[str]]:
+    if folder is None:
+        return None, []
+    if not Path(folder).is_dir():
+        raise ExamError(f"{folder} is not a folder. `autograde templates DIR` makes one to edit.")
+    ours, theirs = template_names(data_folder("templates") / "export"), template_names(Path(folder))
+    strays = [name for name in theirs if name not in ours]
+    notice = f"{folder}: no template of ours is called {listed(strays, 'or', most=5)}."
+    return Path(folder), [notice] * bool(strays)
+
+
+def copy_templates(folder: AnyPath) -> list[str]:
+    """Copy the export templates into a new folder, to be edited. Returns their names."""
+    _refuse_used(Path(folder))
+    shutil.copytree(data_folder("templates") / "export", folder, dirs_exist_ok=True)
+    return template_names(Path(folder))
+
+
+def _variant(store: Store, paper: Paper, position: int) -> Variant:
+    question = store.question(paper.number, position)
+    return Variant(variant_code(paper.code, position, question.posed), paper, question)
+
+
+def _drawn(folder: Path, pictures: Pictures, batch: tuple[int, Sequence[Paper]]) -> list[Variant]:
+    position, papers = batch
+    with open_store(folder) as store:
+        variants = [_variant(store, paper, position) for paper in papers]
+    for variant in variants:
+        variant.draw(pictures)
+    return variants
+
+
+def bank_of(
+    store: Store,
+    papers: Sequence[Paper],
+    templates: Templates,
+    pictures: Pictures,
+    jobs: int,
+    progress: Progress,
+) -> Bank:
+    first = [_variant(store, papers[0], position) for position in range(len(store.issued(1)))]
+    starts, total = range(0, len(papers), _BATCH), len(papers) * len(first)
+    batches = [(n, papers[start : start + _BATCH]) for n in range(len(first)) for start in starts]
+    workers = jobs if pictures != "none" and total > 2 * _BATCH else 1
+
+    def groups() -> Iterator[Group]:
+        made = in_order(partial(_drawn, store.path.parent, pictures), batches, workers)
+
+        def variants(position: int) -> Iterator[Variant]:
+            for start in starts:
+                yield from next(made)
+                done = position * len(papers) + min(start + _BATCH, len(papers))
+                progress("Exporting", done, total)
+
+        for position, variant in enumerate(first):
+            posed = variant.question.posed
+            yield Group(position + 1, posed.id, posed.title, variant.points, variants(position))
+
+    def by_paper() -> Iterator[list[Variant]]:
+        return ([_variant(store, paper, n) for n in range(len(first))] for paper in papers)
+
+    mark = " ".join(variant.code for variant in first)
+    return Bank(store.exam.cover, store.exam.printing, templates, groups, by_paper, mark)

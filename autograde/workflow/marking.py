@@ -18,6 +18,7 @@ from autograde.grading.collating import Finding
 from autograde.grading.marker import Marker
 from autograde.grading.marks import StudentMarks
 from autograde.grading.matching import Directory, Matcher
+from autograde.grading.returning import Returns, find_code
 from autograde.parallel import Progress, no_progress
 from autograde.tables.answer_rows import read_answers
 from autograde.tree.numbers import Number
@@ -66,10 +67,18 @@ def grade(
                     f"{path} holds marks, not answers. Give the filled-in answers.csv."
                 )
             table = read_answers(
-                path, columns, mapping=mapping, id_column=id_column, encoding=encoding
+                path,
+                columns,
+                mapping=mapping,
+                id_column=id_column,
+                encoding=encoding,
+                find_code=find_code,
             )
             matcher, source = Matcher(directory, table.rows, shared), source_of(path, store)
             rows = [matcher.response(row, source) for row in table.rows]
+            if table.attempts:
+                returns = Returns(store, directory, table.attempts)
+                matcher, rows = returns.matcher, list(returns.responses(source))
             rows += [Response(source, 0, "", None, None, {}, doubt) for doubt in table.doubts]
             loads.append((source, rows))
             notices += table.notices + matcher.notices(str(path))
@@ -78,7 +87,7 @@ def grade(
                     "The key is now stored as everyone's answers. Before you grade real ones, run "
                     f"`autograde correct withdraw {folder} --file {path}`."
                 )
-            if not table.rows:
+            if not (table.rows or table.attempts):
                 notices.append(f"{path} has no answers in it.")
             del table, matcher, rows
         with store.transaction(writes=bool(loads) and not dry_run):
@@ -101,7 +110,7 @@ def _unseen(store: Store, loads: list[Load], notices: list[str], *, keep: bool) 
     for source, rows in loads:
         content = sha256()
         for row in rows:
-            content.update(encode(row[2:]))
+            content.update(encode(row[2:9]))
         digest = content.hexdigest()
         # A copy under a new name is the same file. An edit back to an earlier state is not.
         if digests.get(source) == digest or (source not in digests and digest in digests.values()):

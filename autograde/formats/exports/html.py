@@ -1,0 +1,37 @@
+"""One page that loads nothing and runs no script, with solutions that unfold."""
+
+from pathlib import Path
+
+from markupsafe import Markup
+
+from autograde.drawing.figure import draw_within, minus
+from autograde.drawing.svg import to_svg
+from autograde.formats.exports.bank import SCREEN_WIDTH, Bank, Format, in_words, write_text
+from autograde.formats.heading import points_text
+from autograde.formats.templating import one_line
+from autograde.grading.credit import exact
+from autograde.question.model import Figure, Marks, options_of
+
+MAX_QUESTIONS = 3000
+
+
+def _svg(figure: Figure, marks: Marks | None = None) -> Markup:
+    return Markup(
+        to_svg(draw_within(figure, marks, SCREEN_WIDTH), one_line(in_words(figure, marks)))
+    )
+
+
+def _write(bank: Bank, path: Path) -> None:
+    page = bank.templates.stream(
+        "page.html",
+        bank=bank,
+        contents=list(bank.groups()),
+        groups=bank.groups(),
+        svg=_svg,
+        points=lambda item: points_text(exact(item.points)),
+        options=lambda item: [minus(text) for text in options_of(item.field)],
+    )
+    write_text(path, page)
+
+
+FORMAT = Format(_write, ".html", most=MAX_QUESTIONS)

@@ -1,0 +1,114 @@
+"""Turning attempts in a learning system into stored answers, each on the variant that was drawn."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from autograde.errors import quote
+from autograde.exam.records import Paper, Response
+from autograde.exam.store import Store
+from autograde.exam.variant_codes import VARIANT_CODE, variant_code
+from autograde.grading.matching import Directory, Matcher
+from autograde.question.model import Posed, options_of
+from autograde.tables.answer_rows import AnswerRow
+from autograde.tables.reports import Attempt, Drawn
+
+_PART = re.compile(r", part ([\w-]+)")
+_LETTER = re.compile(r"\(([A-H])\)")
+
+
+class _Unplaced(Exception):
+    """Why a response cannot be put on a variant."""
+
+
+def find_code(text: str) -> tuple[str, str] | None:
+    if not (found := VARIANT_CODE.search(text)):
+        return None
+    part = _PART.match(text, found.end())
+    return found[0], part[1] if part else ""
+
+
+def _telling_ids(attempts: Sequence[Attempt], directory: Directory) -> list[int]:
+    """The id columns that the roster knows. A system's own numbers can match it by accident."""
+    counts = []
+    for column in range(len(attempts[0].ids)):
+        ids = [attempt.ids[column] for attempt in attempts]
+        kinds = directory.kinds_for(ids)
+        found = (directory.lookalikes(typed, kinds) for typed in ids if typed)
+        counts.append(sum(any(not paper.is_open for _, paper in pairs) for pairs in found))
+    return [column for column, count in enumerate(counts) if 2 * count >= max(counts)]
+
+
+class Returns:
+    """The rows for one report: one for each paper that an attempt drew a question from."""
+
+    def __init__(self, store: Store, directory: Directory, attempts: Sequence[Attempt]) -> None:
+        self._store, self._directory, self._attempts = store, directory, attempts
+        self._locate = lru_cache(maxsize=8192)(self._find)
+        columns = _telling_ids(attempts, directory) if attempts else []
+        self._rows = [
+            AnswerRow(
+                a.line, tuple(a.ids[n] for n in columns), "", a.submitted, {}, a.fault, a.name
+            )
+            for a in attempts
+        ]
+        self.matcher = Matcher(directory, self._rows, True)
+
+    def responses(self, source: str) -> Iterator[Response]:
+        for attempt, row in zip(self._attempts, self._rows, strict=True):
+            student, problem = self.matcher.student(row)
+            blank = Response(
+                source, row.line, student, None, row.submitted, {}, "", row.name, True, True
+            )
+            if problem:
+                yield blank._replace(cells={d.code: d.text for d in attempt.drawn}, problem=problem)
+                continue
+            by_paper: dict[int, dict[str, str]] = {}
+            for drawn in attempt.drawn:
+                try:
+                    paper, cells = self._read(drawn, attempt)
+                except _Unplaced as cause:
+                    yield blank._replace(cells={drawn.code: drawn.text}, problem=str(cause))
+                else:
+                    by_paper.setdefault(paper, {}).update(cells)
+            for paper, cells in by_paper.items():
+                yield blank._replace(paper=paper, cells=cells)
+
+    def _read(self, drawn: Drawn, attempt: Attempt) -> tuple[int, dict[str, str]]:
+        if not (found := self._locate(drawn.code)):
+            raise _Unplaced(f"the variant {drawn.code} is not from this exam: check the folder")
+        paper, posed = found
+        others = (self._locate(other.code) for other in attempt.drawn if other.code != drawn.code)
+        if any(other and other[1].id == posed.id for other in others):
+            raise _Unplaced(f"{posed.id} was drawn on several trees: use the system's own marks")
+        if (cells := _cells(drawn, posed)) is None:
+            raise _Unplaced(
+                f"the response {quote(drawn.text)} does not fill the gaps of {posed.id} one for "
+                "one: mend it in the file, with an empty place for each blank"
+            )
+        return paper.number, cells
+
+    def _find(self, code: str) -> tuple[Paper, Posed] | None:
+        found = VARIANT_CODE.fullmatch(code)
+        assert found
+        paper, position = self._directory.by_code.get(found[1]), int(found[2]) - 1
+        questions = self._store.issued(paper.number) if paper else []
+        if paper and 0 <= position < len(questions):
+            is_ours = variant_code(paper.code, position, questions[position]) == code
+            return (paper, questions[position]) if is_ours else None
+        return None
+
+
+def _cells(drawn: Drawn, posed: Posed) -> dict[str, str] | None:
+    """The text for each column. Every label but a lettered option's is itself an answer."""
+    parts = [drawn.part] if drawn.part else posed.parts
+    pieces = drawn.pieces(drawn.text, len(parts)) if drawn.text else [""] * len(parts)
+    if pieces is None or not set(parts) <= set(posed.parts):
+        return None
+    lettered = {item.name for item in posed.items if options_of(item.field)}
+    cells = {}
+    for part, text in zip(parts, pieces, strict=True):
+        if part in lettered and (letters := _LETTER.findall(text)):
+            text = " ".join(letters + re.findall(r"(?<=[;,])\s*None$", text))
+        cells[f"{posed.id}.{part}"] = text
+    return cells
