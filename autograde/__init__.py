@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from autograde.workflow.marking import grade
     from autograde.workflow.printing import PrintOptions
     from autograde.workflow.reporting import write_feedback, write_report
+    from autograde.workflow.scheduling import links, schedule
     from autograde.workflow.solving import draw, generate_trees, solve, when_pruned
     from autograde.workflow.uploading import write_gradebook
 
@@ -39,9 +40,11 @@ __all__ = [
     "export",
     "generate_trees",
     "grade",
+    "links",
     "preview",
     "recipes",
     "reprint",
+    "schedule",
     "solve",
     "when_pruned",
     "write_feedback",
@@ -65,6 +68,7 @@ _HOMES = {
     "workflow.marking": ("grade",),
     "workflow.printing": ("PrintOptions",),
     "workflow.reporting": ("write_feedback", "write_report"),
+    "workflow.scheduling": ("links", "schedule"),
     "workflow.solving": ("draw", "generate_trees", "solve", "when_pruned"),
     "workflow.uploading": ("write_gradebook",),
 }

@@ -47,26 +47,27 @@ def scratch_folder(beside: Path) -> Iterator[Path]:
     for old in beside.parent.iterdir():
         if old.name.startswith(prefix) and (old / _LOCK).exists():
             with suppress(sqlite3.Error):
-                _lock(old).close()
+                with locked(old / _LOCK):
+                    pass
                 shutil.rmtree(old, ignore_errors=True)
     folder = beside.with_name(prefix + secrets.token_hex(4))
     folder.mkdir()
     try:
-        with closing(_lock(folder)):
+        with locked(folder / _LOCK):
             yield folder
     finally:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def _lock(folder: Path) -> sqlite3.Connection:
+def locked(path: Path, patience: float = 0) -> closing[sqlite3.Connection]:
     """SQLite's lock is used because it is portable and ends with the process that holds it."""
-    connection = sqlite3.connect(folder / _LOCK, timeout=0, isolation_level=None)
+    connection = sqlite3.connect(path, timeout=patience, isolation_level=None)
     try:
         connection.execute("BEGIN EXCLUSIVE")
     except sqlite3.Error:
         connection.close()
         raise
-    return connection
+    return closing(connection)
 
 
 def publish(draft: Path, folder: Path) -> None:

@@ -1,6 +1,10 @@
 import csv
 import json
+import subprocess
+import sys
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryFile
 
 import pytest
 from click.testing import CliRunner
@@ -122,3 +126,27 @@ def marked(question, part, text, **others):
 
 def key_of(question, part):
     return question.key.accepted[part][0]
+
+
+@contextmanager
+def serving(*arguments):
+    """A real server on a free port of the loopback address. Gives its URL and its process."""
+    command = [
+        sys.executable,
+        "-m",
+        "autograde",
+        "serve",
+        *map(str, arguments),
+        "--port",
+        "0",
+        "--json",
+    ]
+    with (
+        TemporaryFile("w+") as log,
+        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log) as process,
+    ):
+        try:
+            process.log = log
+            yield json.loads(process.stdout.readline())["url"], process
+        finally:
+            process.terminate()

@@ -302,7 +302,9 @@ def marked_class(exam, roster):
 )
 def test_gradebooks_from_each_systems_own_roster(exam, samples, name, roster, expected):
     made = marked_class(exam, samples / roster)
-    run("gradebook", made.folder, "--format", name, "--roster", samples / roster)
+    flags = ("gradebook", made.folder, "--format", name, "--roster", samples / roster)
+    assert name == "moodle" or "out of 10, and the exam out of 2" in refusal(*flags)
+    run(*flags, "--out-of", 2)
     assert (made.folder / f"gradebook-{name}.csv").read_bytes().decode() == expected
 
 
@@ -323,3 +325,46 @@ def test_gradebooks_from_a_plain_roster(exam):
     assert "ignores" in refusal(
         "gradebook", made.folder, "--format", "canvas", "--column", "Final Score"
     )
+
+
+def test_later_rows_never_move_answers_to_another_tree(exam):
+    made = exam(TWO, ROSTER)
+    first, second = exported(made, "moodle")
+    perfect = [(first[2], right(first[2])), (second[3], right(second[3]))]
+    sheet = made.file(json.dumps([made.key["002"]]), "paper.json")
+    early = moodle_report([(f"s{n}@example.edu", "2026-03-02", perfect) for n in (1, 3)])
+    assert made.scores(sheet, made.file(early)) == {"001": 9, "002": 9, "003": 9}
+    blank = [(first[2], []), (second[3], [])]
+    later = moodle_report([(f"s{n}@example.edu", "2026-03-03", blank) for n in (2, 3)])
+    fix = made.file("student,q1.value\n001,99\n")
+    assert made.scores(made.file(later), fix) == {"001": 9, "002": 9, "003": 0}
+    [entry] = made.review
+    assert (entry["student"], entry["column"]) == ("001", "q1.value")
+
+
+def test_a_drop_down_that_canvas_leaves_out_is_placed_when_it_can_be(exam):
+    made = exam(TWO.replace("{ pruned", "{ value = 1, pruned"), ROSTER)
+    _, second = exported(made, "canvas")
+    answers = right(second[1])
+    drawn = [
+        ("001", "2026-03-02", [(second[1], answers[1:])]),
+        ("002", "2026-03-02", [(second[1], answers[:1])]),
+    ]
+    path = made.file(canvas_report(drawn))
+    assert made.scores(path, "--strict") == {"001": 4, "002": 1}
+    assert "no answers to q1" in run("grade", made.folder, path).stderr
+    assert "roster or answers" in refusal(
+        "gradebook", made.folder, "--format", "canvas", "--out", path
+    )
+
+
+def test_a_download_is_joined_on_one_column_and_checked_by_name(exam, samples):
+    roster = "id,name\n7002,Student One\nx,X\ny,Y\n0001236,三\n0001238,Student O'Five\n"
+    made = marked_class(exam, roster)
+    made.grade(made.file("student,q1.value\n0001238,2\n"))
+    download = ("--roster", samples / "canvas_gradebook.csv", "--out-of", 10)
+    assert "them: 7002." in run("gradebook", made.folder, "--format", "canvas", *download).stderr
+    assert [row["ID"] for row in rows(made.folder / "gradebook-canvas.csv")] == ["", "7003", "7005"]
+    run("gradebook", made.folder, "--format", "canvas", *download, "--key", "ID")
+    row = rows(made.folder / "gradebook-canvas.csv")[1]
+    assert (row["ID"], row["SIS User ID"]) == ("7003", "")

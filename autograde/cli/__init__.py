@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from autograde.cli import bank, corrections, exams, exports, marks, trees
+from autograde.cli import bank, corrections, exams, exports, marks, online, trees
 from autograde.errors import AutogradeError
 
 _REMEDIES = {
@@ -64,6 +64,10 @@ for _command in (
     exports.export,
     exports.templates,
     exports.gradebook,
+    online.serve,
+    online.links,
+    online.schedule,
+    online.backup,
     trees.solve,
     trees.generate,
 ):

@@ -76,7 +76,9 @@ def templates(folder: Path, as_json: bool) -> None:
     "--roster", type=PATH, help="The system's own download, for ids and the column's header."
 )
 @click.option(
-    "--key", metavar="HEADER", help="The roster's column that the system knows students by."
+    "--key",
+    metavar="COLUMN[=HEADER]",
+    help="The roster's column to match by, and what it is there.",
 )
 @click.option("--out-of", metavar="POINTS", help="Scale the marks to this maximum.")
 @json_option

@@ -13,6 +13,7 @@ from autograde.question.model import Figure, Marks
 from autograde.tree.model import CHANCE, MAX, MIN, player_name
 
 MAX_DRAWN_NODES = 2500
+BORDER = 6
 
 _LABEL_GREY = 0.25
 _SHADE = 0.85
@@ -42,8 +43,8 @@ def draw_alone(figure: Figure, marks: Marks | None = None) -> Picture:
     return Picture(layout.width + 24, layout.height + 24, [Group(12, 12, items)])
 
 
-def draw_within(figure: Figure, marks: Marks | None, width: float) -> Picture:
-    """A figure that is no wider than `width`, unless it cannot be legible in that."""
+def layout_within(figure: Figure, width: float) -> Layout:
+    """A layout that is no wider than `width`, unless it cannot be legible in that."""
     needs = needs_of(figure)
     layout = lay_out(needs, Style(11, 9), None, None)
     if layout and layout.width > width:
@@ -52,8 +53,13 @@ def draw_within(figure: Figure, marks: Marks | None, width: float) -> Picture:
         styles = (Style(size, size - 2, columns) for columns in (False, True) for size in (11, 10))
         layout = next(filter(None, (lay_out(needs, style, width, None) for style in styles)), None)
         width = round(1.1 * width)
-    items = draw_figure(layout, figure, marks)
-    return Picture(layout.width + 12, layout.height + 12, [Group(6, 6, items)])
+    return layout
+
+
+def draw_within(figure: Figure, marks: Marks | None, width: float) -> Picture:
+    layout = layout_within(figure, width)
+    items = [Group(BORDER, BORDER, draw_figure(layout, figure, marks))]
+    return Picture(layout.width + 2 * BORDER, layout.height + 2 * BORDER, items)
 
 
 def draw_figure(layout: Layout, figure: Figure, marks: Marks | None = None) -> list[Item]:

@@ -7,7 +7,9 @@ from autograde.errors import ExamError
 
 FILE_NAME = "exam.db"
 
-_OWN = re.compile(r"exam\.db.*|(answers|worksheets)(-added-\d+)?(\.\w+)?|(key|grades|review)\.\w+")
+_OWN = re.compile(
+    r"exam\.db.*|(answers|worksheets)(-added-\d+)?(\.\w+)?|(key|grades|review)\.\w+|instructor-secret"
+)
 
 
 def refuse_own_file(out: Path) -> None:

@@ -1,5 +1,6 @@
 """The records of `exam.db`, other than the questions."""
 
+from datetime import UTC, datetime
 from typing import Literal, NamedTuple, TypeAlias
 
 from autograde.question.model import Record
@@ -83,11 +84,15 @@ class Override(Record, frozen=True, tag="override"):
 
 
 class Withdraw(Record, frozen=True, tag="withdraw"):
-    """Sets aside what the first `loads` loads hold for a student, or took from a `source`."""
+    """Sets aside what the first `loads` loads hold for a student, or took from a `source`.
+
+    A student also loses what is theirs among the first `saves` saves from the web.
+    """
 
     student: str
     loads: int
     source: str = ""
+    saves: int = 0
 
 
 class Accept(Record, frozen=True, tag="accept"):
@@ -152,3 +157,13 @@ def in_force(history: list[Correction]) -> list[Correction]:
 def tie_rules(history: list[Correction]) -> dict[int, TieRule]:
     """The changes of the tie rule that count, by their number."""
     return {c.number: c.change for c in in_force(history) if isinstance(c.change, TieRule)}
+
+
+def withdrawn_saves(history: list[Correction]) -> dict[str, int]:
+    """For each student whose answers are withdrawn, the last save from the web that this covers."""
+    changes = (correction.change for correction in in_force(history))
+    return {c.student: c.saves for c in changes if isinstance(c, Withdraw) and not c.source}
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")

@@ -27,20 +27,43 @@ _TABLES = {
         PRIMARY KEY (paper, position, correction)""",
 }
 
-# Entry n takes a database from format n to format n + 1.
-MIGRATIONS: list[list[str]] = [
-    [
-        f"PRAGMA application_id = {APPLICATION_ID}",
-        *(f"CREATE TABLE {name} ({columns})" for name, columns in _TABLES.items()),
+_WEB_TABLES = {
+    "links": """number INTEGER PRIMARY KEY, made TEXT NOT NULL,
+        paper INTEGER NOT NULL REFERENCES papers, token TEXT NOT NULL,
+        digest BLOB NOT NULL UNIQUE""",
+    "schedules": "number INTEGER PRIMARY KEY, made TEXT NOT NULL, record BLOB NOT NULL",
+    "saves": """number INTEGER PRIMARY KEY, made TEXT NOT NULL,
+        paper INTEGER NOT NULL REFERENCES papers, loads INTEGER NOT NULL, cells TEXT NOT NULL""",
+    "events": """number INTEGER PRIMARY KEY, made TEXT NOT NULL,
+        paper INTEGER NOT NULL REFERENCES papers, event TEXT NOT NULL""",
+}
+
+
+def _append_only(tables: dict[str, str]) -> list[str]:
+    return [
+        *(f"CREATE TABLE {name} ({columns})" for name, columns in tables.items()),
         *(
             f"CREATE TRIGGER {name}_no_{verb} BEFORE {verb} ON {name} "
             "BEGIN SELECT RAISE(ABORT, 'exam.db is append-only'); END"
-            for name in _TABLES
+            for name in tables
             for verb in ("update", "delete")
         ),
-    ],
+    ]
+
+
+# Entry n takes a database from format n to format n + 1.
+MIGRATIONS: list[list[str]] = [
+    [f"PRAGMA application_id = {APPLICATION_ID}", *_append_only(_TABLES)],
     # Format 2 also has more kinds of field in its questions, which an older release cannot read.
-    ["ALTER TABLE responses ADD COLUMN is_drawn INTEGER NOT NULL DEFAULT 0"],
+    [
+        "ALTER TABLE responses ADD COLUMN is_drawn INTEGER NOT NULL DEFAULT 0",
+        "CREATE INDEX responses_by_student ON responses (student)",
+        *_append_only(_WEB_TABLES),
+        *(
+            f"CREATE INDEX {name}_by_paper ON {name} (paper)"
+            for name in ("links", "saves", "events")
+        ),
+    ],
 ]
 
 

@@ -3,8 +3,7 @@
 import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
-from datetime import UTC, datetime
+from contextlib import closing, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -24,6 +23,8 @@ from autograde.exam.records import (
     Response,
     tie_rules,
 )
+from autograde.exam.records import now as now
+from autograde.exam.sittings import Sittings
 from autograde.question.model import Explanation, Key, Posed, Question
 
 WAIT_SECONDS = 120
@@ -50,6 +51,10 @@ def pack(question: Question) -> Packed:
     return Packed(tree, _squeeze(posed), _squeeze(key), _squeeze(explanation))
 
 
+def _paper(number: int, code: str, student: str, name: str, ids: str, is_open: int) -> Paper:
+    return Paper(number, code, student, name, _TEXTS.decode(ids), bool(is_open))
+
+
 def _unpack(tree: str, posed: bytes, key: bytes, explanation: bytes) -> Question:
     return Question(
         tree,
@@ -59,17 +64,19 @@ def _unpack(tree: str, posed: bytes, key: bytes, explanation: bytes) -> Question
     )
 
 
-def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")
-
-
 @contextmanager
 def _connected(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
     """A connection, with whatever goes wrong in the database turned into a plain refusal."""
     address = f"{path.resolve().as_uri()}?mode={mode}"
     try:
         with closing(
-            sqlite3.connect(address, uri=True, timeout=WAIT_SECONDS, isolation_level=None)
+            sqlite3.connect(
+                address,
+                uri=True,
+                timeout=WAIT_SECONDS,
+                isolation_level=None,
+                check_same_thread=False,
+            )
         ) as connection:
             connection.execute("PRAGMA synchronous = FULL")
             yield connection
@@ -114,6 +121,27 @@ class Store:
         self.path = path
         self._db = connection
         self._revised: list[int] | None = None
+        self.sittings = Sittings(connection)
+
+    @property
+    def is_shared(self) -> bool:
+        """Whether it keeps a write-ahead log, so that readers and a writer never wait."""
+        return bool(self._db.execute("PRAGMA journal_mode").fetchone()[0] == "wal")
+
+    def share(self, wanted: bool) -> None:
+        """Start the log, or fold it back into the one file if nothing else has the exam open."""
+        if wanted:
+            self._db.execute("PRAGMA journal_mode = WAL")
+            return
+        self._db.execute("PRAGMA busy_timeout = 0")
+        with suppress(sqlite3.OperationalError):
+            self._db.execute("PRAGMA journal_mode = DELETE")
+
+    def copy_to(self, path: Path) -> None:
+        """A whole and consistent copy, even while others write."""
+        with closing(sqlite3.connect(path)) as copy:
+            self._db.backup(copy)
+            copy.execute("PRAGMA journal_mode = DELETE")
 
     @contextmanager
     def transaction(self, *, writes: bool = True, keep: bool = True) -> Iterator[None]:
@@ -134,11 +162,15 @@ class Store:
         return msgspec.json.decode(row[0], type=ExamRecord)
 
     def papers(self) -> list[Paper]:
-        rows = self._db.execute("SELECT * FROM papers ORDER BY number")
-        return [
-            Paper(number, code, student, name, _TEXTS.decode(identifiers), bool(is_open))
-            for number, code, student, name, identifiers, is_open in rows
-        ]
+        return [_paper(*row) for row in self._db.execute("SELECT * FROM papers ORDER BY number")]
+
+    def paper(self, number: int) -> Paper:
+        return _paper(
+            *self._db.execute("SELECT * FROM papers WHERE number = ?", (number,)).fetchone()
+        )
+
+    def paper_count(self) -> int:
+        return int(self._db.execute("SELECT coalesce(max(number), 0) FROM papers").fetchone()[0])
 
     def add_paper(self, paper: Paper, questions: Iterable[Packed]) -> None:
         row = (*paper[:4], encode(paper.identifiers).decode(), paper.is_open)
@@ -176,6 +208,12 @@ class Store:
             rows |= {n: row for n, *row in self._db.execute(query, (paper, only, correction))}
         return list(rows.values())
 
+    def posed(self, paper: int) -> list[Posed]:
+        """A paper's questions under the tie rules that are in force, with no answers."""
+        return [
+            _POSED.decode(zlib.decompress(row[0])) for row in self._current(paper, "posed", None)
+        ]
+
     def keys(self, paper: int, revisions: Iterable[int] | None = None) -> list[tuple[Posed, Key]]:
         """What marking needs, under the tie rules that are in force or under `revisions`."""
         return [
@@ -210,9 +248,10 @@ class Store:
             ((load, *row[1:5], encode(row.cells).decode(), *row[6:]) for row in responses),
         )
 
-    def loads(self) -> Iterator[tuple[str, list[Response]]]:
-        """Each load's source and rows, oldest first."""
-        rows = self._db.execute("SELECT * FROM responses ORDER BY number")
+    def loads(self, only: str | None = None) -> Iterator[tuple[str, list[Response]]]:
+        """Each load's source and rows, oldest first; or the rows of `only` one student."""
+        where, values = ("", ()) if only is None else ("WHERE student = ?", (only,))
+        rows = self._db.execute(f"SELECT * FROM responses {where} ORDER BY number", values)
         row = rows.fetchone()
         for load, source in self._db.execute("SELECT number, source FROM loads ORDER BY number"):
             responses = []

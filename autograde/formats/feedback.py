@@ -1,17 +1,24 @@
 """A student's feedback: their answers beside the right ones, what went wrong, and the working."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
-from autograde.drawing.figure import flag, minus, typeset
+from autograde.drawing.figure import flag, minus
 from autograde.drawing.layout import Layout
 from autograde.drawing.scene import Group, Line, Picture
 from autograde.drawing.scene import Item as Drawn
 from autograde.exam.records import Cover
 from autograde.formats.heading import identity_block, question_heading, title_block
 from autograde.formats.pages import GREY, Footer, Piece, Press, Section, joined
+from autograde.formats.solutions import (
+    closing_notes,
+    diagnosis,
+    out_of,
+    right_answer,
+    verdict,
+    working,
+)
 from autograde.formats.worksheet import caption, figure_piece, legend, printable_name, view_pieces
-from autograde.grading.marks import PartMark, StudentMarks, total
+from autograde.grading.marks import PartMark, StudentMarks
 from autograde.question.answers import Amount, plainest, read_answer
 from autograde.question.model import (
     OPTION_LETTERS,
@@ -22,17 +29,7 @@ from autograde.question.model import (
     SubsetField,
     options_of,
 )
-from autograde.tree.numbers import rounded
-from autograde.tree.trace import Step, sentence
 
-_VERDICTS = {
-    "right": "right",
-    "partial": "partly right",
-    "follow-through": "follows from your values",
-    "wrong": "wrong",
-    "blank": "no answer",
-    "unreadable": "could not be read",
-}
 _RULE_CHANGED = (
     "Your sheet gave the other rule for ties. The instructor has since changed it, "
     "and your answers are marked under the rule above."
@@ -54,12 +51,14 @@ def feedback_pages(
     for number, (question, printed) in enumerate(questions, 1):
         prefix = f"{question.posed.id}."
         parts = {part: marks.parts[prefix + part] for part in question.posed.parts}
-        sections.append(_section(press, number, question, printed, parts))
+        code = marks.other_codes.get(question.posed.id)
+        name = f"Question {number}" + (f" (from paper {code})" if code else "")
+        sections.append(_section(press, name, question, printed, parts))
     landscape = sections[0].landscape
     width = press.width(landscape)
     name = printable_name(press, marks.name)
     head = [
-        title_block(press, cover, f"Feedback: {_out_of(list(marks.parts.values()))}", width),
+        title_block(press, cover, f"Feedback: {out_of(list(marks.parts.values()))}", width),
         identity_block(press, name, marks.student, marks.paper, width),
         legend(press, any(question.explanation.marks.cuts for question, _ in questions), width),
     ]
@@ -67,24 +66,18 @@ def feedback_pages(
     return press.pages([Section(head, landscape), *sections], footer, pad=pad)
 
 
-def _out_of(parts: list[PartMark]) -> str:
-    score, most = total([part.score for part in parts]), total([part.max for part in parts])
-    return f"{typeset(rounded(score))} of {rounded(most)}"
-
-
 def _section(
-    press: Press, number: int, question: Question, printed: Posed, parts: dict[str, PartMark]
+    press: Press, name: str, question: Question, printed: Posed, parts: dict[str, PartMark]
 ) -> Section:
     posed, explanation = question.posed, question.explanation
     figures = [posed.figure, *(view.figure for view in explanation.views)]
     (layout, *others), landscape = press.fit_all(figures)
     width = press.width(landscape)
-    name = f"Question {number}"
-    pieces = [question_heading(press, name, posed.title, _out_of(list(parts.values())), width)]
+    pieces = [question_heading(press, name, posed.title, out_of(list(parts.values())), width)]
     for block in posed.blocks:
         if isinstance(block, Paragraph):
-            lines = press.paragraph(block.text, width, press.small, grey=GREY)
-            pieces += [line._replace(keep_with_next=True) for line in lines]
+            text = press.paragraph(block.text, width, press.small, grey=GREY)
+            pieces += [line._replace(keep_with_next=True) for line in text]
     if any(isinstance(block, Paragraph) and block not in printed.blocks for block in posed.blocks):
         pieces += press.paragraph(_RULE_CHANGED, width, press.small, bold=True)
     is_right = all(part.status == "right" for part in parts.values())
@@ -108,24 +101,18 @@ def _section(
             )
     pieces += _table(press, question, parts, width)
 
-    astray = next((part.first_error for part in parts.values() if part.first_error), "")
-    step = _step_for(astray, question) if astray else None
-    if notes := _diagnosis(question, parts, astray, step):
+    notes, step = diagnosis(question, parts)
+    if notes:
         pieces += caption(press, "What went wrong", width)
         for note in notes:
-            pieces += [*press.paragraph(minus(note), width), Piece(0.3 * press.body, ())]
-    working: list[Piece] = []
-    for node, run in groupby(explanation.trace, key=lambda step: step.node):
-        steps = list(run)
-        text = " ".join(sentence(each, layout.shape, question.key.order) for each in steps)
-        indent = min(layout.shape.depths[node], 12) * 1.4 * press.small
-        working += press.paragraph(
-            minus(text), width, press.small, bold=step in steps, indent=indent
-        )
-    for note in explanation.notes:
-        if not note.startswith("Trap ("):
-            working += press.paragraph(minus(note), width, press.small)
-    pieces += [*caption(press, "The working", width), joined(working[:4]), *working[4:]]
+            pieces += [*press.paragraph(note, width), Piece(0.3 * press.body, ())]
+    lines: list[Piece] = []
+    for depth, steps, said in working(question):
+        indent = min(depth, 12) * 1.4 * press.small
+        lines += press.paragraph(said, width, press.small, bold=step in steps, indent=indent)
+    for note in closing_notes(question):
+        lines += press.paragraph(note, width, press.small)
+    pieces += [*caption(press, "The working", width), joined(lines[:4]), *lines[4:]]
     return Section(pieces, landscape, name)
 
 
@@ -164,18 +151,15 @@ def _table(
         is_boxes = bool(item.nodes or item.captions)
         shown = [part for part in item.parts if not is_boxes or parts[part].status != "right"]
         for part in shown:
-            mark, accepted = parts[part], question.key.accepted[part]
-            right = " or ".join(map(typeset, accepted[:1] if is_boxes else accepted))
-            right = f"for example {right}" if part in question.key.checks else right
-            verdict = "set by the instructor" if mark.overridden else _VERDICTS[mark.status]
+            mark, right = parts[part], right_answer(question, item, part)
             typed = " ".join(mark.answer[:_LONGEST_ANSWER].split())
-            cells = (part, typed, right, _out_of([mark]), verdict if mark.max else "not counted")
+            cells = (part, typed, right, out_of([mark]), verdict(mark))
             rows.append(_row(press, cells, width))
         if rest := [parts[part] for part in item.parts if part not in shown]:
             name = f"{'other' if shown else 'all'} {item.name}"
             is_lost = any(part.score < part.max for part in rest)
-            verdict = "right, but the points need every node" if is_lost else "right"
-            rows.append(_row(press, (name, "", "", _out_of(rest), verdict), width))
+            note = "right, but the points need every node" if is_lost else "right"
+            rows.append(_row(press, (name, "", "", out_of(rest), note), width))
     return rows
 
 
@@ -192,44 +176,3 @@ def _row(press: Press, cells: Sequence[str], width: float, *, bold: bool = False
         x += share * width
     items.append(Line(((0, height), (width, height)), 0.6 if bold else 0.3, 0 if bold else 0.6))
     return Piece(height, items, keep_with_next=bold)
-
-
-def _step_for(label: str, question: Question) -> Step | None:
-    """The step of the correct search that settles this node or leaf."""
-    shape, trace = question.posed.figure.shape, question.explanation.trace
-    node = shape.labels.index(label)
-    reached = {step.node for step in trace} | {step.child for step in trace}
-    if node in reached:
-        if node >= shape.inner:
-            return next(step for step in trace if step.child == node)
-        own = [step for step in trace if step.node == node]
-        return next((step for step in own if step.event == "cutoff"), own[-1])
-    while node not in reached:
-        node = shape.parents[node]
-    return next((step for step in trace if step.node == node and step.event == "cutoff"), None)
-
-
-def _diagnosis(
-    question: Question, parts: dict[str, PartMark], astray: str, step: Step | None
-) -> list[str]:
-    named = {mistake for part in parts.values() for mistake in part.mistakes}
-    whys: dict[str, str] = {}
-    for prediction in question.key.predictions:
-        if prediction.mistake in named:
-            whys.setdefault(prediction.mistake, prediction.why)
-    lead = "Your answers fit the mistake"
-    notes = []
-    # Another rule for ties is the mildest explanation, so it leads where it fits.
-    for mistake, why in sorted(whys.items(), key=lambda pair: pair[0] != "tie-cutoff"):
-        notes.append(f"{lead} “{mistake}”. {why}")
-        lead = "They also fit"
-    if step:
-        shape = question.posed.figure.shape
-        if astray.startswith("L"):
-            astray += ", which is " + ("pruned" if step.event == "cutoff" else "evaluated")
-        notes.append(
-            f"Your work first differs from the correct search at {astray}. "
-            f"The step is in bold below: {sentence(step, shape, question.key.order)}"
-        )
-    notes += [f"Your answer to {name} {part.cause}." for name, part in parts.items() if part.cause]
-    return notes + [part.remark for part in parts.values() if part.remark]

@@ -35,6 +35,7 @@ from autograde.tree.numbers import Number, rounded
 # A part that is turned into a choice has this many options.
 CHOICES = 6
 _PLACES = 6
+_WRONG_TICKS = "Wrong ticks cost marks."
 
 
 class Option(NamedTuple):
@@ -148,7 +149,9 @@ def _wording(item: Item, is_native: bool) -> str:
     if not is_native:
         return label if item.nodes or item.captions else f"{label} Choose one."
     if isinstance(item.field, EdgesField):
-        return f"{label} Tick only the topmost edge of each part that is cut off."
+        return f"{label} Tick only the topmost edge of each part that is cut off. {_WRONG_TICKS}"
+    if isinstance(item.field, SubsetField):
+        return f"{label} {_WRONG_TICKS}"
     if isinstance(item.field, NumberField) and item.tolerance != "0":
         return f"{label} Give a decimal, to within {rounded(exact(item.tolerance), _PLACES)}."
     return label

@@ -74,10 +74,36 @@ def write_review(path: Path, findings: Iterable[Finding]) -> None:
 def _figure_json(figure: Figure) -> dict[str, Any]:
     labels = figure.shape.labels
     return {
+        "children": {labels[n]: [labels[c] for c in cs] for n, cs in enumerate(figure.children)},
+        "odds": {n: odds for n, odds in zip(labels, figure.odds, strict=False) if odds},
         "leaves": figure.leaves,
         "shaded": [labels[leaf] for leaf in figure.shaded],
         "estimates": {n: text for n, text in zip(labels, figure.estimates, strict=False) if text},
         "positions": dict(zip(labels, figure.states, strict=False)),
+    }
+
+
+def posed_json(posed: Posed) -> dict[str, Any]:
+    """What a student is shown. It is given no key."""
+    return {
+        "question": posed.id,
+        "kind": posed.kind,
+        "title": posed.title,
+        "text": list(posed.texts),
+        "players": list(posed.figure.players),
+        "figure": _figure_json(posed.figure),
+        "description": describe(posed.figure),
+        "points": {item.name: item.points for item in posed.items},
+        "items": [
+            {
+                "name": item.name,
+                "label": item.label,
+                "field": type(item.field).__struct_config__.tag,
+                "columns": [f"{posed.id}.{part}" for part in item.parts],
+                "options": options_of(item.field),
+            }
+            for item in posed.items
+        ],
     }
 
 
@@ -89,25 +115,8 @@ def question_json(paper: Paper, question: Question) -> dict[str, Any]:
         "student": paper.student,
         "name": paper.name,
         "paper": paper.code,
-        "question": posed.id,
-        "kind": posed.kind,
+        **posed_json(posed),
         "tree": tree,
-        "players": list(posed.figure.players),
-        "text": list(posed.texts),
-        "points": {item.name: item.points for item in posed.items},
-        "title": posed.title,
-        "description": describe(posed.figure),
-        "figure": _figure_json(posed.figure),
-        "items": [
-            {
-                "name": item.name,
-                "label": item.label,
-                "field": type(item.field).__struct_config__.tag,
-                "columns": [f"{posed.id}.{part}" for part in item.parts],
-                "options": options_of(item.field),
-            }
-            for item in posed.items
-        ],
         "solution": explanation.notes,
         "answers": key_cells(posed, key),
         "accepted": {f"{posed.id}.{part}": list(texts) for part, texts in key.accepted.items()},

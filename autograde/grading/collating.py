@@ -38,8 +38,15 @@ class Collation:
     notices: list[str] = field(default_factory=list)
 
 
-def collate(loads: Iterable[tuple[str, list[Response]]], withdrawn: Mapping[str, int]) -> Collation:
-    """`withdrawn` gives, for some students, how many of the loads no longer count for them."""
+def collate(
+    loads: Iterable[tuple[str, list[Response]]],
+    withdrawn: Mapping[str, int],
+    saved: Iterable[tuple[int, Response]] = (),
+) -> Collation:
+    """`withdrawn` gives, for some students, how many of the loads no longer count for them.
+
+    `saved` are rows from the web, each with the number of loads that came before it.
+    """
     history: dict[str, list[tuple[int, Response]]] = {}
     latest: dict[tuple[str, str], tuple[int, list[Response]]] = {}
     problems: dict[str, list[Response]] = {}
@@ -64,6 +71,12 @@ def collate(loads: Iterable[tuple[str, list[Response]]], withdrawn: Mapping[str,
                     edits = _edits(earlier if earlier_number >= since else [], rows)
                     history.setdefault(student, []).extend((number, row) for row in edits)
 
+    for before, row in saved:
+        entries = history.setdefault(row.student, [])
+        # They are numbered below zero, so that none is taken for a part of a file's load.
+        later = next((n for n, (number, _) in enumerate(entries) if number >= before), len(entries))
+        entries.insert(later, (-1 - before, row))
+
     result = Collation()
     for rows in problems.values():
         for row in rows:
@@ -73,7 +86,8 @@ def collate(loads: Iterable[tuple[str, list[Response]]], withdrawn: Mapping[str,
         if len(entries) > 1:
             entries = _in_time_order(entries, orders, result)
             _note_repeats(entries, result)
-        result.rows[student] = _on_the_paper_sat([row for _, row in entries])
+        rows = _clear_of_draws([row for _, row in entries], result)
+        result.rows[student] = _on_the_paper_sat(rows)
     for source, students in present.items():
         _note_gone(source, students, result)
     if silent := [student for student in withdrawn if student not in result.rows]:
@@ -87,10 +101,35 @@ def _edits(earlier: list[Response], rows: list[Response]) -> list[Response]:
     Cells that an edit left alone keep their old place in the order, so that saving a file again
     does not undo a correction that came from another.
     """
-    if len(earlier) != 1 or len(rows) != 1 or earlier[0][3:5] != rows[0][3:5]:
+    if len(earlier) != 1 or len(rows) != 1 or earlier[0][3:5] != rows[0][3:5] or rows[0].is_drawn:
         return rows
     cells = {c: text for c, text in rows[0].cells.items() if earlier[0].cells.get(c) != text}
     return [rows[0]._replace(cells=cells)]
+
+
+def _question(column: str) -> str:
+    return column.partition(".")[0]
+
+
+def _clear_of_draws(rows: list[Response], result: Collation) -> list[Response]:
+    """Less any answer with no paper code to a question that was drawn from another paper."""
+    drawn: dict[str, int | None] = {}
+    for position, row in enumerate(rows):
+        if row.is_drawn:
+            drawn |= dict.fromkeys(map(_question, row.cells), row.paper)
+        elif drawn and not row.has_code:
+            doubtful = [c for c in row.cells if drawn.get(_question(c), row.paper) != row.paper]
+            cause = (
+                "this student answered that question online, on another tree: add the paper code "
+                "if this is from their own sheet, or else use `autograde correct override`"
+            )
+            result.findings += [
+                finding(row, c, row.cells[c], cause) for c in doubtful if row.cells[c]
+            ]
+            rows[position] = row._replace(
+                cells={c: t for c, t in row.cells.items() if c not in doubtful}
+            )
+    return rows
 
 
 def _on_the_paper_sat(rows: list[Response]) -> list[Response]:
@@ -152,10 +191,12 @@ def _note_repeats(entries: list[tuple[int, Response]], result: Collation) -> Non
         is_edit = earlier.source == last.source and earlier_load != load
         if not is_edit and any(earlier.cells.get(column) for column in last.cells):
             kept = [c for c, text in last.cells.items() if not text and earlier.cells.get(c)]
-            but = " except where it is empty" if kept and earlier.source != last.source else ""
+            is_partial = kept and earlier.source != last.source and not last.is_drawn
+            but = " except where it is empty" if is_partial else ""
+            line = f", line {last.line}" if last.line else ""
             result.notices.append(
                 f"{quote(last.student)} has more than one row. The later one counts "
-                f"({PurePath(last.source).name}, line {last.line}){but}; all are kept."
+                f"({PurePath(last.source).name}{line}){but}; all are kept."
             )
             return
 
@@ -165,15 +206,20 @@ def counting(rows: list[Response]) -> tuple[dict[str, Response], dict[str, int]]
 
     An empty cell clears an answer from the same file only: two people may each mark some
     questions in a copy of the table. Answers to different papers are never mixed in a question.
+    A question from a learning system replaces an earlier one whole, unless it is blank and that
+    one was typed in.
     """
     cells: dict[str, Response] = {}
     papers: dict[str, int] = {}
     for row in rows:
         assert row.paper is not None
-        answered = (column for column, text in row.cells.items() if text or row.is_drawn)
-        for question in {column.partition(".")[0] for column in answered}:
-            if papers.get(question, row.paper) != row.paper:
-                cells = {c: r for c, r in cells.items() if c.partition(".")[0] != question}
+        answered = {_question(column) for column, text in row.cells.items() if text}
+        if row.is_drawn:
+            typed = {_question(column) for column, earlier in cells.items() if not earlier.is_drawn}
+            answered |= set(map(_question, row.cells)) - typed
+        for question in answered:
+            if row.is_drawn or papers.get(question, row.paper) != row.paper:
+                cells = {c: r for c, r in cells.items() if _question(c) != question}
             papers[question] = row.paper
         for column, text in row.cells.items():
             if text:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from autograde.errors import ExamError, quote
 from autograde.exam import records
-from autograde.exam.records import Correction, Response, in_force
+from autograde.exam.records import Correction, Paper, Response, in_force
 from autograde.exam.store import Store
 from autograde.grading.collating import Finding, collate, counting, finding
 from autograde.grading.credit import exact
@@ -23,7 +23,8 @@ from autograde.words import listed
 class Marker:
     """Marks what the store holds, plus `extra` loads, under its corrections or under `history`.
 
-    `findings` is complete once `students` has run to its end.
+    `findings` is complete once `students` has run to its end. With `only`, it reads and can mark
+    just that student, and `papers` saves it from reading those again.
     """
 
     def __init__(
@@ -31,6 +32,9 @@ class Marker:
         store: Store,
         extra: Iterable[tuple[str, list[Response]]] = (),
         history: list[Correction] | None = None,
+        *,
+        only: str | None = None,
+        papers: list[Paper] | None = None,
     ) -> None:
         if store.exam.scoring_version > records.SCORING_VERSION:
             raise ExamError(f"{store.path} uses newer scoring rules. Upgrade autograde to mark it.")
@@ -50,10 +54,11 @@ class Marker:
         files = {change.source: change.loads for change in withdrawals if change.source}
         loads = (
             (source, rows if number >= files.get(source, 0) else [])
-            for number, (source, rows) in enumerate(chain(store.loads(), extra))
+            for number, (source, rows) in enumerate(chain(store.loads(only), extra))
         )
-        collation = collate(loads, {c.student: c.loads for c in withdrawals if not c.source})
-        self.papers = store.papers()
+        saved = store.sittings.saved(records.withdrawn_saves(history), only)
+        collation = collate(loads, {c.student: c.loads for c in withdrawals if not c.source}, saved)
+        self.papers = papers or store.papers()
         self._rows = collation.rows
         self.findings: list[Finding] = collation.findings
         self.notices = collation.notices + open_paper_notices(self._rows, self.papers)
@@ -106,7 +111,7 @@ class Marker:
                 if (text := parts[column].answer) != override.answer:
                     cause = (
                         f"the mark was overridden when the answer was {quote(override.answer)}, "
-                        "and still is: undo the override, or make it again"
+                        "and the override still counts: undo it, or make it again"
                     )
                     self.findings.append(Finding("", "", student, column, text, cause))
 
@@ -120,7 +125,8 @@ class Marker:
                 self.findings.append(finding(row, column, text, cause))
         names = [own.name if own else "", *(row.name[:MAX_NAME_LENGTH] for row in reversed(rows))]
         name = next(filter(None, names), "")
-        return StudentMarks(student, name, self.papers[main - 1].code, papers, parts)
+        others = {q: self.papers[paper - 1].code for q, paper in papers.items() if paper != main}
+        return StudentMarks(student, name, self.papers[main - 1].code, papers, parts, others)
 
     def _reweight(self, posed: Posed, parts: dict[str, PartMark]) -> None:
         if not self._reweights:

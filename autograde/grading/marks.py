@@ -1,7 +1,7 @@
 """The results of marking."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
 from math import lcm
@@ -53,13 +53,17 @@ def json_number(number: Number) -> int | float:
 
 @dataclass(slots=True)
 class StudentMarks:
-    """`parts` is keyed by column, and `papers` gives each question's paper, in order."""
+    """`parts` is keyed by column, and `papers` gives each question's paper, in order.
+
+    `other_codes` has the code of each question's paper where that is not `paper`.
+    """
 
     student: str
     name: str
     paper: str
     papers: dict[str, int]
     parts: dict[str, PartMark]
+    other_codes: dict[str, str] = field(default_factory=dict)
 
     @property
     def score(self) -> Number:

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from fractions import Fraction
 from itertools import chain, combinations, islice, product
+from math import inf
 from random import Random
 
 from autograde.grading.credit import exact
@@ -11,7 +13,6 @@ from autograde.question.answers import Amount, Unreadable, plainest, read_answer
 from autograde.question.model import (
     AlgebraField,
     ChoiceField,
-    Field,
     Figure,
     FormulaField,
     Item,
@@ -23,7 +24,7 @@ from autograde.question.model import (
     ValuesField,
     WindowField,
 )
-from autograde.tree.numbers import plain
+from autograde.tree.numbers import Number, plain, simplest
 
 _NEAREST = 16
 _NUMBER = re.compile(r"-?\d+(?:[./]\d+)?")
@@ -52,7 +53,7 @@ def choices_for(posed: Posed, key: Key, item: Item, part: str, count: int, salt:
         return None
 
     def step(start: str) -> str | None:
-        near = slips(start, field, figure)
+        near = slips(start, item, figure)
         return take(chain(shuffled(islice(near, _NEAREST)), near))
 
     position = posed.parts.index(part)
@@ -69,9 +70,9 @@ def choices_for(posed: Posed, key: Key, item: Item, part: str, count: int, salt:
     return shuffled(chosen)
 
 
-def slips(right: str, field: Field, figure: Figure) -> Iterator[str]:
+def slips(right: str, item: Item, figure: Figure) -> Iterator[str]:
     """Texts that are one small change from `right`. Some may be right too, or unreadable."""
-    answer = read_stored(right, field)
+    field, answer = item.field, read_stored(right, item.field)
     numbers = sorted(
         {text for leaf in figure.leaves for text in _NUMBER.findall(leaf)} or {"-1", "0", "1"},
         key=exact,
@@ -94,15 +95,31 @@ def slips(right: str, field: Field, figure: Figure) -> Iterator[str]:
         windows = [(alpha, "inf"), ("-inf", beta)]
         windows += [pair for n in numbers for pair in ((n, beta), (alpha, n))]
         yield "pruned"
-        yield from (f"({a}, {b})" for a, b in windows if "inf" in a + b or exact(a) < exact(b))
+        yield from (
+            f"({a}, {b})"
+            for a, b in windows
+            if item.name != "windows" or "inf" in a + b or exact(a) < exact(b)
+        )
     elif isinstance(field, AlgebraField):
         yield from _algebra(right, field, numbers)
     elif isinstance(answer, Amount) and answer.value is not None:
-        yield from _renumbered(right, numbers)
+        is_value = bool(item.nodes or item.captions or item.name.endswith("value"))
+        if isinstance(answer.value, tuple) or (is_value and not figure.odds):
+            yield from _renumbered(right, numbers)
         if not isinstance(answer.value, tuple):
-            yield from (plain(answer.value + step) for step in (1, -1, 2))
+            yield from map(
+                plain, _neighbours(answer.value, is_value, len(figure.leaves), item.name)
+            )
     else:
         yield from [*figure.leaves, *numbers]
+
+
+def _neighbours(number: Number, is_value: bool, leaves: int, part: str) -> Iterator[Number]:
+    """Numbers of the same look. One that is no node's value is a count or a loss."""
+    unit = Fraction(1, 10 if "." in plain(number) else number.denominator)
+    least, most = (1, leaves) if part in ("evaluated", "fewest") else (0, inf)
+    near = (simplest(number + step * unit) for step in (1, -1, 2, -2, 3, -3))
+    return (other for other in near if is_value or least <= other <= most)
 
 
 def _renumbered(text: str, numbers: list[str]) -> Iterator[str]:
@@ -120,9 +137,10 @@ def _renumbered(text: str, numbers: list[str]) -> Iterator[str]:
 
 def _algebra(right: str, field: AlgebraField, numbers: list[str]) -> Iterator[str]:
     if isinstance(field, FormulaField):
-        first, last = field.letters[0], field.letters[-1]
-        yield from (right.replace(" - 1", ""), right.replace(" + 1", ""))
-        yield from (f"{first}^({last}/2)", f"{first}^{last} - 1", f"{first}*{last}")
+        changes = (("- 1", "+ 1"), ("+ 1", "- 1"), ("2", "3"), ("3", "2"), ("ceil", "floor"))
+        for old, new in (*changes, ("floor", "ceil"), ("- 1", f"- {field.letters[0]}")):
+            yield right.replace(old, new, 1)
+            yield new.join(right.rsplit(old, 1))
         return
     if isinstance(field, RangeField):
         yield re.sub("[<>]=?", lambda sign: sign[0][0] + "=" * (len(sign[0]) == 1), right, count=1)

@@ -1,7 +1,7 @@
 """Turning attempts in a learning system into stored answers, each on the variant that was drawn."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from autograde.errors import quote
@@ -9,7 +9,8 @@ from autograde.exam.records import Paper, Response
 from autograde.exam.store import Store
 from autograde.exam.variant_codes import VARIANT_CODE, variant_code
 from autograde.grading.matching import Directory, Matcher
-from autograde.question.model import Posed, options_of
+from autograde.question.answers import Unreadable, read_answer
+from autograde.question.model import EdgesField, Field, Posed, SubsetField, options_of
 from autograde.tables.answer_rows import AnswerRow
 from autograde.tables.reports import Attempt, Drawn
 
@@ -69,6 +70,10 @@ class Returns:
                     paper, cells = self._read(drawn, attempt)
                 except _Unplaced as cause:
                     yield blank._replace(cells={drawn.code: drawn.text}, problem=str(cause))
+                    # The question counts as blank, so that no earlier attempt's answer stands in.
+                    if found := self._locate(drawn.code):
+                        columns = (f"{found[1].id}.{part}" for part in found[1].parts)
+                        by_paper.setdefault(found[0].number, {}).update(dict.fromkeys(columns, ""))
                 else:
                     by_paper.setdefault(paper, {}).update(cells)
             for paper, cells in by_paper.items():
@@ -99,10 +104,34 @@ class Returns:
         return None
 
 
+def _aligned(pieces: list[str], posed: Posed) -> list[str] | None:
+    """A text for every part, if there is only one way to put the pieces in gaps that they fit."""
+    fields = [item.field for item in posed.items for _ in item.parts]
+
+    def fits(text: str, field: Field) -> bool:
+        if options_of(field):
+            return bool(_LETTER.search(text))
+        if isinstance(field, SubsetField | EdgesField) and not re.search("[a-z]", text.lower()):
+            return False
+        return not isinstance(read_answer(text, field, posed.figure), Unreadable)
+
+    def packed(texts: list[str], order: Iterable[int]) -> list[int]:
+        """Each piece in the first gap that it fits after the one before."""
+        places = iter(order)
+        return [next((n for n in places if fits(text, fields[n])), -1) for text in texts]
+
+    early = packed(pieces, range(len(fields)))
+    if -1 in early or early != packed(pieces[::-1], reversed(range(len(fields))))[::-1]:
+        return None
+    return [pieces[early.index(n)] if n in early else "" for n in range(len(fields))]
+
+
 def _cells(drawn: Drawn, posed: Posed) -> dict[str, str] | None:
     """The text for each column. Every label but a lettered option's is itself an answer."""
     parts = [drawn.part] if drawn.part else posed.parts
     pieces = drawn.pieces(drawn.text, len(parts)) if drawn.text else [""] * len(parts)
+    if pieces is not None and len(pieces) < len(parts):
+        pieces = _aligned(pieces, posed)
     if pieces is None or not set(parts) <= set(posed.parts):
         return None
     lettered = {item.name for item in posed.items if options_of(item.field)}

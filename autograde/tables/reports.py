@@ -22,7 +22,10 @@ Finder: TypeAlias = Callable[[str], tuple[str, str] | None]
 
 
 class Drawn(NamedTuple):
-    """One question that a student drew. `pieces` splits the response into that many gaps."""
+    """One question that a student drew. `pieces` splits the response for that many gaps.
+
+    It gives None if it cannot, and fewer if the report has left some out.
+    """
 
     code: str
     part: str
@@ -148,6 +151,6 @@ def _cloze(text: str, count: int) -> list[str] | None:
 
 
 def _blanks(text: str, count: int) -> list[str] | None:
-    """Blanks have commas between them. Canvas may leave one out, and then none can be placed."""
+    """Blanks have commas between them. Canvas may leave out one that is unanswered."""
     pieces = re.split(r"(?<!\\),", text) if count > 1 else [text]
-    return [p.replace("\\,", ",").strip() for p in pieces] if len(pieces) == count else None
+    return [p.replace("\\,", ",").strip() for p in pieces] if len(pieces) <= count else None

@@ -25,9 +25,12 @@ class Student:
 
 @dataclass(frozen=True)
 class Roster:
+    """`maxima` has, by header, what Canvas's row of possible points holds."""
+
     students: list[Student]
     notices: list[str]
     header: list[str] = field(default_factory=list)
+    maxima: dict[str, str] = field(default_factory=dict)
 
 
 def student_fault(student: Student) -> str:
@@ -96,7 +99,13 @@ def read_roster(path: Path, *, id_column: str | None = None, encoding: str | Non
     if not students:
         causes = " ".join(notices[-1:]) or "Add a row for each student under the header."
         raise TableError(f"{table.name} has no students. {causes}")
-    return Roster(list(students.values()), notices, table.header)
+    points = (
+        row.cells for row in table.rows if header_key(row.cells[0] or "") == "points possible"
+    )
+    maxima = {
+        title: cell or "" for title, cell in zip(table.header, next(points, ()), strict=False)
+    }
+    return Roster(list(students.values()), notices, table.header, maxima)
 
 
 def _place(table: Table, row: Row) -> str:

@@ -72,7 +72,7 @@ def export(
         else:
             _write_folder(out, partial(chosen.write, bank))
         if keep is not None:
-            _write_folder(Path(keep), lambda draft: shutil.copy(store.path, draft))
+            _write_folder(Path(keep), lambda draft: store.copy_to(draft / FILE_NAME))
         elif format in ("moodle", "gift", "canvas") and not is_issued:
             notices.append(
                 "`autograde grade` can read the responses only with an exam folder. If you will "

@@ -10,9 +10,10 @@ from pathlib import Path
 from msgspec.json import encode
 
 from autograde.errors import TableError
+from autograde.exam.folder import FILE_NAME
 from autograde.exam.records import Response
-from autograde.exam.store import Store, open_store
-from autograde.files import AnyPath
+from autograde.exam.store import WAIT_SECONDS, Store, open_store
+from autograde.files import AnyPath, locked
 from autograde.formats.sheets import grades_table, write_review
 from autograde.grading.collating import Finding
 from autograde.grading.marker import Marker
@@ -22,6 +23,7 @@ from autograde.grading.returning import Returns, find_code
 from autograde.parallel import Progress, no_progress
 from autograde.tables.answer_rows import read_answers
 from autograde.tree.numbers import Number
+from autograde.words import listed
 
 Load = tuple[str, list[Response]]
 
@@ -79,6 +81,14 @@ def grade(
             if table.attempts:
                 returns = Returns(store, directory, table.attempts)
                 matcher, rows = returns.matcher, list(returns.responses(source))
+                drawn = {
+                    column.partition(".")[0] for row in rows if row.paper for column in row.cells
+                }
+                if absent := [posed.id for posed in store.issued(1) if posed.id not in drawn]:
+                    notices.append(
+                        f"{path} has no answers to {listed(absent)}. If that was not in the quiz, "
+                        "take its parts out with `autograde correct drop`."
+                    )
             rows += [Response(source, 0, "", None, None, {}, doubt) for doubt in table.doubts]
             loads.append((source, rows))
             notices += table.notices + matcher.notices(str(path))
@@ -134,7 +144,11 @@ def mark_class(
     """Mark what the store holds, and write `grades.csv` and `review.csv` if `writes`."""
     folder = store.path.parent
     # The lock is held until the files are in place, so the last command leaves the latest marks.
-    with store.transaction(writes=writes), ExitStack() as stack:
+    # While students are saving answers it is a lock of its own, so that they need not wait.
+    with ExitStack() as stack:
+        if writes and store.is_shared:
+            stack.enter_context(locked(folder / f"{FILE_NAME}-marking", WAIT_SECONDS))
+        stack.enter_context(store.transaction(writes=writes and not store.is_shared))
         marker = Marker(store, extra)
         graded = Graded(findings=marker.findings, notices=marker.notices)
         add = (

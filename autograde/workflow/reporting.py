@@ -66,18 +66,24 @@ def write_feedback(
     return run.to_files(_feedback, marks, target, progress, among=marked), notices
 
 
-def write_report(folder: AnyPath, *, out: AnyPath | None = None) -> Path:
-    """Write the class report, by default to `report.html` in the exam's folder."""
+def report_page(store: Store) -> str:
+    """The class report. Call it in a transaction."""
     from autograde.formats.report import render_report
     from autograde.grading.analysis import analyse
 
+    marker, corrections = _marker(store), describe_history(store)
+    return render_report(
+        store.exam.cover, analyse(marker), marker.papers, all_habits(), corrections
+    )
+
+
+def write_report(folder: AnyPath, *, out: AnyPath | None = None) -> Path:
+    """Write the class report, by default to `report.html` in the exam's folder."""
     target = Path(folder, "report.html") if out is None else Path(out)
     if target.suffix.lower() not in (".html", ".htm"):
         raise ExamError(f"{target} is not a name for a web page. End it with .html.")
     with open_store(Path(folder)) as store, store.transaction(writes=False):
-        marker = _marker(store)
-        habits, corrections = all_habits(), describe_history(store)
-        page = render_report(store.exam.cover, analyse(marker), marker.papers, habits, corrections)
+        page = report_page(store)
     with replacing(target) as draft:
         draft.write_text(page, encoding="utf-8")
     return target

@@ -77,6 +77,6 @@ def _slip(item: Item, posed: Posed, right: str, stream: Stream) -> Answer:
         assert isinstance(leaf, Amount)
         is_vector = isinstance(field, VectorField)
         return Amount(leaf.value[0]) if isinstance(leaf.value, tuple) and not is_vector else leaf
-    text = stream.choice([*islice(slips(right, field, posed.figure), 8)] or [right])
+    text = stream.choice([*islice(slips(right, item, posed.figure), 8)] or [right])
     slip = read_answer(text, field, posed.figure)
     return answer if slip is None or isinstance(slip, Unreadable) else slip

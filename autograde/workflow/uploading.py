@@ -1,6 +1,7 @@
 """Writing a class's marks for a learning system's gradebook."""
 
 import re
+from collections import Counter
 from fractions import Fraction
 from pathlib import Path
 
@@ -11,13 +12,13 @@ from autograde.files import AnyPath
 from autograde.grading.marker import Marker
 from autograde.grading.marks import mark_text
 from autograde.search.rules import read_exact
-from autograde.tables.gradebooks import SYSTEMS, Entry, keys_for
+from autograde.tables.gradebooks import SYSTEMS, Entry, System, keys_for
 from autograde.tables.model import header_key
-from autograde.tables.roster import Roster, read_roster
+from autograde.tables.roster import Roster, Student, read_roster
 from autograde.tables.writing import write_csv
+from autograde.tree.numbers import Number
 from autograde.words import counted, listed
-
-Identifiers = dict[str, str]
+from autograde.workflow.marking import source_of
 
 
 def write_gradebook(
@@ -32,101 +33,171 @@ def write_gradebook(
 ) -> tuple[Path, int, list[str]]:
     """Returns the file, how many students it has, and notices. A student with no mark is left out.
 
-    `roster` is the system's own download, which adds its ids and its header for the column.
-    `key` names the roster's column that holds what the system knows students by.
+    `roster` is the system's own download, which gives its ids and its header for the column.
+    `key` is the roster's column to match by, or that, `=`, and the system's name for it.
     """
     if format not in SYSTEMS:
         raise ExamError(f"there is no gradebook {quote(format)}. {suggest(format, SYSTEMS)}")
-    system = SYSTEMS[format]
+    system, notices = SYSTEMS[format], list[str]()
     path = Path(folder, f"gradebook-{format}.csv") if out is None else Path(out)
     refuse_own_file(path)
-    if roster is not None and path.resolve() == Path(roster).resolve():
-        raise ExamError(f"{path} is the roster. Give --out another name.")
-    listing = Roster([], []) if roster is None else read_roster(Path(roster))
     with open_store(Path(folder)) as store, store.transaction(writes=False):
+        is_roster = roster is not None and path.resolve() == Path(roster).resolve()
+        if is_roster or source_of(path, store) in store.latest_digests():
+            raise ExamError(f"{path} holds a roster or answers. Give --out another name.")
         marker, title = Marker(store), " ".join((column or store.exam.cover.title).split())
-        marks = [(m.student, m.name, m.score, m.max) for m in marker.students()]
-    if not marks or not (most := max(mark[3] for mark in marks)):
+        marks = {m.student: (m.name, m.score, m.max) for m in marker.students()}
+    if not (most := max((mark[2] for mark in marks.values()), default=0)):
         raise ExamError(f"{folder} has no marks yet. Run `autograde grade` first.")
-    scaled = most if out_of is None else read_exact("--out-of", out_of)
-    if scaled <= 0:
-        raise ExamError("--out-of must be above 0.")
     own = {paper.student: paper.identifiers for paper in marker.papers if not paper.is_open}
-    known = _identifiers([mark[0] for mark in marks], own, listing)
-    entries, notices = {}, list[str]()
-    for student, name, score, _ in marks:
-        keys = keys_for(system, known[student])
-        if key is not None:
-            columns = {"student": student} | {header_key(t): v for t, v in known[student].items()}
-            text = columns.get(header_key(key))
-            header = next(
-                (h for h, titles in system.keys.items() if header_key(key) in titles), None
-            )
-            keys = {header or next(iter(system.keys)): text} if text else {}
-        entries[student] = Entry(name, keys, mark_text(Fraction(score * scaled, most)))
-    if format != "canvas":
-        # These match every row by one column, so the fullest is chosen.
-        best = max(system.keys, key=lambda header: sum(header in e.keys for e in entries.values()))
-        entries = {
-            s: e._replace(keys={h: t for h, t in e.keys.items() if h == best})
-            for s, e in entries.items()
-        }
-    usable = [entry for entry in entries.values() if entry.keys]
-    wanted = listed(list(system.keys), "or")
-    if not usable:
-        raise ExamError(
-            f"{format.title()} matches students by {wanted}, which the roster does not give. Give "
-            f"--roster its own download, or --key the roster's column that holds it."
-        )
-    if lacking := [student for student, entry in entries.items() if not entry.keys]:
-        notices.append(f"Left out for want of their {wanted}: {listed(lacking, most=10)}.")
-    headers = [header for header in system.keys if any(header in entry.keys for entry in usable)]
-    notices.append(f"Students are matched by {listed(headers, 'or')}.")
-    found = [
-        header
-        for header in listing.header
-        if (named := re.fullmatch(system.existing, header))
-        and header_key(named[1]) == header_key(title)
+    students = [Student(s, name, _identifiers(s, own)) for s, (name, _, _) in marks.items()]
+    listing = Roster([], []) if roster is None else read_roster(Path(roster))
+    if roster is not None:
+        students = _as_listed(students, listing, notices)
+
+    header = _existing_header(system, title, listing)
+    scaled = _maximum(most, out_of, header, listing)
+    keys = _keys(system, format, students, key, notices)
+    entries = [
+        Entry(s.name, keys[s.id], mark_text(Fraction(marks[s.id][1] * scaled, most)))
+        for s in students
+        if keys[s.id]
     ]
-    if len(found) > 1:
-        raise ExamError(f"{roster} has two columns called {title}. Give --column a whole header.")
-    if format == "blackboard" and not found and not re.search(r"\|\d+$", title):
+    if not header and format == "blackboard" and not re.search(r"\|\d+$", title):
         notices.append(
             "Blackboard will make a new text column worth 0 points. To fill one of your own, "
             "create it, download the Grade Center, and give that as --roster."
         )
+    elif not header and roster is not None:
+        notices.append(f"{roster} has no column called {title}, so this will be a new one.")
     if marker.findings:
         open_cases = counted(len(marker.findings), "entry", "entries")
         notices.append(f"{open_cases} in review.csv may change a mark.")
-    rows = system.rows(usable, found[0] if found else title, mark_text(scaled), bool(found))
+    rows = system.rows(entries, header or title, mark_text(scaled), bool(header))
     write_csv(path, rows, quote_all=system.quotes_all)
-    return path, len(usable), notices
+    return path, len(entries), notices
 
 
-def _identifiers(
-    students: list[str], own: dict[str, Identifiers], listing: Roster
-) -> dict[str, Identifiers]:
-    """Each student's ids, with those of the one row of `listing` that shares any of them."""
-    holders: dict[str, dict[str, Identifiers]] = {}
-    for listed_student in listing.students:
-        for text in listed_student.identifiers.values():
-            holders.setdefault(text.casefold(), {})[listed_student.id] = listed_student.identifiers
-    known = {}
-    for student in students:
-        given = own.get(student) or ({"email": student} if "@" in student else {})
-        if student in own and not given:
-            given = _like_the_others(student, own)
-        texts = (text.casefold() for text in (student, *given.values()))
-        rows = {row: ids for text in texts for row, ids in holders.get(text, {}).items()}
-        known[student] = next(iter(rows.values())) if len(rows) == 1 else given
-    return known
-
-
-def _like_the_others(student: str, own: dict[str, Identifiers]) -> Identifiers:
-    """A student who was added by id alone has the kind of id that the roster went by."""
+def _identifiers(student: str, own: dict[str, dict[str, str]]) -> dict[str, str]:
+    if student not in own:
+        return {"email": student} if "@" in student else {}
+    if own[student]:
+        return own[student]
+    # A student who was added by id alone has the kind of id that the roster went by.
     for other, identifiers in own.items():
         for title, text in identifiers.items():
             if text == other:
-                # Without its companion, Canvas's own number would be taken for a student number.
-                return {title: student} | {t: "" for t in identifiers if t != title}
+                return dict.fromkeys(identifiers, "") | {title: student}
     return {}
+
+
+def _as_listed(students: list[Student], listing: Roster, notices: list[str]) -> list[Student]:
+    """The students with the ids that `listing` gives them, joined on one pair of columns."""
+    rows: dict[str, dict[str, list[Student]]] = {}
+    for row in listing.students:
+        for title, text in row.identifiers.items():
+            rows.setdefault(text.casefold(), {}).setdefault(title, []).append(row)
+
+    def ids(student: Student) -> dict[str, str]:
+        return {
+            title: text.casefold()
+            for title, text in ({"": student.id} | student.identifiers).items()
+        }
+
+    pairs = Counter(
+        (ours, theirs)
+        for s in students
+        for ours, text in ids(s).items()
+        for theirs in rows.get(text, {})
+    )
+    if not pairs:
+        raise ExamError("none of the students is in that roster. Give this course's own download.")
+    [((ours, theirs), _)] = pairs.most_common(1)
+    kept, lost = [], []
+    for student in students:
+        found = rows.get(ids(student).get(ours, ""), {}).get(theirs, [])
+        names = [set(header_key(person.name).split()) for person in (student, *found)]
+        if len(found) == 1 and (not all(names) or names[0] & names[1]):
+            kept.append(Student(student.id, found[0].name or student.name, found[0].identifiers))
+        else:
+            lost.append(student.id)
+    if lost:
+        notices.append(
+            f"Left out, since the roster's column '{theirs}' lacks them or has another name for "
+            f"them: {listed(lost, most=10)}."
+        )
+    return kept
+
+
+def _existing_header(system: System, title: str, listing: Roster) -> str:
+    found = [
+        header
+        for header in listing.header
+        if (named := re.fullmatch(system.existing, header))
+        and header_key(title) in (header_key(named[1]), header_key(header))
+    ]
+    if len(found) > 1:
+        raise ExamError(f"the roster has two columns called {title}. Give --column a whole header.")
+    return "".join(found)
+
+
+def _maximum(most: Number, out_of: object, header: str, listing: Roster) -> Number:
+    if out_of is not None:
+        if (scaled := read_exact("--out-of", out_of)) <= 0:
+            raise ExamError("--out-of must be above 0.")
+        return scaled
+    stated = re.search(r"(?:Total Pts: |MaxPoints:)([\d.]+)", header)
+    theirs = stated[1] if stated else listing.maxima.get(header, "").replace(",", ".")
+    if re.fullmatch(r"\d{1,9}(\.\d{1,9})?", theirs) and Fraction(theirs) not in (0, most):
+        theirs, ours = mark_text(Fraction(theirs)), mark_text(most)
+        raise ExamError(
+            f"that column is out of {theirs}, and the exam out of {ours}. Give --out-of {theirs} "
+            f"to scale the marks, or --out-of {ours} to keep them."
+        )
+    return most
+
+
+def _keys(
+    system: System, name: str, students: list[Student], key: str | None, notices: list[str]
+) -> dict[str, dict[str, str]]:
+    """For each student, their ids under the system's headers."""
+    wanted = listed(list(system.keys), "or")
+    keys = {student.id: keys_for(system, student.identifiers) for student in students}
+    if key is not None:
+        title, _, header = (piece.strip() for piece in key.partition("="))
+        columns = {
+            s.id: {"student": s.id} | {header_key(t): v for t, v in s.identifiers.items()}
+            for s in students
+        }
+        known = {column for found in columns.values() for column in found}
+        if header_key(title) not in known:
+            raise ExamError(
+                f"the roster has no id column {quote(title)}. {suggest(title, sorted(known))}"
+            )
+        texts = {student: found.get(header_key(title), "") for student, found in columns.items()}
+        # The header is the one that this column fills anyway, or the only one that there is.
+        usual = {h for s, found in keys.items() for h, text in found.items() if text == texts[s]}
+        fitting = (
+            [h for h in system.keys if header_key(h) == header_key(header)]
+            if header
+            else [*usual] or [*system.keys]
+        )
+        if len(fitting) != 1:
+            raise ExamError(
+                f"say what {title} is to {name.title()}: --key '{title}=HEADER', with {wanted}."
+            )
+        keys = {student: {fitting[0]: text} if text else {} for student, text in texts.items()}
+    if name != "canvas":
+        # These match every row by one column, so the fullest is chosen.
+        best = max(system.keys, key=lambda header: sum(header in found for found in keys.values()))
+        keys = {s: {h: t for h, t in found.items() if h == best} for s, found in keys.items()}
+    if not any(keys.values()):
+        raise ExamError(
+            f"{name.title()} matches students by {wanted}, which the roster does not give. Give "
+            "--roster its own download, or --key the roster's column that holds it."
+        )
+    if lacking := [student for student, found in keys.items() if not found]:
+        notices.append(f"Left out for want of their {wanted}: {listed(lacking, most=10)}.")
+    headers = [header for header in system.keys if any(header in found for found in keys.values())]
+    notices.append(f"Students are matched by {listed(headers, 'or')}.")
+    return keys

@@ -7,32 +7,29 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import sha256
-from itertools import groupby
 from math import lcm
 from pathlib import Path
 from shutil import copyfileobj
 from typing import Any, Literal, NamedTuple
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
-from autograde.drawing.figure import draw_within, minus, typeset
+from autograde.drawing.figure import draw_within
 from autograde.drawing.png import to_png
 from autograde.exam.records import Cover, Paper, Printing
 from autograde.formats.gaps import Abilities, Task, tasks_of
+from autograde.formats.solutions import closing_notes, in_words, right_answer, solved_views, working
 from autograde.formats.templating import Templates
 from autograde.grading.credit import exact
-from autograde.question.describing import describe, describe_marks
+from autograde.question.controls import scoring_note
 from autograde.question.model import (
-    OPTION_LETTERS,
     Figure,
     Item,
     Marks,
     Question,
     RangeField,
     View,
-    options_of,
 )
 from autograde.tree.numbers import Number
-from autograde.tree.trace import sentence
 from autograde.words import listed
 
 MAX_PICTURE_BYTES = 29_000
@@ -52,11 +49,6 @@ class Png(NamedTuple):
     @property
     def base64(self) -> str:
         return b64encode(self.data).decode()
-
-
-def in_words(figure: Figure, marks: Marks | None = None) -> str:
-    sentences = describe(figure) + (describe_marks(figure, marks) if marks else [])
-    return minus(" ".join(["Game tree.", *sentences]))
 
 
 def _png(name: str, figure: Figure, marks: Marks | None) -> Png:
@@ -101,36 +93,20 @@ class Variant:
 
     @property
     def views(self) -> list[View]:
-        """The solved trees, of which the first is the question's own."""
-        explanation = self.question.explanation
-        return [View("", self.question.posed.figure, explanation.marks), *explanation.views]
+        return solved_views(self.question)
 
     def answer(self, item: Item) -> str:
         """The key of one item, for a person to read."""
-        key, options = (
-            self.question.key,
-            dict(zip(OPTION_LETTERS, options_of(item.field), strict=False)),
+        texts = [right_answer(self.question, item, part) for part in item.parts]
+        if item.parts == (item.name,):
+            return texts[0]
+        return "; ".join(
+            f"{p.partition('-')[0]}: {t}" for p, t in zip(item.parts, texts, strict=True)
         )
-        if item.parts != (item.name,):
-            pairs = ((part.partition("-")[0], key.accepted[part][0]) for part in item.parts)
-            return "; ".join(f"{node}: {typeset(text)}" for node, text in pairs)
-        texts = key.accepted[item.name]
-        if options:
-            return " or ".join(
-                " ".join(f"({c}) {minus(options[c])}" if c in options else c for c in text.split())
-                for text in texts
-            )
-        return "For example: " * (item.name in key.checks) + " or ".join(map(typeset, texts))
 
     @cached_property
     def working(self) -> list[str]:
-        """The worked solution: a line for each visit to a node, then the key's notes."""
-        posed, key, explanation = self.question[1:]
-        lines = [
-            " ".join(sentence(step, posed.figure.shape, key.order) for step in steps)
-            for _, steps in groupby(explanation.trace, key=lambda step: step.node)
-        ]
-        return [minus(line) for line in (*lines, *explanation.notes)]
+        return [text for _, _, text in working(self.question)] + closing_notes(self.question)
 
 
 class Group(NamedTuple):
@@ -177,8 +153,10 @@ class Bank:
         """The variant's parts as controls, with a note of all the marking that this loses."""
         posed, key = variant.question.posed, variant.question.key
         tasks = tasks_of(variant.question, variant.code, can)
-        for task, item in zip(tasks, posed.items, strict=True):
+        for position, (task, item) in enumerate(zip(tasks, posed.items, strict=True)):
             column, gap = f"{posed.id}.{item.name}", task.gaps[0]
+            if gap.is_penalised and has_penalties:
+                tasks[position] = task._replace(label=f"{task.label} {scoring_note(item)}")
             if task.is_converted:
                 self.note("turned into a choice, so it can be guessed.", column)
                 if item.name in key.checks:
@@ -199,7 +177,10 @@ class Bank:
 
     def stem(self, variant: Variant, source: str, part: str = "") -> str:
         """The HTML above a variant's parts. `source` is where its picture is found."""
-        return self.templates.fragment("stem.html", bank=self, v=variant, source=source, part=part)
+        stem = self.templates.fragment("stem.html", bank=self, v=variant, source=source, part=part)
+        if variant.code + (part and f", part {part}") not in stem:
+            self.note("Your stem.html leaves out the variant's code, which `grade` needs.")
+        return stem
 
     def solution(self, variant: Variant, prefix: str = "") -> str:
         """The worked solution as HTML, with its pictures if they are found under `prefix`."""

@@ -6,10 +6,12 @@ from markupsafe import Markup
 
 from autograde.drawing.figure import draw_within, minus
 from autograde.drawing.svg import to_svg
-from autograde.formats.exports.bank import SCREEN_WIDTH, Bank, Format, in_words, write_text
+from autograde.formats.exports.bank import SCREEN_WIDTH, Bank, Format, write_text
 from autograde.formats.heading import points_text
+from autograde.formats.solutions import in_words
 from autograde.formats.templating import one_line
 from autograde.grading.credit import exact
+from autograde.question.controls import scoring_note
 from autograde.question.model import Figure, Marks, options_of
 
 MAX_QUESTIONS = 3000
@@ -28,6 +30,7 @@ def _write(bank: Bank, path: Path) -> None:
         contents=list(bank.groups()),
         groups=bank.groups(),
         svg=_svg,
+        rule=scoring_note,
         points=lambda item: points_text(exact(item.points)),
         options=lambda item: [minus(text) for text in options_of(item.field)],
     )

@@ -8,7 +8,8 @@ from markupsafe import Markup
 
 from autograde.drawing.figure import draw_within, minus
 from autograde.drawing.tikz import beyond_latin, to_tikz
-from autograde.formats.exports.bank import Bank, Format, Variant, in_words, write_text
+from autograde.formats.exports.bank import Bank, Format, Variant, write_text
+from autograde.formats.solutions import in_words
 from autograde.grading.credit import exact
 from autograde.question.controls import scoring_note
 from autograde.question.model import Figure, Marks, options_of

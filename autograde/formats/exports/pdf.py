@@ -4,9 +4,10 @@ from pathlib import Path
 
 from autograde.drawing.pdf import write_pdf
 from autograde.drawing.scene import Outline
-from autograde.formats.exports.bank import Bank, Format, Variant, in_words
+from autograde.formats.exports.bank import Bank, Format, Variant
 from autograde.formats.heading import title_block
 from autograde.formats.pages import GREY, Footer, Piece, Press, Section, space
+from autograde.formats.solutions import in_words, working
 from autograde.formats.worksheet import instruction_pieces, legend, question_section
 
 MAX_QUESTIONS = 3000
@@ -21,7 +22,7 @@ def _section(press: Press, number: str, variant: Variant, *, is_solved: bool) ->
     words = in_words(question.posed.figure, question.explanation.marks if is_solved else None)
     pieces.insert(1, Piece(0, [Outline(-6, 0, words, 8, "", 0.5, 0)], True))
     if is_solved:
-        steps = variant.working[: -len(question.explanation.notes)]
+        steps = [text for _, _, text in working(question)]
         pieces += (
             [space(0.3 * press.small), *press.paragraph(" ".join(steps), width, press.small)]
             if steps

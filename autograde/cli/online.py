@@ -1,0 +1,125 @@
+"""`serve`, `links`, `schedule` and `backup`."""
+
+import csv
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from autograde.cli.console import PATH, emit, json_option, tell
+from autograde.errors import ExamError
+
+if TYPE_CHECKING:
+    from autograde.web.service import Service
+
+
+@click.command()
+@click.argument("folder", type=PATH, required=False, metavar="[DIR]")
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+@click.option("--practice/--no-practice", default=True, help="Offer practice and the stepper.")
+@click.option("--behind-proxy", is_flag=True, help="An HTTPS proxy on this machine forwards to it.")
+@json_option
+def serve(folder: Path | None, host: str, port: int, as_json: bool, **given: Any) -> None:
+    """Serve practice, and with DIR that exam, to web browsers."""
+    from autograde.web import serving
+
+    if folder is None and not given["practice"]:
+        raise click.UsageError("With no DIR and no practice there is nothing to serve.")
+
+    def announce(url: str, service: "Service") -> None:
+        secret = folder and folder / serving.SECRET_FILE
+        if as_json:
+            emit({"url": url, "secret_file": secret and str(secret)})
+        else:
+            click.echo(f"Serving at {url}. Press Ctrl-C to stop.")
+            if folder:
+                click.echo(f"Instructor pages: {url}/instructor, with the secret in {secret}")
+                click.echo(f"Students' links:  autograde links {folder} --base-url {url}")
+        if folder and service.allows_practice():
+            tell(["practice is on, and its stepper solves any tree. --no-practice turns it off."])
+        if host not in ("127.0.0.1", "localhost", "::1"):
+            tell(
+                ["links and the secret cross the network unencrypted without an HTTPS proxy."],
+                "Warning",
+            )
+        sys.stdout.flush()
+
+    serving.serve(folder, host, port, on_ready=announce, **given)
+
+
+@click.command()
+@click.argument("folder", type=PATH, metavar="DIR")
+@click.option("--base-url", required=True, metavar="URL", help="Where students reach the service.")
+@click.option(
+    "--revoke", multiple=True, metavar="ID", help="End this student's link, and print a new one."
+)
+@json_option
+def links(folder: Path, base_url: str, revoke: tuple[str, ...], as_json: bool) -> None:
+    """Print each student's private link, as CSV."""
+    from autograde.tables.writing import guarded
+    from autograde.workflow import scheduling
+
+    found = scheduling.links(folder, base_url, revoke=revoke)
+    if as_json:
+        for link in found:
+            emit(link._asdict())
+        return
+    rows = ([guarded(cell) for cell in row] for row in [scheduling.Link._fields, *found])
+    csv.writer(sys.stdout, lineterminator="\n").writerows(rows)
+
+
+@click.command()
+@click.argument("folder", type=PATH, metavar="DIR")
+@click.option("--opens", metavar="TIME", help="Such as '2026-03-02 09:00', or none.")
+@click.option("--closes", metavar="TIME", help="After this, answers cannot change.")
+@click.option("--attempts", type=int, help="How often a student may submit.")
+@click.option("--feedback", metavar="WHEN", help="held, now, close, submit, or a time.")
+@click.option(
+    "--practice", type=click.Choice(["on", "off", "closed"]), help="closed: only while the exam is."
+)
+@click.option("--student", metavar="ID", help="Set --closes and --attempts for one student only.")
+@json_option
+def schedule(folder: Path, as_json: bool, **given: Any) -> None:
+    """Show or change when an online exam is open, and when its feedback is released."""
+    from msgspec.structs import asdict
+
+    from autograde.exam.schedule import FEEDBACK_WORDS, local_time
+    from autograde.workflow import scheduling
+
+    plan = scheduling.schedule(folder, **given)
+    if as_json:
+        emit(asdict(plan) | {"extensions": {s: asdict(e) for s, e in plan.extensions.items()}})
+        return
+    click.echo(f"Opens:    {local_time(plan.opens) or 'at once'}")
+    click.echo(f"Closes:   {local_time(plan.closes) or 'never'}")
+    click.echo(f"Attempts: {plan.attempts}")
+    is_word = plan.feedback in FEEDBACK_WORDS
+    click.echo(f"Feedback: {plan.feedback if is_word else local_time(plan.feedback)}")
+    click.echo(f"Practice: {plan.practice}")
+    for student, own in plan.extensions.items():
+        closes = local_time(own.closes or plan.closes) or "never"
+        click.echo(f"  {student}: closes {closes}, attempts {own.attempts or plan.attempts}")
+
+
+@click.command()
+@click.argument("folder", type=PATH, metavar="DIR")
+@click.option("--out", type=PATH, required=True, help="A new folder for the copy.")
+@json_option
+def backup(folder: Path, out: Path, as_json: bool) -> None:
+    """Copy exam.db safely, even while it is being served. The copy is an exam folder."""
+    from autograde.exam.folder import FILE_NAME
+    from autograde.exam.store import open_store
+    from autograde.files import replacing
+
+    if (out / FILE_NAME).exists():
+        raise ExamError(f"{out} already holds an exam. Give --out the name of a new folder.")
+    with open_store(folder) as store:
+        out.mkdir(parents=True, exist_ok=True)
+        with replacing(out / FILE_NAME) as draft:
+            store.copy_to(draft)
+    if as_json:
+        emit({"file": str(out / FILE_NAME)})
+    else:
+        click.echo(f"Wrote {out / FILE_NAME}.")

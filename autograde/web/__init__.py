@@ -1,0 +1,1 @@
+"""The web service: online exams, practice, and the instructor's pages."""

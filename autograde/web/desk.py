@@ -1,0 +1,104 @@
+"""One exam, shared among the service's threads.
+
+Readers borrow connections. All writes go through one thread, which commits together whatever is
+waiting, so that a class that saves at once shares one trip to the disk.
+"""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import ExitStack, contextmanager
+from functools import lru_cache
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from threading import Lock, Thread
+from typing import Any, TypeVar
+
+from werkzeug.exceptions import HTTPException
+
+from autograde.exam.records import Paper
+from autograde.exam.store import Store, open_store
+from autograde.question.model import Posed
+
+T = TypeVar("T")
+
+_Job = tuple[Callable[[Store], Any], Future[Any]]
+
+
+class Desk:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._stack, self._lock = ExitStack(), Lock()
+        self._writer = self._stack.enter_context(open_store(folder))
+        self._writer.share(True)
+        self.cover = self._writer.exam.cover
+        self._readers = self._stack.enter_context(ExitStack())
+        self._idle: SimpleQueue[Store] = SimpleQueue()
+        self._jobs: SimpleQueue[_Job | None] = SimpleQueue()
+        self._papers: list[Paper] = []
+        self.issued = lru_cache(maxsize=4096)(self._issued)
+        self._thread = Thread(target=self._write_all, daemon=True)
+        self._thread.start()
+
+    def close(self) -> None:
+        self._jobs.put(None)
+        self._thread.join()
+        self._readers.close()
+        self._writer.share(False)
+        self._stack.close()
+
+    @contextmanager
+    def reading(self) -> Iterator[Store]:
+        """One unchanging view of the exam."""
+        try:
+            store = self._idle.get_nowait()
+        except Empty:
+            with self._lock:
+                store = self._readers.enter_context(open_store(self.folder))
+        try:
+            with store.transaction(writes=False):
+                yield store
+        finally:
+            self._idle.put(store)
+
+    def papers(self, store: Store) -> list[Paper]:
+        """Papers are only ever added, so they are read again only when there are more."""
+        if len(self._papers) < store.paper_count():
+            self._papers = store.papers()
+        return self._papers
+
+    def _issued(self, paper: int) -> list[Posed]:
+        with self.reading() as store:
+            return store.issued(paper)
+
+    def write(self, job: Callable[[Store], T]) -> T:
+        """Run `job`, and return only once it is on disk. It must refuse before it writes."""
+        result: Future[T] = Future()
+        self._jobs.put((job, result))
+        return result.result()
+
+    def _write_all(self) -> None:
+        while first := self._jobs.get():
+            batch = [first]
+            while not self._jobs.empty():
+                if (job := self._jobs.get()) is None:
+                    self._jobs.put(None)
+                    break
+                batch.append(job)
+            self._commit(batch)
+
+    def _commit(self, batch: list[_Job]) -> None:
+        outcomes: list[Any] = []
+        try:
+            with self._writer.transaction():
+                for job, _ in batch:
+                    try:
+                        outcomes.append(job(self._writer))
+                    except HTTPException as refusal:
+                        outcomes.append(refusal)
+        except Exception as error:
+            outcomes = [error] * len(batch)
+        for (_, result), outcome in zip(batch, outcomes, strict=True):
+            if isinstance(outcome, Exception):
+                result.set_exception(outcome)
+            else:
+                result.set_result(outcome)

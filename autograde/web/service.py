@@ -1,0 +1,99 @@
+"""What the pages share: the service's state, its limits, and reading a request."""
+
+from dataclasses import dataclass, field
+from typing import TypeVar, cast
+
+import msgspec
+from flask import abort, current_app, request
+from limits import RateLimitItem, RateLimitItemPerMinute
+from limits.storage import MemoryStorage
+from limits.strategies import FixedWindowRateLimiter
+from werkzeug.exceptions import TooManyRequests
+
+from autograde.exam.records import now
+from autograde.question.answers import Unreadable, read_answer
+from autograde.question.model import Posed
+from autograde.question.typed import MAX_ANSWER_LENGTH
+from autograde.tables.model import MAX_FILE_BYTES
+from autograde.web.desk import Desk
+
+T = TypeVar("T")
+
+MAX_BODY = 256_000
+MAX_UPLOAD = MAX_FILE_BYTES + 100_000
+# A class may share one address, so only practice and failures are counted by address.
+PER_LINK = RateLimitItemPerMinute(600)
+PRACTICE_PER_ADDRESS = RateLimitItemPerMinute(6000)
+FAILURES_PER_ADDRESS = RateLimitItemPerMinute(60)
+
+
+@dataclass
+class Service:
+    """`desk` is None when there is no exam. `sequences` has the latest save from each open page."""
+
+    desk: Desk | None
+    secret: str
+    offers_practice: bool
+    limiter: FixedWindowRateLimiter = field(
+        default_factory=lambda: FixedWindowRateLimiter(MemoryStorage())
+    )
+    sequences: dict[int, tuple[str, int]] = field(default_factory=dict)
+
+    def allows_practice(self) -> bool:
+        if not (self.offers_practice and self.desk):
+            return self.offers_practice
+        with self.desk.reading() as store:
+            return store.sittings.schedule().allows_practice(now())
+
+
+def service() -> Service:
+    return cast(Service, current_app.extensions["autograde"])
+
+
+def desk() -> Desk:
+    return service().desk or abort(404, "This service has no exam.")
+
+
+def limit(rate: RateLimitItem, *who: str) -> None:
+    if not service().limiter.hit(rate, *who or [request.remote_addr or ""]):
+        message = f"That is over the limit of {rate.amount:,} requests a minute. Wait a moment."
+        raise TooManyRequests(message, retry_after=20)
+
+
+def body(form: type[T]) -> T:
+    try:
+        return msgspec.json.decode(request.get_data() or b"{}", type=form)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        abort(400, f"The request cannot be read: {error}.")
+
+
+class Answers(msgspec.Struct, forbid_unknown_fields=True):
+    """A page numbers its saves, so that one that was held up cannot undo a later one."""
+
+    answers: dict[str, str | int | None] = {}
+    page: str = ""
+    sequence: int = 0
+
+
+def checked(answers: dict[str, str | int | None], questions: list[Posed]) -> dict[str, str]:
+    """The answers as text. Refuses them all if one is too long or is for no part."""
+    columns = {f"{posed.id}.{part}" for posed in questions for part in posed.parts}
+    cells = {column: "" if text is None else str(text).strip() for column, text in answers.items()}
+    for column, text in cells.items():
+        if column not in columns:
+            abort(400, f"There is no part {column[:60]!r} here. Nothing was saved.")
+        if len(text) > MAX_ANSWER_LENGTH:
+            abort(400, f"{column} is over the limit of {MAX_ANSWER_LENGTH:,} characters.")
+    return cells
+
+
+def unreadable(cells: dict[str, str], questions: list[Posed]) -> dict[str, str]:
+    """Why some answers cannot be read. It is given no key, so it can give no hint."""
+    causes = {}
+    for posed in questions:
+        for item in posed.items:
+            for column in (f"{posed.id}.{part}" for part in item.parts):
+                answer = cells.get(column) and read_answer(cells[column], item.field, posed.figure)
+                if isinstance(answer, Unreadable):
+                    causes[column] = f"This {answer.cause}."
+    return causes

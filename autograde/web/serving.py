@@ -1,0 +1,121 @@
+"""Running the service under waitress."""
+
+import logging
+import os
+import re
+import secrets
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+from typing import Any
+
+from waitress.channel import HTTPChannel
+from waitress.server import create_server
+
+from autograde.errors import ExamError
+from autograde.web.app import create_app
+from autograde.web.desk import Desk
+from autograde.web.service import MAX_UPLOAD, Service
+
+SECRET_FILE = "instructor-secret"
+MAX_CONNECTIONS = 4000
+_KEPT_OPEN = 350
+_THREADS = 32
+_LEAST_SECRET = 16
+
+
+class _Channel(HTTPChannel):
+    """Waitress visits every open connection for each event, so in a crowd none is kept idle."""
+
+    def service(self) -> None:
+        channel: Any = self
+        if len(channel.server.active_channels) > _KEPT_OPEN:
+            channel.requests[0].headers["CONNECTION"] = "close"
+        super().service()
+
+
+def instructor_secret(folder: Path) -> str:
+    """Made at first start, and readable by its owner alone."""
+    path = folder / SECRET_FILE
+    with suppress(FileExistsError):
+        descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
+        with os.fdopen(descriptor, "w") as file:
+            print(secrets.token_urlsafe(24), file=file)
+    secret = path.read_text(encoding="utf-8", errors="replace").strip()
+    if len(secret) < _LEAST_SECRET:
+        raise ExamError(
+            f"{path} has under {_LEAST_SECRET} characters. Delete it to get a new secret."
+        )
+    return secret
+
+
+def _without_tokens(record: logging.LogRecord) -> bool:
+    record.msg, record.args = re.sub(r"/p/[\w-]+", "/p/…", record.getMessage()), None
+    return True
+
+
+def _connection_limit() -> int:
+    """As many as this process may open, once its limit on files is raised as far as it can be."""
+    if sys.platform == "win32":
+        return 500
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = (
+        2 * MAX_CONNECTIONS if hard == resource.RLIM_INFINITY else min(hard, 2 * MAX_CONNECTIONS)
+    )
+    with suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+    return min(MAX_CONNECTIONS, resource.getrlimit(resource.RLIMIT_NOFILE)[0] // 2)
+
+
+def serve(
+    folder: Path | None,
+    host: str,
+    port: int,
+    *,
+    practice: bool,
+    behind_proxy: bool,
+    on_ready: Callable[[str, Service], object],
+) -> None:
+    """Serve until interrupted. `on_ready` is given the address once it is listening."""
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    logging.getLogger("waitress").addFilter(_without_tokens)
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    proxy: dict[str, Any] = {}
+    if behind_proxy:
+        proxy = {
+            "trusted_proxy": host,
+            "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto",
+        }
+    with ExitStack() as stack:
+        desk = stack.enter_context(closing(Desk(folder))) if folder else None
+        secret = instructor_secret(folder) if folder else secrets.token_urlsafe(24)
+        service = Service(desk, secret, practice)
+        try:
+            server: Any = create_server(
+                create_app(service, is_secure=behind_proxy),
+                host=host,
+                port=port,
+                ident="autograde",
+                threads=_THREADS,
+                connection_limit=_connection_limit(),
+                backlog=MAX_CONNECTIONS,
+                asyncore_use_poll=True,
+                max_request_body_size=MAX_UPLOAD,
+                channel_timeout=60,
+                **proxy,
+            )
+        except (OSError, ValueError) as error:
+            raise ExamError(
+                f"cannot listen on {host}, port {port}: {error}. Give another --host or --port."
+            ) from None
+        server.channel_class = _Channel
+        bound = (
+            server.effective_listen[0][1]
+            if hasattr(server, "effective_listen")
+            else server.effective_port
+        )
+        on_ready(f"http://{f'[{host}]' if ':' in host else host}:{bound}", service)
+        server.run()

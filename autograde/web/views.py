@@ -1,0 +1,187 @@
+"""What the templates draw: a question to answer, and one that has been marked."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from markupsafe import Markup
+
+from autograde.drawing.figure import BORDER, draw_within, layout_within, minus
+from autograde.drawing.layout import Box, along
+from autograde.drawing.svg import to_svg
+from autograde.formats.heading import points_text
+from autograde.formats.solutions import (
+    closing_notes,
+    diagnosis,
+    in_words,
+    out_of,
+    right_answer,
+    solved_views,
+    verdict,
+    working,
+)
+from autograde.grading.credit import exact
+from autograde.grading.marks import PartMark
+from autograde.question.controls import scoring_note
+from autograde.question.describing import describe
+from autograde.question.model import (
+    OPTION_LETTERS,
+    ChoiceField,
+    EdgesField,
+    Figure,
+    Item,
+    Marks,
+    NumberField,
+    Posed,
+    Question,
+    SubsetField,
+    ValuesField,
+    VectorField,
+    options_of,
+)
+
+# In points, which a phone shows at about a pixel each.
+_WIDTH = 380
+
+
+def _place(box: Box) -> str:
+    return f"{box.x + BORDER:.1f} {box.y + BORDER:.1f} {box.width:.1f} {box.height:.1f}"
+
+
+def board(figure: Figure, marks: Marks | None = None) -> dict[str, Any]:
+    """A tree as SVG, with where its nodes and edges lie, so that controls can go over them."""
+    layout, picture = layout_within(figure, _WIDTH), draw_within(figure, marks, _WIDTH)
+    shape, nodes = figure.shape, []
+    for node, label in enumerate(shape.labels):
+        entry = {"label": label, "box": _place(layout.boxes[node]), "is_leaf": node >= shape.inner}
+        if node:
+            edge, parent = layout.edges[node], shape.parents[node]
+            x, y = along(edge, 0.3 if node in layout.tags else 0.62)
+            entry |= {
+                "parent": shape.labels[parent],
+                "edge": " ".join(f"{a + BORDER:.1f},{b + BORDER:.1f}" for a, b in edge),
+                "knob": _place(Box(x - 6, y - 6, 12, 12)),
+                "move": 0 if parent else shape.move_to(node),
+            }
+        nodes.append(entry)
+    return {
+        "svg": Markup(to_svg(picture, in_words(figure, marks) if marks else "Game tree")),
+        "size": f"{picture.width:.0f} {picture.height:.0f}",
+        "nodes": nodes,
+        "sentences": [minus(text) for text in describe(figure)],
+    }
+
+
+def _cuts_the_tree(item: Item) -> bool:
+    is_leaves = isinstance(item.field, SubsetField) and not item.field.options
+    return isinstance(item.field, EdgesField) or (is_leaves and item.name == "pruned")
+
+
+def _choices(item: Item) -> list[tuple[str, str]]:
+    """What is stored for each option of a pick, and its label."""
+    field = item.field
+    if options := options_of(field):
+        return [
+            (c, f"({c}) {minus(text)}") for c, text in zip(OPTION_LETTERS, options, strict=False)
+        ]
+    if isinstance(field, ChoiceField):
+        return [(str(move), f"Move {move}") for move in range(1, field.count + 1)]
+    if isinstance(field, SubsetField) and not _cuts_the_tree(item):
+        return [(f"L{leaf}", f"L{leaf}") for leaf in range(1, field.count + 1)]
+    return []
+
+
+def form(posed: Posed) -> dict[str, Any]:
+    """Every answer has a control under the tree or in a node's box. The rest help fill those."""
+    labels, items = posed.figure.shape.labels, []
+    boxes: dict[str, str] = {}
+    for item in posed.items:
+        columns = [f"{posed.id}.{part}" for part in item.parts]
+        boxes |= {labels[node]: column for node, column in zip(item.nodes, columns, strict=False)}
+        items.append(
+            {
+                "label": f"{item.label} {scoring_note(item)}".strip(),
+                "points": points_text(exact(item.points)),
+                "columns": columns,
+                "captions": item.captions,
+                "on_tree": bool(item.nodes),
+                "choices": _choices(item),
+                "many": isinstance(item.field, SubsetField),
+                "role": _role(item, posed),
+            }
+        )
+    return {
+        "id": posed.id,
+        "title": posed.title,
+        "texts": posed.texts,
+        "points": points_text(sum(exact(item.points) for item in posed.items)),
+        "board": board(posed.figure),
+        "boxes": boxes,
+        "empty": [
+            labels[n]
+            for n, text in enumerate(posed.figure.leaves, len(posed.figure.children))
+            if not text
+        ],
+        "parts": items,
+        "roles": {item["role"] for item in items},
+    }
+
+
+def _role(item: Item, posed: Posed) -> str:
+    """How the tree helps to fill in the item, if it does."""
+    if _cuts_the_tree(item):
+        return "edges" if isinstance(item.field, EdgesField) else "leaves"
+    if isinstance(item.field, ValuesField):
+        return "values"
+    is_alone = sum(other.name.endswith(item.name) for other in posed.items) == 1
+    if item.name == "value" and is_alone and isinstance(item.field, NumberField | VectorField):
+        return "root"
+    return "move" if item.name == "move" and is_alone and not options_of(item.field) else ""
+
+
+def marked(question: Question, parts: Mapping[str, PartMark], *, with_key: bool) -> dict[str, Any]:
+    """Without the key it has the marks alone: no right answer, no mistake and no working."""
+    posed, rows = question.posed, []
+    for item in posed.items:
+        for part in item.parts:
+            mark = parts[part]
+            rows.append(
+                {
+                    "column": f"{posed.id}.{part}",
+                    "label": item.label if part == item.parts[0] else "",
+                    "caption": part if part == item.name else part.partition("-")[0],
+                    "answer": mark.answer,
+                    "status": mark.status,
+                    "verdict": verdict(mark),
+                    "marks": out_of([mark]),
+                    "right": right_answer(question, item, part) if with_key else "",
+                }
+            )
+    result = {
+        "id": posed.id,
+        "title": posed.title,
+        "texts": posed.texts,
+        "marks": out_of(list(parts.values())),
+        "rows": rows,
+        "with_key": with_key,
+    }
+    if not with_key:
+        return result | {"views": [("", board(posed.figure))], "notes": [], "working": []}
+    notes, step = diagnosis(question, dict(parts))
+    lines = [(min(depth, 6), text, step in steps) for depth, steps, text in working(question)]
+    return result | {
+        "views": [
+            (view.caption, board(view.figure, view.marks)) for view in solved_views(question)
+        ],
+        "notes": notes,
+        "working": lines + [(0, note, False) for note in closing_notes(question)],
+    }
+
+
+def explained_json(question: Question, parts: Mapping[str, PartMark]) -> dict[str, Any]:
+    posed, accepted = question.posed, question.key.accepted
+    return {
+        "question": posed.id,
+        "accepted": {f"{posed.id}.{part}": texts for part, texts in accepted.items()},
+        "diagnosis": diagnosis(question, dict(parts))[0],
+        "working": [text for _, _, text in working(question)] + closing_notes(question),
+    }

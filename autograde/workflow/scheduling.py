@@ -1,0 +1,119 @@
+"""Setting up an online exam: each student's link, and the schedule."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple, cast, get_args
+from urllib.parse import urlsplit
+
+from msgspec.structs import replace
+
+from autograde.errors import ExamError, quote, suggest
+from autograde.exam.codes import find_paper
+from autograde.exam.schedule import (
+    FEEDBACK_WORDS,
+    MAX_ATTEMPTS,
+    Extension,
+    Practice,
+    Schedule,
+    read_time,
+)
+from autograde.exam.store import open_store
+from autograde.files import AnyPath
+
+
+class Link(NamedTuple):
+    student: str
+    name: str
+    url: str
+
+
+def links(folder: AnyPath, base_url: str, *, revoke: Sequence[str] = ()) -> list[Link]:
+    """Each paper's link, the same every time. With `revoke`, new links for those students."""
+    try:
+        address = urlsplit(base_url)
+    except ValueError:
+        address = urlsplit("")
+    if (
+        address.scheme not in ("http", "https")
+        or not address.netloc
+        or address.query
+        or address.fragment
+    ):
+        raise ExamError(
+            f"{quote(base_url, 200)} is not a base URL such as https://exams.example.edu."
+        )
+    with open_store(Path(folder)) as store, store.transaction():
+        papers, tokens = store.papers(), store.sittings.tokens()
+        if revoke:
+            papers, tokens = [find_paper(papers, student) for student in dict.fromkeys(revoke)], {}
+        for paper in papers:
+            if paper.number not in tokens:
+                tokens[paper.number] = store.sittings.add_link(paper.number)
+    return [Link(p.student, p.name, f"{base_url.rstrip('/')}/p/{tokens[p.number]}") for p in papers]
+
+
+def schedule(
+    folder: AnyPath,
+    *,
+    opens: str | None = None,
+    closes: str | None = None,
+    attempts: int | None = None,
+    feedback: str | None = None,
+    practice: str | None = None,
+    student: str | None = None,
+) -> Schedule:
+    """Change what is given, and return the whole. A running service follows it at once.
+
+    With `student`, `closes` and `attempts` are that student's own; `none` and 0 remove them.
+    """
+    if attempts is not None and not (student is None) <= attempts <= MAX_ATTEMPTS:
+        raise ExamError(f"attempts must be from 1 to {MAX_ATTEMPTS}.")
+    if practice not in (None, *get_args(Practice)):
+        advice = suggest(str(practice), get_args(Practice))
+        raise ExamError(f"practice cannot be {quote(str(practice))}. {advice}")
+    if student is not None and (opens, feedback, practice) != (None,) * 3:
+        raise ExamError("one student can have only their own closing time and attempts.")
+    if feedback is not None and feedback not in FEEDBACK_WORDS:
+        if not feedback[:1].isdigit():
+            raise ExamError(
+                f"feedback cannot be {quote(feedback)}. Give a time, or one of: "
+                f"{', '.join(FEEDBACK_WORDS)}."
+            )
+        feedback = read_time("feedback", feedback)
+    with open_store(Path(folder)) as store, store.transaction():
+        old = new = store.sittings.schedule()
+        if student is None:
+            new = Schedule(
+                old.opens if opens is None else read_time("opens", opens),
+                old.closes if closes is None else read_time("closes", closes),
+                attempts or old.attempts,
+                feedback or old.feedback,
+                cast(Practice, practice or old.practice),
+                old.extensions,
+            )
+        else:
+            student = find_paper(store.papers(), student).student
+            own = old.extensions.get(student, Extension())
+            own = Extension(
+                own.closes if closes is None else read_time("closes", closes),
+                own.attempts if attempts is None else attempts,
+            )
+            extensions = old.extensions | {student: own}
+            new = replace(old, extensions={s: e for s, e in extensions.items() if e != Extension()})
+        _check(new)
+        if new != old:
+            store.sittings.set_schedule(new)
+    return new
+
+
+def _check(new: Schedule) -> None:
+    if new.closes and new.closes <= new.opens:
+        raise ExamError("the exam would close before it opens. Change one of the times.")
+    if new.feedback == "close" and not new.closes:
+        raise ExamError("feedback at the close needs a closing time. Give one.")
+    for student, own in new.extensions.items():
+        if own.closes and (not new.closes or own.closes < new.closes):
+            raise ExamError(
+                f"the extension of {student} would end before the exam closes for the others. "
+                "Change or remove it."
+            )

@@ -1,0 +1,37 @@
+// Sizes each tree, puts its controls over their places, and shows times in the reader's own zone.
+
+for (const board of document.querySelectorAll(".board")) {
+  const [width, height] = board.dataset.size.split(" ").map(Number);
+  board.style.minWidth = `${0.9 * width}px`;
+  board.style.maxWidth = `${1.7 * width}px`;
+  for (const control of board.querySelectorAll("[data-box]")) {
+    const [x, y, wide, high] = control.dataset.box.split(" ").map(Number);
+    Object.assign(control.style, {
+      left: `${(100 * x) / width}%`,
+      top: `${(100 * y) / height}%`,
+      width: `${(100 * wide) / width}%`,
+      height: `${(100 * high) / height}%`,
+      fontSize: `${1050 / width}cqw`,
+    });
+  }
+}
+
+for (const time of document.querySelectorAll("time")) {
+  const parts = { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit", timeZoneName: "short" };
+  time.textContent = new Date(time.dateTime).toLocaleString([], parts);
+}
+
+/** The edges of the tree inside `root`, each by the label of its lower node. */
+export function edgesOf(root) {
+  const edges = new Map([...root.querySelectorAll("[data-edge]")].map((g) => [g.dataset.edge, g]));
+  const above = (label) => (edges.has(label) ? [label, ...above(edges.get(label).dataset.parent)] : []);
+
+  /** Draws these edges as cut, and all below them as pruned. */
+  function showCuts(cuts) {
+    for (const [label, edge] of edges) {
+      edge.classList.toggle("cut", cuts.has(label));
+      edge.classList.toggle("pruned", above(label).some((node) => cuts.has(node)));
+    }
+  }
+  return { edges, above, showCuts };
+}
