@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from autograde.workflow.marking import grade
     from autograde.workflow.printing import PrintOptions
     from autograde.workflow.reporting import write_feedback, write_report
+    from autograde.workflow.scanning import scan_files
     from autograde.workflow.scheduling import links, schedule
     from autograde.workflow.solving import draw, generate_trees, solve, when_pruned
     from autograde.workflow.uploading import write_gradebook
@@ -44,6 +45,7 @@ __all__ = [
     "preview",
     "recipes",
     "reprint",
+    "scan_files",
     "schedule",
     "solve",
     "when_pruned",
@@ -68,6 +70,7 @@ _HOMES = {
     "workflow.marking": ("grade",),
     "workflow.printing": ("PrintOptions",),
     "workflow.reporting": ("write_feedback", "write_report"),
+    "workflow.scanning": ("scan_files",),
     "workflow.scheduling": ("links", "schedule"),
     "workflow.solving": ("draw", "generate_trees", "solve", "when_pruned"),
     "workflow.uploading": ("write_gradebook",),

@@ -29,6 +29,10 @@ class ExamError(AutogradeError):
     """An exam folder cannot be made, opened or changed."""
 
 
+class ScanError(AutogradeError):
+    """A file of scans cannot be read."""
+
+
 class DrawingError(AutogradeError):
     """Something cannot be drawn legibly."""
 

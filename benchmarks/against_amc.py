@@ -11,7 +11,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from measure import AUTOGRADE, build, measure
+from measure import AUTOGRADE, Cost, build, measure
 from pypdf import PdfReader
 
 PAPERS = 300
@@ -67,21 +67,25 @@ def amc_paper(number: int, first: dict[str, Any], second: dict[str, Any]) -> str
     )
 
 
+def prepare(folder: Path, papers: int) -> Cost:
+    """Have AMC typeset our trees and keys."""
+    build(papers, "exam", folder)
+    measure([*AUTOGRADE, "export", "exam", "--format", "json", "--out", "trees.json"], folder)
+    lines = [json.loads(line) for line in (folder / "trees.json").read_text().splitlines()]
+    macros = [amc_paper(n + 1, *lines[2 * n : 2 * n + 2]) for n in range(papers)]
+    source = DOCUMENT.replace("PAPERS", "\n".join(macros)).replace("COUNT", str(papers))
+    (folder / "amc.tex").write_text(source)
+    (folder / "data").mkdir()
+    command = "auto-multiple-choice prepare --mode sk --with pdflatex --filter latex --prefix ./"
+    command += " --data data --out-sujet worksheets.pdf --out-corrige-indiv key.pdf"
+    return measure([*command.split(), "--out-calage", "positions.xy", "amc.tex"], folder)
+
+
 def main(papers: int) -> None:
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
         ours = [build(papers, f"exam-{run}", folder) for run in range(RUNS)]
-        measure([*AUTOGRADE, "export", "exam-0", "--format", "json", "--out", "trees.json"], folder)
-        lines = [json.loads(line) for line in (folder / "trees.json").read_text().splitlines()]
-        macros = [amc_paper(n + 1, *lines[2 * n : 2 * n + 2]) for n in range(papers)]
-        source = DOCUMENT.replace("PAPERS", "\n".join(macros)).replace("COUNT", str(papers))
-        (folder / "amc.tex").write_text(source)
-        (folder / "data").mkdir()
-        command = (
-            "auto-multiple-choice prepare --mode sk --with pdflatex --filter latex --prefix ./"
-        )
-        command += " --data data --out-sujet worksheets.pdf --out-corrige-indiv key.pdf"
-        theirs = measure([*command.split(), "--out-calage", "positions.xy", "amc.tex"], folder)
+        theirs = prepare(folder, papers)
 
         for name, where in (("autograde", folder / "exam-0"), ("AMC", folder)):
             pages = [len(PdfReader(where / file).pages) for file in ("worksheets.pdf", "key.pdf")]

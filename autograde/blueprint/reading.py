@@ -1,6 +1,7 @@
 """Reading a blueprint, with the recipes that it uses."""
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,6 +25,7 @@ from autograde.kinds.spec import Spec
 from autograde.search.rules import Ties
 
 MAX_QUESTIONS = 100
+MAX_ID_LENGTH = 16
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,13 @@ def read_blueprint(
         message = f"paper cannot be {quote(paper)}. {suggest(paper, PAPER_SIZES)}"
         raise source.refuse(("print", "paper"), message)
 
+    if not 1 <= document.id_length <= MAX_ID_LENGTH:
+        raise source.refuse(("id-length",), f"id-length must be from 1 to {MAX_ID_LENGTH}.")
+    symbols = document.id_alphabet
+    if not re.fullmatch(r"[A-Za-z0-9/_.-]{2,36}", symbols) or len(set(symbols)) < len(symbols):
+        message = "id-alphabet must list from 2 to 36 different letters, digits, or / _ . -"
+        raise source.refuse(("id-alphabet",), f'{message}, as in "0123456789".')
+
     used = json.loads(recipes) if recipes else _recipes_used(document, source, home)
     specs: list[Spec] = []
     for index, entry in enumerate(document.question):
@@ -94,7 +103,15 @@ def read_blueprint(
         document.title,
         document.subtitle,
         document.instructions,
-        Printing(paper, document.print.large_print, document.print.duplex),
+        Printing(
+            paper,
+            document.print.large_print,
+            document.print.duplex,
+            (),
+            document.scannable,
+            document.id_length,
+            document.id_alphabet,
+        ),
         tuple(specs),
         tuple(f"{source.place(('question', n))[:-1]}, {s.id})" for n, s in enumerate(specs)),
         json.dumps(used) if used else "",

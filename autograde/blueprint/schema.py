@@ -80,6 +80,9 @@ class Document(Table, frozen=True, kw_only=True):
     conventions: Conventions = Conventions()
     scoring: Scoring = Scoring()
     print: Print = Print()
+    scannable: bool = False
+    id_length: int = 8
+    id_alphabet: str = "0123456789"
     banks: list[str] | str = []
     # Which keys a question may have depends on its kind, so each is checked on its own.
     question: list[dict[str, Any]] = []

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from autograde.cli import bank, corrections, exams, exports, marks, online, trees
+from autograde.cli import bank, corrections, exams, exports, marks, online, scans, trees
 from autograde.errors import AutogradeError
 
 _REMEDIES = {
@@ -56,6 +56,8 @@ for _command in (
     exams.build,
     exams.add,
     exams.print_,
+    scans.scan,
+    scans.assign,
     marks.grade,
     marks.feedback,
     marks.report,

@@ -73,14 +73,14 @@ def tell(notices: Iterable[str], label: str = "Note") -> None:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Progress]:
+def progress_bar(least: int = CHUNK) -> Iterator[Progress]:
     """Progress on standard error, for long jobs: a bar on a terminal, otherwise a few lines."""
     bar: Any = None
     tasks: dict[str, Any] = {}
 
     def show(stage: str, done: int, total: int) -> None:
         nonlocal bar
-        if total <= CHUNK:
+        if total <= least:
             return
         if not sys.stderr.isatty():
             if tasks.get(stage) != (quarter := 4 * done // total):

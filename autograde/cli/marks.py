@@ -109,6 +109,7 @@ def grade(
 @click.argument("folder", type=PATH, metavar="DIR")
 @click.option("--student", "students", multiple=True, metavar="ID", help="Only for this student.")
 @click.option("--out", type=PATH, help="A folder, or one .pdf for all. [default: DIR/feedback]")
+@click.option("--scans", is_flag=True, help="Add each student's scanned pages, with the marks.")
 @page_options
 @jobs_option
 @json_option

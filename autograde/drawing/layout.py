@@ -16,6 +16,8 @@ LINE_HEIGHT = 1.15
 # How far down an edge its move number or probability sits.
 _TAG_AT = 0.62
 BOARD = -1
+# The height that a bubble takes, and its width among others and beside a subtree.
+_BUBBLE, _BUBBLE_PITCH, _BUBBLE_ALONE = 17.0, 14.0, 22.0
 # A leaf that is left empty has room to write this many characters.
 _EMPTY_LEAF = 3
 
@@ -24,12 +26,16 @@ BoxPlace: TypeAlias = Literal["beside", "below", "column"]
 
 
 class Style(NamedTuple):
-    """`columns` stacks the payoffs of a leaf, and `staggered` puts the last leaves in two rows."""
+    """`columns` stacks the payoffs of a leaf, and `staggered` puts the last leaves in two rows.
+
+    `bubbles` leaves room for one under each leaf.
+    """
 
     size: float
     label_size: float
     columns: bool = False
     staggered: bool = False
+    bubbles: bool = False
 
 
 class Needs(NamedTuple):
@@ -128,6 +134,9 @@ class _Sizes:
         padding = 0.3 if style.staggered and size <= 7 else 0.5
         self.leaf = ((text + padding) * size, (0.45 + LINE_HEIGHT * lines) * size)
         self.leaf_span = max(self.leaf[0], leaf_label) + 0.22 * size
+        self.bubbles = style.bubbles
+        if style.bubbles:
+            self.leaf_span = max(self.leaf_span, _BUBBLE_PITCH)
         if needs.state:
             self.leaf_span = max(self.leaf_span, self.glyph + 0.6 * size)
         wide = (_width(needs.room, needs.box_payoffs) + 0.5) * size + self.estimate
@@ -215,7 +224,8 @@ def _least_spans(
         if node < shape.inner:
             span = max(sizes.node_span, sum(spans[child] for child in shape.children[node]))
         else:
-            span = sizes.leaf_span
+            is_alone = sizes.bubbles and shape.depths[node] < max(shape.depths)
+            span = max(sizes.leaf_span, _BUBBLE_ALONE * is_alone)
         span = max(span, tags[node][0] + 2 if node in tags else 0)
         is_staggered = shape.depths[node] == staggered_depth
         spans[node] = span / 2 + 0.08 * sizes.size if is_staggered else span
@@ -275,7 +285,7 @@ def _stack(
     exits: dict[int, Point] = {}
     tags: dict[int, Box] = {}
     levels = []
-    leaf_height = sizes.leaf_drop + sizes.leaf[1] + sizes.label_height
+    leaf_height = sizes.leaf_drop + sizes.leaf[1] + sizes.label_height + _BUBBLE * style.bubbles
     bottom = 0.0
     for depth, (row, place) in enumerate(zip(rows, places, strict=True)):
         tagged = [node for node in row if node in tag_sizes]

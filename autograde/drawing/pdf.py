@@ -23,8 +23,11 @@ from autograde.drawing.scene import (
     Layer,
     Line,
     Outline,
+    Photo,
     Picture,
+    Plain,
     Polygon,
+    Spot,
     Text,
 )
 
@@ -54,6 +57,8 @@ def write_pdf(path: Path, pages: Iterable[Picture], title: str) -> int:
         for page in pages:
             operators = painter.paint(page.items)
             canvas.setPageSize((page.width, page.height))
+            if page.items and isinstance(photo := page.items[0], Photo):
+                canvas.drawImage(str(photo.path), 0, 0, page.width, page.height)
             canvas.addLiteral(f"1 0 0 1 0 {page.height:.2f} cm 1 j")
             for entry in operators:
                 if isinstance(entry, str):
@@ -119,8 +124,10 @@ class _Painter:
             self._canvas.endForm()
         return name
 
-    def _operators(self, item: Line | Polygon | Circle | Text | Outline) -> str:
+    def _operators(self, item: Plain) -> str:
         match item:
+            case Spot() | Photo():
+                return ""
             case Text(x, y, text, size, bold, grey):
                 return f"BT {grey:g} g {x:.2f} {-y:.2f} Td {self._show(text, size, bold)} ET"
             case Line(points, width, grey, dashed):

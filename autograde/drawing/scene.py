@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
 Anchor: TypeAlias = Literal["start", "middle", "end"]
@@ -57,6 +58,25 @@ class Outline(NamedTuple):
     grey: float
 
 
+class Spot(NamedTuple):
+    """Where an answer goes: a box to write in, or a bubble's centre. Nothing is drawn for it."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+    column: str
+    how: str
+    value: str = ""
+    row: int = 0
+
+
+class Photo(NamedTuple):
+    """A JPEG that fills a PDF page. It must be the page's first item."""
+
+    path: Path
+
+
 @dataclass(frozen=True, eq=False)
 class Layer:
     """Items that many pages share. A painter may keep them once and refer to them."""
@@ -72,7 +92,8 @@ class Group(NamedTuple):
     items: Sequence["Item"]
 
 
-Item: TypeAlias = Line | Polygon | Circle | Text | Outline | Layer | Group
+Plain: TypeAlias = Line | Polygon | Circle | Text | Outline | Spot | Photo
+Item: TypeAlias = Plain | Layer | Group
 
 
 class Picture(NamedTuple):
@@ -96,7 +117,7 @@ def box(
 
 def placed(
     items: Sequence[Item], x: float = 0, y: float = 0
-) -> Iterator[tuple[float, float, Line | Polygon | Circle | Text | Outline]]:
+) -> Iterator[tuple[float, float, Plain]]:
     """Every plain item in painting order, with how far it is moved."""
     for item in items:
         if isinstance(item, Layer):

@@ -18,6 +18,9 @@ class Printing(Record, frozen=True):
     large_print: bool
     duplex: bool
     fonts: tuple[str, ...] = ()
+    scannable: bool = False
+    id_length: int = 8
+    id_alphabet: str = "0123456789"
 
 
 class Cover(Record, frozen=True):
@@ -86,13 +89,14 @@ class Override(Record, frozen=True, tag="override"):
 class Withdraw(Record, frozen=True, tag="withdraw"):
     """Sets aside what the first `loads` loads hold for a student, or took from a `source`.
 
-    A student also loses what is theirs among the first `saves` saves from the web.
+    A student also loses what is theirs among the first `saves` from the web and `scans`.
     """
 
     student: str
     loads: int
     source: str = ""
     saves: int = 0
+    scans: int = 0
 
 
 class Accept(Record, frozen=True, tag="accept"):

@@ -38,6 +38,17 @@ _WEB_TABLES = {
         paper INTEGER NOT NULL REFERENCES papers, event TEXT NOT NULL""",
 }
 
+_SCAN_TABLES = {
+    "maps": "digest BLOB PRIMARY KEY, record BLOB NOT NULL",
+    "sheets": """number INTEGER PRIMARY KEY, paper INTEGER NOT NULL REFERENCES papers,
+        page INTEGER NOT NULL, tag TEXT NOT NULL, map BLOB NOT NULL REFERENCES maps,
+        UNIQUE (paper, page, tag)""",
+    "scans": """number INTEGER PRIMARY KEY, made TEXT NOT NULL, loads INTEGER NOT NULL,
+        digest TEXT NOT NULL UNIQUE, record BLOB NOT NULL""",
+    "scan_notes": """number INTEGER PRIMARY KEY, made TEXT NOT NULL,
+        scan INTEGER NOT NULL REFERENCES scans, name TEXT NOT NULL, text TEXT NOT NULL""",
+}
+
 
 def _append_only(tables: dict[str, str]) -> list[str]:
     return [
@@ -58,7 +69,7 @@ MIGRATIONS: list[list[str]] = [
     [
         "ALTER TABLE responses ADD COLUMN is_drawn INTEGER NOT NULL DEFAULT 0",
         "CREATE INDEX responses_by_student ON responses (student)",
-        *_append_only(_WEB_TABLES),
+        *_append_only(_WEB_TABLES | _SCAN_TABLES),
         *(
             f"CREATE INDEX {name}_by_paper ON {name} (paper)"
             for name in ("links", "saves", "events")

@@ -24,6 +24,7 @@ from autograde.exam.records import (
     tie_rules,
 )
 from autograde.exam.records import now as now
+from autograde.exam.scans import Scans
 from autograde.exam.sittings import Sittings
 from autograde.question.model import Explanation, Key, Posed, Question
 
@@ -121,7 +122,7 @@ class Store:
         self.path = path
         self._db = connection
         self._revised: list[int] | None = None
-        self.sittings = Sittings(connection)
+        self.sittings, self.scans = Sittings(connection), Scans(connection)
 
     @property
     def is_shared(self) -> bool:

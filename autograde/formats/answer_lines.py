@@ -1,14 +1,16 @@
 """The parts of a question on paper: each with its wording, its points and its boxes."""
 
+import re
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
 
 from autograde.drawing import scene
 from autograde.drawing.figure import minus, typeset
-from autograde.drawing.scene import Group, box
+from autograde.drawing.scene import Group, Spot, box
 from autograde.formats.heading import points_text
 from autograde.formats.pages import GREY, LEADING, Piece, Press, joined
+from autograde.formats.scannable import bubbles_for
 from autograde.question.controls import answer_length, scoring_note
 from autograde.question.model import OPTION_LETTERS, Item, Key, options_of
 
@@ -25,6 +27,42 @@ def blank_lines(press: Press, items: tuple[Item, ...], width: float) -> list[Pie
     return [joined(pieces, shared=True)] if is_short else pieces
 
 
+@lru_cache(maxsize=256)
+def scanned_lines(
+    press: Press, position: int, item: Item, width: float, question: str, on_tree: bool
+) -> list[Piece]:
+    """An item with bubbles where it can have them, and with a spot on each box where it cannot."""
+    size = press.body
+    indent, right = 2 * size, width - 5.2 * size
+    if (found := bubbles_for(press, question, item, on_tree, right - indent)) is None:
+        return _lines(press, position, item, width, (), question)
+    bubbles, wide, hint = found
+    is_beside = wide < 0.6 * right
+    label = re.sub(r" Give their labels[^.]*\.$", "", item.label)
+    text = " ".join(filter(None, (label, hint, scoring_note(item))))
+    words = joined(press.paragraph(text, right - (wide + size) * is_beside, indent=indent))
+    x, y = (right - wide, 0.0) if is_beside else (indent, words.height + 2)
+    items = [
+        *_margins(press, position, item, width, 2),
+        Group(0, 2, words.items),
+        Group(x, y, bubbles.items),
+    ]
+    options = list(_options(press, options_of(item.field), indent, right))
+    return [
+        Piece(max(words.height + 2, y + bubbles.height) + 0.35 * size, items, bool(options)),
+        *options,
+    ]
+
+
+def _margins(press: Press, position: int, item: Item, width: float, top: float) -> list[scene.Item]:
+    """A part's letter at the left, and its points at the right."""
+    y, points = top + press.body, points_text(Fraction(item.points))
+    return [
+        press.setter.text(0, y, f"({chr(ord('a') + position)})", press.body),
+        press.setter.text(width, y, points, press.small, "end", grey=GREY),
+    ]
+
+
 def solved_lines(press: Press, position: int, item: Item, key: Key, width: float) -> list[Piece]:
     if item.nodes:
         return _lines(press, position, item, width, ())
@@ -36,18 +74,26 @@ def solved_lines(press: Press, position: int, item: Item, key: Key, width: float
 
 @lru_cache(maxsize=2048)
 def _lines(
-    press: Press, position: int, item: Item, width: float, answers: tuple[str, ...]
+    press: Press,
+    position: int,
+    item: Item,
+    width: float,
+    answers: tuple[str, ...],
+    scanned: str = "",
 ) -> list[Piece]:
+    """`scanned` is the question's id, if its boxes are to be cut out of a scan."""
     indent, right = 2 * press.body, width - 5.2 * press.body
-    head = _head(press, position, item, width, "" if item.captions else "".join(answers))
+    head = _head(press, position, item, width, "" if item.captions else "".join(answers), scanned)
     if item.captions:
-        rest = list(_captioned_boxes(press, item, indent, width, answers))
+        rest = list(_captioned_boxes(press, item, indent, width, answers, scanned))
     else:
         rest = list(_options(press, options_of(item.field), indent, right))
     return [head._replace(keep_with_next=bool(rest)), *rest]
 
 
-def _head(press: Press, position: int, item: Item, width: float, answer: str) -> Piece:
+def _head(
+    press: Press, position: int, item: Item, width: float, answer: str, scanned: str
+) -> Piece:
     """A part's letter, wording and points, and its one box, which holds `answer` in a key."""
     size, setter = press.body, press.setter
     indent, right = 2 * size, width - 5.2 * size
@@ -70,16 +116,16 @@ def _head(press: Press, position: int, item: Item, width: float, answer: str) ->
     rows = len(filled) or (2 if length > 64 else 1)
     box_height = (LEADING * rows + (0.25 if answer else 0.7)) * size
     top = 0.0 if is_under or not has_box else max(0.0, (box_height - label.height) / 2)
-    items: list[scene.Item] = [
-        setter.text(0, top + size, f"({chr(ord('a') + position)})", size),
-        Group(0, top, label.items),
-        setter.text(
-            width, top + size, points_text(Fraction(item.points)), press.small, "end", grey=GREY
-        ),
-    ]
+    items = [*_margins(press, position, item, width, top), Group(0, top, label.items)]
     box_top = label.height + 0.1 * size if is_under else 0.0
     if has_box:
         items.append(box(right - box_width, box_top, box_width, box_height))
+    if has_box and scanned:
+        items.append(
+            Spot(
+                right - box_width, box_top, box_width, box_height, f"{scanned}.{item.name}", "write"
+            )
+        )
     if filled:
         items.append(
             Group(right - box_width + size / 2, box_top + 0.13 * size, joined(filled).items)
@@ -107,7 +153,7 @@ def _options(press: Press, options: tuple[str, ...], left: float, right: float) 
 
 
 def _captioned_boxes(
-    press: Press, item: Item, left: float, right: float, answers: tuple[str, ...]
+    press: Press, item: Item, left: float, right: float, answers: tuple[str, ...], scanned: str
 ) -> Iterator[Piece]:
     size, setter = press.body, press.setter
     name = (max(map(setter.width, item.captions)) + 0.4) * size
@@ -122,6 +168,10 @@ def _captioned_boxes(
                 setter.text(x - 0.4 * size, baseline, caption, size, "end"),
                 box(x, 0, wide, high),
             ]
+            if scanned:
+                items.append(
+                    Spot(x, 0, wide, high, f"{scanned}.{item.parts[start + column]}", "write")
+                )
             if answers:
                 text = answers[start + column]
                 items.append(setter.text(x + wide / 2, baseline, text, size, "middle", True))

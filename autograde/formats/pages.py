@@ -11,10 +11,13 @@ from autograde.drawing.scene import Group, Item, Layer, Line, Picture
 from autograde.drawing.typesetting import Typesetter, is_right_to_left
 from autograde.errors import DrawingError
 from autograde.exam.records import PAPER_SIZES, Printing
+from autograde.exam.sheets import CODE, INSET, MARKER, PageCode, PageMap
 from autograde.question.model import Figure
 
 MARGIN = 42.0
 _LANDSCAPE_MARGIN = 30.0
+# The room at the head and the foot of a scannable page for its markers and codes.
+_BAND = INSET + (MARKER + CODE) / 2 + 7
 LEADING = 1.36
 GREY = 0.3
 
@@ -71,6 +74,8 @@ class Press:
         self.setter = Typesetter([Path(font) for font in printing.fonts])
         self.body, self.small = (16.0, 14.0) if printing.large_print else (10.0, 8.5)
         self._foot = 2.6 * self.small
+        # The code and the map of each scannable page that has been drawn and not yet stored.
+        self.printed: list[tuple[PageCode, PageMap]] = []
         self._rule = lru_cache(maxsize=2)(self._footer_rule)
 
     def size(self, landscape: bool) -> tuple[float, float]:
@@ -84,18 +89,24 @@ class Press:
         return self.size(landscape)[0] - 2 * self.margin(landscape)
 
     def height(self, landscape: bool) -> float:
+        if self.printing.scannable:
+            return self.size(landscape)[1] - 2 * _BAND
         return self.size(landscape)[1] - 2 * self.margin(landscape) - self._foot + 10
 
-    def fit_all(self, figures: Sequence[Figure]) -> tuple[list[Layout], bool]:
+    def fit_all(
+        self, figures: Sequence[Figure], *, bubbles: bool = False
+    ) -> tuple[list[Layout], bool]:
         """Layouts for figures that share their pages, which are turned if any needs that."""
-        fits = [self.fit(figure) for figure in figures]
+        fits = [self.fit(figure, bubbles=bubbles) for figure in figures]
         landscape = any(turned for _, turned in fits)
         return [
             layout if turned == landscape else self.fit(figure, only_turned=True)[0]
             for figure, (layout, turned) in zip(figures, fits, strict=True)
         ], landscape
 
-    def fit(self, figure: Figure, *, only_turned: bool = False) -> tuple[Layout, bool]:
+    def fit(
+        self, figure: Figure, *, only_turned: bool = False, bubbles: bool = False
+    ) -> tuple[Layout, bool]:
         """The most legible layout of a figure, and whether its page must be turned for it."""
         needs = needs_of(figure)
         sizes = _LARGE_SIZES if self.printing.large_print else _USUAL_SIZES
@@ -107,12 +118,12 @@ class Press:
             (False, False, sizes),
             (False, True, sizes),
         ):
-            if only_turned and not landscape:
+            if (only_turned and not landscape) or (bubbles and staggered):
                 continue
-            room = self.width(landscape), self.height(landscape) - 2 * self.body
+            room = self.width(landscape), self.height(landscape) - (7 if bubbles else 2) * self.body
             for columns in (False, True)[: needs.payoffs]:
                 for size, label_size in choices:
-                    style = Style(size, label_size, columns, staggered)
+                    style = Style(size, label_size, columns, staggered, bubbles)
                     if layout := lay_out(needs, style, *room):
                         return layout, landscape
         shape = needs.shape
@@ -156,8 +167,12 @@ class Press:
         for number, (landscape, items) in enumerate(filled, 1):
             margin = self.margin(landscape)
             foot = self._footer(footer, f"Page {number} of {len(filled)}", landscape)
-            items.append(Group(0, self.height(landscape) + self.small, foot))
-            yield Picture(*self.size(landscape), [Group(margin, margin, items)])
+            is_banded = self.printing.scannable
+            left = INSET + MARKER + CODE + 26 - margin if is_banded else 0
+            items.append(Group(left, self.height(landscape) + self.small + 4 * is_banded, foot))
+            yield Picture(
+                *self.size(landscape), [Group(margin, _BAND if is_banded else margin, items)]
+            )
 
     def _fill(self, sections: Sequence[Section]) -> list[tuple[bool, list[Item]]]:
         pages: list[tuple[bool, list[Item]]] = []
@@ -193,10 +208,15 @@ class Press:
         return pages
 
     def _footer_rule(self, landscape: bool) -> Line:
-        return Line(((0, 0), (self.width(landscape), 0)), 0.4, GREY)
+        return Line(((0, 0), (self._footer_width(landscape), 0)), 0.4, GREY)
+
+    def _footer_width(self, landscape: bool) -> float:
+        if self.printing.scannable:
+            return self.size(landscape)[0] - 2 * (INSET + MARKER) - CODE - 40
+        return self.width(landscape)
 
     def _footer(self, footer: Footer, count: str, landscape: bool) -> list[Item]:
-        setter, size, width = self.setter, self.small, self.width(landscape)
+        setter, size, width = self.setter, self.small, self._footer_width(landscape)
         right = f"Paper {footer.code}  ·  {count}" if footer.code else count
         room = width - (setter.width(right) + 2) * size
         y = 1.45 * size

@@ -10,9 +10,10 @@ from autograde.drawing.layout import Layout
 from autograde.drawing.scene import Group, Picture
 from autograde.errors import at
 from autograde.exam.records import Cover, Paper
-from autograde.formats.answer_lines import blank_lines, solved_lines
+from autograde.formats.answer_lines import blank_lines, scanned_lines, solved_lines
 from autograde.formats.heading import identity_block, points_text, question_heading, title_block
 from autograde.formats.pages import GREY, Footer, Piece, Press, Section, joined, space
+from autograde.formats.scannable import id_grid, large_rule, leaf_item, on_the_tree, with_codes
 from autograde.question.model import (
     Figure,
     Item,
@@ -42,8 +43,13 @@ def worksheet_pages(
         identity_block(press, name, "" if paper.is_open else paper.student, paper.code, width),
         *instruction_pieces(press, cover.instructions, width),
     ]
+    if press.printing.scannable:
+        head += [*([id_grid(press, width)] if paper.is_open else []), *large_rule(press, width)]
     pad = press.printing.duplex
-    return press.pages([Section(head, landscape), *sections], _footer(paper, name), pad=pad)
+    pages = press.pages([Section(head, landscape), *sections], _footer(paper, name), pad=pad)
+    return (
+        with_codes(press, list(pages), paper.code, questions) if press.printing.scannable else pages
+    )
 
 
 def key_pages(
@@ -129,13 +135,32 @@ def question_section(
     press: Press, name: str, posed: Posed, solved: Question | None = None
 ) -> Section:
     views = solved.explanation.views if solved else ()
+    is_scanned = press.printing.scannable and not solved
+    on_leaves = leaf_item(posed) if is_scanned else None
     with at(f"question {posed.id}"):
-        layouts, landscape = press.fit_all([posed.figure, *(view.figure for view in views)])
+        figures = [posed.figure, *(view.figure for view in views)]
+        layouts, landscape = press.fit_all(figures, bubbles=bool(on_leaves))
     width = press.width(landscape)
     pieces = [
         *_introduction(press, name, posed.title, posed.texts, _total((posed.items,)), width),
-        figure_piece(press, layouts[0], posed.figure, solved.explanation.marks if solved else None),
+        figure_piece(
+            press,
+            layouts[0],
+            posed.figure,
+            solved.explanation.marks if solved else None,
+            on_the_tree(layouts[0], posed) if is_scanned else (),
+        ),
     ]
+    if is_scanned:
+        # The bubble for "none" must share a page with those under the leaves.
+        lines = [
+            scanned_lines(press, n, item, width, posed.id, item is on_leaves)
+            for n, item in enumerate(posed.items)
+        ]
+        last = posed.items.index(on_leaves) if on_leaves else -1
+        together = [pieces.pop(), *(piece for n in range(last + 1) for piece in lines[n])]
+        pieces += [joined(together), *(p for n in range(last + 1, len(lines)) for p in lines[n])]
+        return Section(pieces, landscape, name)
     if solved is None:
         pieces += blank_lines(press, posed.items, width)
         return Section(pieces, landscape, name)

@@ -45,7 +45,7 @@ def collate(
 ) -> Collation:
     """`withdrawn` gives, for some students, how many of the loads no longer count for them.
 
-    `saved` are rows from the web, each with the number of loads that came before it.
+    `saved` are rows from the web and scans, each with the number of loads that came before it.
     """
     history: dict[str, list[tuple[int, Response]]] = {}
     latest: dict[tuple[str, str], tuple[int, list[Response]]] = {}
@@ -74,7 +74,9 @@ def collate(
     for before, row in saved:
         entries = history.setdefault(row.student, [])
         # They are numbered below zero, so that none is taken for a part of a file's load.
-        later = next((n for n, (number, _) in enumerate(entries) if number >= before), len(entries))
+        later = next(
+            (n for n, (k, _) in enumerate(entries) if k >= before or k < -1 - before), len(entries)
+        )
         entries.insert(later, (-1 - before, row))
 
     result = Collation()

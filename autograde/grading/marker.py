@@ -15,6 +15,7 @@ from autograde.grading.credit import exact
 from autograde.grading.marks import PartMark, StudentMarks
 from autograde.grading.matching import open_paper_notices
 from autograde.grading.scoring import mark_question
+from autograde.grading.stack import Stack
 from autograde.question.model import Key, Posed
 from autograde.tables.roster import MAX_NAME_LENGTH
 from autograde.words import listed
@@ -56,11 +57,18 @@ class Marker:
             (source, rows if number >= files.get(source, 0) else [])
             for number, (source, rows) in enumerate(chain(store.loads(only), extra))
         )
-        saved = store.sittings.saved(records.withdrawn_saves(history), only)
-        collation = collate(loads, {c.student: c.loads for c in withdrawals if not c.source}, saved)
         self.papers = papers or store.papers()
+        self.stack = Stack(store, self.papers)
+        gone = {change.student: change for change in withdrawals if not change.source}
+        saved = chain(
+            store.sittings.saved(records.withdrawn_saves(history), only),
+            self.stack.rows({student: change.scans for student, change in gone.items()}),
+        )
+        collation = collate(
+            loads, {student: change.loads for student, change in gone.items()}, saved
+        )
         self._rows = collation.rows
-        self.findings: list[Finding] = collation.findings
+        self.findings: list[Finding] = [*self.stack.findings(), *collation.findings]
         self.notices = collation.notices + open_paper_notices(self._rows, self.papers)
         self._own = {paper.student: paper for paper in self.papers}
 

@@ -15,6 +15,7 @@ from autograde.question.model import (
     Item,
     Key,
     Marks,
+    NumberField,
     Paragraph,
     Posed,
     Prediction,
@@ -45,6 +46,7 @@ class Part(NamedTuple):
     captions: tuple[str, ...] = ()
     check: Check | None = None
     rule: Rule | None = None
+    digits: int = 0
 
 
 def one(label: str, field: Field, *accepted: str, check: Check | None = None) -> Part:
@@ -83,7 +85,7 @@ def assemble(
     else:
         texts = [*spec.text.strip().split("\n\n"), " ".join(stated)]
     blocks: tuple[Block, ...] = (*map(Paragraph, texts), figure)
-    items = tuple([_item(ask, parts[ask.name]) for ask in spec.asks])
+    items = tuple([_item(ask, parts[ask.name], figure) for ask in spec.asks])
     posed = Posed(spec.id, spec.kind, title if spec.title is None else spec.title, blocks, items)
     right = {
         column: texts
@@ -113,7 +115,7 @@ def assemble(
     return Question(notation or write_tree(case.tree), posed, key, explanation)
 
 
-def _item(ask: Ask, part: Part) -> Item:
+def _item(ask: Ask, part: Part, figure: Figure) -> Item:
     if not part.accepted:
         raise RequestError(f"this tree has no inner node below the root. Do not ask {ask.name}.")
     return Item(
@@ -127,7 +129,17 @@ def _item(ask: Ask, part: Part) -> Item:
         str(ask.follow_through),
         str(ask.tolerance),
         part.captions,
+        *_grid(part, figure) if isinstance(part.field, NumberField) and not part.columns else (),
     )
+
+
+def _grid(part: Part, figure: Figure) -> tuple[int, str]:
+    """It goes by the figure, so that its size says nothing of the answer unless it has to."""
+    texts = [*figure.leaves, *(chance for odds in figure.odds for chance in odds)]
+    key = part.accepted[0][0].lstrip("-")
+    longest = max(len(leaf.lstrip("-")) for leaf in figure.leaves) if "(" not in texts[0] else 2
+    symbols = "".join(symbol for symbol in "./" if any(symbol in text for text in (*texts, key)))
+    return max(2, longest + 3 * bool(figure.odds), part.digits, len(key)), symbols
 
 
 def figure_of(tree: Tree, node_texts: tuple[str, ...]) -> Figure:

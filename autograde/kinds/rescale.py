@@ -81,7 +81,7 @@ def _pose(spec: Spec, case: Case) -> Question:
             "move": move_part(spec, before, "Which move is best, as the tree stands?"),
             "new-value": one(
                 f"{new}, what is the root's value?", NumberField(), plain(after.value)
-            ),
+            )._replace(digits=max(len(plain(leaf)) for leaf in after.tree.leaves) + 3),
             "new-move": move_part(spec, after, f"{new}, which move is best?"),
             "changes": one(
                 f"{new}, does the best move change?", ChoiceField(2, ("Yes", "No")), "BA"[changes]

@@ -104,7 +104,7 @@ def _pose(spec: Spec, case: Case) -> Question:
                 "the best case?",
                 NumberField(),
                 str(count),
-            ),
+            )._replace(digits=5),
             "formula": one(
                 f"{uniform.format('b', even_or_odd)} Give the exact number of leaves that are "
                 "evaluated in the best case, in b and d.",

@@ -136,7 +136,8 @@ class Item(Record, frozen=True):
     """One line of the worksheet, such as `value` or `nodes`, with how it is scored.
 
     Its `parts` share its points equally. If they are written on the figure, `nodes` says where;
-    if in a row of boxes, `captions` names each.
+    if in a row of boxes, `captions` names each. A grid of bubbles for its one number needs
+    `digits` rows, with `symbols` beside 0 to 9.
     """
 
     name: str
@@ -149,6 +150,8 @@ class Item(Record, frozen=True):
     follow_through: str = "1"
     tolerance: str = "0"
     captions: tuple[str, ...] = ()
+    digits: int = 0
+    symbols: str = ""
 
 
 class Posed(Record, frozen=True):

@@ -67,6 +67,7 @@ def create_app(service: Service, *, is_secure: bool = False) -> Flask:
         "topic_name": _topic_name,
     }
     app.jinja_env.globals["cover"] = service.desk and service.desk.cover
+    app.jinja_env.globals["is_scannable"] = service.desk and service.desk.is_scannable
     for module in (students, practice, instructor):
         app.register_blueprint(module.pages)
 

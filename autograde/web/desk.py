@@ -31,6 +31,7 @@ class Desk:
         self._writer = self._stack.enter_context(open_store(folder))
         self._writer.share(True)
         self.cover = self._writer.exam.cover
+        self.is_scannable = self._writer.exam.printing.scannable
         self._readers = self._stack.enter_context(ExitStack())
         self._idle: SimpleQueue[Store] = SimpleQueue()
         self._jobs: SimpleQueue[_Job | None] = SimpleQueue()

@@ -22,7 +22,7 @@ from autograde.formats.solutions import out_of
 from autograde.grading.marker import Marker
 from autograde.tables.gradebooks import SYSTEMS
 from autograde.tables.writing import guarded
-from autograde.web import views
+from autograde.web import scans, views
 from autograde.web.service import FAILURES_PER_ADDRESS, MAX_UPLOAD, desk, limit, service
 from autograde.web.students import marks_of
 from autograde.words import counted
@@ -36,6 +36,7 @@ ROWS = 100
 _NOTICES_SHOWN = 5
 
 pages = Blueprint("instructor", __name__, url_prefix="/instructor")
+pages.register_blueprint(scans.pages)
 
 
 def _same(given: str, wanted: str) -> bool:
@@ -51,7 +52,7 @@ def _guard() -> Response | None:
     if is_login:
         return None
     if "csrf" not in session:
-        return abort(403, "Sign in first.") if is_post else redirect(url_for(".login"))
+        return abort(403, "Sign in first.") if is_post else redirect(url_for("instructor.login"))
     if request.endpoint == "instructor.upload":
         request.max_content_length = MAX_UPLOAD
     if is_post and not _same(request.form.get("csrf", ""), session["csrf"]):
@@ -68,11 +69,13 @@ def _refused(error: AutogradeError) -> Response:
 
 def _back() -> Response:
     """To the page that the form was on. Only these are possible, so it cannot lead away."""
+    if request.blueprint == "instructor.scans":
+        return redirect(request.path, 303)
     if request.form.get("back") == "review":
-        return redirect(url_for(".review"), 303)
+        return redirect(url_for("instructor.review"), 303)
     if request.form.get("back") == "paper":
-        return redirect(url_for(".paper", student=request.form.get("student", "")), 303)
-    return redirect(url_for(".overview"), 303)
+        return redirect(url_for("instructor.paper", student=request.form.get("student", "")), 303)
+    return redirect(url_for("instructor.overview"), 303)
 
 
 @pages.route("/login", methods=["GET", "POST"])
@@ -84,13 +87,13 @@ def login() -> Response | tuple[str, int]:
         return render_template("login.html", is_wrong=True), 403
     session.clear()
     session["csrf"] = secrets.token_urlsafe(24)
-    return redirect(url_for(".overview"), 303)
+    return redirect(url_for("instructor.overview"), 303)
 
 
 @pages.post("/logout")
 def logout() -> Response:
     session.clear()
-    return redirect(url_for(".login"), 303)
+    return redirect(url_for("instructor.login"), 303)
 
 
 def _page_of(rows: list[Any]) -> dict[str, Any]:

@@ -90,7 +90,11 @@ class Corrections:
         """Set aside every answer that is stored so far for a student."""
         return self._apply(
             lambda store, marker: records.Withdraw(
-                _known_student(student, marker), store.load_count(), "", store.sittings.save_count()
+                _known_student(student, marker),
+                store.load_count(),
+                "",
+                store.sittings.save_count(),
+                store.scans.count(),
             ),
             reason,
         )

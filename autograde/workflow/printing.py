@@ -8,6 +8,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from msgspec.structs import replace
+
 from autograde.drawing.pdf import write_pdf
 from autograde.drawing.pdf_join import join_pdfs
 from autograde.drawing.scene import Picture
@@ -84,12 +86,19 @@ class PrintRun:
         return paths
 
     def _write(self, pages: Pages, files: Sequence[tuple[Path, Sequence[Any]]]) -> int:
-        press = Press(self.printing)
+        press = Press(
+            replace(self.printing, scannable=self.printing.scannable and pages is worksheet)
+        )
         with open_store(self.folder) as store:
             for path, entries in files:
                 with replacing(path) as draft:
                     drawn = (page for entry in entries for page in pages(store, press, entry))
                     write_pdf(draft, drawn, store.exam.cover.title)
+                    # A page's map is stored before anyone can print the page.
+                    if press.printed:
+                        with store.transaction():
+                            store.scans.add_sheets(press.printed)
+                        press.printed.clear()
         return len(files)
 
     def font_notices(self, store: Store, papers: Sequence[Paper]) -> list[str]:
@@ -125,11 +134,12 @@ class PrintOptions:
         paper = (self.paper or printing.paper).lower()
         if paper not in PAPER_SIZES:
             raise ExamError(f"there is no paper size {quote(paper)}. {suggest(paper, PAPER_SIZES)}")
-        return Printing(
-            paper,
-            printing.large_print if self.large_print is None else self.large_print,
-            printing.duplex if self.duplex is None else self.duplex,
-            (
+        return replace(
+            printing,
+            paper=paper,
+            large_print=printing.large_print if self.large_print is None else self.large_print,
+            duplex=printing.duplex if self.duplex is None else self.duplex,
+            fonts=(
                 *(str(Path(font).absolute()) for font in self.fonts),
                 *(font for font in printing.fonts if Path(font).is_file()),
             ),

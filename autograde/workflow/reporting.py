@@ -11,8 +11,11 @@ from autograde.exam.store import Store, open_store
 from autograde.files import AnyPath, replacing
 from autograde.formats.feedback import feedback_pages
 from autograde.formats.pages import Press
+from autograde.formats.scanned import marked_page, picture_of
+from autograde.formats.sheets import key_cells
 from autograde.grading.marker import Marker
 from autograde.grading.marks import StudentMarks
+from autograde.grading.stack import Page
 from autograde.kinds import all_habits
 from autograde.parallel import Progress, no_progress
 from autograde.workflow.correcting import describe_history
@@ -26,11 +29,26 @@ def _marker(store: Store) -> Marker:
     return marker
 
 
-def _feedback(store: Store, press: Press, marks: StudentMarks) -> Iterable[Picture]:
+def _feedback(
+    store: Store, press: Press, entry: tuple[StudentMarks, list[Page]]
+) -> Iterable[Picture]:
+    marks, scans = entry
     questions = list(
         zip(marks.variants(store.questions), marks.variants(store.issued), strict=True)
     )
-    return feedback_pages(press, store.exam.cover, marks, questions, pad=press.printing.duplex)
+    keys = {
+        column: text for q, _ in questions for column, text in key_cells(q.posed, q.key).items()
+    }
+    pages = list(
+        feedback_pages(
+            press, store.exam.cover, marks, questions, pad=False if scans else press.printing.duplex
+        )
+    )
+    pages += [
+        marked_page(press, picture_of(store.path.parent, page), page, marks.parts, keys)
+        for page in scans
+    ]
+    return pages + [pages[-1]._replace(items=())] * (press.printing.duplex and len(pages) % 2)
 
 
 def write_feedback(
@@ -38,13 +56,14 @@ def write_feedback(
     *,
     out: AnyPath | None = None,
     students: Sequence[str] = (),
+    scans: bool = False,
     options: PrintOptions | None = None,
     jobs: int = 1,
     progress: Progress = no_progress,
 ) -> tuple[list[Path], list[str]]:
     """A PDF for each student in the folder `out`, or one for all if `out` ends in `.pdf`.
 
-    Returns the files, and notices about fonts.
+    `scans` adds each student's scanned pages. Returns the files, and notices about fonts.
     """
     target = Path(folder, "feedback") if out is None else Path(out)
     refuse_own_file(target)
@@ -56,7 +75,13 @@ def write_feedback(
             marked = marker.marked_ids()
             if unknown := set(students).difference(marked):
                 raise ExamError(f"{quote(min(unknown))} has no marks. See grades.csv for the ids.")
-            marks = {student: marker.mark(student) for student in students or marked}
+            marks = {
+                student: (marker.mark(student), list[Page]()) for student in students or marked
+            }
+            for page in sorted(marker.stack.pages, key=lambda page: page.page) if scans else ():
+                is_shown = page.counts and page.places and page.scan.sheet and page.student in marks
+                if is_shown and picture_of(Path(folder), page).is_file():
+                    marks[page.student][1].append(page)
         run = (options if is_one_file else replace(options, duplex=False)).run(store, jobs)
         papers = [paper for paper in marker.papers if paper.student in marks]
         notices = run.font_notices(store, papers) if papers else []

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from autograde.drawing.pdf import write_pdf
 from autograde.drawing.scene import Outline
 from autograde.formats.exports.bank import Bank, Format, Variant
@@ -33,7 +35,7 @@ def _section(press: Press, number: str, variant: Variant, *, is_solved: bool) ->
 
 
 def _write(bank: Bank, path: Path) -> None:
-    press = Press(bank.printing)
+    press = Press(replace(bank.printing, scannable=False))
     numbered = [
         (f"{group.number}.{count}", variant)
         for group in bank.groups()

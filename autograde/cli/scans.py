@@ -1,0 +1,100 @@
+"""`scan` and `assign`."""
+
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from autograde.cli.console import PATH, emit, jobs_option, json_option, progress_bar, tell
+from autograde.words import counted, listed
+
+if TYPE_CHECKING:
+    from autograde.workflow.scanning import Scanned
+
+_SHOWN = 40
+
+
+def _problems(scanned: "Scanned") -> list[str]:
+    from autograde.exam.scans import BLANK
+
+    lines = []
+    for page in scanned.pages:
+        if page.status != "read" and page.cause != BLANK and "already stored" not in page.cause:
+            whose = f", page {page.sheet_page} of {page.student}" if page.student else ""
+            place = f"{page.file}, page {page.page} (scan {page.scan}{whose})"
+            lines.append(f"{place}: {page.status}; {page.cause}.")
+    return lines + [
+        f"{s}: page {listed(pages)} is missing." for s, pages in scanned.missing.items()
+    ]
+
+
+@click.command()
+@click.argument("folder", type=PATH, metavar="DIR")
+@click.argument("files", type=PATH, nargs=-1, required=True)
+@jobs_option
+@json_option
+def scan(folder: Path, files: tuple[Path, ...], jobs: int, as_json: bool) -> None:
+    """Read filled-in worksheets from PDF, TIFF, PNG and JPEG files, or folders of them."""
+    from autograde.exam.scans import BLANK
+    from autograde.workflow import scanning
+
+    with progress_bar(least=20) as progress:
+        scanned = scanning.scan_files(folder, files, jobs=jobs, progress=progress)
+    problems = _problems(scanned)
+    tell(problems[:_SHOWN])
+    tell(
+        [f"and {len(problems) - _SHOWN:,} more; --json lists every page."]
+        * (len(problems) > _SHOWN)
+    )
+    tell([f"no pages yet from {listed(scanned.absent, most=10)}."] * bool(scanned.absent))
+    tell(scanned.notices, "Warning")
+    tell(scanned.refused, "Error")
+    if as_json:
+        for page in scanned.pages:
+            emit(page._asdict())
+    else:
+        counts = Counter("blank" if page.cause == BLANK else page.status for page in scanned.pages)
+        tally = ", ".join(f"{count:,} {status}" for status, count in counts.most_common())
+        click.echo(f"{counted(len(scanned.pages), 'page')}{tally and ': '}{tally}.")
+        if scanned.to_type:
+            click.echo(
+                f"{counted(scanned.to_type, 'answer')} to type in: run "
+                f"`autograde serve {folder}`, and open /instructor/scans."
+            )
+        click.echo(f"`autograde grade {folder}` gives the marks.")
+    sys.exit(int(bool(scanned.refused)))
+
+
+@click.command()
+@click.argument("folder", type=PATH, metavar="DIR")
+@click.argument("number", type=int, metavar="SCAN")
+@click.option("--student", metavar="ID", help="Whose page it is, or the code of its paper.")
+@click.option(
+    "--page",
+    type=click.IntRange(1, 999),
+    default=1,
+    show_default=True,
+    help="The number at its foot.",
+)
+@click.option("--aside/--back", default=None, help="Stop the scan from counting, or undo that.")
+@json_option
+def assign(
+    folder: Path, number: int, student: str | None, page: int, aside: bool | None, as_json: bool
+) -> None:
+    """Say whose page an unidentified SCAN is, or set a scan aside."""
+    from autograde.workflow import scanning
+
+    if (student is None) == (aside is None):
+        raise click.UsageError("Give either --student, or --aside or --back.")
+    if student is not None:
+        scanning.assign(folder, number, student, page)
+        done = f"is page {page} of {student}. Type in its answers on the instructor pages"
+    else:
+        scanning.set_aside(folder, number, undo=not aside)
+        done = "is set aside" if aside else "is no longer set aside"
+    if as_json:
+        emit({"scan": number, "student": student, "aside": bool(aside)})
+    else:
+        click.echo(f"Scan {number} {done}.")

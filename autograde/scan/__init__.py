@@ -1,0 +1,1 @@
+"""Reading scanned worksheets. It needs the `scan` extra."""
