@@ -8,7 +8,7 @@ demo: .venv/installed
 	$(BIN)/autograde demo
 
 test: .venv/installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --dist loadfile
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

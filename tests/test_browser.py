@@ -41,7 +41,7 @@ def page(browser):
 
 @pytest.fixture(scope="module")
 def quiz(exam):
-    made = exam(QUIZ, 4)
+    made = exam(QUIZ, 6)
     with serving(made.folder) as (url, _):
         made.url, made.links = url, [link.url for link in autograde.links(made.folder, url)]
         yield made
@@ -152,12 +152,46 @@ def test_an_answer_left_in_one_browser_does_not_replace_a_later_one(quiz, page):
     saved(page)
 
 
+def test_two_windows_do_not_undo_each_other(quiz, page):
+    page.goto(quiz.links[4])
+    api = quiz.links[4].replace("/p/", "/api/p/")
+    page.request.post(api, data={"answers": {"q.pruned": "L4", "q.N2": "5"}})
+    page.locator('[data-cut="N7"]').click()
+    expect(page.locator("#elsewhere")).to_contain_text("1(d) is “L4”, which was saved from another")
+    page.locator('[data-cut="N7"]').click()
+    page.click("#finish")
+    expect(page.locator('[name="q.N2"]')).to_have_value("5")
+    assert page.request.get(api).json()["answers"] == {"q.pruned": "L4 L7 L8", "q.N2": "5"}
+
+
+def test_the_tree_leaves_alone_a_spelling_that_only_the_server_reads(quiz, page):
+    page.goto(quiz.links[5])
+    page.fill('[name="q.pruned"]', "4, L7-L8")
+    page.locator('[data-edge="N7"] .hit').click(position={"x": 8, "y": 8})
+    expect(page.get_by_text("is read as you typed it")).to_be_visible()
+    saved(page)
+    assert quiz.scores()["6"] == 2
+    page.fill('[name="q.pruned"]', "L4")
+    page.locator('[data-cut="N7"]').check()
+    expect(page.locator('[name="q.pruned"]')).to_have_value("L4 L7 L8")
+
+
+def test_what_is_typed_after_the_close_is_listed(exam, page):
+    made = exam(QUIZ)
+    with serving(made.folder) as (url, _):
+        page.goto(autograde.links(made.folder, url)[0].url)
+        run("schedule", made.folder, "--closes", "2020-01-01 09:00")
+        page.fill('[name="q.value"]', "5")
+        expect(page.locator("#problem")).to_contain_text("instructor. q.value: 5", timeout=15_000)
+        expect(page.locator('[name="q.value"]')).to_be_disabled()
+
+
 def test_an_unreadable_entry_is_pointed_out_and_a_wrong_one_is_not(quiz, page):
     page.goto(quiz.links[3])
     page.fill('[name="q.N2"]', "99")
     page.fill('[name="q.N3"]', "about two")
     page.click("#finish")
-    expect(page.locator("#summary")).to_contain_text("cannot be read as they stand: q.N3.")
+    expect(page.locator("#summary")).to_contain_text("cannot be read as they stand: 1(a) N3.")
     expect(page.locator('[aria-invalid="true"]')).to_have_attribute("name", "q.N3")
     accessible(page)
 

@@ -200,13 +200,57 @@ def test_opening_closing_and_extensions(site):
     web.save("a", 403, value="1")
     web.paper("a", "/submit", {}, 403)
     web.save("b", value="1")
-    assert [web.paper(student)["feedback"] for student in "ab"] == ["solution", "nothing"]
+    assert [web.paper(student)["feedback"] for student in "ab"] == ["nothing", "nothing"]
     assert "before the exam closes" in refusal("schedule", web.made.folder, "--closes", hours(2))
     assert "Write a date and a time" in refusal(
         "schedule", web.made.folder, "--opens", "2026-03-02"
     )
     web.schedule("--student", "b", "--closes", "none")
-    assert web.paper("b")["state"] == "closed"
+    assert (web.paper("b")["state"], web.paper("a")["feedback"]) == ("closed", "solution")
+
+
+@pytest.mark.parametrize("submits", [True, False])
+def test_only_their_own_extension_reopens_the_paper_of_one_who_has_seen_the_key(site, submits):
+    web = site()
+    if submits:
+        web.paper("a", "/submit", {})
+    web.schedule("--closes", hours(-1), "--feedback", "now")
+    assert "solutions" in web.paper("a", "/feedback")
+    web.schedule("--closes", hours(1), "--attempts", 3)
+    web.paper("a", "/attempt", {}, 403)
+    web.save("a", 403, value="1")
+    web.save("b", value="1")
+    web.schedule("--student", "a", "--attempts", 2)
+    web.paper("a", "/attempt", {})
+    web.save("a", value="1")
+
+
+def test_an_answer_replaces_only_what_its_page_has_seen(site):
+    web = site()
+    web.save("a", value=2.5)
+    body = {"answers": {"q.value": "7", "q.move": "1"}, "over": {"q.value": [""], "q.move": [""]}}
+    reply = web.paper("a", "", body)
+    assert (reply["saved"], reply["conflicts"]) == (["q.move"], {"q.value": "2.5"})
+    assert web.paper("a")["answers"] == {"q.value": "2.5", "q.move": "1"}
+
+
+def test_an_old_schedule_form_does_not_undo_a_newer_setting(site):
+    web = site()
+    web.sign_in()
+    [shown] = html.fromstring(web.client.get("/instructor").text).xpath(
+        "//*[@name='fingerprint']/@value"
+    )
+    web.schedule("--attempts", 3)
+    assert "changed elsewhere" in web.act("schedule", fingerprint=shown, attempts="1").text
+    assert web.paper("a")["attempts_left"] == 3
+
+
+def test_a_refused_upload_is_named_and_not_kept(site):
+    web = site()
+    web.sign_in()
+    said = web.act("upload", table=(io.BytesIO(b"who,q.value\nz,1\n"), "../उत्तर.csv")).text
+    assert "Nothing was stored: _उत्तर.csv" in said and "uploads/" not in said
+    assert not list(web.made.folder.rglob("uploads/*/*"))
 
 
 def test_attempts_show_marks_but_no_key_until_the_last(site):
@@ -283,15 +327,18 @@ def test_every_instructor_route_needs_the_secret_and_every_action_its_form(site)
         for r in web.app.url_map.iter_rules()
         if r.rule.startswith("/instructor") and "login" not in r.rule
     ]
+    paths = {rule.rule: re.sub("<.*>", "1", rule.rule) for rule in rules}
     assert web.client.post("/instructor/login", data={"secret": web.tokens["a"]}).status_code == 403
     for rule in rules:
-        reply = web.client.open(rule.rule, method="POST" if "POST" in rule.methods else "GET")
+        reply = web.client.open(
+            paths[rule.rule], method="POST" if "POST" in rule.methods else "GET"
+        )
         assert reply.status_code == 403 or reply.location == "/instructor/login"
     web.sign_in()
     for rule in (rule for rule in rules if "POST" in rule.methods):
-        assert web.client.post(rule.rule, data={"csrf": "wrong"}).status_code == 403
+        assert web.client.post(paths[rule.rule], data={"csrf": "wrong"}).status_code == 403
         cross = web.client.post(
-            rule.rule, data={"csrf": web.csrf}, headers={"Sec-Fetch-Site": "cross-site"}
+            paths[rule.rule], data={"csrf": web.csrf}, headers={"Sec-Fetch-Site": "cross-site"}
         )
         assert cross.status_code == 403
     web.act("logout")

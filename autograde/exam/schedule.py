@@ -36,11 +36,14 @@ class Schedule(Record, frozen=True):
     practice: Practice = "on"
     extensions: dict[str, Extension] = field(default_factory=dict)
 
+    def has_closed_for_all(self, now: str) -> bool:
+        ends = [self.closes, *(extension.closes for extension in self.extensions.values())]
+        return bool(self.closes) and now >= max(ends)
+
     def allows_practice(self, now: str) -> bool:
         if self.practice != "closed":
             return self.practice == "on"
-        ends = [self.closes, *(extension.closes for extension in self.extensions.values())]
-        return now < self.opens or (bool(self.closes) and now >= max(ends))
+        return now < self.opens or self.has_closed_for_all(now)
 
 
 class Progress(NamedTuple):
@@ -62,18 +65,24 @@ class Standing(NamedTuple):
 
 
 def standing(schedule: Schedule, student: str, progress: Progress, now: str) -> Standing:
-    """Nobody is shown a solution while they can still change an answer."""
+    """Nobody is shown a solution while they can still change an answer.
+
+    Once they have seen it, only an extension of their own reopens their paper.
+    """
     own = schedule.extensions.get(student, Extension())
     closes = own.closes or schedule.closes
     left = max(0, (own.attempts or schedule.attempts) - progress.submissions)
     if now < schedule.opens:
         return Standing("early", closes, left, "nothing")
     is_over = bool(closes) and now >= closes
+    if progress.has_seen_key:
+        is_over |= not progress.is_submitted and own == Extension()
+        left *= bool(own.attempts)
     if not (is_over or progress.is_submitted):
         return Standing("open", closes, max(1, left), "nothing")
     state: State = "submitted" if progress.is_submitted else "closed"
     words = {"held": False, "now": True, "submit": True}
-    words["close"] = is_over and now >= schedule.closes
+    words["close"] = schedule.has_closed_for_all(now)
     left = 0 if is_over else left
     if not words.get(schedule.feedback, now >= schedule.feedback):
         return Standing(state, closes, left, "nothing")

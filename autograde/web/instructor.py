@@ -12,12 +12,12 @@ from io import StringIO
 from typing import Any
 
 from flask import Blueprint, abort, flash, redirect, render_template, request, session, url_for
-from werkzeug.utils import secure_filename
+from msgspec.structs import replace
 from werkzeug.wrappers import Response
 
-from autograde.errors import AutogradeError, ExamError
+from autograde.errors import AutogradeError, ExamError, TableError
 from autograde.exam.records import now
-from autograde.exam.schedule import Extension, Progress, standing
+from autograde.exam.schedule import Extension, Progress, Schedule, standing
 from autograde.formats.solutions import out_of
 from autograde.grading.marker import Marker
 from autograde.tables.gradebooks import SYSTEMS
@@ -102,6 +102,14 @@ def _page_of(rows: list[Any]) -> dict[str, Any]:
     return {"rows": rows[(number - 1) * ROWS : number * ROWS], "page": number, "last": last}
 
 
+def _fingerprint(schedule: Schedule, student: str | None) -> str:
+    """Of what a schedule form shows, so that an old form cannot undo a newer setting."""
+    shown = (
+        replace(schedule, extensions={}) if student is None else schedule.extensions.get(student)
+    )
+    return sha256(repr(shown).encode()).hexdigest()[:16]
+
+
 @pages.get("")
 def overview() -> str:
     wanted, moment = request.args.get("find", "").strip(), now()
@@ -132,6 +140,7 @@ def overview() -> str:
         "overview.html",
         counts=counts,
         schedule=schedule,
+        fingerprint=_fingerprint(schedule, None),
         state=standing(schedule, "", Progress(), moment).state,
         has_practice=service().allows_practice(),
         zone=datetime.now().astimezone().strftime("%Z (UTC%z)"),
@@ -150,14 +159,15 @@ def paper() -> str:
             abort(404, "There is no such student.")
         marks, questions = marks_of(store, student)
         done = store.sittings.progress(own.number) if own else None
-        extension = store.sittings.schedule().extensions.get(student, Extension())
+        schedule = store.sittings.schedule()
     return render_template(
         "student.html",
         marks=marks,
         total=out_of(list(marks.parts.values())),
         results=[views.marked(question, parts, with_key=True) for question, parts in questions],
         done=done,
-        extension=extension,
+        extension=schedule.extensions.get(student, Extension()),
+        fingerprint=_fingerprint(schedule, student),
         zone=datetime.now().astimezone().strftime("%Z (UTC%z)"),
     )
 
@@ -204,6 +214,10 @@ def set_schedule() -> Response:
     form = request.form
     if not re.fullmatch(r"[0-9]{0,3}", attempts := form.get("attempts", "")):
         raise ExamError("attempts must be a whole number.")
+    with desk().reading() as store:
+        current = _fingerprint(store.sittings.schedule(), form.get("student"))
+    if form.get("fingerprint", current) != current:
+        raise ExamError("the schedule was changed elsewhere, so nothing was saved. Try again.")
     if "student" in form:
         scheduling.schedule(
             desk().folder,
@@ -238,11 +252,19 @@ def upload() -> Response:
     """The file is kept, under its digest, so that two files of one name are never taken for one."""
     if not (file := request.files.get("table")) or not (data := file.read()):
         raise ExamError("choose a file that is not empty.")
-    name = secure_filename(file.filename or "")[-100:] or "answers"
+    name = re.sub(r'[\x00-\x1f/\\:*?"<>|]', "_", file.filename or "")[-60:].strip(". ") or "answers"
     path = desk().folder / "uploads" / sha256(data).hexdigest()[:12] / name
+    is_new = not path.exists()
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(data)
-    graded = grade(desk().folder, [path])
+    try:
+        graded = grade(desk().folder, [path])
+    except TableError as error:
+        if is_new:
+            path.unlink()
+        text = str(error).replace(f"{path.parent}/", "")
+        advice = " That is an option of `autograde grade`." * (" --" in text)
+        raise TableError(f"nothing was stored: {text}{advice}") from None
     flash(
         f"{name} is stored. {counted(len(graded.scores), 'student has', 'students have')} marks, "
         f"with {len(graded.findings):,} for review."

@@ -149,6 +149,8 @@ def _change(token: str, then: Callable[[Store, Paper, Standing], Standing]) -> d
     given, questions, sequences = body(Answers), desk().issued(paper.number), service().sequences
     cells = checked(given.answers, questions)
 
+    conflicts: dict[str, str] = {}
+
     def job(store: Store) -> Standing:
         # What counts is when the request came, not how long it then waited for the disk.
         place = _standing(store, paper, arrived)
@@ -160,12 +162,20 @@ def _change(token: str, then: Callable[[Store, Paper, Standing], Standing]) -> d
                 abort(
                     403, f"This paper is at its limit of {MAX_SAVES:,} saves. Tell your instructor."
                 )
-            store.sittings.add_save(paper.number, cells)
+            held = _answers(store, paper) if given.over else {}
+            for column in cells.keys() & given.over.keys():
+                if held.get(column, "") not in (cells[column], *given.over[column]):
+                    conflicts[column] = held.get(column, "")
+            store.sittings.add_save(paper.number, cells | conflicts)
             sequences[paper.number] = given.page[:100], given.sequence
         return then(store, paper, place)
 
     place = desk().write(job)
-    return _status(place) | {"saved": list(cells), "unreadable": unreadable(cells, questions)}
+    return _status(place) | {
+        "saved": [column for column in cells if column not in conflicts],
+        "conflicts": conflicts,
+        "unreadable": unreadable(cells | conflicts, questions),
+    }
 
 
 @pages.post("/api/p/<token>")

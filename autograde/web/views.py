@@ -53,6 +53,7 @@ def board(figure: Figure, marks: Marks | None = None) -> dict[str, Any]:
     shape, nodes = figure.shape, []
     for node, label in enumerate(shape.labels):
         entry = {"label": label, "box": _place(layout.boxes[node]), "is_leaf": node >= shape.inner}
+        entry["is_shaded"] = node in figure.shaded
         if node:
             edge, parent = layout.edges[node], shape.parents[node]
             x, y = along(edge, 0.3 if node in layout.tags else 0.62)

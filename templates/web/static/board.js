@@ -2,7 +2,9 @@
 
 for (const board of document.querySelectorAll(".board")) {
   const [width, height] = board.dataset.size.split(" ").map(Number);
-  board.style.minWidth = `${0.9 * width}px`;
+  const frame = board.parentElement;
+  new ResizeObserver(() => (frame.nextElementSibling.hidden = frame.scrollWidth <= frame.clientWidth + 2)).observe(frame);
+  board.style.minWidth = `${0.82 * width}px`;
   board.style.maxWidth = `${1.7 * width}px`;
   for (const control of board.querySelectorAll("[data-box]")) {
     const [x, y, wide, high] = control.dataset.box.split(" ").map(Number);

@@ -1,6 +1,6 @@
 // A student's paper: saving, the clock, and submitting.
 
-import { answerOf, setAnswer, wireQuestions } from "./question.js";
+import { answerOf, labelOf, setAnswer, wireQuestions } from "./question.js";
 import { Saver, post, recall, remember } from "./saving.js";
 
 const $ = (id) => document.getElementById(id);
@@ -13,6 +13,8 @@ const STATES = {
   refused: ["Not saved", "failed"],
 };
 let closes = $("paper").dataset.closes;
+let checked = Date.now();
+let isLeaving = false;
 const skew = Date.parse(now) - Date.now();
 
 function complain(text) {
@@ -24,14 +26,27 @@ function report(status, reply) {
   if (status === "offline") complain("The server cannot be reached. Keep working: your answers are kept in this browser, and are sent as soon as it is back.");
   else if (reply) complain(reply.error ?? "");
   if (reply?.ok) closes = reply.closes;
-  for (const name of reply?.saved ?? []) {
-    const [cause, line] = [reply.unreadable[name], $(`${name}-cause`)];
-    line.textContent = cause ? line.dataset.name + cause : "";
-    $(name)?.setAttribute("aria-invalid", Boolean(cause));
-  }
+  for (const name of reply?.saved ?? []) showCause(name, reply.unreadable[name]);
+  if (status === "refused") checked = Math.min(checked, Date.now() - 58000);
 }
 
-const saver = new Saver(api, `unsent ${code}`, JSON.parse(answers), report);
+function showCause(name, cause) {
+  const line = $(`${name}-cause`);
+  line.textContent = cause ? line.dataset.name + cause : "";
+  $(name)?.setAttribute("aria-invalid", Boolean(cause));
+}
+
+function adopt(name, text, reply, displaced) {
+  if (state !== "open") return;
+  setAnswer(form, name, text);
+  showCause(name, reply.unreadable[name]);
+  if (displaced === undefined) return;
+  $("elsewhere").hidden = false;
+  $("elsewhere").append(`${labelOf(form, name)} is “${text}”, which was saved from another window. To have “${displaced}”, enter it again. `);
+  $("elsewhere").scrollIntoView();
+}
+
+const saver = new Saver(api, `unsent ${code}`, JSON.parse(answers), report, adopt);
 
 async function act(path) {
   try {
@@ -45,13 +60,15 @@ async function act(path) {
 }
 
 async function finish() {
-  if (!(await saver.flush())) return $("problem").scrollIntoView();
+  await saver.sync();
+  if (!saver.isSaved) return $("problem").scrollIntoView();
+  const listed = (some) => some.map((name) => labelOf(form, name)).join(", ");
   const names = [...new Set([...form.querySelectorAll("[name]")].map((control) => control.name))];
   const blank = names.filter((name) => !answerOf(form, name));
   const unclear = names.filter((name) => $(`${name}-cause`).textContent);
   const lines = [
-    unclear.length && `These cannot be read as they stand: ${unclear.join(", ")}.`,
-    blank.length && `These have no answer: ${blank.join(", ")}.`,
+    unclear.length && `These cannot be read as they stand: ${listed(unclear)}.`,
+    blank.length && `These have no answer: ${listed(blank)}.`,
   ];
   $("summary").textContent = lines.filter(Boolean).join(" ") || "Every part has an answer that can be read.";
   $("confirm").returnValue = "";
@@ -60,13 +77,14 @@ async function finish() {
 
 // The server may have moved a time, so it is asked before the page changes.
 async function recheck() {
-  await saver.flush();
-  const paper = await fetch(api).then((response) => response.json()).catch(() => ({ state }));
-  closes = paper.closes === undefined ? closes : paper.closes;
-  if (paper.state && paper.state !== state && (saver.isSaved || state !== "open")) location.reload();
+  const paper = await saver.sync();
+  if (!paper) return;
+  closes = paper.closes;
+  // What was too late is listed after the reload, but only if this browser can keep it.
+  isLeaving = paper.state !== state && Object.keys(saver.unsent).every((name) => name in recall(saver.key));
+  if (isLeaving) location.reload();
 }
 
-let checked = Date.now();
 function tick() {
   const due = state === "early" ? opens : closes;
   const left = due ? Math.ceil((Date.parse(due) - Date.now() - skew) / 1000) : Infinity;
@@ -97,9 +115,10 @@ if (state === "open") {
   $("finish").addEventListener("click", finish);
   $("confirm").addEventListener("close", () => $("confirm").returnValue === "submit" && act("submit"));
   addEventListener("online", () => saver.flush());
-  document.addEventListener("visibilitychange", () => saver.flush());
+  addEventListener("focus", recheck);
+  document.addEventListener("visibilitychange", () => (document.hidden ? saver.flush() : recheck()));
   addEventListener("beforeunload", (event) => {
-    if (!saver.isSaved) {
+    if (!saver.isSaved && !isLeaving) {
       saver.flush();
       event.preventDefault();
     }

@@ -9,6 +9,14 @@ export function answerOf(root, name) {
   return controls.map((control) => control.value.trim()).join(" ");
 }
 
+/** The name of a part as the page shows it, such as “1(a) N2”. */
+export function labelOf(root, name) {
+  const line = root.querySelector(`[id="${name}-cause"]`);
+  const place = (element) => [...element.parentElement.querySelectorAll(`:scope > ${element.tagName}`)].indexOf(element);
+  const part = String.fromCharCode(97 + place(line.closest("li")));
+  return `${place(line.closest("section")) + 1}(${part}) ${line.dataset.name.slice(0, -2)}`.trim();
+}
+
 export function setAnswer(root, name, text) {
   const controls = named(root, name);
   for (const control of controls) {
@@ -16,6 +24,12 @@ export function setAnswer(root, name, text) {
     else control.checked = text.split(" ").includes(control.value);
   }
   controls[0]?.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+// The server reads more spellings than this page does. The tree must not rewrite one of those.
+function standAside(section, controls, isTyped) {
+  for (const control of controls) control.disabled = isTyped;
+  section.querySelector(".aloof").hidden = !isTyped;
 }
 
 function wireCuts(section, { edges, above, showCuts }) {
@@ -38,9 +52,20 @@ function wireCuts(section, { edges, above, showCuts }) {
     }
   }
 
+  const labelsIn = (input) => input.value.toUpperCase().split(/[\s,]+/).filter(Boolean);
+  const isPlain = (input) => {
+    const labels = labelsIn(input);
+    const known = input === byLeaves ? leaves : [...edges.keys()];
+    const nests = labels.some((label) => above(label).slice(1).some((n) => labels.includes(n)));
+    return labels.join() === "NONE" || (labels.every((label) => known.includes(label)) && !nests);
+  };
+  const inputs = [byLeaves, byEdges].filter(Boolean);
+
   function read(input) {
-    const text = input.value.toUpperCase().replace(/N\d+ *[-–>]+ *(?=[NL])/g, "");
-    pruned = new Set((text.match(/[NL]\d+/g) ?? []).flatMap(under));
+    const isTyped = !inputs.every(isPlain);
+    section.classList.toggle("is-typed", isTyped);
+    standAside(section, section.querySelectorAll(".knob"), isTyped);
+    pruned = new Set(isTyped ? [] : labelsIn(input).flatMap(under));
     show();
   }
 
@@ -54,7 +79,7 @@ function wireCuts(section, { edges, above, showCuts }) {
       [byLeaves, byEdges].forEach((input, n) => input && setAnswer(section, input.name, texts[n]));
     });
   }
-  for (const input of [byLeaves, byEdges].filter(Boolean)) {
+  for (const input of inputs) {
     input.addEventListener("input", () => read(input));
     if (input.value) read(input);
   }
@@ -83,7 +108,10 @@ function wireMirrors(section, role) {
   if (!input || !boxes.length) return;
   const show = () => {
     const texts = boxes.length > 1 ? input.value.trim().split(input.value.includes(",") ? "," : /\s+/) : [input.value];
-    boxes.forEach((box, n) => box !== document.activeElement && (box.value = (texts[n] ?? "").trim()));
+    const isTyped = boxes.length > 1 && !boxes.includes(document.activeElement)
+      && (texts.length > boxes.length || !texts.every((text) => /^ *[-−]?[\d./]* *$/.test(text)));
+    if (boxes.length > 1) standAside(section, boxes, isTyped);
+    boxes.forEach((box, n) => box !== document.activeElement && (box.value = isTyped ? "" : (texts[n] ?? "").trim()));
   };
   for (const box of boxes) {
     box.addEventListener("input", () => {

@@ -28,9 +28,12 @@ export async function post(url, body) {
 }
 
 export class Saver {
-  /** `saved` is what the server holds. `report` is told each new state, with the server's reply. */
-  constructor(api, key, saved, report) {
-    Object.assign(this, { api, key, saved, report, page: String(Math.random()), sequence: 0, failures: 0 });
+  /**
+   * `saved` is what the server holds. `report` is told each new state, with the server's reply, and
+   * `adopt` each answer that was saved elsewhere, with any text from here that it displaces.
+   */
+  constructor(api, key, saved, report, adopt) {
+    Object.assign(this, { api, key, saved, report, adopt, page: String(Math.random()), sequence: 0, failures: 0 });
     // An unsent answer lists what the server may hold under it. Anything else came from elsewhere, later.
     const kept = Object.entries(recall(key));
     this.unsent = Object.fromEntries(
@@ -43,13 +46,15 @@ export class Saver {
   }
 
   change(name, text) {
+    if (!this.unsent[name] && text === (this.saved[name] ?? "")) return;
     const over = this.unsent[name]?.over ?? [this.saved[name] ?? ""];
     this.unsent[name] = { text, over };
     this.store(name);
     if (!this.failures) {
       this.report("saving");
       clearTimeout(this.timer);
-      this.timer = setTimeout(() => this.flush(), 600);
+      this.due ??= Date.now() + 2500;
+      this.timer = setTimeout(() => this.flush(), Math.min(600, this.due - Date.now()));
     }
   }
 
@@ -61,21 +66,36 @@ export class Saver {
   /** Resolves to whether everything is saved. Only one request is under way at a time. */
   flush() {
     clearTimeout(this.timer);
+    this.due = undefined;
     this.queue = (this.queue ?? Promise.resolve()).then(() => this.send());
+    return this.queue;
+  }
+
+  /** Saves, and then takes up what was saved elsewhere. Resolves to the paper, if it can be had. */
+  sync() {
+    this.queue = this.flush().then(async () => {
+      const response = await fetch(this.api, { signal: AbortSignal.timeout(15000) }).catch(() => null);
+      const paper = response?.ok ? await response.json().catch(() => null) : null;
+      for (const name of paper ? Object.keys({ ...this.saved, ...paper.answers }) : []) {
+        const text = paper.answers[name] ?? "";
+        if (!this.unsent[name] && text !== (this.saved[name] ?? "")) this.adopt(name, (this.saved[name] = text), paper);
+      }
+      return paper;
+    });
     return this.queue;
   }
 
   async send() {
     if (this.isSaved) return true;
-    const answers = {};
+    const [answers, over] = [{}, {}];
     for (const [name, entry] of Object.entries(this.unsent)) {
       answers[name] = entry.text;
-      entry.over = [...new Set([...entry.over, entry.text])];
+      over[name] = entry.over = [...new Set([...entry.over, entry.text])];
       this.store(name);
     }
     let reply;
     try {
-      reply = await post(this.api, { answers, page: this.page, sequence: ++this.sequence });
+      reply = await post(this.api, { answers, over, page: this.page, sequence: ++this.sequence });
     } catch {
       this.failures += 1;
       this.report("offline");
@@ -89,11 +109,13 @@ export class Saver {
       return false;
     }
     for (const [name, text] of Object.entries(answers)) {
-      this.saved[name] = text;
-      if (this.unsent[name].text === text) delete this.unsent[name];
+      this.saved[name] = reply.conflicts[name] ?? text;
+      if (this.unsent[name].text === text || name in reply.conflicts) delete this.unsent[name];
+      else this.unsent[name].over = [text];
       this.store(name);
     }
     this.report(this.isSaved ? "saved" : "saving", reply);
+    for (const [name, text] of Object.entries(reply.conflicts)) this.adopt(name, text, reply, answers[name]);
     return this.send();
   }
 }
