@@ -54,11 +54,11 @@ class Student:
     async def save(self, waits):
         """Adds its wait in seconds, or None if it failed."""
         self.sent += 1
+        over = [str(n or "") for n in range(self.acknowledged, self.sent)]
+        save = {"answers": {"q1.value": str(self.sent)}, "over": {"q1.value": over}}
         start, status = time.perf_counter(), 0
         try:
-            status, _ = await self.call(
-                "POST", json.dumps({"answers": {"q1.value": str(self.sent)}})
-            )
+            status, _ = await self.call("POST", json.dumps(save))
         except (OSError, EOFError):
             self.close()
         if status == 200:

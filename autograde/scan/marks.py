@@ -25,7 +25,7 @@ _INK = 0.25
 _LEAST_RING = 0.12
 _MOST_EMPTY_MEAN, _MOST_EMPTY_PEAK = 0.06, 0.16
 _LEAST_FILL_MEAN, _LEAST_FILL_COVER = 0.36, 0.7
-_LEAST_TICK_PEAK, _LEAST_TICK_COVER = 0.5, 0.17
+_LEAST_TICK_PEAK, _LEAST_TICK_COVER, _MOST_TICK_COVER = 0.42, 0.17, 0.8
 # A fill this much lighter than the page's usual one may be an erasure.
 _LEAST_OF_USUAL = 0.62
 # Pixels of ink outside a bubble that make it crossed out if it is filled, or circled if it is not.
@@ -98,10 +98,11 @@ def _states(sheet: Sheet, printed: Any) -> list[str]:
 
     is_empty = (mean < _MOST_EMPTY_MEAN) & (peak < _MOST_EMPTY_PEAK)
     is_filled = (mean >= _LEAST_FILL_MEAN) & (cover >= _LEAST_FILL_COVER)
-    is_ticked = ~is_filled & (peak >= _LEAST_TICK_PEAK) & (cover >= _LEAST_TICK_COVER)
+    is_ticked = (peak >= _LEAST_TICK_PEAK) & (cover >= _LEAST_TICK_COVER)
+    is_ticked &= cover < _MOST_TICK_COVER
     # A student either ticks or fills. The exception on this page is left to a person.
     is_marked = is_filled & (outside < _CROSS)
-    if is_ticked.sum() > max(1, is_filled.sum()):
+    if (is_ticked & ~is_filled).sum() > max(1, is_filled.sum()):
         is_marked = is_ticked & (peak >= _LEAST_OF_USUAL * np.median(peak[is_ticked]))
     elif is_filled.any():
         is_marked &= mean >= _LEAST_OF_USUAL * np.percentile(mean[is_filled], 75)
