@@ -35,8 +35,8 @@ DOCUMENT = r"""\documentclass[a4paper]{article}
     \node[draw,inner sep=2pt,label=below:L\n] (l) at (\n-1,0) {\v}; \draw (b\p.south) -- (l.north);}
 \end{tikzpicture}\end{center}}
 \newcommand{\rootvalue}[2]{\begin{questionmultx}{#1}What is the value of the root?
-  \AMCnumericChoices{#2}{digits=2,sign=false}\end{questionmultx}}
-\newcommand{\pick}[3]{\begin{#1}{#2}#3\end{#1}}
+  \AMCnumericChoices{#2}{digits=2,sign=false}\end{questionmultx}\par}
+\newcommand{\pick}[3]{\begin{#1}{#2}#3\end{#1}\par}
 PAPERS
 \begin{document}
 \onecopy{COUNT}{\noindent{\Large Benchmark: adversarial search}\hfill\namefield{Name: \dotfill}

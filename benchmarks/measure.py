@@ -34,7 +34,8 @@ def _cpu_of_children() -> float:
 
 
 def measure(command: list[str | Path], folder: Path) -> Cost:
-    cpu, start, peak = _cpu_of_children(), time.perf_counter(), 0
+    """The system leaves out the time of a process that nobody waits for, so it is sampled too."""
+    cpu, start, peak, sampled = _cpu_of_children(), time.perf_counter(), 0, {}
     with (folder / "log.txt").open("w") as log:
         process = psutil.Popen(
             command, cwd=folder, env=_ENVIRONMENT, stdout=log, stderr=subprocess.STDOUT
@@ -43,10 +44,12 @@ def measure(command: list[str | Path], folder: Path) -> Cost:
             with suppress(psutil.Error):
                 family = [process, *process.children(recursive=True)]
                 peak = max(peak, sum(member.memory_info().rss for member in family))
+                sampled |= {member.pid: sum(member.cpu_times()[:2]) for member in family}
             time.sleep(0.05)
     if process.returncode:
         sys.exit(f"{command} failed:\n{(folder / 'log.txt').read_text()[-3000:]}")
-    return Cost(_cpu_of_children() - cpu, time.perf_counter() - start, peak / 1e6)
+    cpu = max(_cpu_of_children() - cpu, sum(sampled.values()))
+    return Cost(cpu, time.perf_counter() - start, peak / 1e6)
 
 
 def build(papers: int, out: str, folder: Path, blueprint: Path = BLUEPRINT) -> Cost:

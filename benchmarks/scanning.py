@@ -24,7 +24,7 @@ import autograde
 from autograde.exam.store import open_store
 from autograde.grading.stack import Stack
 
-AMC_PAPERS = 30
+AMC_PAPERS = 100
 BLUEPRINT = """scannable = true
 [print]
 duplex = false
@@ -131,7 +131,8 @@ def amc(folder, rng):
     against_amc.prepare(folder, AMC_PAPERS)
     measure(["auto-multiple-choice", "meptex", "--src", "positions.xy", "--data", "data"], folder)
     names = []
-    for index in range(len(pypdfium2.PdfDocument(folder / "worksheets.pdf"))):
+    # The back of each sheet has no boxes.
+    for index in range(0, len(pypdfium2.PdfDocument(folder / "worksheets.pdf")), 2):
         page = rendered(folder / "worksheets.pdf", index)
         page = np.clip(cv2.GaussianBlur(page, (0, 0), 0.6) + rng.normal(0, 3, page.shape), 0, 255)
         names.append(f"{index}.jpg")

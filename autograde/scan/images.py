@@ -73,8 +73,9 @@ class Source:
             image = Image.alpha_composite(
                 Image.new("RGBA", image.size, "white"), image.convert("RGBA")
             )
-        grey = image.convert("L")
-        return np.asarray(grey.reduce(max(1, round(max(grey.size) / _PHOTO_SIDE))))
+        grey = image if image.mode == "L" else image.convert("L")
+        factor = round(max(grey.size) / _PHOTO_SIDE)
+        return np.asarray(grey.reduce(factor) if factor > 1 else grey)
 
 
 def _check_size(width: int, height: int) -> None:
