@@ -216,6 +216,29 @@ def test_the_instructors_pages(quiz, page):
     expect(page.get_by_text("Nothing needs a person.")).to_be_visible()
 
 
+def test_handwriting_is_typed_in_by_keyboard_with_no_key_in_sight(exam, page):
+    made = exam("scannable = true\n" + given("[[4137,9000],[-2,5]]", "nodes = 2", "minimax"))
+    run("scan", made.folder, made.folder / "worksheets.pdf")
+    with serving(made.folder) as (url, _):
+        page.goto(f"{url}/instructor")
+        page.fill("#secret", (made.folder / "instructor-secret").read_text())
+        page.keyboard.press("Enter")
+        page.wait_for_url(f"{url}/instructor")
+        for path in ("", "/1", "/typing"):
+            page.goto(f"{url}/instructor/scans{path}")
+            accessible(page)
+            assert "4137" not in page.content()
+        assert page.evaluate("[...document.images].map(i => i.naturalWidth > 50)") == [True] * 4
+        page.reload()
+        page.keyboard.type("4137\n-2\n\nminus 2?\n")
+        expect(page.get_by_text("cannot be read as answers")).to_be_visible()
+        expect(page.locator('[name="3:q.N3"]')).to_be_focused()
+        page.keyboard.press("Control+A")
+        page.keyboard.type("-2\n")
+        expect(page.get_by_text("Nothing is waiting.")).to_be_visible()
+    assert made.scores() == {"a": 2, "b": 1}
+
+
 def test_practice_and_the_stepper(page):
     with serving() as (url, _):
         for path in ("/", "/nowhere", "/practice"):

@@ -44,7 +44,7 @@ def on_the_tree(layout: Layout, posed: Posed) -> list[Item]:
     for item in posed.items:
         for part, node in zip(item.parts, item.nodes, strict=False):
             items.append(Spot(*layout.boxes[node], f"{posed.id}.{part}", "write"))
-    if asked := leaf_item(posed):
+    if layout.style.bubbles and (asked := leaf_item(posed)):
         for leaf in layout.shape.under[0]:
             x, y = layout.labels[leaf]
             y += 0.4 * layout.style.label_size + CLEAR - 0.5
@@ -57,11 +57,11 @@ def _labelled_row(
 ) -> Piece:
     items: list[Item] = []
     x, y = 0.0, CLEAR
+    wide = max(press.setter.width(label) for _, label in choices) * press.body
     for value, label in choices:
-        wide = press.setter.width(label) * press.body
         if x and x + wide + 2 * CLEAR > width:
             x, y = 0.0, y + max(2 * CLEAR, 1.4 * press.body)
-        items.append(press.setter.text(x, y + 0.34 * press.body, label, press.body))
+        items.append(press.setter.text(x + wide, y + 0.34 * press.body, label, press.body, "end"))
         items += _bubble(x + wide + CLEAR + 1, y, column, how, value)
         x += wide + 2 * CLEAR + 10
     return Piece(y + CLEAR, items)
@@ -104,14 +104,16 @@ def bubbles_for(
         return (
             piece,
             left + _grid_width(press, symbols),
-            "Fill one character in each row, from the top.",
+            "Use a row for each character, from the top.",
         )
     if not isinstance(field, ChoiceField | SubsetField):
         return None
     names = [] if on_tree else [member_name(member, field) for member in range(1, field.count + 1)]
-    choices = [(name, name) for name in names] + [("none", "None")] * on_tree
+    has_none = isinstance(field, SubsetField) and not field.options
+    choices = [(name, name) for name in names] + [("none", "None")] * has_none
     how = "one" if isinstance(field, ChoiceField) else "many"
-    wide = sum(press.setter.width(label) * press.body + 2 * CLEAR + 10 for _, label in choices) - 10
+    each = max(press.setter.width(label) for _, label in choices) * press.body + 2 * CLEAR + 10
+    wide = len(choices) * each - 10
     hint = "Fill the bubble under each, or else this one." if on_tree else ""
     return _labelled_row(press, column, how, choices, room), min(wide, room), hint
 

@@ -8,7 +8,7 @@ from autograde.drawing import scene
 from autograde.drawing.figure import draw_figure, minus
 from autograde.drawing.layout import Layout
 from autograde.drawing.scene import Group, Picture
-from autograde.errors import at
+from autograde.errors import DrawingError, at
 from autograde.exam.records import Cover, Paper
 from autograde.formats.answer_lines import blank_lines, scanned_lines, solved_lines
 from autograde.formats.heading import identity_block, points_text, question_heading, title_block
@@ -139,7 +139,11 @@ def question_section(
     on_leaves = leaf_item(posed) if is_scanned else None
     with at(f"question {posed.id}"):
         figures = [posed.figure, *(view.figure for view in views)]
-        layouts, landscape = press.fit_all(figures, bubbles=bool(on_leaves))
+        try:
+            layouts, landscape = press.fit_all(figures, bubbles=bool(on_leaves))
+        except DrawingError:
+            # With no room under the leaves, their bubbles go in rows below the tree.
+            (layouts, landscape), on_leaves = press.fit_all(figures), None
     width = press.width(landscape)
     pieces = [
         *_introduction(press, name, posed.title, posed.texts, _total((posed.items,)), width),

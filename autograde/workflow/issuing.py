@@ -14,7 +14,6 @@ from autograde.exam.codes import new_code
 from autograde.exam.records import SCORING_VERSION, Cover, ExamRecord, Paper, Printing, tie_rules
 from autograde.exam.store import Packed, Store, now, pack
 from autograde.formats.pages import Press
-from autograde.formats.scannable import leaf_item
 from autograde.generate.generator import MAX_REDRAWS, fingerprint, too_few
 from autograde.generate.request import Request
 from autograde.generate.shapes import is_fixed
@@ -99,8 +98,7 @@ class Author:
     def _fits(self, question: Question) -> bool:
         try:
             self._press.fit_all(
-                [question.posed.figure, *(v.figure for v in question.explanation.views)],
-                bubbles=self._press.printing.scannable and bool(leaf_item(question.posed)),
+                [question.posed.figure, *(v.figure for v in question.explanation.views)]
             )
         except DrawingError:
             return False

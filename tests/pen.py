@@ -1,0 +1,64 @@
+"""A student who fills in a printed page, finding each bubble by the labels round it."""
+
+import pdfplumber
+import pypdfium2
+from PIL import ImageDraw
+
+PIXELS = 200 / 72
+
+
+def _middle(thing):
+    return (thing["x0"] + thing["x1"]) / 2, (thing["top"] + thing["bottom"]) / 2
+
+
+class Sheet:
+    def __init__(self, pdf, number):
+        with pdfplumber.open(pdf) as document:
+            page = document.pages[number - 1]
+            self.words = [(word["text"], *_middle(word)) for word in page.extract_words()]
+            rings = [c for c in page.curves if abs(c["width"] - 10) + abs(c["height"] - 10) < 0.1]
+            self.rings = sorted(map(_middle, rings), key=lambda at: (round(at[1]), at[0]))
+        picture = pypdfium2.PdfDocument(pdf)[number - 1].render(scale=PIXELS, grayscale=True)
+        self.image = picture.to_pil().copy()
+
+    def _rings_at(self, label, across, down):
+        """The rings within these ranges of any such label, in reading order."""
+        spots = [(x, y) for text, x, y in self.words if text == label]
+        return [
+            ring
+            for ring in self.rings
+            if any(
+                across[0] < ring[0] - x < across[1] and down[0] < ring[1] - y < down[1]
+                for x, y in spots
+            )
+        ]
+
+    def under(self, label):
+        return self._rings_at(label, (-2, 2), (5, 20))[0]
+
+    def after(self, label):
+        """The last ring that follows the label, which passes over the rows of a grid."""
+        return self._rings_at(label, (5, 16 + 4 * len(label)), (-4, 4))[-1]
+
+    def cell(self, row, symbol, symbols="0123456789"):
+        """In the topmost grid that has this row."""
+        for x, y in self._rings_at(str(row), (5, 20), (-4, 4)):
+            line = [ring for ring in self.rings if abs(ring[1] - y) < 1 and ring[0] >= x]
+            if len(line) >= len(symbols):
+                return line[symbols.index(symbol)]
+        raise LookupError(row)
+
+    def fill(self, *rings, grey=40):
+        for x, y in rings:
+            corners = [PIXELS * edge for edge in (x - 4.6, y - 4.6, x + 4.6, y + 4.6)]
+            ImageDraw.Draw(self.image).ellipse(corners, grey)
+        return self
+
+    def stroke(self, ring, *points):
+        line = [(PIXELS * (ring[0] + x), PIXELS * (ring[1] + y)) for x, y in points]
+        ImageDraw.Draw(self.image).line(line, 40, 3)
+
+    def cross_out(self, ring):
+        self.fill(ring)
+        self.stroke(ring, (-8, -8), (8, 8))
+        self.stroke(ring, (-8, 8), (8, -8))
