@@ -9,18 +9,28 @@ from autograde import build
 from autograde.resources import presets
 
 IMAGES = Path(__file__).parent / "images"
+SCANNABLE = """title = "Quiz: pruning"
+scannable = true
+[[question]]
+recipe = "alphabeta-27-leaves"
+"""
+
+
+def save_first_page(exam: Path, name: str) -> None:
+    page = pypdfium2.PdfDocument(exam / "worksheets.pdf")[0]
+    page.render(scale=1.6, grayscale=True).to_pil().save(IMAGES / name, optimize=True)
 
 
 def main() -> None:
     IMAGES.mkdir(exist_ok=True)
     with TemporaryDirectory() as scratch:
-        roster, exam = Path(scratch, "roster.csv"), Path(scratch, "exam")
-        roster.write_text("id,name\n00123,Student A\n")
-        build(presets()["midterm"], exam, roster=roster, seed="readme")
-        page = pypdfium2.PdfDocument(exam / "worksheets.pdf")[0]
-        page.render(scale=1.6, grayscale=True).to_pil().save(
-            IMAGES / "worksheet.png", optimize=True
-        )
+        folder = Path(scratch)
+        (folder / "roster.csv").write_text("id,name\n00123,Student A\n")
+        build(presets()["midterm"], folder / "plain", roster=folder / "roster.csv", seed="readme")
+        save_first_page(folder / "plain", "worksheet.png")
+        (folder / "quiz.toml").write_text(SCANNABLE)
+        build(folder / "quiz.toml", folder / "quiz", papers=1, seed="readme")
+        save_first_page(folder / "quiz", "scannable.png")
 
 
 if __name__ == "__main__":

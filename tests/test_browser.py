@@ -230,7 +230,10 @@ def test_handwriting_is_typed_in_by_keyboard_with_no_key_in_sight(exam, page):
             assert "4137" not in page.content()
         assert page.evaluate("[...document.images].map(i => i.naturalWidth > 50)") == [True] * 4
         page.reload()
-        page.keyboard.type("4137\n-2\n\nminus 2?\n")
+        page.keyboard.type("4137")
+        page.get_by_text("Save, and go on").click()
+        expect(page.locator('[name="1:q.N3"]')).to_be_focused()
+        page.keyboard.type("-2\n\nminus 2?\n")
         expect(page.get_by_text("cannot be read as answers")).to_be_visible()
         expect(page.locator('[name="3:q.N3"]')).to_be_focused()
         page.keyboard.press("Control+A")

@@ -139,6 +139,7 @@ def test_a_doubtful_mark_waits_for_a_person(exam, spoil, column, cause):
     parts = made.grade()["a"]["parts"]
     assert [name for name, part in parts.items() if part["status"] != "right"] == [column]
     assert parts[column]["score"] == 0 and cause in str(made.review)
+    assert "1 answer still to type in" in run("feedback", made.folder).stderr
     scanning.type_in(made.folder, {1: {column: made.key["a"][column]}})
     assert made.scores() == {"a": 5} and made.review == []
 
@@ -155,7 +156,8 @@ def test_nothing_is_dropped_and_a_second_run_adds_nothing(exam):
     said = run("scan", made.folder, stack).stderr
     assert "a: page 2 is missing" in said and "no pages yet from b and c" in said
     assert "s.pdf, page 4 (scan 4)" in said
-    assert len(list((made.folder / "scans").iterdir())) == 5
+    run("backup", made.folder, "--out", made.home / "copy")
+    assert len(list((made.home / "copy/scans").iterdir())) == 5
     assert made.scores() == {"a": 5}
 
     assert "has no page 7" in refusal("assign", made.folder, 4, "--student", "b", "--page", 7)

@@ -108,8 +108,11 @@ def schedule(folder: Path, as_json: bool, **given: Any) -> None:
 @click.option("--out", type=PATH, required=True, help="A new folder for the copy.")
 @json_option
 def backup(folder: Path, out: Path, as_json: bool) -> None:
-    """Copy exam.db safely, even while it is being served. The copy is an exam folder."""
+    """Copy exam.db and any scans, even while it is being served. The copy is an exam folder."""
+    from shutil import copytree, ignore_patterns
+
     from autograde.exam.folder import FILE_NAME
+    from autograde.exam.scans import FOLDER
     from autograde.exam.store import open_store
     from autograde.files import replacing
 
@@ -119,6 +122,10 @@ def backup(folder: Path, out: Path, as_json: bool) -> None:
         out.mkdir(parents=True, exist_ok=True)
         with replacing(out / FILE_NAME) as draft:
             store.copy_to(draft)
+            if (folder / FOLDER).is_dir():
+                copytree(
+                    folder / FOLDER, out / FOLDER, ignore=ignore_patterns(".*"), dirs_exist_ok=True
+                )
     if as_json:
         emit({"file": str(out / FILE_NAME)})
     else:

@@ -135,10 +135,11 @@ def _item(ask: Ask, part: Part, figure: Figure) -> Item:
 
 def _grid(part: Part, figure: Figure) -> tuple[int, str]:
     """It goes by the figure, so that its size says nothing of the answer unless it has to."""
-    texts = [*figure.leaves, *(chance for odds in figure.odds for chance in odds)]
+    texts = figure.leaves
     key = part.accepted[0][0].lstrip("-")
     longest = max(len(leaf.lstrip("-")) for leaf in figure.leaves) if "(" not in texts[0] else 2
-    symbols = "".join(symbol for symbol in "./" if any(symbol in text for text in (*texts, key)))
+    # Every chance tree gets both, or the grid would tell whether its value is whole.
+    symbols = "".join(s for s in "./" if figure.odds or any(s in text for text in (*texts, key)))
     return max(2, longest + 3 * bool(figure.odds), part.digits, len(key)), symbols
 
 

@@ -1,7 +1,8 @@
 """What the pages share: the service's state, its limits, and reading a request."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TypeAlias, TypeVar, cast
+from typing import TypeVar, cast
 
 import msgspec
 from flask import abort, current_app, request
@@ -67,22 +68,19 @@ def body(form: type[T]) -> T:
         abort(400, f"The request cannot be read: {error}.")
 
 
-Given: TypeAlias = dict[str, str | int | float | None]
-
-
 class Answers(msgspec.Struct, forbid_unknown_fields=True):
     """A page numbers its saves, so that one that was held up cannot undo a later one.
 
     `over` lists the texts that each answer may replace, so that it cannot undo another page's.
     """
 
-    answers: Given = {}
+    answers: dict[str, str | int | float | None] = {}
     over: dict[str, list[str]] = {}
     page: str = ""
     sequence: int = 0
 
 
-def checked(answers: Given, questions: list[Posed]) -> dict[str, str]:
+def checked(answers: Mapping[str, object], questions: list[Posed]) -> dict[str, str]:
     """The answers as text. Refuses them all if one is too long or is for no part."""
     columns = {f"{posed.id}.{part}" for posed in questions for part in posed.parts}
     cells = {column: "" if text is None else str(text).strip() for column, text in answers.items()}

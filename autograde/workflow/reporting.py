@@ -18,6 +18,7 @@ from autograde.grading.marks import StudentMarks
 from autograde.grading.stack import Page
 from autograde.kinds import all_habits
 from autograde.parallel import Progress, no_progress
+from autograde.words import counted
 from autograde.workflow.correcting import describe_history
 from autograde.workflow.printing import PrintOptions
 
@@ -63,7 +64,7 @@ def write_feedback(
 ) -> tuple[list[Path], list[str]]:
     """A PDF for each student in the folder `out`, or one for all if `out` ends in `.pdf`.
 
-    `scans` adds each student's scanned pages. Returns the files, and notices about fonts.
+    `scans` adds each student's scanned pages. Returns the files, and notices.
     """
     target = Path(folder, "feedback") if out is None else Path(out)
     refuse_own_file(target)
@@ -85,6 +86,10 @@ def write_feedback(
         run = (options if is_one_file else replace(options, duplex=False)).run(store, jobs)
         papers = [paper for paper in marker.papers if paper.student in marks]
         notices = run.font_notices(store, papers) if papers else []
+    if waiting := sum(len(page.waiting) for page in marker.stack.pages if page.student in marks):
+        notices.append(
+            f"the scans have {counted(waiting, 'answer')} still to type in, marked as blank here."
+        )
     if is_one_file:
         run.to_file(_feedback, list(marks.values()), target, progress)
         return [target], notices

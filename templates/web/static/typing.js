@@ -1,15 +1,24 @@
 // Enter goes to the next box, and saves after the last.
 
-const boxes = [...document.querySelectorAll('#typing input[type="text"]')];
+const form = document.getElementById("typing");
+const boxes = [...(form?.querySelectorAll('input[type="text"]') ?? [])];
+const done = new Set();
 
 boxes.forEach((box, position) => {
+  box.addEventListener("input", () => done.add(box));
   box.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter") return;
     // A key that is held down must not run through the boxes and store them as empty.
-    if (event.key === "Enter" && (event.repeat || boxes[position + 1])) {
-      event.preventDefault();
-      if (!event.repeat) boxes[position + 1].focus();
-    }
+    if (event.repeat || boxes[position + 1]) event.preventDefault();
+    if (event.repeat) return;
+    done.add(box);
+    boxes[position + 1]?.focus();
   });
   box.addEventListener("focus", () => box.parentElement.scrollIntoView({ block: "center" }));
 });
-boxes[0]?.focus();
+
+// A box that nobody went through is no answer, and must not replace another typist's.
+form?.addEventListener("formdata", ({ formData }) => {
+  for (const box of boxes) if (!done.has(box) && box.value === box.defaultValue) formData.delete(box.name);
+});
+if (form?.hasAttribute("data-starts")) boxes[0].focus();
