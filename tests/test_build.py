@@ -237,14 +237,26 @@ def test_export_from_a_blueprint_or_a_preset(tmp_path):
     assert "Did you mean 'quiz'?" in refusal("export", "quizz", *out)
 
 
-def test_an_exam_folder_of_format_1_keeps_its_marks(tmp_path):
-    shutil.copy(DATA / "format-1/exam.db", tmp_path)
-    expected = (DATA / "format-1/marks.jsonl").read_text().splitlines()
+@pytest.mark.parametrize("stored", ["format-1", "format-2"])
+def test_an_exam_folder_of_each_format_keeps_its_marks(tmp_path, stored):
+    shutil.copy(DATA / stored / "exam.db", tmp_path)
+    expected = (DATA / stored / "marks.jsonl").read_text().splitlines()
     assert lines("grade", tmp_path) == list(map(json.loads, expected))
     for command in ("print", "feedback", "report", "history"):
         run(command, tmp_path)
     run("add", tmp_path, "--spares", 1)
     run("correct", "ties", tmp_path, "prune")
+
+
+def test_what_left_an_exam_of_format_2_still_finds_its_way_back(tmp_path):
+    """A sheet that it printed, and a report with the codes of variants that it exported."""
+    stored = DATA / "format-2"
+    shutil.copy(stored / "exam.db", tmp_path)
+    [page] = lines("scan", tmp_path, stored / "sheet.png")
+    assert (page["student"], page["status"]) == ("005", "read")
+    marks = {line["student"]: line for line in lines("grade", tmp_path, stored / "report.csv")}
+    assert marks["005"]["parts"]["q1.pruned"]["status"] == "right"
+    assert marks["006"]["score"] == marks["006"]["max"]
 
 
 def test_a_damaged_or_newer_database_is_refused(exam):

@@ -127,6 +127,23 @@ def test_right_answers_to_every_kind_come_back_as_full_marks(every_kind, name):
 
 
 @pytest.mark.parametrize("name", ["moodle", "canvas"])
+def test_a_question_whose_code_was_edited_away_goes_to_review(exam, name):
+    made = exam(TWO, ROSTER)
+    groups = exported(made, name)
+    attempts = [
+        (f"s{n}@example.edu" if name == "moodle" else f"00{n}", "2026-03-02 10:30", drawn)
+        for n in (1, 2)
+        for drawn in [[(group[n], right(group[n])) for group in groups]]
+    ]
+    report = (moodle_report if name == "moodle" else canvas_report)(attempts)
+    report = report.replace(groups[0][1].code, "").replace("901: ", "901:\xa0")
+    assert made.scores(made.file(report)) == {"001": 4, "002": 9}
+    assert [(row["student"], "put its code back" in row["cause"]) for row in made.review] == [
+        ("001", True)
+    ]
+
+
+@pytest.mark.parametrize("name", ["moodle", "canvas"])
 def test_follow_through_diagnosis_and_feedback_are_those_of_paper(exam, name):
     made = exam(TWO, ROSTER)
     first, second = exported(made, name)

@@ -14,7 +14,7 @@ from autograde.question.model import EdgesField, Field, Posed, SubsetField, opti
 from autograde.tables.answer_rows import AnswerRow
 from autograde.tables.reports import Attempt, Drawn
 
-_PART = re.compile(r", part ([\w-]+)")
+_PART = re.compile(r",\spart\s([\w-]+)")
 _LETTER = re.compile(r"\(([A-H])\)")
 
 
@@ -56,6 +56,7 @@ class Returns:
         self.matcher = Matcher(directory, self._rows, True)
 
     def responses(self, source: str) -> Iterator[Response]:
+        most = max((len(attempt.drawn) for attempt in self._attempts), default=0)
         for attempt, row in zip(self._attempts, self._rows, strict=True):
             student, problem = self.matcher.student(row)
             blank = Response(
@@ -64,6 +65,11 @@ class Returns:
             if problem:
                 yield blank._replace(cells={d.code: d.text for d in attempt.drawn}, problem=problem)
                 continue
+            if len(attempt.drawn) < most:
+                yield blank._replace(
+                    problem=f"others drew {most} questions with a variant's code, and this attempt "
+                    f"{len(attempt.drawn)}: if a question's text was edited, put its code back"
+                )
             by_paper: dict[int, dict[str, str]] = {}
             for drawn in attempt.drawn:
                 try:

@@ -14,7 +14,7 @@ from autograde.tables.model import Row, Table, header_key
 from autograde.tables.reading import column_named, unguarded
 
 _NUMBERED = re.compile(r"(.*?) ?(\d+)")
-_CANVAS_QUESTION = re.compile(r"\d+: ")
+_CANVAS_QUESTION = re.compile(r"\d+:\s")
 _GRADE = re.compile(r".*/ ?\d+([.,]\d+)?")
 
 # Finds the variant's code in a question's text, with the part if the question has only that one.
