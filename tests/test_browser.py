@@ -15,7 +15,8 @@ from autograde.kinds import all_kinds
 RECIPES = ("both-backups", "gate-statements-msq")
 EVERY_KIND = "".join(f'[[question]]\nkind = "{kind}"\n' for kind in all_kinds())
 EVERY_KIND += "".join(f'[[question]]\nrecipe = "{name}"\n' for name in RECIPES)
-QUIZ = given("[[[3,5],[6,9]],[[1,2],[0,-1]]]", "nodes = 6, value = 1, move = 1, pruned = 2")
+TREE = "[[[3,5],[6,9]],[[1,2],[0,-1]]]"
+QUIZ = given(TREE, "nodes = 6, value = 1, move = 1, pruned = 2")
 
 
 @pytest.fixture(scope="module")
@@ -148,8 +149,12 @@ def test_an_answer_left_in_one_browser_does_not_replace_a_later_one(quiz, page):
     expect(page.locator("#status")).to_have_text("Not saved: retrying")
     page.request.post(quiz.links[2].replace("/p/", "/api/p/"), data={"answers": {"q.value": "5"}})
     page.reload()
+    page.unroute("**/api/**")
+    expect(page.locator("#elsewhere")).to_contain_text("To have “1”, enter it", timeout=15_000)
     expect(page.locator('[name="q.value"]')).to_have_value("5")
+    page.reload()
     saved(page)
+    expect(page.locator("#elsewhere")).to_be_hidden()
 
 
 def test_two_windows_do_not_undo_each_other(quiz, page):
@@ -182,8 +187,25 @@ def test_what_is_typed_after_the_close_is_listed(exam, page):
         page.goto(autograde.links(made.folder, url)[0].url)
         run("schedule", made.folder, "--closes", "2020-01-01 09:00")
         page.fill('[name="q.value"]', "5")
-        expect(page.locator("#problem")).to_contain_text("instructor. q.value: 5", timeout=15_000)
+        expect(page.locator("#problem")).to_contain_text("instructor. 1(b) “5”", timeout=15_000)
         expect(page.locator('[name="q.value"]')).to_be_disabled()
+        run("schedule", made.folder, "--closes", "none")
+        page.evaluate("dispatchEvent(new Event('focus'))")
+        saved(page)
+        assert made.scores() == {"a": 1}
+
+
+def test_a_click_does_not_erase_leaves_that_disagree_with_the_cuts(exam, page):
+    made = exam(given(TREE, "cuts = 1, pruned = 1", "alphabeta-full"))
+    with serving(made.folder) as (url, _):
+        page.goto(autograde.links(made.folder, url)[0].url)
+        page.fill('[name="q.pruned"]', "L4 L7 L8")
+        page.fill('[name="q.cuts"]', "N7")
+        expect(page.locator('[data-cut="L2"]')).to_be_disabled()
+        page.fill('[name="q.cuts"]', "")
+        page.locator('[data-cut="L2"]').check()
+        expect(page.locator('[name="q.pruned"]')).to_have_value("L2 L4 L7 L8")
+        expect(page.locator('[name="q.cuts"]')).to_have_value("N7 L2 L4")
 
 
 def test_an_unreadable_entry_is_pointed_out_and_a_wrong_one_is_not(quiz, page):

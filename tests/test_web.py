@@ -212,6 +212,7 @@ def test_opening_closing_and_extensions(site):
 @pytest.mark.parametrize("submits", [True, False])
 def test_only_their_own_extension_reopens_the_paper_of_one_who_has_seen_the_key(site, submits):
     web = site()
+    web.schedule("--student", "a", "--attempts", 4)
     if submits:
         web.paper("a", "/submit", {})
     web.schedule("--closes", hours(-1), "--feedback", "now")

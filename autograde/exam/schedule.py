@@ -47,7 +47,7 @@ class Schedule(Record, frozen=True):
 
 
 class Progress(NamedTuple):
-    """What one student has done. `saved` is when they last saved."""
+    """What one student has done. An extension clears `has_seen_key`. `saved` is a time."""
 
     submissions: int = 0
     is_submitted: bool = False
@@ -67,7 +67,7 @@ class Standing(NamedTuple):
 def standing(schedule: Schedule, student: str, progress: Progress, now: str) -> Standing:
     """Nobody is shown a solution while they can still change an answer.
 
-    Once they have seen it, only an extension of their own reopens their paper.
+    Once they have seen it, only a new extension of their own reopens their paper.
     """
     own = schedule.extensions.get(student, Extension())
     closes = own.closes or schedule.closes
@@ -76,8 +76,7 @@ def standing(schedule: Schedule, student: str, progress: Progress, now: str) -> 
         return Standing("early", closes, left, "nothing")
     is_over = bool(closes) and now >= closes
     if progress.has_seen_key:
-        is_over |= not progress.is_submitted and own == Extension()
-        left *= bool(own.attempts)
+        is_over, left = is_over or not progress.is_submitted, 0
     if not (is_over or progress.is_submitted):
         return Standing("open", closes, max(1, left), "nothing")
     state: State = "submitted" if progress.is_submitted else "closed"

@@ -53,7 +53,7 @@ class Sittings:
         query = "INSERT INTO schedules VALUES (NULL, ?, ?)"
         self._db.execute(query, (now(), msgspec.json.encode(schedule)))
 
-    def add_event(self, paper: int, event: Literal["submit", "reopen", "key"]) -> None:
+    def add_event(self, paper: int, event: Literal["submit", "reopen", "key", "extend"]) -> None:
         self._db.execute("INSERT INTO events VALUES (NULL, ?, ?, ?)", (now(), paper, event))
 
     def progress(self, paper: int) -> Progress:
@@ -63,7 +63,8 @@ class Sittings:
         saved = self._db.execute(query, (paper,)).fetchone()
         submissions = events.count("submit")
         is_submitted = submissions > events.count("reopen")
-        return Progress(submissions, is_submitted, "key" in events, saved[0] if saved else "")
+        has_seen_key = [event for event in events if event in ("key", "extend")][-1:] == ["key"]
+        return Progress(submissions, is_submitted, has_seen_key, saved[0] if saved else "")
 
     def add_save(self, paper: int, cells: Mapping[str, str]) -> None:
         """It notes how many files have been loaded, which places it among their answers."""

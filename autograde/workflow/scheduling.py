@@ -92,12 +92,15 @@ def schedule(
                 old.extensions,
             )
         else:
-            student = find_paper(store.papers(), student).student
+            paper = find_paper(store.papers(), student)
+            student = paper.student
             own = old.extensions.get(student, Extension())
             own = Extension(
                 own.closes if closes is None else read_time("closes", closes),
                 own.attempts if attempts is None else attempts,
             )
+            if own not in (Extension(), old.extensions.get(student)):
+                store.sittings.add_event(paper.number, "extend")
             extensions = old.extensions | {student: own}
             new = replace(old, extensions={s: e for s, e in extensions.items() if e != Extension()})
         _check(new)

@@ -61,11 +61,15 @@ function wireCuts(section, { edges, above, showCuts }) {
   };
   const inputs = [byLeaves, byEdges].filter(Boolean);
 
-  function read(input) {
-    const isTyped = !inputs.every(isPlain);
+  let isWriting = false;
+
+  function read() {
+    if (isWriting) return;
+    const [first = [], ...rest] = inputs.filter((input) => input.value.trim()).map((input) => labelsIn(input).flatMap(under).sort());
+    const isTyped = !inputs.every(isPlain) || rest.some((other) => other.join() !== first.join());
     section.classList.toggle("is-typed", isTyped);
     standAside(section, section.querySelectorAll(".knob"), isTyped);
-    pruned = new Set(isTyped ? [] : labelsIn(input).flatMap(under));
+    pruned = new Set(isTyped ? [] : first);
     show();
   }
 
@@ -76,13 +80,14 @@ function wireCuts(section, { edges, above, showCuts }) {
     knob.addEventListener("change", () => {
       for (const leaf of under(knob.dataset.cut)) pruned[knob.checked ? "add" : "delete"](leaf);
       const texts = [leaves.filter((leaf) => pruned.has(leaf)), cuts()].map((list) => list.join(" "));
+      isWriting = true;
       [byLeaves, byEdges].forEach((input, n) => input && setAnswer(section, input.name, texts[n]));
+      isWriting = false;
+      read();
     });
   }
-  for (const input of inputs) {
-    input.addEventListener("input", () => read(input));
-    if (input.value) read(input);
-  }
+  for (const input of inputs) input.addEventListener("input", read);
+  if (inputs.length) read();
 }
 
 function wireMove(section, { edges }) {
@@ -106,17 +111,21 @@ function wireMirrors(section, role) {
   const input = section.querySelector(`[data-role="${role}"] input`);
   const boxes = [...section.querySelectorAll(`[data-mirror="${role}"]`)];
   if (!input || !boxes.length) return;
+  let isWriting = false;
   const show = () => {
+    if (isWriting) return;
     const texts = boxes.length > 1 ? input.value.trim().split(input.value.includes(",") ? "," : /\s+/) : [input.value];
-    const isTyped = boxes.length > 1 && !boxes.includes(document.activeElement)
-      && (texts.length > boxes.length || !texts.every((text) => /^ *[-−]?[\d./]* *$/.test(text)));
+    const isTyped = boxes.length > 1 && (texts.length > boxes.length || !texts.every((text) => /^ *[-−+]?[\d./]* *$/.test(text)));
     if (boxes.length > 1) standAside(section, boxes, isTyped);
-    boxes.forEach((box, n) => box !== document.activeElement && (box.value = isTyped ? "" : (texts[n] ?? "").trim()));
+    boxes.forEach((box, n) => (box.value = isTyped ? "" : (texts[n] ?? "").trim()));
   };
   for (const box of boxes) {
     box.addEventListener("input", () => {
-      const texts = boxes.map((each) => (boxes.length > 1 ? each.value.replace(",", ".") : each.value));
+      if (boxes.length > 1 && box.value.includes(",")) box.value = box.value.replaceAll(",", ".");
+      const texts = boxes.map((each) => each.value);
+      isWriting = true;
       setAnswer(section, input.name, texts.some(Boolean) ? texts.join(", ") : "");
+      isWriting = false;
     });
   }
   input.addEventListener("input", show);

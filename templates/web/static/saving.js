@@ -30,15 +30,14 @@ export async function post(url, body) {
 export class Saver {
   /**
    * `saved` is what the server holds. `report` is told each new state, with the server's reply, and
-   * `adopt` each answer that was saved elsewhere, with any text from here that it displaces.
+   * `adopt` each answer that was saved elsewhere, with any entry from here that it would displace.
+   * `adopt` returns true to keep that entry.
    */
   constructor(api, key, saved, report, adopt) {
     Object.assign(this, { api, key, saved, report, adopt, page: String(Math.random()), sequence: 0, failures: 0 });
-    // An unsent answer lists what the server may hold under it. Anything else came from elsewhere, later.
-    const kept = Object.entries(recall(key));
-    this.unsent = Object.fromEntries(
-      kept.filter(([name, { text, over }]) => over.includes(saved[name] ?? "") && text !== (saved[name] ?? "")),
-    );
+    // An unsent answer has its `text`, when it was typed, and the saved texts that it may replace.
+    this.unsent = Object.fromEntries(Object.entries(recall(key)).filter(([name, { text }]) => text !== (saved[name] ?? "")));
+    remember(key, this.unsent);
   }
 
   get isSaved() {
@@ -46,9 +45,9 @@ export class Saver {
   }
 
   change(name, text) {
-    if (!this.unsent[name] && text === (this.saved[name] ?? "")) return;
+    if (text === (this.unsent[name]?.text ?? this.saved[name] ?? "")) return;
     const over = this.unsent[name]?.over ?? [this.saved[name] ?? ""];
-    this.unsent[name] = { text, over };
+    this.unsent[name] = { text, over, at: Date.now() };
     this.store(name);
     if (!this.failures) {
       this.report("saving");
@@ -59,8 +58,9 @@ export class Saver {
   }
 
   // One answer at a time, so that a second tab's unsent answers are left alone.
-  store(name) {
-    remember(this.key, { ...recall(this.key), [name]: this.unsent[name] });
+  store(name, at = this.unsent[name].at) {
+    const kept = recall(this.key);
+    if (!(kept[name]?.at > at)) remember(this.key, { ...kept, [name]: this.unsent[name] });
   }
 
   /** Resolves to whether everything is saved. Only one request is under way at a time. */
@@ -86,7 +86,7 @@ export class Saver {
   }
 
   async send() {
-    if (this.isSaved) return true;
+    if (this.isSaved || this.isPaused) return this.isSaved;
     const [answers, over] = [{}, {}];
     for (const [name, entry] of Object.entries(this.unsent)) {
       answers[name] = entry.text;
@@ -109,13 +109,13 @@ export class Saver {
       return false;
     }
     for (const [name, text] of Object.entries(answers)) {
-      this.saved[name] = reply.conflicts[name] ?? text;
-      if (this.unsent[name].text === text || name in reply.conflicts) delete this.unsent[name];
-      else this.unsent[name].over = [text];
-      this.store(name);
+      const [entry, held] = [this.unsent[name], (this.saved[name] = reply.conflicts[name] ?? text)];
+      delete this.unsent[name];
+      const stays = name in reply.conflicts ? this.adopt(name, held, reply, entry) : entry.text !== text;
+      if (stays) this.unsent[name] = { ...entry, over: [held] };
+      this.store(name, entry.at);
     }
     this.report(this.isSaved ? "saved" : "saving", reply);
-    for (const [name, text] of Object.entries(reply.conflicts)) this.adopt(name, text, reply, answers[name]);
     return this.send();
   }
 }
