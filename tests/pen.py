@@ -1,5 +1,7 @@
 """A student who fills in a printed page, finding each bubble by the labels round it."""
 
+from math import cos, sin
+
 import pdfplumber
 import pypdfium2
 from PIL import ImageDraw
@@ -54,11 +56,14 @@ class Sheet:
             ImageDraw.Draw(self.image).ellipse(corners, grey)
         return self
 
-    def stroke(self, ring, *points):
+    def stroke(self, ring, *points, grey=40):
         line = [(PIXELS * (ring[0] + x), PIXELS * (ring[1] + y)) for x, y in points]
-        ImageDraw.Draw(self.image).line(line, 40, 3)
+        ImageDraw.Draw(self.image).line(line, grey, 3)
 
-    def cross_out(self, ring):
+    def circle(self, ring):
+        self.stroke(ring, *((6 * cos(n / 4), 6 * sin(n / 4)) for n in range(27)))
+
+    def cross_out(self, ring, grey=40):
+        self.stroke(ring, (-8, -8), (8, 8), grey=grey)
+        self.stroke(ring, (-8, 8), (8, -8), grey=grey)
         self.fill(ring)
-        self.stroke(ring, (-8, -8), (8, 8))
-        self.stroke(ring, (-8, 8), (8, -8))

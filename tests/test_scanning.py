@@ -125,6 +125,8 @@ def test_every_kind_prints_a_place_for_every_part_and_scans_as_empty(exam):
     [
         (lambda s: s.fill(s.under("L2"), grey=205), "q.pruned", "faint"),
         (lambda s: s.cross_out(s.under("L2")), "q.pruned", "crossed out"),
+        (lambda s: s.cross_out(s.under("L2"), grey=170), "q.pruned", "crossed out"),
+        (lambda s: s.circle(s.under("L2")), "q.pruned", "ink round"),
         (lambda s: s.fill(s.after("None")), "q.pruned", "“None” is marked"),
         (lambda s: s.fill(s.after("2")), "q.move", "two bubbles"),
         (lambda s: s.fill(s.cell(2, "8")), "q.value", "two bubbles"),
@@ -144,6 +146,54 @@ def test_a_doubtful_mark_waits_for_a_person(exam, spoil, column, cause):
     assert made.scores() == {"a": 5} and made.review == []
 
 
+@pytest.mark.parametrize(
+    "stray", [None, [(-8, -8), (8, 8), (0, 0), (8, -8), (-8, 8)], [(-1, -20), (1, 4)]]
+)
+def test_ticks_are_read_but_not_other_ink_among_them(exam, stray):
+    made = exam(QUIZ)
+    sheet = blank_sheet(made)
+    for ring in (*map(sheet.under, ("L4", "L7", "L8")), sheet.after("1")):
+        sheet.stroke(ring, (-3, 0), (-1, 2.5), (5, -5))
+    if stray:
+        sheet.stroke(sheet.under("L2"), *stray)
+    [page] = scan(made, saved(made, "s.png", sheet))
+    assert (page["status"], made.scores()["a"]) == (("review", 1) if stray else ("read", 4))
+    assert "on the tree" in next(row["cause"] for row in made.review if row["column"] == "q.value")
+
+
+def test_a_rescan_that_may_say_more_is_not_passed_over(exam):
+    made = exam(TWO_PAGES, "id\na\nb\n")
+    faint, written = answered(made), blank_sheet(made, 2)
+    faint.fill(faint.under("L2"), grey=205)
+    x, y = next((x, y) for text, x, y in written.words if text == "N2")
+    written.stroke((x, y), (30, -4), (50, 4), (30, 4))
+    run("print", made.folder, "--student", "b", "--large-print", "--out", made.home / "large.pdf")
+    stack = [faint, answered(made), blank_sheet(made, 2), written, blank_sheet(made, 3)]
+    pages = scan(made, saved(made, "s.pdf", *stack, Sheet(made.home / "large.pdf", 1)))
+    assert [page["status"] for page in pages] == ["review", "review"] + ["read", "review"] * 2
+    made.grade()
+    assert str(made.review).count("set one aside") == 3
+
+
+def test_a_folder_is_read_to_its_depths_and_other_files_are_named(exam):
+    made = exam(QUIZ)
+    (made.home / "in/deep").mkdir(parents=True)
+    saved(made, "in/deep/s.JPG", answered(made))
+    made.file(b"", "in/IMG_1.HEIC")
+    assert "IMG_1.HEIC" in run("scan", made.folder, made.home / "in").stderr
+    assert made.scores() == {"a": 5}
+
+
+def test_a_spare_with_an_id_that_is_not_on_the_roster_is_asked_about(exam):
+    made = exam(QUIZ.replace("[print]", "id-length = 2\n[print]"), "id\n11\n", "--spares", "1")
+    sheet = blank_sheet(made, 2)
+    scan(made, saved(made, "s.png", sheet.fill(sheet.cell(1, "7"), sheet.cell(2, "1"))))
+    assert list(made.scores()) == ["71"] and "not on the roster" in str(made.review)
+    scanning.type_in(made.folder, {1: {"student": "11"}})
+    assert scanning.type_in(made.folder, {1: {"student": ""}}, replaces=False)
+    assert list(made.scores()) == ["11"] and "roster" not in str(made.review)
+
+
 def test_nothing_is_dropped_and_a_second_run_adds_nothing(exam):
     made, other = exam(TWO_PAGES, "id\na\nb\nc\n"), exam(QUIZ, "id\nz\n")
     torn = answered(made, 3).image.crop((0, 0, 1654, 1400))
@@ -154,7 +204,7 @@ def test_nothing_is_dropped_and_a_second_run_adds_nothing(exam):
     assert outcome(first) == [("a", "read"), ("a", "duplicate"), *[(None, "unidentified")] * 3]
     assert "another exam" in first[2]["cause"] and "blank" in first[4]["cause"]
     said = run("scan", made.folder, stack).stderr
-    assert "a: page 2 is missing" in said and "no pages yet from b and c" in said
+    assert "a: no scan of page 2" in said and "no pages yet from b and c" in said
     assert "s.pdf, page 4 (scan 4)" in said
     run("backup", made.folder, "--out", made.home / "copy")
     assert len(list((made.home / "copy/scans").iterdir())) == 5
@@ -174,6 +224,7 @@ def test_a_page_that_was_changed_and_scanned_again_is_not_guessed_at(exam):
     files = saved(made, "1.png", blank_sheet(made)), saved(made, "2.png", answered(made))
     assert outcome(scan(made, *files)) == [("a", "read"), ("a", "review")]
     assert made.scores() == {"a": 0} and "set one aside" in str(made.review)
+    assert "no answer is seen" in str(made.review)
     run("assign", made.folder, 1, "--aside")
     assert made.scores() == {"a": 5} and made.review == []
 
@@ -235,6 +286,8 @@ def test_scans_and_files_share_one_store(exam):
     assert made.scores(made.file("student,q.move\na,2\n")) == {"a": 4}
     run("correct", "withdraw", made.folder, "a", "--reason", "Sat the wrong paper.")
     assert made.scores() == {}
+    scan(made, saved(made, "again.jpg", answered(made)))
+    assert made.scores() == {"a": 5}
 
 
 def test_feedback_carries_the_students_own_page(exam):

@@ -18,6 +18,7 @@ _SHOWN = 40
 
 def _problems(scanned: "Scanned") -> list[str]:
     from autograde.exam.scans import BLANK
+    from autograde.grading.stack import pages_text
 
     lines = []
     for page in scanned.pages:
@@ -25,9 +26,7 @@ def _problems(scanned: "Scanned") -> list[str]:
             whose = f", page {page.sheet_page} of {page.student}" if page.student else ""
             place = f"{page.file}, page {page.page} (scan {page.scan}{whose})"
             lines.append(f"{place}: {page.status}; {page.cause}.")
-    return lines + [
-        f"{s}: page {listed(pages)} is missing." for s, pages in scanned.missing.items()
-    ]
+    return lines + [f"{s}: no scan of {pages_text(pages)}." for s, pages in scanned.missing.items()]
 
 
 @click.command()

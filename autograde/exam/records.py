@@ -163,10 +163,14 @@ def tie_rules(history: list[Correction]) -> dict[int, TieRule]:
     return {c.number: c.change for c in in_force(history) if isinstance(c.change, TieRule)}
 
 
-def withdrawn_saves(history: list[Correction]) -> dict[str, int]:
-    """For each student whose answers are withdrawn, the last save from the web that this covers."""
+def withdrawn_students(history: list[Correction]) -> dict[str, Withdraw]:
+    """For each student whose answers are withdrawn, the latest withdrawal."""
     changes = (correction.change for correction in in_force(history))
-    return {c.student: c.saves for c in changes if isinstance(c, Withdraw) and not c.source}
+    return {c.student: c for c in changes if isinstance(c, Withdraw) and not c.source}
+
+
+def withdrawn_saves(history: list[Correction]) -> dict[str, int]:
+    return {student: change.saves for student, change in withdrawn_students(history).items()}
 
 
 def now() -> str:

@@ -23,7 +23,7 @@ class Scan(Record, frozen=True):
     """One scanned page. Its picture is `digest`.jpg, and is squared up if `is_aligned`.
 
     With no `sheet`, the page is unidentified for that `cause`. `cells` holds what was read for
-    sure, and `doubts` why each other column of bubbles was not.
+    sure, and `doubts` why each other column of bubbles was not. `written` boxes seem to have ink.
     """
 
     digest: str
@@ -34,6 +34,7 @@ class Scan(Record, frozen=True):
     cause: str = ""
     cells: dict[str, str] = msgspec.field(default_factory=dict)
     doubts: dict[str, str] = msgspec.field(default_factory=dict)
+    written: list[str] = msgspec.field(default_factory=list)
 
 
 class Scans:

@@ -37,7 +37,7 @@ def scanned_lines(
     if (found := bubbles_for(press, question, item, on_tree, right - indent)) is None:
         return _lines(press, position, item, width, (), question)
     bubbles, wide, hint = found
-    is_beside = wide < 0.6 * right
+    is_beside = right - wide > 15 * size
     label = re.sub(r" Give their labels[^.]*\.$", "", item.label)
     text = " ".join(filter(None, (label, hint, scoring_note(item))))
     words = joined(press.paragraph(text, right - (wide + size) * is_beside, indent=indent))

@@ -20,12 +20,15 @@ def picture_of(folder: Path, page: Page) -> Path:
     return folder / FOLDER / f"{page.scan.digest}.jpg"
 
 
-def cutting(path: Path, place: Place) -> bytes:
-    """A place on a squared-up page as a JPEG, with enough round it to show labels and overflow."""
+def cutting(path: Path, place: Place, is_tall: bool) -> bytes:
+    """A place on a squared-up page as a JPEG, with enough round it to show labels and overflow.
+
+    A tall one has the page's whole width, and reaches up to the tree.
+    """
     left, top, right, bottom = place.box
     across, up, down = (10, 8, 8) if place.how == "write" else (48, 46, 14)
-    if place.column == ID_COLUMN:
-        up, right = round(top), max(right, 500)
+    if is_tall or place.column == ID_COLUMN:
+        left, up, right = 0, 340, 1000
     with Image.open(path) as image:
         corners = (left - across, top - up, right + min(across, 16), bottom + down)
         limits = zip(corners, image.size * 2, strict=True)

@@ -59,10 +59,9 @@ class Marker:
         )
         self.papers = papers or store.papers()
         self.stack = Stack(store, self.papers)
-        gone = {change.student: change for change in withdrawals if not change.source}
+        gone = records.withdrawn_students(history)
         saved = chain(
-            store.sittings.saved(records.withdrawn_saves(history), only),
-            self.stack.rows({student: change.scans for student, change in gone.items()}),
+            store.sittings.saved(records.withdrawn_saves(history), only), self.stack.rows()
         )
         collation = collate(
             loads, {student: change.loads for student, change in gone.items()}, saved

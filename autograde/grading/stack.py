@@ -3,11 +3,10 @@
 It is worked out afresh each time, so the order in which pages were scanned does not matter.
 """
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from autograde.exam.records import Paper, Response
+from autograde.exam.records import Paper, Response, withdrawn_students
 from autograde.exam.scans import BLANK, PAGE, SET_ASIDE, Scan
 from autograde.exam.sheets import ID_COLUMN, PageMap, Place
 from autograde.exam.store import Store
@@ -16,11 +15,15 @@ from autograde.grading.matching import Directory
 from autograde.words import counted, listed
 
 SOURCE = "the scans"
+_UNMARKED = "no bubble is marked, but the answer may be written on the tree"
 
 
 @dataclass
 class Page:
-    """A scan, with what people have noted on it. `repeats` is the scan that counts in its place."""
+    """A scan, with what people have noted on it. `repeats` is the scan that counts in its place.
+
+    `is_sat` is true if any answer is marked or written on its paper.
+    """
 
     number: int
     loads: int
@@ -32,6 +35,8 @@ class Page:
     map: PageMap | None = None
     student: str = ""
     repeats: "Page | None" = None
+    is_withdrawn: bool = False
+    is_sat: bool = False
 
     @property
     def name(self) -> str:
@@ -39,7 +44,7 @@ class Page:
 
     @property
     def is_set_aside(self) -> bool:
-        return bool(self.notes.get(SET_ASIDE))
+        return self.is_withdrawn or bool(self.notes.get(SET_ASIDE))
 
     @property
     def counts(self) -> bool:
@@ -50,9 +55,16 @@ class Page:
         return self.map.places if self.map else ()
 
     @property
+    def doubts(self) -> dict[str, str]:
+        """A part with no mark is one too, since students also answer on the tree in ink."""
+        empty = [c for c, text in self.scan.cells.items() if not text and c != ID_COLUMN]
+        return self.scan.doubts | dict.fromkeys(empty if self.is_sat else (), _UNMARKED)
+
+    @property
     def cells(self) -> dict[str, str]:
         """What was read or typed. A page that was placed by hand has only what was typed."""
-        known = self.scan.cells | self.notes
+        doubts = self.doubts
+        known = {c: text for c, text in self.scan.cells.items() if c not in doubts} | self.notes
         return {place.column: known[place.column] for place in self.places if place.column in known}
 
     @property
@@ -62,14 +74,23 @@ class Page:
         return [place for place in self.places if place.column not in cells] if self.counts else []
 
     @property
+    def conflict(self) -> str:
+        assert self.repeats
+        return f"the page is that of {self.repeats.name}, which counts, but may read differently"
+
+    @property
     def is_in_conflict(self) -> bool:
-        """Whether it repeats a page but may be another sheet. Open papers can be photocopied."""
+        """Whether it repeats a page but may say something else. Open papers can be photocopied."""
         if not (self.repeats and self.paper) or self.is_set_aside:
             return False
-        theirs = self.repeats.scan.cells
-        if self.paper.is_open and self.places and not any(self.scan.cells.values()):
+        ours, theirs = self.scan, self.repeats.scan
+        if self.paper.is_open and self.places and not any(ours.cells.values()):
             return True
-        return any(theirs.get(column, text) != text for column, text in self.scan.cells.items())
+        if self.sheet != self.repeats.sheet or (theirs.sheet and ours.written != theirs.written):
+            return True
+        known = theirs.cells | self.repeats.notes
+        is_new = any(c not in theirs.doubts and c not in self.repeats.notes for c in ours.doubts)
+        return is_new or any(known.get(c) != text for c, text in ours.cells.items())
 
 
 class Stack:
@@ -78,46 +99,75 @@ class Stack:
         self.pages = [
             Page(n, loads, scan, notes.get(n, {})) for n, loads, scan in store.scans.all()
         ]
-        self._by_paper: dict[int, dict[int, Page]] = {}
         for page in self.pages:
             if sheet := page.scan.sheet or int(page.notes.get(PAGE) or 0):
                 number, page.page, page.map = store.scans.sheet(sheet)
                 page.sheet, page.paper = sheet, papers[number - 1]
-                if not page.is_set_aside:
-                    first = self._by_paper.setdefault(number, {}).setdefault(page.page, page)
-                    page.repeats = None if first is page else first
-        self._unnamed: dict[int, str] = {}
+        self._sort(papers)
+        if withdrawn := withdrawn_students(store.corrections()) if self.pages else {}:
+            for page in self.pages:
+                if page.student in withdrawn:
+                    page.is_withdrawn = page.number <= withdrawn[page.student].scans
+            self._sort(papers)
+
+    def _sort(self, papers: Sequence[Paper]) -> None:
+        self._by_paper: dict[int, dict[int, Page]] = {}
+        self._queries: dict[int, str] = {}
+        for page in self.pages:
+            page.repeats = None
+            if page.paper and not page.is_set_aside:
+                first = self._by_paper.setdefault(page.paper.number, {}).setdefault(page.page, page)
+                page.repeats = None if first is page else first
+        for pages in self._by_paper.values():
+            is_sat = any(
+                page.scan.written or any(t for c, t in page.scan.cells.items() if c != ID_COLUMN)
+                for page in pages.values()
+            )
+            for page in pages.values():
+                page.is_sat = is_sat
         owners = self._owners(papers) if self.pages else {}
         for page in self.pages:
-            page.student = owners.get(page.paper.number, page.paper.student) if page.paper else ""
+            if page.paper and not page.is_withdrawn:
+                page.student = owners.get(page.paper.number, page.paper.student)
 
     def _owners(self, papers: Sequence[Paper]) -> dict[int, str]:
         """Who sat each open paper. One whose id is in doubt stays under its own number."""
         directory, claims = Directory(papers), {}
+        has_roster = not all(paper.is_open for paper in papers)
         for number, pages in self._by_paper.items():
-            ids = [page.cells[ID_COLUMN] for page in pages.values() if ID_COLUMN in page.cells]
-            if ids and ids[0]:
-                found = [p for _, p in directory.lookalikes(ids[0], [""]) if not p.is_open]
-                claims[number] = found[0].student if len(found) == 1 else ids[0]
-            elif ids and any(text for page in pages.values() for text in page.cells.values()):
-                self._unnamed[number] = "has no student's id"
-        sitters = Counter(
-            claims.get(number, papers[number - 1].student) for number in self._by_paper
-        )
+            if not (page := next((p for p in pages.values() if ID_COLUMN in p.cells), None)):
+                continue
+            if given := page.cells[ID_COLUMN]:
+                found = [p for _, p in directory.lookalikes(given, [""]) if not p.is_open]
+                claims[number] = found[0].student if len(found) == 1 else given
+                if has_roster and not found and ID_COLUMN not in page.notes:
+                    self._queries[number] = (
+                        f"has the id {given}, which is not on the roster: correct or confirm it "
+                        "on the scan's page"
+                    )
+            elif page.is_sat:
+                self._queries[number] = (
+                    "has no id, so it is marked under its number: type it on the scan's page"
+                )
+        sitters: dict[str, list[int]] = {}
+        for number in self._by_paper:
+            sitters.setdefault(claims.get(number, papers[number - 1].student), []).append(number)
         for number, student in claims.items():
-            if sitters[student] > 1:
-                self._unnamed[number] = f"has the id {student}, and so has another paper"
-        return {number: student for number, student in claims.items() if sitters[student] == 1}
+            if others := [other for other in sitters[student] if other != number]:
+                scans = [page.number for page in self._by_paper[others[0]].values()]
+                self._queries[number] = (
+                    f"has the id {student}, and so has another paper, so it is marked under its "
+                    f"number: correct an id, or set aside the other's scans ({listed(scans)})"
+                )
+        return {number: student for number, student in claims.items() if not sitters[student][1:]}
 
-    def rows(self, withdrawn: Mapping[str, int]) -> Iterator[tuple[int, Response]]:
+    def rows(self) -> Iterator[tuple[int, Response]]:
         """Each page's answers, after the number of files that were loaded before it was scanned."""
         for page in self.pages:
-            if page.paper and page.counts and page.number > withdrawn.get(page.student, 0):
+            if page.paper and page.counts:
                 cells = {column: text for column, text in page.cells.items() if column != ID_COLUMN}
-                row = Response(
-                    SOURCE, 0, page.student, page.paper.number, None, cells, has_code=True
-                )
-                yield page.loads, row
+                row = Response(SOURCE, 0, page.student, page.paper.number, None, cells)
+                yield page.loads, row._replace(has_code=True)
 
     def missing(self) -> Iterator[tuple[Page, list[int]]]:
         """For each paper that is scanned only in part, one of its pages and those that it lacks."""
@@ -138,32 +188,28 @@ class Stack:
                     "assign it, or set it aside",
                 )
             if page.repeats and page.is_in_conflict:
-                yield about(
-                    page,
-                    f"scan {page.number} has the code of {page.repeats.name} but may "
-                    "be another sheet: set one aside",
-                )
-            waiting = [place.column for place in page.waiting]
-            for column in filter(page.scan.doubts.__contains__, waiting):
-                yield about(
-                    page,
-                    f"on scan {page.number}, {page.scan.doubts[column]}: type it in",
-                    column,
-                )
-            if written := [column for column in waiting if column not in page.scan.doubts]:
-                yield about(
-                    page,
-                    f"scan {page.number} has {counted(len(written), 'answer')} to type in",
-                )
+                yield about(page, f"on scan {page.number}, {page.conflict}: set one aside")
+            waiting, doubts = [place.column for place in page.waiting], page.doubts
+            for column in filter(doubts.__contains__, waiting):
+                yield about(page, f"on scan {page.number}, {doubts[column]}: type it in", column)
+            if count := sum(column not in doubts for column in waiting):
+                yield about(page, f"scan {page.number} has {counted(count, 'answer')} to type in")
         for page, lacking in self.missing():
-            yield about(
-                page,
-                f"page {listed(lacking)} of this paper is not scanned: find it, and scan it",
-            )
-        for number, cause in self._unnamed.items():
-            page = next(page for page in self._by_paper[number].values() if ID_COLUMN in page.cells)
-            yield about(
-                page,
-                f"scan {page.number} {cause}, so it is marked under its number: "
-                "type the id on the scan's page",
-            )
+            yield about(page, f"this paper has no scan of {pages_text(lacking)}: scan the rest")
+        for number, pages in self._by_paper.items():
+            first, *rest = pages.values()
+            if any(page.map and first.map and page.map.pages != first.map.pages for page in rest):
+                yield about(first, "this paper's scans are from two printings: set one's aside")
+            if not any(page.is_sat or page.notes for page in pages.values()):
+                yield about(
+                    first,
+                    f"no answer is seen on the paper of scan {first.number}, so it scores 0: look "
+                    "at it, and set it aside if it was not used",
+                )
+            if number in self._queries:
+                page = next(page for page in pages.values() if ID_COLUMN in page.cells)
+                yield about(page, f"scan {page.number} {self._queries[number]}")
+
+
+def pages_text(numbers: Sequence[int]) -> str:
+    return f"{'pages' if numbers[1:] else 'page'} {listed(numbers)}"

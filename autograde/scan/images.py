@@ -96,5 +96,5 @@ def _explained() -> Iterator[None]:
     # The decoders raise errors of many types on a damaged file.
     except Exception:
         raise ScanError(
-            "it is damaged, locked, or not a PDF, TIFF, PNG or JPEG. Scan it again."
+            "it is damaged, locked, or not a PDF, TIFF, PNG or JPEG. Convert it, or scan it again."
         ) from None

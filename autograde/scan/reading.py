@@ -17,6 +17,7 @@ from autograde.scan.images import Source
 from autograde.scan.marks import read_marks
 
 _QUALITY = 60
+_NO_MARKERS = "it does not show the corner markers of just one page, unmirrored"
 
 
 class Batch(NamedTuple):
@@ -59,7 +60,7 @@ def read_batch(folder: Path, batch: Batch) -> list[Outcome]:
 def _read(store: Store, grey: Any, named: Scan) -> tuple[Scan, Any]:
     where = named.digest, named.file, named.index
     if min(grey.shape) < 100 or (sheet := find_sheet(grey)) is None:
-        cause = BLANK if is_blank(grey) else "its corner markers cannot be found"
+        cause = BLANK if is_blank(grey) else _NO_MARKERS
         return Scan(*where, cause=cause), grey
     if (code := page_code(sheet)) is None:
         return Scan(*where, 0, True, "its code cannot be read"), sheet.image

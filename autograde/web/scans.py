@@ -12,6 +12,7 @@ from autograde.exam.sheets import Place
 from autograde.formats.scanned import cutting
 from autograde.grading.stack import Page, Stack
 from autograde.web.service import desk, unreadable
+from autograde.words import listed
 from autograde.workflow import scanning
 
 PAGES_AT_ONCE = 5
@@ -39,10 +40,16 @@ def _entries(page: Page, places: list[Place] | tuple[Place, ...]) -> list[dict[s
             "label": labels.get(place.column, "The student's id"),
             "text": cells.get(place.column),
             "cause": causes.get(place.column)
-            or ("" if place.column in cells else page.scan.doubts.get(place.column, "")),
+            or ("" if place.column in cells else page.doubts.get(place.column, "")),
             "is_wide": place.how != "write" or place.box[2] - place.box[0] > 120,
             "picture": page.scan.is_aligned
-            and url_for(".picture", number=page.number, sheet=page.sheet, column=place.column),
+            and url_for(
+                ".picture",
+                number=page.number,
+                sheet=page.sheet,
+                column=place.column,
+                tall=1 if page.scan.cells.get(place.column) == "" else None,
+            ),
         }
         for place in places
     ]
@@ -77,7 +84,7 @@ def typing() -> Response | str:
     """`after` lets several people each start at their own part of the stack."""
     after = request.args.get("after", 0, int)
     if request.method == "POST":
-        typed = _store()
+        typed = _store(replaces="again" in request.form)
         stack = _stack()
         # What cannot be read is shown again once, in case it is the typist's slip.
         doubtful = [
@@ -97,12 +104,14 @@ def typing() -> Response | str:
     )
 
 
-def _store() -> dict[int, dict[str, str]]:
+def _store(*, replaces: bool) -> dict[int, dict[str, str]]:
     typed: dict[int, dict[str, str]] = {}
     for name, text in request.form.items():
         if found := re.fullmatch(r"([0-9]{1,9}):(.+)", name):
             typed.setdefault(int(found[1]), {})[found[2]] = " ".join(text.split())
-    scanning.type_in(desk().folder, typed)
+    if taken := scanning.type_in(desk().folder, typed, replaces=replaces):
+        where = listed(taken, most=8)
+        flash(f"Someone had already typed something else, which stays: {where}.", "error")
     return typed
 
 
@@ -119,7 +128,7 @@ def one(number: int) -> Response | str:
         elif action in ("aside", "back"):
             scanning.set_aside(desk().folder, number, undo=action == "back")
         else:
-            _store()
+            _store(replaces=True)
         flash("That is saved.")
         return redirect(url_for(".one", number=number), 303)
     page = next((page for page in _stack().pages if page.number == number), None) or abort(404)
@@ -137,4 +146,5 @@ def picture(number: int) -> Response:
     if not (path := desk().folder / FOLDER / f"{scan.digest}.jpg").is_file():
         abort(404, "The picture is not in the exam's folder.")
     place = next((place for place in places if place.column == request.args.get("column")), None)
-    return Response(cutting(path, place) if place else path.read_bytes(), mimetype="image/jpeg")
+    data = cutting(path, place, "tall" in request.args) if place else path.read_bytes()
+    return Response(data, mimetype="image/jpeg")

@@ -68,7 +68,7 @@ def scan_files(
                 f"{folder} was not printed for scanning. Build it with scannable = true."
             )
         (folder / FOLDER).mkdir(exist_ok=True)
-        before, given, batches = store.scans.count(), list(_pages_of(files, result.refused)), []
+        before, given, batches = store.scans.count(), list(_pages_of(files, result)), []
         seen: set[str] = set()
         for path, pages in given:
             new = [
@@ -102,25 +102,28 @@ def scan_files(
 
 
 def _pages_of(
-    files: Sequence[AnyPath], refused: list[str]
+    files: Sequence[AnyPath], result: Scanned
 ) -> Iterator[tuple[Path, list[tuple[int, str]]]]:
     from autograde.scan.images import Source
 
     for given in map(Path, [files] if isinstance(files, str | Path) else files):
-        inside = (
-            (p for p in sorted(given.iterdir()) if p.suffix.lower() in _SUFFIXES)
-            if given.is_dir()
-            else [given]
-        )
+        inside = [given]
+        if given.is_dir():
+            found = [p for p in sorted(given.rglob("[!.]*")) if p.is_file()]
+            inside = [path for path in found if path.suffix.lower() in _SUFFIXES]
+            if others := [str(path) for path in found if path.suffix.lower() not in _SUFFIXES]:
+                result.notices.append(
+                    f"passed over {listed(others, most=5)}. Convert any scan to PDF or JPEG."
+                )
         for path in inside:
             try:
                 with closing(Source(path)) as source, path.open("rb") as file:
                     digest = file_digest(file, "sha256").hexdigest()[:24]
                 yield path, [(n, f"{digest}-{n}") for n in range(1, source.count + 1)]
             except ScanError as error:
-                refused.append(f"{path}: {error}")
+                result.refused.append(f"{path}: {error}")
             except OSError as error:
-                refused.append(f"{path}: {error.strerror}. Check the path.")
+                result.refused.append(f"{path}: {error.strerror}. Check the path.")
 
 
 def _summarise(store: Store, given: list[Any], before: int, result: Scanned) -> None:
@@ -159,7 +162,7 @@ def _status(page: Page, was_stored: bool) -> tuple[str, str]:
         return "duplicate", f"it is already stored, as scan {page.number}"
     if page.repeats:
         if page.is_in_conflict:
-            return "review", f"it has the code of {page.repeats.name} but may be another sheet"
+            return "review", page.conflict
         return "duplicate", f"it repeats {page.repeats.name}"
     doubts = [f"{column}: {cause}" for column, cause in page.scan.doubts.items()]
     return "review" if doubts else "read", "; ".join(doubts)
@@ -196,8 +199,14 @@ def set_aside(folder: AnyPath, number: int, *, undo: bool = False) -> None:
         store.scans.add_notes(number, {SET_ASIDE: "" if undo else "yes"})
 
 
-def type_in(folder: AnyPath, answers: Mapping[int, Mapping[str, str]]) -> None:
-    """Store what a person read on some scans, by each one's number and then by column."""
+def type_in(
+    folder: AnyPath, answers: Mapping[int, Mapping[str, str]], *, replaces: bool = True
+) -> list[str]:
+    """Store what a person read on some scans, by each one's number and then by column.
+
+    Unless it `replaces`, it leaves what another has typed, and returns where the two differ.
+    """
+    taken: list[str] = []
     with open_store(Path(folder)) as store, store.transaction():
         pages = {page.number: page for page in Stack(store, store.papers()).pages}
         for number, cells in answers.items():
@@ -207,7 +216,9 @@ def type_in(folder: AnyPath, answers: Mapping[int, Mapping[str, str]]) -> None:
                     raise ExamError(f"scan {number} has no such part, or the answer is too long.")
                 if column == ID_COLUMN and text and (fault := student_fault(Student(text))):
                     raise ExamError(f"that id cannot be used: {fault}.")
-            old = pages[number].cells if cells else {}
-            store.scans.add_notes(
-                number, {c: text for c, text in cells.items() if old.get(c) != text}
-            )
+            notes = pages[number].notes if cells else {}
+            if not replaces:
+                taken += [f"scan {number}, {c}" for c, t in cells.items() if notes.get(c, t) != t]
+            new = {c: t for c, t in cells.items() if c not in notes or (replaces and notes[c] != t)}
+            store.scans.add_notes(number, new)
+    return taken
