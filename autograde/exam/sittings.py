@@ -71,6 +71,13 @@ class Sittings:
         query = "INSERT INTO saves VALUES (NULL, ?, ?, (SELECT count(*) FROM loads), ?)"
         self._db.execute(query, (now(), paper, msgspec.json.encode(cells).decode()))
 
+    def latest(self, paper: int, column: str) -> str:
+        """The last text that was saved in a column, even if it is withdrawn."""
+        query = """SELECT value FROM saves, json_each(cells) WHERE paper = ? AND key = ?
+            ORDER BY number DESC LIMIT 1"""
+        row = self._db.execute(query, (paper, column)).fetchone()
+        return str(row[0]) if row else ""
+
     def save_count(self, paper: int | None = None) -> int:
         if paper is None:
             return int(self._db.execute("SELECT coalesce(max(number), 0) FROM saves").fetchone()[0])

@@ -141,6 +141,17 @@ def feedback(token: str) -> dict[str, Any]:
     return line | {"parts": {c: {k: part[k] for k in kept} for c, part in line["parts"].items()}}
 
 
+def _conflicts(
+    store: Store, paper: Paper, cells: dict[str, str], over: dict[str, list[str]]
+) -> dict[str, str]:
+    """What is saved in each column that may not be replaced. The quick test spares most saves."""
+    known = {column: (text, *over[column]) for column, text in cells.items() if column in over}
+    if all(store.sittings.latest(paper.number, c) in texts for c, texts in known.items()):
+        return {}
+    held = _answers(store, paper)
+    return {c: held.get(c, "") for c, texts in known.items() if held.get(c, "") not in texts}
+
+
 def _change(token: str, then: Callable[[Store, Paper, Standing], Standing]) -> dict[str, Any]:
     """Save the request's answers if it has any, and do `then`, all or nothing."""
     arrived = now()
@@ -148,7 +159,6 @@ def _change(token: str, then: Callable[[Store, Paper, Standing], Standing]) -> d
         paper = _owner(store, token)
     given, questions, sequences = body(Answers), desk().issued(paper.number), service().sequences
     cells = checked(given.answers, questions)
-
     conflicts: dict[str, str] = {}
 
     def job(store: Store) -> Standing:
@@ -162,10 +172,7 @@ def _change(token: str, then: Callable[[Store, Paper, Standing], Standing]) -> d
                 abort(
                     403, f"This paper is at its limit of {MAX_SAVES:,} saves. Tell your instructor."
                 )
-            held = _answers(store, paper) if given.over else {}
-            for column in cells.keys() & given.over.keys():
-                if held.get(column, "") not in (cells[column], *given.over[column]):
-                    conflicts[column] = held.get(column, "")
+            conflicts.update(_conflicts(store, paper, cells, given.over))
             store.sittings.add_save(paper.number, cells | conflicts)
             sequences[paper.number] = given.page[:100], given.sequence
         return then(store, paper, place)
