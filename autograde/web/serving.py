@@ -70,6 +70,14 @@ def _connection_limit() -> int:
     return min(MAX_CONNECTIONS, resource.getrlimit(resource.RLIMIT_NOFILE)[0] // 2)
 
 
+def _keep_to_one_core() -> None:
+    """Python's threads take turns anyway, and turns across cores halve the rate of saving."""
+    if sys.platform == "linux":
+        cores = sorted(os.sched_getaffinity(0))
+        with suppress(OSError):
+            os.sched_setaffinity(0, {cores[os.getpid() % len(cores)]})
+
+
 def serve(
     folder: Path | None,
     host: str,
@@ -83,6 +91,7 @@ def serve(
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("waitress").addFilter(_without_tokens)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    _keep_to_one_core()
     proxy: dict[str, Any] = {}
     if behind_proxy:
         proxy = {
