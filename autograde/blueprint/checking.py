@@ -84,8 +84,8 @@ def parse(source: Source) -> Raw:
         ) from None
 
 
-def check(raw: Raw, source: Source) -> schema.Document:
-    return _converted(raw, schema.Document, (), source)
+def check(source: Source) -> schema.Document:
+    return _converted(parse(source), schema.Document, (), source)
 
 
 def check_question(

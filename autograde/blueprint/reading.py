@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograde.blueprint import schema
+from autograde.blueprint.checking import MAX_BYTES as MAX_BYTES  # Kept for programs.
 from autograde.blueprint.checking import (
     Location,
     Raw,
@@ -14,7 +15,6 @@ from autograde.blueprint.checking import (
     check,
     check_question,
     load_source,
-    parse,
 )
 from autograde.blueprint.questions import MAX_POINTS as MAX_POINTS
 from autograde.blueprint.questions import MAX_TEXT, MAX_TITLE, SHAPING_KEYS, KeyFault, make_spec
@@ -63,7 +63,7 @@ def read_blueprint(
     Recipes come from `recipes` if it is given, and otherwise from the banks, relative to `home`.
     """
     source = Source(text, name)
-    document = check(parse(source), source)
+    document = check(source)
     if not 1 <= len(document.question) <= MAX_QUESTIONS:
         raise BlueprintError(
             f"{name} has {len(document.question)} questions. "

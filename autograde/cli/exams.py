@@ -17,6 +17,7 @@ from autograde.cli.console import (
     tell,
 )
 from autograde.cli.corrections import headline
+from autograde.cli.exports import export as export  # Kept for programs.
 from autograde.cli.marks import summarise
 from autograde.errors import BlueprintError, quote, suggest
 from autograde.resources import presets

@@ -1,7 +1,7 @@
 """Where each part of a tree goes. It depends on the shape and on the length of the labels only,
 so a blank figure and its solution share their geometry and spacing gives nothing away."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, NamedTuple, TypeAlias
@@ -107,8 +107,8 @@ class Layout:
     edges: list[tuple[Point, ...]]
     tags: dict[int, Box]
     levels: list[float]
-    has_states: bool
-    estimates: dict[int, Box]
+    has_states: bool = False
+    estimates: dict[int, Box] = field(default_factory=dict)
 
 
 class _Sizes:

@@ -162,6 +162,10 @@ class Store:
         row = self._db.execute("SELECT record FROM exam").fetchone()
         return msgspec.json.decode(row[0], type=ExamRecord)
 
+    def trees(self) -> Iterator[tuple[int, int, str]]:
+        """The paper, the question's position and the notation of every issued tree."""
+        return self._db.execute("SELECT paper, position, tree FROM variants ORDER BY 1, 2")
+
     def papers(self) -> list[Paper]:
         return [_paper(*row) for row in self._db.execute("SELECT * FROM papers ORDER BY number")]
 

@@ -63,8 +63,11 @@ def _frame(press: Press, width: float, second: float, third: float, height: floa
     return Layer(items)
 
 
-def question_heading(press: Press, name: str, title: str, right: str, width: float) -> Piece:
-    size = 1.2 * press.body
+def question_heading(
+    press: Press, number: int | str, title: str, right: str, width: float
+) -> Piece:
+    """`number` is the question's, or else its whole name."""
+    size, name = 1.2 * press.body, number if isinstance(number, str) else f"Question {number}"
     text = name + (f": {title}" if title else "")
     room = width - (press.setter.width(right, True) + 2) * press.body
     lines = press.paragraph(text, room, size, bold=True)

@@ -67,18 +67,22 @@ class Generator:
         choices = tuple(lot.falls_within(trap, rate) for trap, rate in self.request.rates)
         return self._finders[choices].draw(lot)
 
+    def draw_unseen(
+        self, seen: set[bytes], seed: str, *names: str, number: int | None = None
+    ) -> Tree:
+        """As `draw`, but redrawn until its `fingerprint` is not in `seen`, which then gains it."""
+        for redraw in range(MAX_REDRAWS):
+            tree = self.draw(seed, *names, number=number, redraw=redraw)
+            if (mark := fingerprint(write_tree(tree))) not in seen:
+                seen.add(mark)
+                return tree
+        raise too_few(len(seen), self.request)
+
     def variants(self, seed: str, count: int) -> Iterator[Tree]:
         """`count` trees that differ from one another."""
         seen: set[bytes] = set()
         for number in range(count):
-            for redraw in range(MAX_REDRAWS):
-                tree = self.draw(seed, str(number), number=number, redraw=redraw)
-                if (mark := fingerprint(write_tree(tree))) not in seen:
-                    break
-            else:
-                raise too_few(len(seen), self.request)
-            seen.add(mark)
-            yield tree
+            yield self.draw_unseen(seen, seed, str(number), number=number)
 
 
 def too_few(count: int, request: Request) -> RequestError:

@@ -1,6 +1,6 @@
 """What the trees must be like: the options as users write them, and the checked request."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil, floor, prod
@@ -113,8 +113,7 @@ def read_traps(traps: Iterable[str], others: Iterable[str] = ()) -> dict[str, Nu
     known, rates = [*MISTAKES, *others], dict[str, Number]()
     for trap in traps:
         name, has_rate, written = (piece.strip() for piece in trap.partition("="))
-        if name not in known:
-            raise RequestError(f"there is no trap {quote(name)}. {suggest(name, known)}")
+        check_trap_names((name,), known)
         rate = read_exact(f"the rate of {name}", written.removesuffix("%")) if has_rate else 1
         rate = simplest(Fraction(rate, 100)) if written.endswith("%") else rate
         if not 0 <= rate <= 1:
@@ -224,3 +223,9 @@ def _values(given: Constraints, rules: Rules, leaves: int) -> Span:
     if leaves <= 16:
         return Span(-9, 20) if rules.algorithm in ("minimax", "alphabeta") else Span(0, 20)
     return Span(1, 50 if leaves <= 32 else 99 if leaves <= 99 else 999 if leaves <= 999 else 9999)
+
+
+def check_trap_names(traps: tuple[str, ...], known: Sequence[str] = tuple(MISTAKES)) -> None:
+    for trap in traps:
+        if trap not in known:
+            raise RequestError(f"there is no trap {quote(trap)}. {suggest(trap, known)}")

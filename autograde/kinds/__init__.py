@@ -22,5 +22,5 @@ def all_habits() -> dict[str, str]:
     return {name: mistake.habit for name, mistake in MISTAKES.items()} | own
 
 
-def pose(spec: Spec, case: Case | Tree) -> Question:
-    return all_kinds()[spec.kind].pose(spec, Case(case) if isinstance(case, Tree) else case)
+def pose(spec: Spec, tree: Case | Tree) -> Question:
+    return all_kinds()[spec.kind].pose(spec, Case(tree) if isinstance(tree, Tree) else tree)

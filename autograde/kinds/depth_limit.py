@@ -10,7 +10,7 @@ from autograde.generate.request import Request
 from autograde.generate.stream import Lot
 from autograde.kinds import wording
 from autograde.kinds.assembling import Guess, assemble, figure_of, one
-from autograde.kinds.explaining import explain, solved_view
+from autograde.kinds.explaining import explain_for, solved_view
 from autograde.kinds.posing import READINGS, guesses, move_part
 from autograde.kinds.spec import Case, Habit, Kind, Options, Spec
 from autograde.question.model import ChoiceField, Marks, NumberField, Question
@@ -123,7 +123,7 @@ def _pose(spec: Spec, case: Case) -> Question:
         f"At the limit the moves look worth {seen}, so the shallow search picks move {move}. "
         f"Its true value is {plain(worth)}, {verdict}."
     )
-    explanation, plies = explain(full, spec), counted(limit, "ply", "plies")
+    explanation, plies = explain_for(full, spec), counted(limit, "ply", "plies")
     figure = figure_of(tree, explanation.marks.values + tuple(texts.values()))
     shallow = "the search that stops at the limit"
     return assemble(

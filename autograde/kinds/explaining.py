@@ -38,10 +38,14 @@ def traps_set(solution: Solution, spec: Spec) -> list[str]:
     ]
 
 
-def explain(solution: Solution, spec: Spec) -> Explanation:
-    notes = [best_play(solution)]
+def explain_for(solution: Solution, spec: Spec) -> Explanation:
     high_leaves = spec.source.high_leaves if isinstance(spec.source, Request) else 1
-    for trap in traps_set(solution, spec):
+    return explain(solution, tuple(traps_set(solution, spec)), high_leaves)
+
+
+def explain(solution: Solution, traps: tuple[str, ...], high_leaves: int) -> Explanation:
+    notes = [best_play(solution)]
+    for trap in traps:
         mistake = MISTAKES[trap]
         why = why_wrong(mistake, mistake.attempts(solution)[0], solution)
         if trap == "high-leaf" and high_leaves > 1:

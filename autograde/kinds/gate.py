@@ -12,7 +12,7 @@ from autograde.errors import RequestError
 from autograde.generate.stream import Lot
 from autograde.kinds import alphabeta, expectiminimax, maxn, minimax, paranoid
 from autograde.kinds.assembling import Guess, Part, assemble, figure_of, one
-from autograde.kinds.explaining import explain, traps_set, why_wrong
+from autograde.kinds.explaining import explain_for, traps_set, why_wrong
 from autograde.kinds.posing import READINGS, attempts
 from autograde.kinds.spec import Case, Kind, Options, Spec
 from autograde.question.model import OPTION_LETTERS, ChoiceField, Question, Rule, SubsetField
@@ -198,7 +198,7 @@ def _letters(flags: list[bool]) -> list[str]:
 def _pose(spec: Spec, case: Case) -> Question:
     solution, style = solve_tree(case.tree, spec.rules, traced=True), spec.options.style
     truths, faulty = _solvers(solution)
-    explanation, is_multi = explain(solution, spec), style == "multi"
+    explanation, is_multi = explain_for(solution, spec), style == "multi"
     parts: dict[str, Part] = {}
     answers: list[dict[str, list[str]]] = [{} for _ in faulty]
     notes = []

@@ -11,7 +11,7 @@ from autograde.generate.request import Request
 from autograde.generate.stream import Lot
 from autograde.kinds import wording
 from autograde.kinds.assembling import Guess, Part, assemble, figure_of, one
-from autograde.kinds.explaining import best_play, explain, solved_view
+from autograde.kinds.explaining import best_play, explain_for, solved_view
 from autograde.kinds.posing import READINGS, backups, guesses
 from autograde.kinds.spec import Case, Kind, Spec
 from autograde.question.model import Backup, NumberField, Question
@@ -92,7 +92,7 @@ def _pose(spec: Spec, case: Case) -> Question:
             guess._replace(answers={_column(n, model): a for n, a in guess.answers.items()})
             for guess in guesses(solution, {name: READINGS[name] for name in _LABELS})
         ]
-    explanation, view = explain(cautious, spec), solved_view("Max-n", selfish)
+    explanation, view = explain_for(cautious, spec), solved_view("Max-n", selfish)
     notes = (
         f"Paranoid search, on the first tree: {explanation.notes[0]}",
         f"Max-n: {best_play(selfish)}",

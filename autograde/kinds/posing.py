@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from autograde.generate.request import Request
 from autograde.kinds.assembling import Guess, Part, assemble, figure_of, one
-from autograde.kinds.explaining import explain, why_wrong
+from autograde.kinds.explaining import explain_for, why_wrong
 from autograde.kinds.spec import Case, Spec
 from autograde.kinds.wording import at_cut_nodes
 from autograde.question.model import (
@@ -124,7 +124,7 @@ def search_question(
         task, conventions = wording(spec, tree)
         if spec.rules.prunes and "nodes" in asked:
             conventions.append(at_cut_nodes(spec.rules))
-        explanation = explain(solution, spec)
+        explanation = explain_for(solution, spec)
         return assemble(
             spec,
             case,

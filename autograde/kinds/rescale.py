@@ -11,7 +11,7 @@ from autograde.generate.request import Request
 from autograde.generate.stream import Lot
 from autograde.kinds import wording
 from autograde.kinds.assembling import Guess, assemble, figure_of, one
-from autograde.kinds.explaining import best_play, explain, solved_view
+from autograde.kinds.explaining import best_play, explain_for, solved_view
 from autograde.kinds.posing import READINGS, guesses, move_part
 from autograde.kinds.spec import Case, Habit, Kind, Options, Spec
 from autograde.question.model import ChoiceField, NumberField, Question
@@ -67,7 +67,7 @@ def _pose(spec: Spec, case: Case) -> Question:
     moral = "A linear rescaling never changes the best move."
     if spec.options.rescale != "linear":
         moral = "The order of the leaves is kept, but an average depends on the gaps between them."
-    explanation = explain(before, spec)
+    explanation = explain_for(before, spec)
     notes = (explanation.notes[0], f"After rescaling: {best_play(after)} {moral}")
     return assemble(
         spec,

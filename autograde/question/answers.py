@@ -26,6 +26,7 @@ from autograde.question.model import (
     options_of,
 )
 from autograde.question.sets import read_edges, read_leaves, read_moves, read_options
+from autograde.question.typed import MAX_ANSWER_LENGTH as MAX_ANSWER_LENGTH  # Kept for programs.
 from autograde.question.typed import NO_CONTENT, SKIPPED, CannotRead, tidied, typed_number
 from autograde.tree.intervals import write_range
 from autograde.tree.numbers import Value, Vector, plain, simplest

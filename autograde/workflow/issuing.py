@@ -14,11 +14,12 @@ from autograde.exam.codes import new_code
 from autograde.exam.records import SCORING_VERSION, Cover, ExamRecord, Paper, Printing, tie_rules
 from autograde.exam.store import Packed, Store, now, pack
 from autograde.formats.pages import Press
-from autograde.generate.generator import MAX_REDRAWS, fingerprint, too_few
+from autograde.generate.generator import MAX_REDRAWS, Generator, fingerprint, too_few
 from autograde.generate.request import Request
 from autograde.generate.shapes import is_fixed
 from autograde.generate.stream import Lot, new_seed
 from autograde.kinds.making import Maker
+from autograde.kinds.spec import Spec
 from autograde.parallel import Progress, chunked, in_order
 from autograde.question.model import Figure, Posed, Question
 from autograde.search.rules import Ties
@@ -61,6 +62,10 @@ class Author:
             with at(place):
                 self.makers.append(Maker(spec))
         self._fixed = [maker.fixed and variant_of(maker.fixed) for maker in self.makers]
+
+    @property
+    def generators(self) -> dict[Spec, Generator]:
+        return {maker.spec: maker.generator for maker in self.makers if maker.generator}
 
     def sample(self, position: int, number: int | None = None) -> Question:
         """One variant, to try on a page or in a tally before a whole class is made."""
@@ -152,7 +157,7 @@ class Batch:
 
     papers: list[Paper]
     tallies: list[Tally]
-    seen: list[Seen]
+    seen: list[Seen] = field(default_factory=list)
 
 
 def issue(
@@ -226,3 +231,10 @@ def _columns(question: str, tally: Tally) -> Iterable[str]:
     for parts in tally.values():
         for part in sorted(parts, key=lambda part: (part[0] == "L", len(part), part)):
             yield f"{question}.{part}"
+
+
+def fairness_warnings(author: Author, batch: Batch) -> list[str]:
+    """`warning.fairness_warnings`, under the name that programs already import."""
+    from autograde.workflow import warning
+
+    return warning.fairness_warnings(author, batch)
