@@ -84,8 +84,9 @@ def parse(source: Source) -> Raw:
         ) from None
 
 
-def check(source: Source) -> schema.Document:
-    return _converted(parse(source), schema.Document, (), source)
+def check(source: Source, raw: Raw | None = None) -> schema.Document:
+    """`raw` is the source, if it is parsed already."""
+    return _converted(parse(source) if raw is None else raw, schema.Document, (), source)
 
 
 def check_question(

@@ -35,7 +35,7 @@ class Recipe:
 def _recipes_in(path: Path, is_shipped: bool) -> Iterator[Recipe]:
     source = load_source(path)
     raw = parse(source)
-    for index, entry in enumerate(check(raw, source).question):
+    for index, entry in enumerate(check(source, raw).question):
         if "name" not in entry:
             continue
         if "recipe" in entry:
