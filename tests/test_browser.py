@@ -52,6 +52,14 @@ def saved(page):
     expect(page.locator("#status")).to_have_text("Saved", timeout=15_000)
 
 
+def cut_off(page):
+    """Until sessionStorage is cleared. Playwright's routes can miss a request during a reload."""
+    script = """{ const send = fetch;
+        window.fetch = (...given) => sessionStorage.cut ? Promise.reject() : send(...given); }"""
+    page.add_init_script(script)
+    page.evaluate(f"() => {{ sessionStorage.cut = 1; {script} }}")
+
+
 def accessible(page):
     for width in (1200, 360):
         page.set_viewport_size({"width": width, "height": 800})
@@ -128,7 +136,7 @@ def test_a_dropped_connection_and_a_reload_lose_nothing(quiz, page):
     page.goto(quiz.links[1])
     page.fill('[name="q.N2"]', "5")
     saved(page)
-    page.route("**/api/**", lambda route: route.abort())
+    cut_off(page)
     page.fill('[name="q.N3"]', "2")
     page.locator('[data-edge="N7"] .hit').click(position={"x": 8, "y": 8})
     page.get_by_label("Move 1").check()
@@ -137,19 +145,19 @@ def test_a_dropped_connection_and_a_reload_lose_nothing(quiz, page):
     expect(page.locator('[name="q.N3"]')).to_have_value("2")
     expect(page.locator('[data-cut="N7"]')).to_be_checked()
     assert quiz.scores()["2"] == 1
-    page.unroute("**/api/**")
+    page.evaluate("sessionStorage.clear()")
     saved(page)
     assert quiz.scores()["2"] == pytest.approx(3 + 4 / 3)
 
 
 def test_an_answer_left_in_one_browser_does_not_replace_a_later_one(quiz, page):
     page.goto(quiz.links[2])
-    page.route("**/api/**", lambda route: route.abort())
+    cut_off(page)
     page.fill('[name="q.value"]', "1")
     expect(page.locator("#status")).to_have_text("Not saved: retrying")
     page.request.post(quiz.links[2].replace("/p/", "/api/p/"), data={"answers": {"q.value": "5"}})
     page.reload()
-    page.unroute("**/api/**")
+    page.evaluate("sessionStorage.clear()")
     expect(page.locator("#elsewhere")).to_contain_text("To have “1”, enter it", timeout=15_000)
     expect(page.locator('[name="q.value"]')).to_have_value("5")
     page.reload()
