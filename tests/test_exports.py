@@ -174,6 +174,18 @@ def test_a_choice_does_not_give_itself_away(tmp_path):
     assert len(places) == 6 and max(places.values()) < 27 and central < 30
 
 
+def test_the_form_of_a_range_or_a_function_does_not_give_it_away(tmp_path):
+    out = tmp_path / "q.zip"
+    run("export", "unknown-function", "--format=qti21", "--out", out, "--variants=90", "--seed=s")
+    won = Counter()
+    for entry in lms.qti21(out):
+        for position, gap in enumerate(entry.gaps):
+            for signs in ("≤≥", "<", ">"):
+                picked = [label for label in gap.shares if set(signs) & set(label)] or gap.shares
+                won[position, signs] += sum(right in picked for right in gap.rights) / len(picked)
+    assert len(won) == 9 and max(won.values()) < 0.28 * 90
+
+
 def test_qti21_is_valid_against_its_schemas(exported, schemas):
     _, files = lms.package(exported["qti21"])
     items = etree.XMLSchema(file=str(schemas / "qti21/qtiv2p1/imsqti_v2p1.xsd"))

@@ -15,6 +15,7 @@ from autograde.question.model import (
     ChoiceField,
     Figure,
     FormulaField,
+    FunctionField,
     Item,
     Key,
     Posed,
@@ -54,7 +55,10 @@ def choices_for(posed: Posed, key: Key, item: Item, part: str, count: int, salt:
 
     def step(start: str) -> str | None:
         near = slips(start, item, figure)
-        return take(chain(shuffled(islice(near, _NEAREST)), near))
+        nearest = shuffled(islice(near, _NEAREST))
+        if isinstance(field, RangeField | FunctionField):
+            nearest.sort(key=lambda text: _form(text) != _form(right))
+        return take(chain(nearest, near))
 
     position = posed.parts.index(part)
     named = shuffled(
@@ -68,6 +72,11 @@ def choices_for(posed: Posed, key: Key, item: Item, part: str, count: int, salt:
         for _ in range(length):
             end = step(end) or step(right) or right
     return shuffled(chosen)
+
+
+def _form(text: str) -> str:
+    """A range or function without its numbers and direction. Keys favour some forms, such as ≤."""
+    return _NUMBER.sub("", text).replace(">", "<")
 
 
 def slips(right: str, item: Item, figure: Figure) -> Iterator[str]:
