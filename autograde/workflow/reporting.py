@@ -88,7 +88,8 @@ def write_feedback(
         notices = run.font_notices(store, papers) if papers else []
     if waiting := sum(len(page.waiting) for page in marker.stack.pages if page.student in marks):
         notices.append(
-            f"the scans have {counted(waiting, 'answer')} still to type in, marked as blank here."
+            f"the scans have {counted(waiting, 'answer')} still to type in. Any that no file "
+            "has supplied is marked as blank here."
         )
     if is_one_file:
         run.to_file(_feedback, list(marks.values()), target, progress)
