@@ -147,7 +147,7 @@ def amc(folder, rng):
 
 
 def main(count, is_tuning):
-    seed, damage = (1, fake_scans.TUNING) if is_tuning else (20261225, fake_scans.HELD_OUT)
+    seed, damage = (1, fake_scans.TUNING) if is_tuning else (31415926, fake_scans.HELD_OUT)
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
         (folder / "exam.toml").write_text(BLUEPRINT)
@@ -178,4 +178,4 @@ def main(count, is_tuning):
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 1500, "tuning" in sys.argv)
+    main(int(sys.argv[1]) if sys.argv[1:] else 4500, "tuning" in sys.argv)
