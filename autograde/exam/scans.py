@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from hashlib import sha256
+from pathlib import Path
 
 import msgspec
 from msgspec.json import decode, encode
@@ -35,6 +36,10 @@ class Scan(Record, frozen=True):
     cells: dict[str, str] = msgspec.field(default_factory=dict)
     doubts: dict[str, str] = msgspec.field(default_factory=dict)
     written: list[str] = msgspec.field(default_factory=list)
+
+
+def picture_path(folder: Path, digest: str) -> Path:
+    return folder / FOLDER / f"{digest}.jpg"
 
 
 class Scans:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from autograde.drawing.figure import flag, minus
+from autograde.drawing.figure import flag
 from autograde.drawing.layout import Layout
 from autograde.drawing.scene import Group, Line, Picture
 from autograde.drawing.scene import Item as Drawn
@@ -12,6 +12,7 @@ from autograde.formats.pages import GREY, Footer, Piece, Press, Section, joined
 from autograde.formats.solutions import (
     closing_notes,
     diagnosis,
+    option_labels,
     out_of,
     right_answer,
     verdict,
@@ -21,13 +22,11 @@ from autograde.formats.worksheet import caption, figure_piece, legend, printable
 from autograde.grading.marks import PartMark, StudentMarks
 from autograde.question.answers import Amount, plainest, read_answer
 from autograde.question.model import (
-    OPTION_LETTERS,
     Marks,
     Paragraph,
     Posed,
     Question,
     SubsetField,
-    options_of,
 )
 
 _RULE_CHANGED = (
@@ -92,10 +91,7 @@ def _section(
     for item in posed.items:
         # The table goes by the parts' names, which say little unless they are the usual ones.
         if not set(item.parts) <= set(question.key.steps):
-            options = [
-                f"({c}) {minus(t)}"
-                for c, t in zip(OPTION_LETTERS, options_of(item.field), strict=False)
-            ]
+            options = option_labels(item).values()
             pieces += press.paragraph(
                 " ".join([f"{item.name}: {item.label}", *options]), width, press.small
             )

@@ -8,7 +8,7 @@ from pathlib import Path
 from PIL import Image
 
 from autograde.drawing.scene import Item, Line, Photo, Picture, box
-from autograde.exam.scans import FOLDER
+from autograde.exam.scans import picture_path
 from autograde.exam.sheets import ID_COLUMN, RADIUS, SCALE, Place
 from autograde.formats.pages import Press
 from autograde.formats.solutions import out_of
@@ -17,7 +17,7 @@ from autograde.grading.stack import Page
 
 
 def picture_of(folder: Path, page: Page) -> Path:
-    return folder / FOLDER / f"{page.scan.digest}.jpg"
+    return picture_path(folder, page.scan.digest)
 
 
 def cutting(path: Path, place: Place, is_tall: bool) -> bytes:

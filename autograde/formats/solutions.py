@@ -36,14 +36,17 @@ def solved_views(question: Question) -> list[View]:
     return [View("", question.posed.figure, explanation.marks), *explanation.views]
 
 
+def option_labels(item: Item) -> dict[str, str]:
+    """Each lettered option as it is shown, by its letter."""
+    options = zip(OPTION_LETTERS, options_of(item.field), strict=False)
+    return {letter: f"({letter}) {minus(text)}" for letter, text in options}
+
+
 def right_answer(question: Question, item: Item, part: str) -> str:
     """The key of one part, for a person to read."""
     texts = question.key.accepted[part]
-    if options := dict(zip(OPTION_LETTERS, options_of(item.field), strict=False)):
-        return " or ".join(
-            " ".join(f"({c}) {minus(options[c])}" if c in options else c for c in text.split())
-            for text in texts
-        )
+    if labels := option_labels(item):
+        return " or ".join(" ".join(labels.get(c, c) for c in text.split()) for text in texts)
     if part in question.key.checks:
         return f"for example {typeset(texts[0])}"
     return " or ".join(map(typeset, texts if part == item.name else texts[:1]))
@@ -62,6 +65,10 @@ def working(question: Question) -> list[tuple[int, list[Step], str]]:
 def closing_notes(question: Question) -> list[str]:
     """The key's notes, less those on traps, which are for the instructor."""
     return [minus(note) for note in question.explanation.notes if not note.startswith("Trap (")]
+
+
+def working_sentences(question: Question) -> list[str]:
+    return [text for _, _, text in working(question)] + closing_notes(question)
 
 
 def _step_for(label: str, question: Question) -> Step | None:

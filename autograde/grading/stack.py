@@ -133,14 +133,13 @@ class Stack:
     def _owners(self, papers: Sequence[Paper]) -> dict[int, str]:
         """Who sat each open paper. One whose id is in doubt stays under its own number."""
         directory, claims = Directory(papers), {}
-        has_roster = not all(paper.is_open for paper in papers)
         for number, pages in self._by_paper.items():
             if not (page := next((p for p in pages.values() if ID_COLUMN in p.cells), None)):
                 continue
             if given := page.cells[ID_COLUMN]:
                 found = [p for _, p in directory.lookalikes(given, [""]) if not p.is_open]
                 claims[number] = found[0].student if len(found) == 1 else given
-                if has_roster and not found and ID_COLUMN not in page.notes:
+                if directory.has_roster and not found and ID_COLUMN not in page.notes:
                     self._queries[number] = (
                         f"has the id {given}, which is not on the roster: correct or confirm it "
                         "on the scan's page"

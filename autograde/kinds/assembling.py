@@ -14,7 +14,6 @@ from autograde.question.model import (
     Figure,
     Item,
     Key,
-    Marks,
     NumberField,
     Paragraph,
     Posed,
@@ -28,8 +27,6 @@ from autograde.tree.numbers import plain
 
 # A box holds a leaf's value with a sign in front, and never less than this.
 _LEAST_ROOM = 4
-
-NO_MARKS = Marks((), (), ())
 
 
 class Part(NamedTuple):

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from autograde.errors import ScanError
-from autograde.exam.scans import BLANK, FOLDER, Scan
+from autograde.exam.scans import BLANK, Scan, picture_path
 from autograde.exam.store import Store, open_store
 from autograde.files import replacing
 from autograde.scan.aligning import find_sheet, is_blank, page_code
@@ -47,7 +47,7 @@ def read_batch(folder: Path, batch: Batch) -> list[Outcome]:
                 outcomes.append(Outcome(index, None, str(error)))
                 continue
             scan, picture = _read(store, grey, Scan(digest, batch.name, index))
-            with replacing(folder / FOLDER / f"{digest}.jpg") as draft:
+            with replacing(picture_path(folder, digest)) as draft:
                 draft.write_bytes(
                     cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, _QUALITY])[1].tobytes()
                 )

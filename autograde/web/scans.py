@@ -7,7 +7,7 @@ from flask import Blueprint, abort, flash, redirect, render_template, request, u
 from werkzeug.wrappers import Response
 
 from autograde.errors import ExamError
-from autograde.exam.scans import BLANK, FOLDER
+from autograde.exam.scans import BLANK, picture_path
 from autograde.exam.sheets import Place
 from autograde.formats.scanned import cutting
 from autograde.grading.stack import Page, Stack
@@ -143,7 +143,7 @@ def picture(number: int) -> Response:
         scan = store.scans.scan(number) or abort(404)
         sheet = request.args.get("sheet", 0, int)
         places = store.scans.sheet(sheet)[2].places if store.scans.has_sheet(sheet) else ()
-    if not (path := desk().folder / FOLDER / f"{scan.digest}.jpg").is_file():
+    if not (path := picture_path(desk().folder, scan.digest)).is_file():
         abort(404, "The picture is not in the exam's folder.")
     place = next((place for place in places if place.column == request.args.get("column")), None)
     data = cutting(path, place, "tall" in request.args) if place else path.read_bytes()

@@ -13,18 +13,19 @@ from autograde.formats.solutions import (
     closing_notes,
     diagnosis,
     in_words,
+    option_labels,
     out_of,
     right_answer,
     solved_views,
     verdict,
     working,
+    working_sentences,
 )
 from autograde.grading.credit import exact
 from autograde.grading.marks import PartMark
 from autograde.question.controls import scoring_note
 from autograde.question.describing import describe
 from autograde.question.model import (
-    OPTION_LETTERS,
     ChoiceField,
     EdgesField,
     Figure,
@@ -80,10 +81,8 @@ def _cuts_the_tree(item: Item) -> bool:
 def _choices(item: Item) -> list[tuple[str, str]]:
     """What is stored for each option of a pick, and its label."""
     field = item.field
-    if options := options_of(field):
-        return [
-            (c, f"({c}) {minus(text)}") for c, text in zip(OPTION_LETTERS, options, strict=False)
-        ]
+    if labels := option_labels(item):
+        return list(labels.items())
     if isinstance(field, ChoiceField):
         return [(str(move), f"Move {move}") for move in range(1, field.count + 1)]
     if isinstance(field, SubsetField) and not _cuts_the_tree(item):
@@ -184,5 +183,5 @@ def explained_json(question: Question, parts: Mapping[str, PartMark]) -> dict[st
         "question": posed.id,
         "accepted": {f"{posed.id}.{part}": texts for part, texts in accepted.items()},
         "diagnosis": diagnosis(question, dict(parts))[0],
-        "working": [text for _, _, text in working(question)] + closing_notes(question),
+        "working": working_sentences(question),
     }

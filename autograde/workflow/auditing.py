@@ -25,7 +25,7 @@ def audit(
     if seed is None and not Path(source, FILE_NAME).exists():
         seed = "audit"
     with papers_of(str(source), variants, DEFAULT_VARIANTS, seed, jobs, progress) as store:
-        count, positions = variants or len(store.papers()), range(len(store.issued(1)))
+        count, positions = variants or store.paper_count(), range(len(store.issued(1)))
         return list(in_order(partial(_audit, store.path.parent, count), positions, jobs))
 
 

@@ -168,8 +168,7 @@ def _status(page: Page, was_stored: bool) -> tuple[str, str]:
     return "review" if doubts else "read", "; ".join(doubts)
 
 
-def _page(store: Store, number: int) -> Page:
-    pages = Stack(store, store.papers()).pages
+def _page(pages: Sequence[Page], number: int) -> Page:
     if not 1 <= number <= len(pages):
         raise ExamError(f"there is no scan {number}. This exam has {counted(len(pages), 'scan')}.")
     return pages[number - 1]
@@ -178,14 +177,13 @@ def _page(store: Store, number: int) -> Page:
 def assign(folder: AnyPath, number: int, student: str, page: int) -> None:
     """Say whose page an unidentified scan is. Its answers are then typed in from its picture."""
     with open_store(Path(folder)) as store, store.transaction():
-        if _page(store, number).scan.sheet:
+        papers = store.papers()
+        pages = Stack(store, papers).pages
+        if _page(pages, number).scan.sheet:
             raise ExamError(
                 f"scan {number} has a code that says whose it is. It can only be set aside."
             )
-        papers = store.papers()
-        sat = next(
-            (p.paper for p in Stack(store, papers).pages if p.paper and p.student == student), None
-        )
+        sat = next((p.paper for p in pages if p.paper and p.student == student), None)
         paper = sat or find_paper(papers, student)
         if not (printings := store.scans.printings_of(paper.number, page)):
             raise ExamError(f"paper {paper.code} has no page {page}. See the foot of the sheet.")
@@ -195,7 +193,7 @@ def assign(folder: AnyPath, number: int, student: str, page: int) -> None:
 def set_aside(folder: AnyPath, number: int, *, undo: bool = False) -> None:
     """Stop a scan from counting. A later scan of the same page then counts in its place."""
     with open_store(Path(folder)) as store, store.transaction():
-        _page(store, number)
+        _page(Stack(store, store.papers()).pages, number)
         store.scans.add_notes(number, {SET_ASIDE: "" if undo else "yes"})
 
 

@@ -48,7 +48,7 @@ def papers_of(
         if seed is not None:
             raise ExamError(f"{source} is already issued, so a seed cannot apply. Leave it out.")
         with open_store(Path(source)) as store:
-            if variants and variants > (count := len(store.papers())):
+            if variants and variants > (count := store.paper_count()):
                 raise ExamError(f"{source} has only {count:,} papers. Use its blueprint for more.")
             yield store
         return

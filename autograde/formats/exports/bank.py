@@ -17,7 +17,12 @@ from autograde.drawing.figure import draw_within
 from autograde.drawing.png import to_png
 from autograde.exam.records import Cover, Paper, Printing
 from autograde.formats.gaps import Abilities, Task, tasks_of
-from autograde.formats.solutions import closing_notes, in_words, right_answer, solved_views, working
+from autograde.formats.solutions import (
+    in_words,
+    right_answer,
+    solved_views,
+    working_sentences,
+)
 from autograde.formats.templating import Templates
 from autograde.grading.credit import exact
 from autograde.question.controls import scoring_note
@@ -106,7 +111,7 @@ class Variant:
 
     @cached_property
     def working(self) -> list[str]:
-        return [text for _, _, text in working(self.question)] + closing_notes(self.question)
+        return working_sentences(self.question)
 
 
 class Group(NamedTuple):
