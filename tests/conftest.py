@@ -1,5 +1,7 @@
 import csv
 import json
+import os
+import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -97,21 +99,27 @@ def midterm():
     return (ROOT / "question_bank/presets/midterm.toml").read_text(encoding="utf-8")
 
 
-def _shared(name):
-    folder = ROOT.parent / "shared/lms" / name
-    if not folder.is_dir():
-        pytest.skip(f"the third-party {name} in ../shared are absent")
-    return folder
-
-
 @pytest.fixture(scope="session")
 def samples():
-    return _shared("samples")
+    return DATA / "samples"
 
 
 @pytest.fixture(scope="session")
 def schemas():
-    return _shared("schemas")
+    folder = ROOT.parent / "shared/lms/schemas"
+    if not folder.is_dir():
+        pytest.skip("the third-party schemas in ../shared are absent")
+    return folder
+
+
+def program(name, package):
+    """The path of a program that a test needs. Without it the test is skipped, except in CI."""
+    if path := shutil.which(name):
+        return path
+    advice = f"{name} is not installed. On Debian or Ubuntu: apt-get install {package}"
+    if os.environ.get("CI"):
+        pytest.fail(advice)
+    pytest.skip(advice)
 
 
 def variants(keys, count=12):

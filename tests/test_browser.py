@@ -1,11 +1,10 @@
 """The pages in real Chromium, with axe."""
 
 import re
-import shutil
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from conftest import given, run, serving
+from conftest import given, program, run, serving
 from playwright.sync_api import expect, sync_playwright
 
 import autograde
@@ -21,8 +20,9 @@ QUIZ = given(TREE, "nodes = 6, value = 1, move = 1, pruned = 2")
 
 @pytest.fixture(scope="module")
 def browser():
+    chromium = program("chromium", "chromium")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture

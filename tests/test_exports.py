@@ -10,7 +10,7 @@ from fractions import Fraction
 import jsonschema
 import lms
 import pytest
-from conftest import given, lines, refusal, run
+from conftest import given, lines, program, refusal, run
 from lxml import etree, html
 from PIL import Image
 from test_bank import words_of
@@ -278,7 +278,7 @@ def test_pygiftparser_reads_the_gift(exported):
 def compiled(folder, source):
     (folder / "paper.tex").write_text(source, encoding="utf-8")
     command = [
-        "pdflatex",
+        program("pdflatex", "texlive-latex-extra texlive-pictures"),
         "-interaction=nonstopmode",
         "-halt-on-error",
         "-no-shell-escape",
