@@ -49,6 +49,14 @@ _SCAN_TABLES = {
         scan INTEGER NOT NULL REFERENCES scans, name TEXT NOT NULL, text TEXT NOT NULL""",
 }
 
+_UNCOUNTED_TABLES = {
+    "uncounted": """number INTEGER PRIMARY KEY, made TEXT NOT NULL,
+        paper INTEGER NOT NULL REFERENCES papers, name TEXT NOT NULL, text TEXT NOT NULL,
+        entered TEXT NOT NULL, why TEXT NOT NULL""",
+    "acknowledgements": """number INTEGER PRIMARY KEY, made TEXT NOT NULL,
+        paper INTEGER NOT NULL REFERENCES papers, up_to INTEGER NOT NULL""",
+}
+
 
 def _append_only(tables: dict[str, str]) -> list[str]:
     return [
@@ -74,6 +82,11 @@ MIGRATIONS: list[list[str]] = [
             f"CREATE INDEX {name}_by_paper ON {name} (paper)"
             for name in ("links", "saves", "events")
         ),
+    ],
+    [
+        "ALTER TABLE saves ADD COLUMN origin TEXT NOT NULL DEFAULT '{}'",
+        *_append_only(_UNCOUNTED_TABLES),
+        *(f"CREATE INDEX {name}_by_paper ON {name} (paper)" for name in _UNCOUNTED_TABLES),
     ],
 ]
 

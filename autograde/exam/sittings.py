@@ -68,7 +68,8 @@ class Sittings:
 
     def add_save(self, paper: int, cells: Mapping[str, str]) -> None:
         """It notes how many files have been loaded, which places it among their answers."""
-        query = "INSERT INTO saves VALUES (NULL, ?, ?, (SELECT count(*) FROM loads), ?)"
+        query = """INSERT INTO saves (made, paper, loads, cells)
+            VALUES (?, ?, (SELECT count(*) FROM loads), ?)"""
         self._db.execute(query, (now(), paper, msgspec.json.encode(cells).decode()))
 
     def latest(self, paper: int, column: str) -> str:
