@@ -1,5 +1,10 @@
-"""Marking one student's answers to one question. These are the rules of scoring version 1."""
+"""Marking one student's answers to one question.
 
+One answer can only ever affect its own part. If marking it raises an error, that part goes to
+review, and the other parts are marked as if it were blank.
+"""
+
+import logging
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache
@@ -14,6 +19,10 @@ from autograde.question.model import ChoiceField, Figure, Item, Key, Posed
 from autograde.tree.numbers import Number, simplest
 
 GATE_PENALTY = Fraction(1, 3)
+# The cause that is given for an answer whose marking raised an error.
+MARKING_FAILED = "could not be marked automatically, so a person has to mark it"
+
+_log = logging.getLogger(__name__)
 
 
 @lru_cache(maxsize=256)
@@ -31,7 +40,46 @@ def judge(answer: Answer, part: str, item: Item, key: Key, figure: Figure) -> tu
 
 
 def mark_question(posed: Posed, key: Key, typed: Mapping[str, str]) -> dict[str, PartMark]:
-    """The mark for each part, given the text that was typed for some of them."""
+    """The mark for each part, given the text that was typed for some of them.
+
+    No answer makes this raise. One that cannot be marked is `unreadable`, with a `cause`.
+    """
+    if marks := _try_marking(posed, key, typed):
+        return marks
+    failing = _failing_parts(posed, key, typed)
+    marks = _mark_parts(posed, key, {p: text for p, text in typed.items() if p not in failing})
+    for part in failing:
+        marks[part] = PartMark(typed[part], "unreadable", 0, marks[part].max, cause=MARKING_FAILED)
+    return marks
+
+
+def _try_marking(posed: Posed, key: Key, typed: Mapping[str, str]) -> dict[str, PartMark] | None:
+    try:
+        return _mark_parts(posed, key, typed)
+    except Exception:
+        _log.debug("Marking %s failed on %r", posed.id, typed, exc_info=True)
+        return None
+
+
+def _failing_parts(posed: Posed, key: Key, typed: Mapping[str, str]) -> list[str]:
+    """The parts to leave blank so that the others can be marked.
+
+    Follow-through and diagnosis look at several answers at once, so an error does not say whose
+    it is. The answers are put back one by one, from the root down: an answer that breaks the
+    follow-through of the node above it is then the one that is left out.
+    """
+    from_the_root = dict.fromkeys([*reversed(key.steps), *posed.parts])
+    kept: dict[str, str] = {}
+    failing = []
+    for part in filter(typed.get, from_the_root):
+        if _try_marking(posed, key, kept | {part: typed[part]}):
+            kept[part] = typed[part]
+        else:
+            failing.append(part)
+    return failing
+
+
+def _mark_parts(posed: Posed, key: Key, typed: Mapping[str, str]) -> dict[str, PartMark]:
     figure = posed.figure
     items = {part: item for item in posed.items for part in item.parts}
     marks: dict[str, PartMark] = {}
@@ -60,27 +108,37 @@ def mark_question(posed: Posed, key: Key, typed: Mapping[str, str]) -> dict[str,
                 share = exact(item.follow_through)
                 if share and item.rule == "partial" and follows(part, item, key, answers, right):
                     mark.status, mark.score = "follow-through", mark.max * share
-        # An answer that follows from the student's own values is not explained by a mistake that
-        # says nothing about those values.
-        found = [
-            (prediction, parts)
-            for prediction, parts in fitting(key, items, answers, right)
-            if parts[1:] or marks[parts[0]].status != "follow-through"
-        ]
-        for prediction, parts in found:
-            for part in parts:
-                marks[part].mistakes = tuple(
-                    dict.fromkeys((*marks[part].mistakes, prediction.mistake))
-                )
-        explained = {part: True for _, parts in found for part in parts}
-        if any(part in key.steps and part not in explained for part in wrong):
-            part, place = first_error(figure.shape, key, items, answers, right | explained)
-            marks[part].first_error = place
+        _diagnose(figure, key, items, answers, right, marks)
     for item in posed.items:
         if item.rule != "partial" and not all(right.get(part) for part in item.parts):
             for part in item.parts:
                 marks[part].score = min(0, marks[part].score)
     return marks
+
+
+def _diagnose(
+    figure: Figure,
+    key: Key,
+    items: Mapping[str, Item],
+    answers: Mapping[str, Answer],
+    right: dict[str, bool],
+    marks: Mapping[str, PartMark],
+) -> None:
+    """Name on the wrong parts the mistakes that fit, or else the first error."""
+    # An answer that follows from the student's own values is not explained by a mistake that
+    # says nothing about those values.
+    found = [
+        (prediction, parts)
+        for prediction, parts in fitting(key, items, answers, right)
+        if parts[1:] or marks[parts[0]].status != "follow-through"
+    ]
+    for prediction, parts in found:
+        for part in parts:
+            marks[part].mistakes = tuple(dict.fromkeys((*marks[part].mistakes, prediction.mistake)))
+    settled = right | {part: True for _, parts in found for part in parts}
+    if any(part in key.steps and not is_settled for part, is_settled in settled.items()):
+        part, place = first_error(figure.shape, key, items, answers, settled)
+        marks[part].first_error = place
 
 
 def _mark(text: str, share: Number, points: Number, item: Item) -> PartMark:
