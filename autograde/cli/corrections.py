@@ -126,6 +126,12 @@ def withdraw(
     raise click.UsageError("Give either STUDENT or --file.")
 
 
+@_correction(click.argument("rule", type=click.Choice(["highest", "latest", "first"])))
+def attempts(corrections: "Corrections", **given: Any) -> "Corrected":
+    """Choose which attempt counts, in reports from a learning system."""
+    return corrections.attempts(**given)
+
+
 @_correction(click.argument("number", type=int, required=False))
 def undo(corrections: "Corrections", **given: Any) -> "Corrected":
     """Undo correction NUMBER, or the latest."""

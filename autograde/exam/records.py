@@ -122,11 +122,20 @@ class TieRule(Record, frozen=True, tag="ties"):
     questions: tuple[str, ...]
 
 
+AttemptRule: TypeAlias = Literal["highest", "latest", "first"]
+
+
+class AttemptChoice(Record, frozen=True, tag="attempts"):
+    """Which of each student's attempts in a learning system counts."""
+
+    rule: AttemptRule
+
+
 class Undo(Record, frozen=True, tag="undo"):
     number: int
 
 
-Change: TypeAlias = Override | Withdraw | Accept | Reweight | TieRule | Undo
+Change: TypeAlias = Override | Withdraw | Accept | Reweight | TieRule | AttemptChoice | Undo
 
 
 class MarkChange(Record, frozen=True, array_like=True):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from functools import cached_property
 from itertools import chain
 
 from msgspec.structs import replace
@@ -10,6 +11,7 @@ from autograde.errors import ExamError, quote
 from autograde.exam import records
 from autograde.exam.records import Correction, Paper, Response, in_force
 from autograde.exam.store import Store
+from autograde.grading.attempts import Attempts
 from autograde.grading.collating import Finding, collate, counting, finding
 from autograde.grading.credit import exact
 from autograde.grading.marks import PartMark, StudentMarks
@@ -18,6 +20,7 @@ from autograde.grading.scoring import mark_question
 from autograde.grading.stack import Stack
 from autograde.question.model import Key, Posed
 from autograde.tables.roster import MAX_NAME_LENGTH
+from autograde.tree.numbers import Number
 from autograde.words import listed
 
 
@@ -63,13 +66,24 @@ class Marker:
         saved = chain(
             store.sittings.saved(records.withdrawn_saves(history), only), self.stack.rows()
         )
+        self._attempts = Attempts(changes, self._trial_score)
         collation = collate(
-            loads, {student: change.loads for student, change in gone.items()}, saved
+            self._attempts.noting(loads),
+            {student: change.loads for student, change in gone.items()},
+            saved,
         )
         self._rows = collation.rows
         self.findings: list[Finding] = [*self.stack.findings(), *collation.findings]
-        self.notices = collation.notices + open_paper_notices(self._rows, self.papers)
+        self._notices = collation.notices + open_paper_notices(self._rows, self.papers)
         self._own = {paper.student: paper for paper in self.papers}
+
+    @cached_property
+    def notices(self) -> list[str]:
+        return self.attempt_warnings() + self._notices
+
+    def attempt_warnings(self) -> list[str]:
+        """What to say if the choice of attempt changes a mark and has not been made."""
+        return self._attempts.warnings(self._rows)
 
     def marked_ids(self) -> list[str]:
         """The students who have answers or an override: in roster order, then any others."""
@@ -89,7 +103,18 @@ class Marker:
         return questions
 
     def mark(self, student: str) -> StudentMarks:
-        rows, own = self._rows.get(student, []), self._own.get(student)
+        rows = self._attempts.counting(self._rows.get(student, []), self.findings)
+        return self._mark_rows(student, rows)
+
+    def _trial_score(self, student: str, rows: list[Response]) -> Number:
+        """The total that these rows would earn. It leaves no finding behind."""
+        known = len(self.findings)
+        score = self._mark_rows(student, rows).score
+        del self.findings[known:]
+        return score
+
+    def _mark_rows(self, student: str, rows: list[Response]) -> StudentMarks:
+        own = self._own.get(student)
         cells, papers = counting(rows)
         main = rows[-1].paper if rows else self._own[student].number
         assert main is not None

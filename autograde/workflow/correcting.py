@@ -15,6 +15,7 @@ from autograde.exam.codes import find_paper
 from autograde.exam.records import Change, Correction, MarkChange, in_force
 from autograde.exam.store import Store, now, open_store, pack
 from autograde.files import AnyPath
+from autograde.grading.attempts import choice_of
 from autograde.grading.marker import Marker, parts_named
 from autograde.grading.marks import PartMark, StudentMarks, mark_text
 from autograde.kinds import all_habits
@@ -180,6 +181,10 @@ class Corrections:
 
         return self._apply(change, reason)
 
+    def attempts(self, rule: records.AttemptRule, *, reason: str = "") -> Corrected:
+        """Count each student's highest, latest or first attempt in a learning system."""
+        return self._apply(lambda store, marker: choice_of(rule), reason)
+
     def undo(self, number: int | None = None, *, reason: str = "") -> Corrected:
         """Undo a correction: by default, the latest that is in force."""
 
@@ -298,6 +303,8 @@ def describe(change: Change, store: Store) -> str:
             return f"Make {column} worth {mark_text(worth)}" if worth else f"Drop {column}"
         case records.TieRule(ties, questions):
             return f"Mark {listed(questions)} under ties = {ties}"
+        case records.AttemptChoice(rule):
+            return f"Count each student's {rule} attempt"
         case records.Undo(number):
             return f"Undo correction {number}"
     raise AssertionError(change)

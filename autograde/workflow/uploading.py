@@ -47,6 +47,7 @@ def write_gradebook(
             raise ExamError(f"{path} holds a roster or answers. Give --out another name.")
         marker, title = Marker(store), " ".join((column or store.exam.cover.title).split())
         marks = {m.student: (m.name, m.score, m.max) for m in marker.students()}
+        notices += marker.attempt_warnings()
     if not (most := max((mark[2] for mark in marks.values()), default=0)):
         raise ExamError(f"{folder} has no marks yet. Run `autograde grade` first.")
     own = {paper.student: paper.identifiers for paper in marker.papers if not paper.is_open}
