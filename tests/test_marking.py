@@ -228,6 +228,6 @@ def test_a_tolerance_applies_to_expected_values_only(exam):
     question = given("[{1/3: 7, 2/3: 0},1]", "value = 1", "expectiminimax")
     exact, loose = exam(question), exam("[scoring]\ntolerance = 0.01\n" + question)
     texts = ("7/3", "2.33333333333333", "2.33", "2.3")
-    assert [score(exact.mark(value=text)) for text in texts] == [1, 1, 0, 0]
+    assert [score(exact.mark(value=text)) for text in texts] == [1, 1, 1, 0]
     assert [score(loose.mark(value=text)) for text in texts] == [1, 1, 1, 0]
     assert score(exam("[scoring]\ntolerance = 1\n" + given(AIMA, "value = 1")).mark(value="4")) == 0

@@ -13,7 +13,7 @@ from autograde.question.model import (
     RangeField,
     SetField,
 )
-from autograde.tree.numbers import Number, simplest
+from autograde.tree.numbers import MAX_NUMBER_LENGTH, Number, Value, Vector, simplest
 
 # A spreadsheet turns 7/3 into 2.33333333333333, which is still the same answer.
 _SPREADSHEET_ERROR = Fraction(1, 10**9)
@@ -25,18 +25,35 @@ def exact(text: str) -> Number:
     return simplest(Fraction(text))
 
 
-def is_close(given: Amount, right: Amount, tolerance: Number) -> bool:
+def numbers_in(value: Value) -> Vector:
+    return value if isinstance(value, tuple) else (value,)
+
+
+def written_places(number: Number) -> int | None:
+    """The decimal places that it takes to write a number; None if no short decimal is exact."""
+    for places in range(MAX_NUMBER_LENGTH):
+        if 10**places % number.denominator == 0:
+            return places
+    return None
+
+
+def rounding_error(given: Number, places: int) -> Number:
+    """The most that `given` is out by, if it is a correct rounding to `places` places or more."""
+    written = written_places(given) if places else None
+    return 0 if written is None else Fraction(1, 2 * 10 ** max(written, places))
+
+
+def is_close(given: Amount, right: Amount, tolerance: Number, places: int = 0) -> bool:
+    """Whether `given` counts as `right`, under an item's `tolerance` and `places`."""
     if given == right:
         return True
     if given.sign != right.sign or given.value is None or right.value is None:
         return False
-    ours = right.value if isinstance(right.value, tuple) else (right.value,)
-    theirs = given.value if isinstance(given.value, tuple) else (given.value,)
-    return all(
-        max(one - other, other - one)
-        <= (tolerance or (_SPREADSHEET_ERROR if other.denominator > 1 else 0))
-        for one, other in zip(theirs, ours, strict=True)
-    )
+    for theirs, ours in zip(numbers_in(given.value), numbers_in(right.value), strict=True):
+        allowed = tolerance or (_SPREADSHEET_ERROR if ours.denominator > 1 else 0)
+        if abs(theirs - ours) > max(allowed, rounding_error(theirs, places)):
+            return False
+    return True
 
 
 def credit(answer: Answer, accepted: tuple[str, ...], item: Item) -> Number:
@@ -46,7 +63,8 @@ def credit(answer: Answer, accepted: tuple[str, ...], item: Item) -> Number:
     rights = [read_stored(text, item.field) for text in accepted]
     if isinstance(answer, Amount):
         tolerance = exact(item.tolerance)
-        return int(any(isinstance(r, Amount) and is_close(answer, r, tolerance) for r in rights))
+        amounts = [right for right in rights if isinstance(right, Amount)]
+        return int(any(is_close(answer, right, tolerance, item.places) for right in amounts))
     sets = [right for right in rights if isinstance(right, frozenset)]
     if isinstance(item.field, ChoiceField):
         return int(bool(answer) and answer <= frozenset().union(*sets))

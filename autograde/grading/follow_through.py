@@ -1,13 +1,14 @@
 """Whether a wrong answer follows rightly from the student's own earlier values."""
 
 from collections.abc import Mapping
+from fractions import Fraction
 from typing import Any
 
-from autograde.grading.credit import exact, is_close
+from autograde.grading.credit import exact, is_close, numbers_in, rounding_error, written_places
 from autograde.question.answers import Amount, Answer, stored_amount
 from autograde.question.model import Backup, Figure, Item, Key
 from autograde.tree.model import CHANCE, LETTERS, MAX, MIN
-from autograde.tree.numbers import Value, weighted_mean
+from autograde.tree.numbers import Number, Value, weighted_mean
 
 
 def follows(
@@ -29,9 +30,63 @@ def follows(
     results = backed_up(backup, values)
     answer = answers[part]
     if isinstance(answer, Amount):
-        tolerance = exact(item.tolerance)
-        return any(is_close(answer, Amount(result, answer.sign), tolerance) for result in results)
+        slack = _rounded_away(backup, item.places, key, answers, right)
+        return any(_is_result(answer, result, item, slack) for result in results)
     return isinstance(answer, frozenset) and len(answer) == 1 and values[min(answer) - 1] in results
+
+
+def carries_rounding(
+    part: str, item: Item, key: Key, answers: Mapping[str, Answer], right: Mapping[str, bool]
+) -> bool:
+    """Whether an answer misses the key only because it was worked from rightly rounded sources."""
+    backup, answer = key.backups.get(part), answers[part]
+    if not (item.places and backup and isinstance(answer, Amount)):
+        return False
+    if not all(right.get(source, True) for source in backup.sources):
+        return False
+    if answer.sign not in [stored_amount(text).sign for text in key.accepted[part]]:
+        return False
+    values = source_values(backup, key, answers)
+    if values == source_values(backup, key, {}):
+        return False
+    true_value = stored_amount(key.accepted[part][0])._replace(sign="")
+    # Rounding at each node on the way up can add half a unit of the last place, and no more.
+    drift = Fraction(len(key.backups) + 1, 2 * 10**item.places)
+    return is_close(answer._replace(sign=""), true_value, drift) and any(
+        _is_result(answer, result, item, 0) for result in backed_up(backup, values)
+    )
+
+
+def _rounded_away(
+    backup: Backup, places: int, key: Key, answers: Mapping[str, Answer], right: Mapping[str, bool]
+) -> Number:
+    """The most by which a source, as written, may differ from the value that the student used."""
+    errors: list[Number] = [0]
+    for source in backup.sources if places else ():
+        written, true = _value(source, key, answers), _value(source, key, {})
+        if written is None or source not in answers:
+            continue
+        for number in numbers_in(written):
+            is_rounded = written != true if right[source] else _has_places(number, places)
+            if is_rounded:
+                errors.append(rounding_error(number, places))
+    return max(errors)
+
+
+def _has_places(number: Number, places: int) -> bool:
+    return (written_places(number) or 0) >= places
+
+
+def _is_result(answer: Amount, result: Value, item: Item, slack: Number) -> bool:
+    """Whether the answer gives `result`, which is itself uncertain by less than `slack`."""
+    if is_close(answer, Amount(result, answer.sign), exact(item.tolerance), item.places):
+        return True
+    if not slack or answer.value is None:
+        return False
+    pairs = zip(numbers_in(answer.value), numbers_in(result), strict=True)
+    return all(
+        abs(given - worked) < slack + rounding_error(given, item.places) for given, worked in pairs
+    )
 
 
 def source_values(backup: Backup, key: Key, answers: Mapping[str, Answer]) -> list[Value | None]:

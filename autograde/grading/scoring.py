@@ -12,7 +12,7 @@ from functools import lru_cache
 from autograde.grading.checks import fault_in
 from autograde.grading.credit import credit, exact
 from autograde.grading.diagnosis import first_error, fitting
-from autograde.grading.follow_through import follows, is_one_value_throughout
+from autograde.grading.follow_through import carries_rounding, follows, is_one_value_throughout
 from autograde.grading.marks import PartMark
 from autograde.question.answers import Answer, Unreadable, read_answer
 from autograde.question.model import ChoiceField, Figure, Item, Key, Posed
@@ -100,6 +100,12 @@ def _mark_parts(posed: Posed, key: Key, typed: Mapping[str, str]) -> dict[str, P
                 answers[part], right[part] = answer, share == 1
                 marks[part] = _mark(text, share, points, item)
                 marks[part].remark = remark
+
+    # From the leaves up, since a value that is carried can be carried again.
+    for part in reversed(key.backups):
+        if right.get(part) is False and carries_rounding(part, items[part], key, answers, right):
+            right[part] = True
+            marks[part] = _mark(typed[part], 1, marks[part].max, items[part])
 
     if wrong := [part for part, is_right in right.items() if not is_right]:
         if not is_one_value_throughout(figure, key, answers, right):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from autograde.errors import RequestError
+from autograde.kinds.precision import places_for
 from autograde.kinds.spec import Ask, Case, Spec
 from autograde.question.model import (
     Backup,
@@ -12,6 +13,7 @@ from autograde.question.model import (
     Explanation,
     Field,
     Figure,
+    FunctionField,
     Item,
     Key,
     NumberField,
@@ -19,7 +21,10 @@ from autograde.question.model import (
     Posed,
     Prediction,
     Question,
+    RangeField,
     Rule,
+    VectorField,
+    WindowField,
 )
 from autograde.tree.model import Tree
 from autograde.tree.notation import write_tree
@@ -27,12 +32,14 @@ from autograde.tree.numbers import plain
 
 # A box holds a leaf's value with a sign in front, and never less than this.
 _LEAST_ROOM = 4
+_EXACT_ONLY = WindowField | RangeField | FunctionField
 
 
 class Part(NamedTuple):
     """One name of the `ask` table. `accepted` holds the right answers for each of its columns.
 
-    With no `columns` it has one, under its own name. The rest is as in `Item` and `Key`.
+    With no `columns` it has one, under its own name. A part that `is_count` is never rounded.
+    The rest is as in `Item` and `Key`.
     """
 
     label: str
@@ -44,11 +51,17 @@ class Part(NamedTuple):
     check: Check | None = None
     rule: Rule | None = None
     digits: int = 0
+    is_count: bool = False
 
 
 def one(label: str, field: Field, *accepted: str, check: Check | None = None) -> Part:
     """A part with one column."""
     return Part(label, field, [accepted], check=check)
+
+
+def counting(label: str, count: int) -> Part:
+    """A part that asks how many."""
+    return Part(label, NumberField(), [(str(count),)], is_count=True)
 
 
 class Guess(NamedTuple):
@@ -76,13 +89,18 @@ def assemble(
     notation: str = "",
 ) -> Question:
     """The instructor's own text takes the place of `task`, but never of the `conventions`."""
-    stated = [*conventions, *[f"Source of the tree: {spec.credit}."] * bool(spec.credit)]
+    places = 0 if spec.is_version_1 else places_for(figure)
+    stated = list(conventions)
+    if places and any(isinstance(parts[name].field, _EXACT_ONLY) for name in spec.asked):
+        stated.append("In a window, a range or a function, give each number exactly.")
+    if spec.credit:
+        stated.append(f"Source of the tree: {spec.credit}.")
     if spec.text is None:
         texts = [" ".join([task, *stated])]
     else:
         texts = [*spec.text.strip().split("\n\n"), " ".join(stated)]
     blocks: tuple[Block, ...] = (*map(Paragraph, texts), figure)
-    items = tuple([_item(ask, parts[ask.name], figure) for ask in spec.asks])
+    items = tuple([_item(ask, parts[ask.name], figure, places) for ask in spec.asks])
     posed = Posed(spec.id, spec.kind, title if spec.title is None else spec.title, blocks, items)
     right = {
         column: texts
@@ -108,13 +126,18 @@ def assemble(
         dropped or {},
         {name: check for name in spec.asked if (check := parts[name].check)},
         dict(case.details),
+        spec.scoring_version,
     )
     return Question(notation or write_tree(case.tree), posed, key, explanation)
 
 
-def _item(ask: Ask, part: Part, figure: Figure) -> Item:
+def _item(ask: Ask, part: Part, figure: Figure, places: int) -> Item:
     if not part.accepted:
         raise RequestError(f"this tree has no inner node below the root. Do not ask {ask.name}.")
+    digits, symbols = 0, ""
+    if isinstance(part.field, NumberField) and not part.columns:
+        digits, symbols = _grid(part, figure)
+    is_measured = isinstance(part.field, NumberField | VectorField) and not part.is_count
     return Item(
         ask.name,
         ask.label or part.label,
@@ -126,7 +149,9 @@ def _item(ask: Ask, part: Part, figure: Figure) -> Item:
         str(ask.follow_through),
         str(ask.tolerance),
         part.captions,
-        *_grid(part, figure) if isinstance(part.field, NumberField) and not part.columns else (),
+        digits,
+        symbols,
+        places if is_measured and not ask.tolerance else 0,
     )
 
 

@@ -6,11 +6,11 @@ from msgspec.structs import replace
 
 from autograde.generate.stream import Lot
 from autograde.kinds import wording
-from autograde.kinds.assembling import Guess, assemble, figure_of, one
+from autograde.kinds.assembling import Guess, assemble, counting, figure_of, one
 from autograde.kinds.explaining import marks_of, solved_view
 from autograde.kinds.posing import READINGS, guesses, leaf_set
 from autograde.kinds.spec import Case, Habit, Kind, Spec
-from autograde.question.model import Check, Explanation, NumberField, Question, SequenceField
+from autograde.question.model import Check, Explanation, Question, SequenceField
 from autograde.search.ordering import best_first, best_order
 from autograde.search.solution import Solution, solve_tree
 from autograde.tree.model import Tree, reordered
@@ -65,10 +65,8 @@ def _pose(spec: Spec, case: Case) -> Question:
         ],
         figure=figure_of(tree, marks.values),
         parts={
-            "evaluated": one(
-                "How many leaves does the search evaluate on the tree as drawn?",
-                NumberField(),
-                str(as_drawn.evaluated),
+            "evaluated": counting(
+                "How many leaves does the search evaluate on the tree as drawn?", as_drawn.evaluated
             ),
             "reorder": one(
                 "Give a best order: the labels of all the leaves, as they then stand from "
@@ -77,9 +75,7 @@ def _pose(spec: Spec, case: Case) -> Question:
                 leaf_set(shape, leaves),
                 check=Check(rules.ties, fewest),
             ),
-            "fewest": one(
-                "What is the fewest leaves that any order evaluates?", NumberField(), str(fewest)
-            ),
+            "fewest": counting("What is the fewest leaves that any order evaluates?", fewest),
         },
         explanation=Explanation(
             marks,

@@ -5,7 +5,7 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from autograde.generate.request import Request
-from autograde.kinds.assembling import Guess, Part, assemble, figure_of, one
+from autograde.kinds.assembling import Guess, Part, assemble, counting, figure_of, one
 from autograde.kinds.explaining import explain_for, why_wrong
 from autograde.kinds.spec import Case, Spec
 from autograde.kinds.wording import at_cut_nodes
@@ -78,7 +78,7 @@ def _pruned(spec: Spec, solution: Solution) -> Part:
 
 
 def _evaluated(spec: Spec, solution: Solution) -> Part:
-    return one("How many leaves does the search evaluate?", NumberField(), str(solution.evaluated))
+    return counting("How many leaves does the search evaluate?", solution.evaluated)
 
 
 READINGS = {

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
+from autograde.exam.records import SCORING_VERSION
 from autograde.generate.request import Request
 from autograde.generate.stream import Lot
 from autograde.question.model import Question, Rule
@@ -56,6 +57,7 @@ class Spec:
     `source` is the tree for everyone, or what to generate; None if the kind deals its own.
     Every variant sets the `traps`. `rates` are for the other traps, and for the kind's own.
     `spoils` lists the parts of the search that the asked parts depend on.
+    `scoring_version` is older than the current one for a question of a stored exam.
     """
 
     id: str
@@ -71,6 +73,7 @@ class Spec:
     rates: Mapping[str, Number] = field(default_factory=dict)
     options: Any = None
     credit: str = ""
+    scoring_version: int = SCORING_VERSION
 
     @cached_property
     def asked(self) -> tuple[str, ...]:
@@ -79,6 +82,11 @@ class Spec:
     @property
     def is_given(self) -> bool:
         return isinstance(self.source, Case)
+
+    @property
+    def is_version_1(self) -> bool:
+        """Whether to keep the wording and the keys of scoring version 1, as its exam has them."""
+        return self.scoring_version == 1
 
     def wants(self, trap: str, lot: Lot) -> bool | None:
         """Whether this variant must set the trap or must not; None if it may do either."""

@@ -39,6 +39,8 @@ def scoring_note(item: Item) -> str:
     is_set = isinstance(field, SubsetField | EdgesField)
     if item.tolerance != "0" and isinstance(field, NumberField | VectorField):
         notes.append(f"Answer to within {plain(Fraction(item.tolerance))}.")
+    if item.places:
+        notes.append(f"Answer exactly, or round to {item.places} or more decimal places.")
     if item.rule == "gate" and isinstance(field, ChoiceField):
         notes.append("A wrong choice costs a third of the points.")
     elif item.rule != "partial" and (item.nodes or item.captions or is_set):

@@ -138,6 +138,12 @@ class Item(Record, frozen=True):
     Its `parts` share its points equally. If they are written on the figure, `nodes` says where;
     if in a row of boxes, `captions` names each. A grid of bubbles for its one number needs
     `digits` rows, with `symbols` beside 0 to 9.
+
+    At most one of `tolerance` and `places` is set, and `scoring_note` states it. `tolerance` is the
+    largest absolute error that is accepted. With `places`, the exact value is right, and so is any
+    correct rounding of it to that many decimal places or more, with a half rounded either way. All
+    of those lie within half a unit of the last of `places`. It is set by what the figure shows, so
+    it does not tell whether the key is whole. With neither, the answer must be exact.
     """
 
     name: str
@@ -152,6 +158,7 @@ class Item(Record, frozen=True):
     captions: tuple[str, ...] = ()
     digits: int = 0
     symbols: str = ""
+    places: int = 0
 
 
 class Posed(Record, frozen=True):
@@ -216,6 +223,7 @@ class Key(Record, frozen=True):
     `steps` lists the parts that the explanation's trace settles, in the order in which a search
     in `order` does so. `dropped` gives, for the value of a leaf that does not reach the root, the
     node that turns it down. `details` is what the kind chose beside the tree, for reworking.
+    `scoring_version` is that of the exam, whose rules the wording and the answers follow.
     """
 
     accepted: dict[str, tuple[str, ...]]
@@ -226,6 +234,7 @@ class Key(Record, frozen=True):
     dropped: dict[str, str] = {}
     checks: dict[str, Check] = {}
     details: dict[str, tuple[str, ...]] = {}
+    scoring_version: int = 1
 
 
 class Marks(Record, frozen=True):

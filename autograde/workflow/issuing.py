@@ -1,5 +1,6 @@
 """Making each student's questions and putting them in the store."""
 
+import dataclasses
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -131,7 +132,10 @@ def exam_record(plan: Blueprint, seed: str | None, printing: Printing | None = N
 
 
 def blueprint_of(exam: ExamRecord, name: str, ties: TieRules = ()) -> Blueprint:
-    return read_blueprint(exam.blueprint, name, dict(ties), recipes=exam.recipes)
+    """A stored exam's blueprint, whose questions keep the exam's own scoring version."""
+    plan = read_blueprint(exam.blueprint, name, dict(ties), recipes=exam.recipes)
+    specs = [dataclasses.replace(s, scoring_version=exam.scoring_version) for s in plan.specs]
+    return dataclasses.replace(plan, specs=tuple(specs))
 
 
 @lru_cache(maxsize=1)
