@@ -6,19 +6,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from autograde.errors import TableError, quote, suggest
-from autograde.tables import people
-from autograde.tables.model import Row, Table, header_key
+from autograde.tables import people, vocabulary
+from autograde.tables.model import MAX_COLUMNS, Row, Table, header_key
 from autograde.tables.reading import column_named, read_table, unguarded
 from autograde.tables.reports import Attempt, Finder, advice_for, is_attempt, read_report
+from autograde.tables.time_columns import TimeColumns
+from autograde.tables.vocabulary import column_headed, is_among
 from autograde.words import listed
 
-_PAPER = ("paper", "paper code", "code")
-_TIME = (
-    *("timestamp", "completion time", "submitted", "submitted at", "submission time"),
-    *("completed", "time", "date"),
-)
-_PART = ("part", "column", "item")
-_ANSWER = ("answer", "response")
+_WHOSE = (*people.ID_HEADERS, *vocabulary.PAPERS)
+_KNOWN = (*_WHOSE, *vocabulary.PARTS, *vocabulary.ANSWERS)
 _ROLES = ("student", "paper", "timestamp", "question", "part", "answer")
 
 
@@ -76,18 +73,25 @@ def read_answers(
     names, mapping = _Names(columns), dict(mapping or {})
     if id_column:
         mapping[id_column] = "student"
-    known = {*people.ID_HEADERS, *_PAPER, *_PART, *_ANSWER, *map(header_key, mapping)}
+    mapped = set(map(header_key, mapping))
 
     def score(row: Sequence[str]) -> int:
         if find_code and is_attempt(row, find_code):
             return 0
-        return sum(header_key(title) in known or bool(names.get(title)) for title in row)
+        known = sum(
+            is_among(title, _KNOWN) or header_key(title) in mapped or bool(names.get(title))
+            for title in row
+        )
+        # Answers such as `L1; L2; L3` look like headers too, but none says whose row it is.
+        says_whose = any(is_among(title, _WHOSE) or title == id_column for title in row)
+        return known + MAX_COLUMNS if says_whose else known
 
     table = read_table(path, score, encoding)
     if find_code and (attempts := read_report(table, find_code, id_column)) is not None:
         return AnswerTable([], table.notices, table.doubts, attempts)
+    _refuse_marks(table, names)
     roles, parts = _columns(table, names, mapping)
-    ids = [roles["student"]] if "student" in roles else people.id_columns(table.header)
+    ids = [roles["student"]] if "student" in roles else people.id_columns_of(table)
     ids = [column for column in ids if column not in parts]
     if not ids and "paper" not in roles:
         raise TableError(
@@ -96,11 +100,16 @@ def read_answers(
         )
     is_long = "answer" in roles and ("part" in roles or "question" in roles)
     if not (parts or is_long):
+        advice = advice_for(table)
+        head = f"{advice} Otherwise head" if advice else "Head"
         raise TableError(
-            f"{table.name} has no column of answers; its header has {_titles(table)}. Head them "
-            f"{listed(columns, most=4)}, or map each, as in --map 'Root value?={columns[0]}'. "
-            f"{advice_for(table)}".rstrip()
+            f"{table.name} has no column of answers; its header has {_titles(table)}. "
+            f"{head} them {listed(columns, most=4)}, or map each, "
+            f"as in --map 'Root value?={columns[0]}'."
         )
+    used = {*roles.values(), *parts, *ids}
+    name_columns = people.NameColumns(table.header, used)
+    times = TimeColumns(table, used, roles.get("timestamp"))
 
     def text(row: Row, role: str) -> str:
         return (row.cells[roles[role]] or "") if role in roles else ""
@@ -113,10 +122,10 @@ def read_answers(
             row.line,
             who,
             text(row, "paper"),
-            text(row, "timestamp") or None,
+            times.stamp(row),
             {},
             row.fault,
-            unguarded(text(row, "name")),
+            name_columns.name(row),
         )
         if row.fault:
             entry.cells["row"] = ",".join(cell or "" for cell in row.cells)
@@ -139,8 +148,19 @@ def read_answers(
                     continue
         rows.append(entry)
     rows = [row for row in rows if any(row.cells.values())]
-    used = {*roles.values(), *parts, *ids}
     return AnswerTable(rows, table.notices, table.doubts + _doubts(table, names, used))
+
+
+def _refuse_marks(table: Table, names: _Names) -> None:
+    """Our grades.csv has the columns of an answer table, after `score` and `max`."""
+    keys = [header_key(title) for title in table.header]
+    first_part = next((n for n, title in enumerate(table.header) if names.get(title)), len(keys))
+    totals = set(keys if "mistakes" in keys else keys[:first_part])
+    if {"score", "max"} <= totals or {"score", "mistakes"} <= totals:
+        raise TableError(
+            f"{table.name} holds marks, not answers: it has the columns of grades.csv. "
+            "Give the filled-in answers.csv."
+        )
 
 
 def _titles(table: Table) -> str:
@@ -163,17 +183,16 @@ def _columns(
             known = [*names.columns[:60], *_ROLES]
             raise TableError(f"cannot map to {quote(target)}. {suggest(target, known)}")
     taken = {*roles.values(), *parts}
-    keys = ["" if n in taken else header_key(title) for n, title in enumerate(table.header)]
+    free = ["" if n in taken else title for n, title in enumerate(table.header)]
     for role, headers in (
-        ("name", people.FULL_NAMES),
-        ("paper", _PAPER),
-        ("timestamp", _TIME),
-        ("question", ("question",)),
-        ("part", _PART),
-        ("answer", _ANSWER),
+        ("paper", vocabulary.PAPERS),
+        ("question", vocabulary.QUESTIONS),
+        ("part", vocabulary.PARTS),
+        ("answer", vocabulary.ANSWERS),
     ):
-        if role not in roles and (found := [keys.index(key) for key in headers if key in keys]):
-            roles[role] = found[0]
+        if role not in roles and (found := column_headed(free, headers)) is not None:
+            roles[role] = found
+    keys = [header_key(title) for title in free]
     if "part" in roles and "answer" not in roles and "value" in keys:
         roles["answer"] = keys.index("value")
     for position, title in enumerate(table.header):

@@ -5,16 +5,18 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from autograde.errors import TableError
-from autograde.tables.model import header_key
+from autograde.tables import vocabulary
+from autograde.tables.vocabulary import column_headed, is_among
 
 _NUMBERS = (
-    *("sis user id", "sis id", "id number", "idnumber", "orgdefinedid", "org defined id"),
-    *("student id", "studentid", "student number", "student no", "sid", "roll number", "roll no"),
-    *("rollno", "roll", "registration number", "reg no", "enrollment number", "enrolment number"),
-    *("matric number", "matriculation number", "id", "student"),
+    *vocabulary.SYSTEM_NUMBERS,
+    *vocabulary.STUDENT_NUMBERS,
+    *vocabulary.PLAIN_ID,
+    *vocabulary.STUDENT,
 )
-_LOGINS = ("sis login id", "username", "user name", "netid", "login")
-_EMAILS = ("email address", "email", "e mail", "e mail address")
+_CANVAS_LOGIN = ("sis login id",)
+_LOGINS = (*_CANVAS_LOGIN, "username", "user name", *vocabulary.LOGINS)
+_EMAILS = ("email address", *vocabulary.EMAILS)
 
 
 class Entry(NamedTuple):
@@ -38,13 +40,18 @@ class System(NamedTuple):
 
 
 def keys_for(system: System, identifiers: Mapping[str, str]) -> dict[str, str]:
-    known = {header_key(title): text for title, text in identifiers.items()}
+    known = dict(identifiers)
+
+    def under(titles: Sequence[str]) -> str:
+        column = column_headed(list(known), titles)
+        return "" if column is None else list(known.values())[column]
+
     # Canvas's ID is its own number, and means something only in Canvas's own download.
-    own_id = known.pop("id", "") if "sis login id" in known else ""
-    found = {
-        header: next((known[title] for title in titles if title in known), "")
-        for header, titles in system.keys.items()
-    }
+    own_id = ""
+    if any(is_among(title, _CANVAS_LOGIN) for title in known):
+        own_id = under(vocabulary.PLAIN_ID)
+        known = {t: text for t, text in known.items() if not is_among(t, vocabulary.PLAIN_ID)}
+    found = {header: under(titles) for header, titles in system.keys.items()}
     found |= {"ID": own_id} if "ID" in system.keys else {}
     return {header: text for header, text in found.items() if text}
 

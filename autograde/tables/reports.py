@@ -1,4 +1,4 @@
-"""Reading Moodle's responses report and Canvas's student analysis.
+"""Reading Moodle's responses report, and Canvas's student analysis of classic and new quizzes.
 
 Each student drew their own variants, which the code in a question's text identifies. Headers may
 be translated, so the columns are found by where the codes are.
@@ -8,14 +8,23 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
-from autograde.errors import TableError
-from autograde.tables import people
+from autograde.errors import TableError, quote
+from autograde.tables import people, vocabulary
 from autograde.tables.model import Row, Table, header_key
 from autograde.tables.reading import column_named, unguarded
+from autograde.tables.time_columns import TimeColumns
+from autograde.tables.vocabulary import column_headed, is_among
 
 _NUMBERED = re.compile(r"(.*?) ?(\d+)")
 _CANVAS_QUESTION = re.compile(r"\d+:\s")
 _GRADE = re.compile(r".*/ ?\d+([.,]\d+)?")
+_NEW_QUIZ_ITEM = re.compile(r"ItemID(\.\d+)?")
+# What Moodle writes where there is nothing to show.
+_NOTHING = ("", "-")
+_NO_CODE = (
+    "no question of this attempt shows a variant's code: if their text was edited, put the codes "
+    "back, and otherwise use the system's own marks"
+)
 
 # Finds the variant's code in a question's text, with the part if the question has only that one.
 Finder: TypeAlias = Callable[[str], tuple[str, str] | None]
@@ -42,50 +51,56 @@ class Attempt(NamedTuple):
     fault: str
 
 
+# Each attempt's row, with its fault if it has one, and the questions that were drawn in it.
+_Draws: TypeAlias = Iterator[tuple[Row, list[Drawn]]]
+
+
 def read_report(table: Table, find: Finder, id_column: str | None) -> list[Attempt] | None:
     """The attempts in a report of exported questions, or None if the table is no such report."""
-    in_header = {
-        column: found
-        for column, title in enumerate(table.header[:-1])
-        if _CANVAS_QUESTION.match(title) and (found := find(title))
-    }
-    slots = [] if in_header else _moodle_slots(table, find)
-    if not (in_header or slots):
+    if codes := _new_quiz_codes(table, find):
+        questions, draws = list(codes), _new_quiz(table, codes)
+    elif codes := _classic_codes(table, find):
+        questions, draws = list(codes), _classic_quiz(table, codes)
+    elif questions := _moodle_slots(table, find):
+        draws = _Moodle(table, questions, find).draws()
+    else:
         return None
-    keys, attempts = [header_key(title) for title in table.header], []
     ids = _id_columns(table, id_column)
-    grade = next((n for n, title in enumerate(table.header) if _GRADE.fullmatch(title)), None)
-    # Canvas lists the newest attempt first.
-    for row in reversed(table.rows) if in_header else table.rows:
-        cells = dict(zip(keys, (unguarded(cell) for cell in row.cells), strict=False))
-        drawn = list(_canvas(row, in_header) if in_header else _moodle(row, slots, find))
-        fault = row.fault
-        if slots and grade is not None and row.cells[grade] == "-":
-            if not any(question.text for question in drawn):
-                continue
-            fault = fault or "the attempt was not submitted: close it in Moodle and download again"
-        names = cells.get("name") or f"{cells.get('first name', '')} {cells.get('last name', '')}"
-        time = cells.get("submitted") or cells.get("completed", "").strip("-")
-        who = tuple(unguarded(row.cells[column]) for column in ids)
-        if drawn or fault:
-            attempts.append(Attempt(row.line, who, names.strip(), time or None, drawn, fault))
-    return attempts
+    taken = {*ids, *questions, *(column + 1 for column in questions)}
+    names, times = people.NameColumns(table.header, taken), TimeColumns(table, taken)
+    return [
+        Attempt(
+            row.line,
+            tuple(unguarded(row.cells[column]) for column in ids),
+            names.name(row),
+            times.stamp(row),
+            drawn,
+            row.fault or ("" if drawn else _NO_CODE),
+        )
+        for row, drawn in draws
+    ]
 
 
 def is_attempt(row: Sequence[str], find: Finder) -> bool:
     """A row of Moodle's report lists choices such as L1, which could pass for headers."""
+    if any(map(_NEW_QUIZ_ITEM.fullmatch, row)):
+        return False
     return any(find(cell) and not _CANVAS_QUESTION.match(cell) for cell in row)
 
 
 def advice_for(table: Table) -> str:
     """What to do about a report in which no question of ours can be found."""
-    keys = [header_key(title) for title in table.header]
-    if "response 1" in keys:
+    if any(map(_is_response, table.header)):
         return (
             "If it is Moodle's responses report, download it with the question text ticked, "
             "since only that tells which variant each student drew."
         )
-    if "n correct" in keys:
+    if any(map(_NEW_QUIZ_ITEM.fullmatch, table.header)):
+        return (
+            "If it is the student analysis of Canvas's New Quizzes, no question in it shows a "
+            "variant's code, so use Canvas's own marks."
+        )
+    if any(map(_CANVAS_QUESTION.match, table.header)):
         return "If it is Canvas's student analysis, no question in it shows a variant's code."
     return ""
 
@@ -105,6 +120,12 @@ def _id_columns(table: Table, id_column: str | None) -> list[int]:
     return emails[:1]
 
 
+def _is_response(title: str) -> bool:
+    """Whether this is Moodle's `Response 1`, in any language that is known."""
+    numbered = _NUMBERED.fullmatch(title)
+    return numbered is not None and is_among(numbered[1], vocabulary.ANSWERS)
+
+
 def _moodle_slots(table: Table, find: Finder) -> list[int]:
     """The columns of question text that hold our codes. Each has its response beside it."""
     numbered = [_NUMBERED.fullmatch(title) for title in table.header]
@@ -113,9 +134,9 @@ def _moodle_slots(table: Table, find: Finder) -> list[int]:
         is_first = number and number != numbers[column - 1]
         if is_first and any(find(row.cells[column] or "") for row in table.rows):
             following = numbers[column + 1 : column + 3]
-            beside = header_key(table.header[column + 1]) if following[:1] == [number] else ""
+            beside = table.header[column + 1] if following[:1] == [number] else ""
             # With the responses left out, the right answers would be taken for them.
-            if following != [number] * 2 and not beside.startswith("response"):
+            if following != [number] * 2 and not _is_response(beside):
                 raise TableError(
                     f"{table.name} may not hold the students' responses. Download it again with "
                     "the question text, the response and the right answer all ticked."
@@ -124,17 +145,129 @@ def _moodle_slots(table: Table, find: Finder) -> list[int]:
     return slots
 
 
-def _moodle(row: Row, slots: Sequence[int], find: Finder) -> Iterator[Drawn]:
-    for column in slots:
-        if found := find(row.cells[column] or ""):
-            text = row.cells[column + 1] or ""
-            yield Drawn(*found, "" if text == "-" else text, _whole if found[1] else _cloze)
+class _Moodle:
+    """Moodle's responses report, which has a row for each attempt, or for each try in one."""
+
+    def __init__(self, table: Table, slots: Sequence[int], find: Finder) -> None:
+        self._table, self._slots, self._find = table, slots, find
+        header = table.header
+        self._grade = next((n for n, title in enumerate(header) if _GRADE.fullmatch(title)), None)
+        self._status = column_headed(header, vocabulary.STATUSES)
+        self._completed = column_headed(header, vocabulary.TIMESTAMPS)
+        # What says whose attempt it is, and when, stands before its grade and its questions.
+        details = range(min(slots[0], self._grade or slots[0]))
+        self._details = [column for column in details if column != self._status]
+
+    def draws(self) -> _Draws:
+        for row in self._last_tries():
+            # A student who made no attempt drew no questions.
+            if row.fault or any(row.cells[slot] not in _NOTHING for slot in self._slots):
+                yield row._replace(fault=row.fault or self._fault(row)), list(self._drawn(row))
+
+    def _drawn(self, row: Row) -> Iterator[Drawn]:
+        for column in self._slots:
+            if found := self._find(row.cells[column] or ""):
+                code, part = found
+                text = _cell(row, column + 1)
+                yield Drawn(code, part, "" if text == "-" else text, _whole if part else _cloze)
+
+    def _fault(self, row: Row) -> str:
+        if _cell(row, self._completed if self._grade is None else self._grade) == "-":
+            status = _cell(row, self._status)
+            shown = f" ({quote(status)})" if status else ""
+            return (
+                f"the attempt was not submitted{shown}, so it is not marked: if it should count, "
+                "close it in Moodle and download again"
+            )
+        if self._status is not None and self._is_early_try(row):
+            return (
+                "the student tried again, and the later tries do not follow this row: download "
+                "the report with the last try"
+            )
+        return ""
+
+    def _is_early_try(self, row: Row) -> bool:
+        """Only the last try of an attempt shows its status and grade."""
+        columns = [column for column in (self._status, self._grade) if column is not None]
+        return bool(columns) and not any(row.cells[column] for column in columns)
+
+    def _last_tries(self) -> list[Row]:
+        """A row for each attempt, with the last response that was given to each question."""
+        attempts: list[Row] = []
+        for row in self._table.rows:
+            if attempts and self._continues(attempts[-1], row):
+                attempts[-1] = self._merged(attempts[-1], row)
+            else:
+                attempts.append(row)
+        return attempts
+
+    def _continues(self, earlier: Row, row: Row) -> bool:
+        """A further try repeats the questions and the details, but not the email address."""
+        return (
+            self._is_early_try(earlier)
+            and all(row.cells[slot] == earlier.cells[slot] for slot in self._slots)
+            and all(row.cells[column] in ("", earlier.cells[column]) for column in self._details)
+        )
+
+    def _merged(self, earlier: Row, row: Row) -> Row:
+        cells = [new or old for old, new in zip(earlier.cells, row.cells, strict=False)]
+        for slot in self._slots:
+            if row.cells[slot + 1] in _NOTHING:
+                cells[slot + 1] = earlier.cells[slot + 1]
+        return Row(earlier.line, cells, earlier.fault or row.fault)
 
 
-def _canvas(row: Row, codes: dict[int, tuple[str, str]]) -> Iterator[Drawn]:
-    for column, found in codes.items():
-        if row.cells[column] or row.cells[column + 1]:
-            yield Drawn(*found, row.cells[column] or "", _blanks)
+def _cell(row: Row, column: int | None) -> str:
+    return "" if column is None else row.cells[column] or ""
+
+
+def _classic_codes(table: Table, find: Finder) -> dict[int, tuple[str, str]]:
+    """The variant at each column of responses. Its points are in the next."""
+    return {
+        column: found
+        for column, title in enumerate(table.header[:-1])
+        if _CANVAS_QUESTION.match(title) and (found := find(title))
+    }
+
+
+def _classic_quiz(table: Table, codes: dict[int, tuple[str, str]]) -> _Draws:
+    # Canvas lists the newest attempt first.
+    for row in reversed(table.rows):
+        yield row, [Drawn(*codes[n], _cell(row, n), _blanks) for n in _columns_drawn(row, codes)]
+
+
+def _columns_drawn(row: Row, codes: dict[int, tuple[str, str]]) -> list[int]:
+    """Canvas gives neither a response nor points for a variant that the student did not get."""
+    return [column for column in codes if row.cells[column] or row.cells[column + 1]]
+
+
+def _new_quiz_codes(table: Table, find: Finder) -> dict[int, tuple[str, str]]:
+    """The variant at the middle of each `ItemID, ItemType, TEXT, EarnedPoints, Status`."""
+    header = table.header
+    return {
+        column: found
+        for column in range(2, len(header) - 1)
+        if _NEW_QUIZ_ITEM.fullmatch(header[column - 2])
+        and header_key(header[column + 1]).startswith("earnedpoints")
+        and (found := find(header[column]))
+    }
+
+
+def _new_quiz(table: Table, codes: dict[int, tuple[str, str]]) -> _Draws:
+    table.notices.append(
+        f"{table.name} is from Canvas's New Quizzes, whose layout is not published. Blanks are "
+        "taken in the order of the question: compare one student's feedback with Canvas."
+    )
+    # A header shows the text of one item. If others share its columns, they could be any variant.
+    mixed = {n for n in codes if len({_cell(row, n - 2) for row in table.rows} - {""}) > 1}
+    for row in table.rows:
+        columns = _columns_drawn(row, codes)
+        if mixed.intersection(columns) and not row.fault:
+            row = row._replace(
+                fault="several items share one question's columns, so the report does not show "
+                "which variant was drawn: use Canvas's own marks"
+            )
+        yield row, [Drawn(*codes[n], _cell(row, n), _every_blank) for n in columns]
 
 
 def _whole(text: str, count: int) -> list[str] | None:
@@ -143,9 +276,9 @@ def _whole(text: str, count: int) -> list[str] | None:
 
 def _cloze(text: str, count: int) -> list[str] | None:
     """`part 1: -3; part 2: L2; L3`, where the word may be translated."""
-    if not (first := re.match(r"([^:;]*?) ?1 ?:", text)):
+    if not (first := re.match(r"([^:;]*?)\s?1\s?:", text)):
         return None
-    pieces = re.split(rf"(?:^|; ?){re.escape(first[1])} ?(\d+) ?:", text)
+    pieces = re.split(rf"(?:^|;\s?){re.escape(first[1])}\s?(\d+)\s?:", text)
     is_whole = pieces[1::2] == [str(number + 1) for number in range(count)]
     return [piece.strip() for piece in pieces[2::2]] if is_whole else None
 
@@ -154,3 +287,9 @@ def _blanks(text: str, count: int) -> list[str] | None:
     """Blanks have commas between them. Canvas may leave out one that is unanswered."""
     pieces = re.split(r"(?<!\\),", text) if count > 1 else [text]
     return [p.replace("\\,", ",").strip() for p in pieces] if len(pieces) <= count else None
+
+
+def _every_blank(text: str, count: int) -> list[str] | None:
+    """How New Quizzes writes an unanswered blank is not known, so none may be missing."""
+    pieces = _blanks(text, count)
+    return pieces if pieces is not None and len(pieces) == count else None

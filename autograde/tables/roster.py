@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from autograde.errors import TableError, quote
-from autograde.tables import people
+from autograde.tables import people, vocabulary
 from autograde.tables.model import Row, Table, header_key
 from autograde.tables.reading import column_named, read_table, unguarded
+from autograde.tables.vocabulary import is_among
 
 MAX_ID_LENGTH = 100
 MAX_NAME_LENGTH = 200
@@ -50,10 +51,16 @@ def student_fault(student: Student) -> str:
 
 def read_roster(path: Path, *, id_column: str | None = None, encoding: str | None = None) -> Roster:
     """The students in file order. A row that cannot be used is left out, with a notice."""
-    known = {*people.ID_HEADERS, *people.NAME_HEADERS, header_key(id_column or "id")}
-    table = read_table(path, lambda row: len(known & set(map(header_key, row))), encoding)
+    known = (*people.ID_HEADERS, *people.NAME_HEADERS)
+
+    def score(row: Sequence[str]) -> int:
+        keys = {header_key(title) for title in row}
+        is_named = {header_key(id_column)} & keys if id_column else set()
+        return len({key for key in keys if is_among(key, known)} | is_named)
+
+    table = read_table(path, score, encoding)
     keys = [header_key(title) for title in table.header]
-    candidates = people.id_columns(table.header)
+    candidates = people.id_columns_of(table)
     if id_column:
         candidates = list(dict.fromkeys([column_named(table, id_column), *candidates]))
     elif not candidates:
@@ -78,10 +85,11 @@ def read_roster(path: Path, *, id_column: str | None = None, encoding: str | Non
             "Choose another with --id-column."
         )
 
+    names = people.NameColumns(table.header, candidates)
     students: dict[str, Student] = {}
     for row in rows:
         identifiers = {table.header[n]: text for n in candidates if (text := cell(row, n))}
-        student = Student(cell(row, chosen), _name(row, keys, candidates), identifiers)
+        student = Student(cell(row, chosen), names.name(row), identifiers)
         fault = row.fault or student_fault(student)
         if student.id in students and not fault:
             if students[student.id].name == student.name:
@@ -116,18 +124,20 @@ def _is_filler(row: Row, keys: Sequence[str]) -> bool:
     """Canvas's posting and points rows and its test student, and a spreadsheet's total row."""
     texts = [header_key(cell or "") for cell in row.cells]
     if not people.is_canvas(keys):
-        return not any(texts) or texts[0] in ("total", "overall average")
+        return not any(texts) or _is_total(texts)
     name = " ".join(texts[: keys.index("id")])
     if not texts[keys.index("id")]:
         return name.strip() in ("", "points possible")
+    # The name is sorted by its last word: `Student, Test`.
+    last, _, rest = name.strip().partition(" ")
+    is_test_student = any(is_among(n, vocabulary.TEST_STUDENTS) for n in (name, f"{rest} {last}"))
     has_sis_id = "sis user id" in keys and texts[keys.index("sis user id")]
-    return name in ("student test", "test student") and not has_sis_id
+    return is_test_student and not has_sis_id
 
 
-def _name(row: Row, keys: Sequence[str], ids: list[int]) -> str:
-    def first_of(headers: Sequence[str]) -> str:
-        columns = [keys.index(key) for key in headers if key in keys]
-        return next((unguarded(row.cells[n]) for n in columns if n not in ids), "")
-
-    parts = [first_of(people.FIRST_NAMES), first_of(people.LAST_NAMES)]
-    return first_of((*people.FULL_NAMES, "student")) or " ".join(filter(None, parts))
+def _is_total(texts: Sequence[str]) -> bool:
+    """A student can be called Media or Summe, but then has an address or a first name."""
+    if texts[0] in ("total", "overall average"):
+        return True
+    has_words = any(letter.isalpha() for text in texts[1:] for letter in text)
+    return is_among(texts[0], vocabulary.TOTALS) and not has_words
