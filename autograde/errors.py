@@ -1,8 +1,13 @@
 """The errors that the library raises. Each message names the place, the cause and the remedy."""
 
-from collections.abc import Iterable, Iterator
+import errno
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
+from typing import TypeAlias
+
+# Told why a step may be a slip, before anything is stored. It stops the step by raising.
+Confirm: TypeAlias = Callable[[list[str]], object]
 
 
 class AutogradeError(Exception):
@@ -35,6 +40,31 @@ class ScanError(AutogradeError):
 
 class DrawingError(AutogradeError):
     """Something cannot be drawn legibly."""
+
+
+_SYSTEM_REMEDIES = {
+    errno.ENOENT: "Check the path.",
+    errno.ENOSPC: "Free some space and try again; nothing that was stored is lost.",
+    errno.EACCES: "Close it in any other program, and check its permissions.",
+    errno.EISDIR: "It must be a file, not a folder.",
+}
+
+
+def system_message(error: OSError) -> str:
+    """An error of the operating system as the file, the cause and the remedy."""
+    place = f"{error.filename}: " if error.filename else ""
+    remedy = _SYSTEM_REMEDIES.get(error.errno or 0, "")
+    return f"{place}{error.strerror or error}. {remedy}".rstrip()
+
+
+@contextmanager
+def after(done: str, remedy: str) -> Iterator[None]:
+    """For the last steps of a job: a failure inside also says what is already `done`."""
+    try:
+        yield
+    except (AutogradeError, OSError) as error:
+        cause = system_message(error) if isinstance(error, OSError) else str(error)
+        raise ExamError(f"{done}, but the rest of the job failed: {cause} {remedy}") from None
 
 
 @contextmanager

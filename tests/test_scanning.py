@@ -114,7 +114,7 @@ def test_every_kind_prints_a_place_for_every_part_and_scans_as_empty(exam):
     pages = scan(made, made.folder / "worksheets.pdf")
     assert set(outcome(pages)) == {("a", "read")}
     parts = made.grade()["a"]["parts"]
-    assert {part["status"] for part in parts.values()} == {"blank"}
+    assert {part["status"] for part in parts.values()} == {"blank", "awaiting"}
     with open_store(made.folder) as store:
         stack = Stack(store, store.papers())
     assert {place.column for page in stack.pages for place in page.places} == set(parts)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from autograde.cli.console import PATH, emit, json_option, options
+from autograde.cli.console import PATH, emit, json_option, options, tell
 from autograde.errors import ExamError
 from autograde.parallel import all_cores
 from autograde.words import counted
@@ -49,6 +49,7 @@ def _correction(
             from autograde.workflow.correcting import Corrections
 
             entry = function(Corrections(folder, dry_run=dry_run, jobs=all_cores()), **given)
+            tell(entry.notices)
             if as_json:
                 emit(entry.as_json())
             else:
@@ -130,6 +131,17 @@ def withdraw(
 def attempts(corrections: "Corrections", **given: Any) -> "Corrected":
     """Choose which attempt counts, in reports from a learning system."""
     return corrections.attempts(**given)
+
+
+@_correction(
+    click.option("--student", metavar="ID", help="Entries with this student."),
+    click.option("--column", help="Entries with this column."),
+    click.option("--file", metavar="NAME", help="Entries with this file."),
+    click.option("--line", metavar="N", help="Entries with this line."),
+)
+def settle(corrections: "Corrections", **given: Any) -> "Corrected":
+    """Take entries that you have looked at out of review.csv. No mark changes."""
+    return corrections.settle(**given)
 
 
 @_correction(click.argument("number", type=int, required=False))

@@ -31,7 +31,8 @@ _SHOWN = 10
 def summarise(graded: "Graded") -> None:
     from autograde.grading.marks import total
 
-    scores = sorted(map(Fraction, graded.scores.values()))
+    waiting = set(graded.awaiting)
+    scores = sorted(Fraction(score) for who, score in graded.scores.items() if who not in waiting)
     if scores:
         mean = Fraction(total(list(scores)), len(scores))
         click.echo(
@@ -39,9 +40,11 @@ def summarise(graded: "Graded") -> None:
             f"mean {rounded(mean)}, median {rounded(median(scores))}, "
             f"lowest {rounded(scores[0])}, highest {rounded(scores[-1])}."
         )
-    else:
+    elif not waiting:
         click.echo("No student has answers yet. Fill in answers.csv and give it to this command.")
-    if graded.absent and scores:
+    if waiting:
+        click.echo(f"Awaiting marking: {listed(graded.awaiting, most=5)}.")
+    if graded.absent and graded.scores:
         click.echo(f"No answers from {listed(graded.absent, most=5)}.")
     if graded.mistakes:
         common = [f"{name} ({count:,})" for name, count in graded.mistakes.most_common(5)]
@@ -59,8 +62,7 @@ def tell_findings(graded: "Graded", *, every: bool = False) -> None:
     if len(notices) > 5 * _SHOWN:
         tell([f"and {len(notices) - 5 * _SHOWN:,} more like these."])
     for found in findings if every else findings[:_SHOWN]:
-        place = [found.file, found.line and f"line {found.line}", found.student[:100], found.column]
-        tell([f"{', '.join(filter(None, place))}: {found.cause}."], "Review")
+        tell([f"{found.place}: {found.cause}."], "Review")
     if len(findings) > _SHOWN and not every:
         tell([f"and {len(findings) - _SHOWN:,} more in review.csv."], "Review")
 

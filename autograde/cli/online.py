@@ -80,6 +80,7 @@ def links(folder: Path, base_url: str, revoke: tuple[str, ...], as_json: bool) -
     "--practice", type=click.Choice(["on", "off", "closed"]), help="closed: only while the exam is."
 )
 @click.option("--student", metavar="ID", help="Set --closes and --attempts for one student only.")
+@click.option("--extra", metavar="30m|50%", help="With --student, time that follows the class's.")
 @json_option
 def schedule(folder: Path, as_json: bool, **given: Any) -> None:
     """Show or change when an online exam is open, and when its feedback is released."""
@@ -88,7 +89,7 @@ def schedule(folder: Path, as_json: bool, **given: Any) -> None:
     from autograde.exam.schedule import FEEDBACK_WORDS, local_time
     from autograde.workflow import scheduling
 
-    plan = scheduling.schedule(folder, **given)
+    plan = scheduling.schedule(folder, notify=lambda found: tell(found, "Warning"), **given)
     if as_json:
         emit(asdict(plan) | {"extensions": {s: asdict(e) for s, e in plan.extensions.items()}})
         return
@@ -99,7 +100,9 @@ def schedule(folder: Path, as_json: bool, **given: Any) -> None:
     click.echo(f"Feedback: {plan.feedback if is_word else local_time(plan.feedback)}")
     click.echo(f"Practice: {plan.practice}")
     for student, own in plan.extensions.items():
-        closes = local_time(own.closes or plan.closes) or "never"
+        closes = local_time(plan.closes_for(student)) or "never"
+        if own.extra:
+            closes += f" ({own.extra} extra)"
         click.echo(f"  {student}: closes {closes}, attempts {own.attempts or plan.attempts}")
 
 

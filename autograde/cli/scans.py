@@ -88,7 +88,7 @@ def assign(
     if (student is None) == (aside is None):
         raise click.UsageError("Give either --student, or --aside or --back.")
     if student is not None:
-        scanning.assign(folder, number, student, page)
+        scanning.assign(folder, number, student, page, confirm=lambda said: tell(said, "Warning"))
         done = f"is page {page} of {student}. Type in its answers on the instructor pages"
     else:
         scanning.set_aside(folder, number, undo=not aside)

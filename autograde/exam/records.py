@@ -78,6 +78,15 @@ class Response(NamedTuple):
     is_drawn: bool = False
 
 
+class Source(NamedTuple):
+    """A file of answers: how many versions were loaded, and the number and time of the last."""
+
+    name: str
+    versions: int
+    last_load: int
+    last_loaded: str
+
+
 class Override(Record, frozen=True, tag="override"):
     """`share` is the part of the column's points that the student gets for `answer`."""
 
@@ -132,11 +141,20 @@ class AttemptChoice(Record, frozen=True, tag="attempts"):
     rule: AttemptRule
 
 
+class Settle(Record, frozen=True, tag="settle"):
+    """Takes entries off the review list, by their fingerprints. It changes no mark."""
+
+    entries: tuple[str, ...]
+    summary: str
+
+
 class Undo(Record, frozen=True, tag="undo"):
     number: int
 
 
-Change: TypeAlias = Override | Withdraw | Accept | Reweight | TieRule | AttemptChoice | Undo
+Change: TypeAlias = (
+    Override | Withdraw | Accept | Reweight | TieRule | AttemptChoice | Settle | Undo
+)
 
 
 class MarkChange(Record, frozen=True, array_like=True):
@@ -177,6 +195,12 @@ def withdrawn_students(history: list[Correction]) -> dict[str, Withdraw]:
     """For each student whose answers are withdrawn, the latest withdrawal."""
     changes = (correction.change for correction in in_force(history))
     return {c.student: c for c in changes if isinstance(c, Withdraw) and not c.source}
+
+
+def withdrawn_sources(history: list[Correction]) -> dict[str, int]:
+    """For each file that is withdrawn, how many loads had been made by then."""
+    changes = (correction.change for correction in in_force(history))
+    return {c.source: c.loads for c in changes if isinstance(c, Withdraw) and c.source}
 
 
 def withdrawn_saves(history: list[Correction]) -> dict[str, int]:

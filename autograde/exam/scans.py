@@ -91,6 +91,12 @@ class Scans:
     def count(self) -> int:
         return int(self._db.execute("SELECT coalesce(max(number), 0) FROM scans").fetchone()[0])
 
+    def extent(self) -> tuple[object, ...]:
+        """The latest scan and the latest note. Nothing is ever removed, so they show any change."""
+        scan = self._db.execute("SELECT * FROM scans ORDER BY number DESC").fetchone()
+        note = self._db.execute("SELECT * FROM scan_notes ORDER BY number DESC").fetchone()
+        return scan, note
+
     def add(self, scan: Scan) -> None:
         query = "INSERT OR IGNORE INTO scans VALUES (NULL, ?, (SELECT count(*) FROM loads), ?, ?)"
         self._db.execute(query, (now(), scan.digest, encode(scan)))

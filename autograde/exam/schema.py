@@ -57,6 +57,11 @@ _UNCOUNTED_TABLES = {
         paper INTEGER NOT NULL REFERENCES papers, up_to INTEGER NOT NULL""",
 }
 
+_RECEIPT_TABLES = {
+    "receipts": """number INTEGER PRIMARY KEY, made TEXT NOT NULL, deed TEXT NOT NULL,
+        name TEXT NOT NULL, text TEXT NOT NULL, UNIQUE (deed, name)""",
+}
+
 
 def _append_only(tables: dict[str, str]) -> list[str]:
     return [
@@ -85,7 +90,7 @@ MIGRATIONS: list[list[str]] = [
     ],
     [
         "ALTER TABLE saves ADD COLUMN origin TEXT NOT NULL DEFAULT '{}'",
-        *_append_only(_UNCOUNTED_TABLES),
+        *_append_only(_UNCOUNTED_TABLES | _RECEIPT_TABLES),
         *(f"CREATE INDEX {name}_by_paper ON {name} (paper)" for name in _UNCOUNTED_TABLES),
     ],
 ]

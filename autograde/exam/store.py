@@ -14,6 +14,7 @@ from msgspec.json import Decoder, encode
 from autograde.errors import ExamError
 from autograde.exam import schema
 from autograde.exam.folder import FILE_NAME
+from autograde.exam.receipts import Receipts
 from autograde.exam.records import (
     Change,
     Correction,
@@ -21,6 +22,7 @@ from autograde.exam.records import (
     MarkChange,
     Paper,
     Response,
+    Source,
     tie_rules,
 )
 from autograde.exam.records import now as now
@@ -122,7 +124,9 @@ class Store:
         self.path = path
         self._db = connection
         self._revised: list[int] | None = None
+        self._drafted: int | None = None
         self.sittings, self.scans = Sittings(connection), Scans(connection)
+        self.receipts = Receipts(connection)
 
     @property
     def is_shared(self) -> bool:
@@ -209,7 +213,8 @@ class Store:
         if self._revised is None:
             self._revised = list(tie_rules(self.corrections()))
         for correction in self._revised if revisions is None else revisions:
-            query = f"SELECT position, {columns} FROM revisions WHERE {where} AND correction = ?3"
+            table = "temp.drafts" if correction == self._drafted else "revisions"
+            query = f"SELECT position, {columns} FROM {table} WHERE {where} AND correction = ?3"
             rows |= {n: row for n, *row in self._db.execute(query, (paper, only, correction))}
         return list(rows.values())
 
@@ -235,6 +240,18 @@ class Store:
     def latest_digests(self) -> dict[str, str]:
         """For each source of answers, the digest of what was last loaded from it."""
         return dict(self._db.execute("SELECT source, digest FROM loads ORDER BY number"))
+
+    def sources(self) -> list[Source]:
+        """Every file that answers were loaded from, the one loaded longest ago first."""
+        query = """SELECT source, count(*), max(number), made FROM loads
+            GROUP BY source ORDER BY max(number)"""
+        return [Source(*row) for row in self._db.execute(query)]
+
+    def shared_questions(self) -> list[str]:
+        """The ids of the questions for which two papers have the same tree."""
+        query = "SELECT DISTINCT position FROM variants GROUP BY position, tree HAVING count(*) > 1"
+        questions = self.issued(1)
+        return [questions[position].id for (position,) in sorted(self._db.execute(query))]
 
     def has_guests(self) -> bool:
         """Whether an open paper has been sat under an id other than its own."""
@@ -290,3 +307,23 @@ class Store:
     def add_revision(self, correction: int, paper: int, position: int, question: Packed) -> None:
         query = "INSERT INTO revisions VALUES (?, ?, ?, ?, ?, ?, ?)"
         self._db.execute(query, (correction, paper, position, *question))
+
+    def start_drafts(self, correction: int) -> None:
+        """Begin the revisions of a correction that is not stored yet.
+
+        Drafts are seen by this connection alone, and writing them takes no lock on the exam.
+        """
+        self._db.execute("DROP TABLE IF EXISTS temp.drafts")
+        self._db.execute("CREATE TEMP TABLE drafts AS SELECT * FROM revisions LIMIT 0")
+        self._db.execute("CREATE INDEX temp.drafts_by_paper ON drafts (paper)")
+        self._drafted = correction
+
+    def add_draft(self, paper: int, position: int, question: Packed) -> None:
+        query = "INSERT INTO temp.drafts VALUES (?, ?, ?, ?, ?, ?, ?)"
+        self._db.execute(query, (self._drafted, paper, position, *question))
+
+    def end_drafts(self, *, keep: bool) -> None:
+        """Store any drafts as revisions, or abandon them."""
+        if keep and self._drafted is not None:
+            self._db.execute("INSERT INTO revisions SELECT * FROM temp.drafts")
+        self._drafted = None

@@ -8,7 +8,7 @@ from autograde.exam.records import Cover, Paper
 from autograde.grading import resemblance, statistics
 from autograde.grading.analysis import Analysis
 from autograde.resources import data_folder
-from autograde.words import counted
+from autograde.words import counted, listed
 
 MOST_ROWS = 200
 
@@ -35,7 +35,7 @@ def render_report(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"number": _number, "counted": counted}
+    environment.filters |= {"number": _number, "counted": counted, "listed": listed}
     return environment.get_template("report.html").render(
         cover=cover,
         a=analysis,

@@ -44,15 +44,21 @@ def write_key_table(
 
 @contextmanager
 def grades_table(
-    path: Path, columns: Sequence[str]
+    path: Path, columns: Sequence[str], *, any_awaiting: bool = False
 ) -> Iterator[Callable[[StudentMarks | Paper], None]]:
-    """Gives a function that adds a student's marks, or an empty row for one with no answers."""
+    """Gives a function that adds a student's marks, or an empty row for one with no answers.
+
+    With `any_awaiting`, a last column names the parts that wait, whose cells are empty.
+    """
     with csv_rows(path) as write:
-        write([*WHO, "score", "max", *columns, "mistakes"])
+        header = [*WHO, "score", "max", *columns, "mistakes"]
+        if any_awaiting:
+            header.append("awaiting marking")
+        write(header)
 
         def add(entry: StudentMarks | Paper) -> None:
             if isinstance(entry, Paper):
-                write([*_who(entry), *[""] * (len(columns) + 3)])
+                write([*_who(entry), *[""] * (len(header) - len(WHO))])
                 return
             parts = entry.parts
             named = {
@@ -61,8 +67,13 @@ def grades_table(
                 for mistake in part.mistakes
             }
             totals = [mark_text(entry.score), mark_text(entry.max)]
-            scores = [mark_text(parts[c].score) if c in parts else "" for c in columns]
-            write([entry.student, entry.name, entry.paper, *totals, *scores, "; ".join(named)])
+            waiting = entry.awaiting
+            scores = [
+                mark_text(parts[c].score) if c in parts and c not in waiting else ""
+                for c in columns
+            ]
+            row = [entry.student, entry.name, entry.paper, *totals, *scores, "; ".join(named)]
+            write([*row, " ".join(waiting)] if any_awaiting else row)
 
         yield add
 

@@ -16,6 +16,7 @@ _VERDICTS = {
     "wrong": "wrong",
     "blank": "no answer",
     "unreadable": "could not be read",
+    "awaiting": "awaiting marking",
 }
 
 
@@ -27,7 +28,11 @@ def verdict(mark: PartMark) -> str:
 
 def out_of(parts: list[PartMark]) -> str:
     score, most = total([part.score for part in parts]), total([part.max for part in parts])
-    return f"{typeset(rounded(score))} of {rounded(most)}"
+    waiting = [part for part in parts if part.status == "awaiting"]
+    if len(waiting) == len(parts) > 0:
+        return f"? of {rounded(most)}"
+    text = f"{typeset(rounded(score))} of {rounded(most)}"
+    return f"{text} so far" if waiting else text
 
 
 def solved_views(question: Question) -> list[View]:

@@ -1,6 +1,7 @@
 """What a class's marks add up to."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean, median, pstdev
 
@@ -12,7 +13,10 @@ from autograde.grading.statistics import PartStatistics, cronbach_alpha, histogr
 
 @dataclass(frozen=True)
 class Analysis:
-    """`mistakes` counts, for each mistake, the students who made it in each question."""
+    """`mistakes` counts, for each mistake, the students who made it in each question.
+
+    The students in `awaiting` have parts that wait for a person, and are in none of the figures.
+    """
 
     students: int
     most: float
@@ -27,10 +31,11 @@ class Analysis:
     students_by_mistake: Counter[str]
     resemblances: list[Resemblance]
     findings: list[Finding]
+    awaiting: Sequence[str] = ()
 
 
 def analyse(marker: Marker) -> Analysis:
-    """At least one student must have marks. The nodes of a question count as one part."""
+    """With nobody fully marked, the figures are 0. The nodes of a question count as one part."""
     resemblances = Resemblances()
     for paper in marker.papers:
         resemblances.add_paper(paper.number, marker.keys(paper.number))
@@ -39,7 +44,11 @@ def analyse(marker: Marker) -> Analysis:
     totals: list[float] = []
     mistakes: dict[str, Counter[str]] = {}
     by_mistake: Counter[str] = Counter()
+    awaiting: list[str] = []
     for marks in marker.students():
+        if marks.awaiting:
+            awaiting.append(marks.student)
+            continue
         questions = marks.variants(marker.keys)
         resemblances.add_student(marks, questions)
         totals.append(float(marks.score))
@@ -64,10 +73,10 @@ def analyse(marker: Marker) -> Analysis:
     return Analysis(
         students=len(totals),
         most=most,
-        mean=fmean(totals),
-        median=median(totals),
-        deviation=pstdev(totals),
-        histogram=histogram(totals, most),
+        mean=fmean(totals or [0]),
+        median=median(totals or [0]),
+        deviation=pstdev(totals or [0]),
+        histogram=histogram(totals, most) if totals else [],
         parts=[part_statistics(name, points[name], scores[name], totals) for name in scores],
         reliability=cronbach_alpha(list(scores.values())),
         reliability_by_question=cronbach_alpha(question_scores),
@@ -75,4 +84,5 @@ def analyse(marker: Marker) -> Analysis:
         students_by_mistake=by_mistake,
         resemblances=resemblances.found(),
         findings=marker.findings,
+        awaiting=awaiting,
     )

@@ -1,7 +1,9 @@
 """Which of all the stored rows count for each student."""
 
+import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from hashlib import sha256
 from itertools import groupby
 from pathlib import PurePath
 from typing import NamedTuple
@@ -21,6 +23,17 @@ class Finding(NamedTuple):
     column: str
     answer: str
     cause: str
+
+    @property
+    def place(self) -> str:
+        """The file, line, student and column, as far as they are known."""
+        line = f"line {self.line}" if self.line else ""
+        return ", ".join(filter(None, (self.file, line, self.student[:100], self.column)))
+
+    @property
+    def fingerprint(self) -> str:
+        """A name that the entry keeps while only its line changes."""
+        return sha256(json.dumps(self._replace(line="")).encode()).hexdigest()[:16]
 
 
 def finding(row: Response, column: str, answer: str, cause: str) -> Finding:

@@ -17,7 +17,7 @@ from autograde.grading.credit import exact
 from autograde.grading.marks import PartMark, StudentMarks
 from autograde.grading.matching import open_paper_notices
 from autograde.grading.scoring import mark_question
-from autograde.grading.stack import Stack
+from autograde.grading.stack import current_stack
 from autograde.question.model import Key, Posed
 from autograde.tables.roster import MAX_NAME_LENGTH
 from autograde.tree.numbers import Number
@@ -54,17 +54,19 @@ class Marker:
                 self._overrides.pop(change.student, None)
             elif isinstance(change, records.Override):
                 self._overrides.setdefault(change.student, {})[change.column] = change
-        withdrawals = [change for change in changes if isinstance(change, records.Withdraw)]
-        files = {change.source: change.loads for change in withdrawals if change.source}
+        self._settled = {
+            entry for c in changes if isinstance(c, records.Settle) for entry in c.entries
+        }
+        files = records.withdrawn_sources(history)
         loads = (
             (source, rows if number >= files.get(source, 0) else [])
             for number, (source, rows) in enumerate(chain(store.loads(only), extra))
         )
         self.papers = papers or store.papers()
-        self.stack = Stack(store, self.papers)
+        self.stack = current_stack(store, self.papers)
         gone = records.withdrawn_students(history)
         saved = chain(
-            store.sittings.saved(records.withdrawn_saves(history), only), self.stack.rows()
+            store.sittings.saved(records.withdrawn_saves(history), only), self.stack.rows(only)
         )
         self._attempts = Attempts(changes, self._trial_score)
         collation = collate(
@@ -73,8 +75,11 @@ class Marker:
             saved,
         )
         self._rows = collation.rows
-        self.findings: list[Finding] = [*self.stack.findings(), *collation.findings]
         self._notices = collation.notices + open_paper_notices(self._rows, self.papers)
+        self._waiting = self.stack.waiting_columns(only)
+        self.findings: list[Finding] = []
+        for entry in chain(self.stack.findings() if only is None else (), collation.findings):
+            self._review(entry)
         self._own = {paper.student: paper for paper in self.papers}
 
     @cached_property
@@ -94,6 +99,23 @@ class Marker:
     def students(self) -> Iterator[StudentMarks]:
         return map(self.mark, self.marked_ids())
 
+    def all_findings(self) -> list[Finding]:
+        """Mark everyone, and return each entry of the review list once."""
+        for _ in self.students():
+            pass
+        return list(dict.fromkeys(self.findings))
+
+    def is_any_awaiting(self) -> bool:
+        """Whether an answer on a scan waits to be typed in, and nothing else has supplied it."""
+        return any(
+            columns - counting(self._rows.get(student, []))[0].keys()
+            for student, columns in self._waiting.items()
+        )
+
+    def _review(self, entry: Finding) -> None:
+        if not self._settled or entry.fingerprint not in self._settled:
+            self.findings.append(entry)
+
     def keys(self, paper: int) -> list[tuple[Posed, Key]]:
         """A paper's questions, with every answer that has been accepted since."""
         questions = self._store.keys(paper, self._revisions)
@@ -103,7 +125,10 @@ class Marker:
         return questions
 
     def mark(self, student: str) -> StudentMarks:
-        rows = self._attempts.counting(self._rows.get(student, []), self.findings)
+        doubts: list[Finding] = []
+        rows = self._attempts.counting(self._rows.get(student, []), doubts)
+        for entry in doubts:
+            self._review(entry)
         return self._mark_rows(student, rows)
 
     def _trial_score(self, student: str, rows: list[Response]) -> Number:
@@ -124,7 +149,7 @@ class Marker:
             cause = (
                 f"this student's answers are marked on different papers, {codes}: check the codes"
             )
-            self.findings.append(finding(rows[-1], "", "", cause))
+            self._review(finding(rows[-1], "", "", cause))
         typed: dict[str, dict[str, str]] = {}
         for column, row in cells.items():
             question, _, part = column.partition(".")
@@ -137,6 +162,9 @@ class Marker:
             for part, mark in mark_question(posed, key, typed.get(posed.id, {})).items():
                 parts[f"{posed.id}.{part}"] = mark
             self._reweight(posed, parts)
+        for column in self._waiting.get(student, ()):
+            if column in parts and parts[column].status == "blank" and parts[column].max:
+                parts[column].status = "awaiting"
         for column, override in self._overrides.get(student, {}).items():
             if column in parts:
                 _override(parts[column], override.share)
@@ -145,16 +173,16 @@ class Marker:
                         f"the mark was overridden when the answer was {quote(override.answer)}, "
                         "and the override still counts: undo it, or make it again"
                     )
-                    self.findings.append(Finding("", "", student, column, text, cause))
+                    self._review(Finding("", "", student, column, text, cause))
 
         for column, row in cells.items():
             text = row.cells[column]
             if column not in parts:
                 cause = "this student's tree has no such part: check the row against the sheet"
-                self.findings.append(finding(row, column, text, cause))
+                self._review(finding(row, column, text, cause))
             elif parts[column].cause and parts[column].max:
                 cause = f"{quote(text)} {parts[column].cause}"
-                self.findings.append(finding(row, column, text, cause))
+                self._review(finding(row, column, text, cause))
         names = [own.name if own else "", *(row.name[:MAX_NAME_LENGTH] for row in reversed(rows))]
         name = next(filter(None, names), "")
         others = {q: self.papers[paper - 1].code for q, paper in papers.items() if paper != main}

@@ -11,7 +11,9 @@ from autograde.tree.numbers import Number, rounded, simplest
 
 T = TypeVar("T")
 
-Status: TypeAlias = Literal["right", "partial", "follow-through", "wrong", "blank", "unreadable"]
+Status: TypeAlias = Literal[
+    "right", "partial", "follow-through", "wrong", "blank", "unreadable", "awaiting"
+]
 
 
 @dataclass(slots=True)
@@ -72,6 +74,11 @@ class StudentMarks:
     @property
     def max(self) -> Number:
         return total([part.max for part in self.parts.values()])
+
+    @property
+    def awaiting(self) -> list[str]:
+        """The columns that wait for a person. Each counts as 0 in the score so far."""
+        return [column for column, part in self.parts.items() if part.status == "awaiting"]
 
     def variants(self, on_paper: Callable[[int], Sequence[T]]) -> list[T]:
         """For each question, what `on_paper` gives for it on the paper that was answered."""

@@ -1,6 +1,6 @@
 """The stack of scanned pages as it stands: whose each is, which count, and what is still to do.
 
-It is worked out afresh each time, so the order in which pages were scanned does not matter.
+It is worked out from all of them at once, so the order in which pages were scanned does not matter.
 """
 
 from collections.abc import Iterator, Sequence
@@ -109,6 +109,9 @@ class Stack:
                 if page.student in withdrawn:
                     page.is_withdrawn = page.number <= withdrawn[page.student].scans
             self._sort(papers)
+        self._by_student: dict[str, list[Page]] = {}
+        for page in self.pages:
+            self._by_student.setdefault(page.student, []).append(page)
 
     def _sort(self, papers: Sequence[Paper]) -> None:
         self._by_paper: dict[int, dict[int, Page]] = {}
@@ -137,8 +140,8 @@ class Stack:
             if not (page := next((p for p in pages.values() if ID_COLUMN in p.cells), None)):
                 continue
             if given := page.cells[ID_COLUMN]:
-                found = [p for _, p in directory.lookalikes(given, [""]) if not p.is_open]
-                claims[number] = found[0].student if len(found) == 1 else given
+                found = enrolled_as(given, directory)
+                claims[number] = found or given
                 if directory.has_roster and not found and ID_COLUMN not in page.notes:
                     self._queries[number] = (
                         f"has the id {given}, which is not on the roster: correct or confirm it "
@@ -160,9 +163,20 @@ class Stack:
                 )
         return {number: student for number, student in claims.items() if not sitters[student][1:]}
 
-    def rows(self) -> Iterator[tuple[int, Response]]:
+    def _pages_of(self, student: str | None) -> list[Page]:
+        return self.pages if student is None else self._by_student.get(student, [])
+
+    def waiting_columns(self, only: str | None = None) -> dict[str, set[str]]:
+        """For each student, or `only` one, the columns that a person has still to type in."""
+        found: dict[str, set[str]] = {}
+        for page in self._pages_of(only):
+            if columns := {place.column for place in page.waiting} - {ID_COLUMN}:
+                found.setdefault(page.student, set()).update(columns)
+        return found
+
+    def rows(self, only: str | None = None) -> Iterator[tuple[int, Response]]:
         """Each page's answers, after the number of files that were loaded before it was scanned."""
-        for page in self.pages:
+        for page in self._pages_of(only):
             if page.paper and page.counts:
                 cells = {column: text for column, text in page.cells.items() if column != ID_COLUMN}
                 row = Response(SOURCE, 0, page.student, page.paper.number, None, cells)
@@ -176,8 +190,14 @@ class Stack:
                 yield page, lacking
 
     def findings(self) -> Iterator[Finding]:
-        def about(page: Page, cause: str, column: str = "") -> Finding:
-            return Finding(page.scan.file, str(page.scan.index), page.student, column, "", cause)
+        return (entry for _, entry in self.findings_by_page())
+
+    def findings_by_page(self) -> Iterator[tuple[Page, Finding]]:
+        """Each entry for review, with the scan on which it can be settled."""
+
+        def about(page: Page, cause: str, column: str = "") -> tuple[Page, Finding]:
+            place = (page.scan.file, str(page.scan.index), page.student, column)
+            return page, Finding(*place, "", cause)
 
         for page in self.pages:
             if not (page.paper or page.is_set_aside or page.scan.cause == BLANK):
@@ -208,6 +228,28 @@ class Stack:
             if number in self._queries:
                 page = next(page for page in pages.values() if ID_COLUMN in page.cells)
                 yield about(page, f"scan {page.number} {self._queries[number]}")
+
+
+def enrolled_as(given: str, directory: Directory) -> str | None:
+    """The one student on the roster whom an id from a sheet stands for."""
+    found = [paper.student for _, paper in directory.lookalikes(given, [""]) if not paper.is_open]
+    if given in found:
+        return given
+    return found[0] if len(found) == 1 else None
+
+
+_latest: dict[object, Stack] = {}
+
+
+def current_stack(store: Store, papers: Sequence[Paper]) -> Stack:
+    """The stack of an exam, worked out again only if the exam has changed. Do not alter it."""
+    state = (store.path, store.exam, len(papers), len(store.corrections()), store.scans.extent())
+    stack = _latest.get(state)
+    if stack is None:
+        stack = Stack(store, papers)
+        _latest.clear()
+        _latest[state] = stack
+    return stack
 
 
 def pages_text(numbers: Sequence[int]) -> str:

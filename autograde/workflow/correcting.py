@@ -1,32 +1,36 @@
 """Corrections after marking. Each is stored with the marks that it changed, and can be undone."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 from msgspec.structs import asdict
 
+from autograde import remedies
 from autograde.blueprint.reading import MAX_POINTS
-from autograde.errors import ExamError, RequestError, quote, suggest
+from autograde.errors import ExamError, RequestError, after, quote, suggest
 from autograde.exam import records
 from autograde.exam.codes import find_paper
 from autograde.exam.records import Change, Correction, MarkChange, in_force
 from autograde.exam.store import Store, now, open_store, pack
 from autograde.files import AnyPath
 from autograde.grading.attempts import choice_of
+from autograde.grading.collating import Finding
 from autograde.grading.marker import Marker, parts_named
 from autograde.grading.marks import PartMark, StudentMarks, mark_text
+from autograde.grading.scoring import GATE_PENALTY
 from autograde.kinds import all_habits
 from autograde.kinds.making import reworked
-from autograde.parallel import no_progress
 from autograde.question.answers import Unreadable, plainest, read_answer
+from autograde.question.model import ChoiceField, Posed
 from autograde.search.rules import Ties, read_exact
 from autograde.tree.numbers import Number
 from autograde.words import listed
 from autograde.workflow.issuing import blueprint_of
-from autograde.workflow.marking import mark_class, source_of
+from autograde.workflow.loading import source_of
+from autograde.workflow.marking import write_results
 
 MAX_REASON = 2000
 
@@ -45,6 +49,7 @@ class Corrected:
     undone: bool
     marks: list[MarkChange]
     keys: Sequence[MarkChange] = ()
+    notices: Sequence[str] = ()
 
     @property
     def students(self) -> int:
@@ -69,21 +74,68 @@ class Corrections:
         with open_store(self._folder) as store, store.transaction(writes=False):
             return describe_history(store)
 
-    def override(self, student: str, column: str, points: object, *, reason: str) -> Corrected:
-        """Give one student this many points for one column."""
+    def override(
+        self, student: str, column: str, points: object, *, reason: str, penalty: bool = True
+    ) -> Corrected:
+        """Give one student this many points for one column.
+
+        A mark below the least that an answer could earn is a penalty, which `penalty` allows.
+        """
         if not reason.strip():
-            raise ExamError("an override needs a reason. Give one with --reason.")
+            raise ExamError(f"an override needs a reason. {remedies.GIVE_REASON}")
 
         def change(store: Store, marker: Marker) -> Change:
             marks = marker.mark(_known_student(student, marker))
             name = _known(column, list(marks.parts))
-            score, most = read_exact("the mark", points), marks.parts[name].max
+            most = marks.parts[name].max
+            least = most * _least_share(name, marks.variants(store.issued))
+            score = read_exact("the mark", points)
             # A part that is worth a third of a point shows as 0.3333, and may be typed so.
-            score = most if mark_text(score) == mark_text(most) else score
-            if not most or not -most <= score <= most:
-                raise ExamError(f"{name} is worth {mark_text(most)}. Give a mark within that.")
+            score = next(
+                (end for end in (most, least) if mark_text(end) == mark_text(score)), score
+            )
+            lowest = -most if penalty else least
+            if not most or not lowest <= score <= most:
+                raise ExamError(
+                    f"{name} is worth {mark_text(most)}. Give a mark within that, from "
+                    f"{mark_text(least)} to {mark_text(most)}."
+                )
+            if score < least:
+                notices.append(
+                    f"{mark_text(score)} is a penalty: no answer to {name} earns less than "
+                    f"{mark_text(least)}."
+                )
             share = str(Fraction(score, most))
             return records.Override(marks.student, name, share, marks.parts[name].answer)
+
+        notices: list[str] = []
+        done = self._apply(change, reason)
+        return replace(done, notices=[*notices[:1], *done.notices])
+
+    def settle(
+        self,
+        *,
+        student: str | None = None,
+        column: str | None = None,
+        file: str | None = None,
+        line: str | None = None,
+        fingerprint: str | None = None,
+        reason: str = "",
+    ) -> Corrected:
+        """Take the entries that match all that is given off the review list. No mark changes."""
+        wanted = (student, column, file, line, fingerprint)
+        if all(text is None for text in wanted):
+            raise ExamError("say which entries to settle: by student, column, file or line.")
+
+        def matches(entry: Finding) -> bool:
+            own = (entry.student, entry.column, entry.file, entry.line, entry.fingerprint)
+            return all(text in (None, value) for text, value in zip(wanted, own, strict=True))
+
+        def change(store: Store, marker: Marker) -> Change:
+            if not (found := list(filter(matches, marker.all_findings()))):
+                raise ExamError("no such entry is in review. It may be settled already.")
+            summary = listed([entry.place for entry in found], most=3)
+            return records.Settle(tuple(entry.fingerprint for entry in found), summary)
 
         return self._apply(change, reason)
 
@@ -191,10 +243,13 @@ class Corrections:
         def change(store: Store, marker: Marker) -> Change:
             history = store.corrections()
             standing = [entry.number for entry in in_force(history)]
+            unfinished = _unfinished_undo(store, history)
+            if unfinished and number in (None, unfinished.number):
+                return unfinished
             if number is None and standing:
                 return records.Undo(standing[-1])
             if number is None or not 1 <= number <= len(history):
-                raise ExamError("there is no such correction to undo. See `autograde history`.")
+                raise ExamError(f"there is no such correction to undo. {remedies.SEE_HISTORY}")
             if number in records.undone(history):
                 raise ExamError(f"correction {number} is already undone.")
             return records.Undo(number)
@@ -206,20 +261,62 @@ class Corrections:
             raise ExamError(f"the reason is over the limit of {MAX_REASON:,} characters.")
         reason = reason.encode(errors="replace").decode()
         with open_store(self._folder) as store:
-            with store.transaction(keep=not self._dry_run):
-                before, history = Marker(store), store.corrections()
-                entry = Correction(len(history) + 1, now(), make(store, before), reason)
-                keys = _rework(store, entry) if isinstance(entry.change, records.TieRule) else []
-                after = Marker(store, history=[*history, entry])
-                store.add_correction(entry, marks := _differences(before, after, entry.change))
-                text = describe(entry.change, store)
+            while (done := self._attempt(store, make, reason)) is None:
+                pass
             if not self._dry_run:
-                mark_class(store)
-                if records.tie_rules(history) != records.tie_rules([*history, entry]):
-                    from autograde.workflow.printing import PrintOptions, write_keys
+                stored = f"correction {done.number} ({done.change}) is stored"
+                with after(stored, "Then do the same again: that only finishes it."):
+                    write_results(store, jobs=self._jobs)
+        return done
 
-                    write_keys(store, PrintOptions().run(store, self._jobs), no_progress)
+    def _attempt(
+        self, store: Store, make: Callable[[Store, Marker], Change], reason: str
+    ) -> Corrected | None:
+        """Work a correction out, and store it. Returns None if the exam changed meanwhile.
+
+        The slow part only reads, so students who are saving answers never wait for it.
+        """
+        store.end_drafts(keep=False)
+        with store.transaction(writes=False):
+            extent, before, history = _extent(store), Marker(store), store.corrections()
+            entry = Correction(len(history) + 1, now(), make(store, before), reason)
+            if history and (history[-1].change, history[-1].reason) == (entry.change, reason):
+                notice = f"this is already correction {len(history)}, so nothing was added."
+                return replace(_described(history[-1], store, False), notices=[notice])
+            keys = _rework(store, entry) if isinstance(entry.change, records.TieRule) else []
+            marks = _differences(before, Marker(store, history=[*history, entry]), entry.change)
+            text = describe(entry.change, store)
+        if not self._dry_run:
+            with store.transaction():
+                if _extent(store) != extent:
+                    return None
+                store.end_drafts(keep=True)
+                store.add_correction(entry, marks)
+                store.receipts.add("correction stored", str(entry.number))
         return Corrected(entry.number, entry.made, text, reason, False, marks, keys)
+
+
+def _unfinished_undo(store: Store, history: list[Correction]) -> records.Undo | None:
+    """The latest correction, if it is an undo whose files could not be written."""
+    if len(history) in store.receipts.unwritten_corrections():
+        change = history[-1].change
+        return change if isinstance(change, records.Undo) else None
+    return None
+
+
+def _extent(store: Store) -> tuple[int, int, int]:
+    """How many corrections, loads and papers there are. A correction depends on all three."""
+    return len(store.corrections()), store.load_count(), store.paper_count()
+
+
+def _least_share(column: str, questions: Sequence[Posed]) -> Number:
+    """The least share of a part's points that any answer earns."""
+    for posed in questions:
+        for item in posed.items:
+            is_penalised = item.rule == "gate" and isinstance(item.field, ChoiceField)
+            if is_penalised and column == f"{posed.id}.{item.name}":
+                return -GATE_PENALTY
+    return 0
 
 
 def _known(name: str, known: Sequence[str]) -> str:
@@ -239,7 +336,7 @@ def _known_student(student: str, marker: Marker) -> str:
 
 
 def _rework(store: Store, entry: Correction) -> list[MarkChange]:
-    """Store each paper's questions again under the new rule, and list the keys that change."""
+    """Draft each paper's questions again under the new rule, and list the keys that change."""
     change, changed = entry.change, []
     assert isinstance(change, records.TieRule)
     specs = {
@@ -247,6 +344,7 @@ def _rework(store: Store, entry: Correction) -> list[MarkChange]:
         for position, spec in enumerate(blueprint_of(store.exam, str(store.path)).specs)
         if spec.id in change.questions
     }
+    store.start_drafts(entry.number)
     for paper in store.papers():
         questions = store.questions(paper.number)
         for position, spec in specs.items():
@@ -258,7 +356,7 @@ def _rework(store: Store, entry: Correction) -> list[MarkChange]:
                     f"{spec.id} cannot be reworked on paper {paper.code}: {error}. Name the other "
                     f"questions with --question, and drop or override {spec.id}."
                 ) from None
-            store.add_revision(entry.number, paper.number, position, pack(new))
+            store.add_draft(paper.number, position, pack(new))
             changed += [
                 MarkChange(paper.student, f"{spec.id}.{part}", was[0], new.key.accepted[part][0])
                 for part, was in old.key.accepted.items()
@@ -271,6 +369,8 @@ def _differences(before: Marker, after: Marker, change: Change) -> list[MarkChan
     def shown(mark: PartMark | StudentMarks | None) -> str:
         return "no mark" if mark is None else f"{mark_text(mark.score)} of {mark_text(mark.max)}"
 
+    if isinstance(change, records.Settle):
+        return []
     was, now_marked = dict.fromkeys(before.marked_ids()), dict.fromkeys(after.marked_ids())
     only = change.student if isinstance(change, records.Override | records.Withdraw) else ""
     rows = []
@@ -305,6 +405,8 @@ def describe(change: Change, store: Store) -> str:
             return f"Mark {listed(questions)} under ties = {ties}"
         case records.AttemptChoice(rule):
             return f"Count each student's {rule} attempt"
+        case records.Settle(_, summary):
+            return f"Settle the review of {summary}"
         case records.Undo(number):
             return f"Undo correction {number}"
     raise AssertionError(change)
@@ -313,7 +415,9 @@ def describe(change: Change, store: Store) -> str:
 def describe_history(store: Store) -> list[Corrected]:
     history = store.corrections()
     undone = records.undone(history)
-    return [
-        Corrected(n, made, describe(change, store), reason, n in undone, store.mark_changes(n))
-        for n, made, change, reason in history
-    ]
+    return [_described(entry, store, entry.number in undone) for entry in history]
+
+
+def _described(entry: Correction, store: Store, is_undone: bool) -> Corrected:
+    text, marks = describe(entry.change, store), store.mark_changes(entry.number)
+    return Corrected(entry.number, entry.made, text, entry.reason, is_undone, marks)

@@ -9,13 +9,15 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from autograde.errors import ExamError, ScanError
+from autograde.errors import Confirm, ExamError, ScanError, quote
 from autograde.exam.codes import find_paper
+from autograde.exam.records import Paper
 from autograde.exam.scans import FOLDER, PAGE, SET_ASIDE
 from autograde.exam.sheets import ID_COLUMN
 from autograde.exam.store import Store, open_store
 from autograde.files import AnyPath
-from autograde.grading.stack import Page, Stack
+from autograde.grading.matching import Directory
+from autograde.grading.stack import Page, Stack, enrolled_as
 from autograde.parallel import Progress, in_order, no_progress
 from autograde.question.typed import MAX_ANSWER_LENGTH
 from autograde.tables.roster import Student, student_fault
@@ -174,8 +176,13 @@ def _page(pages: Sequence[Page], number: int) -> Page:
     return pages[number - 1]
 
 
-def assign(folder: AnyPath, number: int, student: str, page: int) -> None:
-    """Say whose page an unidentified scan is. Its answers are then typed in from its picture."""
+def assign(
+    folder: AnyPath, number: int, student: str, page: int, *, confirm: Confirm | None = None
+) -> None:
+    """Say whose page an unidentified scan is. Its answers are then typed in from its picture.
+
+    `confirm` is told first if another scan already counts as that page.
+    """
     with open_store(Path(folder)) as store, store.transaction():
         papers = store.papers()
         pages = Stack(store, papers).pages
@@ -187,6 +194,13 @@ def assign(folder: AnyPath, number: int, student: str, page: int) -> None:
         paper = sat or find_paper(papers, student)
         if not (printings := store.scans.printings_of(paper.number, page)):
             raise ExamError(f"paper {paper.code} has no page {page}. See the foot of the sheet.")
+        rivals = [p for p in pages if p.counts and (p.paper, p.page) == (paper, page)]
+        if confirm and rivals and rivals[0].number != number:
+            doubt = (
+                f"Page {page} of {rivals[0].student} is already read, from {rivals[0].name}. Only "
+                f"the earlier of the two counts, which is scan {min(number, rivals[0].number)}."
+            )
+            confirm([doubt])
         store.scans.add_notes(number, {PAGE: str(printings[-1]), SET_ASIDE: ""})
 
 
@@ -198,15 +212,23 @@ def set_aside(folder: AnyPath, number: int, *, undo: bool = False) -> None:
 
 
 def type_in(
-    folder: AnyPath, answers: Mapping[int, Mapping[str, str]], *, replaces: bool = True
+    folder: AnyPath,
+    answers: Mapping[int, Mapping[str, str]],
+    *,
+    replaces: bool = True,
+    confirm: Confirm | None = None,
 ) -> list[str]:
     """Store what a person read on some scans, by each one's number and then by column.
 
     Unless it `replaces`, it leaves what another has typed, and returns where the two differ.
+    `confirm` is told first of any id that is not on the roster.
     """
     taken: list[str] = []
     with open_store(Path(folder)) as store, store.transaction():
-        pages = {page.number: page for page in Stack(store, store.papers()).pages}
+        papers = store.papers()
+        pages = {page.number: page for page in Stack(store, papers).pages}
+        if confirm and (doubts := _unknown_ids(answers, pages, papers)):
+            confirm(doubts)
         for number, cells in answers.items():
             known = {place.column for place in pages[number].places} if number in pages else set()
             for column, text in cells.items():
@@ -220,3 +242,23 @@ def type_in(
             new = {c: t for c, t in cells.items() if c not in notes or (replaces and notes[c] != t)}
             store.scans.add_notes(number, new)
     return taken
+
+
+def _unknown_ids(
+    answers: Mapping[int, Mapping[str, str]], pages: Mapping[int, Page], papers: Sequence[Paper]
+) -> list[str]:
+    """A warning for each newly typed id that does not point to one student on the roster."""
+    typed = {
+        number: cells[ID_COLUMN]
+        for number, cells in answers.items()
+        if number in pages
+        and cells.get(ID_COLUMN) not in (None, "", pages[number].notes.get(ID_COLUMN))
+    }
+    if not typed or not (directory := Directory(papers)).has_roster:
+        return []
+    return [
+        f"The id {quote(text)} on scan {number} is not on the roster, so its marks would go to "
+        "a new student of that id."
+        for number, text in typed.items()
+        if enrolled_as(text, directory) is None
+    ]

@@ -1,0 +1,199 @@
+"""Reading files of answers into rows for the store, and noticing a file that is a slip."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path, PurePath
+
+from msgspec.json import encode
+
+from autograde import remedies
+from autograde.errors import Confirm, TableError
+from autograde.exam.records import Response, withdrawn_sources
+from autograde.exam.store import Store
+from autograde.files import AnyPath
+from autograde.formats.sheets import key_cells
+from autograde.grading.matching import Directory, Matcher
+from autograde.grading.returning import Returns, find_code
+from autograde.tables.answer_rows import read_answers
+from autograde.words import listed
+
+# Fewer rows than this may all be right to the letter without being a copy of the key.
+_ROWS_OF_A_KEY = 5
+
+
+@dataclass(frozen=True)
+class AnswerFile:
+    """A file that stands for `source`, such as an upload that is a new version of an earlier one.
+
+    With `is_presumed`, only its name says that it is that source.
+    """
+
+    path: Path
+    source: str
+    is_presumed: bool = False
+
+
+@dataclass(frozen=True)
+class LoadedFile:
+    """The rows of one version of a file. Files with the same rows have the same `digest`."""
+
+    source: str
+    rows: list[Response]
+    digest: str
+
+
+def source_of(path: Path, store: Store) -> str:
+    """A file's identity. One inside the exam folder keeps it when the folder is moved."""
+    full, folder = path.resolve(), store.path.resolve().parent
+    source = full.relative_to(folder).as_posix() if full.is_relative_to(folder) else str(full)
+    return source.encode(errors="replace").decode()
+
+
+class Loader:
+    """Reads the files of one command. `notices` gathers what the user should know of them."""
+
+    def __init__(
+        self,
+        store: Store,
+        *,
+        mapping: Mapping[str, str] | None,
+        id_column: str | None,
+        encoding: str | None,
+    ) -> None:
+        self._store, self._directory = store, Directory(store.papers())
+        self._mapping, self._id_column, self._encoding = mapping, id_column, encoding
+        self.notices: list[str] = []
+        self._doubts: list[str] = []
+
+    def load(
+        self, given: Sequence[AnyPath | AnswerFile], *, keep: bool, confirm: Confirm | None
+    ) -> list[LoadedFile]:
+        """Store the files that hold anything new if `keep`, and otherwise return them."""
+        files = [self._read(file) for file in given]
+        if keep and self._doubts:
+            if confirm:
+                confirm(self._doubts)
+            self.notices += self._doubts
+        with self._store.transaction(writes=keep and bool(files)):
+            new = self._new_among(files)
+            if not keep:
+                return new
+            for file in new:
+                self._store.add_load(file.source, file.digest, file.rows)
+        return []
+
+    def _read(self, given: AnyPath | AnswerFile) -> LoadedFile:
+        store = self._store
+        file = given
+        if not isinstance(file, AnswerFile):
+            file = AnswerFile(Path(file), source_of(Path(file), store))
+        path, source = file.path, file.source
+        if source == "grades.csv":
+            raise TableError(f"{path} holds marks, not answers. Give the filled-in answers.csv.")
+        table = read_answers(
+            path,
+            store.columns(),
+            mapping=self._mapping,
+            id_column=self._id_column,
+            encoding=self._encoding,
+            find_code=find_code,
+        )
+        if table.attempts:
+            returns = Returns(store, self._directory, table.attempts)
+            matcher, rows = returns.matcher, list(returns.responses(source))
+            self._note_questions_left_out(path, rows)
+        else:
+            matcher = Matcher(self._directory, table.rows, store.has_guests())
+            rows = [matcher.response(row, source) for row in table.rows]
+        self.notices += table.notices + matcher.notices(str(path))
+        if not rows:
+            self.notices.append(f"{path} has no answers in it.")
+        if self._is_the_key(path, rows):
+            self._doubts.append(
+                f"{path} is the key, and storing it gives it as everyone's answers. Before you "
+                f"grade real ones, set it aside with {remedies.WITHDRAW_FILE}."
+            )
+        if file.is_presumed and self._is_another_file(source, rows):
+            self._doubts.append(
+                f"{path} has nothing in common with the earlier file of that name, yet would be "
+                "taken for a new version of it, so that its empty cells clear stored answers. If "
+                "it is another marker's file, store it as a separate one."
+            )
+        rows += [Response(source, 0, "", None, None, {}, doubt) for doubt in table.doubts]
+        return LoadedFile(source, rows, _digest(rows))
+
+    def _new_among(self, files: Sequence[LoadedFile]) -> list[LoadedFile]:
+        """The files that hold anything new."""
+        digests, new = self._store.latest_digests(), []
+        withdrawn = withdrawn_sources(self._store.corrections())
+        silent = {s.name for s in self._store.sources() if s.last_load <= withdrawn.get(s.name, 0)}
+        for file in files:
+            # A copy under a new name is the same file. An edit back to an earlier state is not.
+            earlier = [file.source] if file.source in digests else list(digests)
+            same = [source for source in earlier if digests[source] == file.digest]
+            if not same and (file.rows or file.source in digests):
+                digests[file.source] = file.digest
+                new.append(file)
+            elif same and file.rows:
+                notice = f"{PurePath(file.source).name} was loaded before; nothing changes."
+                if silent.issuperset(same):
+                    notice += f" It is withdrawn, and comes back with {remedies.UNDO}."
+                self.notices.append(notice)
+        return new
+
+    def _note_questions_left_out(self, path: Path, rows: Sequence[Response]) -> None:
+        drawn = {column.partition(".")[0] for row in rows if row.paper for column in row.cells}
+        if absent := [posed.id for posed in self._store.issued(1) if posed.id not in drawn]:
+            self.notices.append(
+                f"{path} has no answers to {listed(absent)}. If that was not in the quiz, "
+                f"take its parts out with {remedies.DROP}."
+            )
+
+    def _is_the_key(self, path: Path, rows: Sequence[Response]) -> bool:
+        if not rows or (len(rows) < _ROWS_OF_A_KEY and "key" not in path.stem.lower()):
+            return False
+        return all(map(self._is_a_key_row, rows))
+
+    def _is_a_key_row(self, row: Response) -> bool:
+        """Whether it is the key to the letter, as that was issued or as it now stands."""
+        if row.paper is None or row.is_drawn:
+            return False
+        given = {column: text.removeprefix("'") for column, text in row.cells.items() if text}
+        for revisions in (None, ()):
+            questions = self._store.keys(row.paper, revisions)
+            if given == {c: text for q in questions for c, text in key_cells(*q).items()}:
+                return True
+        return False
+
+    def _is_another_file(self, source: str, rows: Sequence[Response]) -> bool:
+        """Whether no row is as it was in the source's last version, and no answer is replaced."""
+        earlier: list[Response] = []
+        for name, loaded in self._store.loads():
+            if name == source:
+                earlier = loaded
+        if not (_answered(earlier) and _answered(rows)):
+            return False
+        is_any_row_kept = not _contents(earlier).isdisjoint(_contents(rows))
+        return not is_any_row_kept and _answered(earlier).isdisjoint(_answered(rows))
+
+
+def _answered(rows: Sequence[Response]) -> set[tuple[str, str]]:
+    """Each student and column that has an answer."""
+    return {(row.student, column) for row in rows for column, text in row.cells.items() if text}
+
+
+def _contents(rows: Sequence[Response]) -> set[frozenset[tuple[str, str]]]:
+    """The answers of each row, whoever's they are. A row in review also holds its paper code."""
+    return {
+        frozenset((c, text) for c, text in row.cells.items() if text and c != "paper")
+        for row in rows
+    }
+
+
+def _digest(rows: Sequence[Response]) -> str:
+    content = sha256()
+    for row in rows:
+        fields = (row.student, row.paper, row.submitted, row.cells, row.problem, row.name)
+        content.update(encode((*fields, row.has_code)))
+    return content.hexdigest()

@@ -1,0 +1,77 @@
+"""What a change of the schedule does that its author may not have meant."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from autograde import remedies
+from autograde.exam.records import now
+from autograde.exam.schedule import FEEDBACK_WORDS, Schedule, local_time
+from autograde.exam.store import Store
+from autograde.words import listed
+
+
+def schedule_warnings(store: Store, old: Schedule, new: Schedule) -> list[str]:
+    seen_key = [p.student for p in store.papers() if store.sittings.progress(p.number).has_seen_key]
+    return [
+        *_fixed_extensions(old, new),
+        *_early_solutions(store, new, seen_key),
+        *_shut_out(old, new, seen_key),
+    ]
+
+
+def _minutes(start: str, end: str) -> str:
+    span = datetime.fromisoformat(end) - datetime.fromisoformat(start)
+    return f"{round(span.total_seconds() / 60):,}"
+
+
+def _fixed_extensions(old: Schedule, new: Schedule) -> Iterator[str]:
+    """A student's own closing time stays put when the class's moves."""
+    if not old.closes or old.closes == new.closes:
+        return
+    changes = [
+        f"{student} from {_minutes(old.closes, own.closes)} to {_minutes(new.closes, own.closes)}"
+        for student, own in new.extensions.items()
+        if own.closes
+    ]
+    if changes:
+        yield (
+            "An extension with a fixed closing time does not move, so the extra minutes change: "
+            f"{listed(changes, most=5)}. For time that follows the class's, use "
+            f"{remedies.GIVE_EXTRA}."
+        )
+
+
+def _early_solutions(store: Store, new: Schedule, seen_key: list[str]) -> Iterator[str]:
+    """Solutions that some students can have while others are still answering."""
+    if new.has_closed_for_all(now()):
+        return
+    if new.feedback not in FEEDBACK_WORDS:
+        last = max([new.closes, *map(new.closes_for, new.extensions)])
+        if new.closes and new.feedback >= last:
+            return
+        until = f"until {local_time(last)}" if new.closes else "after that"
+        risk = f"Feedback is released at {local_time(new.feedback)}, but some can answer {until}."
+        is_always_told = bool(new.closes)
+    elif new.feedback in ("now", "submit"):
+        risk, is_always_told = "Students who finish see the solutions while others answer.", False
+    elif seen_key:
+        risk, is_always_told = "Some students have seen the solutions already.", False
+    else:
+        return
+    remedy = "" if seen_key else " Release feedback at the close, which waits for every extension."
+    if shared := store.shared_questions():
+        yield (
+            f"{risk} Students share a tree in {listed(shared, most=5)}, so its key can be passed "
+            f"on.{remedy}"
+        )
+    elif is_always_told:
+        yield f"{risk}{remedy}"
+
+
+def _shut_out(old: Schedule, new: Schedule, seen_key: list[str]) -> Iterator[str]:
+    is_later = bool(old.closes) and (not new.closes or new.closes > old.closes)
+    if seen_key and (is_later or new.attempts > old.attempts):
+        yield (
+            f"This does not reopen the papers of those who have seen the solutions: "
+            f"{listed(seen_key, most=5)}. An extension of their own does."
+        )
