@@ -4,10 +4,13 @@ import random
 from fractions import Fraction
 
 import pytest
+import sympy
 from conftest import marked, variants
 
 from autograde.question.answers import Unreadable, read_answer
+from autograde.question.formulas import parse_formula, value_of
 from autograde.question.model import RangeField
+from autograde.question.surds import terms_of
 
 
 def one(keys):
@@ -42,15 +45,21 @@ def read_range(text, integer=False):
                 "-infinity < x <= 2",
                 "2 or less",
                 "for all x <= 2",
+                r"(-\infty, 2]",
+                r"x \leq 2",
+                r"$x\le\frac{4}{2}$",
+                r"\(x \in \left(-\infty,\, 2\right]\)",
+                r"\{x \in \mathbb{R} \mid x \leqslant 2\}",
+                r"x \lt 2\text{or}x=2",
             ],
         ),
-        ("x > -2.5", ["x>-2,5", "]-2,5;+∞[", "(-5/2, oo)", "−2.5 < x"]),
+        ("x > -2.5", ["x>-2,5", "]-2,5;+∞[", "(-5/2, oo)", "−2.5 < x", r"x>-\tfrac52", "x>-2{,}5"]),
         ("1 < x <= 4", ["(1,4]", "4>=x>1", "x>1 and x<=4", "x > 1, x ≤ 4", "(x>1) & (x<=4)"]),
         ("x < 1 or x >= 4", ["(-inf,1) U [4,inf)", "x>=4, x<1", "(-∞,1)∪[4,∞)", "x<1 || x>=4"]),
-        ("x < 3 or x > 3", ["x != 3", "x ≠ 3"]),
+        ("x < 3 or x > 3", ["x != 3", "x ≠ 3", r"x \neq 3", r"(-\infty,3) \cup (3,+\infty)"]),
         ("x = 3", ["3", "{3}", "[3,3]", "x==3"]),
         ("any x", ["any", "all x", "ℝ", "(-inf, inf)", "all real numbers", "always"]),
-        ("none", ["∅", "never", "no x", "{}", "x<1 and x>2"]),
+        ("none", ["∅", "never", "no x", "{}", "x<1 and x>2", r"\emptyset", "x<-inf", "(1,1]"]),
     ],
 )
 def test_the_spellings_of_a_range_are_one_answer(plain, spellings):
@@ -82,6 +91,9 @@ def test_integer_ranges_are_compared_as_integers():
         " or ".join(f"x!={n}" for n in range(25)),
         "(" * 500 + "x<1" + ")" * 500,
         "1 2",
+        "x<" + "7" * 800,
+        r"x \nleq 2",
+        r"x < 2\frac{1}{2}",
     ],
 )
 def test_a_doubtful_range_goes_to_review(text):
@@ -122,6 +134,12 @@ def test_random_ranges_hold_where_python_says():
         ("if x<3 then 3; else if x<7 then x; else 7", 2),
         ("3 if x<3 else x if x<7 else 7", 2),
         ("3 if x<3\nx if 3<=x<7\n7 otherwise", 2),
+        (r"$\max\left\{3, \min(x, \frac{14}{2})\right\}$", 2),
+        (
+            "f(x) = \\begin{cases}\n3, & x < 3 \\\\\nx & \\text{if } 3 \\le x \\le 7 \\\\\n"
+            "7 & \\text{otherwise}\n\\end{cases}",
+            2,
+        ),
         ("max(3, x)", 0),
         ("max(3, min(x, 7.01))", 0),
         ("7", 0),
@@ -154,6 +172,11 @@ def test_an_integer_function_needs_no_values_in_between():
         ("even", "(2b)^(d/2) - 1", "wrong"),
         ("odd", "(b+1) b^((d-1)/2) - 1", "right"),
         ("odd", "b^(d/2)(√b + 1/√b) - 1", "right"),
+        ("any", r"$b^{\left\lceil\frac{d}{2}\right\rceil}+b^{\lfloor\frac d2\rfloor}-1$", "right"),
+        ("even", r"2 \cdot \sqrt{b^{d}} - 1", "right"),
+        ("even", r"\frac{2b^{\frac{d}{2}+1}}{b} - 1", "right"),
+        ("even", r"b^{d/2}/\frac{1}{2} - 1", "right"),
+        ("even", "".join(f"(1+√{n})" for n in (2, 3, 5, 7, 11, 13, 17, 19, 23, 29)), "unreadable"),
         ("even", "9**9**9**9", "wrong"),
         ("even", "1/(b-b)", "wrong"),
         ("even", "2b^d/2 - 1", "unreadable"),
@@ -169,12 +192,61 @@ def test_formulas(parity, text, status):
     assert marked(one(f'{FORMULA}parity = "{parity}"'), "formula", text).status == status
 
 
+def test_sums_of_roots_are_worked_out_as_sympy_does():
+    rng = random.Random(0)
+
+    def drawn(depth):
+        if not depth:
+            top, bottom = rng.randint(1, 50), rng.randint(1, 4)
+            return f"√({top}/{bottom})", sympy.sqrt(sympy.Rational(top, bottom))
+        (left, x), (right, y), (root, z) = drawn(depth - 1), drawn(depth - 1), drawn(0)
+        return rng.choice(
+            [
+                (f"({left}+{right})", x + y),
+                (f"({left}-{right})", x - y),
+                (f"({left}*{right})", x * y),
+                (f"({left}/{root}^3)", x / z**3),
+                (f"min({left},{right})", min(x, y)),
+                (f"ceil({left}-{right})", sympy.ceiling(x - y)),
+            ]
+        )
+
+    for _ in range(60):
+        text, expected = drawn(2)
+        terms = terms_of(value_of(parse_formula(text, "", ""), {}))
+        assert sum(sympy.sqrt(root) * factor for root, factor in terms) == expected.expand(), text
+
+
+def test_random_functions_are_right_where_python_says():
+    rng, question, scores = random.Random(0), one(CLAMP), set()
+
+    def formula(depth):
+        if not depth:
+            return rng.choice(["x", "x", "3", "7", "5"])
+        return (
+            f"{rng.choice(['min', 'max'])}({formula(depth - 1)}, {formula(rng.randrange(depth))})"
+        )
+
+    for _ in range(400):
+        when = f"x {rng.choice(['<', '<=', '>', '>=', '!='])} {rng.choice([3, 5, 7])}"
+        text = f"{formula(rng.randint(0, 2))} if {when} else {formula(rng.randint(1, 2))}"
+        points = [Fraction(n, 2) for n in range(20)]
+        is_same = all(eval(text, {"x": x}) == max(3, min(x, 7)) for x in points)
+        scores.add(score := marked(question, "function", text).score)
+        assert score == (2 if is_same else 0), text
+    assert scores == {0, 2}
+
+
 @pytest.mark.parametrize(
     ("part", "text", "status"),
     [
         ("N5-in", "−∞, 4", "right"),
         ("N5-in", "[-inf; 4.0]", "right"),
         ("N5-in", "beta = 4, alpha = -infinity", "right"),
+        ("N5-in", r"$\alpha = -\infty,\ \beta = 4$", "right"),
+        ("N7-in", r"\times", "right"),
+        ("cuts", r"N_5 \to L_4, N_{7}", "right"),
+        ("line", r"N_1 \rightarrow N_2 \rightarrow N_4 \rightarrow L_2", "right"),
         ("N5-in", "4, -inf", "wrong"),
         ("N5-in", "4", "unreadable"),
         ("N7-in", "x", "right"),

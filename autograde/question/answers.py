@@ -52,8 +52,10 @@ Answer: TypeAlias = Amount | frozenset[int] | str
 Reading: TypeAlias = Answer | Unreadable | None
 
 NOT_REACHED = Amount(None)
+# How the cause begins when reading fails in a way that no reader foresaw.
+READER_FAULT = "could not be read, through a fault in autograde"
 
-
+_LINE_BREAK = re.compile(r"(?:[,;]|(?<!\s))\s*\n\s*")
 _NAMED = re.compile(r"(?:(?:the )?(?:root )?value|root|v|n\d+|answer)(?: ?[=:] ?| is | ?(?=[<>]))")
 _SIGNS = {
     **dict.fromkeys(("<=", "=<", "< =", "at most"), "<="),
@@ -62,34 +64,40 @@ _SIGNS = {
 
 
 def read_answer(text: str, field: Field, figure: Figure) -> Reading:
-    """What `text` says as an answer in `field`, about the tree `figure`."""
-    if isinstance(field, NumberField | VectorField):
-        return read_amount(text, field)
+    """What `text` says as an answer in `field`, about the tree `figure`. It never raises."""
     try:
-        if not (tidy := tidied(text)):
-            return None
-        if options := options_of(field):
-            return read_options(tidy, options)
-        if isinstance(field, ChoiceField):
-            return read_moves(tidy, figure)
-        if isinstance(field, SubsetField):
-            return read_leaves(tidy, figure)
-        if isinstance(field, EdgesField):
-            return read_edges(tidy, figure)
-        if isinstance(field, ListField):
-            return read_list(tidy, field, figure)
-        # These bring in sympy, which takes longer to load than most commands take to run.
-        from autograde.question import formulas, functions, ranges
-
-        if isinstance(field, RangeField):
-            return write_range(ranges.read_range(tidy, field.letter, field.integer), field.letter)
-        if isinstance(field, FormulaField):
-            return formulas.read_formula(text, field)
-        tidy = tidied(re.sub(r"[,;]?\s*\n\s*", "; ", text.strip()))
-        functions.read_function(tidy, field)
-        return tidy
+        return _read(text, field, figure)
     except CannotRead as error:
         return Unreadable(str(error))
+    except Exception as error:
+        return Unreadable(f"{READER_FAULT} ({type(error).__name__})")
+
+
+def _read(text: str, field: Field, figure: Figure) -> Reading:
+    if isinstance(field, NumberField | VectorField):
+        return read_amount(text, field)
+    if not (tidy := tidied(text)):
+        return None
+    if options := options_of(field):
+        return read_options(tidy, options)
+    if isinstance(field, ChoiceField):
+        return read_moves(tidy, figure)
+    if isinstance(field, SubsetField):
+        return read_leaves(tidy, figure)
+    if isinstance(field, EdgesField):
+        return read_edges(tidy, figure)
+    if isinstance(field, ListField):
+        return read_list(tidy, field, figure)
+    # These bring in a parser, which most exams never need.
+    from autograde.question import formulas, functions, ranges
+
+    if isinstance(field, RangeField):
+        return write_range(ranges.read_range(tidy, field.letter, field.integer), field.letter)
+    if isinstance(field, FormulaField):
+        return formulas.read_formula(text, field)
+    tidy = tidied(_LINE_BREAK.sub("; ", text.strip()))
+    functions.read_function(tidy, field)
+    return tidy
 
 
 @lru_cache(maxsize=8192)
@@ -109,8 +117,8 @@ def read_amount(text: str, field: NumberField | VectorField) -> Amount | Unreada
             tidy = tidy[named.end() :]
         if isinstance(field, VectorField):
             return Amount(_vector(tidy, field.size))
-        tidy = re.sub(r"(.*) or (?:less|lower|below)$", r"<=\1", tidy)
-        tidy = re.sub(r"(.*) or (?:more|higher|above)$", r">=\1", tidy)
+        tidy = re.sub(r"^(.*) or (?:less|lower|below)$", r"<=\1", tidy)
+        tidy = re.sub(r"^(.*) or (?:more|higher|above)$", r">=\1", tidy)
         for spelling, sign in _SIGNS.items():
             if tidy.startswith(spelling):
                 return Amount(typed_number(tidy.removeprefix(spelling).strip()), sign)

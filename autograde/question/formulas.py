@@ -1,25 +1,35 @@
 """Reading a formula, and telling whether two are the same.
 
-Typed text is parsed by a grammar of our own and never reaches `sympify`. It is worked out in
-sympy's exact numbers, one operation at a time, so that a huge power is refused before it is tried.
+Typed text is parsed by a grammar of our own and worked out in exact numbers, one operation at a
+time. Each operation is charged for before it is tried, so no formula can take long.
 """
 
-import operator
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
 from functools import cache, lru_cache
 from itertools import product
+from math import prod
 from typing import Any
 
-import sympy
 from lark import Lark, Tree, UnexpectedInput
 
+from autograde.question import surds
+from autograde.question.latex import from_latex
 from autograde.question.model import FormulaField
+from autograde.question.surds import Exact, Surd
 from autograde.question.typed import CannotRead, tidied, typed_number
 
 MAX_LENGTH = 200
 _MAX_BITS = 2000
 _MAX_ROOT_BITS = 200
+# What a formula may cost at all its points together, counted in operations on small whole numbers.
+# It is a count and not a time, so that an answer gets the same mark on every machine.
+_MAX_COST = 12_000
+_FRACTION_COST = 3
+_ROOT_COST = 4
+_BITS_PER_COST = 200
+_TOO_INTRICATE = "is too intricate to work out: simplify it"
 
 _GRAMMAR = r"""
 ?start: sum
@@ -39,8 +49,7 @@ NUMBER: /\d*\.?\d+/
 LETTER: /[a-z]/
 %ignore " "
 """
-_SIGNS = str.maketrans({"×": "*", "·": "*", "⋅": "*", "²": "^2", "³": "^3", "ᵈ": "^d", "$": ""})
-_LATEX = {"lceil": "⌈", "rceil": "⌉", "lfloor": "⌊", "rfloor": "⌋", "cdot": "*", "times": "*"}
+_SIGNS = str.maketrans({"×": "*", "·": "*", "⋅": "*", "²": "^2", "³": "^3", "ᵈ": "^d"})
 
 
 class Undefined(Exception):
@@ -71,7 +80,7 @@ def parse_formula(text: str, letters: str, example: str) -> Any:
 
 def read_formula(text: str, field: FormulaField) -> str:
     """The formula, tidied. Raises `CannotRead`."""
-    text = re.sub(r"\\([a-z]+)", lambda m: _LATEX.get(m[1], m[0]), text.translate(_SIGNS))
+    text = from_latex(text, is_formula=True).translate(_SIGNS)
     text = re.sub(r"^[a-z]+(\([a-z, ]+\))? ?= ?", "", tidied(text)).replace("**", "^")
     if re.match(r"[oθ] ?\(", text):
         raise CannotRead("is an order of growth, not an exact count")
@@ -81,63 +90,143 @@ def read_formula(text: str, field: FormulaField) -> str:
         raise CannotRead("does not show where its exponent ends: add brackets, as in b^(d/2)")
     if "^" not in text and re.search(rf"{field.letters[0]}[({field.letters[-1]}⌈⌊]", text):
         raise CannotRead("may have lost a superscript: write a power with ^, as in b^(d/2)")
-    _parsed(text, field)
+    _values(text, field)
     return text
 
 
-def _parsed(text: str, field: FormulaField) -> Any:
-    return parse_formula(text, field.letters, f"2*{field.letters[0]}^({field.letters[-1]}/2)")
-
-
 def value_of(node: Tree[Any], at: Mapping[str, Any]) -> Any:
-    """The exact value where each letter is a sympy number. Raises `Undefined`."""
-    if node.data == "number":
-        number = typed_number(str(node.children[0]))
-        return sympy.Rational(number.numerator, number.denominator)
-    if node.data == "letter":
-        return at[str(node.children[0])]
-    if node.data in ("min", "max"):
-        [listing] = node.children
-        return (min if node.data == "min" else max)(value_of(c, at) for c in listing.children)
-    values = [value_of(child, at) for child in node.children]
-    if node.data == "sqrt":
-        return _power(values[0], sympy.Rational(1, 2))
-    if node.data == "power":
-        return _power(*values)
-    if node.data in ("ceil", "floor"):
-        return (sympy.ceiling if node.data == "ceil" else sympy.floor)(values[0])
-    if node.data in ("truediv", "floordiv") and (not values[1].is_Rational or values[1] == 0):
-        return _over_root(values[0], values[1], node.data == "floordiv")
-    return sympy.expand(getattr(operator, node.data)(*values))
+    """The exact value where each letter is a rational number.
+
+    Raises `Undefined`, or `CannotRead` if it is too much work.
+    """
+    [value] = _Working([{letter: Fraction(number) for letter, number in at.items()}]).values(node)
+    return value
 
 
-def _over_root(top: Any, bottom: Any, floored: bool) -> Any:
-    if bottom == 0 or bottom.is_Add or floored:
-        raise Undefined
-    return sympy.expand(top / bottom)
-
-
-def _power(base: Any, exponent: Any) -> Any:
-    """Only whole powers and square roots can make a count, so no other is worked out."""
-    if not exponent.is_Rational or exponent.q > 2 or base.is_Add or base == 0:
-        raise Undefined
-    bits = max(max(abs(n.p), n.q).bit_length() for n in base.atoms(sympy.Rational))
-    if bits * abs(exponent.p) > _MAX_BITS:
-        raise Undefined
-    if exponent.q == 2 and (not base.is_Rational or base < 0 or bits > _MAX_ROOT_BITS):
-        raise Undefined
-    return base**exponent
-
-
-@lru_cache(maxsize=8192)
 def is_same_formula(given: str, right: str, field: FormulaField) -> bool:
     """Whether they are exactly equal at every point of the field."""
-    theirs, ours = _parsed(given, field), _parsed(right, field)
     try:
-        for point in product(*field.values):
-            at = dict(zip(field.letters, map(sympy.Integer, point), strict=True))
-            if value_of(theirs, at) != value_of(ours, at):
-                return False
-    except Undefined:
+        theirs, ours = _values(given, field), _values(right, field)
+    except CannotRead:
         return False
-    return True
+    return theirs is not None and theirs == ours
+
+
+@lru_cache(maxsize=1024)
+def _values(text: str, field: FormulaField) -> list[Exact] | None:
+    """A formula's value at each point of the field; None if it is undefined at any."""
+    example = f"2*{field.letters[0]}^({field.letters[-1]}/2)"
+    points = [dict(zip(field.letters, point, strict=True)) for point in product(*field.values)]
+    try:
+        return _Working(points).values(parse_formula(text, field.letters, example))
+    except Undefined:
+        return None
+
+
+class _Working:
+    """Works a formula out at several points, and stops when that has cost too much."""
+
+    def __init__(self, points: Sequence[Mapping[str, Exact]]) -> None:
+        self._points = points
+        self._cost = 0
+
+    def values(self, node: Tree[Any]) -> list[Exact]:
+        if node.data == "number":
+            return [typed_number(str(node.children[0]))] * len(self._points)
+        if node.data == "letter":
+            return [point[str(node.children[0])] for point in self._points]
+        if node.data not in ("min", "max"):
+            return self._apply(node.data, *map(self.values, node.children))
+        [listing] = node.children
+        best, *others = map(self.values, listing.children)
+        for other in others:
+            best = self._apply(node.data, best, other)
+        return best
+
+    def _apply(self, name: str, *operands: list[Exact]) -> list[Exact]:
+        """An operation's result at every point."""
+        operation, results = _OPERATIONS[name], []
+        for arguments in zip(*operands, strict=True):
+            self._charge(prod(map(_cost_of, arguments)))
+            try:
+                results.append(operation(*arguments))
+            except surds.TooClose:
+                raise CannotRead(_TOO_INTRICATE) from None
+            if operation in _COSTLY:
+                self._charge(_FRACTION_COST + _cost_of(results[-1]))
+        return results
+
+    def _charge(self, cost: int) -> None:
+        self._cost += cost
+        if self._cost > _MAX_COST:
+            raise CannotRead(_TOO_INTRICATE)
+
+
+def _bits(value: Exact) -> int:
+    """The length of the longest whole number in a value."""
+    longest = 0
+    for root, factor in surds.terms_of(value):
+        longest = max(longest, root, abs(factor.numerator), factor.denominator)
+    return longest.bit_length()
+
+
+def _cost_of(value: Exact) -> int:
+    """About how many times as long it takes to work with as a small whole number."""
+    if isinstance(value, int):
+        return 1 + value.bit_length() // _BITS_PER_COST
+    cost = _ROOT_COST * len(value.terms) if isinstance(value, Surd) else _FRACTION_COST
+    return cost * (1 + _bits(value) // _BITS_PER_COST)
+
+
+def _only_term(value: Exact) -> surds.Term:
+    """A divisor or the base of a power. A sum of roots there makes no count, and nor does 0."""
+    term, *others = surds.terms_of(value)
+    if others or value == 0:
+        raise Undefined
+    return term
+
+
+def _divide(top: Exact, bottom: Exact) -> Exact:
+    return surds.multiply(top, surds.whole_power(_only_term(bottom), -1))
+
+
+def _floor_divide(top: Exact, bottom: Exact) -> Exact:
+    if isinstance(bottom, Surd):
+        raise Undefined
+    return surds.floor(_divide(top, bottom))
+
+
+def _power(base: Exact, exponent: Exact) -> Exact:
+    """Only whole powers and square roots can make a count, so no other is worked out."""
+    term, bits = _only_term(base), _bits(base)
+    if isinstance(exponent, Surd) or exponent.denominator > 2:
+        raise Undefined
+    if bits * abs(exponent.numerator) > _MAX_BITS:
+        raise Undefined
+    if exponent.denominator == 2:
+        if isinstance(base, Surd) or base < 0 or bits > _MAX_ROOT_BITS:
+            raise Undefined
+        term = surds.square_root(base)
+    return surds.whole_power(term, exponent.numerator)
+
+
+def _square_root(value: Exact) -> Exact:
+    return _power(value, Fraction(1, 2))
+
+
+_OPERATIONS: dict[str, Callable[..., Exact]] = {
+    "add": surds.add,
+    "sub": surds.subtract,
+    "mul": surds.multiply,
+    "neg": surds.negate,
+    "truediv": _divide,
+    "floordiv": _floor_divide,
+    "power": _power,
+    "sqrt": _square_root,
+    "floor": surds.floor,
+    "ceil": lambda value: -surds.floor(surds.negate(value)),
+    "min": lambda one, other: other if surds.is_less(other, one) else one,
+    "max": lambda one, other: other if surds.is_less(one, other) else one,
+}
+# These take longer than their operands suggest, so they are charged for their results as well.
+_COSTLY = frozenset([_divide, _floor_divide, _power, _square_root])

@@ -18,8 +18,9 @@ def read_list(text: str, field: ListField, figure: Figure) -> str:
 
 def _entries(text: str, count: int) -> list[str]:
     """The text split into `count` entries by the first separator that gives so many, if any."""
-    text = re.sub(r"(?<![\w.])([+-]) ", r"\1", re.sub(r"[()\[\]{}<>]", " ", text)).strip(" ,;")
-    for separator in (r" *; *", r" *, *", r" *, +", r" +", r"[ ,;]+"):
+    text = re.sub(r"(?<![\w.])([+-]) ", r"\1", re.sub(r"[()\[\]{}<>]", " ", text))
+    text = " ".join(text.split()).strip(" ,;")
+    for separator in (r" ?; ?", r" ?, ?", r" ?, ", r" ", r"[ ,;]+"):
         if len(entries := re.split(separator, text)) == count:
             return entries
     return []
@@ -56,7 +57,7 @@ def _sequence(text: str, field: SequenceField, figure: Figure) -> list[str]:
     example = "N1 N3 L5" if is_path else "L1 L2 L4"
     is_tree = text.count("[") > 1
     text = re.sub(
-        r"\b([nl]) (?=\d)", r"\1", re.sub(r"[()\[\]{}]|-*>|→|\bthen\b|\band\b", " ", text)
+        r"\b([nl]) (?=\d)", r"\1", re.sub(r"[()\[\]{}]|(?<!-)-*>|→|\bthen\b|\band\b", " ", text)
     )
     if is_path or re.fullmatch(r"l\d+( ?- ?l\d+){2,}", text.strip()):
         text = text.replace("-", " ")

@@ -1,23 +1,28 @@
 """Reading a set of values of an unknown: `x <= 2`, `2 ≥ x`, `(-inf, 2]`, `]-∞;2]`."""
 
 import re
+from collections.abc import Callable
 from fractions import Fraction
-from functools import cache, lru_cache
-from typing import Any
+from functools import cache, lru_cache, reduce
+from itertools import chain
+from math import inf
+from typing import Any, TypeAlias
 
-import sympy
 from lark import Lark, Token, UnexpectedInput
 
 from autograde.question.typed import INFINITY, NOTHING, CannotRead, typed_number
-from autograde.tree.intervals import Interval, whole_numbers
-from autograde.tree.numbers import Number, simplest
+from autograde.tree.intervals import EVERY_NUMBER, Interval, intersection, union, whole_numbers
+from autograde.tree.numbers import MAX_NUMBER_LENGTH, Number, simplest
 
-# Set algebra in sympy slows down quickly with the number of pieces.
 MAX_CLAUSES = 12
 _MAX_NESTING = 20
 
+# An end of an interval: a number, or an infinity.
+_End: TypeAlias = Number | float
+_NumberReader: TypeAlias = Callable[[str], Number]
+
 # By now the unknown is `@`, infinity is `∞`, and the spaces are gone.
-_END = r"[+-]?(?:∞|\d*\.?\d+(?:\/\d+)?)"
+_END = r"[+-]?(?:∞|(?:\d*\.\d+|\d+)(?:\/\d+)?)"
 _COMMA_END = rf"(?:[+-]?\d+,\d+|{_END})"
 _SIGN = r"[<>]=?"
 INTERVAL = rf"[\[\](](?:{_COMMA_END};{_COMMA_END}|{_END},{_END})[\[\])]"
@@ -35,7 +40,7 @@ MEMBERS: /\{{{_END}([,;]{_END})*\}}|(@=)?{_END}/
 _SPELLINGS = (
     (rf"\b(minus |negative )(?={INFINITY})", "-"),
     (rf"(?<![a-z]){INFINITY}", "∞"),
-    (r"^((for|when|if|iff|only|all|any) )+(?=.*[<>=])", ""),
+    (r"^((for|when|if|iff|only|all|any) )++(?=.*[<>=])", ""),
     (r"^\{ ?@ ?(?:∈ ?[rz] ?)?[|:](.*)\}$", r"\1"),
     (r"@ ?(∈|is in\b|in\b) ?", ""),
     (r"@ is ", "@ "),
@@ -67,88 +72,114 @@ def _parser() -> Lark:
 @lru_cache(maxsize=8192)
 def read_range(text: str, letter: str, integer: bool) -> tuple[Interval, ...]:
     """The values that tidied text allows. Raises `CannotRead`."""
-    text = "?" if "@" in text else re.sub(rf"\b{letter}\b", "@", text)
-    if NOTHING.fullmatch(text) or _NO_VALUE.fullmatch(text):
-        return ()
-    if _EVERYTHING.fullmatch(text):
-        return (Interval(None, None, False, False),)
-    for spelling, plainer in _SPELLINGS:
-        text = re.sub(spelling, plainer, text)
+    # This comes first, because the patterns take time in proportion to a number's length squared.
+    if re.search(rf"\d{{{MAX_NUMBER_LENGTH + 1}}}", text):
+        raise CannotRead(f"has a number that is over the limit of {MAX_NUMBER_LENGTH} characters")
+    text = _in_signs(text, letter)
     if len(re.findall(r"[\d.∞]+", text)) > 2 * MAX_CLAUSES or text.count("(") > _MAX_NESTING:
         raise CannotRead(f"is over the limit of {MAX_CLAUSES} intervals")
     if re.search(r"\d \d", text):
         raise CannotRead(_ADVICE.format(letter))
     if re.search(r"(^|=) ?[+-]?\d+,\d+$", text) and not re.search("[<>]", text):
         raise CannotRead("could be two values or one with a decimal comma")
+    return _values(text, letter, integer, typed_number)
+
+
+@lru_cache(maxsize=8192)
+def _written_range(text: str, letter: str, integer: bool) -> tuple[Interval, ...]:
+    """The values in a key, or in an answer that has been read.
+
+    The limits on typing do not apply: `0.333333333333333` is written as a much longer fraction.
+    """
+    return _values(_in_signs(text, letter), letter, integer, _written_number)
+
+
+def _written_number(text: str) -> Number:
+    return simplest(Fraction(text.replace(",", ".")))
+
+
+def _in_signs(text: str, letter: str) -> str:
+    """The text with the grammar's signs in place of words. It is `∅` if it allows no value."""
+    text = "?" if "@" in text else re.sub(rf"\b{letter}\b", "@", text)
+    if NOTHING.fullmatch(text) or _NO_VALUE.fullmatch(text):
+        return "∅"
+    if _EVERYTHING.fullmatch(text):
+        return "@<∞"
+    for spelling, plainer in _SPELLINGS:
+        text = re.sub(spelling, plainer, text)
+    return text
+
+
+def _values(text: str, letter: str, integer: bool, number: _NumberReader) -> tuple[Interval, ...]:
+    if text == "∅":
+        return ()
     try:
-        values = _evaluate(_parser().parse(text.replace(" ", "")))
+        intervals = _evaluate(_parser().parse(text.replace(" ", "")), number)
     except UnexpectedInput:
         raise CannotRead(_ADVICE.format(letter)) from None
-    intervals = _intervals(values)
     return tuple(whole_numbers(intervals) if integer else intervals)
 
 
-def _evaluate(node: Any) -> Any:
+def _evaluate(node: Any, number: _NumberReader) -> list[Interval]:
     if isinstance(node, Token):
-        return _clause(node.type, str(node))
-    sets = [_evaluate(child) for child in node.children]
-    if node.data != "loose":
-        return (sympy.Union if node.data == "either" else sympy.Intersection)(*sets)
+        return _clause(node.type, str(node), number)
+    sets = [_evaluate(child, number) for child in node.children]
+    if node.data == "either":
+        return union(chain(*sets))
+    common = reduce(intersection, sets)
+    if node.data == "both":
+        return common
     # A comma may mean "or" or "and". It is clear only if one of them would say nothing.
-    union, common = sympy.Union(*sets), sympy.Intersection(*sets)
-    if (common == sympy.EmptySet) == (union == sympy.Interval(-sympy.oo, sympy.oo)):
+    either = union(chain(*sets))
+    if (not common) == (either == [EVERY_NUMBER]):
         raise CannotRead("has a comma that could mean “and” or “or”: write the word")
-    return union if common == sympy.EmptySet else common
+    return common or either
 
 
-def _end(text: str) -> Any:
-    if text.endswith("∞"):
-        return -sympy.oo if text.startswith("-") else sympy.oo
-    number = typed_number(text)
-    return sympy.Rational(number.numerator, number.denominator)
+def _clause(kind: str, text: str, number: _NumberReader) -> list[Interval]:
+    def end(written: str) -> _End:
+        if written.endswith("∞"):
+            return -inf if written.startswith("-") else inf
+        return number(written)
 
-
-def _clause(kind: str, text: str) -> Any:
     if kind == "INTERVAL":
-        low, high = map(_end, text[1:-1].split(";" if ";" in text else ","))
+        low, high = map(end, text[1:-1].split(";" if ";" in text else ","))
         if low > high:
             raise CannotRead("has an interval that runs backwards")
-        return sympy.Interval(low, high, text[0] != "[", text[-1] != "]")
+        return _between(low, high, text.startswith("["), text.endswith("]"))
     if kind == "MEMBERS":
-        members = re.split("[,;]", text.strip("@={}"))
         if "∞" in text or (";" in text and "," in text):
             raise CannotRead("is not a list of numbers such as {1, 2, 3}")
-        return sympy.FiniteSet(*map(_end, members))
+        members = map(number, re.split("[,;]", text.strip("@={}")))
+        return union(Interval(member, member, True, True) for member in members)
     if kind == "OTHER_THAN":
-        return sympy.Union(_side("<", text[3:]), _side(">", text[3:]))
+        excluded = end(text.removeprefix("@!="))
+        return _side("<", excluded) + _side(">", excluded)
     before, after = text.split("@")
     sides = []
     if found := re.fullmatch(rf"(.*?)({_SIGN})", before):
-        sides.append(_side(found[2].translate(str.maketrans("<>", "><")), found[1]))
+        sides.append(_side(found[2].translate(str.maketrans("<>", "><")), end(found[1])))
     if found := re.fullmatch(rf"({_SIGN})(.*)", after):
-        sides.append(_side(found[1], found[2]))
-    return sympy.Intersection(*sides)
+        sides.append(_side(found[1], end(found[2])))
+    return reduce(intersection, sides)
 
 
-def _side(sign: str, end: str) -> Any:
+def _side(sign: str, end: _End) -> list[Interval]:
     """The values for which `unknown sign end` holds."""
-    if sign[0] == "<":
-        return sympy.Interval(-sympy.oo, _end(end), True, sign == "<")
-    return sympy.Interval(_end(end), sympy.oo, sign == ">", True)
+    if sign.startswith("<"):
+        return _between(-inf, end, False, sign == "<=")
+    return _between(end, inf, sign == ">=", False)
 
 
-def _intervals(values: Any) -> list[Interval]:
-    def exact(end: Any) -> Number | None:
-        return simplest(Fraction(end.p, end.q)) if end.is_finite else None
-
-    found = []
-    for piece in values.args if isinstance(values, sympy.Union) else [values]:
-        if isinstance(piece, sympy.Interval):
-            closed = not piece.left_open, not piece.right_open
-            found.append(Interval(exact(piece.start), exact(piece.end), *closed))
-        else:
-            found += [Interval(exact(point), exact(point), True, True) for point in piece]
-    return sorted(found, key=lambda i: (i.low is not None, i.low or 0, not i.low_closed))
+def _between(low: _End, high: _End, low_closed: bool, high_closed: bool) -> list[Interval]:
+    """The values between two ends, of which an infinite one is never included."""
+    if low == high and (isinstance(low, float) or not (low_closed and high_closed)):
+        return []
+    first = None if isinstance(low, float) else low
+    last = None if isinstance(high, float) else high
+    return [
+        Interval(first, last, low_closed and first is not None, high_closed and last is not None)
+    ]
 
 
 def likeness(given: str, right: str, letter: str, integer: bool) -> Number:
@@ -157,7 +188,7 @@ def likeness(given: str, right: str, letter: str, integer: bool) -> Number:
     An end earns half if it is at the right number but is wrongly open or closed. For integers
     that is an end which is out by one.
     """
-    theirs, ours = read_range(given, letter, integer), read_range(right, letter, integer)
+    theirs, ours = _written_range(given, letter, integer), _written_range(right, letter, integer)
     if theirs == ours or len(theirs) != len(ours):
         return int(theirs == ours)
     shares: list[Number] = []

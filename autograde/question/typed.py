@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from autograde.question.latex import from_latex
 from autograde.tree.numbers import Number, read_number
 
 MAX_ANSWER_LENGTH = 2000
@@ -54,14 +55,21 @@ def _tidy(text: str) -> str:
         text = re.sub("[²³¹⁰-⁹]", "^", text.translate(_LOOK_ALIKES))
         text = unicodedata.normalize("NFKC", text).translate(_LOOK_ALIKES)
         text = "".join(str(unicodedata.decimal(c)) if c.isdecimal() else c for c in text)
-    text = " ".join(text.lower().split()).lstrip("=") if text[:2] not in ("=<", "=>") else text
-    return text.lower().strip("'\"` ").removesuffix(".").strip()
+    is_bound = text.startswith(("=<", "=>"))
+    text = " ".join(text.lower().split())
+    return (text if is_bound else text.lstrip("=")).strip("'\"` ").removesuffix(".").strip()
+
+
+def _within_limit(text: str) -> str:
+    if len(text) > MAX_ANSWER_LENGTH:
+        raise CannotRead(f"is over the limit of {MAX_ANSWER_LENGTH:,} characters")
+    return text
 
 
 def tidied(text: str) -> str:
-    if len(text) > MAX_ANSWER_LENGTH:
-        raise CannotRead(f"is over the limit of {MAX_ANSWER_LENGTH:,} characters")
-    tidy = _tidy(text)
+    """The text in plain signs and lower case, and no longer than the limit. Raises `CannotRead`."""
+    # Tidying can spell one character out as eighteen, so the limit holds after it too.
+    tidy = _within_limit(_tidy(from_latex(_within_limit(text))))
     if _DATE.fullmatch(tidy):
         raise CannotRead(
             "looks like a date that a spreadsheet made of a set or a fraction: "

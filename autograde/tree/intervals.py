@@ -1,7 +1,7 @@
 """Sets of numbers, as intervals that are sorted and do not touch."""
 
-from collections.abc import Iterable
-from math import ceil, floor
+from collections.abc import Iterable, Sequence
+from math import ceil, floor, inf
 from typing import Any, NamedTuple
 
 from autograde.tree.numbers import Number, plain
@@ -35,6 +35,48 @@ class Interval(NamedTuple):
         return (low is None or low < number or (low == number and self.low_closed)) and (
             high is None or number < high or (high == number and self.high_closed)
         )
+
+
+EVERY_NUMBER = Interval(None, None, False, False)
+
+
+def _start(interval: Interval) -> tuple[Number | float, bool]:
+    """Sorts intervals by where they start. A closed end starts before an open one."""
+    return -inf if interval.low is None else interval.low, not interval.low_closed
+
+
+def _stop(interval: Interval) -> tuple[Number | float, bool]:
+    """Sorts intervals by where they stop. It is above `_start` unless the interval is empty."""
+    return inf if interval.high is None else interval.high, interval.high_closed
+
+
+def union(intervals: Iterable[Interval]) -> list[Interval]:
+    """The numbers in any of the intervals, which may be empty, overlap and come in any order."""
+    merged: list[Interval] = []
+    for interval in sorted(intervals, key=_start):
+        if _start(interval) >= _stop(interval):
+            continue
+        if not merged or _stop(merged[-1]) < _start(interval):
+            merged.append(interval)
+        elif _stop(merged[-1]) < _stop(interval):
+            merged[-1] = merged[-1]._replace(high=interval.high, high_closed=interval.high_closed)
+    return merged
+
+
+def intersection(first: Sequence[Interval], second: Sequence[Interval]) -> list[Interval]:
+    """The numbers that are in both sets."""
+    common = []
+    in_first = in_second = 0
+    while in_first < len(first) and in_second < len(second):
+        one, other = first[in_first], second[in_second]
+        later, sooner = max(one, other, key=_start), min(one, other, key=_stop)
+        if _start(later) < _stop(sooner):
+            common.append(Interval(later.low, sooner.high, later.low_closed, sooner.high_closed))
+        if sooner is one:
+            in_first += 1
+        else:
+            in_second += 1
+    return common
 
 
 def whole_numbers(intervals: Iterable[Interval]) -> list[Interval]:
