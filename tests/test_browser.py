@@ -1,6 +1,8 @@
 """The pages in real Chromium, with axe."""
 
 import re
+import time
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -8,6 +10,7 @@ from conftest import given, program, run, serving
 from playwright.sync_api import expect, sync_playwright
 
 import autograde
+from autograde.exam.schedule import Schedule
 from autograde.exam.store import open_store
 from autograde.kinds import all_kinds
 
@@ -17,6 +20,8 @@ EVERY_KIND += "".join(f'[[question]]\nrecipe = "{name}"\n' for name in RECIPES)
 TREE = "[[[3,5],[6,9]],[[1,2],[0,-1]]]"
 QUIZ = given(TREE, "nodes = 6, value = 1, move = 1, pruned = 2")
 
+expect.set_options(timeout=15_000)
+
 
 @pytest.fixture(scope="module")
 def browser():
@@ -25,8 +30,7 @@ def browser():
         yield playwright.chromium.launch(executable_path=chromium)
 
 
-@pytest.fixture
-def page(browser):
+def device(browser):
     """It fails the test on any script error, breach of the policy, or request to another host."""
     context, faults = browser.new_context(), []
     context.set_default_timeout(15_000)
@@ -40,16 +44,27 @@ def page(browser):
     assert faults == []
 
 
+@pytest.fixture
+def page(browser):
+    yield from device(browser)
+
+
+@pytest.fixture
+def phone(browser):
+    """A second device, which shares no storage with `page`."""
+    yield from device(browser)
+
+
 @pytest.fixture(scope="module")
 def quiz(exam):
-    made = exam(QUIZ, 6)
+    made = exam(QUIZ, 10)
     with serving(made.folder) as (url, _):
         made.url, made.links = url, [link.url for link in autograde.links(made.folder, url)]
         yield made
 
 
 def saved(page):
-    expect(page.locator("#status")).to_have_text("Saved", timeout=15_000)
+    expect(page.locator("#status")).to_have_text("Saved")
 
 
 def cut_off(page):
@@ -58,6 +73,16 @@ def cut_off(page):
         window.fetch = (...given) => sessionStorage.cut ? Promise.reject() : send(...given); }"""
     page.add_init_script(script)
     page.evaluate(f"() => {{ sessionStorage.cut = 1; {script} }}")
+
+
+def look_again(page):
+    page.evaluate("dispatchEvent(new Event('focus'))")
+
+
+def submit(page):
+    page.dblclick("#finish")
+    page.click('[value="submit"]')
+    expect(page.get_by_role("heading", name="Submitted")).to_be_visible()
 
 
 def accessible(page):
@@ -158,11 +183,124 @@ def test_an_answer_left_in_one_browser_does_not_replace_a_later_one(quiz, page):
     page.request.post(quiz.links[2].replace("/p/", "/api/p/"), data={"answers": {"q.value": "5"}})
     page.reload()
     page.evaluate("sessionStorage.clear()")
-    expect(page.locator("#elsewhere")).to_contain_text("To have “1”, enter it", timeout=15_000)
+    expect(page.locator("#uncounted")).to_contain_text("1(b): “1”")
     expect(page.locator('[name="q.value"]')).to_have_value("5")
-    page.reload()
+
+
+@pytest.mark.parametrize(("link", "clock_error"), [(6, -3600), (7, 3600)])
+def test_the_later_entry_counts_whatever_the_clocks_say(quiz, page, phone, link, clock_error):
+    phone.clock.install(time=time.time() + clock_error)
+    page.goto(quiz.links[link])
+    phone.goto(quiz.links[link])
+    phone.context.set_offline(True)
+    phone.fill('[name="q.value"]', "1")
+    page.fill('[name="q.value"]', "5")
+    page.get_by_label("Move 2").check()
     saved(page)
-    expect(page.locator("#elsewhere")).to_be_hidden()
+    phone.get_by_label("Move 1").check()
+    phone.context.set_offline(False)
+    saved(phone)
+    look_again(page)
+    for _ in range(2):
+        for each in (page, phone):
+            expect(each.get_by_label("Move 1")).to_be_checked()
+            expect(each.locator('[name="q.value"]')).to_have_value("5")
+            expect(each.locator("#uncounted strong")).to_have_text(["1(b): “1”", "1(c): “2”"])
+            expect(each.locator("#told")).to_be_visible()
+            each.reload()
+    accessible(phone)
+    phone.click("#acknowledge")
+    expect(phone.locator("#told")).to_be_hidden()
+    look_again(page)
+    expect(page.locator("#told")).to_be_hidden()
+    expect(page.get_by_text("Earlier entries that do not count (2)")).to_be_visible()
+
+
+@pytest.mark.parametrize("script", ["paper", "saving", "question", "board"])
+def test_the_fields_are_off_if_a_script_does_not_load(quiz, page, script):
+    page.route(f"**/static/{script}.js", lambda route: route.abort())
+    page.goto(quiz.links[8])
+    expect(page.locator("#starting")).to_contain_text("takes no answers")
+    expect(page.get_by_text("saved as you go")).to_be_hidden()
+    expect(page.locator("#answers :is(input, button):enabled")).to_have_count(0)
+    page.unroute_all()
+    page.reload()
+    expect(page.locator('[name="q.value"]')).to_be_enabled()
+    expect(page.locator("#starting")).to_have_count(0)
+
+
+def test_a_reload_while_offline_is_warned_against(quiz, page):
+    page.goto(quiz.links[9])
+    page.fill('[name="q.value"]', "5")
+    page.click("h1")
+    saved(page)
+    page.context.set_offline(True)
+    expect(page.locator("#offline")).to_contain_text("Do not reload")
+    expect(page.locator("#offline")).to_be_in_viewport()
+    with page.expect_event("dialog") as asked:
+        page.evaluate("setTimeout(() => location.reload())")
+    assert asked.value.type == "beforeunload"
+
+
+def test_a_second_device_follows_the_mark_and_the_attempts(exam, page, phone):
+    made = exam(QUIZ)
+    run("schedule", made.folder, "--attempts", 3, "--feedback", "submit")
+    with serving(made.folder) as (url, _):
+        link = autograde.links(made.folder, url)[0].url
+        phone.goto(link)
+        submit(phone)
+        page.clock.install()
+        page.goto(link)
+        expect(page.locator(".done")).to_contain_text(re.compile("0 of 10.*2 more", re.DOTALL))
+        phone.dblclick("#again")
+        phone.fill('[name="q.value"]', "5")
+        submit(phone)
+        # Nobody touches this device.
+        page.clock.fast_forward(21_000)
+        expect(page.locator(".done")).to_contain_text(re.compile("1 of 10.*1 more", re.DOTALL))
+        page.goto(url)
+        made.grade(made.file("student,q.move\na,1\n"))
+        page.go_back()
+        expect(page.locator(".total")).to_have_text("2 of 10")
+        look_again(phone)
+        expect(phone.locator(".total")).to_have_text("2 of 10")
+
+
+def test_an_open_tab_does_not_open_the_solutions(exam, page):
+    made = exam(QUIZ)
+    with serving(made.folder) as (url, _):
+        page.goto(autograde.links(made.folder, url)[0].url)
+        for is_asked in (False, True):
+            expect(page.locator('[name="q.value"]')).to_be_enabled()
+            run("schedule", made.folder, "--closes", "2020-01-01 09:00", "--feedback", "submit")
+            look_again(page)
+            expect(page.locator(".total")).to_be_visible()
+            expect(page.get_by_text("Right answer")).to_have_count(0)
+            if is_asked:
+                page.get_by_text("Show the solutions").dblclick()
+                expect(page.get_by_text("Right answer")).to_be_visible()
+            run("schedule", made.folder, "--closes", "none")
+            look_again(page)
+        page.reload()
+        expect(page.get_by_text("Right answer")).to_be_visible()
+
+
+def test_answers_typed_while_the_server_is_held_up_past_the_close_all_count(exam, page):
+    made = exam(QUIZ)
+    with serving(made.folder) as (url, _), open_store(made.folder) as store:
+        page.goto(autograde.links(made.folder, url)[0].url)
+        with store.transaction():
+            # More requests than a browser will have open at once.
+            parts = ("N2", "N3", "N4", "N5", "N6", "N7", "value")
+            for part, value in zip(parts, "52562X5", strict=True):
+                with page.expect_request(lambda request: request.method == "POST"):
+                    page.fill(f'[name="q.{part}"]', value)
+            closes = datetime.now(UTC).replace(microsecond=0) + timedelta(seconds=2)
+            store.sittings.set_schedule(Schedule(closes=closes.isoformat()))
+            page.wait_for_timeout(2100)
+        expect(page.get_by_text("This paper has closed")).to_be_visible()
+        expect(page.locator("#uncounted li")).to_have_count(0)
+    assert made.scores() == {"a": 7}
 
 
 def test_two_windows_do_not_undo_each_other(quiz, page):
@@ -170,8 +308,8 @@ def test_two_windows_do_not_undo_each_other(quiz, page):
     api = quiz.links[4].replace("/p/", "/api/p/")
     page.request.post(api, data={"answers": {"q.pruned": "L4", "q.N2": "5"}})
     page.locator('[data-cut="N7"]').click()
-    expect(page.locator("#elsewhere")).to_contain_text("1(d) is “L4”, which was saved from another")
-    page.locator('[data-cut="N7"]').click()
+    expect(page.locator("#uncounted")).to_contain_text("What counts now: “L4 L7 L8”")
+    expect(page.locator('[data-cut="L4"]')).to_be_checked()
     page.click("#finish")
     expect(page.locator('[name="q.N2"]')).to_have_value("5")
     assert page.request.get(api).json()["answers"] == {"q.pruned": "L4 L7 L8", "q.N2": "5"}
@@ -195,11 +333,12 @@ def test_what_is_typed_after_the_close_is_listed(exam, page):
         page.goto(autograde.links(made.folder, url)[0].url)
         run("schedule", made.folder, "--closes", "2020-01-01 09:00")
         page.fill('[name="q.value"]', "5")
-        expect(page.locator("#problem")).to_contain_text("instructor. 1(b) “5”", timeout=15_000)
+        expect(page.locator("#uncounted")).to_contain_text("1(b): “5”")
         expect(page.locator('[name="q.value"]')).to_be_disabled()
         run("schedule", made.folder, "--closes", "none")
-        page.evaluate("dispatchEvent(new Event('focus'))")
+        look_again(page)
         saved(page)
+        expect(page.locator("#told")).to_be_hidden()
         assert made.scores() == {"a": 1}
 
 

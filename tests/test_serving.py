@@ -2,26 +2,44 @@
 
 import http.client
 import json
+import signal
 import sqlite3
 import stat
+import subprocess
+import sys
 import threading
+import time
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
 from urllib.parse import urlsplit
 
+import psutil
+import pytest
 from conftest import given, lines, refusal, run, serving
 
 import autograde
+from autograde.exam.schedule import Schedule
+from autograde.exam.store import open_store
+from autograde.web.desk import Desk
 
 QUIZ = given("[[3,5],[2,9]]", "value = 1")
 
 
-def call(url, path, body=None):
-    connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=30)
-    try:
-        connection.request("GET" if body is None else "POST", path, body and json.dumps(body))
+def send(url, path, body=None):
+    """Send a request, and return the connection from which its reply can be read later."""
+    connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=60)
+    connection.request("GET" if body is None else "POST", path, body and json.dumps(body))
+    return connection
+
+
+def reply_to(connection):
+    with closing(connection):
         reply = connection.getresponse()
         return reply.status, reply.read()
-    finally:
-        connection.close()
+
+
+def call(url, path, body=None):
+    return reply_to(send(url, path, body))
 
 
 def test_every_acknowledged_answer_survives_a_kill_and_grading_runs_meanwhile(exam):
@@ -78,3 +96,125 @@ def test_the_secret_is_made_once_and_no_token_reaches_the_log(exam):
         process.log.seek(0)
         log = process.log.read()
     assert "/p/<token> failed" in log and token not in log and first.strip() not in log
+
+
+def paths(made, url):
+    return [urlsplit(link.url).path for link in autograde.links(made.folder, url)]
+
+
+def close_next_second(made):
+    """Close the exam at the first whole second after this moment, and wait until then."""
+    closes = datetime.now(UTC).replace(microsecond=0) + timedelta(seconds=1)
+    autograde.schedule(made.folder, closes=closes.isoformat(), feedback="close")
+    time.sleep(max(0, closes.timestamp() - time.time()) + 0.05)
+
+
+def test_saves_that_wait_past_the_close_count_and_no_later_look_misses_them(exam):
+    made = exam(QUIZ, 50)
+    with serving(made.folder) as (url, _), open_store(made.folder) as store:
+        pages = paths(made, url)
+        with store.transaction():
+            saves = [send(url, f"/api{page}", {"answers": {"q.value": "3"}}) for page in pages]
+            assert call(url, "/healthz")[0] == call(url, "/static/paper.js")[0] == 200
+            closes = datetime.now(UTC).replace(microsecond=0) + timedelta(seconds=2)
+            store.sittings.set_schedule(Schedule(closes=closes.isoformat(), feedback="close"))
+            time.sleep(closes.timestamp() - time.time() + 0.05)
+            looks = [send(url, f"/api{pages[-1]}{end}") for end in ("", "/feedback")]
+            late = send(url, f"/api{pages[0]}", {"answers": {"q.value": "9"}})
+        assert {reply_to(save)[0] for save in saves} == {200}
+        paper, feedback = (json.loads(reply_to(look)[1]) for look in looks)
+        assert (paper["state"], paper["answers"]) == ("closed", {"q.value": "3"})
+        assert (feedback["score"], reply_to(late)[0]) == (1, 403)
+    assert list(made.scores().values()) == [1] * 50
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells when data arrived")
+def test_a_save_that_a_stalled_server_reads_after_the_close_counts(exam):
+    made = exam(QUIZ)
+    with serving(made.folder) as (url, process):
+        first, second = paths(made, url)
+        process.send_signal(signal.SIGSTOP)
+        try:
+            in_time = send(url, f"/api{first}", {"answers": {"q.value": "3"}})
+            time.sleep(0.05)
+            close_next_second(made)
+            late = send(url, f"/api{second}", {"answers": {"q.value": "3"}})
+        finally:
+            process.send_signal(signal.SIGCONT)
+        assert [reply_to(in_time)[0], reply_to(late)[0]] == [200, 403]
+
+
+def test_a_stuck_instructor_page_holds_up_nothing_else_and_workers_come_and_go(exam):
+    made = exam(QUIZ)
+    with serving(made.folder) as (url, process):
+        server, page = psutil.Process(process.pid), paths(made, url)[0]
+        assert call(url, "/instructor/login")[0] == 200
+        [worker] = server.children()
+        assert worker.nice() > server.nice()
+        worker.suspend()
+        try:
+            stuck = send(url, "/instructor/login")
+            assert call(url, f"/api{page}", {"answers": {"q.value": "3"}})[0] == 200
+            for path in (page, "/practice", "/instructor/login"):
+                assert call(url, path)[0] == 200
+        finally:
+            worker.kill()
+        assert reply_to(stuck)[0] == 503
+        for idle in server.children():
+            idle.kill()
+            while idle.status() != psutil.STATUS_ZOMBIE or idle.num_threads() > 1:
+                time.sleep(0.01)
+        assert call(url, page)[0] == 200
+        workers = [child for child in server.children() if is_working(child)]
+        process.kill()
+        deadline = time.monotonic() + 30
+        while any(map(is_working, workers)) and time.monotonic() < deadline:
+            time.sleep(0.05)
+        assert workers and not any(map(is_working, workers))
+
+
+def is_working(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def test_a_limit_is_shared_by_the_server_and_its_workers(exam):
+    with serving(exam(QUIZ).folder) as (url, _):
+        assert call(url, "/p/wrong")[0] == 404
+        statuses = [call(url, path)[0] for path in ("/api/p/wrong", "/p/wrong") * 31]
+        assert statuses == [404] * 59 + [429] * 3
+
+
+def serve_without_room(folder, most_bytes):
+    """Run `serve` as on a disk where no file can grow past a size, and return its message."""
+    resource = pytest.importorskip("resource")
+    done = subprocess.run(
+        [sys.executable, "-m", "autograde", "serve", folder, "--port", "0"],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, most_bytes)),
+        capture_output=True,
+        text=True,
+        timeout=60,
+    )
+    assert done.returncode == 1 and "Traceback" not in done.stderr
+    return done.stderr
+
+
+def test_serving_on_a_full_disk_is_refused_and_works_once_there_is_room(exam):
+    made = exam(QUIZ)
+    assert "Check that the disk has room" in serve_without_room(made.folder, 0)
+    with serving(made.folder) as (url, _):
+        assert call(url, "/healthz")[0] == 200
+
+
+def test_serving_a_read_only_folder_is_refused(exam, monkeypatch):
+    made, connect = exam(QUIZ), sqlite3.connect
+
+    # Permissions do not bind root, who runs tests in a container.
+    def read_only(address, **options):
+        return connect(address.replace("mode=rw", "mode=ro"), **options)
+
+    monkeypatch.setattr(sqlite3, "connect", read_only)
+    with pytest.raises(autograde.AutogradeError, match="the folder can be written"):
+        Desk(made.folder)

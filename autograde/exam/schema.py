@@ -51,8 +51,8 @@ _SCAN_TABLES = {
 
 _UNCOUNTED_TABLES = {
     "uncounted": """number INTEGER PRIMARY KEY, made TEXT NOT NULL,
-        paper INTEGER NOT NULL REFERENCES papers, name TEXT NOT NULL, text TEXT NOT NULL,
-        entered TEXT NOT NULL, why TEXT NOT NULL""",
+        paper INTEGER NOT NULL REFERENCES papers, saves INTEGER NOT NULL, name TEXT NOT NULL,
+        text TEXT NOT NULL, entered TEXT NOT NULL, why TEXT NOT NULL""",
     "acknowledgements": """number INTEGER PRIMARY KEY, made TEXT NOT NULL,
         paper INTEGER NOT NULL REFERENCES papers, up_to INTEGER NOT NULL""",
 }

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from hashlib import sha256
 from typing import Any
 
-from flask import Flask, jsonify, render_template, request
+from flask import Flask, abort, jsonify, render_template, request
 from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException
 from werkzeug.wrappers import Response
@@ -14,7 +14,7 @@ from autograde.errors import AutogradeError
 from autograde.exam.schedule import local_time
 from autograde.resources import data_folder
 from autograde.web import instructor, practice, students
-from autograde.web.service import MAX_BODY, Service
+from autograde.web.service import MAX_BODY, UNAVAILABLE, Service, arrival
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -26,6 +26,7 @@ _HEADERS = {
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
+_TRY_AGAIN = "The server could not do that. Try again shortly."
 
 
 def _for_input(stamp: str) -> str:
@@ -71,6 +72,12 @@ def create_app(service: Service, *, is_secure: bool = False) -> Flask:
     for module in (students, practice, instructor):
         app.register_blueprint(module.pages)
 
+    @app.before_request
+    def admit() -> None:
+        arrival()
+        if request.environ.get(UNAVAILABLE):
+            abort(503, _TRY_AGAIN)
+
     @app.get("/")
     def home() -> str:
         return render_template("home.html", has_practice=service.allows_practice())
@@ -109,8 +116,10 @@ def create_app(service: Service, *, is_secure: bool = False) -> Flask:
     @app.errorhandler(Exception)
     def failed(error: Exception) -> Any:
         # The route is logged, never the path, which may hold a token.
+        if isinstance(error, sqlite3.OperationalError | OSError | AutogradeError):
+            app.logger.error("%s %s failed: %s", request.method, request.url_rule, error)
+            return _failure(503, _TRY_AGAIN)
         app.logger.error("%s %s failed", request.method, request.url_rule, exc_info=error)
-        is_disk = isinstance(error, sqlite3.Error | OSError | AutogradeError)
-        return _failure(503 if is_disk else 500, "The server could not do that. Try again shortly.")
+        return _failure(503 if isinstance(error, sqlite3.Error) else 500, _TRY_AGAIN)
 
     return app

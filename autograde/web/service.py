@@ -1,8 +1,9 @@
 """What the pages share: the service's state, its limits, and reading a request."""
 
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TypeVar, cast
+from typing import Protocol, TypeVar, cast
 
 import msgspec
 from flask import abort, current_app, request
@@ -28,16 +29,26 @@ PRACTICE_PER_ADDRESS = RateLimitItemPerMinute(6000)
 FAILURES_PER_ADDRESS = RateLimitItemPerMinute(60)
 
 
+# Keys of the WSGI environment: when the request reached the server, and that no worker can take it.
+ARRIVED = "autograde.arrived"
+UNAVAILABLE = "autograde.unavailable"
+
+
+class Limiter(Protocol):
+    """Counts requests against a limit. A worker process asks the server's."""
+
+    def hit(self, rate: RateLimitItem, /, *who: str) -> bool: ...
+
+
 @dataclass
 class Service:
-    """`desk` is None when there is no exam. `sequences` has the latest save from each open page."""
+    """What one process needs to answer requests. `desk` is None when there is no exam."""
 
     desk: Desk | None
     secret: str
     offers_practice: bool
-    limiter: FixedWindowRateLimiter = field(
-        default_factory=lambda: FixedWindowRateLimiter(MemoryStorage())
-    )
+    limiter: Limiter = field(default_factory=lambda: FixedWindowRateLimiter(MemoryStorage()))
+    # Kept for programs that pass it. Each save's sequence is stored with the save.
     sequences: dict[int, tuple[str, int]] = field(default_factory=dict)
 
     def allows_practice(self) -> bool:
@@ -53,6 +64,14 @@ def service() -> Service:
 
 def desk() -> Desk:
     return service().desk or abort(404, "This service has no exam.")
+
+
+def arrival() -> float:
+    """Return when this request reached the server, in seconds since 1970.
+
+    A request is judged as of that moment, however long it then waited.
+    """
+    return float(request.environ.setdefault(ARRIVED, time.time()))
 
 
 def limit(rate: RateLimitItem, *who: str) -> None:
@@ -72,12 +91,14 @@ class Answers(msgspec.Struct, forbid_unknown_fields=True):
     """A page numbers its saves, so that one that was held up cannot undo a later one.
 
     `over` lists the texts that each answer may replace, so that it cannot undo another page's.
+    `ages` gives the seconds since each was entered, which no error in a device's clock affects.
     """
 
     answers: dict[str, str | int | float | None] = {}
     over: dict[str, list[str]] = {}
     page: str = ""
     sequence: int = 0
+    ages: dict[str, float] = {}
 
 
 def checked(answers: Mapping[str, object], questions: list[Posed]) -> dict[str, str]:

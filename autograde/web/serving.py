@@ -10,29 +10,18 @@ from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Any
 
-from waitress.channel import HTTPChannel
-from waitress.server import create_server
+from waitress.server import BaseWSGIServer, create_server
 
 from autograde.errors import ExamError
 from autograde.web.app import create_app
 from autograde.web.desk import Desk
+from autograde.web.lanes import Channel, Lanes
 from autograde.web.service import MAX_UPLOAD, Service
+from autograde.web.workers import LOG_FORMAT, Setup
 
 SECRET_FILE = "instructor-secret"
 MAX_CONNECTIONS = 4000
-_KEPT_OPEN = 350
-_THREADS = 32
 _LEAST_SECRET = 16
-
-
-class _Channel(HTTPChannel):
-    """Waitress visits every open connection for each event, so in a crowd none is kept idle."""
-
-    def service(self) -> None:
-        channel: Any = self
-        if len(channel.server.active_channels) > _KEPT_OPEN:
-            channel.requests[0].headers["CONNECTION"] = "close"
-        super().service()
 
 
 def instructor_secret(folder: Path) -> str:
@@ -40,8 +29,12 @@ def instructor_secret(folder: Path) -> str:
     path = folder / SECRET_FILE
     with suppress(FileExistsError):
         descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
-        with os.fdopen(descriptor, "w") as file:
-            print(secrets.token_urlsafe(24), file=file)
+        try:
+            with os.fdopen(descriptor, "w") as file:
+                print(secrets.token_urlsafe(24), file=file)
+        except OSError as error:
+            path.unlink()
+            raise OSError(error.errno, error.strerror, str(path)) from None
     secret = path.read_text(encoding="utf-8", errors="replace").strip()
     if len(secret) < _LEAST_SECRET:
         raise ExamError(
@@ -70,12 +63,17 @@ def _connection_limit() -> int:
     return min(MAX_CONNECTIONS, resource.getrlimit(resource.RLIMIT_NOFILE)[0] // 2)
 
 
-def _keep_to_one_core() -> None:
-    """Python's threads take turns anyway, and turns across cores halve the rate of saving."""
-    if sys.platform == "linux":
-        cores = sorted(os.sched_getaffinity(0))
-        with suppress(OSError):
-            os.sched_setaffinity(0, {cores[os.getpid() % len(cores)]})
+def _keep_to_one_core() -> set[int]:
+    """Keep this process to one core, and return all those that it could use before.
+
+    Python's threads take turns anyway, and turns across cores halve the rate of saving.
+    """
+    if sys.platform != "linux":
+        return set()
+    cores = os.sched_getaffinity(0)
+    with suppress(OSError):
+        os.sched_setaffinity(0, {sorted(cores)[os.getpid() % len(cores)]})
+    return cores
 
 
 def serve(
@@ -88,10 +86,10 @@ def serve(
     on_ready: Callable[[str, Service], object],
 ) -> None:
     """Serve until interrupted. `on_ready` is given the address once it is listening."""
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    logging.basicConfig(format=LOG_FORMAT)
     logging.getLogger("waitress").addFilter(_without_tokens)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    _keep_to_one_core()
+    cores = _keep_to_one_core()
     proxy: dict[str, Any] = {}
     if behind_proxy:
         proxy = {
@@ -102,13 +100,18 @@ def serve(
         desk = stack.enter_context(closing(Desk(folder))) if folder else None
         secret = instructor_secret(folder) if folder else secrets.token_urlsafe(24)
         service = Service(desk, secret, practice)
+        setup = Setup(folder, secret, practice, behind_proxy, cores)
+        lanes: Any = Lanes(create_app(service, is_secure=behind_proxy), setup, service.limiter)
+        stack.callback(lanes.shutdown)
+        sockets: dict[int, Any] = {}
         try:
             server: Any = create_server(
-                create_app(service, is_secure=behind_proxy),
+                lanes,
+                map=sockets,
+                _dispatcher=lanes,
                 host=host,
                 port=port,
                 ident="autograde",
-                threads=_THREADS,
                 connection_limit=_connection_limit(),
                 backlog=MAX_CONNECTIONS,
                 asyncore_use_poll=True,
@@ -120,7 +123,10 @@ def serve(
             raise ExamError(
                 f"cannot listen on {host}, port {port}: {error}. Give another --host or --port."
             ) from None
-        server.channel_class = _Channel
+        # A host name such as localhost may stand for several addresses, each with its listener.
+        for listener in sockets.values():
+            if isinstance(listener, BaseWSGIServer):
+                listener.channel_class = Channel
         bound = (
             server.effective_listen[0][1]
             if hasattr(server, "effective_listen")

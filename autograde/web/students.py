@@ -3,10 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
-from flask import Blueprint, abort, render_template
+import msgspec
+from flask import Blueprint, abort, redirect, render_template, url_for
+from werkzeug.wrappers import Response
 
 from autograde.exam.records import Paper, now, withdrawn_saves
 from autograde.exam.schedule import Standing, standing
+from autograde.exam.sittings import stamp
 from autograde.exam.store import Store
 from autograde.formats.sheets import posed_json
 from autograde.formats.solutions import out_of
@@ -14,27 +17,27 @@ from autograde.grading.marker import Marker
 from autograde.grading.marks import StudentMarks
 from autograde.question.model import Question
 from autograde.web import views
+from autograde.web.saves import MAX_SAVES as MAX_SAVES  # Kept for programs.
+from autograde.web.saves import WHY_NOT, Save
 from autograde.web.service import (
     FAILURES_PER_ADDRESS,
     PER_LINK,
     Answers,
+    arrival,
     body,
     checked,
     desk,
     limit,
-    service,
     unreadable,
 )
 
-MAX_SAVES = 20_000
-
 pages = Blueprint("students", __name__)
 
-_WHY_NOT = {
-    "early": "This paper is not open yet.",
-    "submitted": "This paper has been submitted, so it cannot be changed.",
-    "closed": "This paper has closed, so it cannot be changed.",
-}
+
+class _Acknowledgement(msgspec.Struct, forbid_unknown_fields=True):
+    """The number of the last uncounted answer that the student has read about."""
+
+    up_to: int
 
 
 def _owner(store: Store, token: str) -> Paper:
@@ -45,20 +48,23 @@ def _owner(store: Store, token: str) -> Paper:
     return store.paper(number)
 
 
-def _standing(store: Store, paper: Paper, moment: str = "") -> Standing:
-    sittings = store.sittings
-    return standing(
-        sittings.schedule(), paper.student, sittings.progress(paper.number), moment or now()
-    )
+def _standing(store: Store, paper: Paper, arrived: float) -> Standing:
+    """Return where a student stood when their request arrived, however long it has waited."""
+    moment = stamp(arrived)
+    progress = store.sittings.progress(paper.number, key_seen_by=moment)
+    return standing(store.sittings.schedule(), paper.student, progress, moment)
 
 
-def _status(place: Standing) -> dict[str, Any]:
+def _status(store: Store, paper: Paper, place: Standing) -> dict[str, Any]:
+    """Return what an open page needs to tell whether it is out of date."""
     return {
         "state": place.state,
         "now": now(),
+        "opens": store.sittings.schedule().opens or None,
         "closes": place.closes or None,
         "attempts_left": place.attempts_left,
         "feedback": place.shows,
+        "revision": store.sittings.revision(paper.number, place),
     }
 
 
@@ -72,17 +78,17 @@ def _paper_json(store: Store, paper: Paper, place: Standing) -> dict[str, Any]:
     """Built from what was posed and what the student typed, so it can hold no key."""
     questions = [] if place.state == "early" else store.posed(paper.number)
     answers, cover = _answers(store, paper), desk().cover
-    return _status(place) | {
+    return _status(store, paper, place) | {
         "title": cover.title,
         "subtitle": cover.subtitle,
         "instructions": cover.instructions,
         "student": paper.student,
         "name": paper.name,
         "paper": paper.code,
-        "opens": store.sittings.schedule().opens or None,
         "questions": [posed_json(posed) for posed in questions],
         "answers": answers,
         "unreadable": unreadable(answers, questions),
+        "uncounted": [entry._asdict() for entry in store.sittings.uncounted(paper.number)],
     }
 
 
@@ -97,88 +103,120 @@ def marks_of(
     ]
 
 
-def _note_key_seen(store: Store, paper: Paper) -> None:
-    if not store.sittings.progress(paper.number).has_seen_key:
-        desk().write(lambda writer: writer.sittings.add_event(paper.number, "key"))
+def _open_solutions(paper: Paper) -> None:
+    """Record that the student has asked for the solutions, if they may see them."""
+    arrived = arrival()
+
+    def is_first_sight(store: Store) -> bool:
+        has_seen_key = store.sittings.progress(paper.number).has_seen_key
+        return not has_seen_key and _standing(store, paper, arrived).shows == "solution"
+
+    def note(store: Store) -> None:
+        if is_first_sight(store):
+            store.sittings.add_event(paper.number, "key")
+
+    with desk().reading() as reader:
+        must_note = is_first_sight(reader)
+    if must_note:
+        desk().write(note)
+
+
+def _shows_key(store: Store, paper: Paper, place: Standing) -> bool:
+    """Whether the solutions are released to the student, who has also asked for them."""
+    return place.shows == "solution" and store.sittings.progress(paper.number).has_seen_key
 
 
 @pages.get("/p/<token>")
 def page(token: str) -> str:
+    """The paper or its marks. Looking changes nothing, since an open tab reloads by itself."""
     with desk().reading() as store:
         paper = _owner(store, token)
-        place = _standing(store, paper)
-        shown = {"paper": _paper_json(store, paper, place), "token": token}
+        place = _standing(store, paper, arrival())
+        shown = {
+            "paper": _paper_json(store, paper, place),
+            "status": _status(store, paper, place),
+            "token": token,
+            "labels": views.part_labels(desk().issued(paper.number)),
+        }
         if place.shows == "nothing":
             forms = [] if place.state == "early" else map(views.form, store.posed(paper.number))
             return render_template("paper.html", forms=list(forms), **shown)
         marks, questions = marks_of(store, paper.student)
-        if with_key := place.shows == "solution":
-            _note_key_seen(store, paper)
+        with_key = _shows_key(store, paper, place)
     results = [views.marked(question, parts, with_key=with_key) for question, parts in questions]
     total = out_of(list(marks.parts.values()))
-    return render_template("marks.html", results=results, total=total, **shown)
+    return render_template("marks.html", results=results, total=total, with_key=with_key, **shown)
+
+
+@pages.post("/p/<token>/solutions")
+def open_solutions(token: str) -> Response:
+    with desk().reading() as store:
+        paper = _owner(store, token)
+    _open_solutions(paper)
+    return redirect(url_for("students.page", token=token), 303)
+
+
+@pages.get("/p/<token>/uncounted")
+def uncounted(token: str) -> str:
+    """The part of the page that lists the answers that do not count, for it to refresh."""
+    with desk().reading() as store:
+        paper = _owner(store, token)
+        entries, answers = store.sittings.uncounted(paper.number), _answers(store, paper)
+    labels = views.part_labels(desk().issued(paper.number))
+    return render_template("uncounted_notice.html", entries=entries, answers=answers, labels=labels)
 
 
 @pages.get("/api/p/<token>")
 def read(token: str) -> dict[str, Any]:
     with desk().reading() as store:
         paper = _owner(store, token)
-        return _paper_json(store, paper, _standing(store, paper))
+        return _paper_json(store, paper, _standing(store, paper, arrival()))
+
+
+@pages.get("/api/p/<token>/status")
+def status(token: str) -> dict[str, Any]:
+    with desk().reading() as store:
+        paper = _owner(store, token)
+        return _status(store, paper, _standing(store, paper, arrival()))
 
 
 @pages.get("/api/p/<token>/feedback")
 def feedback(token: str) -> dict[str, Any]:
     with desk().reading() as store:
         paper = _owner(store, token)
-        if (shows := _standing(store, paper).shows) == "nothing":
+    _open_solutions(paper)
+    with desk().reading() as store:
+        place = _standing(store, paper, arrival())
+        if place.shows == "nothing":
             abort(403, "Feedback on this paper has not been released.")
         marks, questions = marks_of(store, paper.student)
         line = marks.as_json()
-        if shows == "solution":
-            _note_key_seen(store, paper)
+        if _shows_key(store, paper, place):
             return line | {"solutions": [views.explained_json(*entry) for entry in questions]}
     kept = ("score", "max", "status")
     return line | {"parts": {c: {k: part[k] for k in kept} for c, part in line["parts"].items()}}
 
 
-def _conflicts(
-    store: Store, paper: Paper, cells: dict[str, str], over: dict[str, list[str]]
-) -> dict[str, str]:
-    """What is saved in each column that may not be replaced. The quick test spares most saves."""
-    known = {column: (text, *over[column]) for column, text in cells.items() if column in over}
-    if all(store.sittings.latest(paper.number, c) in texts for c, texts in known.items()):
-        return {}
-    held = _answers(store, paper)
-    return {c: held.get(c, "") for c, texts in known.items() if held.get(c, "") not in texts}
-
-
-def _change(token: str, then: Callable[[Store, Paper, Standing], Standing]) -> dict[str, Any]:
-    """Save the request's answers if it has any, and do `then`, all or nothing."""
-    arrived = now()
+def _change(
+    token: str, then: Callable[[Store, Paper, Standing], None] | None = None
+) -> dict[str, Any]:
+    """Save the request's answers if it has any, and do `then`."""
+    arrived = arrival()
     with desk().reading() as store:
         paper = _owner(store, token)
-    given, questions, sequences = body(Answers), desk().issued(paper.number), service().sequences
+    given, questions = body(Answers), desk().issued(paper.number)
     cells = checked(given.answers, questions)
-    conflicts: dict[str, str] = {}
 
-    def job(store: Store) -> Standing:
-        # What counts is when the request came, not how long it then waited for the disk.
+    def job(store: Store) -> tuple[dict[str, Any], dict[str, str]]:
         place = _standing(store, paper, arrived)
-        page, latest = sequences.get(paper.number, ("", 0))
-        if cells and not (given.page and given.page == page and given.sequence < latest):
-            if place.state != "open":
-                abort(403, _WHY_NOT[place.state])
-            if store.sittings.save_count(paper.number) >= MAX_SAVES:
-                abort(
-                    403, f"This paper is at its limit of {MAX_SAVES:,} saves. Tell your instructor."
-                )
-            conflicts.update(_conflicts(store, paper, cells, given.over))
-            store.sittings.add_save(paper.number, cells | conflicts)
-            sequences[paper.number] = given.page[:100], given.sequence
-        return then(store, paper, place)
+        conflicts = Save(store, paper, questions, given, arrived).keep(cells, place.state)
+        if then:
+            then(store, paper, place)
+            place = _standing(store, paper, arrived)
+        return _status(store, paper, place), conflicts
 
-    place = desk().write(job)
-    return _status(place) | {
+    reply, conflicts = desk().write(job)
+    return reply | {
         "saved": [column for column in cells if column not in conflicts],
         "conflicts": conflicts,
         "unreadable": unreadable(cells | conflicts, questions),
@@ -187,30 +225,40 @@ def _change(token: str, then: Callable[[Store, Paper, Standing], Standing]) -> d
 
 @pages.post("/api/p/<token>")
 def save(token: str) -> dict[str, Any]:
-    return _change(token, lambda store, paper, place: place)
+    return _change(token)
 
 
 @pages.post("/api/p/<token>/submit")
 def submit(token: str) -> dict[str, Any]:
-    def then(store: Store, paper: Paper, place: Standing) -> Standing:
+    arrived = arrival()
+
+    def then(store: Store, paper: Paper, place: Standing) -> None:
         if place.state in ("early", "closed"):
-            abort(403, _WHY_NOT[place.state])
+            abort(403, WHY_NOT[place.state])
         if place.state == "open":
             # An empty save gives a mark of 0, not "no answers", to a paper that is handed in blank.
-            store.sittings.add_save(paper.number, {})
+            store.sittings.add_save(paper.number, {}, made=stamp(arrived))
             store.sittings.add_event(paper.number, "submit")
-        return _standing(store, paper)
 
     return _change(token, then)
 
 
 @pages.post("/api/p/<token>/attempt")
 def attempt(token: str) -> dict[str, Any]:
-    def then(store: Store, paper: Paper, place: Standing) -> Standing:
+    def then(store: Store, paper: Paper, place: Standing) -> None:
         if place.state != "open":
             if place.state == "early" or not place.attempts_left:
                 abort(403, "There is no attempt left to start.")
             store.sittings.add_event(paper.number, "reopen")
-        return _standing(store, paper)
 
     return _change(token, then)
+
+
+@pages.post("/api/p/<token>/acknowledge")
+def acknowledge(token: str) -> dict[str, Any]:
+    with desk().reading() as store:
+        paper = _owner(store, token)
+    up_to = body(_Acknowledgement).up_to
+    desk().write(lambda writer: writer.sittings.acknowledge(paper.number, up_to))
+    with desk().reading() as store:
+        return _status(store, paper, _standing(store, paper, arrival()))

@@ -1,6 +1,8 @@
 """What the templates draw: a question to answer, and one that has been marked."""
 
 from collections.abc import Mapping
+from itertools import zip_longest
+from string import ascii_lowercase
 from typing import Any
 
 from markupsafe import Markup
@@ -73,7 +75,8 @@ def board(figure: Figure, marks: Marks | None = None) -> dict[str, Any]:
     }
 
 
-def _cuts_the_tree(item: Item) -> bool:
+def cuts_the_tree(item: Item) -> bool:
+    """Whether the item is answered by cutting edges, as a list of those or of pruned leaves."""
     is_leaves = isinstance(item.field, SubsetField) and not item.field.options
     return isinstance(item.field, EdgesField) or (is_leaves and item.name == "pruned")
 
@@ -85,7 +88,7 @@ def _choices(item: Item) -> list[tuple[str, str]]:
         return list(labels.items())
     if isinstance(field, ChoiceField):
         return [(str(move), f"Move {move}") for move in range(1, field.count + 1)]
-    if isinstance(field, SubsetField) and not _cuts_the_tree(item):
+    if isinstance(field, SubsetField) and not cuts_the_tree(item):
         return [(f"L{leaf}", f"L{leaf}") for leaf in range(1, field.count + 1)]
     return []
 
@@ -128,7 +131,7 @@ def form(posed: Posed) -> dict[str, Any]:
 
 def _role(item: Item, posed: Posed) -> str:
     """How the tree helps to fill in the item, if it does."""
-    if _cuts_the_tree(item):
+    if cuts_the_tree(item):
         return "edges" if isinstance(item.field, EdgesField) else "leaves"
     if isinstance(item.field, ValuesField):
         return "values"
@@ -136,6 +139,17 @@ def _role(item: Item, posed: Posed) -> str:
     if item.name == "value" and is_alone and isinstance(item.field, NumberField | VectorField):
         return "root"
     return "move" if item.name == "move" and is_alone and not options_of(item.field) else ""
+
+
+def part_labels(questions: list[Posed]) -> dict[str, str]:
+    """Return the name that the student's page gives to each column, such as `1(a) N2`."""
+    labels = {}
+    for number, posed in enumerate(questions, 1):
+        for letter, item in zip(ascii_lowercase, posed.items, strict=False):
+            captions = item.parts if item.nodes else item.captions
+            for part, caption in zip_longest(item.parts, captions, fillvalue=""):
+                labels[f"{posed.id}.{part}"] = f"{number}({letter}) {caption}".strip()
+    return labels
 
 
 def marked(question: Question, parts: Mapping[str, PartMark], *, with_key: bool) -> dict[str, Any]:

@@ -18,10 +18,12 @@ for (const board of document.querySelectorAll(".board")) {
   }
 }
 
-for (const time of document.querySelectorAll("time")) {
+export function showLocalTimes(root) {
   const parts = { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit", timeZoneName: "short" };
-  time.textContent = new Date(time.dateTime).toLocaleString([], parts);
+  for (const time of root.querySelectorAll("time")) time.textContent = new Date(time.dateTime).toLocaleString([], parts);
 }
+
+showLocalTimes(document);
 
 /** The edges of the tree inside `root`, each by the label of its lower node. */
 export function edgesOf(root) {

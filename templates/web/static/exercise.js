@@ -1,4 +1,4 @@
-import { wireQuestions } from "./question.js";
+import { switchOn, wireQuestions } from "./question.js";
 
 wireQuestions();
 
@@ -6,3 +6,5 @@ wireQuestions();
 for (const board of document.querySelectorAll(".board")) {
   board.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
 }
+
+switchOn();

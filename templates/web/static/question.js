@@ -9,12 +9,10 @@ export function answerOf(root, name) {
   return controls.map((control) => control.value.trim()).join(" ");
 }
 
-/** The name of a part as the page shows it, such as “1(a) N2”. */
-export function labelOf(root, name) {
-  const line = root.querySelector(`[id="${name}-cause"]`);
-  const place = (element) => [...element.parentElement.querySelectorAll(`:scope > ${element.tagName}`)].indexOf(element);
-  const part = String.fromCharCode(97 + place(line.closest("li")));
-  return `${place(line.closest("section")) + 1}(${part}) ${line.dataset.name.slice(0, -2)}`.trim();
+/** Switches on the controls that need a script. Call it last, once all else has worked. */
+export function switchOn() {
+  for (const element of document.querySelectorAll("[data-needs-script]")) element.disabled = element.hidden = false;
+  document.getElementById("starting")?.remove();
 }
 
 export function setAnswer(root, name, text) {

@@ -1,4 +1,8 @@
-// Gets answers to the server. Until it confirms one, the answer is also kept in this browser.
+// Gets answers to the server. Until one counts there, it is also kept in this browser.
+
+const TIMEOUT = 15000;
+// A browser opens only six connections to a server.
+const MOST_UNDER_WAY = 3;
 
 export function recall(key) {
   try {
@@ -16,45 +20,67 @@ export function remember(key, value) {
   }
 }
 
-export async function post(url, body) {
-  const response = await fetch(url, {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(body),
-    signal: AbortSignal.timeout(15000),
-  });
-  if (response.status === 429 || response.status >= 500) throw new Error("Try again.");
-  return { ok: response.ok, ...(await response.json()) };
+/** Resolves to the server's reply, or to null if there is none and it is worth trying again. */
+async function call(url, options, controller = new AbortController()) {
+  const timer = setTimeout(() => controller.abort(), TIMEOUT);
+  try {
+    const response = await fetch(url, { ...options, signal: controller.signal });
+    if (response.status === 429 || response.status >= 500) return null;
+    return { ok: response.ok, ...(await response.json()) };
+  } catch {
+    return null;
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+export const get = (url) => call(url, {});
+
+export function post(url, content, controller) {
+  const body = JSON.stringify(content);
+  // This lets a small request outlive a page that is being closed. It also keeps it from being aborted.
+  const keepalive = document.hidden && body.length < 5000;
+  return call(url, { method: "POST", headers: { "Content-Type": "application/json" }, body, keepalive }, controller);
 }
 
 export class Saver {
   /**
-   * `saved` is what the server holds. `report` is told each new state, with the server's reply, and
-   * `adopt` each answer that was saved elsewhere, with any entry from here that it would displace.
-   * `adopt` returns true to keep that entry.
+   * `saved` is what the server holds, and `isOpen` whether the paper takes answers. `report` is told
+   * each new state, with the server's reply, and `adopt` each answer that was saved elsewhere.
    */
-  constructor(api, key, saved, report, adopt) {
-    Object.assign(this, { api, key, saved, report, adopt, page: String(Math.random()), sequence: 0, failures: 0 });
-    // An unsent answer has its `text`, when it was typed, and the saved texts that it may replace.
+  constructor({ api, key, saved, isOpen, report, adopt }) {
+    Object.assign(this, { api, key, saved, isOpen, report, adopt });
+    Object.assign(this, { page: String(Math.random()), sequence: 0, failures: 0, underWay: [] });
+    // An unsent answer has its `text`, when it was typed (`at`), and the saved texts that it may
+    // replace (`over`). It `isListed` if the server has it among the entries that do not count.
     this.unsent = Object.fromEntries(Object.entries(recall(key)).filter(([name, { text }]) => text !== (saved[name] ?? "")));
     remember(key, this.unsent);
   }
 
+  /** The answers to send. One that came too late is sent again only if the paper has reopened. */
+  get waiting() {
+    return Object.entries(this.unsent).filter(([, entry]) => this.isOpen || !entry.isListed);
+  }
+
   get isSaved() {
-    return Object.keys(this.unsent).length === 0;
+    return this.waiting.length === 0;
+  }
+
+  /** Whether leaving the page would lose no answer. */
+  get canLeave() {
+    const kept = recall(this.key);
+    return Object.entries(this.unsent).every(([name, entry]) => entry.isListed || name in kept);
   }
 
   change(name, text) {
     if (text === (this.unsent[name]?.text ?? this.saved[name] ?? "")) return;
     const over = this.unsent[name]?.over ?? [this.saved[name] ?? ""];
     this.unsent[name] = { text, over, at: Date.now() };
+    this.hasNews = true;
     this.store(name);
-    if (!this.failures) {
-      this.report("saving");
-      clearTimeout(this.timer);
-      this.due ??= Date.now() + 2500;
-      this.timer = setTimeout(() => this.flush(), Math.min(600, this.due - Date.now()));
-    }
+    if (!this.failures) this.report("saving");
+    this.due ??= Date.now() + 2500;
+    this.flushIn(Math.min(600, this.due - Date.now()));
   }
 
   // One answer at a time, so that a second tab's unsent answers are left alone.
@@ -63,59 +89,85 @@ export class Saver {
     if (!(kept[name]?.at > at)) remember(this.key, { ...kept, [name]: this.unsent[name] });
   }
 
-  /** Resolves to whether everything is saved. Only one request is under way at a time. */
+  flushIn(milliseconds) {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.flush(), milliseconds);
+  }
+
+  /** Sends what is waiting. A new answer never waits for a slow reply to an earlier one. */
   flush() {
     clearTimeout(this.timer);
     this.due = undefined;
-    this.queue = (this.queue ?? Promise.resolve()).then(() => this.send());
-    return this.queue;
+    if (!this.isSaved && (this.hasNews || !this.sending)) this.sending = this.send();
+    return this.sending;
   }
 
-  /** Saves, and then takes up what was saved elsewhere. Resolves to the paper, if it can be had. */
-  sync() {
-    this.queue = this.flush().then(async () => {
-      const response = await fetch(this.api, { signal: AbortSignal.timeout(15000) }).catch(() => null);
-      const paper = response?.ok ? await response.json().catch(() => null) : null;
-      for (const name of paper ? Object.keys({ ...this.saved, ...paper.answers }) : []) {
-        const text = paper.answers[name] ?? "";
-        if (!this.unsent[name] && text !== (this.saved[name] ?? "")) this.adopt(name, (this.saved[name] = text), paper);
+  /** Saves, and then takes up what was saved elsewhere. Resolves to the server's reply, if any. */
+  async sync() {
+    await this.flush();
+    const [sequence, wasSending] = [this.sequence, this.sending];
+    const paper = await get(this.api);
+    if (!paper?.ok) return paper;
+    for (const [name, entry] of Object.entries(this.unsent)) {
+      if (paper.uncounted.some(({ column, text }) => column === name && text === entry.text)) {
+        entry.isListed = true;
+        this.store(name);
       }
-      return paper;
-    });
-    return this.queue;
+    }
+    // If this page has saved meanwhile, the reply may be older than what it holds.
+    if (wasSending || sequence !== this.sequence) return paper;
+    for (const name of Object.keys({ ...this.saved, ...paper.answers })) {
+      const text = paper.answers[name] ?? "";
+      if (this.unsent[name] || text === (this.saved[name] ?? "")) continue;
+      this.saved[name] = text;
+      this.adopt(name, text, paper);
+    }
+    return paper;
   }
 
   async send() {
-    if (this.isSaved || this.isPaused) return this.isSaved;
-    const [answers, over] = [{}, {}];
-    for (const [name, entry] of Object.entries(this.unsent)) {
-      answers[name] = entry.text;
-      over[name] = entry.over = [...new Set([...entry.over, entry.text])];
+    const request = { answers: {}, over: {}, ages: {}, page: this.page, sequence: ++this.sequence };
+    this.hasNews = false;
+    for (const [name, entry] of this.waiting) {
+      entry.over = [...new Set([...entry.over, entry.text])];
+      request.answers[name] = entry.text;
+      request.over[name] = entry.over;
+      request.ages[name] = (Date.now() - entry.at) / 1000;
       this.store(name);
     }
-    let reply;
-    try {
-      reply = await post(this.api, { answers, over, page: this.page, sequence: ++this.sequence });
-    } catch {
-      this.failures += 1;
+    const controller = new AbortController();
+    if (this.underWay.length >= MOST_UNDER_WAY) this.underWay.pop().abort();
+    this.underWay.push(controller);
+    const reply = await post(this.api, request, controller);
+    this.underWay = this.underWay.filter((other) => other !== controller);
+    // A later request holds all that this one did, so only its reply matters.
+    if (request.sequence !== this.sequence) return this.sending;
+    this.sending = undefined;
+    this.failures = reply ? 0 : this.failures + 1;
+    if (!reply) {
       this.report("offline");
-      clearTimeout(this.timer);
-      this.timer = setTimeout(() => this.flush(), Math.min(this.failures, 5) * (700 + 600 * Math.random()));
-      return false;
-    }
-    this.failures = 0;
-    if (!reply.ok) {
+      this.flushIn(Math.min(this.failures, 5) * (700 + 600 * Math.random()));
+    } else if (!reply.ok) {
       this.report("refused", reply);
-      return false;
+    } else {
+      this.confirm(request.answers, reply);
+      this.report(this.isSaved ? "saved" : "saving", reply);
+      return this.flush();
     }
+  }
+
+  /** Takes note that the server has dealt with these answers. */
+  confirm(answers, reply) {
     for (const [name, text] of Object.entries(answers)) {
-      const [entry, held] = [this.unsent[name], (this.saved[name] = reply.conflicts[name] ?? text)];
-      delete this.unsent[name];
-      const stays = name in reply.conflicts ? this.adopt(name, held, reply, entry) : entry.text !== text;
-      if (stays) this.unsent[name] = { ...entry, over: [held] };
+      const entry = this.unsent[name];
+      this.saved[name] = reply.conflicts[name] ?? text;
+      if (entry.text === text) {
+        delete this.unsent[name];
+        if (name in reply.conflicts) this.adopt(name, this.saved[name], reply);
+      } else {
+        entry.over = [text];
+      }
       this.store(name, entry.at);
     }
-    this.report(this.isSaved ? "saved" : "saving", reply);
-    return this.send();
   }
 }

@@ -1,0 +1,188 @@
+"""Sorting requests into lanes as they are read, so that no kind of request waits for another.
+
+Each lane has its own queue and threads. Saves and small reads are answered in this process, and
+everything else by worker processes, since the threads of one Python process take turns.
+"""
+
+import re
+import socket
+import struct
+import sys
+import time
+from collections import deque
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from threading import Condition
+from typing import Any
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from waitress.channel import HTTPChannel
+from waitress.task import ThreadedTaskDispatcher, WSGITask
+
+from autograde.web.service import ARRIVED, UNAVAILABLE, Limiter
+from autograde.web.workers import Pool, Setup
+
+_LANE = "autograde.lane"
+_KEPT_OPEN = 350
+_SECONDS_TO_FINISH_SAVES = 10
+_ON_A_LINK = re.compile(r"/(?:api/)?p/([^/]+)")
+_SMALL_READ = re.compile(r"/static/.*|/healthz|/api/p/[^/]+(/status)?|/p/[^/]+/uncounted")
+_PRACTICE = re.compile(r"/practice|/stepper|/api/practice|/api/steps")
+# In Linux's `struct tcp_info`: the milliseconds since data last arrived (`tcpi_last_data_recv`).
+_LAST_DATA_RECEIVED = struct.Struct("52xI")
+
+
+@dataclass(frozen=True, eq=False)
+class Lane:
+    """One kind of request. With `has_workers`, each thread hands its requests to a process.
+
+    A request is refused if it needs over `seconds`, or finds `most_waiting` others in the queue.
+    """
+
+    threads: int
+    has_workers: bool = False
+    seconds: int | None = None
+    most_waiting: int | None = None
+
+
+SAVES = Lane(threads=32)
+SMALL_READS = Lane(threads=2)
+REFUSALS = Lane(threads=1)
+PAGES = Lane(threads=3, has_workers=True, seconds=60)
+INSTRUCTOR = Lane(threads=3, has_workers=True, most_waiting=500)
+PRACTICE = Lane(threads=2, has_workers=True, seconds=60, most_waiting=1000)
+LANES = (SAVES, SMALL_READS, REFUSALS, PAGES, INSTRUCTOR, PRACTICE)
+
+
+def lane_of(method: str, path: str) -> Lane:
+    """Return the lane for a request. A route that is not named here goes to a worker."""
+    if method == "POST" and _ON_A_LINK.match(path):
+        return SAVES
+    if _SMALL_READ.fullmatch(path):
+        return SMALL_READS
+    if path.startswith("/instructor"):
+        return INSTRUCTOR
+    return PRACTICE if _PRACTICE.match(path) else PAGES
+
+
+class _Task(WSGITask):
+    """Tells the application when its request arrived, and in which lane it is."""
+
+    def get_environment(self) -> Any:
+        channel: Any = self.channel
+        return {**super().get_environment(), ARRIVED: channel.arrived, _LANE: channel.lane}
+
+
+class Channel(HTTPChannel):
+    """A connection that notes when the last byte of its request reached this machine."""
+
+    task_class = _Task
+    arrived = 0.0
+    lane = PAGES
+
+    def received(self, data: bytes) -> bool:
+        self.arrived = time.time() - self._seconds_unread()
+        return super().received(data)
+
+    def _seconds_unread(self) -> float:
+        """How long the data waited for a busy server to read it, where the system can tell."""
+        if sys.platform == "linux" and self.socket:
+            with suppress(OSError, struct.error):
+                size = _LAST_DATA_RECEIVED.size
+                info = self.socket.getsockopt(socket.IPPROTO_TCP, socket.TCP_INFO, size)
+                return float(_LAST_DATA_RECEIVED.unpack(info)[0] / 1000)
+        return 0.0
+
+    def service(self) -> None:
+        # Waitress visits every open connection for each event, so in a crowd none is kept idle.
+        channel: Any = self
+        if len(channel.server.active_channels) > _KEPT_OPEN:
+            channel.requests[0].headers["CONNECTION"] = "close"
+        super().service()
+
+
+@dataclass
+class _Turn:
+    """A request in the form that a lane's queue takes. `token` is that of its link, if any."""
+
+    lanes: "Lanes"
+    channel: Channel
+    lane: Lane
+    token: str
+
+    def service(self) -> None:
+        self.channel.lane = self.lane
+        try:
+            self.channel.service()
+        finally:
+            if self.lane is SAVES:
+                self.lanes.release(self.token)
+
+
+class Lanes:
+    """Waitress's dispatcher and its application in one: it queues each request, then routes it.
+
+    A request on a student's link waits for the saves that came before it on that link, so it never
+    sees the paper without them. It takes no thread while it waits.
+    """
+
+    def __init__(self, app: WSGIApplication, setup: Setup, limiter: Limiter) -> None:
+        self._app = app
+        self._pools = {
+            lane: Pool(setup, limiter, lane.seconds) for lane in LANES if lane.has_workers
+        }
+        self._queues: dict[Lane, Any] = {lane: ThreadedTaskDispatcher() for lane in LANES}
+        for lane, queue in self._queues.items():
+            queue.set_thread_count(lane.threads)
+        # For each link with a save under way, the requests that came after it.
+        self._behind: dict[str, deque[_Turn]] = {}
+        self._changed = Condition()
+
+    def add_task(self, channel: Channel) -> None:
+        request: Any = channel.requests[0]
+        if request.error:
+            turn = _Turn(self, channel, REFUSALS, "")
+        else:
+            path = "/" + request.path.lstrip("/")
+            lane = lane_of(request.command.upper(), path)
+            if lane.most_waiting and len(self._queues[lane].queue) >= lane.most_waiting:
+                lane = REFUSALS
+            link = _ON_A_LINK.match(path)
+            turn = _Turn(self, channel, lane, link[1] if link else "")
+        with self._changed:
+            self._start(turn)
+
+    def _start(self, turn: _Turn) -> None:
+        if turn.token in self._behind:
+            self._behind[turn.token].append(turn)
+            return
+        if turn.lane is SAVES:
+            self._behind[turn.token] = deque()
+        self._queues[turn.lane].add_task(turn)
+
+    def release(self, token: str) -> None:
+        """Start what was waiting for a save on this link, up to and including the next save."""
+        with self._changed:
+            for turn in self._behind.pop(token):
+                self._start(turn)
+            self._changed.notify_all()
+
+    def shutdown(self) -> None:
+        """Store the saves that have been read, drop all other requests, and end the workers."""
+        for lane, queue in self._queues.items():
+            if lane is not SAVES:
+                queue.set_thread_count(0)
+        with self._changed:
+            self._changed.wait_for(lambda: not self._behind, _SECONDS_TO_FINISH_SAVES)
+        self._queues[SAVES].set_thread_count(0)
+        for pool in self._pools.values():
+            pool.close()
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        lane = environ[_LANE]
+        if lane.has_workers and (reply := self._pools[lane].answer(environ)):
+            start_response(reply.status, reply.headers)
+            return [reply.body]
+        environ[UNAVAILABLE] = lane.has_workers or lane is REFUSALS
+        return self._app(environ, start_response)

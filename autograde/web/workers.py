@@ -1,0 +1,204 @@
+"""Worker processes, which answer the requests that would otherwise hold up saving.
+
+Each runs the same application as the server, at a lower priority, one request at a time. It keeps
+no state of its own: rate limits are counted by the server, which the worker asks.
+"""
+
+import faulthandler
+import logging
+import os
+import pickle
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+from io import BytesIO
+from pathlib import Path
+from queue import Empty, LifoQueue, SimpleQueue
+from threading import Thread
+from typing import IO, Any, NamedTuple
+from wsgiref.types import WSGIEnvironment
+
+from limits import RateLimitItem
+from werkzeug.test import run_wsgi_app
+
+from autograde.web.app import create_app
+from autograde.web.desk import Desk
+from autograde.web.service import Limiter, Service
+
+LOG_FORMAT = "%(asctime)s %(levelname)s %(message)s"
+_NICENESS = 10
+_COMMAND = [sys.executable, "-P", "-c", "from autograde.web.workers import work; work()"]
+
+
+class Setup(NamedTuple):
+    """What a worker needs to build the application. `cores` are those that it may run on."""
+
+    folder: Path | None
+    secret: str
+    offers_practice: bool
+    is_secure: bool
+    cores: set[int]
+
+
+class Reply(NamedTuple):
+    """A whole HTTP response."""
+
+    status: str
+    headers: list[tuple[str, str]]
+    body: bytes
+
+
+class _Request(NamedTuple):
+    """A whole HTTP request. A worker that needs over `seconds` for it ends itself."""
+
+    environ: WSGIEnvironment
+    body: bytes
+    seconds: int | None
+
+
+class _Hit(NamedTuple):
+    """A worker's question: is one more request by `who` within this limit?"""
+
+    rate: RateLimitItem
+    who: tuple[str, ...]
+
+
+def _send(pipe: IO[bytes], message: object) -> None:
+    pickle.dump(message, pipe)
+    pipe.flush()
+
+
+class _Worker:
+    """The server's end of one worker process."""
+
+    def __init__(self, setup: Setup) -> None:
+        self._process = subprocess.Popen(
+            _COMMAND,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+        )
+        assert self._process.stdin and self._process.stdout
+        self._to, self._from = self._process.stdin, self._process.stdout
+        # It inherits the server's priority and core, and would take from them while it starts.
+        with suppress(OSError):
+            if sys.platform != "win32":
+                lower = os.getpriority(os.PRIO_PROCESS, 0) + _NICENESS
+                os.setpriority(os.PRIO_PROCESS, self._process.pid, lower)
+            if sys.platform == "linux":
+                os.sched_setaffinity(self._process.pid, setup.cores)
+        _send(self._to, setup)
+
+    @property
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
+
+    def answer(self, request: _Request, limiter: Limiter) -> Reply:
+        _send(self._to, request)
+        while True:
+            message: Reply | _Hit = pickle.load(self._from)
+            if isinstance(message, Reply):
+                return message
+            _send(self._to, limiter.hit(message.rate, *message.who))
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        for pipe in (self._to, self._from):
+            with suppress(OSError):
+                pipe.close()
+
+
+class Pool:
+    """Workers that are started when needed: at most one for each thread that calls `answer`."""
+
+    def __init__(self, setup: Setup, limiter: Limiter, seconds: int | None) -> None:
+        self._setup, self._limiter, self._seconds = setup, limiter, seconds
+        self._idle: LifoQueue[_Worker] = LifoQueue()
+        self._workers: set[_Worker] = set()
+        self._is_closed = False
+
+    def answer(self, environ: WSGIEnvironment) -> Reply | None:
+        """Return a worker's response, or None if the worker died or could not be started."""
+        plain = {key: value for key, value in environ.items() if isinstance(value, str | float)}
+        request = _Request(plain, environ["wsgi.input"].read(), self._seconds)
+        worker = None
+        try:
+            worker = self._take()
+            reply = worker.answer(request, self._limiter)
+        except (OSError, EOFError, ValueError, pickle.UnpicklingError) as error:
+            if not self._is_closed:
+                logging.getLogger("autograde").error("A worker process stopped: %r", error)
+            if worker:
+                self._drop(worker)
+            return None
+        self._idle.put(worker)
+        return reply
+
+    def close(self) -> None:
+        self._is_closed = True
+        for worker in list(self._workers):
+            self._drop(worker)
+
+    def _take(self) -> _Worker:
+        with suppress(Empty):
+            while not (worker := self._idle.get_nowait()).is_alive:
+                self._drop(worker)
+            return worker
+        worker = _Worker(self._setup)
+        self._workers.add(worker)
+        return worker
+
+    def _drop(self, worker: _Worker) -> None:
+        self._workers.discard(worker)
+        worker.stop()
+
+
+class _Server:
+    """A worker's end of its pipes. The worker ends when they do, so it cannot outlive a kill."""
+
+    def __init__(self) -> None:
+        # The pipes move off the standard streams, so that no print and no child can touch them.
+        self._from, self._to = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+        self._inbox: SimpleQueue[Any] = SimpleQueue()
+        Thread(target=self._listen, daemon=True).start()
+
+    def _listen(self) -> None:
+        try:
+            while True:
+                self._inbox.put(pickle.load(self._from))
+        finally:
+            os._exit(0)
+
+    def receive(self) -> Any:
+        return self._inbox.get()
+
+    def send(self, message: Reply | _Hit) -> None:
+        with suppress(BrokenPipeError):
+            _send(self._to, message)
+
+    def hit(self, rate: RateLimitItem, /, *who: str) -> bool:
+        self.send(_Hit(rate, who))
+        return bool(self.receive())
+
+
+def work() -> None:
+    """Be a worker: answer requests from the standard input until it closes."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    logging.basicConfig(format=LOG_FORMAT)
+    server = _Server()
+    setup: Setup = server.receive()
+    desk = Desk(setup.folder) if setup.folder else None
+    service = Service(desk, setup.secret, setup.offers_practice, limiter=server)
+    app = create_app(service, is_secure=setup.is_secure)
+    while True:
+        request: _Request = server.receive()
+        if request.seconds:
+            faulthandler.dump_traceback_later(request.seconds, exit=True)
+        streams = {"wsgi.input": BytesIO(request.body), "wsgi.errors": sys.stderr}
+        chunks, status, headers = run_wsgi_app(app, request.environ | streams, buffered=True)
+        faulthandler.cancel_dump_traceback_later()
+        server.send(Reply(status, headers.to_wsgi_list(), b"".join(chunks)))
