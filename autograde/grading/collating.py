@@ -4,13 +4,13 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from hashlib import sha256
-from itertools import groupby
 from pathlib import PurePath
 from typing import NamedTuple
 
 from autograde.errors import quote
 from autograde.exam.records import Response
-from autograde.grading.timestamps import day_orders, time_order
+from autograde.grading.row_order import in_order, is_known_earlier
+from autograde.grading.timestamps import day_orders
 from autograde.words import listed
 
 
@@ -100,7 +100,7 @@ def collate(
     for student, entries in history.items():
         if len(entries) > 1:
             entries = _in_time_order(entries, orders, result)
-            _note_repeats(entries, result)
+            _note_repeats(entries, orders, result)
         rows = _clear_of_draws([row for _, row in entries], result)
         result.rows[student] = _on_the_paper_sat(rows)
     for source, students in present.items():
@@ -179,28 +179,26 @@ def _note_gone(source: str, present: dict[str, list[Response]], result: Collatio
 def _in_time_order(
     entries: list[tuple[int, Response]], orders: dict[str, set[bool]], result: Collation
 ) -> list[tuple[int, Response]]:
-    """By timestamp where every row has one, otherwise load by load."""
-    groups = [entries]
-    if not all(row.submitted for _, row in entries):
-        groups = [list(group) for _, group in groupby(entries, key=lambda entry: entry[0])]
-    ordered = []
-    for group in groups:
-        stamps = [row.submitted for _, row in group if row.submitted]
-        if len(stamps) == len(group) and len(set(stamps)) > 1:
-            readings = set[bool]().union(*(orders[row.source] for _, row in group))
-            if order := time_order(stamps, readings):
-                group = [group[position] for position in order]
-            else:
-                cause = (
-                    "these timestamps do not show which row is later, so the last row counts: "
-                    "write them as 2026-03-02 09:10, or delete the row that should not count"
-                )
-                result.findings.append(finding(group[-1][1], "", "; ".join(stamps), cause))
-        ordered += group
+    """By timestamp where rows have one, otherwise load by load. A doubt goes to review."""
+    ordered, rivals = in_order(entries, orders)
+    if rivals:
+        counted, other = rivals
+        place = f"line {other.line}"
+        if other.source != counted.source:
+            place += f" of {PurePath(other.source).name}"
+        cause = (
+            f"this row counts for now, but {place} has other answers and the times do not show "
+            "which row is later: write both as 2026-03-02 09:10:00 in a column headed timestamp, "
+            "or delete the row that should not count; then grade that file again"
+        )
+        stamps = "; ".join(row.submitted or "no time" for row in rivals)
+        result.findings.append(finding(counted, "", stamps, cause))
     return ordered
 
 
-def _note_repeats(entries: list[tuple[int, Response]], result: Collation) -> None:
+def _note_repeats(
+    entries: list[tuple[int, Response]], orders: dict[str, set[bool]], result: Collation
+) -> None:
     load, last = entries[-1]
     for earlier_load, earlier in reversed(entries[:-1]):
         is_edit = earlier.source == last.source and earlier_load != load
@@ -209,8 +207,9 @@ def _note_repeats(entries: list[tuple[int, Response]], result: Collation) -> Non
             is_partial = kept and earlier.source != last.source and not last.is_drawn
             but = " except where it is empty" if is_partial else ""
             line = f", line {last.line}" if last.line else ""
+            which = "The later one" if is_known_earlier(earlier, last, orders) else "This one"
             result.notices.append(
-                f"{quote(last.student)} has more than one row. The later one counts "
+                f"{quote(last.student)} has more than one row. {which} counts "
                 f"({PurePath(last.source).name}{line}){but}; all are kept."
             )
             return

@@ -1,42 +1,69 @@
-"""Putting a student's rows in the order in which they were submitted."""
+"""Telling which of two timestamps is the later, and when that cannot be told."""
 
-import re
 from collections.abc import Iterable, Sequence
-from datetime import UTC, datetime
+from itertools import pairwise, product
+from typing import NamedTuple
 
-_SLASHED = re.compile(r"\s*(\d\d?)[/.-](\d\d?)[/.-]\d{2,4}")
+from autograde.grading.moments import TIME_OF_DAY, Moment, day_first_in, read_moment
+
+# No two clocks on earth are further apart.
+_WIDEST_ZONE_GAP = 26 * 3600
+
+
+class Stamp(NamedTuple):
+    """A timestamp as it was written, with the `day_orders` of its file."""
+
+    text: str
+    orders: set[bool]
 
 
 def day_orders(stamps: Iterable[str]) -> set[bool]:
     """The readings that a file's dates allow: True for day first, False for month first."""
-    orders = {True, False}
-    for stamp in stamps:
-        if match := _SLASHED.match(stamp):
-            orders -= {False} if int(match[1]) > 12 else {True} if int(match[2]) > 12 else set()
-    return orders or {True, False}
+    shown = {order for order in map(day_first_in, stamps) if order is not None}
+    return shown or {True, False}
 
 
-def time_order(stamps: Sequence[str], orders: set[bool]) -> list[int] | None:
-    """The positions of `stamps`, earliest first; None if that is unreadable or ambiguous."""
+def is_earlier(first: Stamp, second: Stamp) -> bool:
+    """Whether `first` is before `second` however the two are read."""
+    readings = list(product(first.orders, second.orders))
+    if first.orders == second.orders:
+        readings = [(order, order) for order in first.orders]
+    return all(
+        _ends_before(read_moment(first.text, ours), read_moment(second.text, theirs))
+        for ours, theirs in readings
+    )
+
+
+def _ends_before(first: Moment | None, second: Moment | None) -> bool:
+    if first is None or second is None or first.scale != second.scale:
+        return False
+    margin = 0 if first.zone == second.zone else _WIDEST_ZONE_GAP
+    is_apart = first.end + margin <= second.start and first.start < second.start
+    return is_apart and first.scale != TIME_OF_DAY
+
+
+def likely_order(stamps: Sequence[Stamp]) -> list[int] | None:
+    """The positions of `stamps` by when each starts; None if that is unreadable or ambiguous.
+
+    Stamps that overlap are put in order too, so check what matters with `is_earlier`.
+    """
     results = []
-    for day_first in sorted(orders):
-        try:
-            times = [_seconds(stamp, day_first) for stamp in stamps]
-        except (ValueError, OverflowError, ArithmeticError):
+    for choose in (min, max):
+        read = (read_moment(stamp.text, choose(stamp.orders)) for stamp in stamps)
+        moments = [moment for moment in read if moment is not None]
+        if len(moments) < len(stamps) or len({moment.scale for moment in moments}) > 1:
             return None
-        results.append(sorted(range(len(stamps)), key=times.__getitem__))
+        starts = [moment.start for moment in moments]
+        results.append(sorted(range(len(stamps)), key=starts.__getitem__))
     return results[0] if results[0] == results[-1] else None
 
 
-def _seconds(stamp: str, day_first: bool) -> float:
-    from dateutil.parser import parse
+def time_order(stamps: Sequence[str], orders: set[bool]) -> list[int] | None:
+    """The positions of `stamps`, earliest first; None if that is unreadable or ambiguous.
 
-    if re.fullmatch(r"\d{5,13}([.,]\d+)?", stamp):
-        return float(stamp.replace(",", "."))  # A spreadsheet's day number, or Unix time.
-    moment = parse(
-        stamp[:100],
-        default=datetime(2000, 1, 1),
-        dayfirst=day_first and bool(_SLASHED.match(stamp)),
-        tzinfos=lambda name, offset: offset or 0,
-    )
-    return (moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp()
+    Stamps that are written alike keep their order.
+    """
+    read = [Stamp(text, orders) for text in stamps]
+    order = likely_order(read)
+    steps = pairwise(read[position] for position in order or ())
+    return order if all(a == b or is_earlier(a, b) for a, b in steps) else None
