@@ -10,6 +10,7 @@ import click
 from autograde.cli.console import PATH, emit, json_option, options, tell
 from autograde.errors import TreeError
 from autograde.search.rules import CHOICES, Rules, read_ends, read_exact
+from autograde.tree.listing import listed_trees
 
 MAX_FILE_BYTES = 50_000_000
 
@@ -63,10 +64,7 @@ def _tree_texts(argument: str) -> list[tuple[str, str]]:
         data = file.read(MAX_FILE_BYTES + 1)
     if len(data) > MAX_FILE_BYTES:
         raise TreeError(f"{name} is over the limit of {MAX_FILE_BYTES:,} bytes. Split it.")
-    lines = enumerate(decode(data, name)[0].splitlines(), 1)
-    texts = [
-        (f"{name}, line {n}", text) for n, line in lines if (text := line.partition("#")[0].strip())
-    ]
+    texts = [(f"{name}, {place}", text) for place, text in listed_trees(decode(data, name)[0])]
     if not texts:
         raise TreeError(f"{name} holds no tree. Put one on each line.")
     return texts
@@ -94,7 +92,8 @@ def solve(
 ) -> None:
     """Solve a tree exactly.
 
-    TREE is text such as '[[3,12,8],[2,4,6]]', a file with one tree a line, or - for standard input.
+    TREE is text such as '[[3,12,8],[2,4,6]]', a file of trees, or - for standard input. In a
+    file each tree starts on a new line, and may run over several.
     """
     from autograde.cli.terminal import show, show_range, solution_json
     from autograde.workflow import solving

@@ -1,0 +1,89 @@
+"""Splitting a text into its trees. A tree has a line to itself, or runs over several lines."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+_OPENERS = ("[", "{", "(")
+_CLOSERS = ("]", "}", ")")
+_JOINERS = (",", ":")
+
+
+class Listed(NamedTuple):
+    """One tree's notation, not yet checked, and where it is: `line 3` or `lines 3 to 6`."""
+
+    place: str
+    text: str
+
+
+class _Line(NamedTuple):
+    number: int
+    indent: int
+    text: str
+
+    @property
+    def opened(self) -> int:
+        """How many more brackets it opens than it closes."""
+        return sum(map(self.text.count, _OPENERS)) - sum(map(self.text.count, _CLOSERS))
+
+
+def listed_trees(text: str) -> Iterator[Listed]:
+    """Each tree in the text. `#` starts a comment.
+
+    A line that leaves a bracket open goes on until the bracket closes. If it never does, the
+    line is a bad tree of its own, and does not take the trees below with it.
+    """
+    lines = []
+    for number, line in enumerate(text.splitlines(), 1):
+        if content := line.partition("#")[0].strip():
+            lines.append(_Line(number, len(line) - len(line.lstrip()), content))
+    start = 0
+    while start < len(lines):
+        run = _run(lines, start, _may_continue)
+        if not _is_closed(run):
+            run = _run(lines, start, _must_continue)
+        if _is_closed(run) or _is_laid_out(run):
+            yield _joined(run)
+        else:
+            yield from (_joined([line]) for line in run)
+        start += len(run)
+
+
+def _run(
+    lines: Sequence[_Line], start: int, continues: Callable[[Sequence[_Line], int, int], bool]
+) -> Sequence[_Line]:
+    """The lines from `start` for as long as a bracket is open and each `continues` the tree."""
+    depth, end = lines[start].opened, start + 1
+    while depth > 0 and end < len(lines) and continues(lines, start, end):
+        depth += lines[end].opened
+        end += 1
+    return lines[start:end]
+
+
+def _must_continue(lines: Sequence[_Line], start: int, index: int) -> bool:
+    """Whether a tree can neither end before this line nor begin with it."""
+    is_awaited = lines[index - 1].text.endswith(_OPENERS + _JOINERS)
+    return is_awaited or lines[index].text.startswith(_CLOSERS + _JOINERS)
+
+
+def _may_continue(lines: Sequence[_Line], start: int, index: int) -> bool:
+    """Whether the line looks like part of the tree, even if a comma before it is missing."""
+    is_indented = lines[index].indent > lines[start].indent
+    is_closed_next = index + 1 < len(lines) and lines[index + 1].text.startswith(_CLOSERS)
+    return is_indented or is_closed_next or _must_continue(lines, start, index)
+
+
+def _is_closed(run: Sequence[_Line]) -> bool:
+    return sum(line.opened for line in run) <= 0
+
+
+def _is_laid_out(run: Sequence[_Line]) -> bool:
+    """Whether lines that never close are one tree that was cut short, and not several trees."""
+    *earlier, last = run
+    is_last_a_tree = last.text.startswith(_OPENERS) and last.indent <= run[0].indent
+    return not is_last_a_tree or any(line.opened <= 0 for line in earlier)
+
+
+def _joined(run: Sequence[_Line]) -> Listed:
+    first, last = run[0].number, run[-1].number
+    place = f"line {first}" if first == last else f"lines {first} to {last}"
+    return Listed(place, " ".join(line.text for line in run))
