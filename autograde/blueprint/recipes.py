@@ -59,6 +59,11 @@ def _recipes_in(path: Path, is_shipped: bool) -> Iterator[Recipe]:
         )
 
 
+def shipped_recipes_in(path: Path) -> list[Recipe]:
+    """The recipes of one shipped bank, whatever state the other banks are in."""
+    return list(_recipes_in(path, True))
+
+
 def _by_name(paths: Iterable[Path], is_shipped: bool) -> dict[str, Recipe]:
     found: dict[str, Recipe] = {}
     for recipe in (recipe for path in paths for recipe in _recipes_in(path, is_shipped)):

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from math import inf
 from operator import ge, gt
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 from autograde.search.rules import Rules
 from autograde.search.work import Bound, Cutoff, Work, bound_text
@@ -11,12 +11,22 @@ from autograde.tree.model import CHANCE, MAX, Tree
 from autograde.tree.numbers import Number, simplest
 from autograde.tree.trace import Step
 
+# The nodes that return α or β in place of their own value: none, those that skip a child, or all
+# at which the cutoff test holds, even after the last child.
+ReturnsBound: TypeAlias = Literal["never", "on-skipping", "on-test"]
 
-def alphabeta(tree: Tree, rules: Rules, trace: list[Step] | None = None) -> Work:
+
+def alphabeta(
+    tree: Tree,
+    rules: Rules,
+    trace: list[Step] | None = None,
+    *,
+    returns_bound: ReturnsBound = "never",
+) -> Work:
     """Search a tree of plain numbers, appending each step to `trace` if one is given.
 
-    A node that is cut returns its own running value, never alpha or beta: returning the bound
-    would change what is pruned under `ties = keep`.
+    A node that is cut returns its own running value. `returns_bound` gives the other textbook
+    reading, which can prune less under `ties = keep`.
 
     With `rules.bounds` the window starts at the bounds, and a chance node stops once the best or
     the worst that its remaining outcomes allow falls outside its window (Ballard's Star1).
@@ -46,9 +56,8 @@ def alphabeta(tree: Tree, rules: Rules, trace: list[Step] | None = None) -> Work
         windows[node] = (alpha, beta)
         if trace is not None:
             note("enter", node, -1, 0, alpha, beta)
-        value = values[node] = (weigh if players[node] == CHANCE else decide)(node, alpha, beta)
-        if trace is not None:
-            note("return", node, -1, value, alpha, beta)
+        search_node = weigh if players[node] == CHANCE else decide
+        value = values[node] = search_node(node, alpha, beta)
         return value
 
     def decide(node: int, alpha: Bound, beta: Bound) -> Number:
@@ -69,7 +78,12 @@ def alphabeta(tree: Tree, rules: Rules, trace: list[Step] | None = None) -> Work
                 note("update", node, child, best, alpha, beta)
             if passes(alpha, beta):
                 cut(node, child, best, is_max, alpha, beta)
+                skips = child != ordered[node][-1]
+                if returns_bound == "on-test" or (returns_bound == "on-skipping" and skips):
+                    best = beta if is_max else alpha
                 break
+        if trace is not None:
+            note("return", node, -1, best, alpha, beta)
         return best  # type: ignore[no-any-return]
 
     def weigh(node: int, alpha: Any, beta: Any) -> Number:
@@ -95,6 +109,7 @@ def alphabeta(tree: Tree, rules: Rules, trace: list[Step] | None = None) -> Work
                 total = least if is_high else most
                 cut(node, child, total, is_high, alpha, beta)
                 break
+        note("return", node, -1, total, alpha, beta)
         return simplest(total)
 
     visit(0, *(rules.bounds or (-inf, inf)))

@@ -12,6 +12,7 @@ class Step(NamedTuple):
 
     `update` and `cutoff` name the child that was just searched. `value` is the node's running
     value: for a chance node the weighted sum so far, or at its cutoff the bound that this proves.
+    `alpha` and `beta` are the node's window after the event, so on `return` its final one.
     A max-n cutoff has its threshold in `beta`. `detail` is a cutoff's comparison sign, or the
     sum behind a `backup`, which is the only event of a search that does not prune.
     """

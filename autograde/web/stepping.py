@@ -16,6 +16,7 @@ from autograde.search.solution import solve_tree
 from autograde.tree.model import MAX, MIN, Shape
 from autograde.tree.notation import parse_tree
 from autograde.tree.trace import Step, sentence
+from autograde.workflow.practising import spec_of
 
 MAX_TEXT = 4000
 MAX_NODES = 200
@@ -30,7 +31,14 @@ def address_for(question: Question, recipe: Recipe) -> str:
         "construct",
     ):
         return ""
-    return url_for("practice.stepper", tree=question.tree, order=question.key.order)
+    spec = spec_of(recipe.name)
+    return url_for(
+        "practice.stepper",
+        tree=question.tree,
+        turns=spec.turns,
+        ties=spec.rules.ties,
+        order=spec.rules.order,
+    )
 
 
 def _reason(step: Step, shape: Shape) -> str:

@@ -1,22 +1,31 @@
 """Endless practice. An exercise is a recipe, a seed and perhaps a trap; nothing is stored."""
 
 import json
+import logging
 import secrets
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 from autograde.blueprint.reading import read_blueprint
-from autograde.blueprint.recipes import Recipe, load_recipes
+from autograde.blueprint.recipes import Recipe, shipped_recipes_in
 from autograde.errors import AutogradeError
 from autograde.generate.stream import Lot
 from autograde.grading.marks import PartMark
 from autograde.kinds import all_habits
 from autograde.kinds.making import Maker
+from autograde.kinds.spec import Spec
 from autograde.question.model import Question
+from autograde.resources import banks
 
 DIFFICULTIES = ("easy", "medium", "hard")
 _TRIES_FOR_A_TRAP = 60
+# The banks in the order of a course. Any other comes after them.
+_COURSE = ("minimax", "alphabeta", "multiplayer", "chance", "games", "gate")
+
+_log = logging.getLogger(__name__)
 
 
 class Exercise(NamedTuple):
@@ -27,14 +36,55 @@ class Exercise(NamedTuple):
 
 @cache
 def practice_recipes() -> dict[str, Recipe]:
-    return {name: recipe for name, recipe in load_recipes().items() if "tree" not in recipe.keys}
+    """The recipes of the shipped banks that make fresh trees, those of the first lectures first.
+
+    A file or a recipe that does not work is left out and logged, so that the others still serve.
+    """
+    recipes: dict[str, Recipe] = {}
+    for path in sorted(banks().values(), key=_place_in_course):
+        try:
+            in_bank = shipped_recipes_in(path)
+        except (AutogradeError, OSError) as error:
+            _log.warning("Practice leaves out a bank. %s", error)
+            continue
+        for recipe in (recipe for recipe in in_bank if "tree" not in recipe.keys):
+            if fault := _fault_in(recipe, recipes):
+                _log.warning(
+                    "Practice leaves out the recipe %s of %s. %s", recipe.name, path, fault
+                )
+            else:
+                recipes[recipe.name] = replace(
+                    recipe,
+                    difficulty=recipe.difficulty or "medium",
+                    summary=recipe.summary or f"Questions from the bank {path.stem}",
+                )
+    return recipes
+
+
+def _place_in_course(bank: Path) -> int:
+    return _COURSE.index(bank.stem) if bank.stem in _COURSE else len(_COURSE)
+
+
+def _fault_in(recipe: Recipe, earlier: Mapping[str, Recipe]) -> str:
+    """Why the recipe cannot be practised; empty if it can."""
+    if recipe.name in earlier:
+        return f"It is also in {earlier[recipe.name].path}. Rename one."
+    if "/" in recipe.name:
+        return "Its name cannot be part of an address. Rename it without a slash."
+    # Trying the course's own recipes would hold up the first visitor, and the tests cover them.
+    if recipe.path.stem in _COURSE:
+        return ""
+    try:
+        _new_maker(recipe, "")
+    except AutogradeError as error:
+        return str(error)
+    return ""
 
 
 def topics() -> dict[str, list[Recipe]]:
     """Each topic's recipes, with the topics of the first lectures first."""
-    order = ("minimax", "alphabeta", "multiplayer", "chance", "games", "gate")
     found: dict[str, list[Recipe]] = {}
-    for recipe in sorted(practice_recipes().values(), key=lambda r: order.index(r.path.stem)):
+    for recipe in practice_recipes().values():
         found.setdefault(recipe.topic, []).append(recipe)
     return found
 
@@ -55,16 +105,28 @@ def exists(exercise: Exercise) -> bool:
 @cache
 def _maker(recipe: str, trap: str) -> Maker:
     """With the trap in place of the recipe's own, if the generator can set it."""
-    text = f'[[question]]\nid = "q"\nrecipe = "{recipe}"\n' + f'traps = ["{trap}"]' * bool(trap)
     try:
-        kept = json.dumps({recipe: practice_recipes()[recipe].keys})
-        maker = Maker(read_blueprint(text, recipe, recipes=kept).specs[0])
-        maker.question(Lot("practice", ("trial",)))
+        return _new_maker(practice_recipes()[recipe], trap)
     except AutogradeError:
         if not trap:
             raise
         return _maker(recipe, "")
+
+
+def _new_maker(recipe: Recipe, trap: str) -> Maker:
+    """A maker that has been tried on one question."""
+    lines = ["[[question]]", 'id = "q"', f"recipe = {json.dumps(recipe.name, ensure_ascii=False)}"]
+    if trap:
+        lines.append(f'traps = ["{trap}"]')
+    kept = json.dumps({recipe.name: recipe.keys})
+    maker = Maker(read_blueprint("\n".join(lines), recipe.name, recipes=kept).specs[0])
+    maker.question(Lot("practice", ("trial",)))
     return maker
+
+
+def spec_of(recipe: str) -> Spec:
+    """The question that a practice recipe stands for, with its conventions."""
+    return _maker(recipe, "").spec
 
 
 def question_for(exercise: Exercise) -> Question:
