@@ -174,3 +174,65 @@ def textbook_trace(tree, ties="prune", order="ltr"):
 
     visit(tree, (), -inf, inf)
     return entries, exits, cuts, read
+
+
+def subtrees(tree, path=()):
+    """Each inner node's path, with its subtree and the number of its first leaf from 1."""
+    found, first = {path: (tree, 1)}, 0
+    for index, child in enumerate(tree):
+        if isinstance(child, list):
+            below = subtrees(child, (*path, index))
+            found |= {p: (node, first + number) for p, (node, number) in below.items()}
+        first += len(leaves(child))
+    return found
+
+
+def known_ranges(tree, unread, low, high):
+    """By brute force, the least and the most that each inner node can be worth, by its label.
+
+    `unread` numbers the leaves that could hold anything from `low` to `high`.
+    """
+    names, ranges = labelled(tree), {}
+    for path, (node, first) in subtrees(tree).items():
+        ancestors = [subtrees(tree)[path[:depth]][0] for depth in range(len(path))]
+        turn = sum(not isinstance(ancestor, Chance) for ancestor in ancestors)
+        numbered = enumerate(leaves(node), first)
+        options = [(low, high) if number in unread else (leaf,) for number, leaf in numbered]
+        fillings = itertools.product(*options)
+        worths = [value(refill(node, iter(filling)), turn=turn) for filling in fillings]
+        ranges[names[path]] = min(worths), max(worths)
+    return ranges
+
+
+def fail_hard(tree, order="ltr"):
+    """Alpha-beta in which a tie does not prune, and a node that skips a child returns the bound.
+
+    It gives what each node that is reached returns, by its label.
+    """
+    names, returned = labelled(tree), {}
+
+    def visit(node, path, alpha, beta):
+        result = node
+        if isinstance(node, list):
+            is_min, seen = len(path) % 2, []
+            for index in list(range(len(node)))[:: 1 if order == "ltr" else -1]:
+                if seen and (result < alpha if is_min else result > beta):
+                    result = alpha if is_min else beta
+                    break
+                window = (alpha, min([beta, *seen])) if is_min else (max([alpha, *seen]), beta)
+                seen.append(visit(node[index], (*path, index), *window))
+                result = min(seen) if is_min else max(seen)
+        returned[names[path]] = result
+        return result
+
+    visit(tree, (), -inf, inf)
+    return returned
+
+
+def is_best_first(node, turn=0):
+    """Whether every node's children stand from best to worst for its player."""
+    if not isinstance(node, list):
+        return True
+    worths = [value(child, turn=turn + 1) for child in node]
+    is_sorted = worths == sorted(worths, reverse=turn % 2 == 0)
+    return is_sorted and all(is_best_first(child, turn + 1) for child in node)

@@ -4,12 +4,14 @@ The pruning test is part of the scoring rules. It shares nothing with the solver
 change to them can alter the marks of a stored exam.
 """
 
+from fractions import Fraction
 from math import inf
 from typing import Any
 
 from autograde.grading.credit import exact
 from autograde.question.model import Check, Field, Figure, ValuesField
-from autograde.tree.model import MAX, Tree, reordered
+from autograde.tree.model import CHANCE, MAX, Tree, reordered
+from autograde.tree.numbers import Number
 from autograde.words import counted, listed
 
 
@@ -20,33 +22,56 @@ def fault_in(answer: str, field: Field, check: Check, figure: Figure, order: str
         values = tuple(map(exact, answer.split(", ")))
         if check.distinct and len(set(values)) < len(values):
             return "Some of your values are equal."
-        pruned = _unread(Tree(shape, values), check.ties, order)
+        pruned = unread_leaves(Tree(shape, values), check.ties, order)
         names = listed([shape.labels[leaf] for leaf in pruned]) or "nothing"
         return "" if tuple(pruned) == figure.shaded else f"Your values prune {names}."
     leaves = [shape.labels.index(label) for label in answer.split()]
     tree = reordered(Tree(shape, tuple(map(exact, figure.leaves))), leaves)
     if tree is None:
         return "Your order parts the leaves of a subtree, which no reordering of children does."
-    count = shape.leaf_count - len(_unread(tree, check.ties, order))
+    count = shape.leaf_count - len(unread_leaves(tree, check.ties, order))
     if count <= check.evaluated:
         return ""
     return f"Your order evaluates {counted(count, 'leaf', 'leaves')}; the best, {check.evaluated}."
 
 
-def _unread(tree: Tree, ties: str, order: str) -> list[int]:
-    """The leaves at which the true values of the earlier subtrees leave an empty window."""
+def unread_leaves(
+    tree: Tree, ties: str, order: str, bounds: tuple[Number, Number] | None = None
+) -> list[int]:
+    """The leaves at which the true values of the earlier subtrees leave an empty window.
+
+    A tree with chance nodes needs the `bounds` of its leaves.
+    """
     shape, unread = tree.shape, []
+
+    def is_empty(low: Any, high: Any) -> bool:
+        return bool(low > high or (low == high and ties == "prune"))
 
     def worth(node: int, low: Any, high: Any) -> Any:
         if node >= shape.inner:
-            if low > high or (low == high and ties == "prune"):
+            if is_empty(low, high):
                 unread.append(node)
             return tree.leaves[node - shape.inner]
+        if shape.players[node] == CHANCE:
+            return mean(node, low, high)
         is_max, seen = shape.players[node] == MAX, list[Any]()
         for child in shape.in_order(order)[node]:
             window = (max([low, *seen]), high) if is_max else (low, min([high, *seen]))
             seen.append(worth(child, *window))
         return max(seen) if is_max else min(seen)
 
-    worth(0, -inf, inf)
+    def mean(node: int, low: Any, high: Any) -> Any:
+        assert bounds
+        least, most = bounds
+        odds = dict(zip(shape.children[node], tree.odds[node], strict=True))
+        total, rest = Fraction(0), Fraction(1)
+        for child in shape.in_order(order)[node]:
+            rest -= odds[child]
+            floor = (low - total - rest * most) / odds[child]
+            ceiling = (high - total - rest * least) / odds[child]
+            window = (low, high) if is_empty(low, high) else (max(floor, least), min(ceiling, most))
+            total += odds[child] * worth(child, *window)
+        return total
+
+    worth(0, *(bounds or (-inf, inf)))
     return sorted(unread)

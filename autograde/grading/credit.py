@@ -29,6 +29,10 @@ def numbers_in(value: Value) -> Vector:
     return value if isinstance(value, tuple) else (value,)
 
 
+def distance(one: Number, other: Number) -> Number:
+    return max(one - other, other - one)
+
+
 def written_places(number: Number) -> int | None:
     """The decimal places that it takes to write a number; None if no short decimal is exact."""
     for places in range(MAX_NUMBER_LENGTH):
@@ -51,7 +55,7 @@ def is_close(given: Amount, right: Amount, tolerance: Number, places: int = 0) -
         return False
     for theirs, ours in zip(numbers_in(given.value), numbers_in(right.value), strict=True):
         allowed = tolerance or (_SPREADSHEET_ERROR if ours.denominator > 1 else 0)
-        if abs(theirs - ours) > max(allowed, rounding_error(theirs, places)):
+        if distance(theirs, ours) > max(allowed, rounding_error(theirs, places)):
             return False
     return True
 

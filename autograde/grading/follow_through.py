@@ -4,7 +4,14 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
-from autograde.grading.credit import exact, is_close, numbers_in, rounding_error, written_places
+from autograde.grading.credit import (
+    distance,
+    exact,
+    is_close,
+    numbers_in,
+    rounding_error,
+    written_places,
+)
 from autograde.question.answers import Amount, Answer, stored_amount
 from autograde.question.model import Backup, Figure, Item, Key
 from autograde.tree.model import CHANCE, LETTERS, MAX, MIN
@@ -85,7 +92,8 @@ def _is_result(answer: Amount, result: Value, item: Item, slack: Number) -> bool
         return False
     pairs = zip(numbers_in(answer.value), numbers_in(result), strict=True)
     return all(
-        abs(given - worked) < slack + rounding_error(given, item.places) for given, worked in pairs
+        distance(given, worked) < slack + rounding_error(given, item.places)
+        for given, worked in pairs
     )
 
 

@@ -9,12 +9,15 @@ from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from autograde.grading.checks import fault_in
 from autograde.grading.credit import credit, exact
 from autograde.grading.diagnosis import first_error, fitting
+from autograde.grading.fair_answers import ROUNDED, fair_answers
 from autograde.grading.follow_through import carries_rounding, follows, is_one_value_throughout
 from autograde.grading.marks import PartMark
-from autograde.question.answers import Answer, Unreadable, read_answer
+from autograde.question.answers import Amount, Answer, Unreadable, read_answer
 from autograde.question.model import ChoiceField, Figure, Item, Key, Posed
 from autograde.tree.numbers import Number, simplest
 
@@ -119,7 +122,39 @@ def _mark_parts(posed: Posed, key: Key, typed: Mapping[str, str]) -> dict[str, P
         if item.rule != "partial" and not all(right.get(part) for part in item.parts):
             for part in item.parts:
                 marks[part].score = min(0, marks[part].score)
+    if key.scoring_version == 1 and wrong:
+        short = {part: answers[part] for part in wrong if marks[part].score < marks[part].max}
+        causes = _rounded_answers(posed, key, typed, short, marks) | fair_answers(posed, key, short)
+        for part, cause in causes.items():
+            marks[part].cause = cause
     return marks
+
+
+def _rounded_answers(
+    posed: Posed,
+    key: Key,
+    typed: Mapping[str, str],
+    wrong: Mapping[str, Answer],
+    marks: Mapping[str, PartMark],
+) -> dict[str, str]:
+    """The causes for the `wrong` answers that would earn more if any rounding were allowed.
+
+    A sheet of scoring version 1 gave no precision, so even one decimal place was fair.
+    """
+    figure = posed.figure
+    printed = "".join([*figure.leaves, *figure.estimates])
+    is_whole = not (figure.odds or "." in printed or "/" in printed)
+    if is_whole or not any(isinstance(answer, Amount) for answer in wrong.values()):
+        return {}
+    items = tuple(
+        replace(item, places=1) if item.tolerance == "0" else item for item in posed.items
+    )
+    lenient = _mark_parts(replace(posed, items=items), replace(key, scoring_version=2), typed)
+    return {
+        part: ROUNDED
+        for part, mark in lenient.items()
+        if part in wrong and (mark.status == "right" or mark.score > marks[part].score)
+    }
 
 
 def _diagnose(

@@ -1,6 +1,7 @@
 """Alpha-beta: the same value, from fewer leaves."""
 
 from autograde.kinds import wording
+from autograde.kinds.cut_nodes import with_one_reading
 from autograde.kinds.posing import search_question
 from autograde.kinds.spec import Kind, Spec
 from autograde.tree.model import Tree
@@ -16,4 +17,5 @@ KIND = Kind(
     algorithm="alphabeta",
     ask={"value": 1, "pruned": 4},
     pose=search_question("Alpha-beta pruning", describe),
+    select=with_one_reading,
 )

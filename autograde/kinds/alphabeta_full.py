@@ -5,6 +5,7 @@ from typing import Any
 
 from autograde.kinds import wording
 from autograde.kinds.assembling import Part, one
+from autograde.kinds.cut_nodes import with_one_reading
 from autograde.kinds.posing import READINGS, Reading, leaf_set, search_question
 from autograde.kinds.spec import SEARCH_PARTS, Kind, Spec
 from autograde.question.model import EdgesField, SequenceField, WindowField
@@ -20,6 +21,8 @@ def _wording(spec: Spec, tree: Tree) -> tuple[str, list[str]]:
     conventions = [wording.TWO_SIDES, wording.alphabeta_rule(spec.rules)]
     if {"windows", "final-windows"} & set(spec.asked):
         conventions.append("At the root, α starts at −∞ and β at ∞.")
+    if "cuts" in spec.asked and not spec.is_version_1:
+        conventions.append("A cutoff cuts the edge to each child that it skips, and none below.")
     return "Trace alpha-beta pruning on this tree.", conventions
 
 
@@ -160,6 +163,7 @@ KIND = Kind(
     algorithm="alphabeta",
     ask={"windows": 3, "cuts": 2, "sequence": 1, "line": 1},
     pose=search_question("Alpha-beta in full", _wording, _READINGS),
+    select=with_one_reading,
     parts=SEARCH_PARTS
     | {
         "windows": (),

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from autograde.errors import RequestError
 from autograde.kinds.precision import places_for
 from autograde.kinds.spec import Ask, Case, Spec
+from autograde.kinds.wording import RETURNS_OWN_VALUE
 from autograde.question.model import (
     Backup,
     Block,
@@ -39,6 +40,7 @@ class Part(NamedTuple):
     """One name of the `ask` table. `accepted` holds the right answers for each of its columns.
 
     With no `columns` it has one, under its own name. A part that `is_count` is never rounded.
+    `essentials` says what in `label` the key depends on, and follows an instructor's own label.
     The rest is as in `Item` and `Key`.
     """
 
@@ -52,11 +54,14 @@ class Part(NamedTuple):
     rule: Rule | None = None
     digits: int = 0
     is_count: bool = False
+    essentials: str = ""
 
 
-def one(label: str, field: Field, *accepted: str, check: Check | None = None) -> Part:
+def one(
+    label: str, field: Field, *accepted: str, check: Check | None = None, essentials: str = ""
+) -> Part:
     """A part with one column."""
-    return Part(label, field, [accepted], check=check)
+    return Part(label, field, [accepted], check=check, essentials=essentials)
 
 
 def counting(label: str, count: int) -> Part:
@@ -91,6 +96,8 @@ def assemble(
     """The instructor's own text takes the place of `task`, but never of the `conventions`."""
     places = 0 if spec.is_version_1 else places_for(figure)
     stated = list(conventions)
+    if spec.rules.is_alphabeta and spec.rules.ties == "keep" and not spec.is_version_1:
+        stated.append(RETURNS_OWN_VALUE)
     if places and any(isinstance(parts[name].field, _EXACT_ONLY) for name in spec.asked):
         stated.append("In a window, a range or a function, give each number exactly.")
     if spec.credit:
@@ -100,7 +107,7 @@ def assemble(
     else:
         texts = [*spec.text.strip().split("\n\n"), " ".join(stated)]
     blocks: tuple[Block, ...] = (*map(Paragraph, texts), figure)
-    items = tuple([_item(ask, parts[ask.name], figure, places) for ask in spec.asks])
+    items = tuple([_item(spec, ask, parts[ask.name], figure, places) for ask in spec.asks])
     posed = Posed(spec.id, spec.kind, title if spec.title is None else spec.title, blocks, items)
     right = {
         column: texts
@@ -131,16 +138,19 @@ def assemble(
     return Question(notation or write_tree(case.tree), posed, key, explanation)
 
 
-def _item(ask: Ask, part: Part, figure: Figure, places: int) -> Item:
+def _item(spec: Spec, ask: Ask, part: Part, figure: Figure, places: int) -> Item:
     if not part.accepted:
         raise RequestError(f"this tree has no inner node below the root. Do not ask {ask.name}.")
+    label = ask.label or part.label
+    if ask.label and part.essentials and not spec.is_version_1:
+        label = f"{ask.label} {part.essentials}"
     digits, symbols = 0, ""
     if isinstance(part.field, NumberField) and not part.columns:
         digits, symbols = _grid(part, figure)
     is_measured = isinstance(part.field, NumberField | VectorField) and not part.is_count
     return Item(
         ask.name,
-        ask.label or part.label,
+        label,
         part.field,
         str(ask.points),
         part.columns or (ask.name,),

@@ -51,6 +51,7 @@ def _pose(spec: Spec, case: Case) -> Question:
                 ValuesField(shape.leaf_count),
                 ", ".join(leaves),
                 check=Check(spec.rules.ties, distinct=distinct),
+                essentials="The numbers must all differ." if distinct else "",
             )
         },
         explanation=Explanation(

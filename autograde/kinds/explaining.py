@@ -1,8 +1,11 @@
 """The worked solution of a search, and why each mistake fails on this tree."""
 
+from msgspec.structs import replace
+
 from autograde.generate.checks import escapes, sets_trap
 from autograde.generate.request import Request
 from autograde.kinds.assembling import figure_of
+from autograde.kinds.cut_nodes import node_answers
 from autograde.kinds.spec import Spec
 from autograde.question.model import Explanation, Marks, View
 from autograde.search.mistakes import MISTAKES, Attempt, Mistake, merits, move_means
@@ -40,7 +43,11 @@ def traps_set(solution: Solution, spec: Spec) -> list[str]:
 
 def explain_for(solution: Solution, spec: Spec) -> Explanation:
     high_leaves = spec.source.high_leaves if isinstance(spec.source, Request) else 1
-    return explain(solution, tuple(traps_set(solution, spec)), high_leaves)
+    explanation = explain(solution, tuple(traps_set(solution, spec)), high_leaves)
+    if not solution.work.cutoffs:
+        return explanation
+    printed = tuple(texts[0] for texts in node_answers(spec, solution))
+    return replace(explanation, marks=replace(explanation.marks, values=printed))
 
 
 def explain(solution: Solution, traps: tuple[str, ...], high_leaves: int) -> Explanation:

@@ -18,7 +18,7 @@ from autograde.kinds.spec import Case, Kind, Options, Spec
 from autograde.question.model import OPTION_LETTERS, ChoiceField, Question, Rule, SubsetField
 from autograde.search.mistakes import MISTAKES, Attempt
 from autograde.search.solution import Solution, solve_tree
-from autograde.tree.numbers import plain
+from autograde.tree.numbers import Value, plain
 from autograde.words import listed
 
 _WORDINGS = {m.KIND.name: m.describe for m in (minimax, alphabeta, paranoid, maxn, expectiminimax)}
@@ -62,6 +62,10 @@ def _check(spec: Spec) -> None:
         raise RequestError("strategy and pruned are not numbers. Ask for value, move or evaluated.")
 
 
+def _strategy(move: int, value: Value) -> str:
+    return f"Move {move}, worth {plain(value)}"
+
+
 def _says(attempt: Attempt, truth: Solution, node_values: list[str]) -> Says:
     shape, (work, moves, pruned) = truth.tree.shape, attempt
     says = dict(zip(shape.labels[1 : shape.inner], node_values, strict=False))
@@ -69,7 +73,7 @@ def _says(attempt: Attempt, truth: Solution, node_values: list[str]) -> Says:
         # A student who picks a move by a shortcut then takes that move's value for the root's.
         value = work.values[0] if work else truth.move_values[moves[0] - 1]
         assert value is not None
-        says |= {"move": str(moves[0]), "strategy": f"Move {moves[0]}, worth {plain(value)}"}
+        says |= {"move": str(moves[0]), "strategy": _strategy(moves[0], value)}
         says["value"] = plain(value)
     elif work and work.values[0] is not None:
         says["value"] = plain(work.values[0])
@@ -130,19 +134,47 @@ def _around(right: Claim, falses: list[Claim], count: int, lot: Lot) -> list[Cla
     return []
 
 
+def _later_best_moves(solution: Solution) -> tuple[int, ...]:
+    """The best moves other than the one that the search meets first."""
+    return solution.best_moves[1:] if solution.rules.order == "ltr" else solution.best_moves[:-1]
+
+
+def _moves(spec: Spec, solution: Solution, left_out: tuple[int, ...]) -> list[Claim]:
+    """An option for each move but those `left_out`, or none if that leaves no wrong one."""
+    moves = [move for move in range(1, len(solution.move_values) + 1) if move not in left_out]
+    if len(moves) > 1 or not left_out:
+        return [Claim("move", str(move)) for move in moves]
+    if spec.is_given:
+        raise RequestError(
+            "every move is best on this tree, so no option would be wrong. "
+            "Change the tree, or ask for another part."
+        )
+    return []
+
+
 def _choose(spec: Spec, part: str, solution: Solution, lot: Lot) -> list[Claim]:
     """The options of one item, or none if the mistakes give too few different wrong ones."""
     (truths, faulty), stream = _solvers(solution), lot.stream(part)
     count, is_multi = spec.options.choices, spec.options.style == "multi"
+    # A single choice has one right option, so all but one of the best moves are left out.
+    left_out = () if is_multi or spec.is_version_1 else _later_best_moves(solution)
     if part == "move" and not is_multi:
-        return [Claim(part, str(n + 1)) for n in range(len(solution.move_values))]
+        return _moves(spec, solution, left_out)
+    unlisted = {
+        Claim("strategy", _strategy(move, value))
+        for move in left_out
+        for value in (solution.value, solution.move_values[move - 1])
+    }
     subjects, traps = _subjects(part, solution) if is_multi else {part}, traps_set(solution, spec)
     said = [(Claim(*pair), name) for name, _, says in faulty for pair in says.items()]
+    said = [(claim, name) for claim, name in said if claim not in unlisted]
     wrong = stream.shuffled([(c, n) for c, n in said if c.subject in subjects and c not in truths])
     # One option for each trap comes first, so that every trap is among the options.
     baited = [next((claim for claim, name in wrong if name == trap), None) for trap in traps]
     falses = list(dict.fromkeys([*filter(None, baited), *(claim for claim, _ in wrong)]))
-    rights = stream.shuffled(sorted(claim for claim in truths if claim.subject in subjects))
+    rights = stream.shuffled(
+        sorted(claim for claim in truths - unlisted if claim.subject in subjects)
+    )
     if not is_multi:
         others = falses[: count - 1]
         if part != "pruned" and not (spec.is_given or solution.game.has_vectors):

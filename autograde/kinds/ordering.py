@@ -11,7 +11,7 @@ from autograde.kinds.explaining import marks_of, solved_view
 from autograde.kinds.posing import READINGS, guesses, leaf_set
 from autograde.kinds.spec import Case, Habit, Kind, Spec
 from autograde.question.model import Check, Explanation, Question, SequenceField
-from autograde.search.ordering import best_first, best_order
+from autograde.search.ordering import best_first, best_order, worst_best_first
 from autograde.search.solution import Solution, solve_tree
 from autograde.tree.model import Tree, reordered
 
@@ -29,8 +29,11 @@ def _select(spec: Spec, case: Case, lot: Lot) -> Case | None:
     fewest = best_order(tree, spec.rules)[0]
     if not spec.is_given and solve_tree(tree, spec.rules).evaluated == fewest:
         return None
+    is_trap = spec.wants("best-first", lot)
+    if not (is_trap or spec.is_given or spec.is_version_1):
+        return case if worst_best_first(tree, spec.rules) == fewest else None
     fails = _in_order(spec, tree, best_first(tree, spec.rules)).evaluated > fewest
-    return case if spec.wants("best-first", lot) in (None, fails) else None
+    return case if is_trap in (None, fails) else None
 
 
 def _pose(spec: Spec, case: Case) -> Question:
@@ -97,5 +100,7 @@ KIND = Kind(
     defaults={"branching": "2..3", "depth": "2..3", "leaves": 12},
     mistakes={"best-first": Habit(_HABIT)},
     select=_select,
-    wanted="room for a better order, with best-first failing as asked (that needs a ragged tree)",
+    is_searched=False,
+    wanted="room for a better order, with best-first failing only if that trap is set "
+    "(the trap needs a ragged tree)",
 )

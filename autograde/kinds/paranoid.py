@@ -1,6 +1,7 @@
 """Paranoid search: every other player is against the first."""
 
 from autograde.kinds import wording
+from autograde.kinds.cut_nodes import with_one_reading
 from autograde.kinds.posing import search_question
 from autograde.kinds.spec import Kind, Spec
 from autograde.tree.model import Tree
@@ -19,4 +20,5 @@ KIND = Kind(
     algorithm="paranoid",
     ask={"value": 1, "move": 1},
     pose=search_question("Paranoid search", describe),
+    select=with_one_reading,
 )

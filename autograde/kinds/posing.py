@@ -4,11 +4,19 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from autograde.generate.request import Request
 from autograde.kinds.assembling import Guess, Part, assemble, counting, figure_of, one
+from autograde.kinds.cut_nodes import (
+    fail_hard_note,
+    fail_hard_readings,
+    instruction,
+    node_answers,
+    rules_of_key,
+)
 from autograde.kinds.explaining import explain_for, why_wrong
 from autograde.kinds.spec import Case, Spec
-from autograde.kinds.wording import at_cut_nodes
 from autograde.question.model import (
     Backup,
     ChoiceField,
@@ -20,7 +28,7 @@ from autograde.question.model import (
 )
 from autograde.search.mistakes import MISTAKES, Attempt, Mistake
 from autograde.search.solution import Solution, solve_tree
-from autograde.search.written import accepted, written
+from autograde.search.written import written
 from autograde.tree.model import CHANCE, Shape, Tree
 from autograde.tree.numbers import plain
 
@@ -50,8 +58,12 @@ def move_part(
     spec: Spec, solution: Solution, label: str = "Which move is best at the root?"
 ) -> Part:
     may_tie = not (isinstance(spec.source, Request) and spec.source.single_best)
+    if may_tie and solution.rules.prunes and not spec.is_version_1:
+        label += " Go by true values, which a cut node may hide. If those are equal, give one move."
+    elif may_tie:
+        label += " If moves tie, give one."
     field = ChoiceField(len(solution.tree.shape.children[0]))
-    return one(label + " If moves tie, give one." * may_tie, field, *map(str, solution.best_moves))
+    return one(label, field, *map(str, solution.best_moves))
 
 
 def _nodes(spec: Spec, solution: Solution) -> Part:
@@ -59,7 +71,7 @@ def _nodes(spec: Spec, solution: Solution) -> Part:
     return Part(
         "Write the value of each inner node in its box.",
         value_field(solution, solution.rules.prunes),
-        accepted(solution.work, solution.rules.bounds_style)[1:],
+        node_answers(spec, solution)[1:],
         shape.labels[1 : shape.inner],
         tuple(range(1, shape.inner)),
     )
@@ -120,11 +132,16 @@ def search_question(
 
     def pose(spec: Spec, case: Case) -> Question:
         tree, asked = case.tree, {name: readings[name] for name in spec.asked}
-        solution = solve_tree(tree, spec.rules, traced=True)
+        solution = solve_tree(tree, rules_of_key(spec), traced=True)
         task, conventions = wording(spec, tree)
         if spec.rules.prunes and "nodes" in asked:
-            conventions.append(at_cut_nodes(spec.rules))
+            conventions.append(instruction(spec))
         explanation = explain_for(solution, spec)
+        parts = {name: reading.part(spec, solution) for name, reading in asked.items()}
+        if others := fail_hard_readings(spec, solution):
+            explanation = replace(explanation, notes=(*explanation.notes, fail_hard_note(others)))
+        for other in others:
+            parts = {n: _either(part, asked[n].part(spec, other)) for n, part in parts.items()}
         return assemble(
             spec,
             case,
@@ -132,7 +149,7 @@ def search_question(
             task=task,
             conventions=conventions,
             figure=figure_of(tree, explanation.marks.values),
-            parts={name: reading.part(spec, solution) for name, reading in asked.items()},
+            parts=parts,
             explanation=explanation,
             guesses=guesses(solution, asked),
             backups=backups(solution) if "nodes" in asked else None,
@@ -141,6 +158,12 @@ def search_question(
         )
 
     return pose
+
+
+def _either(part: Part, other: Part) -> Part:
+    """The part, accepting the answers of `other` after its own."""
+    pairs = zip(part.accepted, other.accepted, strict=True)
+    return part._replace(accepted=[tuple(dict.fromkeys(ours + theirs)) for ours, theirs in pairs])
 
 
 def _dropped(solution: Solution) -> dict[str, str]:

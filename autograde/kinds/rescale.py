@@ -69,12 +69,16 @@ def _pose(spec: Spec, case: Case) -> Question:
         moral = "The order of the leaves is kept, but an average depends on the gaps between them."
     explanation = explain_for(before, spec)
     notes = (explanation.notes[0], f"After rescaling: {best_play(after)} {moral}")
+    conventions = [wording.TWO_SIDES, wording.CHANCE_NODES]
+    is_relabelled = any(ask.label for ask in spec.asks if ask.name not in ("value", "move"))
+    if is_relabelled and not spec.is_version_1:
+        conventions.append(f"Rescaling replaces each leaf v by {formula}.")
     return assemble(
         spec,
         case,
         title="Rescaling the leaves",
         task="Solve this game with expectiminimax, as it stands and after rescaling.",
-        conventions=[wording.TWO_SIDES, wording.CHANCE_NODES],
+        conventions=conventions,
         figure=figure_of(case.tree, explanation.marks.values),
         parts={
             "value": READINGS["value"].part(spec, before),

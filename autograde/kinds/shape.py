@@ -83,12 +83,16 @@ def _pose(spec: Spec, case: Case) -> Question:
         "of which one is shared.",
     }
     shaded = tuple(leaf for leaf in shape.under[0] if leaf not in safe)
+    conventions = [wording.TWO_SIDES, wording.alphabeta_rule(spec.rules)]
+    if {"count", "formula"} & set(spec.asked) and not spec.is_version_1:
+        conventions.append("A tree's depth is the number of moves from its root to a leaf.")
+    counted_tree = uniform.format(b, f"depth {d}")
     return assemble(
         spec,
         case,
         title="Pruning by shape",
         task="The leaves of this tree may hold any values. It is searched with alpha-beta pruning.",
-        conventions=[wording.TWO_SIDES, wording.alphabeta_rule(spec.rules)],
+        conventions=conventions,
         figure=bare_figure(case.tree),
         parts={
             "safe": one(
@@ -100,10 +104,10 @@ def _pose(spec: Spec, case: Case) -> Question:
                 "How many leaves are evaluated in the best case?", NumberField(), str(fewest)
             ),
             "count": one(
-                f"{uniform.format(b, f'depth {d}')} How many leaves are evaluated in "
-                "the best case?",
+                f"{counted_tree} How many leaves are evaluated in the best case?",
                 NumberField(),
                 str(count),
+                essentials=counted_tree,
             )._replace(digits=5),
             "formula": one(
                 f"{uniform.format('b', even_or_odd)} Give the exact number of leaves that are "
@@ -130,4 +134,5 @@ KIND = Kind(
     select=_select,
     wanted="a leaf that can be pruned",
     is_scarce=True,
+    is_searched=False,
 )

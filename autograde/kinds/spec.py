@@ -115,6 +115,7 @@ class Kind:
     - `deal` makes the cases of a kind that has no use for generated trees.
     - `check` refuses a spec that the kind cannot serve.
     - With `is_scarce`, there may be fewer variants than students, and they then repeat.
+    - Without `is_searched`, the work does not depend on what the drawn tree's values prune.
     """
 
     name: str
@@ -133,3 +134,4 @@ class Kind:
     deal: Callable[[Spec, Lot], Case] | None = None
     check: Callable[[Spec], None] | None = None
     is_scarce: bool = False
+    is_searched: bool = True

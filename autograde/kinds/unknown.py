@@ -176,7 +176,10 @@ def _pose(spec: Spec, case: Case) -> Question:
             "when-best": f"is move {subject} best, alone or tied",
         }
         right = write_range(_range(spec, outcomes, part, subject), letter)
-        parts[part] = one(f"For which {letter} {events[part]}?", RangeField(letter, integer), right)
+        label = f"For which {letter} {events[part]}?"
+        # On a generated tree, the instructor's own label cannot know which leaf or move is meant.
+        essentials = "" if spec.is_given or part == "no-pruning" else label
+        parts[part] = one(label, RangeField(letter, integer), right, essentials=essentials)
     known = tuple(
         text if low == high else "" for text, (low, high) in zip(formulas, limits, strict=True)
     )

@@ -5,11 +5,20 @@ from autograde.tree.model import LETTERS, Tree
 from autograde.tree.numbers import plain
 from autograde.words import listed
 
+_NEVER_REACHED = "Write X at a node that the search never reaches."
 _STYLES = {
     "soft": "At a node that is cut, write the value that it holds at that moment.",
     "hard": "At a node that is cut, write the bound, α or β, that cut it.",
     "inequality": "At a node that is cut, write what is known of it, with ≤ or ≥.",
 }
+
+# A search that prunes by the bounds of its leaves has no α or β, so every style is worded alike.
+AT_BOUNDED_NODES = (
+    "Where pruning leaves a node's value unknown, write the bound on that value which allowed the "
+    f"pruning, with ≤ or ≥. {_NEVER_REACHED}"
+)
+# Where a tie does not prune, a search that returns α or β makes ties, and so prunes less.
+RETURNS_OWN_VALUE = "Every node, even one that is cut, returns the best value that it has seen."
 
 TWO_SIDES = "MAX (triangle up) seeks the highest value and MIN (triangle down) the lowest."
 CHANCE_NODES = "A circle is a chance node: weight each child by the probability on its edge."
@@ -73,4 +82,4 @@ def paranoid_rule(tree: Tree, rules: Rules) -> str:
 
 def at_cut_nodes(rules: Rules) -> str:
     style = "soft" if rules.algorithm == "maxn" else rules.bounds_style
-    return f"{_STYLES[style]} Write X at a node that the search never reaches."
+    return f"{_STYLES[style]} {_NEVER_REACHED}"

@@ -51,6 +51,30 @@ def best_order(tree: Tree, rules: Rules) -> Plan:
     return cost, leaves if rules.order == "ltr" else leaves[::-1]
 
 
+def worst_best_first(tree: Tree, rules: Rules) -> int:
+    """The most leaves that a best-first order evaluates. Equal children may come in any order."""
+    shape = tree.shape
+    exact: list[Any] = back_up(tree)
+    passes = ge if rules.ties == "prune" else gt
+
+    @cache
+    def dearest(node: int, alpha: Bound, beta: Bound) -> int:
+        if passes(alpha, beta):
+            return 0
+        if node >= shape.inner:
+            return 1
+        # The first child has the node's own value, so no later one moves the window again.
+        if shape.players[node] == MAX:
+            later = max(alpha, exact[node]), beta
+        else:
+            later = alpha, min(beta, exact[node])
+        costs = {child: dearest(child, *later) for child in shape.children[node]}
+        firsts = [child for child in costs if exact[child] == exact[node]]
+        return sum(costs.values()) + max(dearest(c, alpha, beta) - costs[c] for c in firsts)
+
+    return dearest(0, -inf, inf)
+
+
 def best_first(tree: Tree, rules: Rules) -> tuple[int, ...]:
     """The leaves from the left when every node's children are searched from best to worst."""
     shape = tree.shape

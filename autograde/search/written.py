@@ -69,13 +69,16 @@ def _signs(work: Work) -> list[str]:
     """`<=` or `>=` for each inner node of which the search proved only a bound."""
     shape, values = work.shape, work.values
     signs = [""] * shape.size
-    cut = {cutoff.node: cutoff.high for cutoff in work.cutoffs if cutoff.skipped}
+    cut = {cutoff.node for cutoff in work.cutoffs if cutoff.skipped}
+    tested = {cutoff.node: _SIGNS[cutoff.high] for cutoff in work.cutoffs}
     for node in reversed(range(shape.inner)):
         if node in cut:
-            signs[node] = _SIGNS[cut[node]]
+            signs[node] = tested[node]
         elif shape.players[node] == CHANCE:
             signs[node] = max([signs[child] for child in shape.children[node]])
         elif values[node] is not None:
             # The empty sign sorts first: one exact child with this value makes the node exact.
-            signs[node] = min([signs[c] for c in shape.children[node] if values[c] == values[node]])
+            # A node that returns α or β after its last child may have no such child.
+            sources = [signs[c] for c in shape.children[node] if values[c] == values[node]]
+            signs[node] = min(sources) if sources else tested[node]
     return signs[: shape.inner]

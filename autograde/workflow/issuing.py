@@ -37,19 +37,27 @@ TieRules = tuple[tuple[str, Ties], ...]
 
 
 class Variant(NamedTuple):
-    """A packed question, the `mark` of its figure, and the key by item and then by part."""
+    """A packed question, the `mark` of its figure, and the key by item and then by part.
+
+    `pruned` counts the leaves that its solution cuts off.
+    """
 
     packed: Packed
     mark: bytes
     answers: dict[str, dict[str, str]]
+    pruned: int = 0
 
 
 @dataclass
 class Seen:
-    """The marks of one question's variants so far, and how many of them are repeats."""
+    """The marks of one question's variants so far, and how many of them are repeats.
+
+    `pruned` has each number of leaves that one of the new variants prunes.
+    """
 
     marks: set[bytes] = field(default_factory=set)
     repeats: int = 0
+    pruned: set[int] = field(default_factory=set)
 
 
 class Author:
@@ -120,7 +128,9 @@ def mark_of(figure: Figure) -> bytes:
 def variant_of(question: Question) -> Variant:
     posed, accepted = question.posed, question.key.accepted
     answers = {item.name: {part: accepted[part][0] for part in item.parts} for item in posed.items}
-    return Variant(pack(question), mark_of(posed.figure), answers)
+    under = posed.figure.shape.under
+    pruned = sum(len(under[node]) for node in question.explanation.marks.cuts)
+    return Variant(pack(question), mark_of(posed.figure), answers, pruned)
 
 
 def exam_record(plan: Blueprint, seed: str | None, printing: Printing | None = None) -> ExamRecord:
@@ -205,6 +215,7 @@ def issue(
                 ):
                     variants[position] = author.variant(position, exam.seed, paper, seen[position])
                 seen[position].marks.add(variants[position].mark)
+                seen[position].pruned.add(variants[position].pruned)
                 count_answers(tallies[position], variants[position])
             store.add_paper(paper, [variant.packed for variant in variants])
         done += len(chunk)

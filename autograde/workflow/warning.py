@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from autograde.kinds.making import Maker
+from autograde.kinds.spec import Spec
+from autograde.question.model import Question
 from autograde.words import counted, listed
 from autograde.workflow.issuing import Author, Batch, Tally, count_answers, variant_of
 
@@ -15,10 +17,12 @@ _MOST_OF_FEW = 0.75
 
 
 def fairness_warnings(author: Author, batch: Batch) -> list[str]:
-    warnings = []
+    warnings: list[str] = []
     for position, maker in enumerate(author.makers):
         if maker.fixed:
+            warnings += _unplanned_trap(maker.spec, maker.fixed)
             continue
+        pruned = set(batch.seen[position].pruned)
         tally, different = batch.tallies[position], len(batch.seen[position].marks)
         if different < len(batch.papers):
             warnings.append(
@@ -26,10 +30,33 @@ def fairness_warnings(author: Author, batch: Batch) -> list[str]:
                 f"{counted(different, 'variant')}, since this question has few."
             )
         for trial in range(len(batch.papers), _SAMPLE):
-            count_answers(tally, variant_of(author.sample(position, trial)))
+            variant = variant_of(author.sample(position, trial))
+            count_answers(tally, variant)
+            pruned.add(variant.pruned)
         if different > 1 or len(batch.papers) == 1:
             warnings += _shared_answers(maker, tally, max(len(batch.papers), _SAMPLE))
+            warnings += _unequal_work(maker, pruned)
     return warnings
+
+
+def _unplanned_trap(spec: Spec, question: Question) -> Iterator[str]:
+    """A generated tree defeats best-first order only on request, but a given one may anyway."""
+    defeats_it = any(guess.mistake == "best-first" for guess in question.key.predictions)
+    if defeats_it and "best-first" not in spec.rates:
+        yield (
+            f"{spec.id}: on this tree, ordering every node's children from best to worst does not "
+            'prune the most. If that is meant, set traps = ["best-first"].'
+        )
+
+
+def _unequal_work(maker: Maker, pruned: set[int]) -> Iterator[str]:
+    """`pruned` has each number of leaves that some variant prunes."""
+    is_free = maker.generator and maker.generator.request.pruned is None
+    if is_free and maker.kind.is_searched and len(pruned) > 1:
+        yield (
+            f"{maker.spec.id}: trees can prune from {min(pruned)} to {max(pruned)} leaves. "
+            "Set pruned to give everyone equal work."
+        )
 
 
 def _shared_answers(maker: Maker, tally: Tally, count: int) -> Iterator[str]:
@@ -53,10 +80,3 @@ def _shared_answers(maker: Maker, tally: Tally, count: int) -> Iterator[str]:
         [(width, moves)] = generator.slots.items()
         if 1 < len(moves) < width:
             yield f"{spec.id}.move: the best move can only be {listed(moves, 'or')}."
-    if generator and "pruned" in spec.asked and generator.request.pruned is None:
-        counts = [answer.count("L") for answer in tally["pruned"]["pruned"]]
-        if min(counts) < max(counts):
-            yield (
-                f"{spec.id}: trees can prune from {min(counts)} to {max(counts)} leaves. "
-                "Set pruned to give everyone equal work."
-            )
