@@ -21,7 +21,7 @@ def on_a_page(message: str) -> str:
 
 GIVE_REASON = _remedy("Give one with --reason.", "Type one under Reason.")
 SEE_HISTORY = _remedy("See `autograde history`.", "See History.")
-REVIEW_LIST = _remedy("review.csv", "Review")
+MAY_CHANGE = _remedy("in review.csv may change a mark", "under Review may change a mark")
 WITHDRAW_FILE = _remedy("`autograde correct withdraw DIR --file FILE`", "Withdraw, under Uploads")
 UNDO = _remedy("`autograde correct undo`", "Undo, under History")
 DROP = _remedy("`autograde correct drop`", "Points, under History")

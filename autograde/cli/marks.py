@@ -19,6 +19,7 @@ from autograde.cli.console import (
     take_print_options,
     tell,
 )
+from autograde.errors import TableError
 from autograde.tree.numbers import rounded
 from autograde.words import counted, listed
 
@@ -68,10 +69,12 @@ def tell_findings(graded: "Graded", *, every: bool = False) -> None:
 
 
 def _mapping(ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
-    split = [pair.rpartition("=") for pair in pairs]
-    if not all(header and target for header, _, target in split):
-        raise click.BadParameter("write it as 'Root value?=q1.value'.")
-    return {header: target.strip() for header, _, target in split}
+    from autograde.workflow.loading import read_mapping
+
+    try:
+        return read_mapping(pairs)
+    except TableError as error:
+        raise click.BadParameter(str(error)) from None
 
 
 @click.command()

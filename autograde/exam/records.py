@@ -1,6 +1,7 @@
 """The records of `exam.db`, other than the questions."""
 
 from datetime import UTC, datetime
+from pathlib import PurePath
 from typing import Literal, NamedTuple, TypeAlias
 
 from autograde.question.model import Record
@@ -85,6 +86,10 @@ class Source(NamedTuple):
     versions: int
     last_load: int
     last_loaded: str
+
+    @property
+    def file_name(self) -> str:
+        return PurePath(self.name).name
 
 
 class Override(Record, frozen=True, tag="override"):

@@ -20,7 +20,6 @@ from autograde.grading.scoring import mark_question
 from autograde.grading.stack import current_stack
 from autograde.question.model import Key, Posed
 from autograde.tables.roster import MAX_NAME_LENGTH
-from autograde.tree.numbers import Number
 from autograde.words import listed
 
 
@@ -68,7 +67,7 @@ class Marker:
         saved = chain(
             store.sittings.saved(records.withdrawn_saves(history), only), self.stack.rows(only)
         )
-        self._attempts = Attempts(changes, self._trial_score)
+        self._attempts = Attempts(changes, lambda student, rows: self._trial(student, rows).score)
         collation = collate(
             self._attempts.noting(loads),
             {student: change.loads for student, change in gone.items()},
@@ -105,12 +104,15 @@ class Marker:
             pass
         return list(dict.fromkeys(self.findings))
 
-    def is_any_awaiting(self) -> bool:
-        """Whether an answer on a scan waits to be typed in, and nothing else has supplied it."""
-        return any(
-            columns - counting(self._rows.get(student, []))[0].keys()
-            for student, columns in self._waiting.items()
-        )
+    def awaiting_ids(self) -> list[str]:
+        """The students with a part that waits to be typed in from a scan."""
+        awaiting = []
+        for student, columns in self._waiting.items():
+            rows = self._rows.get(student, [])
+            supplied = {*counting(rows)[0], *self._overrides.get(student, ())}
+            if columns - supplied and (not self._reweights or self._trial(student, rows).awaiting):
+                awaiting.append(student)
+        return awaiting
 
     def _review(self, entry: Finding) -> None:
         if not self._settled or entry.fingerprint not in self._settled:
@@ -131,12 +133,12 @@ class Marker:
             self._review(entry)
         return self._mark_rows(student, rows)
 
-    def _trial_score(self, student: str, rows: list[Response]) -> Number:
-        """The total that these rows would earn. It leaves no finding behind."""
+    def _trial(self, student: str, rows: list[Response]) -> StudentMarks:
+        """The marks that these rows would earn. It leaves no finding behind."""
         known = len(self.findings)
-        score = self._mark_rows(student, rows).score
+        marks = self._mark_rows(student, rows)
         del self.findings[known:]
-        return score
+        return marks
 
     def _mark_rows(self, student: str, rows: list[Response]) -> StudentMarks:
         own = self._own.get(student)

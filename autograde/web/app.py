@@ -1,7 +1,7 @@
 """The Flask application: its headers, its errors, and the pages that belong to no one."""
 
 import sqlite3
-from datetime import datetime, timedelta
+from datetime import timedelta
 from hashlib import sha256
 from typing import Any
 
@@ -14,6 +14,7 @@ from autograde.errors import AutogradeError
 from autograde.exam.schedule import local_time
 from autograde.resources import data_folder
 from autograde.web import instructor, practice, students
+from autograde.web.schedules import for_input
 from autograde.web.service import MAX_BODY, UNAVAILABLE, Service, arrival
 
 _HEADERS = {
@@ -27,12 +28,6 @@ _HEADERS = {
     "Cache-Control": "no-store",
 }
 _TRY_AGAIN = "The server could not do that. Try again shortly."
-
-
-def _for_input(stamp: str) -> str:
-    """A stored time as a `datetime-local` control holds it."""
-    is_time = stamp[:1].isdigit()
-    return datetime.fromisoformat(stamp).astimezone().strftime("%Y-%m-%dT%H:%M") if is_time else ""
 
 
 def _topic_name(topic: str) -> str:
@@ -64,7 +59,7 @@ def create_app(service: Service, *, is_secure: bool = False) -> Flask:
     app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.filters |= {
         "local_time": local_time,
-        "for_input": _for_input,
+        "for_input": for_input,
         "topic_name": _topic_name,
     }
     app.jinja_env.globals["cover"] = service.desk and service.desk.cover

@@ -3,14 +3,15 @@
 import re
 from typing import Any
 
-from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+from flask import Blueprint, abort, render_template, request, url_for
 from werkzeug.wrappers import Response
 
 from autograde.errors import ExamError
 from autograde.exam.scans import BLANK, picture_path
 from autograde.exam.sheets import Place
 from autograde.formats.scanned import cutting
-from autograde.grading.stack import Page, Stack
+from autograde.grading.stack import Page, Stack, current_stack
+from autograde.web.forms import Outcome, acting, ask_first
 from autograde.web.service import desk, unreadable
 from autograde.words import listed
 from autograde.workflow import scanning
@@ -23,7 +24,7 @@ pages = Blueprint("scans", __name__, url_prefix="/scans")
 
 def _stack() -> Stack:
     with desk().reading() as store:
-        return Stack(store, desk().papers(store))
+        return current_stack(store, desk().papers(store))
 
 
 def _entries(page: Page, places: list[Place] | tuple[Place, ...]) -> list[dict[str, Any]]:
@@ -79,62 +80,84 @@ def overview() -> str:
     )
 
 
-@pages.route("/typing", methods=["GET", "POST"])
-def typing() -> Response | str:
-    """`after` lets several people each start at their own part of the stack."""
-    after = request.args.get("after", 0, int)
-    if request.method == "POST":
-        typed = _store(replaces="again" in request.form)
-        stack = _stack()
-        # What cannot be read is shown again once, in case it is the typist's slip.
-        doubtful = [
-            page for page in stack.pages if page.number in typed and "again" not in request.form
-        ]
-        sheets = [
-            (p, [e for e in _entries(p, p.places) if e["cause"] and e["column"] in typed[p.number]])
-            for p in doubtful
-        ]
-        if sheets := [sheet for sheet in sheets if sheet[1]]:
-            return render_template("typing.html", sheets=sheets, left=0, again=True, after=after)
-        return redirect(url_for(".typing", after=after or None), 303)
-    waiting = [page for page in _stack().pages if page.number > after and page.waiting]
-    sheets = [(page, _entries(page, page.waiting)) for page in waiting[:PAGES_AT_ONCE]]
+@pages.get("/typing")
+def typing() -> str:
+    """`after` lets several people each start at their own part of the stack.
+
+    `again` lists scans just typed. What cannot be read on them is shown once more, in case it is
+    the typist's slip.
+    """
+    after, again = request.args.get("after", 0, int), request.args.get("again", "")
+    stack = _stack()
+    sheets = [
+        (page, _unreadable(page)) for page in stack.pages if str(page.number) in again.split()
+    ]
+    if sheets := [(page, entries) for page, entries in sheets if entries]:
+        return render_template("typing.html", sheets=sheets, again=again, after=after)
+    waiting = [page for page in stack.pages if page.waiting]
+    ahead = [page for page in waiting if page.number > after]
     return render_template(
-        "typing.html", sheets=sheets, left=len(waiting), again=False, after=after
+        "typing.html",
+        sheets=[(page, _entries(page, page.waiting)) for page in ahead[:PAGES_AT_ONCE]],
+        left=len(ahead),
+        is_any_earlier=len(waiting) > len(ahead),
+        again="",
+        after=after,
     )
 
 
-def _store(*, replaces: bool) -> dict[int, dict[str, str]]:
+def _unreadable(page: Page) -> list[dict[str, Any]]:
+    entries = _entries(page, page.places) if page.counts else []
+    return [entry for entry in entries if entry["cause"] and entry["column"] in page.notes]
+
+
+@pages.post("/typing")
+@acting("scans.typing")
+def save_typing() -> Outcome:
+    is_second_look = "again" in request.form
+    typed, notices = _store(replaces=is_second_look)
+    query = {"after": request.args["after"]} if "after" in request.args else {}
+    if not is_second_look:
+        doubtful = [p.number for p in _stack().pages if p.number in typed and _unreadable(p)]
+        if doubtful:
+            query["again"] = " ".join(map(str, doubtful))
+    return Outcome(notices=notices, query=query)
+
+
+def _store(*, replaces: bool) -> tuple[dict[int, dict[str, str]], list[str]]:
+    """Store the form's boxes. Returns them by scan and column, and any notice."""
     typed: dict[int, dict[str, str]] = {}
     for name, text in request.form.items():
         if found := re.fullmatch(r"([0-9]{1,9}):(.+)", name):
             typed.setdefault(int(found[1]), {})[found[2]] = " ".join(text.split())
-    if taken := scanning.type_in(desk().folder, typed, replaces=replaces):
+    if taken := scanning.type_in(desk().folder, typed, replaces=replaces, confirm=ask_first):
         where = listed(taken, most=8)
-        flash(f"Someone had already typed something else, which stays: {where}.", "error")
-    return typed
+        return typed, [f"Someone had already typed something else, which stays: {where}."]
+    return typed, []
 
 
-@pages.route("/<int(max=999999999):number>", methods=["GET", "POST"])
-def one(number: int) -> Response | str:
-    if request.method == "POST":
-        action = request.form.get("do")
-        if action == "assign":
-            if not re.fullmatch(r"[0-9]{1,3}", page_number := request.form.get("page", "")):
-                raise ExamError("give the page's number, from its foot.")
-            scanning.assign(
-                desk().folder, number, request.form.get("student", "").strip(), int(page_number)
-            )
-        elif action in ("aside", "back"):
-            scanning.set_aside(desk().folder, number, undo=action == "back")
-        else:
-            _store(replaces=True)
-        flash("That is saved.")
-        return redirect(url_for(".one", number=number), 303)
+@pages.get("/<int(max=999999999):number>")
+def one(number: int) -> str:
     page = next((page for page in _stack().pages if page.number == number), None) or abort(404)
     return render_template(
         "scan.html", page=page, entries=_entries(page, page.places) if page.counts else []
     )
+
+
+@pages.post("/<int(max=999999999):number>")
+@acting("scans.one")
+def change_one(number: int) -> Outcome:
+    action = request.form.get("do")
+    if action == "assign":
+        if not re.fullmatch(r"[0-9]{1,3}", page_number := request.form.get("page", "")):
+            raise ExamError("give the page's number, from its foot.")
+        student = request.form.get("student", "").strip()
+        scanning.assign(desk().folder, number, student, int(page_number), confirm=ask_first)
+    elif action in ("aside", "back"):
+        scanning.set_aside(desk().folder, number, undo=action == "back")
+    else:
+        _store(replaces=True)
+    return Outcome("That is saved.")
 
 
 @pages.get("/<int(max=999999999):number>/picture")

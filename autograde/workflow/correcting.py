@@ -153,18 +153,25 @@ class Corrections:
         )
 
     def withdraw_file(self, path: AnyPath, *, reason: str = "") -> Corrected:
-        """Set aside every answer that has been loaded so far from one file."""
+        """Set aside every answer that has been loaded so far from one file.
+
+        An uploaded file can be given by its name alone.
+        """
 
         def change(store: Store, marker: Marker) -> Change:
-            sources, source = list(store.latest_digests()), source_of(Path(path), store)
-            if source not in sources and str(path) not in sources:
-                loaded = listed(sources, most=10) or "none"
-                raise ExamError(f"{path} has not been loaded. These have: {loaded}.")
-            return records.Withdraw(
-                "", store.load_count(), source if source in sources else str(path)
+            sources = store.sources()
+            named = (
+                [s.name for s in sources if s.name == source_of(Path(path), store)]
+                or [s.name for s in sources if s.name == str(path)]
+                or [s.name for s in sources if s.file_name == str(path) and not Path(path).exists()]
             )
+            return _withdrawal(store, named[0] if len(named) == 1 else str(path))
 
         return self._apply(change, reason)
+
+    def withdraw_source(self, source: str, *, reason: str = "") -> Corrected:
+        """The same, by the name under which the file is stored."""
+        return self._apply(lambda store, _: _withdrawal(store, source), reason)
 
     def accept(
         self,
@@ -181,7 +188,7 @@ class Corrections:
             raise ExamError("give either an answer or --mistake.")
 
         def change(store: Store, marker: Marker) -> Change:
-            name = _known(column, _items(store) if mistake else store.columns())
+            name = _known(column, correctable(store) if mistake else store.columns())
             question, paper = name.partition(".")[0], None
             if student is not None:
                 paper = marker.mark(_known_student(student, marker)).papers[question]
@@ -216,7 +223,8 @@ class Corrections:
         if not 0 <= worth <= MAX_POINTS:
             raise ExamError(f"the points must be from 0 to {MAX_POINTS:,}.")
         return self._apply(
-            lambda store, _: records.Reweight(_known(column, _items(store)), str(worth)), reason
+            lambda store, _: records.Reweight(_known(column, correctable(store)), str(worth)),
+            reason,
         )
 
     def ties(self, rule: Ties, *, questions: Sequence[str] = (), reason: str = "") -> Corrected:
@@ -326,7 +334,15 @@ def _known(name: str, known: Sequence[str]) -> str:
     return found
 
 
-def _items(store: Store) -> list[str]:
+def _withdrawal(store: Store, source: str) -> records.Withdraw:
+    if source not in (sources := list(store.latest_digests())):
+        loaded = listed(sources, most=10) or "none"
+        raise ExamError(f"{source} has not been loaded. These have: {loaded}.")
+    return records.Withdraw("", store.load_count(), source)
+
+
+def correctable(store: Store) -> list[str]:
+    """Every column, and every item such as `q1.nodes`, that a correction can name."""
     items = [f"{posed.id}.{item.name}" for posed in store.issued(1) for item in posed.items]
     return list(dict.fromkeys(items + store.columns()))
 

@@ -1,6 +1,6 @@
 """Reading files of answers into rows for the store, and noticing a file that is a slip."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path, PurePath
@@ -8,8 +8,8 @@ from pathlib import Path, PurePath
 from msgspec.json import encode
 
 from autograde import remedies
-from autograde.errors import Confirm, TableError
-from autograde.exam.records import Response, withdrawn_sources
+from autograde.errors import Confirm, TableError, quote
+from autograde.exam.records import Response, Withdraw, in_force
 from autograde.exam.store import Store
 from autograde.files import AnyPath
 from autograde.formats.sheets import key_cells
@@ -48,6 +48,29 @@ def source_of(path: Path, store: Store) -> str:
     full, folder = path.resolve(), store.path.resolve().parent
     source = full.relative_to(folder).as_posix() if full.is_relative_to(folder) else str(full)
     return source.encode(errors="replace").decode()
+
+
+def withdrawn_files(store: Store) -> dict[str, int]:
+    """The sources of which nothing counts, each with the correction that withdrew it."""
+    last_loads = {source.name: source.last_load for source in store.sources()}
+    return {
+        change.source: number
+        for number, _, change, _ in in_force(store.corrections())
+        if isinstance(change, Withdraw)
+        and change.source
+        and change.loads >= last_loads[change.source]
+    }
+
+
+def read_mapping(pairs: Iterable[str]) -> dict[str, str]:
+    """Texts such as `Root value?=q1.value`, as the column for each header."""
+    mapping = {}
+    for pair in pairs:
+        header, _, target = pair.rpartition("=")
+        if not (header and target):
+            raise TableError(f"cannot map {quote(pair)}. Write it as 'Root value?=q1.value'.")
+        mapping[header] = target.strip()
+    return mapping
 
 
 class Loader:
@@ -126,8 +149,7 @@ class Loader:
     def _new_among(self, files: Sequence[LoadedFile]) -> list[LoadedFile]:
         """The files that hold anything new."""
         digests, new = self._store.latest_digests(), []
-        withdrawn = withdrawn_sources(self._store.corrections())
-        silent = {s.name for s in self._store.sources() if s.last_load <= withdrawn.get(s.name, 0)}
+        withdrawn = withdrawn_files(self._store)
         for file in files:
             # A copy under a new name is the same file. An edit back to an earlier state is not.
             earlier = [file.source] if file.source in digests else list(digests)
@@ -137,7 +159,7 @@ class Loader:
                 new.append(file)
             elif same and file.rows:
                 notice = f"{PurePath(file.source).name} was loaded before; nothing changes."
-                if silent.issuperset(same):
+                if all(source in withdrawn for source in same):
                     notice += f" It is withdrawn, and comes back with {remedies.UNDO}."
                 self.notices.append(notice)
         return new

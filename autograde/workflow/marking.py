@@ -102,7 +102,7 @@ def open_work(findings: Sequence[Finding], awaiting: Sequence[str]) -> list[str]
     warnings = []
     if findings:
         entries = counted(len(findings), "entry", "entries")
-        warnings.append(f"{entries} in {remedies.REVIEW_LIST} may change a mark.")
+        warnings.append(f"{entries} {remedies.MAY_CHANGE}.")
     if awaiting:
         warnings.append(
             f"Answers of {listed(awaiting, most=5)} are awaiting marking, and count as 0 until "
@@ -131,7 +131,7 @@ def mark_class(
         add = None
         if writes:
             table = grades_table(
-                folder / "grades.csv", store.columns(), any_awaiting=marker.is_any_awaiting()
+                folder / "grades.csv", store.columns(), any_awaiting=bool(marker.awaiting_ids())
             )
             add = stack.enter_context(table)
         marked = dict.fromkeys(marker.marked_ids())

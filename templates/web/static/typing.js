@@ -2,7 +2,7 @@
 
 const form = document.getElementById("typing");
 const boxes = [...(form?.querySelectorAll('input[type="text"]') ?? [])];
-const done = new Set();
+const done = new Set(boxes.filter((box) => box.hasAttribute("data-unsaved")));
 
 boxes.forEach((box, position) => {
   box.addEventListener("input", () => done.add(box));
@@ -21,4 +21,4 @@ boxes.forEach((box, position) => {
 form?.addEventListener("formdata", ({ formData }) => {
   for (const box of boxes) if (!done.has(box) && box.value === box.defaultValue) formData.delete(box.name);
 });
-if (form?.hasAttribute("data-starts")) boxes[0].focus();
+if (form?.hasAttribute("data-starts") && !done.size) boxes[0].focus();

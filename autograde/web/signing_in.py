@@ -1,0 +1,71 @@
+"""The blueprint of the instructor's pages, and the sign-in that guards all of them."""
+
+import hmac
+import secrets
+from hashlib import sha256
+
+from flask import Blueprint, abort, redirect, render_template, request, session, url_for
+from werkzeug.wrappers import Response
+
+from autograde.exam.store import open_store
+from autograde.web.service import FAILURES_PER_ADDRESS, MAX_UPLOAD, desk, limit, service
+
+_TAKE_FILES = ("instructor.upload", "instructor.download")
+
+pages = Blueprint("instructor", __name__, url_prefix="/instructor")
+
+
+def _same(given: str, wanted: str) -> bool:
+    return hmac.compare_digest(given.encode(errors="replace"), wanted.encode())
+
+
+def _sign_in_name() -> str:
+    """What the exam calls this sign-in. It cannot be turned back into the cookie's token."""
+    return sha256(session["csrf"].encode()).hexdigest()
+
+
+def _is_signed_in() -> bool:
+    if "csrf" not in session:
+        return False
+    with desk().reading() as store:
+        return store.receipts.text("signed out", _sign_in_name()) is None
+
+
+@pages.before_request
+def _guard() -> Response | None:
+    desk()
+    is_post, is_login = request.method == "POST", request.endpoint == "instructor.login"
+    if is_post and request.headers.get("Sec-Fetch-Site", "same-origin") != "same-origin":
+        abort(403, "This request came from another site.")
+    if is_login:
+        return None
+    if not _is_signed_in():
+        return abort(403, "Sign in first.") if is_post else redirect(url_for("instructor.login"))
+    if request.endpoint in _TAKE_FILES:
+        request.max_content_length = MAX_UPLOAD
+    if is_post and not _same(request.form.get("csrf", ""), session["csrf"]):
+        abort(403, "This form is out of date. Go back, reload the page, and try again.")
+    return None
+
+
+@pages.route("/login", methods=["GET", "POST"])
+def login() -> Response | tuple[str, int]:
+    if request.method == "GET":
+        return render_template("login.html", is_wrong=False), 200
+    if not _same(request.form.get("secret", "").strip(), service().secret):
+        limit(FAILURES_PER_ADDRESS)
+        return render_template("login.html", is_wrong=True), 403
+    # Signing in again keeps the sign-in, so that signing out ends every cookie of this browser.
+    if not _is_signed_in():
+        session.clear()
+        session["csrf"] = secrets.token_urlsafe(24)
+    return redirect(url_for("instructor.overview"), 303)
+
+
+@pages.post("/logout")
+def logout() -> Response:
+    """The exam records it, so that a copy of the cookie is of no use either."""
+    with open_store(desk().folder) as store, store.transaction():
+        store.receipts.add("signed out", _sign_in_name())
+    session.clear()
+    return redirect(url_for("instructor.login"), 303)
