@@ -4,6 +4,9 @@ import pypdfium2
 import pytest
 from conftest import given, lines, refusal, rows, run
 
+from autograde.exam import store
+from autograde.workflow import correcting
+
 BLUEPRINT = given("[[3,5],[3,1]]", "nodes = 2, value = 1, pruned = 4")
 ANSWERS = "student,q.N2,q.N3,q.value,q.pruned\na,3,3,3,L4\nb,3,1,what,none\n"
 START = {"a": 7, "b": 1}
@@ -113,3 +116,57 @@ def test_refusals(built):
     ):
         assert cause in refusal("correct", arguments[0], built.folder, *arguments[1:])
     assert lines("history", built.folder) == []
+
+
+@pytest.mark.parametrize("blocked", ["grades.csv", "review.csv", "key.csv"])
+def test_an_undo_that_cannot_write_its_files_says_so_and_a_repeat_only_finishes_it(built, blocked):
+    correct(built, "override", "b", "q.value", 1, "--reason", "seen")
+    correct(built, "ties", "keep")
+    (built.folder / blocked).unlink()
+    (built.folder / blocked).mkdir()
+    for _ in range(2):
+        said = refusal("correct", "undo", built.folder)
+        assert "correction 3 (Undo correction 2) is stored" in said and blocked in said
+    (built.folder / blocked).rmdir()
+    correct(built, "undo")
+    assert [entry["undone"] for entry in lines("history", built.folder)] == [False, True, False]
+    assert rows(built.folder / "key.csv")[0]["q.pruned"] == "L4"
+    assert [row["score"] for row in rows(built.folder / "grades.csv")] == ["7", "2"]
+    correct(built, "undo")
+    assert built.scores() == START
+
+
+def test_answers_that_are_stored_but_not_written_out_are_said_to_be_stored(built):
+    (built.folder / "grades.csv").unlink()
+    (built.folder / "grades.csv").mkdir()
+    late = built.file("student,q.value\nb,3\n")
+    assert "the answers are stored" in refusal("grade", built.folder, late)
+    (built.folder / "grades.csv").rmdir()
+    assert built.scores() == built.scores(late) == {"a": 7, "b": 2}
+
+
+def test_a_dry_run_takes_no_write_lock(built, monkeypatch):
+    monkeypatch.setattr(store, "WAIT_SECONDS", 0)
+    with store.open_store(built.folder) as other:
+        other.share(True)
+        with other.transaction():
+            assert correct(built, "ties", "keep", "--dry-run")
+            assert "locked" in refusal("correct", "ties", built.folder, "keep")
+
+
+def test_others_can_write_while_a_correction_is_worked_out_and_it_allows_for_them(
+    built, monkeypatch
+):
+    monkeypatch.setattr(store, "WAIT_SECONDS", 0)
+    rework, late = correcting.reworked, ["c"]
+
+    def interrupted(*arguments):
+        if late:
+            run("add", built.folder, "--student", late.pop())
+        return rework(*arguments)
+
+    monkeypatch.setattr(correcting, "reworked", interrupted)
+    with store.open_store(built.folder) as other:
+        other.share(True)
+        correct(built, "ties", "keep")
+    assert [row["q.pruned"] for row in rows(built.folder / "key.csv")] == ["none"] * 3

@@ -82,9 +82,12 @@ def overview() -> str:
         for student, (name, done) in people.items():
             status = _status(done, is_marked=student in marked, is_awaiting=student in awaiting)
             rows.append({"student": student, "name": name, "status": status, "done": done})
+        numbers = {paper.student: paper.number for paper in marker.papers}
         shown = page_of([row for row in rows if _is_found(row, wanted)])
         for row in shown["rows"]:
             is_marked = row["student"] in marked
+            number = numbers.get(row["student"])
+            row["uncounted"] = len(store.sittings.uncounted(number)) if number else 0
             row["marks"] = (
                 out_of(list(marker.mark(row["student"]).parts.values())) if is_marked else ""
             )
@@ -112,6 +115,7 @@ def paper() -> str:
             abort(404, "There is no such student.")
         marks, questions = marks_of(store, student)
         done = store.sittings.progress(own.number) if own else None
+        entries = store.sittings.uncounted(own.number) if own else []
         token = store.sittings.tokens().get(own.number) if own else None
         schedule = store.sittings.schedule()
     return render_template(
@@ -120,6 +124,7 @@ def paper() -> str:
         total=out_of(list(marks.parts.values())),
         results=[views.marked(question, parts, with_key=True) for question, parts in questions],
         done=done,
+        entries=entries,
         link=token and url_for("students.page", token=token, _external=True),
         extension=schedule.extensions.get(student, Extension()),
         closes=schedule.closes_for(student),

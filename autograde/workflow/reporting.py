@@ -1,6 +1,6 @@
 """What follows marking: each student's feedback, and the class report."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -97,15 +97,16 @@ def write_feedback(
     return run.to_files(_feedback, marks, target, progress, among=marked), notices
 
 
-def report_page(store: Store) -> str:
-    """The class report. Call it in a transaction."""
+def report_page(store: Store, *, reword: Callable[[str], str] = str) -> str:
+    """The class report, with causes for review put through `reword`. Call it in a transaction."""
     from autograde.formats.report import render_report
     from autograde.grading.analysis import analyse
 
     marker, corrections = _marker(store), describe_history(store)
-    return render_report(
-        store.exam.cover, analyse(marker), marker.papers, all_habits(), corrections
-    )
+    analysis = analyse(marker)
+    findings = [entry._replace(cause=reword(entry.cause)) for entry in analysis.findings]
+    analysis = replace(analysis, findings=findings)
+    return render_report(store.exam.cover, analysis, marker.papers, all_habits(), corrections)
 
 
 def write_report(folder: AnyPath, *, out: AnyPath | None = None) -> Path:
