@@ -142,7 +142,7 @@ def test_a_misspelt_column_is_not_passed_over_in_silence(built):
         ("student,q.value,Q.VALUE\n1,2,3\n", "both hold q.value"),
         ('[{"student": 1,]', "line 1, column 16"),
         (b"PK\x03\x04 broken", "not a readable xlsx"),
-        (b"\xd0\xcf\x11\xe0 old", "Save it as xlsx"),
+        (b"\xd0\xcf\x11\xe0 old", "is damaged"),
         (b"%PDF-1.4 ...", "not a table"),
     ],
 )

@@ -57,6 +57,10 @@ def over_limit(name: str, limit: int, what: str) -> TableError:
     return TableError(f"{name} is over the limit of {limit:,} {what}. Split it, or trim it.")
 
 
+def locked(name: str) -> TableError:
+    return TableError(f"{name} is locked with a password. Open it, and save a copy without one.")
+
+
 def filled_out(name: str, header: list[str], rows: list[Row], doubts: list[str]) -> Table:
     """The table with every row as long as the header. Refuses one that this makes too large."""
     if len(header) > MAX_COLUMNS:

@@ -7,8 +7,10 @@ from autograde.errors import TableError, quote, suggest
 from autograde.tables import model
 from autograde.tables.decoding import decode
 from autograde.tables.delimited import read_delimited
+from autograde.tables.html_table import is_markup, read_html
 from autograde.tables.json_table import read_json
 from autograde.tables.model import HeaderScore, Table, header_key, over_limit
+from autograde.tables.old_workbook import read_old_workbook
 from autograde.tables.workbook import read_workbook
 
 _INVISIBLE = dict.fromkeys(map(ord, "\0\u200b\u200e\u200f\u202a\u202b\u202c\u2060\ufeff"))
@@ -23,14 +25,19 @@ def read_table(path: Path, score: HeaderScore, encoding: str | None = None) -> T
     if data.startswith(b"PK\x03\x04"):
         table = read_workbook(data, name, score)
     elif data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise TableError(f"{name} is an old or locked Excel file. Save it as xlsx or CSV.")
+        table = read_old_workbook(data, name, score)
     else:
         text, guessed = decode(data, name, encoding)
         if text[:2000].rstrip("\0").count("\0") > 4 or data.startswith((b"%PDF", b"\x1f\x8b")):
-            raise TableError(f"{name} is not a table. Give a CSV, TSV, xlsx or JSON file.")
+            raise TableError(
+                f"{name} is damaged or not a table. "
+                "Give a CSV, TSV, xlsx, xls, ods, HTML or JSON file."
+            )
         is_json = re.match(r'\s*(\[\s*[\[{\]]|\{\s*["}])', text) or path.suffix == ".json"
         if is_json and text.lstrip()[:1] in ("[", "{"):
             table = read_json(text, name)
+        elif is_markup(text):
+            table = read_html(text, name, score)
         else:
             table = read_delimited(text, name, score)
         if guessed:

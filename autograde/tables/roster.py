@@ -105,8 +105,8 @@ def read_roster(path: Path, *, id_column: str | None = None, encoding: str | Non
         else:
             students[student.id] = student
     if not students:
-        causes = " ".join(notices[-1:]) or "Add a row for each student under the header."
-        raise TableError(f"{table.name} has no students. {causes}")
+        cause = notices[-1] if rows else "Add a row for each student under the header."
+        raise TableError(f"{table.name} has no students. {cause}")
     points = (
         row.cells for row in table.rows if header_key(row.cells[0] or "") == "points possible"
     )
