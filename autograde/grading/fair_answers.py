@@ -44,7 +44,7 @@ def fair_answers(posed: Posed, key: Key, wrong: Mapping[str, Answer]) -> dict[st
     causes = {}
     for part, texts, cause in readings:
         is_typed = part in wrong and not options_of(items[part].field)
-        if is_typed and texts and credit(wrong[part], texts, items[part]) == 1:
+        if is_typed and credit(wrong[part], texts, items[part]) == 1:
             causes[part] = cause
     if isinstance(order := wrong.get("reorder"), str) and _is_best_first(order, posed.figure, key):
         causes["reorder"] = _BEST_FIRST
@@ -61,8 +61,8 @@ def _predicted_readings(posed: Posed, key: Key) -> Iterator[_Fair]:
             part, cause = "move", _LOOKS_TIED
         else:
             continue
-        if part in posed.parts:
-            yield part, tuple(prediction.answers[posed.parts.index(part)].split("|")), cause
+        if predicted := dict(zip(posed.parts, prediction.answers, strict=True)).get(part):
+            yield part, tuple(predicted.split("|")), cause
 
 
 def _two_sided(figure: Figure, conventions: str) -> Tree:
