@@ -1,17 +1,22 @@
 """Writing files so that a kill or a full disk never leaves half of one."""
 
+import errno
 import os
 import secrets
 import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import TypeAlias
+
+from autograde.errors import AutogradeError
 
 AnyPath: TypeAlias = str | os.PathLike[str]
 
 _LOCK = "in-use"
+# How much of a name goes into that of its draft, which must stay within 255 bytes too.
+_DRAFT_NAME_LENGTH = 50
 
 
 def _sync(path: Path) -> None:
@@ -27,7 +32,7 @@ def _sync(path: Path) -> None:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Gives a path to write. It takes the place of `path` only if the block ends well."""
-    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.partial")
+    draft = path.with_name(f".{path.name[:_DRAFT_NAME_LENGTH]}.{secrets.token_hex(4)}.partial")
     try:
         yield draft
         _sync(draft)
@@ -37,13 +42,14 @@ def replacing(path: Path) -> Iterator[Path]:
             error.filename = str(path)
         raise
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
 
 
 @contextmanager
 def scratch_folder(beside: Path) -> Iterator[Path]:
     """A hidden folder next to `beside`, removed afterwards, as is any that a kill left there."""
-    prefix = f".{beside.name}.partial-"
+    prefix = f".{beside.name[:_DRAFT_NAME_LENGTH]}.partial-"
     for old in beside.parent.iterdir():
         if old.name.startswith(prefix) and (old / _LOCK).exists():
             with suppress(sqlite3.Error):
@@ -51,12 +57,50 @@ def scratch_folder(beside: Path) -> Iterator[Path]:
                     pass
                 shutil.rmtree(old, ignore_errors=True)
     folder = beside.with_name(prefix + secrets.token_hex(4))
-    folder.mkdir()
+    with ExitStack() as stack:
+        stack.callback(shutil.rmtree, folder, ignore_errors=True)
+        try:
+            folder.mkdir()
+            with writing_database(beside):
+                stack.enter_context(locked(folder / _LOCK))
+        except OSError as error:
+            error.filename = str(beside)
+            raise
+        yield folder
+
+
+@contextmanager
+def new_folder(path: Path) -> Iterator[Path]:
+    """Gives an empty folder to fill. It becomes `path` only if the block ends well.
+
+    An error names `path` in place of the draft, which is gone by the time that it is read.
+    """
+    target = path.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with scratch_folder(target) as scratch:
+        draft = scratch / "draft"
+        try:
+            draft.mkdir()
+            yield draft
+            publish(draft, target)
+        except OSError as error:
+            error.filename = str(error.filename or draft).replace(str(draft), str(path))
+            raise
+        except AutogradeError as error:
+            if str(draft) not in str(error):
+                raise
+            cause = str(error).replace(str(draft), str(path))
+            raise type(error)(f"{path} was not made. {cause}") from None
+
+
+@contextmanager
+def writing_database(path: Path) -> Iterator[None]:
+    """Turns SQLite's failure to write into the `OSError` that any other file at `path` gives."""
     try:
-        with locked(folder / _LOCK):
-            yield folder
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
+        yield
+    except sqlite3.OperationalError as error:
+        cause = f"{error}. Check that the disk has room and that the folder can be written"
+        raise OSError(errno.EIO, cause, str(path)) from None
 
 
 def locked(path: Path, patience: float = 0) -> closing[sqlite3.Connection]:

@@ -3,21 +3,16 @@
 import errno
 import gc
 import io
+import os
 import signal
+import sqlite3
 import sys
 from typing import Any
 
 import click
 
 from autograde.cli import bank, corrections, exams, exports, marks, online, scans, trees
-from autograde.errors import AutogradeError
-
-_REMEDIES = {
-    errno.ENOENT: "Check the path.",
-    errno.ENOSPC: "Free some space and run the command again; nothing that was stored is lost.",
-    errno.EACCES: "Close it in any other program, and check its permissions.",
-    errno.EISDIR: "Give a file, not a folder.",
-}
+from autograde.errors import AutogradeError, system_message
 
 
 class _Commands(click.Group):
@@ -25,15 +20,20 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            result = super().invoke(ctx)
+            sys.stdout.flush()
         except AutogradeError as error:
             raise click.ClickException(str(error)) from None
         except OSError as error:
             if error.errno == errno.EPIPE:
                 raise
-            place = f"{error.filename}: " if error.filename else ""
-            remedy = _REMEDIES.get(error.errno or 0, "")
-            raise click.ClickException(f"{place}{error.strerror or error}. {remedy}") from None
+            raise click.ClickException(system_message(error)) from None
+        except sqlite3.Error as error:
+            raise click.ClickException(
+                f"a file of the exam cannot be used: {error}. Check that the disk has room, that "
+                "the folder can be written and that no other command is running."
+            ) from None
+        return result
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
@@ -83,5 +83,18 @@ def main() -> None:
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    commands()
+            # A terminal keeps its own encoding. A file or a pipe must hold any name as it is.
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+    try:
+        commands()
+    finally:
+        _drop_unwritable_output()
+
+
+def _drop_unwritable_output() -> None:
+    """Output that cannot be written has been reported, and Python would try it again at exit."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -20,6 +20,7 @@ from autograde.cli.corrections import headline
 from autograde.cli.exports import export as export  # Kept for programs.
 from autograde.cli.marks import summarise
 from autograde.errors import BlueprintError, quote, suggest
+from autograde.files import replacing
 from autograde.resources import presets
 from autograde.words import counted
 
@@ -74,11 +75,10 @@ def init(preset: str, file: Path, as_json: bool) -> None:
     """Write a commented blueprint to start from (to exam.toml, unless FILE is given)."""
     if preset not in presets():
         raise BlueprintError(f"there is no preset {quote(preset)}. {suggest(preset, presets())}")
-    try:
-        with file.open("xb") as out:
-            out.write(presets()[preset].read_bytes())
-    except FileExistsError:
-        raise BlueprintError(f"{file} already exists. Give another name.") from None
+    if file.exists() or file.is_symlink():
+        raise BlueprintError(f"{file} already exists. Give another name.")
+    with replacing(file) as draft:
+        draft.write_bytes(presets()[preset].read_bytes())
     if as_json:
         emit({"file": str(file), "preset": preset})
     else:
@@ -140,7 +140,7 @@ def add(folder: Path, student: str | None, name: str, as_json: bool, **given: An
 @click.command("print")
 @click.argument("folder", type=PATH, metavar="DIR")
 @click.option(
-    "--student", "students", multiple=True, metavar="ID", help="Only this student's paper."
+    "--student", "students", multiple=True, metavar="ID", help="Only the paper that they sat."
 )
 @click.option("--key", is_flag=True, help="Print the solutions instead.")
 @click.option("--out", type=PATH, help="The PDF to write, or the folder with --per-student.")

@@ -2,13 +2,14 @@
 
 import csv
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from autograde.cli.console import PATH, emit, json_option, tell
-from autograde.errors import ExamError
+from autograde.errors import after
 
 if TYPE_CHECKING:
     from autograde.web.service import Service
@@ -62,12 +63,15 @@ def links(folder: Path, base_url: str, revoke: tuple[str, ...], as_json: bool) -
     from autograde.workflow import scheduling
 
     found = scheduling.links(folder, base_url, revoke=revoke)
-    if as_json:
-        for link in found:
-            emit(link._asdict())
-        return
-    rows = ([guarded(cell) for cell in row] for row in [scheduling.Link._fields, *found])
-    csv.writer(sys.stdout, lineterminator="\n").writerows(rows)
+    remedy = "Then run `autograde links` without --revoke to see every link."
+    with after("the old links are revoked", remedy) if revoke else nullcontext():
+        if as_json:
+            for link in found:
+                emit(link._asdict())
+        else:
+            rows = ([guarded(cell) for cell in row] for row in [scheduling.Link._fields, *found])
+            csv.writer(sys.stdout, lineterminator="\n").writerows(rows)
+        sys.stdout.flush()
 
 
 @click.command()
@@ -112,24 +116,10 @@ def schedule(folder: Path, as_json: bool, **given: Any) -> None:
 @json_option
 def backup(folder: Path, out: Path, as_json: bool) -> None:
     """Copy exam.db and any scans, even while it is being served. The copy is an exam folder."""
-    from shutil import copytree, ignore_patterns
+    from autograde.workflow import backups
 
-    from autograde.exam.folder import FILE_NAME
-    from autograde.exam.scans import FOLDER
-    from autograde.exam.store import open_store
-    from autograde.files import replacing
-
-    if (out / FILE_NAME).exists():
-        raise ExamError(f"{out} already holds an exam. Give --out the name of a new folder.")
-    with open_store(folder) as store:
-        out.mkdir(parents=True, exist_ok=True)
-        with replacing(out / FILE_NAME) as draft:
-            store.copy_to(draft)
-            if (folder / FOLDER).is_dir():
-                copytree(
-                    folder / FOLDER, out / FOLDER, ignore=ignore_patterns(".*"), dirs_exist_ok=True
-                )
+    copy = backups.backup(folder, out)
     if as_json:
-        emit({"file": str(out / FILE_NAME)})
+        emit({"file": str(copy)})
     else:
-        click.echo(f"Wrote {out / FILE_NAME}.")
+        click.echo(f"Wrote {copy}.")

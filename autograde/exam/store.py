@@ -148,6 +148,23 @@ class Store:
             self._db.backup(copy)
             copy.execute("PRAGMA journal_mode = DELETE")
 
+    def check(self) -> None:
+        """Read the whole exam, so that damage anywhere in it is refused."""
+        with self.transaction(writes=False):
+            [fault] = self._db.execute("PRAGMA integrity_check(1)").fetchone()
+            [page_size] = self._db.execute("PRAGMA page_size").fetchone()
+            if fault != "ok":
+                raise sqlite3.DatabaseError(fault.splitlines()[-1])
+            if self.path.stat().st_size % page_size:
+                raise sqlite3.DatabaseError("the file is cut short")
+            # SQLite checks its own pages, and zlib's checksums cover the questions in them.
+            for table in ("variants", "revisions"):
+                for row in self._db.execute(f"SELECT posed, key, explanation FROM {table}"):
+                    for packed in row:
+                        zlib.decompress(packed)
+            for _ in self.loads():
+                pass
+
     @contextmanager
     def transaction(self, *, writes: bool = True, keep: bool = True) -> Iterator[None]:
         """All or nothing, on one unchanging view. A writer waits for any other to finish."""
@@ -196,6 +213,12 @@ class Store:
 
     def columns(self) -> list[str]:
         row = self._db.execute("SELECT columns FROM batches ORDER BY number DESC").fetchone()
+        return msgspec.json.decode(row[0], type=list[str]) if row else []
+
+    def earlier_columns(self) -> list[str]:
+        """The answer columns before the latest papers were added."""
+        query = "SELECT columns FROM batches ORDER BY number DESC LIMIT 1 OFFSET 1"
+        row = self._db.execute(query).fetchone()
         return msgspec.json.decode(row[0], type=list[str]) if row else []
 
     def issued(self, paper: int) -> list[Posed]:

@@ -2,22 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import count, islice
+from itertools import count, islice, product
 from pathlib import Path
 
 from autograde.blueprint.reading import load_blueprint
 from autograde.errors import ExamError, at, quote
-from autograde.exam.codes import find_paper
 from autograde.exam.folder import FILE_NAME, refuse_own_file
 from autograde.exam.records import Paper
-from autograde.exam.store import Store, create_store, open_store
-from autograde.files import AnyPath, publish, scratch_folder
+from autograde.exam.store import WAIT_SECONDS, Store, create_store, open_store
+from autograde.files import AnyPath, locked, new_folder
 from autograde.formats.pages import Press
 from autograde.formats.sheets import write_blank_tables
 from autograde.parallel import Progress, no_progress
 from autograde.tables.roster import Student, read_roster, student_fault
+from autograde.words import listed
+from autograde.workflow.enrolling import newcomers
+from autograde.workflow.id_grids import fitted_to_roster, grid_warnings
 from autograde.workflow.issuing import MAX_PAPERS, author_of, exam_record, issue
-from autograde.workflow.printing import PrintOptions, PrintRun, answer_key, worksheet, write_keys
+from autograde.workflow.late_papers import note_owed, owed_papers, write_added
+from autograde.workflow.printing import Pages, PrintOptions, print_all, worksheet
+from autograde.workflow.sat_papers import as_issued, sat_key, sat_papers
 from autograde.workflow.warning import fairness_warnings
 
 
@@ -54,27 +58,28 @@ def build(
         raise ExamError("give either a roster or a number of papers.")
     if not (papers is None or 1 <= papers <= MAX_PAPERS) or not 0 <= spares <= MAX_PAPERS:
         raise ExamError(f"an exam can have from 1 to {MAX_PAPERS:,} papers.")
-    options, target = options or PrintOptions(), Path(out).resolve()
-    _refuse_existing(Path(out))
+    options, out = options or PrintOptions(), Path(out)
+    refuse_existing(out)
     plan, name = load_blueprint(Path(blueprint)), str(blueprint)
-    record = exam_record(plan, seed, options.over(plan.printing))
-    author = author_of(record, name, ())
     students, notices = list[Student](), list[str]()
     if roster is not None:
         listing = read_roster(Path(roster), id_column=id_column, encoding=encoding)
-        students, notices = listing.students, listing.notices
+        students, warnings = newcomers(listing.students, [])
+        notices = listing.notices + warnings
+    ids = [student.id for student in students]
+    record = exam_record(plan, seed, fitted_to_roster(options.over(plan.printing), plan.text, ids))
+    author = author_of(record, name, ())
     unnamed = [str(number + 1) for number in range(papers or 0)]
-    unnamed += _spare_ids(spares, {student.id for student in students})
+    if spares:
+        unnamed += _spare_ids(spares, set(ids))
+        notices += grid_warnings(record.printing, ids)
 
     press = Press(record.printing)
     for position, place in enumerate(plan.places):
         figure = author.sample(position).posed.figure
         with at(place):
             press.fit(figure)
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with scratch_folder(target) as scratch:
-        draft = scratch / "draft"
-        draft.mkdir()
+    with new_folder(out) as draft:
         with create_store(draft / FILE_NAME, record) as store:
             with store.transaction():
                 batch = issue(store, name, students, unnamed, jobs, progress)
@@ -82,14 +87,14 @@ def build(
             run = options.run(store, jobs)
             notices += run.font_notices(store, batch.papers)
             with at(name):
-                _print_all(store, run, options.per_student, progress)
+                print_all(store, run, progress, per_student=options.per_student)
             write_blank_tables(draft / "answers", store.columns(), batch.papers)
-        _refuse_existing(Path(out))
-        publish(draft, target)
-    return Issued(Path(out), record.seed, batch.papers, sorted(Path(out).iterdir()), notices)
+        refuse_existing(out)
+    return Issued(out, record.seed, batch.papers, sorted(out.iterdir()), notices)
 
 
-def _refuse_existing(out: Path) -> None:
+def refuse_existing(out: Path) -> None:
+    """Stop a new exam from taking the place of a folder that holds anything."""
     if (out / FILE_NAME).exists():
         raise ExamError(
             f"{out} already holds an issued exam, which is never overwritten. Choose another "
@@ -104,17 +109,6 @@ def _spare_ids(spares: int, taken: set[str]) -> list[str]:
     return list(islice((name for name in names if name not in taken), spares))
 
 
-def _print_all(store: Store, run: PrintRun, per_student: bool, progress: Progress) -> list[Path]:
-    papers, folder = store.papers(), run.folder
-    run.to_file(worksheet, papers, folder / "worksheets.pdf", progress)
-    files = [folder / "worksheets.pdf", *write_keys(store, run, progress)]
-    if per_student:
-        files.append(folder / "worksheets")
-        by_student = {paper.student: paper for paper in papers}
-        run.to_files(worksheet, by_student, files[-1], progress, list(by_student))
-    return files
-
-
 def add_papers(
     folder: AnyPath,
     *,
@@ -127,73 +121,63 @@ def add_papers(
     jobs: int = 1,
     progress: Progress = no_progress,
 ) -> Issued:
-    """Give a paper to each student who has none, and add spares. No other paper changes."""
+    """Give a paper to each student who has none, and add spares. No other paper changes.
+
+    It first finishes any earlier call that was stopped, whose spares count towards `spares`.
+    """
     folder, options, notices = Path(folder), options or PrintOptions(), list[str]()
     if not 0 <= spares <= MAX_PAPERS:
         raise ExamError(f"an exam can have from 1 to {MAX_PAPERS:,} papers.")
     for student in students:
         if fault := student_fault(student):
             raise ExamError(f"cannot add {quote(student.id)}: {fault}.")
-    with open_store(folder) as store:
-        run = options.run(store, jobs)
-        if roster is not None:
-            listing = read_roster(Path(roster), id_column=id_column, encoding=encoding)
-            students, notices = [*students, *listing.students], listing.notices
-        with store.transaction():
-            earlier = store.papers()
-            late = _newcomers(students, earlier, notices)
-            unnamed = _spare_ids(spares, {p.student for p in earlier} | {s.id for s in late})
-            if not late and not unnamed:
-                return Issued(folder, store.exam.seed, [], [], notices)
-            columns = store.columns()
-            new = issue(
-                store, f"the blueprint in {store.path}", late, unnamed, jobs, progress
-            ).papers
-            press = Press(run.printing)
-            for paper in new:
-                for posed in store.issued(paper.number):
-                    press.fit(posed.figure)
-        notices += run.font_notices(store, new)
-        suffix = f"added-{new[0].number}"
-        files = [folder / f"worksheets-{suffix}.pdf"]
-        run.to_file(worksheet, new, files[0], progress)
-        per_student = options.per_student or (folder / "worksheets").is_dir()
-        files += _print_all(store, run, per_student, progress)
-        stem, rows = folder / "answers", earlier + new
-        if not _is_untouched(stem, columns, earlier):
-            stem, rows = folder / f"answers-{suffix}", new
-            notices.append(f"The answers table is in use, so the new rows are in {stem}.csv.")
-        write_blank_tables(stem, store.columns(), rows)
-        files += [stem.with_suffix(".csv"), stem.with_suffix(".xlsx")]
-        return Issued(folder, store.exam.seed, new, files, notices)
+    if roster is not None:
+        listing = read_roster(Path(roster), id_column=id_column, encoding=encoding)
+        students, notices = [*students, *listing.students], listing.notices
+    # Without the lock, a second call would take this one's papers for those of a stopped one.
+    with open_store(folder) as store, locked(folder / f"{FILE_NAME}-adding", WAIT_SECONDS):
+        earlier, files = store.papers(), list[Path]()
+        owed = owed_papers(folder, earlier)
+        late, warnings = newcomers(students, earlier)
+        notices += warnings
+        spares = max(0, spares - sum(paper.is_open for paper in owed))
+        unnamed = _spare_ids(spares, {p.student for p in earlier} | {s.id for s in late})
+        if owed:
+            # The options were given for the new papers, unless this is the same call again.
+            theirs = PrintOptions(fonts=options.fonts) if late or unnamed else options
+            files, warnings = write_added(store, owed, theirs, jobs, progress)
+            names = listed([paper.student for paper in owed], most=5)
+            notices += [f"Finished adding {names}, which was stopped part-way.", *warnings]
+        new = []
+        if late or unnamed:
+            new = _store_papers(store, late, unnamed, options, jobs, progress)
+            written, warnings = write_added(store, new, options, jobs, progress)
+            files = list(dict.fromkeys(files + written))
+            notices += warnings
+        if unnamed:
+            ids = [paper.student for paper in earlier + new if not paper.is_open]
+            notices += grid_warnings(store.exam.printing, ids)
+        return Issued(folder, store.exam.seed, owed + new, files, notices)
 
 
-def _newcomers(
-    students: Sequence[Student], papers: list[Paper], notices: list[str]
-) -> list[Student]:
-    """Those with no paper yet, even if a new export of the roster goes by another column."""
-    ids = {paper.student for paper in papers}
-    known = {
-        (title, text) for p in papers for title, text in p.identifiers.items() if text == p.student
-    }
-    late = []
-    for student in students:
-        if student.id not in ids and known.isdisjoint(student.identifiers.items()):
-            late.append(student)
-            ids.add(student.id)
-    if kept := len(students) - len(late):
-        notices.append(f"{kept:,} of these students already had a paper, and keep it.")
-    return late
-
-
-def _is_untouched(stem: Path, columns: list[str], papers: list[Paper]) -> bool:
-    """Whether the blank tables are still exactly as they were written."""
-    with scratch_folder(stem) as scratch:
-        write_blank_tables(scratch / stem.name, columns, papers)
-        paths = [stem.with_suffix(suffix) for suffix in (".csv", ".xlsx")]
-        return all(
-            not p.exists() or p.read_bytes() == (scratch / p.name).read_bytes() for p in paths
-        )
+def _store_papers(
+    store: Store,
+    students: Sequence[Student],
+    unnamed: Sequence[str],
+    options: PrintOptions,
+    jobs: int,
+    progress: Progress,
+) -> list[Paper]:
+    """Add the papers, unless one could not be printed as `options` ask or as the class is."""
+    presses = map(Press, {options.over(store.exam.printing), store.exam.printing})
+    with store.transaction():
+        name = f"the blueprint in {store.path}"
+        papers = issue(store, name, students, unnamed, jobs, progress).papers
+        for press, paper in product(presses, papers):
+            for posed in store.issued(paper.number):
+                press.fit(posed.figure)
+        note_owed(store.path.parent, papers[0])
+    return papers
 
 
 def reprint(
@@ -206,27 +190,35 @@ def reprint(
     jobs: int = 1,
     progress: Progress = no_progress,
 ) -> Issued:
-    """Print stored papers again: to `out`, or all of them over the folder's own PDFs."""
+    """Print stored papers again: to `out`, or all of them over the folder's own PDFs.
+
+    For each of `students` it is the paper that they sat, which may be a spare.
+    """
     folder, options = Path(folder), options or PrintOptions()
     if out is not None:
         refuse_own_file(Path(out))
+    if out is None and (students or key):
+        raise ExamError("give --out, the file or folder to print to.")
     with open_store(folder) as store:
-        papers, run = store.papers(), options.run(store, jobs)
+        everyone, run = store.papers(), options.run(store, jobs)
+        chosen, notices = list(map(as_issued, everyone)), list[str]()
         if students:
-            papers = [find_paper(papers, student) for student in students]
-        notices = run.font_notices(store, papers)
-        pages = answer_key if key else worksheet
-        if out is None and (students or key):
-            raise ExamError("give --out, the file or folder to print to.")
+            with store.transaction(writes=False):
+                chosen, notices = sat_papers(store, students)
+        papers = [sat.paper for sat in chosen]
+        notices += run.font_notices(store, papers)
+        pages: Pages = sat_key if key else worksheet
+        entries = chosen if key else papers
         if out is None:
-            files = _print_all(store, run, options.per_student, progress)
+            files = print_all(store, run, progress, per_student=options.per_student)
         elif options.per_student:
-            everyone = [paper.student for paper in store.papers()]
-            run.to_files(pages, {p.student: p for p in papers}, Path(out), progress, everyone)
+            by_student = {sat.student: entry for sat, entry in zip(chosen, entries, strict=True)}
+            among = list(dict.fromkeys([*(paper.student for paper in everyone), *by_student]))
+            run.to_files(pages, by_student, Path(out), progress, among)
             files = [Path(out)]
         elif Path(out).suffix.lower() != ".pdf":
             raise ExamError(f"{out} is not a name for a PDF. End it with .pdf.")
         else:
-            run.to_file(pages, papers, Path(out), progress)
+            run.to_file(pages, entries, Path(out), progress)
             files = [Path(out)]
         return Issued(folder, store.exam.seed, papers, files, notices)

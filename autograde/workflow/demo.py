@@ -1,20 +1,22 @@
 """The whole job, from a blueprint to a class report, on a simulated class."""
 
 import csv
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from autograde.files import new_folder
 from autograde.resources import data_folder
 from autograde.tables.writing import write_csv
-from autograde.workflow.building import build
+from autograde.workflow.building import build, refuse_existing
 from autograde.workflow.correcting import Corrected, Corrections
 from autograde.workflow.marking import Graded, grade
 from autograde.workflow.reporting import write_feedback, write_report
 from autograde.workflow.simulation import simulate_class
 
 STUDENTS = 40
+_ANSWERS = "simulated-answers.csv"
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,15 @@ def run_demo(out: Path | None = None) -> Demo:
     """With no `out`, it takes the first free one of `demo-exam`, `demo-exam-2` and so on."""
     names = (Path("demo-exam" + f"-{n}" * (n > 1)) for n in count(1))
     folder = out or next(name for name in names if not name.exists())
+    refuse_existing(folder)
+    with new_folder(folder) as draft:
+        graded, made = _run_exam(draft)
+    graded = replace(graded, files=[folder / path.name for path in graded.files])
+    opened = ("worksheets.pdf", "key.pdf", _ANSWERS, "grades.csv", "review.csv", "feedback")
+    return Demo(folder, graded, made, [folder / name for name in (*opened, "report.html")])
+
+
+def _run_exam(folder: Path) -> tuple[Graded, list[Corrected]]:
     blueprint = data_folder("question_bank") / "demo.toml"
     with TemporaryDirectory() as scratch:
         roster = Path(scratch, "roster.csv")
@@ -37,7 +48,7 @@ def run_demo(out: Path | None = None) -> Demo:
         build(blueprint, folder, roster=roster, seed="demo")
     (folder / "blueprint.toml").write_bytes(blueprint.read_bytes())
 
-    answers = folder / "simulated-answers.csv"
+    answers = folder / _ANSWERS
     simulate_class(folder, answers, "demo", copiers=1)
     with answers.open(encoding="utf-8", newline="") as file:
         rows = list(csv.reader(file))
@@ -58,5 +69,4 @@ def run_demo(out: Path | None = None) -> Demo:
     graded = grade(folder)
     write_feedback(folder)
     write_report(folder)
-    opened = ("worksheets.pdf", "key.pdf", answers.name, "grades.csv", "review.csv", "feedback")
-    return Demo(folder, graded, made, [folder / name for name in (*opened, "report.html")])
+    return graded, made

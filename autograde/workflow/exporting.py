@@ -1,6 +1,5 @@
 """Exporting the questions of an exam folder, a blueprint or a bank."""
 
-import shutil
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -10,9 +9,9 @@ from autograde.exam.folder import FILE_NAME, refuse_own_file
 from autograde.exam.records import Paper
 from autograde.exam.store import Store, open_store
 from autograde.exam.variant_codes import variant_code
-from autograde.files import AnyPath, publish, replacing, scratch_folder
+from autograde.files import AnyPath, new_folder, replacing, writing_database
 from autograde.formats.exports import format_names, load_format
-from autograde.formats.exports.bank import Bank, Group, Pictures, Variant
+from autograde.formats.exports.bank import Bank, Format, Group, Pictures, Variant
 from autograde.formats.templating import Templates, template_names
 from autograde.parallel import CHUNK, Progress, in_order, no_progress
 from autograde.resources import data_folder
@@ -49,7 +48,7 @@ def export(
     refuse_own_file(out)
     if str(out) == "-" or out.resolve() == Path(source).resolve():
         raise ExamError(f"cannot export to {out}. Give --out the name of another file.")
-    if keep is not None and (is_issued or Path(keep).resolve() == out.resolve()):
+    if keep is not None and (is_issued or out.resolve().is_relative_to(Path(keep).resolve())):
         raise ExamError("--keep needs a new folder of its own, and a blueprint or a bank to keep.")
     for folder in filter(None, (None if chosen.suffix else out, keep and Path(keep))):
         _refuse_used(Path(folder))
@@ -65,15 +64,8 @@ def export(
                 "Lower --variants."
             )
         bank = bank_of(store, papers, Templates(own), chosen.pictures, jobs, progress)
-        out.parent.mkdir(parents=True, exist_ok=True)
-        if chosen.suffix:
-            with replacing(out) as draft:
-                chosen.write(bank, draft)
-        else:
-            _write_folder(out, partial(chosen.write, bank))
-        if keep is not None:
-            _write_folder(Path(keep), lambda draft: store.copy_to(draft / FILE_NAME))
-        elif format in ("moodle", "gift", "canvas") and not is_issued:
+        _write(chosen, bank, out, store, None if keep is None else Path(keep))
+        if keep is None and format in ("moodle", "gift", "canvas") and not is_issued:
             notices.append(
                 "`autograde grade` can read the responses only with an exam folder. If you will "
                 "want that, export again with --keep DIR, or from a folder that `build` made."
@@ -88,13 +80,17 @@ def _refuse_used(folder: Path) -> None:
         raise ExamError(f"{folder} is already in use. Give the name of a new folder.")
 
 
-def _write_folder(folder: Path, write: Callable[[Path], object]) -> None:
-    target = folder.resolve()
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with scratch_folder(target) as scratch:
-        (scratch / "draft").mkdir()
-        write(scratch / "draft")
-        publish(scratch / "draft", target)
+def _write(chosen: Format, bank: Bank, out: Path, store: Store, keep: Path | None) -> None:
+    """Write the export and the exam to `keep`. Neither appears until both are written."""
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(out) if chosen.suffix else new_folder(out) as draft:
+        chosen.write(bank, draft)
+        if keep is None:
+            return
+        if keep.resolve().is_relative_to(out.resolve()):
+            keep = draft / keep.resolve().relative_to(out.resolve())
+        with new_folder(keep) as exam_draft, writing_database(exam_draft):
+            store.copy_to(exam_draft / FILE_NAME)
 
 
 def _own_templates(folder: AnyPath | None) -> tuple[Path | None, list[str]]:
@@ -111,7 +107,11 @@ def _own_templates(folder: AnyPath | None) -> tuple[Path | None, list[str]]:
 def copy_templates(folder: AnyPath) -> list[str]:
     """Copy the export templates into a new folder, to be edited. Returns their names."""
     _refuse_used(Path(folder))
-    shutil.copytree(data_folder("templates") / "export", folder, dirs_exist_ok=True)
+    ours = data_folder("templates") / "export"
+    with new_folder(Path(folder)) as draft:
+        for name in template_names(ours):
+            (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            (draft / name).write_bytes((ours / name).read_bytes())
     return template_names(Path(folder))
 
 

@@ -23,6 +23,9 @@ from autograde.formats.worksheet import key_pages, worksheet_pages
 from autograde.parallel import Progress, chunked, in_order
 from autograde.words import listed
 
+# Some file systems allow a name only 143 bytes.
+_MAX_STEM_BYTES = 120
+
 # Draws one entry, such as a paper, from an open store. It must be a module's own function.
 Pages: TypeAlias = Callable[[Store, Press, Any], Iterable[Picture]]
 
@@ -74,16 +77,21 @@ class PrintRun:
     ) -> list[Path]:
         """A file for each entry, named after its key so as to differ from all those in `among`."""
         folder.mkdir(parents=True, exist_ok=True)
-        names = dict(zip(among, file_names(among), strict=True))
-        paths = [folder / f"{names[key]}.pdf" for key in entries]
-        work = chunked(
-            [(path, [entry]) for path, entry in zip(paths, entries.values(), strict=True)]
-        )
+        paths = _paths(folder, among)
+        work = chunked([(paths[key], [entry]) for key, entry in entries.items()])
         done = 0
         for count in in_order(partial(self._write, pages), work, self.jobs):
             done += count
             progress(f"Writing {folder.name}", done, len(entries))
-        return paths
+        return [paths[key] for key in entries]
+
+    def fill_in(
+        self, pages: Pages, entries: dict[str, Any], folder: Path, progress: Progress
+    ) -> None:
+        """A file for each entry that has none in `folder` yet."""
+        paths = _paths(folder, list(entries))
+        missing = {key: entry for key, entry in entries.items() if not paths[key].exists()}
+        self.to_files(pages, missing, folder, progress, list(entries))
 
     def _write(self, pages: Pages, files: Sequence[tuple[Path, Sequence[Any]]]) -> int:
         press = Press(
@@ -149,6 +157,20 @@ class PrintOptions:
         return PrintRun(store.path.parent, self.over(store.exam.printing), jobs)
 
 
+def print_all(
+    store: Store, run: PrintRun, progress: Progress, *, per_student: bool = False
+) -> list[Path]:
+    """Write the whole class's worksheets and keys over those in the exam's folder."""
+    papers, folder = store.papers(), run.folder
+    run.to_file(worksheet, papers, folder / "worksheets.pdf", progress)
+    files = [folder / "worksheets.pdf", *write_keys(store, run, progress)]
+    if per_student:
+        files.append(folder / "worksheets")
+        by_student = {paper.student: paper for paper in papers}
+        run.to_files(worksheet, by_student, files[-1], progress, list(by_student))
+    return files
+
+
 def write_keys(store: Store, run: PrintRun, progress: Progress) -> list[Path]:
     """Write `key.pdf` and `key.csv` from what the store holds now."""
     papers, pdf, table = store.papers(), run.folder / "key.pdf", run.folder / "key.csv"
@@ -162,13 +184,22 @@ def _described(characters: str) -> str:
     return f"'{characters[:10]}' ({listed(list(scripts), most=3)})"
 
 
+def _paths(folder: Path, ids: Sequence[str]) -> dict[str, Path]:
+    return {key: folder / f"{name}.pdf" for key, name in zip(ids, file_names(ids), strict=True)}
+
+
+def file_stem(student_id: str) -> str:
+    """An id as a file name that is safe on any system. Two ids may give the same one."""
+    stem = re.sub(r"[^\w@.+-]|^[.-]|\.$", "_", student_id)[:60]
+    stem = stem.encode()[:_MAX_STEM_BYTES].decode(errors="ignore")
+    is_reserved = re.fullmatch(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", stem, re.IGNORECASE)
+    return f"_{stem}" if is_reserved else stem
+
+
 def file_names(ids: Iterable[str]) -> list[str]:
     """A name for each id that is safe on any system, and unlike the others even in case."""
     names, taken = [], set[str]()
-    for text in ids:
-        stem = re.sub(r"[^\w@.+-]|^[.-]|\.$", "_", text)[:60]
-        if re.fullmatch(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", stem, re.IGNORECASE):
-            stem = f"_{stem}"
+    for stem in map(file_stem, ids):
         name, copy = stem, 1
         while name.casefold() in taken:
             copy += 1

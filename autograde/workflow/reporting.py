@@ -21,13 +21,18 @@ from autograde.parallel import Progress, no_progress
 from autograde.words import counted
 from autograde.workflow.correcting import describe_history
 from autograde.workflow.printing import PrintOptions
+from autograde.workflow.stale_feedback import remove_stale_feedback
 
 
 def _marker(store: Store) -> Marker:
     marker = Marker(store)
     if not marker.marked_ids():
-        raise ExamError(f"{store.path.parent} has no answers yet. Run `autograde grade` first.")
+        raise ExamError(_no_answers(store))
     return marker
+
+
+def _no_answers(store: Store) -> str:
+    return f"{store.path.parent} has no answers yet. Run `autograde grade` first."
 
 
 def _feedback(
@@ -64,7 +69,8 @@ def write_feedback(
 ) -> tuple[list[Path], list[str]]:
     """A PDF for each student in the folder `out`, or one for all if `out` ends in `.pdf`.
 
-    `scans` adds each student's scanned pages. Returns the files, and notices.
+    `scans` adds each student's scanned pages. The folder loses the feedback of those who no longer
+    have marks. Returns the files, and notices.
     """
     target = Path(folder, "feedback") if out is None else Path(out)
     refuse_own_file(target)
@@ -72,10 +78,13 @@ def write_feedback(
     options = options or PrintOptions()
     with open_store(Path(folder)) as store:
         with store.transaction(writes=False):
-            marker = _marker(store)
+            marker = Marker(store)
             marked = marker.marked_ids()
-            if unknown := set(students).difference(marked):
+            if marked and (unknown := set(students).difference(marked)):
                 raise ExamError(f"{quote(min(unknown))} has no marks. See grades.csv for the ids.")
+            notices = [] if is_one_file else remove_stale_feedback(store, target, marked)
+            if not marked:
+                raise ExamError(" ".join([_no_answers(store), *notices]))
             marks = {
                 student: (marker.mark(student), list[Page]()) for student in students or marked
             }
@@ -85,7 +94,7 @@ def write_feedback(
                     marks[page.student][1].append(page)
         run = (options if is_one_file else replace(options, duplex=False)).run(store, jobs)
         papers = [paper for paper in marker.papers if paper.student in marks]
-        notices = run.font_notices(store, papers) if papers else []
+        notices += run.font_notices(store, papers) if papers else []
     if waiting := sum(len(page.waiting) for page in marker.stack.pages if page.student in marks):
         notices.append(
             f"the scans have {counted(waiting, 'answer')} still to type in. Any that no file "

@@ -1,0 +1,70 @@
+"""Removing the feedback of students who no longer have marks. No other file is ever removed."""
+
+import re
+import zlib
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from autograde.exam.records import withdrawn_students
+from autograde.exam.store import Store
+from autograde.words import listed
+from autograde.workflow.printing import file_names, file_stem
+
+_STREAM = re.compile(rb"\nstream\n(.*?)endstream", re.DOTALL)
+_HEX_TEXT = re.compile(rb"<((?:[0-9a-f]{2})+)> Tj")
+_COPY_NUMBER = re.compile(r"~\d+$")
+
+
+def remove_stale_feedback(store: Store, folder: Path, marked: Sequence[str]) -> list[str]:
+    """Remove this exam's feedback from `folder`, except that of the `marked`. Returns notices.
+
+    A file goes only if both its name and its contents are ours, so a copy that was renamed, or
+    saved from another program with comments, stays.
+    """
+    current = {name.casefold() for name in file_names(marked)}
+    others = [path for path in sorted(folder.glob("*.pdf")) if path.stem.casefold() not in current]
+    if not others:
+        return []
+    codes, stems = {paper.code for paper in store.papers()}, _stems_of_everyone(store)
+    removed, kept = [], []
+    for path in others:
+        is_our_name = _COPY_NUMBER.sub("", path.stem) in stems
+        is_our_feedback = _is_feedback(path, codes)
+        if is_our_name and is_our_feedback:
+            path.unlink()
+            removed.append(path.name)
+        elif is_our_name or is_our_feedback:
+            kept.append(path.name)
+    notices = []
+    if removed:
+        notices.append(f"Removed {listed(removed, most=5)}, for those marks no longer count.")
+    if kept:
+        notices.append(
+            f"Left {listed(kept, most=5)} in {folder}, though no student with marks has that file."
+        )
+    return notices
+
+
+def _stems_of_everyone(store: Store) -> set[str]:
+    """The file names of all who have, or have had, answers or a paper."""
+    students = {paper.student for paper in store.papers()}
+    students |= {row.student for _, rows in store.loads() for row in rows if row.paper}
+    students |= withdrawn_students(store.corrections()).keys()
+    return set(map(file_stem, students))
+
+
+def _is_feedback(path: Path, codes: Collection[str]) -> bool:
+    """Whether a file is feedback on one of these papers, exactly as `write_pdf` leaves it."""
+    data = path.read_bytes() if path.is_file() else b""
+    is_ours = b"/Creator (autograde)" in data and b"% ReportLab generated" in data
+    # A program that adds comments to a PDF appends to it, or else writes it anew.
+    if not is_ours or data.count(b"\n%%EOF") != 1 or not data.endswith(b"%%EOF\n"):
+        return False
+    texts: list[str] = []
+    for stream in _STREAM.findall(data):
+        with suppress(zlib.error):
+            shown = _HEX_TEXT.findall(zlib.decompress(stream))
+            texts += [bytes.fromhex(text.decode()).decode("latin-1") for text in shown]
+    titles = [text for text in texts if text.startswith("Feedback: ")]
+    return len(titles) == 1 and any(text in codes for text in texts)
