@@ -20,17 +20,23 @@ MOODLE_SHARES += [16.66667, 14.28571, 12.5, 11.11111, 10, 5, 0]
 
 @dataclass
 class Gap:
-    """`number` has a key and a tolerance; `text` has spellings; `one` and `many` have shares."""
+    """`number` has a key and a tolerance; `text` has spellings; `one` and `many` have shares.
+
+    A number may have `others`, more pairs of a key and a tolerance. `width` is that of its box.
+    """
 
     kind: str
     weight: Fraction
     key: Fraction = 0
     tolerance: Fraction = 0
     shares: dict = field(default_factory=dict)
+    others: list = field(default_factory=list)
+    width: int = 0
 
     def score(self, response):
         if self.kind == "number":
-            return int(abs(Fraction(response) - self.key) <= self.tolerance)
+            targets = [(self.key, self.tolerance), *self.others]
+            return int(any(abs(Fraction(response) - key) <= error for key, error in targets))
         if self.kind == "text":
             return int(response.strip().lower() in [text.lower() for text in self.shares])
         if self.kind == "one":
@@ -74,10 +80,17 @@ def choices(pairs):
 CLOZE = re.compile(r"\{(\d*):(NUMERICAL|MULTICHOICE|MULTIRESPONSE)(?:_[HV])?:(.*?)(?<!\\)\}")
 
 
+def number_gap(weight, targets, width=0):
+    first, *others = [(Fraction(key), Fraction(tolerance)) for key, tolerance in targets]
+    return Gap("number", weight, *first, others=others, width=width)
+
+
 def cloze_gap(weight, kind, body):
     if kind == "NUMERICAL":
-        key, tolerance = re.fullmatch(r"=(-?[\d.]+):([\d.]+)", body).groups()
-        return Gap("number", int(weight), Fraction(key), Fraction(tolerance))
+        found = [re.fullmatch(r"(=|%0%)(-?[\d.]+):([\d.]+)", text) for text in body.split("~")]
+        # Moodle makes the box as wide as its longest answer, right or wrong.
+        width = max(len(m[2]) for m in found)
+        return number_gap(int(weight), [(m[2], m[3]) for m in found if m[1] == "="], width)
     found = [re.fullmatch(r"(=|%(-?\d+)%)?([^#]+)", text) for text in body.split("~")]
     shares = choices(
         (unescape(m[3]), Fraction(100 if m[1] == "=" else m[2] or 0) / 100) for m in found
@@ -127,8 +140,8 @@ def gift(path):
             rf"::{any_text}::\[html\]({any_text})\{{(.*?) ####({any_text})\}}", line
         )
         text, body, feedback = found.groups()
-        if number := re.fullmatch(r"#(-?[\d.]+):([\d.]+)", body):
-            gap = Gap("number", 1, Fraction(number[1]), Fraction(number[2]))
+        if re.fullmatch(r"#(=?-?[\d.]+:[\d.]+)( =-?[\d.]+:[\d.]+)*", body):
+            gap = number_gap(1, re.findall(r"(-?[\d.]+):([\d.]+)", body))
         else:
             options = re.findall(rf"([=~])(?:%(-?[\d.]+)%)?({any_text})", body)
             assert "~" in [sign for sign, _, _ in options]
@@ -216,12 +229,16 @@ def qti21(path):
             for declared in item.findall("responseDeclaration"):
                 name, mapping = declared.get("identifier"), declared.find("mapping")
                 if mapping is None:
-                    [test] = item.xpath("//equal[variable/@identifier=$n]", n=name)
-                    weight = Fraction(test.getparent().findtext(".//baseValue"))
-                    tolerance = Fraction(test.get("tolerance", "0").split()[0])
-                    gaps.append(
-                        Gap("number", weight, Fraction(declared.findtext(".//value")), tolerance)
-                    )
+                    tests = item.xpath("//equal[variable/@identifier=$n]", n=name)
+                    [weight] = tests[0].xpath("ancestor::responseIf//sum/baseValue/text()")
+                    targets = [
+                        (
+                            test.findtext("baseValue") or declared.findtext(".//value"),
+                            test.get("tolerance", "0").split()[0],
+                        )
+                        for test in tests
+                    ]
+                    gaps.append(number_gap(Fraction(weight), targets))
                     continue
                 weight = Fraction(mapping.get("upperBound"))
                 mapped = {entry.get("mapKey"): entry.get("mappedValue") for entry in mapping}

@@ -104,7 +104,11 @@ def test_each_system_marks_as_we_do(exported, stored, name):
                 assert [t for t in gap.shares if our_share(question, part, t) != 1] == []
                 assert all(gap.score(key) == 1 for key in keys[1:])
             elif gap.kind == "one":
-                for label in set(gap.shares) - {"None"}:
+                labels = [label for label in gap.shares if label != "None"]
+                if labels[0] == "Move 1" and "choose the lowest-numbered" in entry.text:
+                    assert gap.rights == [f"Move {min(map(int, keys))}"]
+                    continue
+                for label in labels:
                     assert (round(gap.score(label), 3) == 1) == (
                         our_share(question, part, label) == 1
                     )
@@ -242,7 +246,8 @@ def test_pyslet_runs_the_qti21_scoring(exported, stored):
                     session[name].set_value(float(values[0]) + (not is_right))
                     continue
                 offered = item.xpath("//*[@responseIdentifier=$n]/*/@identifier", n=name)
-                wrong = [o for o in offered if o not in declared.xpath(".//@mapKey")][:1]
+                rights = declared.xpath(".//mapEntry[@mappedValue > 0]/@mapKey")
+                wrong = [o for o in offered if o not in rights][:1]
                 picked = values if is_right else wrong
                 session[name].set_value(
                     picked
@@ -254,7 +259,7 @@ def test_pyslet_runs_the_qti21_scoring(exported, stored):
             session.end_attempt()
             scores.append(session["SCORE"].value)
         most = sum(Fraction(item.points) for item in question.posed.items)
-        assert scores[0] == pytest.approx(most, abs=1e-3) and scores[1] <= 0
+        assert scores[0] == session["MAXSCORE"].value == float(most) and scores[1] <= 0
 
 
 @pytest.mark.filterwarnings("ignore")

@@ -6,10 +6,11 @@ The reports are simulated: they are built from the exports, in the layouts of re
 import csv
 import io
 import json
+import shutil
 
 import lms
 import pytest
-from conftest import lines, refusal, rows, run
+from conftest import DATA, lines, refusal, rows, run
 from test_bank import words_of
 
 from autograde.kinds import all_kinds
@@ -385,3 +386,21 @@ def test_a_download_is_joined_on_one_column_and_checked_by_name(exam, samples):
     run("gradebook", made.folder, "--format", "canvas", *download, "--key", "ID")
     row = rows(made.folder / "gradebook-canvas.csv")[1]
     assert (row["ID"], row["SIS User ID"]) == ("7003", "")
+
+
+def test_the_gradebook_says_what_moodles_maximum_must_be(exam):
+    flags = ("gradebook", marked_class(exam, ROSTER).folder, "--format", "moodle")
+    assert "Maximum grade to 2," in run(*flags).stderr
+    assert "Maximum grade to 10," in run(*flags, "--out-of", 10).stderr
+
+
+def test_the_keys_of_an_export_from_the_first_release_still_earn_full_marks(tmp_path):
+    shutil.copy(DATA / "moodle/exam.db", tmp_path)
+    report = DATA / "moodle/responses.csv"
+    ours = {
+        line["student"]: line["score"] / line["max"] for line in lines("grade", tmp_path, report)
+    }
+    for row in rows(report):
+        if (moodles := row["Grade/100.00"]) in ("0.00", "100.00"):
+            assert ours[row["Email address"]] == float(moodles) / 100
+    assert list(ours.values()).count(1) == 2

@@ -6,15 +6,17 @@ reads back as the answer that it stands for, so responses need no table to be un
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
+from math import ceil, floor
 from typing import NamedTuple
 
 from autograde.drawing.figure import minus, typeset
+from autograde.formats.gap_choices import NEVER_REACHED, offered_answers
+from autograde.formats.gap_wording import choice_label, for_screen, move_label, ticks_label
 from autograde.grading.credit import exact
-from autograde.grading.near_misses import choices_for
-from autograde.grading.scoring import judge
-from autograde.question.answers import member_name, read_stored, stored_amount
+from autograde.question.answers import member_name, read_stored
 from autograde.question.model import (
     OPTION_LETTERS,
     ChoiceField,
@@ -26,7 +28,6 @@ from autograde.question.model import (
     Question,
     SequenceField,
     SubsetField,
-    VectorField,
     WindowField,
     options_of,
 )
@@ -34,8 +35,8 @@ from autograde.tree.numbers import Number, rounded
 
 # A part that is turned into a choice has this many options.
 CHOICES = 6
+NONE = "None"
 _PLACES = 6
-_WRONG_TICKS = "Wrong ticks cost marks."
 
 
 class Option(NamedTuple):
@@ -43,9 +44,20 @@ class Option(NamedTuple):
     is_right: bool
 
 
+class Target(NamedTuple):
+    """A decimal, and how far from it a right entry may lie."""
+
+    value: str
+    tolerance: str = "0"
+
+
 @dataclass(frozen=True)
 class Gap:
-    """One control. With no `options` it is an entry for a number, which is `value` as a decimal."""
+    """One control. With no `options` it is an entry for a number, which is `value` as a decimal.
+
+    Every right entry lies within `tolerance` of it. If the key may be rounded, not all that does is
+    right: `roundings` lists what is, and `fraction` is the key in lowest terms.
+    """
 
     part: str
     caption: str
@@ -56,6 +68,13 @@ class Gap:
     many: bool = False
     is_strict: bool = False
     is_penalised: bool = False
+    roundings: tuple[Target, ...] = ()
+    fraction: str = ""
+
+    @property
+    def targets(self) -> tuple[Target, ...]:
+        """What an entry accepts, for a system that takes several answers. The key comes first."""
+        return self.roundings or (Target(self.value, self.tolerance),)
 
     @property
     def rights(self) -> int:
@@ -72,6 +91,10 @@ class Gap:
         fewer = min(self.rights, len(self.options) - 1 - self.rights)
         return Fraction(1, 1 if self.is_strict else max(1, fewer))
 
+    def cost_of(self, label: str) -> Fraction:
+        """What ticking this wrong box costs. "None" costs all that the others can earn."""
+        return Fraction(1) if label == NONE else self.cost
+
     @property
     def is_short(self) -> bool:
         return max(len(option.label) for option in self.options) <= 12
@@ -87,16 +110,19 @@ class Task(NamedTuple):
 
 
 class Abilities(NamedTuple):
-    """What a system can score. Each is false where such a part must become a single choice."""
+    """What a system can score. A part that it cannot becomes a single choice."""
 
     numbers: bool = True
     tolerances: bool = True
     # The numbers of right options that a pick of many may have; None for any.
     set_sizes: Sequence[int] | None = None
     tied_choices: bool = True
+    # Whether each box of a pick of many can be given a cost of its own.
+    weighs_ticks: bool = True
 
 
 def tasks_of(question: Question, code: str, can: Abilities) -> list[Task]:
+    question = for_screen(question)
     return [_task(question, item, code, can) for item in question.posed.items]
 
 
@@ -113,16 +139,18 @@ def _task(question: Question, item: Item, code: str, can: Abilities) -> Task:
     for part, caption, accepted in zip(item.parts, captions, rights, strict=True):
         points = Fraction(exact(item.points), len(item.parts))
         if not is_native:
-            gaps.append(Gap(part, caption, points, options=_converted(question, item, part, code)))
+            options = _converted(question, item, part, code, can)
+            gaps.append(Gap(part, caption, points, options=options))
         elif isinstance(field, NumberField):
-            gaps.append(Gap(part, caption, points, *_decimal(accepted[0], item.tolerance)))
+            gaps.append(_entry(Gap(part, caption, points), accepted[0], item))
         else:
             options = _members(question, field, accepted, can.tied_choices)
             is_strict, is_penalised = item.rule != "partial", item.rule == "gate" and not is_set
             gaps.append(
                 Gap(part, caption, points, "", "0", options, is_set, is_strict, is_penalised)
             )
-    return Task(item.name, _wording(item, is_native), gaps, not is_native)
+    label = _wording(item, can) if is_native else choice_label(item)
+    return Task(item.name, label, gaps, not is_native)
 
 
 def _is_entry(item: Item, rights: list[tuple[str, ...]], can: Abilities) -> bool:
@@ -131,30 +159,52 @@ def _is_entry(item: Item, rights: list[tuple[str, ...]], can: Abilities) -> bool
         return False
     if item.tolerance != "0":
         return can.tolerances
+    if item.places:
+        return item.places < _PLACES
     return not any("/" in accepted[0] for accepted in rights)
 
 
-def _decimal(right: str, tolerance: str) -> tuple[str, str]:
-    """The tolerance is widened by what rounding the key, or a float, could take away."""
-    if tolerance == "0":
-        return right, "0"
-    slack = Fraction(2, 10**_PLACES)
-    return rounded(exact(right), _PLACES), rounded(exact(tolerance) + slack, _PLACES)
+def _entry(gap: Gap, right: str, item: Item) -> Gap:
+    """The gap as an entry whose key is `right`."""
+    key = exact(right)
+    error = Fraction(1, 2 * 10**item.places) if item.places else exact(item.tolerance)
+    if not error:
+        return replace(gap, value=right)
+    # The tolerance is widened by what rounding the key, or a float, could take away.
+    tolerance = rounded(error + Fraction(2, 10**_PLACES), _PLACES)
+    gap = replace(gap, value=rounded(key, _PLACES), tolerance=tolerance)
+    if not item.places:
+        return gap
+    return replace(gap, roundings=_roundings(key, item.places), fraction=str(key))
 
 
-def _wording(item: Item, is_native: bool) -> str:
-    """The label, less what it says about writing on paper."""
-    label = re.sub(r" (Give their labels|Name each by|Write both,)[^.]*\.$", "", item.label)
-    label = re.sub(r"^Write (the value of each .*) in its box\.", r"Give \1.", label)
-    if not is_native:
-        return label if item.nodes or item.captions else f"{label} Choose one."
-    if isinstance(item.field, EdgesField):
-        return f"{label} Tick only the topmost edge of each part that is cut off. {_WRONG_TICKS}"
-    if isinstance(item.field, SubsetField):
-        return f"{label} {_WRONG_TICKS}"
-    if isinstance(item.field, NumberField) and item.tolerance != "0":
-        return f"{label} Give a decimal, to within {rounded(exact(item.tolerance), _PLACES)}."
-    return label
+def _roundings(key: Number, least_places: int) -> tuple[Target, ...]:
+    """The key, then each correct rounding of it. A half goes either way.
+
+    The first target of a key that has no short decimal covers all its longer roundings.
+    """
+    written = rounded(key, _PLACES)
+    longer = "0" if exact(written) == key else rounded(Fraction(1, 10**_PLACES), _PLACES)
+    targets = {written: longer}
+    for places in range(least_places, _PLACES):
+        unit = Fraction(1, 10**places)
+        for neighbour in (floor(key / unit) * unit, ceil(key / unit) * unit):
+            if 2 * abs(neighbour - key) <= unit:
+                targets.setdefault(rounded(neighbour, places), "0")
+    return tuple(Target(value, tolerance) for value, tolerance in targets.items())
+
+
+def _wording(item: Item, can: Abilities) -> str:
+    """The label of a part whose control is of the same sort as on paper."""
+    if isinstance(item.field, SubsetField | EdgesField):
+        return ticks_label(item, weighs_ticks=can.weighs_ticks)
+    if isinstance(item.field, ChoiceField):
+        return item.label if item.field.options else move_label(item, may_tie=can.tied_choices)
+    if item.tolerance != "0":
+        return f"{item.label} Give a decimal, to within {rounded(exact(item.tolerance), _PLACES)}."
+    if item.places:
+        return f"{item.label} Give a decimal: exact, or rounded to {item.places} or more places."
+    return item.label
 
 
 def _members(
@@ -165,57 +215,42 @@ def _members(
     shape, is_one = question.posed.figure.shape, isinstance(field, ChoiceField)
     sets = [read_stored(text, field) for text in (accepted if is_one else accepted[:1])]
     right = sorted(member for chosen in sets if isinstance(chosen, frozenset) for member in chosen)
+    texts = options_of(field)
+    # Where only one option can be right, the label says which of tied moves it is.
+    tied = right[1:] if is_one and not may_tie else []
     options = []
     for member in range(1, field.count + 1):
-        if texts := options_of(field):
+        if texts:
             label = f"({OPTION_LETTERS[member - 1]}) {_unpunctuated(minus(texts[member - 1]))}"
         elif isinstance(field, EdgesField):
             label = f"{shape.labels[shape.parents[member]]}–{shape.labels[member]}"
         else:
             label = f"Move {member}" if is_one else member_name(member, field)
-        if may_tie or not is_one or member not in right[1:]:
-            options.append(Option(label, member in right))
+        if not (texts and member in tied):
+            options.append(Option(label, member in right and member not in tied))
     # An empty selection is no answer to these systems, so there is always a way to say "none".
     if not is_one:
-        options.append(Option("None", not right))
-    return (*options, *[Option("None", False)] * (len(options) < 2))
+        options.append(Option(NONE, not right))
+    elif len(options) < 2:
+        options.append(Option(NONE, False))
+    return tuple(options)
 
 
-def _converted(question: Question, item: Item, part: str, code: str) -> tuple[Option, ...]:
-    """One right option among wrong ones, in an order that says nothing about which it is."""
-    posed, key = question.posed, question.key
-    right, field = key.accepted[part][0], item.field
-
-    texts = _every_value(question, item, part)
-    if right in texts and len(texts) > 1:
-        wrong = [
-            t for t in texts if judge(read_stored(t, field), part, item, key, posed.figure)[0] < 1
-        ]
-        texts = [text for text in texts if text == right or text in wrong]
-    if right not in texts or len(texts) < 2:
-        texts = choices_for(posed, key, item, part, CHOICES, code)
-    options = {_label(text, field): text == right for text in texts}
+def _converted(
+    question: Question, item: Item, part: str, code: str, can: Abilities
+) -> tuple[Option, ...]:
+    options = offered_answers(
+        question,
+        item,
+        part,
+        count=CHOICES,
+        salt=code,
+        label=partial(_label, field=item.field),
+        may_tie=can.tied_choices,
+    )
     if len(options) < 2:
         options["None of these"] = False
     return tuple(Option(*pair) for pair in options.items())
-
-
-def _every_value(question: Question, item: Item, part: str) -> list[str]:
-    """All that a node could hold if it holds a leaf's value. Empty for any other part."""
-    figure, field = question.posed.figure, item.field
-    if not isinstance(field, NumberField | VectorField) or figure.odds:
-        return []
-    if not (item.nodes or item.captions or item.name.endswith("value")):
-        return []
-    shape, label = figure.shape, part.partition("-")[0]
-    node = shape.labels.index(label) if label in shape.labels and not field.searched else 0
-    leaves = {figure.leaves[leaf - shape.inner] for leaf in shape.under[node]} - {""}
-    values = sorted(leaves or {"-1", "0", "1"}, key=lambda text: (stored_amount(text).value,))
-    if not field.searched:
-        return values
-    keys = (question.key.accepted[name][0] for name in item.parts)
-    signs = ("", "<=", ">=") if any(text[0] in "<>" for text in keys) else ("",)
-    return [*(sign + value for sign in signs for value in values), "pruned"]
 
 
 def _unpunctuated(text: str) -> str:
@@ -224,7 +259,7 @@ def _unpunctuated(text: str) -> str:
 
 
 def _label(text: str, field: Field) -> str:
-    if text == "pruned":
+    if text == NEVER_REACHED:
         return "Never reached"
     if options_of(field) and text != "none":
         return " ".join(f"({letter})" for letter in text.split())

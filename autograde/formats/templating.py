@@ -14,7 +14,7 @@ from markupsafe import Markup, escape
 from autograde.drawing.tikz import tex
 from autograde.errors import AutogradeError, ExamError
 from autograde.resources import data_folder
-from autograde.tree.numbers import rounded
+from autograde.tree.numbers import Number, rounded
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 # Braces open a gap in Moodle and a tag in PrairieLearn, and square brackets a blank in Canvas.
@@ -30,6 +30,11 @@ def _as_text(value: Any) -> Any:
     if isinstance(value, Markup) or not isinstance(value, str):
         return value
     return Markup(str(escape(one_line(value))).translate(_BRACKETS))
+
+
+def _as_double(number: Number) -> str:
+    """The number with all the digits that a float holds."""
+    return repr(float(number)).removesuffix(".0")
 
 
 def template_names(folder: Path) -> list[str]:
@@ -67,6 +72,7 @@ class Templates:
         )
         for environment in (self._markup, self._latex):
             environment.filters["number"] = lambda number: rounded(number, 5)
+            environment.filters["double"] = _as_double
 
     def stream(self, name: str, **values: Any) -> Iterator[str]:
         with self._explained(name):

@@ -18,6 +18,7 @@ from autograde.grading.marks import PartMark, StudentMarks
 from autograde.grading.matching import open_paper_notices
 from autograde.grading.scoring import mark_question
 from autograde.grading.stack import current_stack
+from autograde.grading.ticks import settle_none_with_ticks
 from autograde.question.model import Key, Posed
 from autograde.tables.roster import MAX_NAME_LENGTH
 from autograde.words import listed
@@ -161,7 +162,8 @@ class Marker:
         papers = {posed.id: papers.get(posed.id, main) for posed, _ in by_paper[main]}
         for position, paper in enumerate(papers.values()):
             posed, key = by_paper[paper][position]
-            for part, mark in mark_question(posed, key, typed.get(posed.id, {})).items():
+            marks = mark_question(posed, key, typed.get(posed.id, {}))
+            for part, mark in settle_none_with_ticks(posed, marks).items():
                 parts[f"{posed.id}.{part}"] = mark
             self._reweight(posed, parts)
         for column in self._waiting.get(student, ()):

@@ -144,6 +144,8 @@ def _cells(drawn: Drawn, posed: Posed) -> dict[str, str] | None:
     cells = {}
     for part, text in zip(parts, pieces, strict=True):
         if part in lettered and (letters := _LETTER.findall(text)):
-            text = " ".join(letters + re.findall(r"(?<=[;,])\s*None$", text))
+            # Moodle may shuffle the boxes, so "None" can stand anywhere among the ticks.
+            has_none = "None" in map(str.strip, re.split("[;,]", text))
+            text = " ".join([*letters, "None"] if has_none else letters)
         cells[f"{posed.id}.{part}"] = text
     return cells

@@ -71,12 +71,23 @@ def write_gradebook(
         )
     elif not header and roster is not None:
         notices.append(f"{roster} has no column called {title}, so this will be a new one.")
+    if format == "moodle":
+        notices.append(_moodle_scale(mark_text(scaled)))
     if marker.findings:
         open_cases = counted(len(marker.findings), "entry", "entries")
         notices.append(f"{open_cases} in review.csv may change a mark.")
     rows = system.rows(entries, header or title, mark_text(scaled), bool(header))
     write_csv(path, rows, quote_all=system.quotes_all)
     return path, len(entries), notices
+
+
+def _moodle_scale(most: str) -> str:
+    """Moodle's file cannot hold a maximum, and its import never scales a mark."""
+    return (
+        f"The marks are out of {most}, and Moodle does not scale them. Before you import, set the "
+        f"item's Maximum grade to {most}, or give --out-of the maximum that it has: a new grade "
+        "item is out of 100, and a quiz out of 10, unless that was changed."
+    )
 
 
 def _identifiers(student: str, own: dict[str, dict[str, str]]) -> dict[str, str]:

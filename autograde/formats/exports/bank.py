@@ -4,7 +4,7 @@ import re
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import sha256
 from math import lcm
@@ -13,9 +13,12 @@ from shutil import copyfileobj
 from typing import Any, Literal, NamedTuple
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
+from msgspec import structs
+
 from autograde.drawing.figure import draw_within
 from autograde.drawing.png import to_png
 from autograde.exam.records import Cover, Paper, Printing
+from autograde.formats.gap_wording import for_screen
 from autograde.formats.gaps import Abilities, Task, tasks_of
 from autograde.formats.solutions import (
     in_words,
@@ -39,6 +42,7 @@ from autograde.words import listed
 
 MAX_PICTURE_BYTES = 29_000
 SCREEN_WIDTH = 640
+_EMPTY_BOX_ROOM = 4
 
 Pictures = Literal["none", "question", "solution"]
 
@@ -62,6 +66,13 @@ def _png(name: str, figure: Figure, marks: Marks | None) -> Png:
     return Png(f"{name}.png", data, round(1.15 * picture.width), in_words(figure, marks))
 
 
+def _with_plain_boxes(figure: Figure) -> Figure:
+    """On paper a node's box has room for the longest answer, which a picture need not show."""
+    if figure.estimates:
+        return figure
+    return structs.replace(figure, room=min(figure.room, _EMPTY_BOX_ROOM))
+
+
 @dataclass
 class Variant:
     """One question on one paper. `picture` and `solved` are drawn only if the format needs them."""
@@ -74,10 +85,15 @@ class Variant:
 
     def draw(self, pictures: Pictures) -> None:
         if pictures != "none":
-            self.picture = _png(f"tree-{self.name}", self.question.posed.figure, None)
+            figure = _with_plain_boxes(self.question.posed.figure)
+            self.picture = _png(f"tree-{self.name}", figure, None)
         if pictures == "solution":
             views = enumerate(self.views, 1)
             self.solved = [_png(f"solved-{self.name}-{n}", v.figure, v.marks) for n, v in views]
+
+    def on_screen(self) -> "Variant":
+        """The same variant, worded for a learning system."""
+        return replace(self, question=for_screen(self.question))
 
     @property
     def name(self) -> str:
@@ -170,6 +186,8 @@ class Bank:
                     self.note("a nearly right choice earns nothing there.", column)
             if item.rule != "partial" and (gap.many or item.parts[1:]):
                 self.note("may earn partial marks there, though the blueprint gives none.", column)
+            if gap.many and not can.weighs_ticks and not gap.is_strict:
+                self.note("“None” beside right ticks may keep some marks there.", column)
             if gap.is_penalised and not has_penalties:
                 self.note("a wrong choice costs nothing there.", column)
             if (
@@ -180,16 +198,28 @@ class Bank:
                 self.note("no follow-through there.", column)
         return tasks
 
+    def note_loose_rounding(self, variant: Variant, tasks: list[Task]) -> None:
+        """For a system that is given one interval for an entry, and not each rounding."""
+        for task in tasks:
+            if task.gaps[0].roundings:
+                self.note(
+                    "every correct rounding is right there, but so is any other number within half "
+                    "a unit of the last place that is asked for.",
+                    f"{variant.question.posed.id}.{task.name}",
+                )
+
     def stem(self, variant: Variant, source: str, part: str = "") -> str:
         """The HTML above a variant's parts. `source` is where its picture is found."""
-        stem = self.templates.fragment("stem.html", bank=self, v=variant, source=source, part=part)
+        stem = self.templates.fragment(
+            "stem.html", bank=self, v=variant.on_screen(), source=source, part=part
+        )
         if variant.code + (part and f", part {part}") not in stem:
             self.note("Your stem.html leaves out the variant's code, which `grade` needs.")
         return stem
 
     def solution(self, variant: Variant, prefix: str = "") -> str:
         """The worked solution as HTML, with its pictures if they are found under `prefix`."""
-        return self.templates.fragment("solution.html", v=variant, prefix=prefix)
+        return self.templates.fragment("solution.html", v=variant.on_screen(), prefix=prefix)
 
 
 class Format(NamedTuple):

@@ -4,6 +4,7 @@ Nothing links the draws of two groups, so all the parts of a tree go into one it
 one type, which makes them all typed blanks or all drop-downs.
 """
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
@@ -18,7 +19,7 @@ from autograde.formats.gaps import Abilities, Gap, Option, Task, tasks_of
 from autograde.question.model import ChoiceField, options_of
 from autograde.tree.numbers import plain
 
-_ALONE = Abilities(tied_choices=False)
+_ALONE = Abilities(tied_choices=False, weighs_ticks=False)
 _BLANKS = Abilities(tolerances=False, set_sizes=())
 _DROPDOWNS = Abilities(numbers=False, set_sizes=(), tied_choices=False)
 
@@ -28,12 +29,24 @@ def _spellings(gap: Gap) -> list[str]:
     if gap.options:
         moves = [label for label, is_right in gap.options if is_right]
         return [text for move in moves for text in (move.split()[-1], move, move.replace(" ", ""))]
-    size, number = gap.value.lstrip("-"), abs(Fraction(gap.value))
-    sizes = [size, *(size + "." * ("." not in size) + "0" * zeros for zeros in (1, 2))]
+    numbers = [target.value for target in gap.targets]
+    if "." in gap.value:
+        numbers.append(gap.fraction or str(Fraction(gap.value)))
+    return list(dict.fromkeys(text for number in numbers for text in _number_spellings(number)))
+
+
+def _number_spellings(number: str) -> list[str]:
+    size = number.lstrip("-")
+    sizes = [size]
     if "." in size:
-        sizes += [str(number), size.replace(".", ","), size.removeprefix("0")]
-    signs = ("-", "−", "- ") if gap.value.startswith("-") else ("", "+")
-    return list(dict.fromkeys(sign + text for sign in signs for text in sizes))
+        sizes += [f"{size}0", f"{size}00", size.removeprefix("0")]
+        # 7,333 could be thousands, so `grade` would not take it.
+        if not re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", size):
+            sizes.append(size.replace(".", ","))
+    elif "/" not in size:
+        sizes += [f"{size}.0", f"{size}.00"]
+    signs = ("-", "−", "- ") if number.startswith("-") else ("", "+")
+    return [sign + text for sign in signs for text in sizes]
 
 
 def _form(variant: Variant) -> tuple[str, Abilities]:
@@ -69,11 +82,14 @@ def _item(bank: Bank, variant: Variant) -> dict[str, Any]:
         bank.note(
             "Canvas compares these blanks as text, with the usual spellings listed.", question
         )
+        if any(gap.roundings for gap in gaps):
+            bank.note("Canvas knows the roundings of up to six places, and no longer.", question)
     if len({gap.points for gap in gaps}) > 1:
         bank.note("Canvas gives every part the same weight.", question)
     if not kind:
         pick = "multiple_answers_question" if first.many else "multiple_choice_question"
         kind = pick if first.options else "numerical_question"
+        bank.note_loose_rounding(variant, tasks)
         if first.many:
             bank.note(
                 "Canvas scores ticks by its own rule, which can reward ticking all.", question

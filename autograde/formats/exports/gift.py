@@ -16,7 +16,7 @@ from autograde.grading.scoring import GATE_PENALTY
 from autograde.tree.numbers import Number, rounded
 
 # Moodle takes only some percentages. These are the numbers of right choices that can share 100.
-_CAN = Abilities(set_sizes=(*range(1, 11), 20))
+_CAN = Abilities(set_sizes=range(1, 21))
 
 
 def _escaped(text: str) -> Markup:
@@ -27,18 +27,31 @@ def _percent(share: Number) -> str:
     return f"~%{rounded(100 * share, 5)}%"
 
 
+def _shares(count: int) -> list[Fraction]:
+    """Shares for that many right boxes that total 1. Past ten, they are tenths and twentieths."""
+    if count <= 10:
+        return [Fraction(1, count)] * count
+    return [Fraction(1, 10)] * (20 - count) + [Fraction(1, 20)] * (2 * count - 20)
+
+
 def _answers(gap: Gap) -> Markup:
+    if gap.roundings:
+        return Markup("#" + " ".join(f"={value}:{error}" for value, error in gap.roundings))
     if not gap.options:
         return Markup(f"#{gap.value}:{gap.tolerance}")
     if gap.many:
-        wrong = _percent(-max(gap.cost, Fraction(1, 10)))
-        rights = iter([_percent(Fraction(1, gap.rights))] * gap.rights)
+        rights: Iterator[str] = map(_percent, _shares(gap.rights))
     else:
-        wrong = _percent(-GATE_PENALTY) if gap.is_penalised else "~"
         # With no ~ at all, it would be taken for a short answer.
         rights = iter(["=", *[_percent(1)] * gap.rights])
+
+    def wrong(label: str) -> str:
+        if gap.many:
+            return _percent(-max(gap.cost_of(label), Fraction(1, 10)))
+        return _percent(-GATE_PENALTY) if gap.is_penalised else "~"
+
     choices = (
-        (next(rights) if right else wrong) + str(_escaped(escape(label, False)))
+        (next(rights) if right else wrong(label)) + str(_escaped(escape(label, False)))
         for label, right in gap.options
     )
     return Markup(" ".join(choices))

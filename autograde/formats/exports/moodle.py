@@ -13,6 +13,7 @@ from autograde.formats.gaps import Abilities, Gap
 from autograde.formats.templating import one_line
 
 _FILES = "@@PLUGINFILE@@/"
+_NARROW = 6
 
 
 def category(*names: str) -> str:
@@ -24,16 +25,34 @@ def category(*names: str) -> str:
     return "/".join(["$course$", "top", *escaped])
 
 
-def _gap(gap: Gap, weight: int) -> Markup:
-    if not gap.options:
-        return Markup(f"{{{weight}:NUMERICAL:={gap.value}:{gap.tolerance}}}")
-    wrong, kind = "", "MULTIRESPONSE" if gap.many else "MULTICHOICE"
+def _entry_width(variant: Variant, gaps: list[Gap]) -> int:
+    """The width of all of a question's entries, in characters.
+
+    It goes by the figure and the wording. Only a key that would not fit makes it double.
+    """
+    has_decimals = variant.question.posed.figure.odds or any(g.tolerance != "0" for g in gaps)
+    width = 2 * _NARROW if has_decimals else _NARROW
+    while any(len(gap.value) > width for gap in gaps):
+        width *= 2
+    return width
+
+
+def _entry(gap: Gap, weight: int, width: int) -> Markup:
+    """Moodle makes a box as wide as its longest answer, so each gets a long one worth nothing."""
+    rights = "~".join(f"={value}:{tolerance}" for value, tolerance in gap.targets)
+    return Markup(f"{{{weight}:NUMERICAL:{rights}~%0%{'9' * width}:0}}")
+
+
+def _pick(gap: Gap, weight: int) -> Markup:
+    kind = "MULTIRESPONSE" if gap.many else "MULTICHOICE"
     if not gap.caption:
         kind += "_H" if gap.is_short else "" if gap.many else "_V"
-    if gap.many and gap.cost * gap.rights != 1:
-        wrong = f"%-{ceil(100 * gap.cost)}%"
+
+    def wrong(label: str) -> str:
+        return f"%-{ceil(100 * gap.cost_of(label))}%" if gap.many else ""
+
     choices = "~".join(
-        ("=" if right else wrong) + escape(label, False) for label, right in gap.options
+        ("=" if right else wrong(label)) + escape(label, False) for label, right in gap.options
     )
     return Markup(f"{{{weight}:{kind}:{choices}}}")
 
@@ -47,8 +66,12 @@ def _question(bank: Bank, variant: Variant) -> dict[str, Any]:
             "Moodle's weights are whole numbers, so set the question's points in the quiz.",
             variant.question.posed.id,
         )
-    gaps = {gap.part: _gap(gap, weights[gap.part]) for task in tasks for gap in task.gaps}
-    parts = bank.templates.fragment("parts.html", tasks=tasks, gaps=gaps)
+    gaps = [gap for task in tasks for gap in task.gaps]
+    width, controls = _entry_width(variant, gaps), {}
+    for gap in gaps:
+        weight = weights[gap.part]
+        controls[gap.part] = _pick(gap, weight) if gap.options else _entry(gap, weight, width)
+    parts = bank.templates.fragment("parts.html", tasks=tasks, gaps=controls)
     text = f"{bank.stem(variant, _FILES + variant.picture.name)} {parts}"
     return {"v": variant, "text": text, "feedback": bank.solution(variant, _FILES)}
 

@@ -11,6 +11,8 @@ from autograde.formats.exports.bank import Bank, Format, whole_weights, write_te
 from autograde.formats.gaps import Abilities
 from autograde.grading.marks import json_number
 
+_CAN = Abilities(tied_choices=False, weighs_ticks=False)
+
 
 def _info(path: Path, name: str, **fields: Any) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -25,10 +27,8 @@ def _write(bank: Bank, path: Path) -> None:
         for variant in group.variants:
             assert variant.picture
             ids.append(f"{bank.slug}/{group.id}/{variant.name}")
-            folder, tasks = (
-                path / "questions" / ids[-1],
-                bank.tasks(variant, Abilities(tied_choices=False)),
-            )
+            folder, tasks = path / "questions" / ids[-1], bank.tasks(variant, _CAN)
+            bank.note_loose_rounding(variant, tasks)
             title = variant.title or group.id
             _info(
                 folder / "info.json",

@@ -14,10 +14,12 @@
     {% endfor %}
     </correctResponse>
     {% set loss = gap.cost if gap.many else penalty if gap.is_penalised else 0 %}
-    <mapping {% if gap.many %}lowerBound="0" {% endif %}upperBound="{{ gap.points | number }}" defaultValue="{{ (-loss * gap.points) | number }}">
+    <mapping {% if gap.many %}lowerBound="0" {% endif %}upperBound="{{ gap.points | double }}" defaultValue="{{ (-loss * gap.points) | double }}">
     {% for label, right in gap.options %}
       {% if right %}
-      <mapEntry mapKey="C{{ loop.index }}-{{ gap.part }}" mappedValue="{{ (gap.points / (gap.rights if gap.many else 1)) | number }}"/>
+      <mapEntry mapKey="C{{ loop.index }}-{{ gap.part }}" mappedValue="{{ (gap.points / (gap.rights if gap.many else 1)) | double }}"/>
+      {% elif gap.many and gap.cost_of(label) != loss %}
+      <mapEntry mapKey="C{{ loop.index }}-{{ gap.part }}" mappedValue="{{ (-gap.cost_of(label) * gap.points) | double }}"/>
       {% endif %}
     {% endfor %}
     </mapping>
@@ -25,7 +27,7 @@
   </responseDeclaration>
 {% endfor %}
   <outcomeDeclaration identifier="SCORE" cardinality="single" baseType="float"><defaultValue><value>0</value></defaultValue></outcomeDeclaration>
-  <outcomeDeclaration identifier="MAXSCORE" cardinality="single" baseType="float"><defaultValue><value>{{ v.points | number }}</value></defaultValue></outcomeDeclaration>
+  <outcomeDeclaration identifier="MAXSCORE" cardinality="single" baseType="float"><defaultValue><value>{{ v.points | double }}</value></defaultValue></outcomeDeclaration>
   <outcomeDeclaration identifier="FEEDBACK" cardinality="single" baseType="identifier"/>
   <itemBody>
     {{ stem }}
@@ -66,13 +68,24 @@
   {% else %}
     {% if gap.options %}
       <match><variable identifier="R-{{ gap.part }}"/><correct identifier="R-{{ gap.part }}"/></match>
+    {% elif gap.roundings %}
+      <or>
+      {% for value, tolerance in gap.roundings %}
+        <equal {% if tolerance == "0" %}toleranceMode="exact"{% else %}toleranceMode="absolute" tolerance="{{ tolerance }} {{ tolerance }}"{% endif %}><variable identifier="R-{{ gap.part }}"/><baseValue baseType="float">{{ value }}</baseValue></equal>
+      {% endfor %}
+      </or>
     {% else %}
       <equal {% if gap.tolerance == "0" %}toleranceMode="exact"{% else %}toleranceMode="absolute" tolerance="{{ gap.tolerance }} {{ gap.tolerance }}"{% endif %}><variable identifier="R-{{ gap.part }}"/><correct identifier="R-{{ gap.part }}"/></equal>
     {% endif %}
-      <setOutcomeValue identifier="SCORE"><sum><variable identifier="SCORE"/><baseValue baseType="float">{{ gap.points | number }}</baseValue></sum></setOutcomeValue>
+      <setOutcomeValue identifier="SCORE"><sum><variable identifier="SCORE"/><baseValue baseType="float">{{ gap.points | double }}</baseValue></sum></setOutcomeValue>
   {% endif %}
     </responseIf></responseCondition>
 {% endfor %}
+    {# Shares such as sevenths do not add up exactly as floats. #}
+    <responseCondition><responseIf>
+      <gte><sum><variable identifier="SCORE"/><baseValue baseType="float">0.000000001</baseValue></sum><variable identifier="MAXSCORE"/></gte>
+      <setOutcomeValue identifier="SCORE"><variable identifier="MAXSCORE"/></setOutcomeValue>
+    </responseIf></responseCondition>
     <setOutcomeValue identifier="FEEDBACK"><baseValue baseType="identifier">SOLUTION</baseValue></setOutcomeValue>
   </responseProcessing>
   <modalFeedback outcomeIdentifier="FEEDBACK" identifier="SOLUTION" showHide="show">{{ solution }}</modalFeedback>
