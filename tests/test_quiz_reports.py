@@ -74,6 +74,24 @@ def test_the_last_try_of_each_question_counts(folder):
     assert review(folder) == []
 
 
+def test_responses_are_found_by_their_header_when_columns_have_been_moved(folder):
+    table = records("responses.csv")
+    expected = shares(folder, MOODLE / "responses.csv")
+    assert min(expected.values()) == 0
+    swapped = [list(row) for row in table]
+    for row in swapped:
+        row[9::3], row[10::3] = row[10::3], row[9::3]
+    for moved in (swapped, [row[::-1] for row in table]):
+        assert shares(folder, saved(folder, moved)) == expected
+
+
+def test_a_report_in_an_unknown_language_is_read_by_the_place_of_its_columns(folder):
+    header, *body = records("responses.csv")
+    unknown = [f"x{title}" for title in header]
+    marks = shares(folder, saved(folder, [unknown, *body]))
+    assert marks == shares(folder, MOODLE / "responses.csv")
+
+
 def test_a_first_try_never_passes_for_the_last(folder):
     first_tries = [row for row in records("responses-all-tries.csv") if row[2]]
     assert shares(folder, saved(folder, first_tries)) == {1: 1}

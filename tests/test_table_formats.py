@@ -5,6 +5,7 @@ The files in data/workbooks are one workbook, saved by LibreOffice 7.4.
 
 import io
 import random
+import struct
 import zipfile
 from contextlib import suppress
 
@@ -145,6 +146,15 @@ def test_markup_in_a_delimited_table_stays_text(read):
     assert cells(read("id,a\n1,<table><tr><td>\n")) == [["id", "a"], ["1", "<table><tr><td>"]]
 
 
+def with_endless_sectors():
+    """An xls file with billions of sector tables, listed in a sector that leads to itself."""
+    data = bytearray((WORKBOOKS / "answers.xls").read_bytes())
+    last, lists = len(data) // 512 - 1, 30_000_000
+    struct.pack_into("<I", data, 44, 109 + 127 * lists)
+    struct.pack_into("<II", data, 68, last, lists)
+    return bytes(data) + struct.pack("<128I", *[0] * 127, last)
+
+
 REFUSED = {
     "1,000,000 rows": [
         lambda: open_document(row(cell("a"), 10**12)),
@@ -171,6 +181,7 @@ REFUSED = {
         lambda: '<?xml version="1.0"?><Workbook xmlns="x"><Table><Row><Cell>id</Cell></Row>',
     ],
     "damaged": [
+        with_endless_sectors,
         lambda: (WORKBOOKS / "answers.ods").read_bytes()[:5000],
         lambda: (WORKBOOKS / "answers.xls").read_bytes()[:5000],
         lambda: open_document("<table:table-row>"),

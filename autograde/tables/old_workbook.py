@@ -1,5 +1,6 @@
 """Excel 97-2003 workbooks (.xls), read as the text that their cells show."""
 
+import struct
 from collections.abc import Iterator
 from io import BytesIO, StringIO
 from typing import TYPE_CHECKING
@@ -11,6 +12,9 @@ from autograde.tables.sheets import Sheet, Tally, best_sheet, number_text, trimm
 if TYPE_CHECKING:
     from xlrd import Book
     from xlrd.sheet import Cell
+
+_TABLE_COUNT_OFFSET = 44
+_SMALLEST_SECTOR = 512
 
 
 def read_old_workbook(data: bytes, name: str, score: HeaderScore) -> Table:
@@ -31,6 +35,10 @@ def _stream(data: bytes, name: str) -> bytes:
     """The workbook in its container. xlrd could find it, but loops for ever on some damage."""
     import olefile
 
+    # The container's header counts its tables of sectors, and olefile follows any count.
+    [tables] = struct.unpack_from("<I", data, _TABLE_COUNT_OFFSET)
+    if tables * _SMALLEST_SECTOR > len(data):
+        raise EOFError
     with olefile.OleFileIO(BytesIO(data)) as container:
         if container.exists("EncryptedPackage"):
             raise locked(name)

@@ -58,15 +58,15 @@ _Draws: TypeAlias = Iterator[tuple[Row, list[Drawn]]]
 def read_report(table: Table, find: Finder, id_column: str | None) -> list[Attempt] | None:
     """The attempts in a report of exported questions, or None if the table is no such report."""
     if codes := _new_quiz_codes(table, find):
-        questions, draws = list(codes), _new_quiz(table, codes)
+        questions, draws = set(codes), _new_quiz(table, codes)
     elif codes := _classic_codes(table, find):
-        questions, draws = list(codes), _classic_quiz(table, codes)
-    elif questions := _moodle_slots(table, find):
-        draws = _Moodle(table, questions, find).draws()
+        questions, draws = set(codes), _classic_quiz(table, codes)
+    elif slots := _moodle_slots(table, find):
+        questions, draws = {*slots, *slots.values()}, _Moodle(table, slots, find).draws()
     else:
         return None
     ids = _id_columns(table, id_column)
-    taken = {*ids, *questions, *(column + 1 for column in questions)}
+    taken = {*ids, *questions}
     names, times = people.NameColumns(table.header, taken), TimeColumns(table, taken)
     return [
         Attempt(
@@ -90,7 +90,7 @@ def is_attempt(row: Sequence[str], find: Finder) -> bool:
 
 def advice_for(table: Table) -> str:
     """What to do about a report in which no question of ours can be found."""
-    if any(map(_is_response, table.header)):
+    if any(_is_numbered(title, vocabulary.ANSWERS) for title in table.header):
         return (
             "If it is Moodle's responses report, download it with the question text ticked, "
             "since only that tells which variant each student drew."
@@ -120,43 +120,51 @@ def _id_columns(table: Table, id_column: str | None) -> list[int]:
     return emails[:1]
 
 
-def _is_response(title: str) -> bool:
-    """Whether this is Moodle's `Response 1`, in any language that is known."""
+def _is_numbered(title: str, titles: tuple[str, ...]) -> bool:
+    """Whether a header is one of `titles` and a number, as Moodle's `Response 1` is."""
     numbered = _NUMBERED.fullmatch(title)
-    return numbered is not None and is_among(numbered[1], vocabulary.ANSWERS)
+    return numbered is not None and is_among(numbered[1], titles)
 
 
-def _moodle_slots(table: Table, find: Finder) -> list[int]:
-    """The columns of question text that hold our codes. Each has its response beside it."""
-    numbered = [_NUMBERED.fullmatch(title) for title in table.header]
-    numbers, slots = [found and found[2] for found in numbered], []
-    for column, number in enumerate(numbers):
-        is_first = number and number != numbers[column - 1]
-        if is_first and any(find(row.cells[column] or "") for row in table.rows):
-            following = numbers[column + 1 : column + 3]
-            beside = table.header[column + 1] if following[:1] == [number] else ""
-            # With the responses left out, the right answers would be taken for them.
-            if following != [number] * 2 and not _is_response(beside):
-                raise TableError(
-                    f"{table.name} may not hold the students' responses. Download it again with "
-                    "the question text, the response and the right answer all ticked."
-                )
-            slots.append(column)
+def _moodle_slots(table: Table, find: Finder) -> dict[int, int]:
+    """For each column of question text that holds our codes, the column of its responses."""
+    by_number: dict[str, list[int]] = {}
+    for column, title in enumerate(table.header):
+        if numbered := _NUMBERED.fullmatch(title):
+            by_number.setdefault(numbered[2], []).append(column)
+    slots = {}
+    for columns in by_number.values():
+        headed = (n for n in columns if _is_numbered(table.header[n], vocabulary.QUESTIONS))
+        question = next(headed, columns[0])
+        if not any(find(row.cells[question] or "") for row in table.rows):
+            continue
+        responses = [n for n in columns if _is_numbered(table.header[n], vocabulary.ANSWERS)]
+        # In another language only the place tells the responses from the right answers.
+        if not responses and {question + 1, question + 2} <= set(columns):
+            responses = [question + 1]
+        if not responses:
+            raise TableError(
+                f"{table.name} may not hold the students' responses. Download it again with "
+                "the question text, the response and the right answer all ticked."
+            )
+        slots[question] = responses[0]
     return slots
 
 
 class _Moodle:
     """Moodle's responses report, which has a row for each attempt, or for each try in one."""
 
-    def __init__(self, table: Table, slots: Sequence[int], find: Finder) -> None:
+    def __init__(self, table: Table, slots: dict[int, int], find: Finder) -> None:
         self._table, self._slots, self._find = table, slots, find
         header = table.header
         self._grade = next((n for n, title in enumerate(header) if _GRADE.fullmatch(title)), None)
         self._status = column_headed(header, vocabulary.STATUSES)
         self._completed = column_headed(header, vocabulary.TIMESTAMPS)
-        # What says whose attempt it is, and when, stands before its grade and its questions.
-        details = range(min(slots[0], self._grade or slots[0]))
-        self._details = [column for column in details if column != self._status]
+        self._details = [
+            column
+            for column, title in enumerate(header)
+            if column != self._status and not _NUMBERED.fullmatch(title)
+        ]
 
     def draws(self) -> _Draws:
         for row in self._last_tries():
@@ -165,10 +173,10 @@ class _Moodle:
                 yield row._replace(fault=row.fault or self._fault(row)), list(self._drawn(row))
 
     def _drawn(self, row: Row) -> Iterator[Drawn]:
-        for column in self._slots:
-            if found := self._find(row.cells[column] or ""):
+        for question, response in self._slots.items():
+            if found := self._find(_cell(row, question)):
                 code, part = found
-                text = _cell(row, column + 1)
+                text = _cell(row, response)
                 yield Drawn(code, part, "" if text == "-" else text, _whole if part else _cloze)
 
     def _fault(self, row: Row) -> str:
@@ -211,9 +219,9 @@ class _Moodle:
 
     def _merged(self, earlier: Row, row: Row) -> Row:
         cells = [new or old for old, new in zip(earlier.cells, row.cells, strict=False)]
-        for slot in self._slots:
-            if row.cells[slot + 1] in _NOTHING:
-                cells[slot + 1] = earlier.cells[slot + 1]
+        for response in self._slots.values():
+            if row.cells[response] in _NOTHING:
+                cells[response] = earlier.cells[response]
         return Row(earlier.line, cells, earlier.fault or row.fault)
 
 

@@ -1,7 +1,7 @@
 """The headers that are known, in English, German, Spanish, French, Portuguese, Italian and Dutch.
 
-Each list is in order of preference, with a group of lines for each language in the order above.
-Headers are compared by `term`, so one spelling stands for many.
+Each list is in order of preference. Headers are compared by `term`, so one spelling stands for
+many.
 """
 
 import unicodedata
@@ -60,7 +60,7 @@ SYSTEM_NUMBERS = _titles(
     "codice identificativo",
     "nummer id",
 )
-USER_IDS = ("user id", "userid")
+USER_IDS = _titles("user id, userid, benutzer id, identificación, id de usuario, gebruikers id")
 LOGINS = _titles(
     "netid, username, user name, sis login id, login",
     "anmeldename, benutzername, nutzername, benutzerkennung",
@@ -128,7 +128,7 @@ FORM_STARTS = _titles(
 )
 FORM_ENDS = _titles(
     "completion time, fertigstellungszeit, hora de finalización, heure de fin, hora de conclusão",
-    "ora di completamento, tijd van voltooien",
+    "ora di completamento, tijd van voltooien, abschlusszeit, voltooiingstijd",
 )
 TIMESTAMPS = _titles(
     "timestamp, zeitstempel, marca temporal, marca de tiempo, horodateur, horodatage",
