@@ -154,11 +154,13 @@ def costly_answers(field: Field, right: str) -> Iterator[str]:
 
 
 def _costly_functions(right: str) -> Iterator[str]:
+    for opening in (" (", ", ", ": ", " if "):
+        yield "1" + opening * (990 // len(opening)) + "<" * 1000
+        yield "if 1" + opening * (1990 // len(opening)) + "<"
     holes = ["&".join(f"x!={24 * case + n}" for n in range(21)) for case in range(12)]
     yield "; ".join(f"{right} if {condition}" for condition in holes)[:MAX_ANSWER_LENGTH]
-    members = [",".join(f"{24 * case + n}/7" for n in range(24)) for case in range(12)]
-    yield "; ".join(f"x if {{{listed}}}|x<0" for listed in [m.rpartition(",")[0] for m in members])
-    yield "; ".join(f"x if {{{listed}}}" for listed in members)
+    members = [",".join(f"{24 * case + n}/7" for n in range(23)) for case in range(12)]
+    yield "; ".join(f"x if {{{listed}}}|x<0" for listed in members)
     for formula in ("min(" + "9," * 70 + "x)", "min(9," * 21 + "x" + ")" * 21, "-" * 150 + "1"):
         yield "; ".join(f"{formula} if x={case}" for case in range(12))
 

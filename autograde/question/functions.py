@@ -22,8 +22,8 @@ _CASES = (
     r"(?:else )?(?:if|when|for) (?P<when>.+?)(?: then | ?: ?| ?, ?)(?P<value>[^<>]+)",
     r"(?:else )?(?P<value>.+?),? (?:if|for|when|where|on) (?P<when>.+)",
     r"(?P<when>.+?) ?(?::|->|→|⇒) ?(?P<value>.+)",
-    r"(?P<value>[^<>=]+), ?(?P<when>.*[<>=].*)",
-    r"(?P<value>[^<>=]+) \((?P<when>.*[<>=].*)\)",
+    r"(?P<value>[^<>=]+), ?(?P<when>[^<>=]*+[<>=].*)",
+    r"(?P<value>[^<>=]+) \((?P<when>[^<>=]*+[<>=].*)\)",
 )
 _OTHERWISE = re.compile(r",? ?\b(otherwise|else)\b ?[:,]? ?")
 _NAME = re.compile(r"^(f|v|n1|root|value|root value)( ?\([a-z]\))? ?= ?")

@@ -82,9 +82,10 @@ def _unlabelled(words: list[str], figure: Figure, is_tree: bool) -> list[str]:
     if not is_tree and all(n.isdigit() and 1 <= int(n) <= len(leaves) for n in numbers):
         meanings.append([f"L{number}" for number in numbers])
     if set(numbers) <= set(leaves):
-        if any(leaves.count(number) > 1 for number in numbers):
+        if any(leaves.count(number) > 1 for number in set(numbers)):
             raise CannotRead("has values that several leaves share: write labels such as L5")
-        meanings.append([f"L{leaves.index(number) + 1}" for number in numbers])
+        labels = {value: f"L{leaf}" for leaf, value in enumerate(leaves, 1)}
+        meanings.append([labels[number] for number in numbers])
     if meanings and meanings[0] != meanings[-1]:
         raise CannotRead("could be leaf labels or leaf values, which differ here: write L5 L6")
     return meanings[0] if meanings else []

@@ -54,6 +54,7 @@ def read_leaves(text: str, figure: Figure) -> frozenset[int]:
     text = re.sub(r"\b(leaf|leaves|nodes?)\b", " ", text)
     text = re.sub(r"\b(l\d{1,6}) *(?:-|\.\.\.?|to|through) *l?(\d)", r"\1-\2", text)
     leaves: set[int] = set()
+    nodes: set[int] = set()
     bare: list[str] = []
     for word in filter(None, SEPARATORS.split(text)):
         if span := re.fullmatch(r"l(\d{1,6})(?:-(\d{1,6}))?", word):
@@ -64,11 +65,12 @@ def read_leaves(text: str, figure: Figure) -> frozenset[int]:
                 )
             leaves.update(range(first, last + 1))
         elif re.fullmatch(r"n\d{1,6}", word) and 1 <= int(word[1:]) <= shape.inner:
-            leaves.update(leaf - shape.inner + 1 for leaf in shape.under[int(word[1:]) - 1])
+            nodes.add(int(word[1:]) - 1)
         elif re.fullmatch(r"-?\d{1,9}", word):
             bare.append(str(int(word)))
         else:
             raise CannotRead("is not a list of leaves such as L5 L6, or none")
+    leaves.update(leaf - shape.inner + 1 for node in nodes for leaf in shape.under[node])
     if not (leaves or bare):
         raise CannotRead("is not a list of leaves such as L5 L6, or none")
     return frozenset(leaves | _bare_leaves(bare, figure))
@@ -82,8 +84,8 @@ def _bare_leaves(numbers: list[str], figure: Figure) -> set[int]:
     meanings = []
     if all(1 <= int(number) <= len(leaves) for number in numbers):
         meanings.append({int(number) for number in numbers})
-    if all(number in leaves for number in numbers):
-        by_value = {leaf for leaf, value in enumerate(leaves, 1) if value in numbers}
+    if (given := set(numbers)) <= set(leaves):
+        by_value = {leaf for leaf, value in enumerate(leaves, 1) if value in given}
         if len(by_value) != len(numbers):
             raise CannotRead("could be labels or values that repeat: write labels such as L5")
         meanings.append(by_value)
