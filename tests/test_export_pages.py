@@ -17,11 +17,14 @@ from autograde.grading.scoring import mark_question
 from autograde.kinds import all_kinds
 
 RECIPES = ("alphabeta-bounds", "trace-final-windows", "unknown-function", "both-backups")
+BOUNDED_NODES = 'recipe = "chance-bounds"\nask = { nodes = 1 }'
 EVERY_WORDING = "".join(
     f"[[question]]\n{keys}\n"
     for keys in (
         *(f'kind = "{kind}"' for kind in all_kinds()),
         *(f'recipe = "{name}"' for name in RECIPES),
+        BOUNDED_NODES,
+        'tree = "[[1,4],[1,9]]"\nask = { move = 1 }',
     )
 )
 ONE_RIGHT_OPTION = Abilities(numbers=False, tied_choices=False)
@@ -84,7 +87,7 @@ def test_a_missing_bound_does_not_point_to_the_key_where_one_option_is_right():
     "keys",
     [
         'recipe = "trace-windows"',
-        'recipe = "chance-bounds"\nask = { nodes = 1 }',
+        BOUNDED_NODES,
         'recipe = "paranoid-pruning"\nask = { nodes = 1 }',
     ],
 )
@@ -93,6 +96,14 @@ def test_never_reached_is_offered_at_every_node(keys):
         gaps = tasks_of(question, str(number), Abilities())[0].gaps
         assert {gap.options[-1].label for gap in gaps} == {"Never reached"}
         assert len({len(gap.options) for gap in gaps}) == 1
+
+
+def test_the_key_is_not_the_only_bound_in_its_list():
+    bounds = []
+    for number, question in enumerate(variants(BOUNDED_NODES, 12)):
+        for gap in tasks_of(question, str(number), Abilities())[0].gaps:
+            bounds += [option for option in gap.options if option.label[0] in "≤≥"]
+    assert 0 < sum(option.is_right for option in bounds) < len(bounds) / 5
 
 
 def test_the_longest_function_is_seldom_the_right_one():

@@ -13,6 +13,7 @@ from autograde.question.answers import read_stored, stored_amount
 from autograde.question.model import Item, NumberField, Question, VectorField, WindowField
 
 NEVER_REACHED = "pruned"
+_SIGNS = ("", "<=", ">=")
 # How many sets of wrong answers are tried, to get the key's length into its drawn place.
 _DRAWS = 6
 
@@ -32,18 +33,14 @@ def offered_answers(
     A node that must hold a leaf's value offers every such value. Any other part offers up to
     `count` answers. Unless `may_tie`, exactly one is right.
     """
-    posed, key = question.posed, question.key
-    right, rng = key.accepted[part][0], Random(f"{salt} {part} offered")
+    right, rng = question.key.accepted[part][0], Random(f"{salt} {part} offered")
     if not _holds_leaf_values(question, item):
         draws = (_near_misses(question, item, part, count, f"{salt} {n}") for n in range(_DRAWS))
         labelled = ({label(text): text == right for text in texts} for texts in draws)
         return _with_key_of_any_length(labelled, rng)
 
-    def is_right(text: str) -> bool:
-        share, _ = judge(read_stored(text, item.field), part, item, key, posed.figure)
-        return share == 1
-
-    offered = {text: is_right(text) for text in _every_value(question, item, part)}
+    values = _every_value(question, item, part)
+    offered = {text: _is_right(question, item, part, text) for text in values}
     if not may_tie:
         # A key such as ≤3 may have 3 as a second right answer, which has to go. So that its
         # absence says nothing, half of the wrong answers go too.
@@ -54,6 +51,12 @@ def offered_answers(
             if text in (right, NEVER_REACHED) or (not is_accepted and rng.random() >= absent)
         }
     return {label(text): is_accepted for text, is_accepted in offered.items()}
+
+
+def _is_right(question: Question, item: Item, part: str, text: str) -> bool:
+    answer = read_stored(text, item.field)
+    share, _ = judge(answer, part, item, question.key, question.posed.figure)
+    return share == 1
 
 
 def _holds_leaf_values(question: Question, item: Item) -> bool:
@@ -71,7 +74,7 @@ def _holds_leaf_values(question: Question, item: Item) -> bool:
 
 def _asks_for_bounds(question: Question, item: Item) -> bool:
     """Whether nodes are answered with ≤ and ≥, even on a tree where none is cut."""
-    if not _may_go_unreached(item):
+    if not (isinstance(item.field, NumberField) and item.field.searched):
         return False
     keys = (question.key.accepted[part][0] for part in item.parts)
     is_stated = any("with ≤ or ≥" in text for text in question.posed.texts)
@@ -93,7 +96,7 @@ def _every_value(question: Question, item: Item, part: str) -> list[str]:
     values = sorted(leaves or {"-1", "0", "1"}, key=lambda text: (stored_amount(text).value,))
     if not is_searched:
         return values
-    signs = ("", "<=", ">=") if _asks_for_bounds(question, item) else ("",)
+    signs = _SIGNS if _asks_for_bounds(question, item) else ("",)
     return [*(sign + value for sign in signs for value in values), NEVER_REACHED]
 
 
@@ -102,10 +105,24 @@ def _near_misses(question: Question, item: Item, part: str, count: int, salt: st
     texts = choices_for(question.posed, question.key, item, part, count, salt)
     if not _may_go_unreached(item):
         return texts
+    right, rng = question.key.accepted[part][0], Random(f"{salt} {part} searched")
     if NEVER_REACHED not in texts and len(texts) == count:
-        wrong = [text for text in texts if text != question.key.accepted[part][0]]
-        texts.remove(wrong[int(Random(salt).random() * len(wrong))])
-    return [*(text for text in texts if text != NEVER_REACHED), NEVER_REACHED]
+        texts.remove(_one_of([text for text in texts if text != right], rng))
+    texts = [text for text in texts if text != NEVER_REACHED]
+    if _asks_for_bounds(question, item):
+        # A slip has no sign, which would leave the key as the only bound.
+        for place, text in enumerate(texts):
+            forms = (sign + text.lstrip("<>=") for sign in _SIGNS)
+            wrong = [form for form in forms if not _is_right(question, item, part, form)]
+            unused = [form for form in wrong if form == text or form not in texts]
+            if text != right:
+                texts[place] = _one_of(unused, rng)
+    return [*texts, NEVER_REACHED]
+
+
+def _one_of(texts: list[str], rng: Random) -> str:
+    """Uses only `Random.random`, so that a seed gives the same export on any Python."""
+    return texts[int(rng.random() * len(texts))]
 
 
 def _with_key_of_any_length(draws: Iterable[dict[str, bool]], rng: Random) -> dict[str, bool]:

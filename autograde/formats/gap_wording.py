@@ -11,19 +11,20 @@ from autograde.question.model import EdgesField, Item, Paragraph, Question
 _IN_TEXTS = (
     (r" ?Write a range as .*? or “none”\.", ""),
     (r" ?In a window, a range or a function, give each number exactly\.", ""),
-    (r"At a node that is cut, write ", "At a node that is cut, choose "),
+    (r"(At a node that is cut|a node's value unknown), write ", r"\1, choose "),
     (r"Write X at a node that", "Choose “Never reached” for a node that"),
 )
 _IN_LABELS = (
     (r" (Give their labels|Name each by|Write both,)[^.]*\.$", ""),
     (r"^Write (the value of each .*) in its box\.", r"Give \1."),
     (r", with min and max or in cases\.$", "."),
+    (r"(If moves tie|If those are equal), give one( move)?\.", r"\1, choose one."),
 )
 _IN_LABELS_OF_PICKS = (
     (r"(^|(?<=\. ))Give ", "Choose "),
     (r"^List the leaves", "Choose the list of the leaves"),
 )
-_ANY_TIED_MOVE = " If moves tie, give one."
+_ANY_TIED_MOVE = re.compile(r" (If moves tie|If those are equal), choose one\.")
 
 
 def _reworded(text: str, changes: tuple[tuple[str, str], ...]) -> str:
@@ -55,8 +56,8 @@ def choice_label(item: Item) -> str:
 def move_label(item: Item, *, may_tie: bool) -> str:
     """A system that allows one right move is told which, on every tree, so that no tie shows."""
     if may_tie:
-        return item.label.replace(_ANY_TIED_MOVE, " If moves tie, choose one.")
-    return f"{item.label.replace(_ANY_TIED_MOVE, '')} If moves tie, choose the lowest-numbered."
+        return item.label
+    return f"{_ANY_TIED_MOVE.sub('', item.label)} If moves tie, choose the lowest-numbered."
 
 
 def ticks_label(item: Item, *, weighs_ticks: bool) -> str:
