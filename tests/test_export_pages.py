@@ -106,6 +106,18 @@ def test_the_key_is_not_the_only_bound_in_its_list():
     assert 0 < sum(option.is_right for option in bounds) < len(bounds) / 5
 
 
+def test_the_range_most_like_the_others_is_seldom_the_right_one():
+    won = 0
+    questions = variants('recipe = "unknown-first"', 60)
+    for number, question in enumerate(questions):
+        [gap] = tasks_of(question, f"c{number}", Abilities())[0].gaps
+        words = Counter(word for option in gap.options for word in option.label.split())
+        likeness = {option: sum(map(words.get, option.label.split())) for option in gap.options}
+        central = [option for option in gap.options if likeness[option] == max(likeness.values())]
+        won += sum(option.is_right for option in central) / len(central)
+    assert won < len(questions) / 4
+
+
 def test_the_longest_function_is_seldom_the_right_one():
     won = 0
     questions = variants('recipe = "unknown-function"\nask = { function = 1 }', 80)

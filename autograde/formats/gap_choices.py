@@ -1,20 +1,35 @@
 """The answers that are offered when a written part becomes a choice.
 
-Neither the order of the options, nor their lengths, nor which of them are missing may point to the
-right one.
+Neither the order of the options, nor their lengths, nor their likeness, nor which of them are
+missing may point to the right one.
 """
 
-from collections.abc import Callable, Iterable
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from random import Random
+from statistics import fmean
+from typing import TypeVar
 
+from autograde.grading.credit import exact
 from autograde.grading.near_misses import choices_for
 from autograde.grading.scoring import judge
 from autograde.question.answers import read_stored, stored_amount
-from autograde.question.model import Item, NumberField, Question, VectorField, WindowField
+from autograde.question.model import (
+    FunctionField,
+    Item,
+    NumberField,
+    Question,
+    RangeField,
+    VectorField,
+    WindowField,
+)
+
+T = TypeVar("T")
 
 NEVER_REACHED = "pruned"
 _SIGNS = ("", "<=", ">=")
-# How many sets of wrong answers are tried, to get the key's length into its drawn place.
+# How many sets of wrong answers are tried, to find one in which the key does not stand out.
 _DRAWS = 6
 
 
@@ -34,10 +49,17 @@ def offered_answers(
     `count` answers. Unless `may_tie`, exactly one is right.
     """
     right, rng = question.key.accepted[part][0], Random(f"{salt} {part} offered")
+    if isinstance(item.field, RangeField | FunctionField):
+        wrong = _crossed_ranges(question, item, count, rng) or _as_long(
+            label, right, choices_for(question.posed, question.key, item, part, 3 * count, salt)
+        )
+        if len(wrong) >= count - 1:
+            shuffled = sorted([right, *wrong[: count - 1]], key=lambda text: rng.random())
+            return {label(text): text == right for text in shuffled}
     if not _holds_leaf_values(question, item):
         draws = (_near_misses(question, item, part, count, f"{salt} {n}") for n in range(_DRAWS))
         labelled = ({label(text): text == right for text in texts} for texts in draws)
-        return _with_key_of_any_length(labelled, rng)
+        return _least_telling(labelled, rng)
 
     values = _every_value(question, item, part)
     offered = {text: _is_right(question, item, part, text) for text in values}
@@ -57,6 +79,34 @@ def _is_right(question: Question, item: Item, part: str, text: str) -> bool:
     answer = read_stored(text, item.field)
     share, _ = judge(answer, part, item, question.key, question.posed.figure)
     return share == 1
+
+
+def _crossed_ranges(question: Question, item: Item, count: int, rng: Random) -> list[str]:
+    """The wrong options for a key such as `x >= 5`: two signs, each with the same few leaves.
+
+    Slips from the key would each share its sign or its number, and so single it out. Returns
+    nothing for any other key.
+    """
+    right = question.key.accepted[item.name][0]
+    is_real_range = isinstance(item.field, RangeField) and not item.field.integer
+    if not (is_real_range and (found := re.fullmatch(r"(\w) ([<>]=?) (\S+)", right))):
+        return []
+    letter, sign, end = found.groups()
+    leaves, size = sorted(set(question.posed.figure.leaves) - {letter}, key=exact), count // 2
+    runs = (leaves[start : start + size] for start in range(len(leaves) - size + 1))
+    if not (fitting := [run for run in runs if end in run]):
+        return []
+    # Most keys include their end, so a choice between ≥ and > is offered less often.
+    mirrored = sign.translate(str.maketrans("<>", "><"))
+    other_at_a_tie = sign.removesuffix("=") if sign.endswith("=") else f"{sign}="
+    signs, ends = (sign, _one_of([mirrored, mirrored, other_at_a_tie], rng)), _one_of(fitting, rng)
+    texts = (f"{letter} {each} {number}" for each in signs for number in ends)
+    return [text for text in texts if not _is_right(question, item, item.name, text)]
+
+
+def _as_long(label: Callable[[str], str], right: str, texts: list[str]) -> list[str]:
+    """The other texts whose labels have the length of the key's."""
+    return [text for text in texts if text != right and len(label(text)) == len(label(right))]
 
 
 def _holds_leaf_values(question: Question, item: Item) -> bool:
@@ -120,24 +170,34 @@ def _near_misses(question: Question, item: Item, part: str, count: int, salt: st
     return [*texts, NEVER_REACHED]
 
 
-def _one_of(texts: list[str], rng: Random) -> str:
+def _one_of(things: list[T], rng: Random) -> T:
     """Uses only `Random.random`, so that a seed gives the same export on any Python."""
-    return texts[int(rng.random() * len(texts))]
+    return things[int(rng.random() * len(things))]
 
 
-def _with_key_of_any_length(draws: Iterable[dict[str, bool]], rng: Random) -> dict[str, bool]:
-    """The draw in which the key comes nearest to a random place in the order of length.
+def _least_telling(draws: Iterable[dict[str, bool]], rng: Random) -> dict[str, bool]:
+    """The draw in which the key comes nearest to a random rank, by length and by likeness.
 
-    Slips tend to be shorter than the key, which would otherwise often be the longest option.
+    Slips tend to be shorter than the key, and each shares most of its words. So the key would
+    otherwise often be the longest option, or the one most like the others.
     """
-    wanted = rng.random()
+    length_rank, likeness_rank = rng.random(), rng.random()
     misses = []
     for options in draws:
-        [length] = [len(label) for label, is_right in options.items() if is_right]
-        shorter = sum(len(label) < length for label in options) / len(options)
-        no_longer = sum(len(label) <= length for label in options) / len(options)
-        if shorter <= wanted < no_longer:
+        key = list(options.values()).index(True)
+        words = Counter(word for label in options for word in label.split())
+        likeness = [fmean(words[word] for word in label.split()) for label in options]
+        miss = _rank_miss([len(label) for label in options], key, length_rank)
+        miss += _rank_miss(likeness, key, likeness_rank)
+        if miss == 0:
             return options
-        misses.append((max(shorter - wanted, wanted - no_longer), options))
-    _, nearest = min(misses, key=lambda miss: miss[0])
+        misses.append((miss, options))
+    _, nearest = min(misses, key=lambda entry: entry[0])
     return nearest
+
+
+def _rank_miss(measures: Sequence[float], key: int, wanted: float) -> float:
+    """How far the rank of the measure at `key`, from 0 to 1, is from `wanted`. Ties span a range."""
+    lowest = sum(measure < measures[key] for measure in measures) / len(measures)
+    highest = sum(measure <= measures[key] for measure in measures) / len(measures)
+    return max(0, lowest - wanted, wanted - highest)
