@@ -197,7 +197,7 @@ def _least_telling(draws: Iterable[dict[str, bool]], rng: Random) -> dict[str, b
 
 
 def _rank_miss(measures: Sequence[float], key: int, wanted: float) -> float:
-    """How far the rank of the measure at `key`, from 0 to 1, is from `wanted`. Ties span a range."""
+    """How far `wanted` is from the ranks, from 0 to 1, of the measure at `key` and its equals."""
     lowest = sum(measure < measures[key] for measure in measures) / len(measures)
     highest = sum(measure <= measures[key] for measure in measures) / len(measures)
     return max(0, lowest - wanted, wanted - highest)
