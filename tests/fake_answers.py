@@ -174,6 +174,7 @@ def _costly_formulas(right: str) -> Iterator[str]:
     yield "9^" * 99 + "9"
     units = ("+b-b", "*1", "/1", "+b/d", "+√b", "+√(b^d)", "+√d√b", "+9^499", "+9^499/7^499", "√")
     units += ("*9^499", "+⌊√b+√d⌋", "+min(√b,√d)", "*(√b+√d)", "+√(6^70)", "+b^(d/2)", "+1/√b")
+    units += ("/1*d", "+d/b", "+√(b/d)", "+b^d/d^b", "+⌊√(b+d)⌋")
     for unit in units:
-        for room in (MAX_FORMULA_LENGTH - len(right) - 6, 60, 20):
-            yield f"{right}+0*(b{unit * (room // len(unit))})"
+        for room in (MAX_FORMULA_LENGTH - len(right) - 8, 60, 20):
+            yield f"{right}+0*(b*d{unit * (room // len(unit))})"

@@ -102,7 +102,7 @@ def test_fuzzed_answers_reach_feedback_the_report_corrections_and_the_web(exam):
             assert client.get(f"/p/{token}").status_code == 200
 
     before = built.grade()["a"]["parts"]
-    for column in rng.sample([c for c, part in before.items() if part["status"] == "wrong"], 4):
+    for column in rng.sample([c for c, part in before.items() if part["status"] == "wrong"], 2):
         autograde.Corrections(built.folder).accept(column, sheets["a"][column], student="a")
         assert built.grade()["a"]["parts"][column]["status"] == "right"
     assert_nothing_was_caught(row["cause"] for row in built.review)

@@ -10,7 +10,7 @@ from fractions import Fraction
 from functools import cache, lru_cache
 from itertools import product
 from math import prod
-from typing import Any
+from typing import Any, NamedTuple
 
 from lark import Lark, Tree, UnexpectedInput
 
@@ -123,38 +123,58 @@ def _values(text: str, field: FormulaField) -> list[Exact] | None:
         return None
 
 
+class _Worked(NamedTuple):
+    """The value of a piece of a formula at each point, and the letters that it depends on."""
+
+    values: list[Exact]
+    letters: frozenset[str]
+
+
 class _Working:
     """Works a formula out at several points, and stops when that has cost too much."""
 
     def __init__(self, points: Sequence[Mapping[str, Exact]]) -> None:
         self._points = points
         self._cost = 0
+        self._views: dict[frozenset[str], list[tuple[Exact, ...]]] = {}
 
     def values(self, node: Tree[Any]) -> list[Exact]:
+        return self._work(node).values
+
+    def _work(self, node: Tree[Any]) -> _Worked:
         if node.data == "number":
-            return [typed_number(str(node.children[0]))] * len(self._points)
+            return _Worked([typed_number(str(node.children[0]))] * len(self._points), frozenset())
         if node.data == "letter":
-            return [point[str(node.children[0])] for point in self._points]
+            letter = str(node.children[0])
+            return _Worked([point[letter] for point in self._points], frozenset([letter]))
         if node.data not in ("min", "max"):
-            return self._apply(node.data, *map(self.values, node.children))
+            return self._apply(node.data, *map(self._work, node.children))
         [listing] = node.children
-        best, *others = map(self.values, listing.children)
+        best, *others = map(self._work, listing.children)
         for other in others:
             best = self._apply(node.data, best, other)
         return best
 
-    def _apply(self, name: str, *operands: list[Exact]) -> list[Exact]:
-        """An operation's result at every point."""
-        operation, results = _OPERATIONS[name], []
-        for arguments in zip(*operands, strict=True):
-            self._charge(prod(map(_cost_of, arguments)))
-            try:
-                results.append(operation(*arguments))
-            except surds.TooClose:
-                raise CannotRead(_TOO_INTRICATE) from None
-            if operation in _COSTLY:
-                self._charge(_FRACTION_COST + _cost_of(results[-1]))
-        return results
+    def _apply(self, name: str, *operands: _Worked) -> _Worked:
+        """An operation at every point. Points that agree in its letters share one result."""
+        letters = frozenset(letter for operand in operands for letter in operand.letters)
+        if letters not in self._views:
+            self._views[letters] = [tuple(p[letter] for letter in letters) for p in self._points]
+        views = self._views[letters]
+        arguments = zip(*(operand.values for operand in operands), strict=True)
+        distinct = dict(zip(views, arguments, strict=True))
+        results = {view: self._result(name, given) for view, given in distinct.items()}
+        return _Worked([results[view] for view in views], letters)
+
+    def _result(self, name: str, arguments: tuple[Exact, ...]) -> Exact:
+        self._charge(prod(map(_cost_of, arguments)))
+        try:
+            result = _OPERATIONS[name](*arguments)
+        except surds.TooClose:
+            raise CannotRead(_TOO_INTRICATE) from None
+        if name in _COSTLY:
+            self._charge(_FRACTION_COST + _cost_of(result))
+        return result
 
     def _charge(self, cost: int) -> None:
         self._cost += cost
@@ -210,10 +230,6 @@ def _power(base: Exact, exponent: Exact) -> Exact:
     return surds.whole_power(term, exponent.numerator)
 
 
-def _square_root(value: Exact) -> Exact:
-    return _power(value, Fraction(1, 2))
-
-
 _OPERATIONS: dict[str, Callable[..., Exact]] = {
     "add": surds.add,
     "sub": surds.subtract,
@@ -222,11 +238,11 @@ _OPERATIONS: dict[str, Callable[..., Exact]] = {
     "truediv": _divide,
     "floordiv": _floor_divide,
     "power": _power,
-    "sqrt": _square_root,
+    "sqrt": lambda value: _power(value, Fraction(1, 2)),
     "floor": surds.floor,
     "ceil": lambda value: -surds.floor(surds.negate(value)),
     "min": lambda one, other: other if surds.is_less(other, one) else one,
     "max": lambda one, other: other if surds.is_less(one, other) else one,
 }
 # These take longer than their operands suggest, so they are charged for their results as well.
-_COSTLY = frozenset([_divide, _floor_divide, _power, _square_root])
+_COSTLY = ("truediv", "floordiv", "power", "sqrt")

@@ -18,8 +18,9 @@ from autograde.tree.numbers import Number, simplest
 
 # An interval such as ]1;2] is set aside whole, since its brackets need not pair up.
 _ASIDE = re.compile(r"[\[\](][^\[\](){},;:<>]+[,;][^\[\](){},;:<>]+[\[\])]")
+# The groups that never give text back, `(?>…)` and `*+`, keep a long answer from taking seconds.
 _CASES = (
-    r"(?:else )?(?:if|when|for) (?P<when>.+?)(?: then | ?: ?| ?, ?)(?P<value>[^<>]+)",
+    r"(?:else )?(?:if|when|for) (?P<when>(?>.*[<>]|.).*?)(?: then | ?: ?| ?, ?)(?P<value>[^<>]+)",
     r"(?:else )?(?P<value>.+?),? (?:if|for|when|where|on) (?P<when>.+)",
     r"(?P<when>.+?) ?(?::|->|→|⇒) ?(?P<value>.+)",
     r"(?P<value>[^<>=]+), ?(?P<when>[^<>=]*+[<>=].*)",
