@@ -89,6 +89,7 @@ const saver = new Saver({ api, key: `unsent ${code}`, saved: JSON.parse($("paper
 
 function reload() {
   isLeaving = true;
+  if (latest.state !== shown.state) scrollTo(0, 0);
   location.reload();
 }
 
