@@ -146,7 +146,11 @@ async def command(*arguments):
     process = await asyncio.create_subprocess_exec(
         *AUTOGRADE, *arguments, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
     )
-    _, message = await asyncio.wait_for(process.communicate(), LONGEST_WAIT)
+    try:
+        _, message = await asyncio.wait_for(process.communicate(), LONGEST_WAIT)
+    finally:
+        with suppress(ProcessLookupError):
+            process.kill()
     assert process.returncode == 0, message
 
 

@@ -27,7 +27,8 @@ from autograde.web.desk import Desk
 from autograde.web.service import Limiter, Service
 
 LOG_FORMAT = "%(asctime)s %(levelname)s %(message)s"
-_NICENESS = 10
+# A third of the usual share: saves come first, yet pages still load beside a busy command.
+_NICENESS = 5
 _COMMAND = [sys.executable, "-P", "-c", "from autograde.web.workers import work; work()"]
 
 

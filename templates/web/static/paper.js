@@ -61,14 +61,14 @@ function report(status, reply) {
     const advice = secondsLeft() > 0 ? "Keep working: they are sent as soon as it is back." : "Time is up, so tell your instructor.";
     say("problem", `The server has not answered. Your answers are kept in this browser. ${advice}`);
   } else if (reply) {
-    say("problem", reply.error ?? "");
+    say("problem", "");
   }
   for (const name of reply?.saved ?? []) {
     showCause(name, reply.unreadable[name]);
     if ($("uncounted").querySelector(`[data-column="${name}"]`)) noticeRevision = null;
   }
-  // A refusal, a change to the notice or a new closing time: the next tick looks into it.
-  if (reply && (reply.revision !== noticeRevision || reply.closes !== latest.closes)) polled = 0;
+  // A reply to a save says all that a poll would. Any news in it is looked into at the next tick.
+  if (reply) polled = hear(reply) && !hasNews() ? Date.now() : 0;
 }
 
 /** Puts an answer in its controls, without taking that for something that the student entered. */
@@ -114,6 +114,8 @@ function isOutOfDate() {
   return fields.some((field) => latest[field] !== shown[field]);
 }
 
+const hasNews = () => isOutOfDate() || latest.revision !== noticeRevision;
+
 async function refreshNotice() {
   const revision = latest.revision;
   if (revision === noticeRevision) return;
@@ -140,7 +142,7 @@ async function poll() {
   const reply = await get(`${api}/status`);
   polled = Date.now();
   if (!hear(reply)) return;
-  if (isOutOfDate() || latest.revision !== noticeRevision || (isOpen && Date.now() - synced > SYNC_EVERY)) await recheck();
+  if (hasNews() || (isOpen && Date.now() - synced > SYNC_EVERY)) await recheck();
 }
 
 async function act(path) {
