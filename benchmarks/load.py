@@ -40,7 +40,7 @@ class Browser:
     """It keeps its connection open until the server closes it, and keeps one cookie."""
 
     def __init__(self, port):
-        self.port, self.streams, self.cookie = port, None, ""
+        self.port, self.streams, self.cookie, self.sent_at = port, None, "", 0
 
     async def _call(self, method, path, body):
         self.streams = self.streams or await asyncio.open_connection(HOST, self.port)
@@ -51,6 +51,7 @@ class Browser:
             f"Content-Type: application/{kind}\r\nContent-Length: {len(body)}\r\n\r\n{body}"
         )
         writer.write(request.encode())
+        self.sent_at = time.time()
         head = (await reader.readuntil(b"\r\n\r\n")).decode()
         content = await reader.readexactly(int(re.search(r"Content-Length: (\d+)", head)[1]))
         if cookie := re.search(r"Set-Cookie: ([^;]*)", head):
@@ -192,19 +193,22 @@ async def open_feedback(student):
 
 async def at_the_close(folder, students):
     """Save just in time, beside a dry run, while the write lock is held until after the close."""
-    closes, waits = int(time.time()) + 8, []
+    closes = int(time.time()) + 8
     autograde.schedule(folder, closes=datetime.fromtimestamp(closes, UTC).isoformat())
     dry_run = asyncio.ensure_future(command("correct", "ties", folder, "keep", "--dry-run"))
 
     async def save_before(seconds, some):
         await asyncio.sleep(closes - seconds - time.time())
-        await asyncio.gather(*(student.save(waits) for student in some))
+        await asyncio.gather(*(student.save([]) for student in some))
 
     with open_store(folder) as store, store.transaction():
-        saves = asyncio.gather(save_before(5, students[:100]), save_before(2, students[100:]))
+        saves = asyncio.gather(save_before(5, students[:100]), save_before(3, students[100:]))
         await asyncio.sleep(closes + 2 - time.time())
     await asyncio.gather(saves, dry_run)
-    print(f"5 and 2 s before the close, locked out: {waits.count(None)} of {len(waits):,} refused")
+    # On a busy machine this process may itself be late in sending some.
+    in_time = [student for student in students if student.sent_at < closes]
+    refused = sum(student.acknowledged < student.sent for student in in_time)
+    print(f"in the last 5 s, with the write lock held: {refused} of {len(in_time):,} saves refused")
     autograde.schedule(folder, closes="none")
 
 

@@ -24,7 +24,11 @@ from autograde.web.service import ARRIVED, UNAVAILABLE, Limiter
 from autograde.web.workers import Pool, Setup
 
 _LANE = "autograde.lane"
-_KEPT_OPEN = 350
+# Waitress visits every open connection in each round. So once there are this many, none is kept
+# idle for a while.
+_CROWD = 350
+_CROWD_SECONDS = 300
+_ACCEPTED_AT_ONCE = 16
 _SECONDS_TO_FINISH_SAVES = 10
 _ON_A_LINK = re.compile(r"/(?:api/)?p/([^/]+)")
 _SMALL_READ = re.compile(r"/static/.*|/healthz|/api/p/[^/]+(/status)?|/p/[^/]+/uncounted")
@@ -94,12 +98,20 @@ class Channel(HTTPChannel):
                 return float(_LAST_DATA_RECEIVED.unpack(info)[0] / 1000)
         return 0.0
 
-    def service(self) -> None:
-        # Waitress visits every open connection for each event, so in a crowd none is kept idle.
-        channel: Any = self
-        if len(channel.server.active_channels) > _KEPT_OPEN:
-            channel.requests[0].headers["CONNECTION"] = "close"
-        super().service()
+
+def adapt(listener: Any) -> None:
+    """Make one of waitress's listeners use `Channel`, and accept a crowd in fewer rounds."""
+    accept_one = listener.handle_accept
+
+    def accept_several() -> None:
+        room = listener.adj.connection_limit - len(listener.active_channels)
+        for _ in range(min(_ACCEPTED_AT_ONCE, room)):
+            before = len(listener.active_channels)
+            accept_one()
+            if len(listener.active_channels) == before:
+                return
+
+    listener.channel_class, listener.handle_accept = Channel, accept_several
 
 
 @dataclass
@@ -138,9 +150,15 @@ class Lanes:
         # For each link with a save under way, the requests that came after it.
         self._behind: dict[str, deque[_Turn]] = {}
         self._changed = Condition()
+        self._crowded_until = 0.0
 
     def add_task(self, channel: Channel) -> None:
         request: Any = channel.requests[0]
+        listener: Any = channel.server
+        if len(listener.active_channels) > _CROWD:
+            self._crowded_until = time.monotonic() + _CROWD_SECONDS
+        if time.monotonic() < self._crowded_until:
+            request.headers["CONNECTION"] = "close"
         if request.error:
             turn = _Turn(self, channel, REFUSALS, "")
         else:

@@ -1,15 +1,15 @@
 """What the pages share: the service's state, its limits, and reading a request."""
 
 import time
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from threading import Lock
 from typing import Protocol, TypeVar, cast
 
 import msgspec
 from flask import abort, current_app, request
 from limits import RateLimitItem, RateLimitItemPerMinute
-from limits.storage import MemoryStorage
-from limits.strategies import FixedWindowRateLimiter
 from werkzeug.exceptions import TooManyRequests
 
 from autograde.exam.records import now
@@ -40,6 +40,25 @@ class Limiter(Protocol):
     def hit(self, rate: RateLimitItem, /, *who: str) -> bool: ...
 
 
+class _Tally:
+    """A `Limiter` whose counts all start again together, each time that a limit's period ends.
+
+    The `limits` package's own store sweeps every link's count a hundred times a second.
+    """
+
+    def __init__(self) -> None:
+        self._lock = Lock()
+        self._periods: dict[RateLimitItem, tuple[float, Counter[tuple[str, ...]]]] = {}
+
+    def hit(self, rate: RateLimitItem, /, *who: str) -> bool:
+        with self._lock:
+            if rate not in self._periods or time.monotonic() >= self._periods[rate][0]:
+                self._periods[rate] = time.monotonic() + rate.get_expiry(), Counter()
+            _, counts = self._periods[rate]
+            counts[who] += 1
+            return counts[who] <= rate.amount
+
+
 @dataclass
 class Service:
     """What one process needs to answer requests. `desk` is None when there is no exam."""
@@ -47,7 +66,7 @@ class Service:
     desk: Desk | None
     secret: str
     offers_practice: bool
-    limiter: Limiter = field(default_factory=lambda: FixedWindowRateLimiter(MemoryStorage()))
+    limiter: Limiter = field(default_factory=_Tally)
     # Kept for programs that pass it. Each save's sequence is stored with the save.
     sequences: dict[int, tuple[str, int]] = field(default_factory=dict)
 

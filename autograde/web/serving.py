@@ -15,7 +15,7 @@ from waitress.server import BaseWSGIServer, create_server
 from autograde.errors import ExamError
 from autograde.web.app import create_app
 from autograde.web.desk import Desk
-from autograde.web.lanes import Channel, Lanes
+from autograde.web.lanes import Lanes, adapt
 from autograde.web.service import MAX_UPLOAD, Service
 from autograde.web.workers import LOG_FORMAT, Setup
 
@@ -126,7 +126,7 @@ def serve(
         # A host name such as localhost may stand for several addresses, each with its listener.
         for listener in sockets.values():
             if isinstance(listener, BaseWSGIServer):
-                listener.channel_class = Channel
+                adapt(listener)
         bound = (
             server.effective_listen[0][1]
             if hasattr(server, "effective_listen")
