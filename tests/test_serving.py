@@ -20,7 +20,6 @@ from conftest import given, lines, refusal, run, serving
 import autograde
 from autograde.exam.schedule import Schedule
 from autograde.exam.store import open_store
-from autograde.web.desk import Desk
 
 QUIZ = given("[[3,5],[2,9]]", "value = 1")
 
@@ -208,13 +207,15 @@ def test_serving_on_a_full_disk_is_refused_and_works_once_there_is_room(exam):
         assert call(url, "/healthz")[0] == 200
 
 
-def test_serving_a_read_only_folder_is_refused(exam, monkeypatch):
+@pytest.mark.parametrize("was_killed", [False, True])
+def test_serving_a_read_only_folder_is_refused(exam, monkeypatch, was_killed):
     made, connect = exam(QUIZ), sqlite3.connect
+    with open_store(made.folder) as store:
+        store.share(was_killed)
 
     # Permissions do not bind root, who runs tests in a container.
     def read_only(address, **options):
         return connect(address.replace("mode=rw", "mode=ro"), **options)
 
     monkeypatch.setattr(sqlite3, "connect", read_only)
-    with pytest.raises(autograde.AutogradeError, match="the folder can be written"):
-        Desk(made.folder)
+    assert "the folder can be written" in refusal("serve", made.folder, "--port", 0)

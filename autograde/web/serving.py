@@ -13,6 +13,8 @@ from typing import Any
 from waitress.server import BaseWSGIServer, create_server
 
 from autograde.errors import ExamError
+from autograde.exam.schedule import Schedule
+from autograde.exam.store import open_store
 from autograde.web.app import create_app
 from autograde.web.desk import Desk
 from autograde.web.lanes import Lanes, adapt
@@ -41,6 +43,12 @@ def instructor_secret(folder: Path) -> str:
             f"{path} has under {_LEAST_SECRET} characters. Delete it to get a new secret."
         )
     return secret
+
+
+def _check_writable(folder: Path) -> None:
+    """Refuse at the start, and not at each save, an exam that can only be read."""
+    with open_store(folder) as store, store.transaction(keep=False):
+        store.sittings.set_schedule(Schedule())
 
 
 def _without_tokens(record: logging.LogRecord) -> bool:
@@ -86,6 +94,8 @@ def serve(
     on_ready: Callable[[str, Service], object],
 ) -> None:
     """Serve until interrupted. `on_ready` is given the address once it is listening."""
+    if folder:
+        _check_writable(folder)
     logging.basicConfig(format=LOG_FORMAT)
     logging.getLogger("waitress").addFilter(_without_tokens)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
