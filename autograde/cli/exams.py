@@ -88,7 +88,7 @@ def init(preset: str, file: Path, as_json: bool) -> None:
 
 @click.command()
 @click.argument("blueprint", type=PATH)
-@click.option("--roster", type=PATH, help="The class list: CSV, TSV, xlsx or JSON.")
+@click.option("--roster", type=PATH, help="The class list: CSV, TSV, xlsx, xls, ods, HTML or JSON.")
 @click.option("--papers", type=click.IntRange(1), help="Make this many numbered papers instead.")
 @click.option("--out", type=PATH, required=True, help="A new folder for the exam.")
 @click.option("--seed", help="The same seed gives the same papers. [default: random]")

@@ -4,6 +4,7 @@ from collections.abc import Container, Sequence
 from hashlib import sha256
 from itertools import count
 
+from autograde import remedies
 from autograde.errors import ExamError, quote
 from autograde.exam.records import Paper
 
@@ -44,5 +45,5 @@ def find_paper(papers: Sequence[Paper], wanted: str) -> Paper:
     found = next((paper for paper in papers if paper.student == wanted), None)
     found = found or next((paper for paper in papers if paper.code == tidy_code(wanted)), None)
     if found is None:
-        raise ExamError(f"no paper has the student or code {quote(wanted)}. See key.csv for both.")
+        raise ExamError(f"no paper has the student or code {quote(wanted)}. {remedies.SEE_IDS}")
     return found

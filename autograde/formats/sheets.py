@@ -8,6 +8,7 @@ from typing import Any
 from autograde.exam.records import Paper
 from autograde.grading.collating import Finding
 from autograde.grading.marks import StudentMarks, mark_text
+from autograde.question.controls import scoring_note
 from autograde.question.describing import describe
 from autograde.question.model import Figure, Key, Posed, Question, options_of
 from autograde.tables.blank_workbook import write_blank_workbook
@@ -112,6 +113,7 @@ def posed_json(posed: Posed) -> dict[str, Any]:
                 "field": type(item.field).__struct_config__.tag,
                 "columns": [f"{posed.id}.{part}" for part in item.parts],
                 "options": options_of(item.field),
+                "note": scoring_note(item),
             }
             for item in posed.items
         ],

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple, get_args
 
+from autograde import remedies
 from autograde.errors import ExamError, quote
 from autograde.exam.records import AttemptChoice, AttemptRule, Change, Response
 from autograde.grading.collating import Finding, finding
@@ -101,8 +102,7 @@ class Attempts:
         return [
             f"The latest attempt counts, but {counted(len(losers), 'student')} scored more in an "
             f"earlier one: {listed(losers, most=_MOST_NAMED)}. Moodle and Canvas keep the highest "
-            "unless the quiz says otherwise. Choose with `autograde correct attempts DIR highest`, "
-            "`latest` or `first`."
+            f"unless the quiz says otherwise. {remedies.CHOOSE_ATTEMPT}"
         ]
 
     def _attempts_in(self, rows: list[Response]) -> list[_Attempt]:

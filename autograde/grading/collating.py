@@ -7,6 +7,7 @@ from hashlib import sha256
 from pathlib import PurePath
 from typing import NamedTuple
 
+from autograde import remedies
 from autograde.errors import quote
 from autograde.exam.records import Response
 from autograde.grading.row_order import in_order, is_known_earlier
@@ -136,7 +137,7 @@ def _clear_of_draws(rows: list[Response], result: Collation) -> list[Response]:
             doubtful = [c for c in row.cells if drawn.get(_question(c), row.paper) != row.paper]
             cause = (
                 "this student answered that question online, on another tree: add the paper code "
-                "if this is from their own sheet, or else use `autograde correct override`"
+                f"if this is from their own sheet, or else use {remedies.OVERRIDE}"
             )
             result.findings += [
                 finding(row, c, row.cells[c], cause) for c in doubtful if row.cells[c]
@@ -167,12 +168,12 @@ def _note_gone(source: str, present: dict[str, list[Response]], result: Collatio
         if other := owners.get(typed(result.rows[student])):
             cause = (
                 f"this row has left the file and {other} now has the same answers, but it still "
-                "counts: put it back, or set it aside with `autograde correct withdraw`"
+                f"counts: put it back, or set it aside with {remedies.WITHDRAW}"
             )
             result.findings.append(finding(result.rows[student][-1], "", "", cause))
     result.notices.append(
         f"{PurePath(source).name} no longer has answers for {listed(gone, most=5)}; the "
-        "stored ones still count. `autograde correct withdraw` sets a student's aside."
+        f"stored ones still count. To set a student's aside, use {remedies.WITHDRAW}."
     )
 
 
@@ -202,7 +203,9 @@ def _note_repeats(
     load, last = entries[-1]
     for earlier_load, earlier in reversed(entries[:-1]):
         is_edit = earlier.source == last.source and earlier_load != load
-        if not is_edit and any(earlier.cells.get(column) for column in last.cells):
+        # Of two attempts, which counts is a choice of its own, with its own warning.
+        is_attempt = earlier.is_drawn and last.is_drawn
+        if not (is_edit or is_attempt) and any(earlier.cells.get(column) for column in last.cells):
             kept = [c for c, text in last.cells.items() if not text and earlier.cells.get(c)]
             is_partial = kept and earlier.source != last.source and not last.is_drawn
             but = " except where it is empty" if is_partial else ""

@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from autograde import remedies
 from autograde.errors import quote
 from autograde.exam.codes import is_well_formed, tidy_code
 from autograde.exam.records import Paper, Response
@@ -205,7 +206,7 @@ class Matcher:
         if len(owners) > 1:
             raise _InDoubt(
                 f"the row's id columns point to different students, {listed(list(owners))}: "
-                "correct one, or choose the column with --id-column"
+                f"correct one, or choose the column with {remedies.ID_COLUMN}"
             )
         return next(iter(owners.values()), None)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from autograde import remedies
 from autograde.errors import TableError, quote, suggest
 from autograde.tables import people, vocabulary
 from autograde.tables.model import MAX_COLUMNS, Row, Table, header_key
@@ -96,7 +97,7 @@ def read_answers(
     if not ids and "paper" not in roles:
         raise TableError(
             f"{table.name} has no student or paper column; its header has {_titles(table)}. "
-            "Add one, or name it with --id-column."
+            f"Add one, or name it with {remedies.ID_COLUMN}."
         )
     is_long = "answer" in roles and ("part" in roles or "question" in roles)
     if not (parts or is_long):
@@ -105,7 +106,7 @@ def read_answers(
         raise TableError(
             f"{table.name} has no column of answers; its header has {_titles(table)}. "
             f"{head} them {listed(columns, most=4)}, or map each, "
-            f"as in --map 'Root value?={columns[0]}'."
+            f"{remedies.MAP_AS_IN} 'Root value?={columns[0]}'."
         )
     used = {*roles.values(), *parts, *ids}
     name_columns = people.NameColumns(table.header, used)
@@ -219,6 +220,6 @@ def _doubts(table: Table, names: _Names, used: set[int]) -> list[str]:
         if any(row.cells[position] for row in table.rows):
             doubts.append(
                 f"the column {quote(title)} matches no part of the exam, so it is not marked. "
-                f"{suggest(title, names.columns[:60])} Rename it, or use --map"
+                f"{suggest(title, names.columns[:60])} Rename it, or {remedies.USE_MAP}"
             )
     return doubts

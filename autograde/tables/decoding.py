@@ -3,6 +3,7 @@
 import json
 import logging
 
+from autograde import remedies
 from autograde.errors import TableError, quote
 
 # Latin-1 takes the five bytes that Windows-1252 lacks, so no other encoding is ever guessed.
@@ -31,5 +32,6 @@ def _decode_as(data: bytes, name: str, encoding: str) -> str:
         ) from None
     except UnicodeError as error:
         raise TableError(
-            f"{name} is not {encoding} text ({error}). Save it as CSV UTF-8, or give --encoding."
+            f"{name} is not {encoding} text ({error}). "
+            f"Save it as CSV UTF-8, or give {remedies.ENCODING}."
         ) from None

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
+from autograde import remedies
 from autograde.errors import TableError
 from autograde.tables import vocabulary
 from autograde.tables.vocabulary import column_headed, is_among
@@ -58,7 +59,9 @@ def keys_for(system: System, identifiers: Mapping[str, str]) -> dict[str, str]:
 
 def _canvas(entries: Sequence[Entry], title: str, most: str, exists: bool) -> list[list[str]]:
     if re.search(r"(Current|Final) (Score|Points|Grade)", title):
-        raise TableError(f"Canvas ignores a column called {title}. Give --column another title.")
+        raise TableError(
+            f"Canvas ignores a column called {title}. {remedies.COLUMN} another title."
+        )
     headers = ("ID", "SIS User ID", "SIS Login ID")
     return [
         ["Student", *headers, "Section", title],

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from autograde import remedies
 from autograde.errors import TableError, quote, suggest
 from autograde.tables import model
 from autograde.tables.decoding import decode
@@ -43,7 +44,7 @@ def read_table(path: Path, score: HeaderScore, encoding: str | None = None) -> T
         if guessed:
             table.notices.append(
                 f"{name} is not UTF-8, so it was read as Windows-1252. "
-                "If names or signs come out wrong, give --encoding."
+                f"If names or signs come out wrong, give {remedies.ENCODING}."
             )
     if not table.header:
         raise TableError(f"{name} is empty. It needs a header row, then a row for each student.")

@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
+from autograde import remedies
 from autograde.errors import TableError, quote
 from autograde.tables import people, vocabulary
 from autograde.tables.model import Row, Table, header_key
@@ -116,7 +117,9 @@ def _id_columns(table: Table, id_column: str | None) -> list[int]:
         if table.rows and re.fullmatch(r"\S+@\S+", table.rows[0].cells[column] or "")
     ]
     if not emails:
-        raise TableError(f"{table.name} has no column that identifies students. Give --id-column.")
+        raise TableError(
+            f"{table.name} has no column that identifies students. Give {remedies.ID_COLUMN}."
+        )
     return emails[:1]
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from autograde import remedies
 from autograde.errors import TableError, quote
 from autograde.tables import people, vocabulary
 from autograde.tables.model import Row, Table, header_key
@@ -67,7 +68,7 @@ def read_roster(path: Path, *, id_column: str | None = None, encoding: str | Non
         titles = ", ".join(quote(title, 20) for title in table.header[:8])
         raise TableError(
             f"{table.name} has no id column; its first row has {titles}. "
-            "Add a header row such as id,name, or name the column with --id-column."
+            f"Add a header row such as id,name, or name the column with {remedies.ID_COLUMN}."
         )
     rows = [row for row in table.rows if not _is_filler(row, keys)]
     notices = table.notices + [f"{table.name}: {doubt}." for doubt in table.doubts]
@@ -82,7 +83,7 @@ def read_roster(path: Path, *, id_column: str | None = None, encoding: str | Non
         why = f", since '{first}' is empty for some" if chosen != candidates[0] else ""
         notices.append(
             f"{table.name}: students go by the column '{table.header[chosen]}'{why}. "
-            "Choose another with --id-column."
+            f"Choose another with {remedies.ID_COLUMN}."
         )
 
     names = people.NameColumns(table.header, candidates)
@@ -100,7 +101,7 @@ def read_roster(path: Path, *, id_column: str | None = None, encoding: str | Non
             who = quote(student.name or student.id or "this row")
             notices.append(
                 f"{_place(table, row)}: no paper for {who}, because {fault}. "
-                "Mend the row, then use `autograde add`."
+                f"Mend the row, {remedies.ADD_STUDENT}."
             )
         else:
             students[student.id] = student

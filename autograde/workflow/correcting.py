@@ -185,7 +185,7 @@ class Corrections:
     ) -> Corrected:
         """Count another answer as right: `answer`, or on each tree what `mistake` gives."""
         if bool(answer) == bool(mistake):
-            raise ExamError("give either an answer or --mistake.")
+            raise ExamError(remedies.GIVE_ANSWER)
 
         def change(store: Store, marker: Marker) -> Change:
             name = _known(column, correctable(store) if mistake else store.columns())
@@ -206,8 +206,7 @@ class Corrections:
             others = (store.issued(number)[position] for number in numbers)
             if not everyone and any(other != posed for other in others):
                 raise ExamError(
-                    f"students have different trees for {question}. Give --student for one paper, "
-                    "--mistake for each tree's own answer, or --everyone."
+                    f"students have different trees for {question}. {remedies.ACCEPT_WHERE}"
                 )
             field = next(item.field for item in posed.items if name.partition(".")[2] in item.parts)
             read = read_answer(answer, field, posed.figure)
@@ -370,7 +369,7 @@ def _rework(store: Store, entry: Correction) -> list[MarkChange]:
             except RequestError as error:
                 raise ExamError(
                     f"{spec.id} cannot be reworked on paper {paper.code}: {error}. Name the other "
-                    f"questions with --question, and drop or override {spec.id}."
+                    f"questions {remedies.QUESTION}, and drop or override {spec.id}."
                 ) from None
             store.add_draft(paper.number, position, pack(new))
             changed += [

@@ -112,8 +112,6 @@ class Loader:
         if not isinstance(file, AnswerFile):
             file = AnswerFile(Path(file), source_of(Path(file), store))
         path, source = file.path, file.source
-        if source == "grades.csv":
-            raise TableError(f"{path} holds marks, not answers. Give the filled-in answers.csv.")
         table = read_answers(
             path,
             store.columns(),

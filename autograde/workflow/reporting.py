@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from autograde import remedies
 from autograde.drawing.scene import Picture
 from autograde.errors import ExamError, quote
 from autograde.exam.folder import refuse_own_file
@@ -18,8 +19,8 @@ from autograde.grading.marks import StudentMarks
 from autograde.grading.stack import Page
 from autograde.kinds import all_habits
 from autograde.parallel import Progress, no_progress
-from autograde.words import counted
 from autograde.workflow.correcting import describe_history
+from autograde.workflow.marking import open_work
 from autograde.workflow.printing import PrintOptions
 from autograde.workflow.stale_feedback import remove_stale_feedback
 
@@ -32,7 +33,7 @@ def _marker(store: Store) -> Marker:
 
 
 def _no_answers(store: Store) -> str:
-    return f"{store.path.parent} has no answers yet. Run `autograde grade` first."
+    return f"{store.path.parent} has no answers yet. {remedies.GRADE_FIRST}"
 
 
 def _feedback(
@@ -95,11 +96,7 @@ def write_feedback(
         run = (options if is_one_file else replace(options, duplex=False)).run(store, jobs)
         papers = [paper for paper in marker.papers if paper.student in marks]
         notices += run.font_notices(store, papers) if papers else []
-    if waiting := sum(len(page.waiting) for page in marker.stack.pages if page.student in marks):
-        notices.append(
-            f"the scans have {counted(waiting, 'answer')} still to type in. Any that no file "
-            "has supplied is marked as blank here."
-        )
+    notices += open_work([], [student for student, (own, _) in marks.items() if own.awaiting])
     if is_one_file:
         run.to_file(_feedback, list(marks.values()), target, progress)
         return [target], notices

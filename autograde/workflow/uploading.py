@@ -5,6 +5,7 @@ from collections import Counter
 from fractions import Fraction
 from pathlib import Path
 
+from autograde import remedies
 from autograde.errors import ExamError, quote, suggest
 from autograde.exam.folder import refuse_own_file
 from autograde.exam.store import open_store
@@ -17,8 +18,9 @@ from autograde.tables.model import header_key
 from autograde.tables.roster import Roster, Student, read_roster
 from autograde.tables.writing import write_csv
 from autograde.tree.numbers import Number
-from autograde.words import counted, listed
-from autograde.workflow.marking import source_of
+from autograde.words import listed
+from autograde.workflow.loading import source_of
+from autograde.workflow.marking import open_work
 
 
 def write_gradebook(
@@ -44,12 +46,13 @@ def write_gradebook(
     with open_store(Path(folder)) as store, store.transaction(writes=False):
         is_roster = roster is not None and path.resolve() == Path(roster).resolve()
         if is_roster or source_of(path, store) in store.latest_digests():
-            raise ExamError(f"{path} holds a roster or answers. Give --out another name.")
+            raise ExamError(f"{path} holds a roster or answers. {remedies.OTHER_OUT}")
         marker, title = Marker(store), " ".join((column or store.exam.cover.title).split())
         marks = {m.student: (m.name, m.score, m.max) for m in marker.students()}
         notices += marker.attempt_warnings()
+        awaiting = marker.awaiting_ids()
     if not (most := max((mark[2] for mark in marks.values()), default=0)):
-        raise ExamError(f"{folder} has no marks yet. Run `autograde grade` first.")
+        raise ExamError(f"{folder} has no marks yet. {remedies.GRADE_FIRST}")
     own = {paper.student: paper.identifiers for paper in marker.papers if not paper.is_open}
     students = [Student(s, name, _identifiers(s, own)) for s, (name, _, _) in marks.items()]
     listing = Roster([], []) if roster is None else read_roster(Path(roster))
@@ -67,15 +70,13 @@ def write_gradebook(
     if not header and format == "blackboard" and not re.search(r"\|\d+$", title):
         notices.append(
             "Blackboard will make a new text column worth 0 points. To fill one of your own, "
-            "create it, download the Grade Center, and give that as --roster."
+            f"create it, download the Grade Center, and give that as {remedies.ROSTER}."
         )
     elif not header and roster is not None:
         notices.append(f"{roster} has no column called {title}, so this will be a new one.")
     if format == "moodle":
         notices.append(_moodle_scale(mark_text(scaled)))
-    if marker.findings:
-        open_cases = counted(len(marker.findings), "entry", "entries")
-        notices.append(f"{open_cases} in review.csv may change a mark.")
+    notices += open_work(marker.findings, awaiting)
     rows = system.rows(entries, header or title, mark_text(scaled), bool(header))
     write_csv(path, rows, quote_all=system.quotes_all)
     return path, len(entries), notices
@@ -85,8 +86,8 @@ def _moodle_scale(most: str) -> str:
     """Moodle's file cannot hold a maximum, and its import never scales a mark."""
     return (
         f"The marks are out of {most}, and Moodle does not scale them. Before you import, set the "
-        f"item's Maximum grade to {most}, or give --out-of the maximum that it has: a new grade "
-        "item is out of 100, and a quiz out of 10, unless that was changed."
+        f"item's Maximum grade to {most}, or give {remedies.OUT_OF} the maximum that it "
+        "has: a new grade item is out of 100, and a quiz out of 10, unless that was changed."
     )
 
 
@@ -149,22 +150,24 @@ def _existing_header(system: System, title: str, listing: Roster) -> str:
         and header_key(title) in (header_key(named[1]), header_key(header))
     ]
     if len(found) > 1:
-        raise ExamError(f"the roster has two columns called {title}. Give --column a whole header.")
+        raise ExamError(
+            f"the roster has two columns called {title}. {remedies.COLUMN} a whole header."
+        )
     return "".join(found)
 
 
 def _maximum(most: Number, out_of: object, header: str, listing: Roster) -> Number:
     if out_of is not None:
-        if (scaled := read_exact("--out-of", out_of)) <= 0:
-            raise ExamError("--out-of must be above 0.")
+        if (scaled := read_exact(remedies.OUT_OF, out_of)) <= 0:
+            raise ExamError(f"{remedies.OUT_OF} must be above 0.")
         return scaled
     stated = re.search(r"(?:Total Pts: |MaxPoints:)([\d.]+)", header)
     theirs = stated[1] if stated else listing.maxima.get(header, "").replace(",", ".")
     if re.fullmatch(r"\d{1,9}(\.\d{1,9})?", theirs) and Fraction(theirs) not in (0, most):
         theirs, ours = mark_text(Fraction(theirs)), mark_text(most)
         raise ExamError(
-            f"that column is out of {theirs}, and the exam out of {ours}. Give --out-of {theirs} "
-            f"to scale the marks, or --out-of {ours} to keep them."
+            f"that column is out of {theirs}, and the exam out of {ours}. Give {remedies.OUT_OF} "
+            f"{theirs} to scale the marks, or {remedies.OUT_OF} {ours} to keep them."
         )
     return most
 
@@ -196,7 +199,8 @@ def _keys(
         )
         if len(fitting) != 1:
             raise ExamError(
-                f"say what {title} is to {name.title()}: --key '{title}=HEADER', with {wanted}."
+                f"say what {title} is to {name.title()}: {remedies.KEY} '{title}=HEADER', "
+                f"with {wanted}."
             )
         keys = {student: {fitting[0]: text} if text else {} for student, text in texts.items()}
     if name != "canvas":
@@ -206,7 +210,8 @@ def _keys(
     if not any(keys.values()):
         raise ExamError(
             f"{name.title()} matches students by {wanted}, which the roster does not give. Give "
-            "--roster its own download, or --key the roster's column that holds it."
+            f"{remedies.ROSTER} its own download, or {remedies.KEY} the roster's column that "
+            "holds it."
         )
     if lacking := [student for student, found in keys.items() if not found]:
         notices.append(f"Left out for want of their {wanted}: {listed(lacking, most=10)}.")
