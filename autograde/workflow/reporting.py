@@ -19,8 +19,8 @@ from autograde.grading.marks import StudentMarks
 from autograde.grading.stack import Page
 from autograde.kinds import all_habits
 from autograde.parallel import Progress, no_progress
+from autograde.words import counted
 from autograde.workflow.correcting import describe_history
-from autograde.workflow.marking import open_work
 from autograde.workflow.printing import PrintOptions
 from autograde.workflow.stale_feedback import remove_stale_feedback
 
@@ -96,7 +96,11 @@ def write_feedback(
         run = (options if is_one_file else replace(options, duplex=False)).run(store, jobs)
         papers = [paper for paper in marker.papers if paper.student in marks]
         notices += run.font_notices(store, papers) if papers else []
-    notices += open_work([], [student for student, (own, _) in marks.items() if own.awaiting])
+    if waiting := sum(len(own.awaiting) for own, _ in marks.values()):
+        notices.append(
+            f"the scans have {counted(waiting, 'answer')} still to type in. Each is shown as "
+            "awaiting marking."
+        )
     if is_one_file:
         run.to_file(_feedback, list(marks.values()), target, progress)
         return [target], notices
