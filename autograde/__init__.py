@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from autograde.tables.roster import Student
     from autograde.tree.notation import write_tree
     from autograde.workflow.auditing import audit
+    from autograde.workflow.backups import backup
     from autograde.workflow.browsing import preview, recipes
     from autograde.workflow.building import add_papers, build, reprint
     from autograde.workflow.correcting import Corrections
@@ -36,6 +37,7 @@ __all__ = [
     "Student",
     "add_papers",
     "audit",
+    "backup",
     "build",
     "draw",
     "export",
@@ -63,6 +65,7 @@ _HOMES = {
     "tables.roster": ("Student",),
     "tree.notation": ("write_tree",),
     "workflow.auditing": ("audit",),
+    "workflow.backups": ("backup",),
     "workflow.browsing": ("preview", "recipes"),
     "workflow.building": ("add_papers", "build", "reprint"),
     "workflow.correcting": ("Corrections",),

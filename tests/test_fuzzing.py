@@ -148,3 +148,13 @@ def test_an_exam_that_a_release_left_stuck_on_an_answer_works_again(tmp_path):
     for command in ("report", "feedback", "history"):
         run(command, tmp_path)
     assert [line["score"] for line in lines("grade", tmp_path)] == [2, 2]
+
+
+def test_an_accepted_function_with_a_bar_stays_one_answer(exam):
+    built = exam(
+        '[[question]]\nid = "q"\nkind = "unknown"\ntree = "[3,[x,7]]"\nask = { function = 2 }'
+    )
+    text = "3 if x<3 | x>9; x otherwise"
+    built.grade(built.file(f"student,q.function\na,{text}\nb,5\n"))
+    run("correct", "accept", built.folder, "q.function", text)
+    assert (built.scores(), built.review) == ({"a": 2, "b": 0}, [])

@@ -77,7 +77,7 @@ def credit(answer: Answer, accepted: tuple[str, ...], item: Item) -> Number:
 
 
 def _likeness(given: str, right: str, field: Field) -> Number:
-    """Lists have one spelling each. The rest is algebra, which loads sympy."""
+    """Lists have one spelling each. The rest is algebra, which loads its parsers."""
     if isinstance(field, RangeField):
         from autograde.question import ranges
 

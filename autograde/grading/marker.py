@@ -218,7 +218,7 @@ def _accepting(accept: records.Accept, posed: Posed, key: Key) -> Key:
     for part in parts_named(accept.column, posed):
         position = posed.parts.index(part)
         predicted = [p.answers[position] for p in key.predictions if p.mistake == accept.mistake]
-        accepted[part] += tuple(filter(None, "|".join([accept.answer, *predicted]).split("|")))
+        accepted[part] += tuple(filter(None, [accept.answer, *"|".join(predicted).split("|")]))
     return replace(key, accepted=accepted)
 
 

@@ -17,6 +17,7 @@ from autograde.grading.diagnosis import first_error, fitting
 from autograde.grading.fair_answers import ROUNDED, fair_answers
 from autograde.grading.follow_through import carries_rounding, follows, is_one_value_throughout
 from autograde.grading.marks import PartMark
+from autograde.question import day_numbers
 from autograde.question.answers import Amount, Answer, Unreadable, read_answer
 from autograde.question.model import ChoiceField, Figure, Item, Key, Posed
 from autograde.tree.numbers import Number, simplest
@@ -127,6 +128,11 @@ def _mark_parts(posed: Posed, key: Key, typed: Mapping[str, str]) -> dict[str, P
         causes = _rounded_answers(posed, key, typed, short, marks) | fair_answers(posed, key, short)
         for part, cause in causes.items():
             marks[part].cause = cause
+    for part in wrong:
+        if day_numbers.is_day_number(typed[part], posed):
+            marks[part].cause = day_numbers.CAUSE
+            if marks[part].status == "wrong":
+                marks[part].status = "unreadable"
     return marks
 
 

@@ -13,6 +13,7 @@ from limits import RateLimitItem, RateLimitItemPerMinute
 from werkzeug.exceptions import TooManyRequests
 
 from autograde.exam.records import now
+from autograde.question import day_numbers
 from autograde.question.answers import Unreadable, read_answer
 from autograde.question.model import Posed
 from autograde.question.typed import MAX_ANSWER_LENGTH
@@ -141,4 +142,6 @@ def unreadable(cells: dict[str, str], questions: list[Posed]) -> dict[str, str]:
                 answer = cells.get(column) and read_answer(cells[column], item.field, posed.figure)
                 if isinstance(answer, Unreadable):
                     causes[column] = f"This {answer.cause}."
+                elif answer and day_numbers.is_day_number(cells[column], posed):
+                    causes[column] = f"This {day_numbers.CAUSE}."
     return causes
