@@ -1,6 +1,7 @@
 """The errors that the library raises. Each message names the place, the cause and the remedy."""
 
 import errno
+import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
@@ -42,6 +43,9 @@ class DrawingError(AutogradeError):
     """Something cannot be drawn legibly."""
 
 
+# What can stop a job through no fault of the program: a refusal, the disk or the database.
+FAILURES = (AutogradeError, OSError, sqlite3.OperationalError)
+
 _SYSTEM_REMEDIES = {
     errno.ENOENT: "Check the path.",
     errno.ENOSPC: "Free some space and try again; nothing that was stored is lost.",
@@ -62,9 +66,11 @@ def after(done: str, remedy: str) -> Iterator[None]:
     """For the last steps of a job: a failure inside also says what is already `done`."""
     try:
         yield
-    except (AutogradeError, OSError) as error:
+    except FAILURES as error:
         cause = system_message(error) if isinstance(error, OSError) else str(error)
-        raise ExamError(f"{done}, but the rest of the job failed: {cause} {remedy}") from None
+        raise ExamError(
+            f"{done}, but the rest of the job failed: {cause.rstrip('.')}. {remedy}"
+        ) from None
 
 
 @contextmanager

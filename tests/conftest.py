@@ -112,14 +112,16 @@ def schemas():
     return folder
 
 
-def program(name, package):
-    """The path of a program that a test needs. Without it the test is skipped, except in CI."""
-    if path := shutil.which(name):
-        return path
-    advice = f"{name} is not installed. On Debian or Ubuntu: apt-get install {package}"
+def lacking(name, packages):
+    """Skip a test for want of a program, and say how to get it. In CI that is a failure."""
+    advice = f"{name} is not installed. On Debian or Ubuntu: apt-get install {packages}"
     if os.environ.get("CI"):
         pytest.fail(advice)
     pytest.skip(advice)
+
+
+def program(name, packages):
+    return shutil.which(name) or lacking(name, packages)
 
 
 def variants(keys, count=12):

@@ -10,7 +10,7 @@ from fractions import Fraction
 import jsonschema
 import lms
 import pytest
-from conftest import given, lines, program, refusal, run
+from conftest import given, lacking, lines, program, refusal, run
 from lxml import etree, html
 from PIL import Image
 from test_bank import words_of
@@ -281,9 +281,13 @@ def test_pygiftparser_reads_the_gift(exported):
 
 
 def compiled(folder, source):
+    packages = "texlive-latex-extra texlive-pictures"
+    for style in ("exam.cls", "tikz.sty", "accsupp.sty"):
+        if subprocess.run([program("kpsewhich", packages), style], capture_output=True).returncode:
+            lacking(f"LaTeX's {style}", packages)
     (folder / "paper.tex").write_text(source, encoding="utf-8")
     command = [
-        program("pdflatex", "texlive-latex-extra texlive-pictures"),
+        program("pdflatex", packages),
         "-interaction=nonstopmode",
         "-halt-on-error",
         "-no-shell-escape",

@@ -1,5 +1,6 @@
 """Scannable sheets, filled in by their printed labels and read back."""
 
+import errno
 import subprocess
 import sys
 
@@ -16,7 +17,7 @@ from autograde.exam.sheets import MARKER_BITS
 from autograde.exam.store import open_store
 from autograde.grading.stack import Stack
 from autograde.kinds import all_kinds
-from autograde.scan import images
+from autograde.scan import images, reading
 from autograde.workflow import scanning
 
 TREE = "[[[-13,-15],[6,9]],[[-21,-22],[0,-1]]]"
@@ -318,3 +319,18 @@ def test_what_is_needed_is_said(exam):
         [sys.executable, "-c", code, "scan", made.folder, "s.pdf"], capture_output=True, text=True
     )
     assert done.returncode == 1 and "pip install '.[scan]'" in done.stderr
+
+
+def test_a_scan_that_stops_says_how_far_it_came_and_a_repeat_finishes_it(exam, monkeypatch):
+    made, read_batch = exam(QUIZ), reading.read_batch
+    files = [saved(made, f"{number}.png", answered(made, number)) for number in (1, 2)]
+
+    def until_the_disk_is_full(folder, batch):
+        if batch.path == files[1]:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return read_batch(folder, batch)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(reading, "read_batch", until_the_disk_is_full)
+        assert "1 new page is stored" in refusal("scan", made.folder, *files)
+    assert outcome(scan(made, *files)) == [("a", "duplicate"), ("b", "read")]

@@ -6,7 +6,7 @@ import sys
 import pdfplumber
 import pypdfium2
 import pytest
-from conftest import AIMA, given, refusal, run
+from conftest import AIMA, given, lacking, refusal, run
 from PIL import Image, ImageChops, ImageDraw, ImageFont, features
 from pypdf import PdfReader
 
@@ -161,8 +161,8 @@ def test_names_in_other_scripts_can_be_read_back(exam):
     "name", ["प्रिया", "محمد", "أربعة, طالب", "שלום 12 עם", "Ali محمد", "مرحبا (x) 12"]
 )
 def test_shaped_text_looks_as_an_independent_engine_sets_it(name, tmp_path):
-    if not features.check("raqm") and not os.environ.get("CI"):
-        pytest.skip("Pillow needs the system's libfribidi to shape text")
+    if not features.check("raqm"):
+        lacking("FriBiDi, with which Pillow shapes text,", "libfribidi0")
     write_pdf(tmp_path / "t.pdf", [Picture(900, 200, [Typesetter().text(20, 120, name, 100)])], "")
     ours = pypdfium2.PdfDocument(tmp_path / "t.pdf")[0].render(grayscale=True).to_pil().convert("L")
     (tmp_path / "f.ttf").write_bytes(fonts.builtin_bytes(False))

@@ -7,9 +7,9 @@ from functools import partial
 from hashlib import file_digest
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from autograde.errors import Confirm, ExamError, ScanError, quote
+from autograde.errors import FAILURES, Confirm, ExamError, ScanError, after, quote
 from autograde.exam.codes import find_paper
 from autograde.exam.records import Paper
 from autograde.exam.scans import FOLDER, PAGE, SET_ASIDE
@@ -22,6 +22,9 @@ from autograde.parallel import Progress, in_order, no_progress
 from autograde.question.typed import MAX_ANSWER_LENGTH
 from autograde.tables.roster import Student, student_fault
 from autograde.words import counted, listed
+
+if TYPE_CHECKING:
+    from autograde.scan.reading import Batch
 
 _BATCH = 10
 _SUFFIXES = (".pdf", ".png", ".jpg", ".jpeg", ".tif", ".tiff")
@@ -61,7 +64,7 @@ def scan_files(
         raise ScanError(
             "scanning needs the scan extra. In autograde's own folder, run: pip install '.[scan]'"
         )
-    from autograde.scan.reading import Batch, read_batch
+    from autograde.scan.reading import Batch
 
     folder, result = Path(folder), Scanned()
     with open_store(folder) as store:
@@ -79,28 +82,42 @@ def scan_files(
             seen.update(digest for _, digest in new)
             name = path.name.encode(errors="replace").decode()
             batches += [Batch(path, name, new[n : n + _BATCH]) for n in range(0, len(new), _BATCH)]
-        done, two_tone = 0, dict[str, None]()
         workers = jobs if len(seen) > 2 * _BATCH else 1
-        for batch, outcomes in zip(
-            batches, in_order(partial(read_batch, folder), batches, workers), strict=True
-        ):
-            with store.transaction():
-                for index, found, fault, has_no_greys in outcomes:
-                    if found:
-                        store.scans.add(found)
-                    else:
-                        result.refused.append(f"{batch.path}, page {index}: {fault}")
-                    two_tone |= {batch.name: None} if has_no_greys else {}
-            done += len(outcomes)
-            progress("Scanning", done, len(seen))
-        if two_tone:
-            result.notices.append(
-                f"{listed(list(two_tone), most=3)}: a black-and-white scan can lose faint marks "
-                "without a trace. Scan in grey."
-            )
+        try:
+            _store_batches(store, batches, workers, result, progress)
+        except FAILURES:
+            stored = counted(store.scans.count() - before, "new page is", "new pages are")
+            with after(f"{stored} stored", "Then scan the same files again for the rest."):
+                raise
         with store.transaction(writes=False):
             _summarise(store, given, before, result)
     return result
+
+
+def _store_batches(
+    store: Store, batches: Sequence["Batch"], workers: int, result: Scanned, progress: Progress
+) -> None:
+    from autograde.scan.reading import read_batch
+
+    total = sum(len(batch.pages) for batch in batches)
+    done, two_tone = 0, dict[str, None]()
+    read = in_order(partial(read_batch, store.path.parent), batches, workers)
+    for batch, outcomes in zip(batches, read, strict=True):
+        with store.transaction():
+            for index, found, fault, has_no_greys in outcomes:
+                if found:
+                    store.scans.add(found)
+                else:
+                    result.refused.append(f"{batch.path}, page {index}: {fault}")
+                if has_no_greys:
+                    two_tone[batch.name] = None
+        done += len(outcomes)
+        progress("Scanning", done, total)
+    if two_tone:
+        result.notices.append(
+            f"{listed(list(two_tone), most=3)}: a black-and-white scan can lose faint marks "
+            "without a trace. Scan in grey."
+        )
 
 
 def _pages_of(
