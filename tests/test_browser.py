@@ -229,6 +229,13 @@ def test_the_fields_are_off_if_a_script_does_not_load(quiz, page, script):
     expect(page.locator("#starting")).to_have_count(0)
 
 
+def test_an_exercise_takes_no_answers_without_its_script(quiz, page):
+    page.route("**/static/question.js", lambda route: route.abort())
+    page.goto(f"{quiz.url}/practice/minimax-first/1")
+    expect(page.locator("#starting")).to_contain_text("takes no answers")
+    expect(page.get_by_text("Check my answers")).to_be_disabled()
+
+
 def test_a_reload_while_offline_is_warned_against(quiz, page):
     page.goto(quiz.links[9])
     page.fill('[name="q.value"]', "5")

@@ -1,7 +1,9 @@
 """The real server: what survives a kill, and what runs beside it."""
 
 import http.client
+import io
 import json
+import re
 import signal
 import sqlite3
 import stat
@@ -16,6 +18,8 @@ from urllib.parse import urlsplit
 import psutil
 import pytest
 from conftest import given, lines, refusal, run, serving
+from werkzeug.datastructures import FileStorage
+from werkzeug.test import encode_multipart
 
 import autograde
 from autograde.exam.schedule import Schedule
@@ -184,6 +188,30 @@ def test_a_limit_is_shared_by_the_server_and_its_workers(exam):
         assert call(url, "/p/wrong")[0] == 404
         statuses = [call(url, path)[0] for path in ("/api/p/wrong", "/p/wrong") * 31]
         assert statuses == [404] * 59 + [429] * 3
+
+
+def test_a_worker_takes_a_large_upload_behind_a_proxy_and_ends_with_the_server(exam):
+    made = exam(QUIZ)
+    with serving(made.folder, "--behind-proxy") as (url, _):
+        headers = {"X-Forwarded-Proto": "https", "X-Forwarded-For": "192.0.2.1"}
+
+        def visit(method, path, form):
+            boundary, content = encode_multipart(form)
+            kind = {"Content-Type": f"multipart/form-data; boundary={boundary}"}
+            with closing(http.client.HTTPConnection(urlsplit(url).netloc, timeout=60)) as client:
+                client.request(method, f"/instructor{path}", content, headers | kind)
+                reply = client.getresponse()
+                return reply.getheader("Set-Cookie"), reply.read().decode()
+
+        secret = (made.folder / "instructor-secret").read_text()
+        cookie, _ = visit("POST", "/login", {"secret": secret})
+        assert "Secure" in cookie
+        headers["Cookie"] = cookie.partition(";")[0]
+        csrf = re.search(r'name="csrf" value="([^"]+)"', visit("GET", "", {})[1])[1]
+        table = FileStorage(io.BytesIO(b"student,q.value\na,3\n" + b"\n" * 600_000), "answers.csv")
+        visit("POST", "/upload", {"csrf": csrf, "table": table})
+    assert not (made.folder / "exam.db-wal").exists()
+    assert made.scores() == {"a": 1}
 
 
 def serve_without_room(folder, most_bytes):
