@@ -28,6 +28,7 @@ ADD_STUDENT = _remedy("then use `autograde add`", "then give the file again")
 GRADE_FIRST = _remedy("Run `autograde grade` first.", "Upload some answers first.")
 
 # Corrections.
+FINISH = _remedy("Then run `autograde grade DIR` to finish.", "Then download the marks to finish.")
 GIVE_REASON = _remedy("Give one with --reason.", "Type one under Reason.")
 SEE_HISTORY = _remedy("See `autograde history`.", "See History.")
 SEE_IDS = _remedy("See key.csv for both.", "The Class page lists the students.")

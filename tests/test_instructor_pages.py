@@ -51,6 +51,24 @@ def test_a_second_markers_file_of_the_same_name_clears_nothing_unasked(pages):
     assert made.scores() == {"a": 5, "b": 5}
 
 
+def test_an_upload_that_would_clear_most_of_a_column_is_asked_about(pages):
+    made, staff = pages(QUIZ, "id\na\nb\nc\n")
+    staff.upload("answers.csv", HEAD + "a,3,\nb,3,\nc,3,")
+    asked = staff.upload("answers.csv", HEAD + "a,,1\nb,,1\nc,3,1")
+    assert "clear 2 stored answers" in asked.doubts[0] and made.scores()["a"] == 4
+    asked.press("Store it as a new version")
+    assert made.scores() == {"a": 1, "b": 1, "c": 5}
+
+
+def test_withdrawing_a_scanned_student_lists_their_mark(pages):
+    made, staff = pages(SCANNED)
+    run("scan", made.folder, made.folder / "worksheets.pdf")
+    staff.open("/scans/1").press("Save", {"1:q.N2": "3", "1:q.N3": "2"})
+    [entry] = lines("correct", "withdraw", made.folder, "a", "--dry-run")
+    assert [(row["before"], row["after"]) for row in entry["marks"]] == [("2 of 2", "no mark")]
+    assert made.scores()["a"] == 2
+
+
 def test_an_upload_is_a_new_version_of_a_file_that_the_command_line_loaded(pages):
     made, staff = pages()
     made.grade(made.file(HEAD + "a,3,1\nzz,3,1", "typed.csv"))
@@ -141,7 +159,9 @@ def test_warnings_come_before_a_download(pages):
     asked = staff.open().press("Canvas", {"out_of": "100"})
     assert any("1 entry under Review" in doubt for doubt in asked.doubts)
     assert asked.press("Download gradebook").text.splitlines()[-1].endswith(",20")
-    assert staff.open().press("Marks").doubts
+    assert staff.open().press("Marks").doubts and "may change a mark" in staff.open().text
+    action, fields = staff.open().form("Marks")
+    assert staff.post(action, {"csrf": fields["csrf"], "what": "marks"}).mimetype == "text/csv"
     staff.open("/review").press("Settle it")
     assert staff.open().press("Marks").data == (made.folder / "grades.csv").read_bytes()
 

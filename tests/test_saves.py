@@ -237,3 +237,12 @@ def test_a_write_that_fails_does_not_fail_those_that_share_its_commit(exam):
         results = [pool.submit(desk.write, job) for job in jobs]
         assert [bool(result.exception()) for result in results] == [False, False, True]
     assert made.scores() == {"a": 1}
+
+
+def test_a_merge_whose_reply_was_lost_does_not_bring_back_a_removed_cut(site):
+    web = site(CUTS)
+    enter(web, "laptop", "L8", column="q.pruned", age=60)
+    enter(web, "phone", "L4", column="q.pruned", age=30)
+    body = {"answers": {"q.pruned": "L7"}, "over": {"q.pruned": ["", "L4", "L7"]}}
+    web.paper("a", "", body | {"ages": {"q.pruned": 0}, "page": "phone", "sequence": 1})
+    assert web.paper("a")["answers"] == {"q.pruned": "L7 L8"}

@@ -44,6 +44,9 @@ def warnings(folder, *flags):
         ("20970309T173000Z", "2097-03-09T17:30:00"),
         ("2097-03-09T17:30:00.250+05:30", "2097-03-09T12:00:00"),
         ("2027-11-07 01:30-05:00", "2027-11-07T06:30:00"),
+        ("2027-03-09T17+01:00", "2027-03-09T16:00:00"),
+        ("2027-03-09 5pm", "2027-03-09T22:00:00"),
+        ("9999-12-30T23:59Z", "9999-12-30T23:59:00"),
         ("2027-03-14 03:00", "2027-03-14T07:00:00"),
     ],
 )
@@ -61,7 +64,7 @@ def test_a_time_is_read_as_it_is_meant(folder, typed, stored):
             for text in (
                 *("2027-03-09 17,30", "2027-03-09 17:30.5", "2027-03-09 17.5", "2027-03-09+05:30"),
                 *("2027-03-09 17:00-18:00", "2027-03-09 17:30 pm", "2027-03-09 17:30 IST"),
-                *("09/03/2027 17:30", "2027-02-30 10:00", "0027-03-09 10:00", "9999-12-31 23:59"),
+                *("09/03/2027 17:30", "2027-02-30 10:00", "0027-03-09 10:00"),
             )
         ),
     ],
@@ -116,7 +119,8 @@ def test_a_later_close_names_those_whom_it_leaves_shut_out(exam):
     run("schedule", folder, "--closes", "2020-01-01 10:00", "--feedback", "close")
     with open_store(folder) as store, store.transaction():
         store.sittings.add_event(2, "key")
-    assert "seen the solutions: b." in warnings(folder, "--closes", "2097-01-01 10:00")
+    assert "seen the solutions: b." in (told := warnings(folder, "--closes", "2097-01-01 10:00"))
+    assert "which of their answers are wrong" in told
 
 
 def test_saving_the_form_untouched_changes_no_time(exam):

@@ -20,12 +20,11 @@ State: TypeAlias = Literal["early", "open", "submitted", "closed"]
 
 _TIME = re.compile(
     r"(?P<date>\d{4}-?\d\d-?\d\d)(?: +|T|_)"
-    r"(?P<hour>\d\d?(?=[:.h])|\d\d)(?P<separator>[:.h]?)(?P<minute>\d\d)"
-    r"(?:(?P=separator)(?P<second>\d\d)(?:[.,]\d+)?)?"
+    r"(?P<hour>\d\d?(?=[:.h]| ?[ap]m)|\d\d)(?:(?P<separator>[:.h]?)(?P<minute>\d\d)"
+    r"(?:(?P=separator)(?P<second>\d\d)(?:[.,]\d+)?)?)?"
     r" ?(?P<half>[ap]m)? ?(?P<zone>Z|UTC|[+-]\d\d(?::?\d\d)?)?",
     re.IGNORECASE | re.ASCII,
 )
-_YEARS = range(1971, 9000)
 # Clocks are set from 12 hours behind UTC to 14 ahead.
 _OFFSETS = (timedelta(hours=-12), timedelta(hours=14))
 
@@ -128,12 +127,12 @@ def read_time(key: str, text: str) -> str:
         return ""
     try:
         moment = _as_written(text.strip())
-    except ValueError:
+        first, second = _either_side_of_a_change(moment)
+    except (ValueError, OverflowError, OSError):
         raise ExamError(
             f"{key} cannot be {quote(text)}. Write a date and a time, as in 2026-03-02 09:00 or "
             "2026-03-02T09:00+05:30."
         ) from None
-    first, second = moment.astimezone(), moment.replace(fold=1).astimezone()
     if first != second and first.replace(tzinfo=None) != moment:
         raise ExamError(
             f"{key} cannot be {quote(text)}: the clocks go forward then, and skip that time. "
@@ -147,18 +146,24 @@ def read_time(key: str, text: str) -> str:
     return moment.astimezone(UTC).isoformat(timespec="seconds")
 
 
+def _either_side_of_a_change(moment: datetime) -> tuple[datetime, datetime]:
+    """The moment by the clocks before and after a change. With no change they are equal."""
+    return moment.astimezone(), moment.replace(fold=1).astimezone()
+
+
 def _as_written(text: str) -> datetime:
     """Raises `ValueError` unless the text is a date and a time of day."""
-    if not (found := _TIME.fullmatch(text)):
+    found = _TIME.fullmatch(text)
+    if not found or not (found["minute"] or found["half"] or found["zone"]):
         raise ValueError(text)
     hour = int(found["hour"])
     if found["half"]:
         hour = datetime.strptime(f"{hour} {found['half']}", "%I %p").hour
     zone = (found["zone"] or "").upper().replace("UTC", "Z")
-    clock = f"{hour:02}:{found['minute']}:{found['second'] or '00'}"
+    clock = f"{hour:02}:{found['minute'] or '00'}:{found['second'] or '00'}"
     moment = datetime.fromisoformat(f"{found['date']}T{clock}{zone}")
     offset = moment.utcoffset() or timedelta()
-    if moment.year not in _YEARS or not _OFFSETS[0] <= offset <= _OFFSETS[1]:
+    if moment.year < 1970 or not _OFFSETS[0] <= offset <= _OFFSETS[1]:
         raise ValueError(text)
     return moment
 

@@ -89,6 +89,7 @@ MIGRATIONS: list[list[str]] = [
         ),
     ],
     [
+        "ALTER TABLE loads ADD COLUMN format INTEGER NOT NULL DEFAULT 2",
         "ALTER TABLE saves ADD COLUMN origin TEXT NOT NULL DEFAULT '{}'",
         *_append_only(_UNCOUNTED_TABLES | _RECEIPT_TABLES),
         *(f"CREATE INDEX {name}_by_paper ON {name} (paper)" for name in _UNCOUNTED_TABLES),

@@ -24,12 +24,14 @@ Why: TypeAlias = Literal["collision", "merged", "stale", "limit", "early", "subm
 class Origin(Record, frozen=True):
     """Where a save came from: a page, its place among that page's saves, and when it was typed.
 
-    `entered` has seconds since 1970 for each column, by the server's clock.
+    `entered` has seconds since 1970 for each column, by the server's clock. `sent` has what the
+    page itself held, where a merge made the saved text differ.
     """
 
     page: str = ""
     sequence: int = 0
     entered: dict[str, float] = msgspec.field(default_factory=dict)
+    sent: dict[str, str] = msgspec.field(default_factory=dict)
 
 
 class Saved(NamedTuple):
@@ -40,6 +42,7 @@ class Saved(NamedTuple):
     entered: float = 0.0
     page: str = ""
     sequence: int = 0
+    sent: str | None = None
 
 
 class Uncounted(NamedTuple):
@@ -131,7 +134,7 @@ class Sittings:
         number, text, made, record = row
         origin = _ORIGIN.decode(record)
         entered = origin.entered.get(column) or datetime.fromisoformat(made).timestamp()
-        return Saved(number, text, entered, origin.page, origin.sequence)
+        return Saved(number, text, entered, origin.page, origin.sequence, origin.sent.get(column))
 
     def latest(self, paper: int, column: str) -> str:
         """The last text that was saved in a column, even if it is withdrawn."""

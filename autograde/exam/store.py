@@ -3,7 +3,7 @@
 import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -107,16 +107,30 @@ def open_store(folder: Path) -> Iterator["Store"]:
     path = folder / FILE_NAME
     if not path.is_file():
         raise ExamError(f"{folder} has no {FILE_NAME}. Give a folder that `autograde build` made.")
-    with _connected(path, "rw") as connection:
+    with _connected(path, "rw") as connection, ExitStack() as stack:
         if connection.execute("PRAGMA application_id").fetchone()[0] != schema.APPLICATION_ID:
             raise ExamError(f"{path} is not an exam database. Restore it from a backup.")
         store, found = Store(path, connection), schema.format_of(connection)
         if found > len(schema.MIGRATIONS):
             raise ExamError(f"{path} was made by a newer autograde. Upgrade autograde to open it.")
         if found < len(schema.MIGRATIONS):
-            with store.transaction():
-                schema.migrate(connection)
+            try:
+                with store.transaction():
+                    schema.migrate(connection)
+            except sqlite3.OperationalError as error:
+                if not error.sqlite_errorname.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN")):
+                    raise
+                store = Store(path, stack.enter_context(_migrated_copy(connection)))
         yield store
+
+
+def _migrated_copy(original: sqlite3.Connection) -> closing[sqlite3.Connection]:
+    """A temporary, up-to-date copy of an older exam that cannot be written. Nor can the copy."""
+    copy = sqlite3.connect("", isolation_level=None, check_same_thread=False)
+    original.backup(copy)
+    schema.migrate(copy)
+    copy.execute("PRAGMA query_only = ON")
+    return closing(copy)
 
 
 class Store:
@@ -285,9 +299,13 @@ class Store:
     def load_count(self) -> int:
         return int(self._db.execute("SELECT count(*) FROM loads").fetchone()[0])
 
+    def old_load_count(self) -> int:
+        """How many loads were made before format 3, by a reader that saw less of a row's time."""
+        return int(self._db.execute("SELECT count(*) FROM loads WHERE format < 3").fetchone()[0])
+
     def add_load(self, source: str, digest: str, responses: Iterable[Response]) -> None:
-        query = "INSERT INTO loads VALUES (NULL, ?, ?, ?)"
-        load = self._db.execute(query, (now(), source, digest)).lastrowid
+        query = "INSERT INTO loads VALUES (NULL, ?, ?, ?, ?)"
+        load = self._db.execute(query, (now(), source, digest, len(schema.MIGRATIONS))).lastrowid
         self._db.executemany(
             "INSERT INTO responses VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             ((load, *row[1:5], encode(row.cells).decode(), *row[6:]) for row in responses),
@@ -328,6 +346,7 @@ class Store:
         self._revised = None
 
     def add_revision(self, correction: int, paper: int, position: int, question: Packed) -> None:
+        """Store a revision at once. Kept for programs; a correction goes through drafts."""
         query = "INSERT INTO revisions VALUES (?, ?, ?, ?, ?, ?, ?)"
         self._db.execute(query, (correction, paper, position, *question))
 

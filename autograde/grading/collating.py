@@ -10,7 +10,8 @@ from typing import NamedTuple
 from autograde import remedies
 from autograde.errors import quote
 from autograde.exam.records import Response
-from autograde.grading.row_order import in_order, is_known_earlier
+from autograde.grading.released_order import in_released_order, released_day_orders
+from autograde.grading.row_order import Entry, in_order, is_known_earlier
 from autograde.grading.timestamps import day_orders
 from autograde.words import listed
 
@@ -56,16 +57,19 @@ def collate(
     loads: Iterable[tuple[str, list[Response]]],
     withdrawn: Mapping[str, int],
     saved: Iterable[tuple[int, Response]] = (),
+    old_loads: int = 0,
 ) -> Collation:
     """`withdrawn` gives, for some students, how many of the loads no longer count for them.
 
     `saved` are rows from the web and scans, each with the number of loads that came before it.
+    The first `old_loads` were made before format 3, and keep the marks that they gave then.
     """
     history: dict[str, list[tuple[int, Response]]] = {}
     latest: dict[tuple[str, str], tuple[int, list[Response]]] = {}
     problems: dict[str, list[Response]] = {}
     present: dict[str, dict[str, list[Response]]] = {}
     orders: dict[str, set[bool]] = {}
+    old_orders: dict[str, set[bool]] = {}
     for number, (source, responses) in enumerate(loads):
         by_student: dict[str, list[Response]] = {}
         for row in responses:
@@ -75,10 +79,15 @@ def collate(
             problems[other] = [row for row in rows if row.student not in by_student]
         problems[source] = [row for row in responses if row.problem]
         present[source] = by_student
-        orders[source] = day_orders(row.submitted for row in responses if row.submitted)
+        stamps = [row.submitted for row in responses if row.submitted]
+        orders[source] = day_orders(stamps)
+        if old_loads:
+            old_orders[source] = released_day_orders(stamps)
         for student, rows in by_student.items():
             earlier_number, earlier = latest.get((source, student), (0, []))
             since = withdrawn.get(student, 0)
+            if earlier_number < old_loads <= number and len(earlier) == len(rows):
+                earlier = _read_again(earlier, rows, history.get(student, []))
             if [row[3:] for row in earlier] != [row[3:] for row in rows]:
                 latest[source, student] = number, rows
                 if number >= since:
@@ -100,7 +109,10 @@ def collate(
             result.findings.append(finding(row, "", typed, row.problem))
     for student, entries in history.items():
         if len(entries) > 1:
-            entries = _in_time_order(entries, orders, result)
+            ordered = _in_time_order(entries, orders, result)
+            if old_loads and all(number < old_loads for number, _ in entries):
+                ordered = _as_first_marked(in_released_order(entries, old_orders), ordered, result)
+            entries = ordered
             _note_repeats(entries, orders, result)
         rows = _clear_of_draws([row for _, row in entries], result)
         result.rows[student] = _on_the_paper_sat(rows)
@@ -109,6 +121,48 @@ def collate(
     if silent := [student for student in withdrawn if student not in result.rows]:
         result.notices.append(f"The answers of {listed(silent, most=5)} are withdrawn.")
     return result
+
+
+def _read_again(
+    earlier: list[Response], rows: list[Response], entries: list[Entry]
+) -> list[Response]:
+    """Rows loaded before format 3, with the names and times that are now read from their file.
+
+    Seeing more of a row is no edit to it, and must undo no withdrawal or later answer.
+    """
+    again = []
+    for old, new in zip(earlier, rows, strict=True):
+        is_same_time = old.submitted is None or same_time(old.submitted, new.submitted)
+        again.append(old._replace(submitted=new.submitted, name=new.name) if is_same_time else old)
+    if len(rows) > 1 and [row.cells for row in earlier] == [row.cells for row in rows]:
+        # Their times can now tell which of them is the later.
+        for position, (number, row) in enumerate(entries):
+            if row in earlier:
+                entries[position] = number, again[earlier.index(row)]
+    return again
+
+
+def same_time(first: str | None, second: str | None) -> bool:
+    """Whether two timestamps are written alike, but for their spaces."""
+    return (first or "").split() == (second or "").split()
+
+
+def _as_first_marked(released: list[Entry], true: list[Entry], result: Collation) -> list[Entry]:
+    """Keep the `released` order, and ask for review if the `true` one gives other answers."""
+
+    def answers(entries: list[Entry]) -> dict[str, tuple[str, int | None]]:
+        cells = counting([row for _, row in entries])[0]
+        return {column: (row.cells[column], row.paper) for column, row in cells.items()}
+
+    if answers(released) != answers(true):
+        (_, counted), (_, later) = released[-1], true[-1]
+        cause = (
+            "this row counts, as it did when it was first marked, but by its time the later one "
+            f"is line {later.line} of {PurePath(later.source).name}: to count that, delete this "
+            "row and grade the file again"
+        )
+        result.findings.append(finding(counted, "", counted.submitted or "", cause))
+    return released
 
 
 def _edits(earlier: list[Response], rows: list[Response]) -> list[Response]:

@@ -63,7 +63,7 @@ class Marker:
             for number, (source, rows) in enumerate(chain(store.loads(only), extra))
         )
         self.papers = papers or store.papers()
-        self.stack = current_stack(store, self.papers)
+        self.stack = current_stack(store, self.papers, history)
         gone = records.withdrawn_students(history)
         saved = chain(
             store.sittings.saved(records.withdrawn_saves(history), only), self.stack.rows(only)
@@ -73,6 +73,7 @@ class Marker:
             self._attempts.noting(loads),
             {student: change.loads for student, change in gone.items()},
             saved,
+            store.old_load_count(),
         )
         self._rows = collation.rows
         self._notices = collation.notices + open_paper_notices(self._rows, self.papers)

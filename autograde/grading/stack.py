@@ -6,7 +6,7 @@ It is worked out from all of them at once, so the order in which pages were scan
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from autograde.exam.records import Paper, Response, withdrawn_students
+from autograde.exam.records import Correction, Paper, Response, Withdraw, withdrawn_students
 from autograde.exam.scans import BLANK, PAGE, SET_ASIDE, Scan
 from autograde.exam.sheets import ID_COLUMN, PageMap, Place
 from autograde.exam.store import Store
@@ -94,7 +94,10 @@ class Page:
 
 
 class Stack:
-    def __init__(self, store: Store, papers: Sequence[Paper]) -> None:
+    def __init__(
+        self, store: Store, papers: Sequence[Paper], history: list[Correction] | None = None
+    ) -> None:
+        """It follows the store's corrections, or those in `history`."""
         notes = store.scans.notes()
         self.pages = [
             Page(n, loads, scan, notes.get(n, {})) for n, loads, scan in store.scans.all()
@@ -104,7 +107,7 @@ class Stack:
                 number, page.page, page.map = store.scans.sheet(sheet)
                 page.sheet, page.paper = sheet, papers[number - 1]
         self._sort(papers)
-        if withdrawn := withdrawn_students(store.corrections()) if self.pages else {}:
+        if withdrawn := _withdrawn(store, history) if self.pages else {}:
             for page in self.pages:
                 if page.student in withdrawn:
                     page.is_withdrawn = page.number <= withdrawn[page.student].scans
@@ -241,12 +244,19 @@ def enrolled_as(given: str, directory: Directory) -> str | None:
 _latest: dict[object, Stack] = {}
 
 
-def current_stack(store: Store, papers: Sequence[Paper]) -> Stack:
+def _withdrawn(store: Store, history: list[Correction] | None) -> dict[str, Withdraw]:
+    return withdrawn_students(store.corrections() if history is None else history)
+
+
+def current_stack(
+    store: Store, papers: Sequence[Paper], history: list[Correction] | None = None
+) -> Stack:
     """The stack of an exam, worked out again only if the exam has changed. Do not alter it."""
-    state = (store.path, store.exam, len(papers), len(store.corrections()), store.scans.extent())
+    withdrawals = tuple(_withdrawn(store, history).values())
+    state = (store.path, store.exam, len(papers), withdrawals, store.scans.extent())
     stack = _latest.get(state)
     if stack is None:
-        stack = Stack(store, papers)
+        stack = Stack(store, papers, history)
         _latest.clear()
         _latest[state] = stack
     return stack

@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
 from hashlib import file_digest, sha256
+from pathlib import Path
 from typing import Any, cast
 
 import msgspec
@@ -13,7 +14,6 @@ from werkzeug.wrappers import Response
 
 from autograde import remedies
 from autograde.errors import AutogradeError, system_message
-from autograde.exam.folder import FILE_NAME
 from autograde.exam.store import WAIT_SECONDS, open_store
 from autograde.files import locked
 from autograde.formats.solutions import out_of
@@ -108,7 +108,7 @@ def acting(page: str) -> Callable[[Callable[..., Outcome]], View]:
         @wraps(act)
         def view(**arguments: Any) -> Response:
             name, folder = _form_name(), desk().folder
-            with locked(folder / f"{FILE_NAME}-forms", WAIT_SECONDS), open_store(folder) as store:
+            with locked(_lock_for(name), WAIT_SECONDS), open_store(folder) as store:
                 is_repeat = (stored := store.receipts.text("form sent", name)) is not None
                 if stored is None:
                     stored = msgspec.json.encode(act(**arguments)).decode()
@@ -125,6 +125,13 @@ def acting(page: str) -> Callable[[Callable[..., Outcome]], View]:
         return view
 
     return decorate
+
+
+def _lock_for(name: str) -> Path:
+    """Two sendings of one form take turns. Other forms seldom share its lock, so do not wait."""
+    locks = desk().folder / ".locks"
+    locks.mkdir(exist_ok=True)
+    return locks / name[:2]
 
 
 def _form_name() -> str:

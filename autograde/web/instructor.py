@@ -95,6 +95,7 @@ def overview() -> str:
         "overview.html",
         counts=Counter(row["status"] for row in rows),
         statuses=_STATUSES,
+        is_any_in_review=bool(marker.findings),
         schedule=schedule,
         fingerprint=fingerprint(schedule, None),
         state=standing(schedule, "", Progress(), moment).state,

@@ -54,7 +54,8 @@ class Save:
                 self._set_aside(column, ours, refusal if refusal and column in fresh else "stale")
         if changed := {c: saved for c, saved in counting.items() if saved is not held[c]}:
             entered = {column: saved.entered for column, saved in changed.items()}
-            origin = Origin(self._page, self.given.sequence, entered)
+            sent = {c: cells[c] for c, saved in changed.items() if saved.text != cells[c]}
+            origin = Origin(self._page, self.given.sequence, entered, sent)
             texts = {column: saved.text for column, saved in changed.items()}
             sittings.add_save(number, texts, origin, stamp(self.arrived))
         is_all_kept = not self._uncounted or sittings.add_uncounted(number, self._uncounted)
@@ -92,7 +93,7 @@ class Save:
         why: Why = "collision"
         # With no age, nothing says that this answer is the later one, so the saved one stays.
         if column in self.given.ages:
-            if (cuts := self._merged_cuts(column, ours.text, theirs.text)) is not None:
+            if (cuts := self._merged_cuts(column, ours.text, theirs)) is not None:
                 winner, why = Saved(text=cuts, entered=max(ours.entered, theirs.entered)), "merged"
             elif ours.entered >= theirs.entered:
                 winner = ours
@@ -117,12 +118,15 @@ class Save:
             return False
         return theirs.number > withdrawn_saves(self.store.corrections()).get(self.paper.student, 0)
 
-    def _merged_cuts(self, column: str, ours: str, theirs: str) -> str | None:
+    def _merged_cuts(self, column: str, ours: str, theirs: Saved) -> str | None:
+        before = next(iter(self.given.over[column]), "")
+        if theirs.page == self._page and theirs.sent is not None:
+            # This page never heard of its last merge, which already holds its earlier changes.
+            before = theirs.sent
         for posed in self.questions:
             for item in filter(cuts_the_tree, posed.items):
                 if column == f"{posed.id}.{item.name}":
-                    before = next(iter(self.given.over[column]), "")
-                    return merge_cuts(item, posed.figure, before, ours, theirs)
+                    return merge_cuts(item, posed.figure, before, ours, theirs.text)
         return None
 
 

@@ -148,7 +148,7 @@ def _attachment(name: str, data: bytes | str) -> Response:
 @pages.post("/download")
 @keeping_input("overview")
 def download() -> Response:
-    """A person sees every warning first. A program is stopped only while a mark may change."""
+    """The form shows every warning first. A program, which sends no `once`, gets the file."""
     folder, wanted = desk().folder, request.form.get("what", "")
     if wanted == "links":
         text = StringIO()
@@ -156,8 +156,7 @@ def download() -> Response:
         csv.writer(text).writerows([guarded(cell) for cell in row] for row in rows)
         return _attachment("links.csv", text.getvalue())
     graded, kept = grade(folder), {}
-    unsettled = open_work(graded.findings, graded.awaiting)
-    path, warnings = graded.files[0], unsettled + graded.notices
+    path, warnings = graded.files[0], open_work(graded.findings, graded.awaiting) + graded.notices
     if wanted != "marks":
         with _uploaded("roster") as roster:
             path, _, warnings = write_gradebook(
@@ -169,7 +168,6 @@ def download() -> Response:
                 out_of=_option("out_of"),
             )
         kept = {"kept": _kept_name(roster)} if roster else {}
-    is_from_page = "once" in request.form
-    if not is_confirmed() and (unsettled or (warnings and is_from_page)):
+    if warnings and "once" in request.form and not is_confirmed():
         raise Unconfirmed(warnings, {f"Download {path.name}": kept})
     return _attachment(path.name, path.read_bytes())

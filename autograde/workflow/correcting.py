@@ -268,13 +268,21 @@ class Corrections:
             raise ExamError(f"the reason is over the limit of {MAX_REASON:,} characters.")
         reason = reason.encode(errors="replace").decode()
         with open_store(self._folder) as store:
-            while (done := self._attempt(store, make, reason)) is None:
-                pass
+            try:
+                while (done := self._attempt(store, make, reason)) is None:
+                    pass
+            except ExamError:
+                # It may be refused as a repeat of one that was stored and not finished.
+                if not self._dry_run and (unwritten := store.receipts.unwritten_corrections()):
+                    self._finish(store, f"correction {unwritten[-1]} is stored")
+                raise
             if not self._dry_run:
-                stored = f"correction {done.number} ({done.change}) is stored"
-                with after(stored, "Then do the same again: that only finishes it."):
-                    write_results(store, jobs=self._jobs)
+                self._finish(store, f"correction {done.number} ({done.change}) is stored")
         return done
+
+    def _finish(self, store: Store, stored: str) -> None:
+        with after(stored, remedies.FINISH):
+            write_results(store, jobs=self._jobs)
 
     def _attempt(
         self, store: Store, make: Callable[[Store, Marker], Change], reason: str

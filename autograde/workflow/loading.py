@@ -1,5 +1,6 @@
 """Reading files of answers into rows for the store, and noticing a file that is a slip."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
@@ -13,13 +14,16 @@ from autograde.exam.records import Response, Withdraw, in_force
 from autograde.exam.store import Store
 from autograde.files import AnyPath
 from autograde.formats.sheets import key_cells
+from autograde.grading.collating import same_time
 from autograde.grading.matching import Directory, Matcher
 from autograde.grading.returning import Returns, find_code
 from autograde.tables.answer_rows import read_answers
-from autograde.words import listed
+from autograde.words import counted, listed
 
 # Fewer rows than this may all be right to the letter without being a copy of the key.
 _ROWS_OF_A_KEY = 5
+# An edit seldom empties this many cells.
+_MANY_CLEARED = 10
 
 
 @dataclass(frozen=True)
@@ -135,11 +139,10 @@ class Loader:
                 f"{path} is the key, and storing it gives it as everyone's answers. Before you "
                 f"grade real ones, set it aside with {remedies.WITHDRAW_FILE}."
             )
-        if file.is_presumed and self._is_another_file(source, rows):
+        if file.is_presumed and (doubt := _why_another_file(self._last_version(source), rows)):
             self._doubts.append(
-                f"{path} has nothing in common with the earlier file of that name, yet would be "
-                "taken for a new version of it, so that its empty cells clear stored answers. If "
-                "it is another marker's file, store it as a separate one."
+                f"{path} would be taken for a new version of the earlier file of that name, but "
+                f"{doubt}. If it is another marker's file, store it as a separate one."
             )
         rows += [Response(source, 0, "", None, None, {}, doubt) for doubt in table.doubts]
         return LoadedFile(source, rows, _digest(rows))
@@ -152,11 +155,18 @@ class Loader:
             # A copy under a new name is the same file. An edit back to an earlier state is not.
             earlier = [file.source] if file.source in digests else list(digests)
             same = [source for source in earlier if digests[source] == file.digest]
+            is_withdrawn, name = file.source in withdrawn, PurePath(file.source).name
+            if is_withdrawn and _is_read_again(self._last_version(file.source), file.rows):
+                same = [file.source]
             if not same and (file.rows or file.source in digests):
                 digests[file.source] = file.digest
                 new.append(file)
+                if is_withdrawn:
+                    self.notices.append(
+                        f"{name} was withdrawn. It has changed, so it counts again."
+                    )
             elif same and file.rows:
-                notice = f"{PurePath(file.source).name} was loaded before; nothing changes."
+                notice = f"{name} was loaded before; nothing changes."
                 if all(source in withdrawn for source in same):
                     notice += f" It is withdrawn, and comes back with {remedies.UNDO}."
                 self.notices.append(notice)
@@ -186,16 +196,37 @@ class Loader:
                 return True
         return False
 
-    def _is_another_file(self, source: str, rows: Sequence[Response]) -> bool:
-        """Whether no row is as it was in the source's last version, and no answer is replaced."""
-        earlier: list[Response] = []
+    def _last_version(self, source: str) -> list[Response]:
+        rows: list[Response] = []
         for name, loaded in self._store.loads():
             if name == source:
-                earlier = loaded
-        if not (_answered(earlier) and _answered(rows)):
-            return False
-        is_any_row_kept = not _contents(earlier).isdisjoint(_contents(rows))
-        return not is_any_row_kept and _answered(earlier).isdisjoint(_answered(rows))
+                rows = loaded
+        return rows
+
+
+def _why_another_file(earlier: Sequence[Response], rows: Sequence[Response]) -> str:
+    """Why the rows do not look like an edit of the `earlier` ones, or an empty text if they do."""
+    before, after = _answered(earlier), _answered(rows)
+    cells = {(row.student, column) for row in rows for column in row.cells}
+    cleared = Counter(column for _, column in (before - after) & cells)
+    held = Counter(column for _, column in before)
+    is_most_of_a_column = any(n > 1 and 2 * n >= held[column] for column, n in cleared.items())
+    if is_most_of_a_column or cleared.total() >= _MANY_CLEARED:
+        return f"its empty cells would clear {counted(cleared.total(), 'stored answer')}"
+    is_any_row_kept = not _contents(earlier).isdisjoint(_contents(rows))
+    if before and after and before.isdisjoint(after) and not is_any_row_kept:
+        return "the two have nothing in common, and its empty cells would clear stored answers"
+    return ""
+
+
+def _is_read_again(earlier: Sequence[Response], rows: Sequence[Response]) -> bool:
+    """Whether the rows are the `earlier` ones, though a later release sees more in their file."""
+    old, new = ([row for row in version if not row.problem] for version in (earlier, rows))
+    return len(old) == len(new) and all(
+        (one.student, one.paper, one.cells) == (other.student, other.paper, other.cells)
+        and (one.submitted is None or same_time(one.submitted, other.submitted))
+        for one, other in zip(old, new, strict=True)
+    )
 
 
 def _answered(rows: Sequence[Response]) -> set[tuple[str, str]]:

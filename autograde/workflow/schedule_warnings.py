@@ -5,7 +5,7 @@ from datetime import datetime
 
 from autograde import remedies
 from autograde.exam.records import now
-from autograde.exam.schedule import FEEDBACK_WORDS, Schedule, local_time
+from autograde.exam.schedule import FEEDBACK_WORDS, Progress, Schedule, local_time, standing
 from autograde.exam.store import Store
 from autograde.words import listed
 
@@ -15,6 +15,7 @@ def schedule_warnings(store: Store, old: Schedule, new: Schedule) -> list[str]:
     return [
         *_fixed_extensions(old, new),
         *_early_solutions(store, new, seen_key),
+        *_marks_seen(old, new),
         *_shut_out(old, new, seen_key),
     ]
 
@@ -66,6 +67,19 @@ def _early_solutions(store: Store, new: Schedule, seen_key: list[str]) -> Iterat
         )
     elif is_always_told:
         yield f"{risk}{remedy}"
+
+
+def _marks_seen(old: Schedule, new: Schedule) -> Iterator[str]:
+    """A closed paper shows which parts are wrong without any request, so that is not recorded."""
+    moment = now()
+    for student in ("", *new.extensions):
+        before, after = (standing(plan, student, Progress(), moment) for plan in (old, new))
+        if before.shows != "nothing" and after.state == "open":
+            yield (
+                "Marks were already released, so a student whose paper this reopens may have seen "
+                "which of their answers are wrong."
+            )
+            return
 
 
 def _shut_out(old: Schedule, new: Schedule, seen_key: list[str]) -> Iterator[str]:

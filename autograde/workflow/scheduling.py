@@ -137,6 +137,10 @@ def _check(new: Schedule) -> None:
     if new.feedback == "close" and not new.closes:
         raise ExamError("feedback at the close needs a closing time. Give one.")
     for student, own in new.extensions.items():
+        try:
+            new.closes_for(student)
+        except OverflowError:
+            raise ExamError(f"the extra time of {student} would never end. Remove it.") from None
         if own.extra.endswith("%") and new.closes and not new.opens:
             raise ExamError(
                 f"the extra time of {student} is a share of the exam's length, which needs an "
