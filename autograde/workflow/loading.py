@@ -163,7 +163,7 @@ class Loader:
                 new.append(file)
                 if is_withdrawn:
                     self.notices.append(
-                        f"{name} was withdrawn. It has changed, so it counts again."
+                        f"{name} was withdrawn. It reads differently now, so it counts again."
                     )
             elif same and file.rows:
                 notice = f"{name} was loaded before; nothing changes."
