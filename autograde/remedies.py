@@ -25,6 +25,9 @@ ENCODING = _remedy("--encoding", "the option “Text encoding”")
 USE_MAP = _remedy("use --map", "use the option “Column map”")
 MAP_AS_IN = _remedy("as in --map", "in the option “Column map”, as in")
 ADD_STUDENT = _remedy("then use `autograde add`", "then give the file again")
+KEEP_APART = _remedy(
+    "grade a copy of the earlier file, under another name", "store it as a separate one"
+)
 GRADE_FIRST = _remedy("Run `autograde grade` first.", "Upload some answers first.")
 
 # Corrections.

@@ -74,3 +74,15 @@ def test_a_download_follows_its_warnings(site, tab):
     with tab.expect_download() as download:
         tab.get_by_role("button", name="Download grades.csv").click()
     assert download.value.path().read_bytes() == (site.folder / "grades.csv").read_bytes()
+
+
+def test_back_does_not_put_old_times_over_a_newer_schedule(site, tab):
+    tab.fill("[name=closes]", "2097-03-09T10:00")
+    tab.get_by_role("button", name="Save the schedule").click()
+    expect(tab.get_by_role("status")).to_have_text("The schedule is saved.")
+    [moved] = lines("schedule", site.folder, "--closes", "2097-03-09 11:00")
+    tab.go_back()
+    tab.get_by_label("Attempts").fill("2")
+    with tab.expect_navigation():
+        tab.get_by_role("button", name="Save the schedule").click()
+    assert lines("schedule", site.folder)[0]["closes"] == moved["closes"]

@@ -176,6 +176,9 @@ class Sittings:
             if last_save.get((column, text), 0) <= saves_before
         ]
 
+    def papers_with_uncounted(self) -> list[int]:
+        return [paper for (paper,) in self._db.execute("SELECT DISTINCT paper FROM uncounted")]
+
     def _acknowledged(self, paper: int) -> int:
         query = "SELECT coalesce(max(up_to), 0) FROM acknowledgements WHERE paper = ?"
         return int(self._db.execute(query, (paper,)).fetchone()[0])

@@ -93,7 +93,9 @@ def _step_for(label: str, question: Question) -> Step | None:
 
 def diagnosis(question: Question, parts: dict[str, PartMark]) -> tuple[list[str], Step | None]:
     """What went wrong, and the step of the search at which the work first leaves it."""
-    astray = next((part.first_error for part in parts.values() if part.first_error), "")
+    astray = next(
+        (part.first_error for part in parts.values() if part.first_error and not part.cause), ""
+    )
     step = _step_for(astray, question) if astray else None
     named = {mistake for part in parts.values() for mistake in part.mistakes}
     whys: dict[str, str] = {}
@@ -114,7 +116,11 @@ def diagnosis(question: Question, parts: dict[str, PartMark]) -> tuple[list[str]
             f"Your work first differs from the correct search at {astray}. "
             f"The step is in bold below: {sentence(step, shape, question.key.order)}"
         )
-    notes += [f"Your answer to {name} {part.cause}." for name, part in parts.items() if part.cause]
+    for name, part in parts.items():
+        if part.cause:
+            # What follows the colon is a remedy for whoever typed the table.
+            cause = part.cause.partition(": format the column")[0]
+            notes.append(f"Your answer to {name} {cause}.")
     notes += [part.remark for part in parts.values() if part.remark]
     return [minus(note) for note in notes], step
 

@@ -120,6 +120,11 @@ def collate(
         _note_gone(source, students, result)
     if silent := [student for student in withdrawn if student not in result.rows]:
         result.notices.append(f"The answers of {listed(silent, most=5)} are withdrawn.")
+    if back := [student for student in withdrawn if student in result.rows]:
+        result.notices.append(
+            f"New or edited answers count for {listed(back, most=5)}, whose earlier ones are "
+            "withdrawn."
+        )
     return result
 
 

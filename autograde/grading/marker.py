@@ -1,14 +1,15 @@
 """Marking a class from its store, under the corrections that are in force."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain
 
 from msgspec.structs import replace
 
+from autograde import remedies
 from autograde.errors import ExamError, quote
-from autograde.exam import records
+from autograde.exam import records, sittings
 from autograde.exam.records import Correction, Paper, Response, in_force
 from autograde.exam.store import Store
 from autograde.grading.attempts import Attempts
@@ -22,6 +23,12 @@ from autograde.grading.ticks import settle_none_with_ticks
 from autograde.question.model import Key, Posed
 from autograde.tables.roster import MAX_NAME_LENGTH
 from autograde.words import listed
+
+_REFUSALS = {
+    "closed": "after the paper closed",
+    "submitted": "after the paper was submitted",
+    "limit": "after the paper's limit of saves",
+}
 
 
 class Marker:
@@ -81,6 +88,8 @@ class Marker:
         self.findings: list[Finding] = []
         for entry in chain(self.stack.findings() if only is None else (), collation.findings):
             self._review(entry)
+        for entry in self._refused_answers(gone) if only is None else ():
+            self._review(entry)
         self._own = {paper.student: paper for paper in self.papers}
 
     @cached_property
@@ -116,6 +125,23 @@ class Marker:
                 awaiting.append(student)
         return awaiting
 
+    def _refused_answers(self, withdrawn: Container[str]) -> Iterator[Finding]:
+        """The last answer to each part that came when an online paper took no more."""
+        for number in self._store.sittings.papers_with_uncounted():
+            student, entries = (
+                self.papers[number - 1].student,
+                self._store.sittings.uncounted(number),
+            )
+            latest = {entry.column: entry for entry in entries if entry.why in _REFUSALS}
+            for column, entry in latest.items():
+                if student not in withdrawn and column not in self._overrides.get(student, ()):
+                    cause = (
+                        f"this reached the server {_REFUSALS[entry.why]}, so it does not count. "
+                        f"Their device says that it was entered at {entry.time}. To give marks "
+                        f"for it, use {remedies.OVERRIDE}"
+                    )
+                    yield Finding(sittings.SOURCE, "", student, column, entry.text, cause)
+
     def _review(self, entry: Finding) -> None:
         if not self._settled or entry.fingerprint not in self._settled:
             self.findings.append(entry)
@@ -148,10 +174,14 @@ class Marker:
         main = rows[-1].paper if rows else self._own[student].number
         assert main is not None
         by_paper = {paper: self.keys(paper) for paper in {main, *papers.values()}}
-        if len(by_paper) > 1 and not any(row.is_drawn for row in rows):
-            codes = listed([self.papers[paper - 1].code for paper in sorted(by_paper)])
+        # A file's last row counts, since a wrong code in it may have been mended.
+        by_source = {row.source: row.paper or main for row in rows if any(row.cells.values())}
+        sat = {*by_paper, *by_source.values()}
+        if len(sat) > 1 and not any(row.is_drawn for row in rows):
+            codes = listed([self.papers[paper - 1].code for paper in sorted(sat)])
             cause = (
-                f"this student's answers are marked on different papers, {codes}: check the codes"
+                f"this student's answers are marked on different papers, {codes}, and a question "
+                "counts on only one: check the codes"
             )
             self._review(finding(rows[-1], "", "", cause))
         typed: dict[str, dict[str, str]] = {}

@@ -27,6 +27,12 @@ def loose(text: str) -> str:
     return (text.lstrip("0") or "0") if text.isdigit() else text
 
 
+def name_words(name: str) -> tuple[str, ...]:
+    """A name's words in any case and order, so that `Last, First` is `First Last`."""
+    plain = unicodedata.normalize("NFKC", name).casefold()
+    return tuple(sorted(re.findall(r"[^\s,.]+", plain)))
+
+
 def _rounds_to(typed: str, student: str) -> bool:
     """Whether a spreadsheet could have shown the id `student` as `typed`, such as 1.23457E+10."""
     match = _ROUNDED.fullmatch(typed)
@@ -44,6 +50,7 @@ class Directory:
         self.by_code = {paper.code: paper for paper in papers}
         self.has_roster = any(not paper.is_open for paper in papers)
         self.by_name = {paper.name.casefold(): paper for paper in papers if paper.name}
+        self._by_words = {name_words(paper.name): paper for paper in papers if paper.name}
         # For each kind of identifier, the papers under each loose spelling. "" is the id itself.
         self._kinds: dict[str, dict[str, list[tuple[str, Paper]]]] = {}
         for paper in papers:
@@ -51,6 +58,12 @@ class Directory:
                 if text != paper.student or not kind:
                     spellings = self._kinds.setdefault(kind, {})
                     spellings.setdefault(loose(text), []).append((text, paper))
+
+    def named(self, name: str) -> Paper | None:
+        """A paper with this name on it, in any order and with or without further initials."""
+        words = name_words(name)
+        in_full = tuple(word for word in words if len(word) > 1)
+        return self._by_words.get(words) or self._by_words.get(in_full)
 
     def kinds_for(self, ids: Sequence[str]) -> list[str]:
         """The kinds of identifier, those that match more of `ids` first."""
@@ -130,11 +143,12 @@ class Matcher:
 
     def _check_name(self, row: AnswerRow, student: str, paper: Paper) -> None:
         """A name never identifies a student, but it can show that the id is wrong."""
-        name = row.name.casefold()
         if paper.is_open and len(self._names.get(row.ids, ())) > 1:
             raise _InDoubt(f"rows with different names have the id {student}: give each their own")
-        other = self._directory.by_name.get(name)
-        if other and not paper.is_open and name != paper.name.casefold():
+        other = self._directory.named(row.name)
+        # A spare paper's own number stands for nobody, but any other id on it may be a guest's.
+        is_guest = paper.is_open and student != paper.student
+        if other and not is_guest and name_words(other.name) != name_words(paper.name):
             raise _InDoubt(
                 f"the row is for {student} but has the name of {other.student}: correct one"
             )

@@ -20,6 +20,7 @@ from autograde.grading.marks import PartMark
 from autograde.question import day_numbers
 from autograde.question.answers import Amount, Answer, Unreadable, read_answer
 from autograde.question.model import ChoiceField, Figure, Item, Key, Posed
+from autograde.question.second_readings import second_reading
 from autograde.tree.numbers import Number, simplest
 
 GATE_PENALTY = Fraction(1, 3)
@@ -129,9 +130,9 @@ def _mark_parts(posed: Posed, key: Key, typed: Mapping[str, str]) -> dict[str, P
         for part, cause in causes.items():
             marks[part].cause = cause
     for part in wrong:
-        if day_numbers.is_day_number(typed[part], posed):
-            marks[part].cause = day_numbers.CAUSE
-            if marks[part].status == "wrong":
+        if cause := second_reading(typed[part], items[part], posed):
+            marks[part].cause = cause
+            if cause == day_numbers.CAUSE and marks[part].status == "wrong":
                 marks[part].status = "unreadable"
     return marks
 

@@ -115,7 +115,9 @@ def read_edges(text: str, figure: Figure) -> frozenset[int]:
     pairs = [re.sub(r"^([nl]\d+) ([nl]\d+)$", joined, group) for group in groups]
     if pairs != groups:
         if len(pairs) == 1 or not all("-" in pair for pair in pairs):
-            raise CannotRead("could name an edge by both its ends, or two edges: write N2-L4")
+            raise CannotRead(
+                "could name an edge by both its ends, or two edges: join an edge's ends with a dash"
+            )
         text = " ".join(pairs)
     text = re.sub("[()]", " ", text)
     edges = set()

@@ -1,5 +1,6 @@
 """Reading a table of answers, with one row for each student or one for each answer."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,13 +12,16 @@ from autograde.tables import people, vocabulary
 from autograde.tables.model import MAX_COLUMNS, Row, Table, header_key
 from autograde.tables.reading import column_named, read_table, unguarded
 from autograde.tables.reports import Attempt, Finder, advice_for, is_attempt, read_report
-from autograde.tables.time_columns import TimeColumns
+from autograde.tables.time_columns import TimeColumns, holds_times
 from autograde.tables.vocabulary import column_headed, is_among
 from autograde.words import listed
 
 _WHOSE = (*people.ID_HEADERS, *vocabulary.PAPERS)
 _KNOWN = (*_WHOSE, *vocabulary.PARTS, *vocabulary.ANSWERS)
 _ROLES = ("student", "paper", "timestamp", "question", "part", "answer")
+_FORM_EXTRAS = {"score", "feedback", "points"}
+_NO_ANSWERS = {"section", "group", "groups", "room", "seat", "marker", "total", "attempt", "phone"}
+_LIKE_AN_ANSWER = re.compile(r"(?=.{1,60}$)([^@]*\d[^@]*|none|x|left|middle|right|[a-h])", re.I)
 
 
 class AnswerRow(NamedTuple):
@@ -149,7 +153,9 @@ def read_answers(
                     continue
         rows.append(entry)
     rows = [row for row in rows if any(row.cells.values())]
-    return AnswerTable(rows, table.notices, table.doubts + _doubts(table, names, used))
+    lacks_a_part = not is_long and len(parts) < len(columns)
+    doubts = _doubts(table, names, used, lacks_a_part=lacks_a_part)
+    return AnswerTable(rows, table.notices, table.doubts + doubts)
 
 
 def _refuse_marks(table: Table, names: _Names) -> None:
@@ -207,19 +213,31 @@ def _columns(
     return roles, parts
 
 
-def _doubts(table: Table, names: _Names, used: set[int]) -> list[str]:
+def _doubts(table: Table, names: _Names, used: set[int], *, lacks_a_part: bool) -> list[str]:
+    """The columns that were not read, but whose header or cells are like those of answers."""
     questions = {header_key(column.partition(".")[0]) for column in names.columns}
     parts = {header_key(column.partition(".")[2]) for column in names.columns}
     doubts = []
     for position, title in enumerate(table.header):
         words = header_key(title).split()
-        is_near = words and (words[0] in questions or words[-1] in parts or words[0][1:].isdigit())
-        is_form_extra = {"score", "feedback", "points"} & set(words)
-        if position in used or is_form_extra or not is_near:
+        if position in used or _FORM_EXTRAS & set(words):
             continue
-        if any(row.cells[position] for row in table.rows):
+        is_near = words and (words[0] in questions or words[-1] in parts or words[0][1:].isdigit())
+        cells = [cell for row in table.rows if (cell := row.cells[position])]
+        is_unknown = not (
+            is_among(title, _KNOWN) or _NO_ANSWERS & set(words) or holds_times(table, position)
+        )
+        if cells and (is_near or (lacks_a_part and is_unknown and _are_like_answers(cells))):
+            column = f"the column {quote(title)}" if title else f"column {position + 1}"
             doubts.append(
-                f"the column {quote(title)} matches no part of the exam, so it is not marked. "
+                f"{column} matches no part of the exam, so it is not marked. "
                 f"{suggest(title, names.columns[:60])} Rename it, or {remedies.USE_MAP}"
             )
     return doubts
+
+
+def _are_like_answers(cells: Sequence[str]) -> bool:
+    """Whether most are short and have a number in them, and they do not just number the rows."""
+    is_numbering = len(cells) > 2 and list(cells) == [str(n + 1) for n in range(len(cells))]
+    like = sum(bool(_LIKE_AN_ANSWER.fullmatch(cell)) for cell in cells)
+    return 2 * like >= len(cells) and not is_numbering

@@ -23,13 +23,18 @@ class _Candidate(NamedTuple):
     header_index: int
 
 
+def _is_rival(score: int, best: int) -> bool:
+    """Whether a sheet is as good as the best, or has both an id and answers."""
+    return score == best > 0 or score > model.MAX_COLUMNS + 1
+
+
 def best_sheet(
     name: str,
     sheets: Sequence[Sheet],
     score: HeaderScore,
     whole: Callable[[int], list[Row]] | None = None,
 ) -> Table:
-    """The sheet with the most known headers. Another with as many becomes a doubt.
+    """The sheet with the most known headers. Another that may matter becomes a doubt.
 
     `whole` reads the sheet at a position, where its `rows` can be gone through only once.
     """
@@ -45,7 +50,7 @@ def best_sheet(
         f"'{sheets[other.position].title}', which looks like it, was not: "
         "save that one as a file of its own"
         for other in candidates
-        if other is not chosen and other.has_rows and other.score == chosen.score > 0
+        if other is not chosen and other.has_rows and _is_rival(other.score, chosen.score)
     ]
     rows = whole(chosen.position) if whole else list(sheets[chosen.position].rows)
     _check_length(rows, name)

@@ -14,6 +14,7 @@ _LONGEST_TIME = 100
 _DATE = re.compile(
     r"(?<![\d./-])(\d{4}([./-])\d\d?\2\d\d?|\d\d?([./-])\d\d?\3(\d{4}|\d\d))(?![\d./])"
     r"|\d\d?\W{1,2}(de )?[^\W\d]{3,}\W{1,2}(de )?20\d\d|[^\W\d]{3,}\W{1,2}\d\d?\W{1,2}20\d\d"
+    r"|20\d\d[年년] ?\d\d?[月월]"
 )
 _CLOCK = re.compile(r"(?<![\w:])[012]?\d[:h][0-5]\d(?!\d)")
 # A spreadsheet's day number with a time of day, or Unix time.

@@ -28,7 +28,8 @@ def _field(name: str) -> str:
 def _outcome(done: Corrected) -> Outcome:
     affected = counted(done.students, "student")
     return Outcome(
-        f"{done.change}. It is correction {done.number}: {affected} affected.", done.notices
+        f"Done: {done.change}. It is correction {done.number}, with {affected} affected.",
+        done.notices,
     )
 
 

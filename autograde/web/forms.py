@@ -68,7 +68,7 @@ def page_text(message: str) -> str:
 def _sentence(message: str) -> str:
     """The same, with a capital, unless it starts with a name such as q1.value or answers.csv."""
     text = page_text(message)
-    return text[0].upper() + text[1:] if re.match(r"[a-z]+[ ,:]", text) else text
+    return text[0].upper() + text[1:] if re.match(r"[a-z]+[,:]? [^(]", text) else text
 
 
 def _page_for(default: str) -> str:

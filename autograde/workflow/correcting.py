@@ -300,7 +300,7 @@ class Corrections:
                 return replace(_described(history[-1], store, False), notices=[notice])
             keys = _rework(store, entry) if isinstance(entry.change, records.TieRule) else []
             marks = _differences(before, Marker(store, history=[*history, entry]), entry.change)
-            text = describe(entry.change, store)
+            text, notices = describe(entry.change, store), _overrides_in_the_way(entry, history)
         if not self._dry_run:
             with store.transaction():
                 if _extent(store) != extent:
@@ -308,7 +308,26 @@ class Corrections:
                 store.end_drafts(keep=True)
                 store.add_correction(entry, marks)
                 store.receipts.add("correction stored", str(entry.number))
-        return Corrected(entry.number, entry.made, text, reason, False, marks, keys)
+        return Corrected(entry.number, entry.made, text, reason, False, marks, keys, notices)
+
+
+def _overrides_in_the_way(entry: Correction, history: list[Correction]) -> list[str]:
+    """A notice if the new correction bears on marks that are overridden, and so do not move."""
+    change = entry.change
+    if isinstance(change, records.Accept):
+        prefixes: tuple[str, ...] = (f"{change.column.partition('.')[0]}.",)
+    elif isinstance(change, records.TieRule):
+        prefixes = tuple(f"{question}." for question in change.questions)
+    else:
+        return []
+    overridden = [
+        f"{c.change.column} of {c.change.student}"
+        for c in in_force(history)
+        if isinstance(c.change, records.Override) and c.change.column.startswith(prefixes)
+    ]
+    if not overridden:
+        return []
+    return [f"these marks are overridden, and stay as they are: {listed(overridden, most=5)}."]
 
 
 def _unfinished_undo(store: Store, history: list[Correction]) -> records.Undo | None:
@@ -413,7 +432,8 @@ def _differences(before: Marker, after: Marker, change: Change) -> list[MarkChan
 def describe(change: Change, store: Store) -> str:
     match change:
         case records.Override(student, column, share, _):
-            return f"Override {column} for {student} to {mark_text(100 * Fraction(share))}% of it"
+            per_cent = mark_text(100 * Fraction(share))
+            return f"Override {column} for {student} to {per_cent}% of its points"
         case records.Withdraw(student, _, source):
             return (
                 f"Withdraw the answers {f'in {Path(source).name}' if source else f'of {student}'}"

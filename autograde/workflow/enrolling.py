@@ -3,14 +3,12 @@
 Two papers for one student do as much harm as none: the answers are marked against the wrong trees.
 """
 
-import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from autograde.errors import quote
 from autograde.exam.records import Paper
-from autograde.grading.matching import loose
+from autograde.grading.matching import loose, name_words
 from autograde.tables.model import header_key
 from autograde.tables.roster import Student
 from autograde.words import counted, listed
@@ -60,7 +58,8 @@ def _each_once(students: Sequence[Student]) -> tuple[list[Student], list[str]]:
         repeats = (
             other
             for other in alike
-            if other.id == student.id or (is_named and _words(other.name) == _words(student.name))
+            if other.id == student.id
+            or (is_named and name_words(other.name) == name_words(student.name))
         )
         if first := next(repeats, None):
             notices.append(
@@ -88,7 +87,7 @@ class _Enrolled:
             for column, spelling in _spellings(paper.student, paper.identifiers):
                 self._by_spelling[spelling].append((column, paper))
             if paper.name:
-                self._by_name[_words(paper.name)].append(paper)
+                self._by_name[name_words(paper.name)].append(paper)
         # A value that several students have in one column, such as `n/a`, identifies nobody.
         self._shared = _repeated([p.identifiers for p in papers])
         self._shared |= _repeated([student.identifiers for student in students])
@@ -112,7 +111,7 @@ class _Enrolled:
         return list(found.values())
 
     def namesakes_of(self, student: Student) -> list[Paper]:
-        return self._by_name.get(_words(student.name), [])
+        return self._by_name.get(name_words(student.name), [])
 
 
 def _spellings(student_id: str, identifiers: dict[str, str]) -> Iterator[tuple[str, str]]:
@@ -153,15 +152,9 @@ def _doubt(student: Student, own: list[Paper], namesakes: list[Paper]) -> str:
     return ""
 
 
-def _words(name: str) -> tuple[str, ...]:
-    """A name's words in any case and order, so that `Last, First` is `First Last`."""
-    plain = unicodedata.normalize("NFKC", name).casefold()
-    return tuple(sorted(re.findall(r"[^\s,.]+", plain)))
-
-
 def _may_be_one_name(one: str, other: str) -> bool:
     """Whether either is missing, or only leaves out some words of the other."""
-    shorter, longer = sorted((set(_words(one)), set(_words(other))), key=len)
+    shorter, longer = sorted((set(name_words(one)), set(name_words(other))), key=len)
     return shorter <= longer
 
 
@@ -188,7 +181,7 @@ def _twin_warnings(students: Sequence[Student], late: Sequence[Student]) -> list
     groups: dict[object, list[str]] = defaultdict(list)
     for student in students:
         for header, text in student.identifiers.items() if student.name else ():
-            groups[_words(student.name), header, loose(text)].append(student.id)
+            groups[name_words(student.name), header, loose(text)].append(student.id)
     twins = dict.fromkeys(tuple(ids) for ids in groups.values() if len(ids) > 1)
     return [
         f"{listed(ids, most=_MOST_NAMED)} each have a paper, but share a name and another id. "

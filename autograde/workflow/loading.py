@@ -1,5 +1,7 @@
 """Reading files of answers into rows for the store, and noticing a file that is a slip."""
 
+import csv
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -22,6 +24,9 @@ from autograde.words import counted, listed
 
 # Fewer rows than this may all be right to the letter without being a copy of the key.
 _ROWS_OF_A_KEY = 5
+# Fewer answers than this may equal their own marks by chance.
+_CELLS_OF_MARKS = 6
+_MARK = re.compile(r"-?[\d.]+")
 # An edit seldom empties this many cells.
 _MANY_CLEARED = 10
 
@@ -114,7 +119,7 @@ class Loader:
         store = self._store
         file = given
         if not isinstance(file, AnswerFile):
-            file = AnswerFile(Path(file), source_of(Path(file), store))
+            file = AnswerFile(Path(file), source_of(Path(file), store), is_presumed=True)
         path, source = file.path, file.source
         table = read_answers(
             path,
@@ -136,13 +141,18 @@ class Loader:
             self.notices.append(f"{path} has no answers in it.")
         if self._is_the_key(path, rows):
             self._doubts.append(
-                f"{path} is the key, and storing it gives it as everyone's answers. Before you "
-                f"grade real ones, set it aside with {remedies.WITHDRAW_FILE}."
+                f"{path} is the key, and storing it gives it as everyone's answers, in place of "
+                f"any real ones. To have those count, set it aside with {remedies.WITHDRAW_FILE}."
+            )
+        if source not in store.latest_digests() and self._is_the_marks(rows):
+            raise TableError(
+                f"{path} holds marks, not answers: its cells are those of grades.csv. Give the "
+                "filled-in answers.csv."
             )
         if file.is_presumed and (doubt := _why_another_file(self._last_version(source), rows)):
             self._doubts.append(
-                f"{path} would be taken for a new version of the earlier file of that name, but "
-                f"{doubt}. If it is another marker's file, store it as a separate one."
+                f"{path} is taken for a new version of the earlier file of that name, but "
+                f"{doubt}. If it is another marker's file, {remedies.KEEP_APART}."
             )
         rows += [Response(source, 0, "", None, None, {}, doubt) for doubt in table.doubts]
         return LoadedFile(source, rows, _digest(rows))
@@ -180,6 +190,18 @@ class Loader:
                 f"take its parts out with {remedies.DROP}."
             )
 
+    def _is_the_marks(self, rows: Sequence[Response]) -> bool:
+        """Whether every cell is the mark that grades.csv has there, whatever the other headers."""
+        given = {(row.student, c): text for row in rows for c, text in row.cells.items() if text}
+        path = self._store.path.with_name("grades.csv")
+        if len(given) < _CELLS_OF_MARKS or len(set(given.values())) < 2 or not path.is_file():
+            return False
+        if not all(_MARK.fullmatch(text) for text in given.values()):
+            return False
+        with path.open(encoding="utf-8", errors="replace", newline="") as file:
+            marks = {row.get("student"): row for row in csv.DictReader(file)}
+        return all(marks.get(who, {}).get(column) == text for (who, column), text in given.items())
+
     def _is_the_key(self, path: Path, rows: Sequence[Response]) -> bool:
         if not rows or (len(rows) < _ROWS_OF_A_KEY and "key" not in path.stem.lower()):
             return False
@@ -198,7 +220,7 @@ class Loader:
 
     def _last_version(self, source: str) -> list[Response]:
         rows: list[Response] = []
-        for name, loaded in self._store.loads():
+        for name, loaded in self._store.loads() if source in self._store.latest_digests() else ():
             if name == source:
                 rows = loaded
         return rows
@@ -212,10 +234,10 @@ def _why_another_file(earlier: Sequence[Response], rows: Sequence[Response]) -> 
     held = Counter(column for _, column in before)
     is_most_of_a_column = any(n > 1 and 2 * n >= held[column] for column, n in cleared.items())
     if is_most_of_a_column or cleared.total() >= _MANY_CLEARED:
-        return f"its empty cells would clear {counted(cleared.total(), 'stored answer')}"
+        return f"its empty cells clear {counted(cleared.total(), 'stored answer')}"
     is_any_row_kept = not _contents(earlier).isdisjoint(_contents(rows))
     if before and after and before.isdisjoint(after) and not is_any_row_kept:
-        return "the two have nothing in common, and its empty cells would clear stored answers"
+        return "the two have nothing in common"
     return ""
 
 

@@ -13,11 +13,17 @@ from autograde.words import listed
 def schedule_warnings(store: Store, old: Schedule, new: Schedule) -> list[str]:
     seen_key = [p.student for p in store.papers() if store.sittings.progress(p.number).has_seen_key]
     return [
+        *_closed_already(old, new),
         *_fixed_extensions(old, new),
         *_early_solutions(store, new, seen_key),
         *_marks_seen(old, new),
         *_shut_out(old, new, seen_key),
     ]
+
+
+def _closed_already(old: Schedule, new: Schedule) -> Iterator[str]:
+    if new.closes and new.closes != old.closes and new.closes <= now():
+        yield f"The closing time, {local_time(new.closes)}, has passed, so the exam is closed."
 
 
 def _minutes(start: str, end: str) -> str:

@@ -59,7 +59,7 @@ function report(status, reply) {
   [$("status").textContent, $("status").className] = STATES[status];
   if (status === "offline") {
     const advice = secondsLeft() > 0 ? "Keep working: they are sent as soon as it is back." : "Time is up, so tell your instructor.";
-    say("problem", `The server has not answered. Your answers are kept in this browser. ${advice}`);
+    say("problem", `The server cannot be reached, so your paper is not submitted. Your answers are kept in this browser. ${advice}`);
   } else if (reply) {
     say("problem", "");
   }
