@@ -8,7 +8,7 @@ from itertools import product
 
 import oracle
 import pytest
-from conftest import given, key_of, marked, refusal, run, variants
+from conftest import given, key_of, marked, run, variants
 
 from autograde.blueprint.reading import read_blueprint
 from autograde.generate.stream import Lot
@@ -287,10 +287,8 @@ def test_a_single_choice_lists_only_one_of_several_best_moves():
     assert marked(question, "move", "3").status == "wrong"
 
 
-def test_a_single_choice_among_moves_that_are_all_best_is_refused(tmp_path):
-    (tmp_path / "exam.toml").write_text(given("[[3,5],[3,7]]", "move = 1", "gate"))
-    message = refusal("build", tmp_path / "exam.toml", "--papers", 1, "--out", tmp_path / "out")
-    assert "every move is best" in message
+def test_a_single_choice_among_moves_that_are_all_best_is_warned_of(exam):
+    assert "every option is right" in exam(given("[[3,5],[3,7]]", "move = 1", "gate")).built.stderr
 
 
 @pytest.mark.parametrize("part", ["move", "strategy"])
@@ -307,7 +305,8 @@ def test_just_one_option_of_a_single_choice_is_true_where_moves_tie(algorithm, p
         assert len(keyed) == 1
         assert keyed == [option for option in options if option in true], question.tree
         tied += len(best) > 1
-    assert tied
+    # A move that was left out of the options would point to the key.
+    assert bool(tied) == (part == "strategy")
 
 
 @pytest.mark.parametrize(

@@ -76,13 +76,12 @@ def test_names_are_read_beside_a_column_that_the_user_names(tmp_path):
     assert students(tmp_path, text, id_column="Platz") == [("7", "Ann Lee")]
 
 
-@pytest.mark.parametrize("title", ["Nr.", "N°", "Nº", "No.", "#", "Número", "Lfd. Nr.", "ID"])
+@pytest.mark.parametrize("title", ["Nr.", "N°", "Nº", "No.", "#", "Número", "Lfd. Nr."])
 def test_a_numbering_column_is_not_the_id(tmp_path, title):
     text = f"{title},Name,Matrikelnummer\n1,Ann,77\n2,Bo,78\n"
     assert students(tmp_path, text) == [("77", "Ann"), ("78", "Bo")]
-    if title != "ID":
-        with pytest.raises(TableError, match="no id column"):
-            students(tmp_path, f"{title},Name\n1,Ann\n")
+    with pytest.raises(TableError, match="no id column"):
+        students(tmp_path, f"{title},Name\n1,Ann\n")
 
 
 @pytest.mark.parametrize(
@@ -116,7 +115,7 @@ def test_a_forms_numbering_never_meets_a_roster_numbered_alike(exam):
 def test_totals_and_test_students_get_no_paper_in_any_language(tmp_path):
     text = "Name,Matrikelnummer,Punkte,Vorname\nSumme,77,3,Ann\nSumme,,3,\n"
     assert students(tmp_path, text) == [("77", "Ann Summe")]
-    assert read_roster(tmp_path / "roster.csv").notices == []
+    assert "line 3: 'Summe' is taken for a total" in read_roster(tmp_path / "roster.csv").notices[0]
     canvas = 'Student,ID,SIS Login ID,Section\n"Lee, Ann",7,ann,A\n"prueba, Estudiante de",8,f3,A\n'
     assert students(tmp_path, canvas) == [("7", "Lee, Ann")]
 

@@ -7,6 +7,7 @@ from conftest import AIMA, given, marked, refusal, run, variants
 from openpyxl import Workbook
 from test_web import Site, hours
 
+from autograde.tables.roster import read_roster
 from autograde.web.desk import Desk
 
 QUIZ = given("[[3,5],[2,9]]", "value = 1, move = 1, pruned = 4")
@@ -118,3 +119,62 @@ def test_an_edit_that_brings_a_withdrawn_student_back_says_so(made):
     run("correct", "withdraw", made.folder, "a")
     told = run("grade", made.folder, made.file(HEAD + "a,3,2,\n", "one.csv")).stderr
     assert "answers count for a" in told
+
+
+def test_a_version_with_no_time_does_not_beat_a_later_version_of_its_file(made):
+    timed = "student,timestamp,q.value\na,2026-03-02 {}\n".format
+    files = (timed("11:00,8"), "student,q.value\na,9\n", timed("10:00,3"))
+    assert [made.scores(made.file(text, "one.csv"))["a"] for text in files] == [0, 0, 1]
+
+
+def test_an_empty_time_column_does_not_hide_the_real_one(made):
+    rows = "a,,2026-03-02 11:00,3\na,,2026-03-02 10:00,9\n"
+    assert made.scores(made.file(f"student,Enviado,time,q.value\n{rows}")) == {"a": 1}
+
+
+def test_tables_with_title_rows_or_empty_totals_load(made):
+    titled = made.file("Code,ABC123\nEmail,x@example.edu\nwho,q.value,q.move\na,3,1\n")
+    assert made.scores(titled, "--map", "who=student") == {"a": 2}
+    assert made.scores(made.file("student,score,max,q.value\nb,,,3\n"))["b"] == 1
+
+
+@pytest.mark.parametrize(
+    ("table", "students"),
+    [
+        ("id,name,student number\n1,A,501\n2,B,502", [("1", "A"), ("2", "B")]),
+        ("email,name,RA\na@x,A,no\nb@x,B,no", [("a@x", "A"), ("b@x", "B")]),
+        ("ID,Enrolled,Seen,Email,Name\n501,2026-01-02,2026-01-03,a@x,A", [("501", "A")]),
+        ("id,name,first name\n1,Given Surname,Nickname", [("1", "Given Surname")]),
+        ("Studenten-Nr.,Vorname,Name\n7,Eins,Zwei", [("7", "Eins Zwei")]),
+    ],
+)
+def test_a_roster_goes_by_the_column_that_holds_its_ids(made, table, students):
+    assert [(s.id, s.name) for s in read_roster(made.file(table)).students] == students
+
+
+def test_rows_that_a_roster_leaves_out_are_named(made):
+    total = made.file("Nachname,Matrikelnummer\nSumme,123\nZwei,124")
+    assert "'Summe' is taken for a total" in read_roster(total).notices[0]
+    row = "<tr><td>{}</td><td>{}</td></tr>".format
+    tables = f"<table>{row('id', 'name')}{row(1, 'A')}</table><table>{row(2, 'B')}</table>"
+    assert "was not" in read_roster(made.file(tables, "roster.html")).notices[0]
+
+
+def test_a_student_is_known_by_their_address_under_any_header_and_claimed_once(exam):
+    made = exam(QUIZ, "id,name,email\n1,First Alpha,a@x\n")
+    for table, said in (
+        ("Matrikelnummer,name,E-Mail-Adresse\n101,First Alpha,a@x", "101 as 1"),
+        ("id,name\n01,First\n001,Alpha", "could each be 1"),
+    ):
+        added = run("add", made.folder, "--roster", made.file(table))
+        assert "Added 0" in added.stdout and said in added.stderr
+
+
+def test_a_digit_after_a_latex_fraction_does_not_join_its_denominator():
+    [question] = variants('kind = "minimax"\ntree = "[1/23,0]"\nask = { value = 1 }', 1)
+    assert marked(question, "value", r"\frac{1}{2}3").status == "unreadable"
+
+
+def test_a_tree_over_several_lines_that_lacks_a_comma_is_one_error():
+    result = run("solve", "-", stdin="[[3,5],\n[2,9]\n[4,4]]\n", status=1)
+    assert result.stdout == "" and result.stderr.count("Error") == 1

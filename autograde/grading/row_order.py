@@ -112,8 +112,11 @@ def _gives_way(entry: Entry, winning: Entry, orders: Orders) -> bool:
     if load != winning_load:
         # The same submission in another file, or in the same file again, has been mended.
         is_mended = row.submitted == winner.submitted
-        if is_mended or not (row.submitted and winner.submitted):
+        if is_mended:
             return True
+        if not (row.submitted and winner.submitted):
+            # An older version of a file has no claim against a newer one.
+            return row.source != winner.source or load < winning_load
     elif row.line == winner.line:
         return True
     return is_known_earlier(row, winner, orders)

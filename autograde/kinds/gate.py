@@ -140,16 +140,16 @@ def _later_best_moves(solution: Solution) -> tuple[int, ...]:
 
 
 def _moves(spec: Spec, solution: Solution, left_out: tuple[int, ...]) -> list[Claim]:
-    """An option for each move but those `left_out`, or none if that leaves no wrong one."""
-    moves = [move for move in range(1, len(solution.move_values) + 1) if move not in left_out]
-    if len(moves) > 1 or not left_out:
-        return [Claim("move", str(move)) for move in moves]
-    if spec.is_given:
-        raise RequestError(
-            "every move is best on this tree, so no option would be wrong. "
-            "Change the tree, or ask for another part."
-        )
-    return []
+    """An option for each move but those `left_out`.
+
+    A generated tree with a tie gives none, since the missing move would point to the key.
+    """
+    if left_out and not spec.is_given:
+        return []
+    every = range(1, len(solution.move_values) + 1)
+    moves = [move for move in every if move not in left_out]
+    # If every move is best, no option can be wrong, and each earns the mark.
+    return [Claim("move", str(move)) for move in (moves if len(moves) > 1 else every)]
 
 
 def _choose(spec: Spec, part: str, solution: Solution, lot: Lot) -> list[Claim]:

@@ -101,7 +101,8 @@ def _bracketed_fraction(command: re.Match[str]) -> str:
 def _plain_fraction(command: re.Match[str]) -> str:
     """A fraction of whole numbers. After a digit it is set apart, as in a mixed number."""
     top, bottom = _arguments(command)
-    if not (top.removeprefix("-").isdecimal() and bottom.isdecimal()):
+    precedes_digit = command.string[command.end() :][:1].isdecimal()
+    if precedes_digit or not (top.removeprefix("-").isdecimal() and bottom.isdecimal()):
         return _bracketed_fraction(command)
     follows_digit = command.string[: command.start()][-1:].isdecimal()
     return f" {top}/{bottom}" if follows_digit else f"{top}/{bottom}"

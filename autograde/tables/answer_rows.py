@@ -79,6 +79,7 @@ def read_answers(
     if id_column:
         mapping[id_column] = "student"
     mapped = set(map(header_key, mapping))
+    whose = {header_key(t) for t, role in mapping.items() if role.lower() in ("student", "paper")}
 
     def score(row: Sequence[str]) -> int:
         if find_code and is_attempt(row, find_code):
@@ -88,7 +89,7 @@ def read_answers(
             for title in row
         )
         # Answers such as `L1; L2; L3` look like headers too, but none says whose row it is.
-        says_whose = any(is_among(title, _WHOSE) or title == id_column for title in row)
+        says_whose = any(is_among(title, _WHOSE) or header_key(title) in whose for title in row)
         return known + MAX_COLUMNS if says_whose else known
 
     table = read_table(path, score, encoding)
@@ -113,7 +114,7 @@ def read_answers(
             f"{remedies.MAP_AS_IN} 'Root value?={columns[0]}'."
         )
     used = {*roles.values(), *parts, *ids}
-    name_columns = people.NameColumns(table.header, used)
+    name_columns = people.NameColumns(table, used)
     times = TimeColumns(table, used, roles.get("timestamp"))
 
     def text(row: Row, role: str) -> str:
@@ -163,7 +164,8 @@ def _refuse_marks(table: Table, names: _Names) -> None:
     keys = [header_key(title) for title in table.header]
     first_part = next((n for n, title in enumerate(table.header) if names.get(title)), len(keys))
     totals = set(keys if "mistakes" in keys else keys[:first_part])
-    if {"score", "max"} <= totals or {"score", "mistakes"} <= totals:
+    is_headed_so = {"score", "max"} <= totals or {"score", "mistakes"} <= totals
+    if is_headed_so and any(row.cells[keys.index("score")] for row in table.rows):
         raise TableError(
             f"{table.name} holds marks, not answers: it has the columns of grades.csv. "
             "Give the filled-in answers.csv."

@@ -38,7 +38,7 @@ def read_html(text: str, name: str, score: HeaderScore) -> Table:
             f"{name} is a web page or XML file with no HTML table in it. "
             "Open it, and save the table as xlsx or CSV."
         )
-    table = best_sheet(name, page.sheets, score)
+    table = best_sheet(name, page.sheets, score, may_run_on=True)
     if is_cut_short:
         table.doubts.append("the file ends inside its table, so rows may be lost: save it again")
     return table

@@ -49,7 +49,10 @@ def id_columns_of(table: Table) -> list[int]:
     columns = id_columns(table.header)
     if len(columns) < 2 and not _is_form(table):
         return columns
-    return [n for n in columns if not (_numbers_rows(table, n) or _holds_names(table, n))]
+    if _is_form(table):
+        columns = [n for n in columns if n > 0]
+    columns = [n for n in columns if not _holds_names(table, n)]
+    return [n for n in columns if not _lacks_numbers(table, n)] or columns
 
 
 def _filled(table: Table, column: int) -> list[str]:
@@ -60,20 +63,22 @@ def _is_form(table: Table) -> bool:
     """Microsoft Forms in any language starts with a number, two times and an email address."""
     if len(table.header) < 5 or not (holds_times(table, 1) and holds_times(table, 2)):
         return False
-    emails = _filled(table, 3)
+    numbers, emails = _filled(table, 0), _filled(table, 3)
+    # Some responses may have been deleted.
+    highest = 2 * len(table.rows) + 20
+    is_counting = all(re.fullmatch("[0-9]{1,7}", n) and int(n) <= highest for n in numbers)
+    if not (is_counting and is_among(table.header[0], vocabulary.PLAIN_ID)):
+        return False
     return bool(emails) and all(
         "@" in cell or is_among(cell, vocabulary.ANONYMOUS) for cell in emails
     )
 
 
-def _numbers_rows(table: Table, column: int) -> bool:
-    if not is_among(table.header[column], vocabulary.PLAIN_ID):
-        return False
-    if column == 0 and _is_form(table):
-        return True
+def _lacks_numbers(table: Table, column: int) -> bool:
+    """Whether a header such as `RA`, which may be a student number's, heads only words."""
     cells = _filled(table, column)
-    counts_up = bool(cells) and set(cells) == {str(number + 1) for number in range(len(cells))}
-    return counts_up and _has_student_numbers(table)
+    is_wordy = bool(cells) and all(map(str.isalpha, cells)) and len(set(cells)) < len(cells)
+    return is_wordy and is_among(table.header[column], vocabulary.STUDENT_NUMBERS)
 
 
 def _has_student_numbers(table: Table) -> bool:
@@ -105,23 +110,36 @@ def clean_id(text: str, header: Sequence[str]) -> str:
 class NameColumns:
     """Where a table has its students' names, whole or in pieces."""
 
-    def __init__(self, header: Sequence[str], taken: Collection[int]) -> None:
+    def __init__(self, table: Table, taken: Collection[int]) -> None:
         """The columns in `taken` hold something else, whatever their headers say."""
-        free = ["" if n in taken else title for n, title in enumerate(header)]
+        free = ["" if n in taken else title for n, title in enumerate(table.header)]
         self._plain = column_headed(free, vocabulary.PLAIN_NAMES)
         self._whole = column_headed(free, (*vocabulary.FULL_NAMES, *vocabulary.STUDENT))
         self._first = column_headed(free, FIRST_NAMES)
         self._prefix = column_headed(free, vocabulary.NAME_PREFIXES)
         self._last = column_headed(free, LAST_NAMES)
         self._second_last = column_headed(free, vocabulary.SECOND_LAST_NAMES)
+        self._is_plain_whole = self._plain_is_whole(table)
+
+    def _plain_is_whole(self, table: Table) -> bool:
+        """Beside only a first or a last name, a plain `Name` is mostly the other half."""
+        halves = [column for column in (self._first, self._last) if column is not None]
+        if self._plain is None or len(halves) != 1:
+            return True
+        pairs = [(row.cells[self._plain] or "", row.cells[halves[0]] or "") for row in table.rows]
+        if header_key(table.header[halves[0]]).endswith(" name"):
+            # In English, a name of several words is whole, whatever stands beside it.
+            whole = [name for name, _ in pairs if " " in name]
+        else:
+            whole = [name for name, half in pairs if _includes(name, half)]
+        return 2 * len(whole) > len(pairs)
 
     def name(self, row: Row) -> str:
         def text(column: int | None) -> str:
             return "" if column is None else unguarded(row.cells[column])
 
         plain, first, last = text(self._plain), text(self._first), text(self._last)
-        has_one_half = (self._first is None) != (self._last is None)
-        if plain and (not has_one_half or _includes(plain, first or last)):
+        if plain and self._is_plain_whole:
             return plain
         if self._first is None:
             first = plain

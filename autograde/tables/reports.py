@@ -68,7 +68,7 @@ def read_report(table: Table, find: Finder, id_column: str | None) -> list[Attem
         return None
     ids = _id_columns(table, id_column)
     taken = {*ids, *questions}
-    names, times = people.NameColumns(table.header, taken), TimeColumns(table, taken)
+    names, times = people.NameColumns(table, taken), TimeColumns(table, taken)
     return [
         Attempt(
             row.line,

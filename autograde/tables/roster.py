@@ -72,6 +72,11 @@ def read_roster(path: Path, *, id_column: str | None = None, encoding: str | Non
         )
     rows = [row for row in table.rows if not _is_filler(row, keys)]
     notices = table.notices + [f"{table.name}: {doubt}." for doubt in table.doubts]
+    notices += [
+        f"{_place(table, row)}: {quote(row.cells[0] or '')} is taken for a total; no paper."
+        for row in table.rows
+        if _is_filler(row, keys) and is_among(row.cells[0] or "", vocabulary.TOTALS)
+    ]
 
     def cell(row: Row, column: int) -> str:
         return people.clean_id(unguarded(row.cells[column]), table.header)
@@ -86,7 +91,7 @@ def read_roster(path: Path, *, id_column: str | None = None, encoding: str | Non
             f"Choose another with {remedies.ID_COLUMN}."
         )
 
-    names = people.NameColumns(table.header, candidates)
+    names = people.NameColumns(table, candidates)
     students: dict[str, Student] = {}
     for row in rows:
         identifiers = {table.header[n]: text for n in candidates if (text := cell(row, n))}

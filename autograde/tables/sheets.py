@@ -21,11 +21,7 @@ class _Candidate(NamedTuple):
     score: int
     has_rows: bool
     header_index: int
-
-
-def _is_rival(score: int, best: int) -> bool:
-    """Whether a sheet is as good as the best, or has both an id and answers."""
-    return score == best > 0 or score > model.MAX_COLUMNS + 1
+    width: int
 
 
 def best_sheet(
@@ -33,24 +29,35 @@ def best_sheet(
     sheets: Sequence[Sheet],
     score: HeaderScore,
     whole: Callable[[int], list[Row]] | None = None,
+    *,
+    may_run_on: bool = False,
 ) -> Table:
     """The sheet with the most known headers. Another that may matter becomes a doubt.
 
     `whole` reads the sheet at a position, where its `rows` can be gone through only once.
+    With `may_run_on`, a later sheet with no header may be the rest of the one that is read.
     """
     candidates = []
     for position, sheet in enumerate(sheets):
         head = list(islice(sheet.rows, model.HEADER_SEARCH_ROWS))
         _check_length(head, name)
         best, index = find_header([_texts(row) for row in head], score)
-        candidates.append(_Candidate(position, best, len(head) > index + 1, index))
+        width = len(head[index].cells) if head else 0
+        candidates.append(_Candidate(position, best, len(head) > index + 1, index, width))
     chosen = max(candidates, key=lambda candidate: (candidate.score, candidate.has_rows))
+
+    def is_rival(other: _Candidate) -> bool:
+        if other.position > chosen.position and may_run_on and other.width == chosen.width:
+            return True
+        has_id_and_answers = other.score > model.MAX_COLUMNS + 1
+        return other.has_rows and (other.score == chosen.score > 0 or has_id_and_answers)
+
     doubts = [
         f"the sheet '{sheets[chosen.position].title}' was read and "
         f"'{sheets[other.position].title}', which looks like it, was not: "
         "save that one as a file of its own"
         for other in candidates
-        if other is not chosen and other.has_rows and _is_rival(other.score, chosen.score)
+        if other is not chosen and is_rival(other)
     ]
     rows = whole(chosen.position) if whole else list(sheets[chosen.position].rows)
     _check_length(rows, name)

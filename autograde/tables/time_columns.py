@@ -14,7 +14,7 @@ _LONGEST_TIME = 100
 _DATE = re.compile(
     r"(?<![\d./-])(\d{4}([./-])\d\d?\2\d\d?|\d\d?([./-])\d\d?\3(\d{4}|\d\d))(?![\d./])"
     r"|\d\d?\W{1,2}(de )?[^\W\d]{3,}\W{1,2}(de )?20\d\d|[^\W\d]{3,}\W{1,2}\d\d?\W{1,2}20\d\d"
-    r"|20\d\d[年년] ?\d\d?[月월]"
+    r"|20\d\d[年년] ?\d\d?[月월]|20\d{6}T\d{4}"
 )
 _CLOCK = re.compile(r"(?<![\w:])[012]?\d[:h][0-5]\d(?!\d)")
 # A spreadsheet's day number with a time of day, or Unix time.
@@ -43,13 +43,16 @@ class TimeColumns:
     def __init__(self, table: Table, taken: Collection[int], named: int | None = None) -> None:
         """`named` is the column that the user chose. Those in `taken` hold something else."""
         self._header = table.header
-        free = ["" if n in taken else title for n, title in enumerate(table.header)]
+        free = [
+            title if n not in taken and any(row.cells[n] for row in table.rows) else ""
+            for n, title in enumerate(table.header)
+        ]
         whole = column_headed(free, vocabulary.TIMESTAMPS) if named is None else named
         halves = [column_headed(free, vocabulary.DATES), column_headed(free, vocabulary.TIMES)]
         self.columns = [n for n in halves if n is not None] if whole is None else [whole]
         self._unknown: list[int] = []
-        if not self.columns:
-            others = (n for n in range(len(free)) if n not in taken)
+        if whole is None and len(self.columns) < 2:
+            others = (n for n in range(len(free)) if n not in taken and n not in self.columns)
             self._unknown = [n for n in others if holds_times(table, n)]
 
     def stamp(self, row: Row) -> str | None:

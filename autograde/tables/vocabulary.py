@@ -40,6 +40,7 @@ STUDENT_NUMBERS = _titles(
     "matriculation number",
     "matrikelnummer, matrikel nr, matrikel, matr nr, mat nr, mtknr, immatrikulationsnummer",
     "studierendennummer, studentennummer, studierenden id, studenten id, leginummer, legi nr",
+    "studenten nr, studierenden nr",
     "matrícula, número de matrícula, número de estudiante, número de alumno, id de estudiante",
     "id de alumno, código de estudiante, código de alumno, número de cuenta, número de control",
     "legajo, carné, carnet, nia, niu",

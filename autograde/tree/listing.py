@@ -6,6 +6,7 @@ from typing import NamedTuple
 _OPENERS = ("[", "{", "(")
 _CLOSERS = ("]", "}", ")")
 _JOINERS = (",", ":")
+_NEAR = 50
 
 
 class Listed(NamedTuple):
@@ -39,6 +40,9 @@ def listed_trees(text: str) -> Iterator[Listed]:
     start = 0
     while start < len(lines):
         run = _run(lines, start, _may_continue)
+        if not _is_closed(run) and len(run) > 1:
+            # A line further down that closes too many brackets ends a tree that lacks a comma.
+            run = _run(lines, start, _is_near_and_opens_nothing)
         if not _is_closed(run):
             run = _run(lines, start, _must_continue)
         if _is_closed(run) or _is_laid_out(run):
@@ -70,6 +74,10 @@ def _may_continue(lines: Sequence[_Line], start: int, index: int) -> bool:
     is_indented = lines[index].indent > lines[start].indent
     is_closed_next = index + 1 < len(lines) and lines[index + 1].text.startswith(_CLOSERS)
     return is_indented or is_closed_next or _must_continue(lines, start, index)
+
+
+def _is_near_and_opens_nothing(lines: Sequence[_Line], start: int, index: int) -> bool:
+    return index - start < _NEAR and lines[index].opened <= 0
 
 
 def _is_closed(run: Sequence[_Line]) -> bool:

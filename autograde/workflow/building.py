@@ -147,7 +147,10 @@ def add_papers(
             theirs = PrintOptions(fonts=options.fonts) if late or unnamed else options
             files, warnings = write_added(store, owed, theirs, jobs, progress)
             names = listed([paper.student for paper in owed], most=5)
-            notices += [f"Finished adding {names}, which was stopped part-way.", *warnings]
+            finished = f"Finished adding {names}, which was stopped part-way."
+            if theirs is not options:
+                finished += " It has the exam's own page settings; `autograde print` gives others."
+            notices += [finished, *warnings]
         new = []
         if late or unnamed:
             new = _store_papers(store, late, unnamed, options, jobs, progress)

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from autograde.errors import quote
 from autograde.exam.records import Paper
 from autograde.grading.matching import loose, name_words
+from autograde.tables import vocabulary
 from autograde.tables.model import header_key
 from autograde.tables.roster import Student
 from autograde.words import counted, listed
@@ -24,10 +25,16 @@ def newcomers(
     students, notices = _each_once(students)
     enrolled = _Enrolled(papers, students)
     late, inexact, kept = [], [], 0
-    for student in students:
-        own = enrolled.papers_of(student)
+    matches = [enrolled.papers_of(student) for student in students]
+    claims = Counter(paper.number for own in matches for paper in own)
+    for student, own in zip(students, matches, strict=True):
         namesakes = [] if own else enrolled.namesakes_of(student)
-        if doubt := _doubt(student, own, namesakes):
+        doubt = _doubt(student, own, namesakes)
+        if own and claims[own[0].number] > 1 and not doubt:
+            doubt = (
+                f"this and another row could each be {own[0].student}. Give that one its exact id"
+            )
+        if doubt:
             notices.append(f"No paper was added for {_who(student.id, student.name)}: {doubt}.")
         elif own:
             kept += 1
@@ -59,7 +66,7 @@ def _each_once(students: Sequence[Student]) -> tuple[list[Student], list[str]]:
             other
             for other in alike
             if other.id == student.id
-            or (is_named and name_words(other.name) == name_words(student.name))
+            or (is_named and other.name.casefold() == student.name.casefold())
         )
         if first := next(repeats, None):
             notices.append(
@@ -114,15 +121,23 @@ class _Enrolled:
         return self._by_name.get(name_words(student.name), [])
 
 
+def _column_kind(header: str) -> str:
+    """One name for all the headers of an email address, and one for those of a login."""
+    for headers in (vocabulary.EMAILS, vocabulary.LOGINS):
+        if vocabulary.is_among(header, headers):
+            return headers[0]
+    return header_key(header)
+
+
 def _spellings(student_id: str, identifiers: dict[str, str]) -> Iterator[tuple[str, str]]:
     """Each column with its loose spelling. The id itself has the empty text as its column."""
     yield "", loose(student_id)
     for header, text in identifiers.items():
-        yield header_key(header), loose(text)
+        yield _column_kind(header), loose(text)
 
 
 def _repeated(rows: Sequence[dict[str, str]]) -> set[tuple[str, str]]:
-    counts = Counter((header_key(h), loose(text)) for row in rows for h, text in row.items())
+    counts = Counter((_column_kind(h), loose(text)) for row in rows for h, text in row.items())
     return {entry for entry, count in counts.items() if count > 1}
 
 
@@ -142,9 +157,13 @@ def _doubt(student: Student, own: list[Paper], namesakes: list[Paper]) -> str:
                 f"the paper with that id is for {quote(paper.name)}. Anyone else needs another id"
             )
         return f"this could be {_who(paper.student, paper.name)}, who has one. {_IF_DIFFERENT}"
-    columns = {header_key(header) for header in student.identifiers}
+    columns = {_column_kind(header) for header in student.identifiers}
     for paper in namesakes:
-        if columns and paper.identifiers and columns.isdisjoint(map(header_key, paper.identifiers)):
+        if (
+            columns
+            and paper.identifiers
+            and columns.isdisjoint(map(_column_kind, paper.identifiers))
+        ):
             return (
                 f"{paper.student} has that name and a paper, and the two rosters share no id "
                 f"column to compare. {_IF_DIFFERENT}"

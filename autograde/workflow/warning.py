@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from autograde.kinds.making import Maker
 from autograde.kinds.spec import Spec
-from autograde.question.model import Question
+from autograde.question.model import Question, options_of
 from autograde.words import counted, listed
 from autograde.workflow.issuing import Author, Batch, Tally, count_answers, variant_of
 
@@ -21,6 +21,7 @@ def fairness_warnings(author: Author, batch: Batch) -> list[str]:
     for position, maker in enumerate(author.makers):
         if maker.fixed:
             warnings += _unplanned_trap(maker.spec, maker.fixed)
+            warnings += _no_wrong_option(maker.fixed)
             continue
         pruned = set(batch.seen[position].pruned)
         tally, different = batch.tallies[position], len(batch.seen[position].marks)
@@ -47,6 +48,13 @@ def _unplanned_trap(spec: Spec, question: Question) -> Iterator[str]:
             f"{spec.id}: on this tree, ordering every node's children from best to worst does not "
             'prune the most. If that is meant, set traps = ["best-first"].'
         )
+
+
+def _no_wrong_option(question: Question) -> Iterator[str]:
+    for item in question.posed.items:
+        options = options_of(item.field)
+        if options and len(question.key.accepted[item.parts[0]]) == len(options):
+            yield f"{question.posed.id}.{item.name}: every option is right. Change the tree."
 
 
 def _unequal_work(maker: Maker, pruned: set[int]) -> Iterator[str]:
