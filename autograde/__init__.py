@@ -6,26 +6,28 @@ Each name is imported when it is first used, so that `solve` does not pay for PD
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from autograde import released
+
 if TYPE_CHECKING:
     from autograde.errors import AutogradeError
     from autograde.generate.request import Constraints
+    from autograde.printing.print_runs import PrintOptions
     from autograde.search.rules import Rules
     from autograde.search.solution import Solution
     from autograde.tables.roster import Student
     from autograde.tree.notation import write_tree
-    from autograde.workflow.auditing import audit
-    from autograde.workflow.backups import backup
-    from autograde.workflow.browsing import preview, recipes
-    from autograde.workflow.building import add_papers, build, reprint
-    from autograde.workflow.correcting import Corrections
-    from autograde.workflow.exporting import export
-    from autograde.workflow.marking import grade
-    from autograde.workflow.printing import PrintOptions
-    from autograde.workflow.reporting import write_feedback, write_report
-    from autograde.workflow.scanning import scan_files
-    from autograde.workflow.scheduling import links, schedule
-    from autograde.workflow.solving import draw, generate_trees, solve, when_pruned
-    from autograde.workflow.uploading import write_gradebook
+    from autograde.workflow.audit import audit
+    from autograde.workflow.backup import backup
+    from autograde.workflow.bank import preview, recipes
+    from autograde.workflow.build import add_papers, build, reprint
+    from autograde.workflow.correct import Corrections
+    from autograde.workflow.export import export
+    from autograde.workflow.grade import grade
+    from autograde.workflow.gradebook import write_gradebook
+    from autograde.workflow.report import write_feedback, write_report
+    from autograde.workflow.scan import scan_files
+    from autograde.workflow.schedule import links, schedule
+    from autograde.workflow.solve import draw, generate_trees, solve, when_pruned
 
 __all__ = [
     "AutogradeError",
@@ -64,20 +66,22 @@ _HOMES = {
     "search.solution": ("Solution",),
     "tables.roster": ("Student",),
     "tree.notation": ("write_tree",),
-    "workflow.auditing": ("audit",),
-    "workflow.backups": ("backup",),
-    "workflow.browsing": ("preview", "recipes"),
-    "workflow.building": ("add_papers", "build", "reprint"),
-    "workflow.correcting": ("Corrections",),
-    "workflow.exporting": ("export",),
-    "workflow.marking": ("grade",),
-    "workflow.printing": ("PrintOptions",),
-    "workflow.reporting": ("write_feedback", "write_report"),
-    "workflow.scanning": ("scan_files",),
-    "workflow.scheduling": ("links", "schedule"),
-    "workflow.solving": ("draw", "generate_trees", "solve", "when_pruned"),
-    "workflow.uploading": ("write_gradebook",),
+    "workflow.audit": ("audit",),
+    "workflow.backup": ("backup",),
+    "workflow.bank": ("preview", "recipes"),
+    "workflow.build": ("add_papers", "build", "reprint"),
+    "workflow.correct": ("Corrections",),
+    "workflow.export": ("export",),
+    "workflow.grade": ("grade",),
+    "printing.print_runs": ("PrintOptions",),
+    "workflow.report": ("write_feedback", "write_report"),
+    "workflow.scan": ("scan_files",),
+    "workflow.schedule": ("links", "schedule"),
+    "workflow.solve": ("draw", "generate_trees", "solve", "when_pruned"),
+    "workflow.gradebook": ("write_gradebook",),
 }
+
+released.install()
 
 
 def __getattr__(name: str) -> object:

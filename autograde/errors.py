@@ -7,12 +7,20 @@ from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import TypeAlias
 
+from autograde.remedies import Message
+
 # Told why a step may be a slip, before anything is stored. It stops the step by raising.
 Confirm: TypeAlias = Callable[[list[str]], object]
 
 
 class AutogradeError(Exception):
     """Base of every refusal. The message is fit to show to an instructor as it stands."""
+
+    @property
+    def message(self) -> str:
+        """The message, which unlike `str(error)` still knows the remedies in it."""
+        given = self.args[0] if self.args else ""
+        return given if isinstance(given, Message) else str(self)
 
 
 class TreeError(AutogradeError):
@@ -61,15 +69,23 @@ def system_message(error: OSError) -> str:
     return f"{place}{error.strerror or error}. {remedy}".rstrip()
 
 
+def message_of(error: Exception) -> str:
+    """Return what to tell a user about one of the `FAILURES`."""
+    if isinstance(error, AutogradeError):
+        return error.message
+    return system_message(error) if isinstance(error, OSError) else str(error)
+
+
 @contextmanager
 def after(done: str, remedy: str) -> Iterator[None]:
     """For the last steps of a job: a failure inside also says what is already `done`."""
     try:
         yield
     except FAILURES as error:
-        cause = system_message(error) if isinstance(error, OSError) else str(error)
+        cause = message_of(error)
+        full_stop = "" if cause.endswith(".") else "."
         raise ExamError(
-            f"{done}, but the rest of the job failed: {cause.rstrip('.')}. {remedy}"
+            Message(done, ", but the rest of the job failed: ", cause, f"{full_stop} ", remedy)
         ) from None
 
 
@@ -79,7 +95,7 @@ def at(place: str) -> Iterator[None]:
     try:
         yield
     except AutogradeError as error:
-        raise type(error)(f"{place}: {error}") from None
+        raise type(error)(Message(place, ": ", error.message)) from None
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

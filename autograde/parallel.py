@@ -7,6 +7,7 @@ from itertools import islice
 from typing import TypeAlias, TypeVar
 
 from autograde.errors import ExamError
+from autograde.remedies import Message, Remedy
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -49,7 +50,7 @@ def in_order(work: Callable[[T], R], chunks: Sequence[T], jobs: int) -> Iterator
             yield result
     except BrokenProcessPool:
         raise ExamError(
-            "a worker process stopped, perhaps for want of memory. Run again with --jobs 1."
+            Message("a worker process stopped, perhaps for want of memory. ", Remedy.ONE_JOB)
         ) from None
     finally:
         pool.shutdown(cancel_futures=True)

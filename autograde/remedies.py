@@ -1,64 +1,126 @@
-"""Advice that names a command or a flag, each with its wording for the instructor's pages.
+"""Advice on what to do about a refusal or a notice, kept apart from how each edge words it.
 
-Messages, and the review entries stored with an exam, hold the command line's wording. The pages
-show them through `on_a_page`.
+The library names no command, flag or page. It puts a `Remedy` into a `Message`, and the command
+line (`cli/remedies.py`) and the instructor's pages (`web/remedies.py`) each word it their own way.
 """
 
-_ON_A_PAGE: dict[str, str] = {}
+from collections.abc import Iterable, Mapping
+from enum import Enum, unique
+from typing import Self
 
 
-def _remedy(for_command: str, for_page: str) -> str:
-    _ON_A_PAGE[for_command] = for_page
-    return for_command
+@unique
+class Remedy(Enum):
+    """Something that a user can do or give. Its value is the wording for a program or a file."""
+
+    # Reading a table.
+    ID_COLUMN = "the id column option"
+    ENCODING = "the encoding option"
+    USE_MAP = "map it to a part"
+    MAP_AS_IN = "in the column map, as in"
+    ADD_STUDENT = "then add the student"
+    KEEP_APART = "give a copy of the earlier file, under another name"
+    GRADE_FIRST = "Give some answers first."
+
+    # Corrections.
+    FINISH = "Then mark the class again to finish."
+    GIVE_REASON = "Give one."
+    SEE_HISTORY = "See the history of corrections."
+    SEE_IDS = "See key.csv for both."
+    MAY_CHANGE = "in review.csv may change a mark"
+    OVERRIDE = "an override"
+    WITHDRAW = "a withdrawal"
+    WITHDRAW_FILE = "a withdrawal of the file"
+    UNDO = "an undo of the withdrawal"
+    DROP = "a correction that drops them"
+    CHOOSE_ATTEMPT = "Choose the highest, the latest or the first with a correction."
+    GIVE_ANSWER = "give either an answer or a mistake."
+    ACCEPT_WHERE = (
+        "Name a student for one paper or a mistake for each tree's own answer, or accept it for"
+        " everyone."
+    )
+    QUESTION = "by their ids"
+
+    # The schedule.
+    ADD_OFFSET = "Add the offset that you mean."
+    GIVE_EXTRA = "extra time for that student"
+
+    # Gradebooks.
+    COLUMN = "Give the column"
+    OUT_OF = "the out-of option"
+    ROSTER = "the roster option"
+    KEY = "the key option"
+    OTHER_OUT = "Give the output another name."
+
+    # Building and printing.
+    GIVE_BUILT_FOLDER = "Give the folder of an exam that was built."
+    OUT = "the output"
+    ANOTHER_OUT = "another place for the output"
+    ADD_PAPERS = "add more papers to it"
+    REPRINT = "printing again"
+    FONT = "the fonts option"
+    PRINT_AGAIN = "print again"
+    ONE_JOB = "Run again with one process."
+    LIST_RECIPES = "The question bank lists them."
+    ASK_RANGE = "ask for the range in which a leaf is pruned"
+
+    # Exporting and serving.
+    KEEP = "the keep option"
+    FEWER_VARIANTS = "Ask for fewer variants."
+    KEEP_THE_EXAM = (
+        "The responses can be marked only with an exam folder. If you will want that, export "
+        "again and keep one, or export an exam that was built."
+    )
+    COPY_TEMPLATES = "Copy the shipped templates to a folder, and edit those."
+    ANOTHER_ADDRESS = "Give another host or port."
 
 
-def on_a_page(message: str) -> str:
-    """The message, with each remedy worded for someone who is using the instructor's pages."""
-    for wording in sorted(_ON_A_PAGE, key=len, reverse=True):
-        message = message.replace(wording, _ON_A_PAGE[wording])
-    return message
+class Message(str):
+    """Text that remembers the remedies in it. As a plain string it has their plain wording.
+
+    Adding text to it keeps the remedies. An f-string or `str.join` leaves only the plain wording,
+    so use `Message(...)` or `joined` for those.
+    """
+
+    pieces: tuple[str | Remedy, ...]
+
+    def __new__(cls, *pieces: str | Remedy) -> Self:
+        flat: list[str | Remedy] = []
+        for piece in pieces:
+            flat.extend(piece.pieces if isinstance(piece, Message) else [piece])
+        message = super().__new__(cls, _in_words(flat, {}))
+        message.pieces = tuple(flat)
+        return message
+
+    def __add__(self, other: str) -> "Message":
+        return Message(self, other)
+
+    def __radd__(self, other: str) -> "Message":
+        return Message(other, self)
 
 
-# Reading a table.
-ID_COLUMN = _remedy("--id-column", "the option “Id column”")
-ENCODING = _remedy("--encoding", "the option “Text encoding”")
-USE_MAP = _remedy("use --map", "use the option “Column map”")
-MAP_AS_IN = _remedy("as in --map", "in the option “Column map”, as in")
-ADD_STUDENT = _remedy("then use `autograde add`", "then give the file again")
-KEEP_APART = _remedy(
-    "grade a copy of the earlier file, under another name", "store it as a separate one"
-)
-GRADE_FIRST = _remedy("Run `autograde grade` first.", "Upload some answers first.")
+def joined(separator: str, texts: Iterable[str]) -> Message:
+    """Join texts as `str.join` does, keeping their remedies."""
+    pieces: list[str] = []
+    for text in texts:
+        pieces += [separator, text]
+    return Message(*pieces[1:])
 
-# Corrections.
-FINISH = _remedy("Then run `autograde grade DIR` to finish.", "Then download the marks to finish.")
-GIVE_REASON = _remedy("Give one with --reason.", "Type one under Reason.")
-SEE_HISTORY = _remedy("See `autograde history`.", "See History.")
-SEE_IDS = _remedy("See key.csv for both.", "The Class page lists the students.")
-MAY_CHANGE = _remedy("in review.csv may change a mark", "under Review may change a mark")
-OVERRIDE = _remedy("`autograde correct override`", "Override")
-WITHDRAW = _remedy("`autograde correct withdraw`", "Withdraw, on the student's page")
-WITHDRAW_FILE = _remedy("`autograde correct withdraw DIR --file FILE`", "Withdraw, under Uploads")
-UNDO = _remedy("`autograde correct undo`", "Undo, under History")
-DROP = _remedy("`autograde correct drop`", "“Change a part's points”, under History")
-CHOOSE_ATTEMPT = _remedy(
-    "Choose with `autograde correct attempts DIR highest`, `latest` or `first`.",
-    "Choose which attempt counts under History.",
-)
-GIVE_ANSWER = _remedy("give either an answer or --mistake.", "give the answer to accept.")
-ACCEPT_WHERE = _remedy(
-    "Give --student for one paper, --mistake for each tree's own answer, or --everyone.",
-    "Name one student, or tick “On every tree”.",
-)
-QUESTION = _remedy("with --question", "under “Only these questions”")
 
-# The schedule.
-ADD_OFFSET = _remedy("Add the offset that you mean.", "Choose a time outside that hour.")
-GIVE_EXTRA = _remedy("--student ID --extra 15m", "“Extra time”, on the student's page")
+def restored(stored: str) -> str:
+    """Return a message that was stored as plain text, knowing again the remedy at its end."""
+    for remedy in Remedy:
+        if stored.endswith(remedy.value):
+            return Message(stored.removesuffix(remedy.value), remedy)
+    return stored
 
-# Gradebooks.
-COLUMN = _remedy("Give --column", "Give “Column title”")
-OUT_OF = _remedy("--out-of", "“Out of”")
-ROSTER = _remedy("--roster", "“Roster”")
-KEY = _remedy("--key", "“Match by”")
-OTHER_OUT = _remedy("Give --out another name.", "Move that file out of the exam's folder.")
+
+def worded(text: str, wording: Mapping[Remedy, str]) -> str:
+    """Return a text with its remedies in this wording. One that is not listed stays plain."""
+    return _in_words(text.pieces, wording) if isinstance(text, Message) else text
+
+
+def _in_words(pieces: Iterable[str | Remedy], wording: Mapping[Remedy, str]) -> str:
+    return "".join(
+        wording.get(piece, piece.value) if isinstance(piece, Remedy) else piece for piece in pieces
+    )

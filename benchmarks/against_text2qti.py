@@ -16,10 +16,10 @@ from text2qti.config import Config
 from text2qti.qti import QTI
 from text2qti.quiz import Quiz
 
-from autograde.formats.exports import load_format
-from autograde.formats.templating import Templates
+from autograde.exports.formats import load_format
+from autograde.exports.templates import Templates
 from autograde.parallel import no_progress
-from autograde.workflow.exporting import bank_of
+from autograde.workflow.export import bank_of
 from autograde.workflow.sources import papers_of
 
 COUNT = 1000

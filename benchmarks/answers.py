@@ -15,11 +15,12 @@ from statistics import median
 from typing import NamedTuple
 
 from autograde.grading.scoring import mark_question
-from autograde.question import answers, formulas, functions, ranges
+from autograde.parsing import formulas, functions, ranges
+from autograde.question import answers
 from autograde.question.model import Question
 
 sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
-import fake_answers
+from support import fake_answers
 
 LIMIT_MS = 50
 _RETIMED_FROM_MS = 5

@@ -8,15 +8,15 @@ import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from autograde.blueprint.reading import load_blueprint
+from autograde.analysis.class_results import analyse
+from autograde.blueprint.loader import load_blueprint
+from autograde.demo.simulated_class import simulate_class
 from autograde.exam.store import create_store, open_store
-from autograde.grading.analysis import analyse
 from autograde.grading.marker import Marker
+from autograde.issuing.papers import exam_record, issue
 from autograde.parallel import no_progress
 from autograde.resources import presets
-from autograde.workflow.issuing import exam_record, issue
-from autograde.workflow.marking import grade
-from autograde.workflow.simulation import simulate_class
+from autograde.workflow.grade import grade
 
 ROOT = Path(__file__).parent
 # The blueprint, the size of a class, and how many classes.

@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 
 from measure import AUTOGRADE, BLUEPRINT, build, measure
 
-from autograde.workflow.simulation import simulate_class
+from autograde.demo.simulated_class import simulate_class
 
 SIZES = (300, 3_000, 30_000)
 

@@ -22,7 +22,7 @@ from measure import AUTOGRADE, measure
 
 import autograde
 from autograde.exam.store import open_store
-from autograde.grading.stack import Stack
+from autograde.responses.scan_stack import Stack
 
 AMC_PAPERS = 100
 BLUEPRINT = """scannable = true

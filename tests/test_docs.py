@@ -4,12 +4,14 @@ import re
 import shlex
 
 import pytest
-from conftest import ROOT, run
 
 from autograde.blueprint import schema
-from autograde.blueprint.reading import read_blueprint
+from autograde.blueprint.loader import read_blueprint
 from autograde.cli import commands
 from autograde.kinds import all_habits, all_kinds
+
+from support.commands import run
+from support.paths import ROOT
 
 PAGES = {
     path.relative_to(ROOT).as_posix(): path.read_text(encoding="utf-8")

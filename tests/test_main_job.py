@@ -3,8 +3,10 @@
 import csv
 
 import sympy
-from conftest import DATA, rows, run
 from pypdf import PdfReader
+
+from support.commands import rows, run
+from support.paths import DATA
 
 BLUEPRINT = """
 title = "Midterm"

@@ -6,8 +6,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from autograde.blueprint.checking import Raw, check, check_question, load_source, parse
+from autograde.blueprint.validation import Raw, check, check_question, load_source, parse
 from autograde.errors import BlueprintError, quote, suggest
+from autograde.remedies import Message, Remedy
 from autograde.resources import banks
 
 MAX_FILES = 500
@@ -95,6 +96,6 @@ def load_recipes(folders: Iterable[Path] = ()) -> dict[str, Recipe]:
 def find_recipe(name: str, recipes: dict[str, Recipe]) -> Recipe:
     if name not in recipes:
         near = suggest(name, recipes)
-        advice = near if near.startswith("Did") else "`autograde bank` lists them."
-        raise BlueprintError(f"there is no recipe {quote(name)}. {advice}")
+        advice = near if near.startswith("Did") else Remedy.LIST_RECIPES
+        raise BlueprintError(Message(f"there is no recipe {quote(name)}. ", advice))
     return recipes[name]

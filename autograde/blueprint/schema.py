@@ -12,17 +12,17 @@ from autograde.search.rules import BoundsStyle, Order, Payoff, Ties
 Exact = int | str
 
 
-class Table(Struct, frozen=True, kw_only=True, rename="kebab"):
+class TomlTable(Struct, frozen=True, kw_only=True, rename="kebab"):
     pass
 
 
-class Conventions(Table, frozen=True, kw_only=True):
+class Conventions(TomlTable, frozen=True, kw_only=True):
     ties: Ties | None = None
     order: Order | None = None
     bounds_style: BoundsStyle | None = None
 
 
-class Scoring(Table, frozen=True, kw_only=True):
+class Scoring(TomlTable, frozen=True, kw_only=True):
     rule: Rule | None = None
     follow_through: Exact | bool | None = None
     tolerance: Exact | None = None
@@ -33,7 +33,7 @@ class PartTable(Scoring, frozen=True, kw_only=True):
     label: str | None = None
 
 
-class Print(Table, frozen=True, kw_only=True):
+class Print(TomlTable, frozen=True, kw_only=True):
     paper: str = "a4"
     large_print: bool = False
     duplex: bool = True
@@ -73,7 +73,7 @@ class QuestionTable(Conventions, frozen=True, kw_only=True):
     source: str = ""
 
 
-class Document(Table, frozen=True, kw_only=True):
+class Document(TomlTable, frozen=True, kw_only=True):
     title: str = "Game-tree search"
     subtitle: str = ""
     instructions: str = ""

@@ -12,6 +12,7 @@ from typing import Any
 import click
 
 from autograde.cli import bank, corrections, exams, exports, marks, online, scans, trees
+from autograde.cli.remedies import for_terminal
 from autograde.errors import AutogradeError, system_message
 
 
@@ -23,7 +24,7 @@ class _Commands(click.Group):
             result = super().invoke(ctx)
             sys.stdout.flush()
         except AutogradeError as error:
-            raise click.ClickException(str(error)) from None
+            raise click.ClickException(for_terminal(error.message)) from None
         except OSError as error:
             if error.errno == errno.EPIPE:
                 raise

@@ -12,8 +12,8 @@ from autograde.resources import banks, presets
 from autograde.words import counted
 
 if TYPE_CHECKING:
+    from autograde.analysis.fairness import Fairness
     from autograde.blueprint.recipes import Recipe
-    from autograde.grading.fairness import Fairness
     from autograde.question.model import Question
 
 
@@ -40,7 +40,7 @@ def _toml(value: Any) -> str:
 
 
 def _show(recipe: "Recipe", question: "Question") -> None:
-    from autograde.question.describing import describe
+    from autograde.display.figure_text import describe
     from autograde.question.model import OPTION_LETTERS, options_of
 
     click.echo(
@@ -72,10 +72,10 @@ def _show(recipe: "Recipe", question: "Question") -> None:
 @json_option
 def bank(name: str | None, out: Path | None, seed: str | None, as_json: bool, **given: Any) -> None:
     """List the recipes of the question bank, or preview the one called NAME."""
-    from autograde.workflow import browsing
+    from autograde.workflow import bank as browsing
 
     if name is not None and name not in banks():
-        from autograde.formats.sheets import key_cells
+        from autograde.display.spreadsheets import key_cells
 
         recipe, question = browsing.preview(name, folders=given["folders"], seed=seed, out=out)
         if as_json:
@@ -141,7 +141,7 @@ def audit(source: str, strict: bool, as_json: bool, **given: Any) -> None:
 
     SOURCE is an exam folder, a blueprint, or the name of a bank, a preset or a recipe.
     """
-    from autograde.workflow import auditing
+    from autograde.workflow import audit as auditing
 
     with progress_bar() as progress:
         reports = auditing.audit(source, progress=progress, **given)

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from autograde.cli.remedies import for_terminal
 from autograde.parallel import CHUNK, Progress, all_cores
 
 if TYPE_CHECKING:
-    from autograde.workflow.printing import PrintOptions
+    from autograde.printing.print_runs import PrintOptions
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -56,7 +57,7 @@ print_options = options(
 
 
 def take_print_options(given: dict[str, Any]) -> "PrintOptions":
-    from autograde.workflow.printing import PrintOptions
+    from autograde.printing.print_runs import PrintOptions
 
     names = ("paper", "large_print", "duplex", "per_student", "fonts")
     return PrintOptions(**{name: given.pop(name) for name in names if name in given})
@@ -68,7 +69,7 @@ def emit(record: dict[str, Any]) -> None:
 
 def tell(notices: Iterable[str], label: str = "Note") -> None:
     for notice in notices:
-        shown = "".join(c if c >= " " else " " for c in notice)
+        shown = "".join(c if c >= " " else " " for c in for_terminal(notice))
         click.echo(f"{label}: {shown}", err=True)
 
 

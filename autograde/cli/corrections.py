@@ -14,7 +14,7 @@ from autograde.parallel import all_cores
 from autograde.words import counted
 
 if TYPE_CHECKING:
-    from autograde.workflow.correcting import Corrected, Corrections
+    from autograde.workflow.correct import Corrected, Corrections
 
 
 def headline(entry: "Corrected") -> str:
@@ -46,7 +46,7 @@ def _correction(
     def register(function: Callable[..., "Corrected"]) -> click.Command:
         @wraps(function)
         def run(folder: Path, dry_run: bool, as_json: bool, **given: Any) -> None:
-            from autograde.workflow.correcting import Corrections
+            from autograde.workflow.correct import Corrections
 
             entry = function(Corrections(folder, dry_run=dry_run, jobs=all_cores()), **given)
             tell(entry.notices)
@@ -156,7 +156,7 @@ def undo(corrections: "Corrections", **given: Any) -> "Corrected":
 @json_option
 def history(folder: Path, number: int | None, as_json: bool) -> None:
     """List the corrections, or the marks that correction NUMBER changed."""
-    from autograde.workflow.correcting import Corrections
+    from autograde.workflow.correct import Corrections
 
     entries = [entry for entry in Corrections(folder).history() if number in (None, entry.number)]
     if number is not None and not entries:

@@ -25,7 +25,7 @@ from autograde.resources import presets
 from autograde.words import counted
 
 if TYPE_CHECKING:
-    from autograde.workflow.building import Issued
+    from autograde.workflow.build import Issued
 
 _PURPOSES = {
     "exam.db": "every paper and answer; keep it safe and private",
@@ -99,7 +99,7 @@ def init(preset: str, file: Path, as_json: bool) -> None:
 @json_option
 def build(blueprint: Path, out: Path, as_json: bool, **given: Any) -> None:
     """Issue an exam: a different worksheet for each student, with its key."""
-    from autograde.workflow import building
+    from autograde.workflow import build as building
 
     if (given["roster"] is None) == (given["papers"] is None):
         raise click.UsageError("Give either --roster or --papers.")
@@ -126,7 +126,7 @@ def build(blueprint: Path, out: Path, as_json: bool, **given: Any) -> None:
 def add(folder: Path, student: str | None, name: str, as_json: bool, **given: Any) -> None:
     """Add late students or spare papers. Nobody else's paper changes."""
     from autograde.tables.roster import Student
-    from autograde.workflow.building import add_papers
+    from autograde.workflow.build import add_papers
 
     if student is None and not (given["roster"] or given["spares"]):
         raise click.UsageError("Give --student, --roster or --spares.")
@@ -149,7 +149,7 @@ def add(folder: Path, student: str | None, name: str, as_json: bool, **given: An
 @json_option
 def print_(folder: Path, as_json: bool, **given: Any) -> None:
     """Print issued papers again, such as one in large print."""
-    from autograde.workflow.building import reprint
+    from autograde.workflow.build import reprint
 
     options = take_print_options(given)
     with progress_bar() as progress:
@@ -162,7 +162,7 @@ def print_(folder: Path, as_json: bool, **given: Any) -> None:
 @json_option
 def demo(out: Path | None, as_json: bool) -> None:
     """Build an example exam and grade a simulated class."""
-    from autograde.workflow.demo import run_demo
+    from autograde.demo.tour import run_demo
 
     result = run_demo(out)
     if as_json:

@@ -33,7 +33,7 @@ def export(source: str, out: Path, as_json: bool, **given: Any) -> None:
 
     SOURCE is an exam folder, a blueprint, or the name of a bank, a preset or a recipe.
     """
-    from autograde.workflow import exporting
+    from autograde.workflow import export as exporting
 
     notices: list[str] = []
     with progress_bar() as progress:
@@ -52,7 +52,7 @@ def export(source: str, out: Path, as_json: bool, **given: Any) -> None:
 @json_option
 def templates(folder: Path, as_json: bool) -> None:
     """Copy the export templates into a new folder, to edit and give to `export --templates`."""
-    from autograde.workflow.exporting import copy_templates
+    from autograde.workflow.export import copy_templates
 
     names = copy_templates(folder)
     if as_json:
@@ -84,7 +84,7 @@ def templates(folder: Path, as_json: bool) -> None:
 @json_option
 def gradebook(folder: Path, as_json: bool, **given: Any) -> None:
     """Write the marks as a file that a learning system's gradebook imports."""
-    from autograde.workflow.uploading import write_gradebook
+    from autograde.workflow.gradebook import write_gradebook
 
     path, count, notices = write_gradebook(folder, **given)
     tell(notices)

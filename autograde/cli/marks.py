@@ -24,7 +24,7 @@ from autograde.tree.numbers import rounded
 from autograde.words import counted, listed
 
 if TYPE_CHECKING:
-    from autograde.workflow.marking import Graded
+    from autograde.workflow.grade import Graded
 
 _SHOWN = 10
 
@@ -63,13 +63,13 @@ def tell_findings(graded: "Graded", *, every: bool = False) -> None:
     if len(notices) > 5 * _SHOWN:
         tell([f"and {len(notices) - 5 * _SHOWN:,} more like these."])
     for found in findings if every else findings[:_SHOWN]:
-        tell([f"{found.place}: {found.cause}."], "Review")
+        tell([f"{found.place}: " + found.cause + "."], "Review")
     if len(findings) > _SHOWN and not every:
         tell([f"and {len(findings) - _SHOWN:,} more in review.csv."], "Review")
 
 
 def _mapping(ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
-    from autograde.workflow.loading import read_mapping
+    from autograde.workflow.answer_files import read_mapping
 
     try:
         return read_mapping(pairs)
@@ -96,7 +96,7 @@ def grade(
     folder: Path, answers: tuple[Path, ...], strict: bool, as_json: bool, **given: Any
 ) -> None:
     """Store the ANSWERS tables, then score all that is stored."""
-    from autograde.workflow import marking
+    from autograde.workflow import grade as marking
 
     on_student = (lambda marks: emit(marks.as_json())) if as_json else None
     with progress_bar() as progress:
@@ -120,7 +120,7 @@ def grade(
 @json_option
 def feedback(folder: Path, as_json: bool, **given: Any) -> None:
     """Write a PDF for each student that explains their marks."""
-    from autograde.workflow.reporting import write_feedback
+    from autograde.workflow.report import write_feedback
 
     options = take_print_options(given)
     with progress_bar() as progress:
@@ -141,7 +141,7 @@ def feedback(folder: Path, as_json: bool, **given: Any) -> None:
 @json_option
 def report(folder: Path, out: Path | None, as_json: bool) -> None:
     """Write the class report as one HTML file."""
-    from autograde.workflow.reporting import write_report
+    from autograde.workflow.report import write_report
 
     path = write_report(folder, out=out)
     if as_json:

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 @json_option
 def serve(folder: Path | None, host: str, port: int, as_json: bool, **given: Any) -> None:
     """Serve practice, and with DIR that exam, to web browsers."""
-    from autograde.web import serving
+    from autograde.web import server as serving
 
     if folder is None and not given["practice"]:
         raise click.UsageError("With no DIR and no practice there is nothing to serve.")
@@ -59,8 +59,8 @@ def serve(folder: Path | None, host: str, port: int, as_json: bool, **given: Any
 @json_option
 def links(folder: Path, base_url: str, revoke: tuple[str, ...], as_json: bool) -> None:
     """Print each student's private link, as CSV."""
-    from autograde.tables.writing import guarded
-    from autograde.workflow import scheduling
+    from autograde.tables.csv_output import guarded
+    from autograde.workflow import schedule as scheduling
 
     found = scheduling.links(folder, base_url, revoke=revoke)
     remedy = "Then run `autograde links` without --revoke to see every link."
@@ -91,7 +91,7 @@ def schedule(folder: Path, as_json: bool, **given: Any) -> None:
     from msgspec.structs import asdict
 
     from autograde.exam.schedule import FEEDBACK_WORDS, local_time
-    from autograde.workflow import scheduling
+    from autograde.workflow import schedule as scheduling
 
     plan = scheduling.schedule(folder, notify=lambda found: tell(found, "Warning"), **given)
     if as_json:
@@ -116,7 +116,7 @@ def schedule(folder: Path, as_json: bool, **given: Any) -> None:
 @json_option
 def backup(folder: Path, out: Path, as_json: bool) -> None:
     """Copy exam.db and any scans, even while it is being served. The copy is an exam folder."""
-    from autograde.workflow import backups
+    from autograde.workflow import backup as backups
 
     copy = backups.backup(folder, out)
     if as_json:

@@ -11,14 +11,14 @@ from autograde.cli.console import PATH, emit, jobs_option, json_option, progress
 from autograde.words import counted, listed
 
 if TYPE_CHECKING:
-    from autograde.workflow.scanning import Scanned
+    from autograde.workflow.scan import Scanned
 
 _SHOWN = 40
 
 
 def _problems(scanned: "Scanned") -> list[str]:
     from autograde.exam.scans import BLANK
-    from autograde.grading.stack import pages_text
+    from autograde.responses.scan_stack import pages_text
 
     lines = []
     for page in scanned.pages:
@@ -37,7 +37,7 @@ def _problems(scanned: "Scanned") -> list[str]:
 def scan(folder: Path, files: tuple[Path, ...], jobs: int, as_json: bool) -> None:
     """Read filled-in worksheets from PDF, TIFF, PNG and JPEG files, or folders of them."""
     from autograde.exam.scans import BLANK
-    from autograde.workflow import scanning
+    from autograde.workflow import scan as scanning
 
     with progress_bar(least=20) as progress:
         scanned = scanning.scan_files(folder, files, jobs=jobs, progress=progress)
@@ -83,7 +83,7 @@ def assign(
     folder: Path, number: int, student: str | None, page: int, aside: bool | None, as_json: bool
 ) -> None:
     """Say whose page an unidentified SCAN is, or set a scan aside."""
-    from autograde.workflow import scanning
+    from autograde.workflow import scan as scanning
 
     if (student is None) == (aside is None):
         raise click.UsageError("Give either --student, or --aside or --back.")

@@ -10,7 +10,7 @@ import click
 from autograde.cli.console import PATH, emit, json_option, options, tell
 from autograde.errors import TreeError
 from autograde.search.rules import CHOICES, Rules, read_ends, read_exact
-from autograde.tree.listing import listed_trees
+from autograde.tree.tree_lists import listed_trees
 
 MAX_FILE_BYTES = 50_000_000
 
@@ -50,7 +50,7 @@ def _rules(given: dict[str, Any]) -> Rules:
 
 def _tree_texts(argument: str) -> list[tuple[str, str]]:
     """Each tree that the argument stands for, with its place for messages."""
-    from autograde.tables.decoding import decode
+    from autograde.tables.text_encoding import decode
 
     is_file = os.path.exists(argument)  # noqa: PTH110 - Path.exists raises on a very long name
     if argument != "-" and not is_file:
@@ -95,8 +95,8 @@ def solve(
     TREE is text such as '[[3,12,8],[2,4,6]]', a file of trees, or - for standard input. In a
     file each tree starts on a new line, and may run over several.
     """
-    from autograde.cli.terminal import show, show_range, solution_json
-    from autograde.workflow import solving
+    from autograde.cli.solution_output import show, show_range, solution_json
+    from autograde.workflow import solve as solving
 
     if when_pruned is not None and (trace or out):
         raise click.UsageError("--when-pruned cannot go with --trace or --out.")
@@ -122,7 +122,7 @@ def solve(
         try:
             answer(number, place, text)
         except TreeError as error:
-            tell([f"{place}: {error}" if place else str(error)], "Error")
+            tell([f"{place}: " + error.message if place else error.message], "Error")
             failed = True
     sys.exit(int(failed))
 
@@ -166,11 +166,11 @@ def generate(
     **given: Any,
 ) -> None:
     """Print random trees that meet constraints."""
-    from autograde.cli.terminal import show, solution_json
+    from autograde.cli.solution_output import show, solution_json
     from autograde.generate.request import MAX_DEPTH, Constraints, read_span
     from autograde.generate.stream import new_seed
     from autograde.tree.notation import write_tree
-    from autograde.workflow import solving
+    from autograde.workflow import solve as solving
 
     if kind and given["algorithm"] not in (None, kind):
         raise click.UsageError("--kind and --algorithm disagree. Give only one.")

@@ -7,9 +7,9 @@ from math import hypot
 
 from autograde.drawing.fonts import label, plain_width
 from autograde.drawing.layout import LINE_HEIGHT, Box, Layout, Style, along, lay_out, needs_of
-from autograde.drawing.scene import Circle, Group, Item, Layer, Line, Picture, Polygon, Text, box
+from autograde.drawing.scene import Circle, Element, Group, Layer, Line, Picture, Polygon, Text, box
 from autograde.errors import DrawingError
-from autograde.question.model import Figure, Marks
+from autograde.question.model import Figure, Overlay
 from autograde.tree.model import CHANCE, MAX, MIN, player_name
 
 MAX_DRAWN_NODES = 2500
@@ -31,7 +31,7 @@ def minus(sentence: str) -> str:
     return re.sub(r"(?<![^ (])-", "−", sentence)
 
 
-def draw_alone(figure: Figure, marks: Marks | None = None) -> Picture:
+def draw_alone(figure: Figure, marks: Overlay | None = None) -> Picture:
     """A figure at its natural size, with a margin, for a file of its own."""
     if figure.shape.size > MAX_DRAWN_NODES:
         raise DrawingError(
@@ -56,15 +56,15 @@ def layout_within(figure: Figure, width: float) -> Layout:
     return layout
 
 
-def draw_within(figure: Figure, marks: Marks | None, width: float) -> Picture:
+def draw_within(figure: Figure, marks: Overlay | None, width: float) -> Picture:
     layout = layout_within(figure, width)
     items = [Group(BORDER, BORDER, draw_figure(layout, figure, marks))]
     return Picture(layout.width + 2 * BORDER, layout.height + 2 * BORDER, items)
 
 
-def draw_figure(layout: Layout, figure: Figure, marks: Marks | None = None) -> list[Item]:
+def draw_figure(layout: Layout, figure: Figure, marks: Overlay | None = None) -> list[Element]:
     shape = layout.shape
-    items: list[Item] = []
+    items: list[Element] = []
     if marks is None:
         items += (_edges(layout), _nodes(layout, figure.labels))
         items += [_shaded(layout, leaf) for leaf in figure.shaded]
@@ -151,7 +151,7 @@ def _cut_mark(layout: Layout, node: int) -> Line:
 @lru_cache(maxsize=32)
 def _nodes(layout: Layout, renamed: tuple[str, ...]) -> Layer:
     shape, small = layout.shape, layout.style.label_size
-    items: list[Item] = []
+    items: list[Element] = []
     for node, player in enumerate(shape.players):
         items += (
             () if layout.has_states else _symbol(player, layout.glyphs[node], layout.style.size)
@@ -175,7 +175,7 @@ def _nodes(layout: Layout, renamed: tuple[str, ...]) -> Layer:
     return Layer(items)
 
 
-def _symbol(player: str, frame: Box, size: float) -> list[Item]:
+def _symbol(player: str, frame: Box, size: float) -> list[Element]:
     left, top, width, height = frame
     (x, y), right, bottom = frame.centre, left + width, top + height
     if player == MAX:
@@ -187,12 +187,12 @@ def _symbol(player: str, frame: Box, size: float) -> list[Item]:
     return [box(*frame, fill=_SHADE, line=0.9), label(x, y, player, size, bold=True)]
 
 
-def _position(state: str, frame: Box, size: float) -> list[Item]:
+def _position(state: str, frame: Box, size: float) -> list[Element]:
     if "/" not in state:
         return [box(*frame, fill=0.93, line=0.9), label(*frame.centre, state, size)]
     rows = state.split("/")
     cell, (left, top) = frame.width / len(rows), frame[:2]
-    items: list[Item] = [box(*frame, line=0.9)]
+    items: list[Element] = [box(*frame, line=0.9)]
     for step in (cell * n for n in range(1, len(rows))):
         items.append(Line(((left + step, top), (left + step, top + frame.height)), 0.4, 0.4))
         items.append(Line(((left, top + step), (left + frame.width, top + step)), 0.4, 0.4))

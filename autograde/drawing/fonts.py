@@ -11,6 +11,7 @@ import uharfbuzz as hb
 
 from autograde.drawing.scene import CAP_HEIGHT, Anchor, Text
 from autograde.errors import DrawingError
+from autograde.remedies import Message, Remedy
 
 _FONT_SUFFIXES = (".ttf", ".otf", ".ttc", ".otc")
 
@@ -75,7 +76,9 @@ def has(font: Any, text: str) -> bool:
 def from_file(path: Path) -> Any:
     font = _scaled(hb.Face(hb.Blob.from_file_path(str(path)))) if path.is_file() else None
     if font is None or not font.face.glyph_count:
-        raise DrawingError(f"{path} is not a font. Give --font a .ttf, .otf or .ttc file.")
+        raise DrawingError(
+            Message(f"{path} is not a font. Give ", Remedy.FONT, " a .ttf, .otf or .ttc file.")
+        )
     return font
 
 

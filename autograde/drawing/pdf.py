@@ -18,8 +18,8 @@ from reportlab.pdfgen.canvas import Canvas
 from autograde.drawing.fonts import builtin_bytes, plain_width
 from autograde.drawing.scene import (
     Circle,
+    Element,
     Group,
-    Item,
     Layer,
     Line,
     Outline,
@@ -81,11 +81,11 @@ class _Painter:
     def __init__(self, canvas: Any) -> None:
         self._canvas = canvas
         self._used: set[bool] = set()
-        self._known: dict[Item, str] = {}
+        self._known: dict[Element, str] = {}
         # A layer becomes a form at its second use; one that is used once is cheaper inline.
         self._forms: dict[Layer, str | None] = {}
 
-    def paint(self, items: Sequence[Item]) -> list[str | tuple[str]]:
+    def paint(self, items: Sequence[Element]) -> list[str | tuple[str]]:
         """Operators, and in a tuple the name of each form that is to be drawn among them."""
         done: list[str | tuple[str]] = []
         run: list[str] = []
@@ -93,7 +93,7 @@ class _Painter:
         return [*done, "\n".join(run)]
 
     def _add(
-        self, items: Sequence[Item], run: list[str], done: list[str | tuple[str]] | None
+        self, items: Sequence[Element], run: list[str], done: list[str | tuple[str]] | None
     ) -> None:
         known = self._known
         for item in items:

@@ -9,7 +9,17 @@ from math import dist
 from PIL import Image, ImageDraw, ImageFont
 
 from autograde.drawing.fonts import builtin_bytes
-from autograde.drawing.scene import Circle, Group, Item, Layer, Line, Picture, Polygon, Text, placed
+from autograde.drawing.scene import (
+    Circle,
+    Element,
+    Group,
+    Layer,
+    Line,
+    Picture,
+    Polygon,
+    Text,
+    placed,
+)
 
 PIXELS_PER_POINT = 2
 # Pillow does not smooth lines, so they are drawn larger and then reduced.
@@ -64,7 +74,7 @@ def _painted(picture: Picture) -> Image.Image:
 
 
 @lru_cache(maxsize=8)
-def _background(size: Point, x: float, y: float, layers: tuple[Item, ...]) -> Image.Image:
+def _background(size: Point, x: float, y: float, layers: tuple[Element, ...]) -> Image.Image:
     """What blank figures of one shape have in common."""
     image = _shapes(size, x, y, layers)
     _write(image, x, y, layers)
@@ -81,7 +91,7 @@ def _stamp(text: str, size: float, bold: bool) -> tuple[Image.Image, float, floa
     return mask, left, top
 
 
-def _write(image: Image.Image, left: float, top: float, items: Sequence[Item]) -> None:
+def _write(image: Image.Image, left: float, top: float, items: Sequence[Element]) -> None:
     scale = PIXELS_PER_POINT
     for x, y, item in placed(items, left, top):
         if isinstance(item, Text):
@@ -90,7 +100,7 @@ def _write(image: Image.Image, left: float, top: float, items: Sequence[Item]) -
             image.paste(round(item.grey * 255), corner, mask)
 
 
-def _shapes(size: Point, left: float, top: float, items: Sequence[Item]) -> Image.Image:
+def _shapes(size: Point, left: float, top: float, items: Sequence[Element]) -> Image.Image:
     pixels = size[0] * size[1] * (PIXELS_PER_POINT * _OVERSAMPLING) ** 2
     over = _OVERSAMPLING if pixels < _MOST_PIXELS else 1
     scale = PIXELS_PER_POINT * over

@@ -81,7 +81,7 @@ class Photo(NamedTuple):
 class Layer:
     """Items that many pages share. A painter may keep them once and refer to them."""
 
-    items: Sequence["Item"]
+    items: Sequence["Element"]
 
 
 class Group(NamedTuple):
@@ -89,17 +89,17 @@ class Group(NamedTuple):
 
     x: float
     y: float
-    items: Sequence["Item"]
+    items: Sequence["Element"]
 
 
 Plain: TypeAlias = Line | Polygon | Circle | Text | Outline | Spot | Photo
-Item: TypeAlias = Plain | Layer | Group
+Element: TypeAlias = Plain | Layer | Group
 
 
 class Picture(NamedTuple):
     width: float
     height: float
-    items: Sequence[Item]
+    items: Sequence[Element]
 
 
 def box(
@@ -116,7 +116,7 @@ def box(
 
 
 def placed(
-    items: Sequence[Item], x: float = 0, y: float = 0
+    items: Sequence[Element], x: float = 0, y: float = 0
 ) -> Iterator[tuple[float, float, Plain]]:
     """Every plain item in painting order, with how far it is moved."""
     for item in items:

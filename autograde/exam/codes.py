@@ -4,9 +4,9 @@ from collections.abc import Container, Sequence
 from hashlib import sha256
 from itertools import count
 
-from autograde import remedies
 from autograde.errors import ExamError, quote
 from autograde.exam.records import Paper
+from autograde.remedies import Message, Remedy
 
 # No 0, 1, I, L or O, which are misread. With 31 characters, a prime, the check catches every
 # single wrong character and every swap of two.
@@ -45,5 +45,7 @@ def find_paper(papers: Sequence[Paper], wanted: str) -> Paper:
     found = next((paper for paper in papers if paper.student == wanted), None)
     found = found or next((paper for paper in papers if paper.code == tidy_code(wanted)), None)
     if found is None:
-        raise ExamError(f"no paper has the student or code {quote(wanted)}. {remedies.SEE_IDS}")
+        raise ExamError(
+            Message(f"no paper has the student or code {quote(wanted)}. ", Remedy.SEE_IDS)
+        )
     return found

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from autograde.errors import ExamError
+from autograde.remedies import Message, Remedy
 
 FILE_NAME = "exam.db"
 
@@ -13,7 +14,13 @@ _OWN = re.compile(
 
 
 def refuse_own_file(out: Path) -> None:
-    """Stop an `--out` that would put something else in the place of an exam's own file."""
+    """Stop an output that would put something else in the place of an exam's own file."""
     full = out.resolve()
     if _OWN.fullmatch(full.name.lower()) and full.exists() and full.with_name(FILE_NAME).exists():
-        raise ExamError(f"{out} belongs to an exam, and this would destroy it. Give another --out.")
+        raise ExamError(
+            Message(
+                f"{out} belongs to an exam, and this would destroy it. Give ",
+                Remedy.ANOTHER_OUT,
+                ".",
+            )
+        )

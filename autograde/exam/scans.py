@@ -9,8 +9,8 @@ from pathlib import Path
 import msgspec
 from msgspec.json import decode, encode
 
+from autograde.exam.page_maps import PageCode, PageMap
 from autograde.exam.records import now
-from autograde.exam.sheets import PageCode, PageMap
 from autograde.question.model import Record
 
 FOLDER = "scans"

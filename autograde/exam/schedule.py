@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from msgspec import field
 
-from autograde import remedies
 from autograde.errors import ExamError, quote
 from autograde.question.model import Record
+from autograde.remedies import Message, Remedy
 
 MAX_ATTEMPTS = 100
 MAX_EXTRA_MINUTES = 100_000
@@ -76,7 +76,7 @@ class Schedule(Record, frozen=True):
         return now < self.opens or self.has_closed_for_all(now)
 
 
-class Progress(NamedTuple):
+class SittingProgress(NamedTuple):
     """What one student has done. An extension clears `has_seen_key`. `saved` is a time."""
 
     submissions: int = 0
@@ -94,7 +94,7 @@ class Standing(NamedTuple):
     shows: Literal["nothing", "marks", "solution"]
 
 
-def standing(schedule: Schedule, student: str, progress: Progress, now: str) -> Standing:
+def standing(schedule: Schedule, student: str, progress: SittingProgress, now: str) -> Standing:
     """Nobody is shown a solution while they can still change an answer.
 
     Once they have seen it, only a new extension of their own reopens their paper.
@@ -140,8 +140,12 @@ def read_time(key: str, text: str) -> str:
         )
     if first != second:
         raise ExamError(
-            f"{key} cannot be {quote(text)}: the clocks go back then, so it comes at {first:%z} "
-            f"and again at {second:%z}. {remedies.ADD_OFFSET}"
+            Message(
+                f"{key} cannot be {quote(text)}: the clocks go back then, so it comes at "
+                f"{first:%z} "
+                f"and again at {second:%z}. ",
+                Remedy.ADD_OFFSET,
+            )
         )
     return moment.astimezone(UTC).isoformat(timespec="seconds")
 

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple, TypeAlias
 import msgspec
 
 from autograde.exam.records import Response, now
-from autograde.exam.schedule import Progress, Schedule, Standing
+from autograde.exam.schedule import Schedule, SittingProgress, Standing
 from autograde.question.model import Record
 
 SOURCE = "the web"
@@ -104,7 +104,7 @@ class Sittings:
     def add_event(self, paper: int, event: Literal["submit", "reopen", "key", "extend"]) -> None:
         self._db.execute("INSERT INTO events VALUES (NULL, ?, ?, ?)", (now(), paper, event))
 
-    def progress(self, paper: int, *, key_seen_by: str | None = None) -> Progress:
+    def progress(self, paper: int, *, key_seen_by: str | None = None) -> SittingProgress:
         """Return what a student has done. A solution opened after `key_seen_by` is left out."""
         query = """SELECT event FROM events WHERE paper = ?
             AND (event != 'key' OR made <= coalesce(?, made)) ORDER BY number"""
@@ -114,7 +114,7 @@ class Sittings:
         submissions = events.count("submit")
         is_submitted = submissions > events.count("reopen")
         has_seen_key = [event for event in events if event in ("key", "extend")][-1:] == ["key"]
-        return Progress(submissions, is_submitted, has_seen_key, saved[0] if saved else "")
+        return SittingProgress(submissions, is_submitted, has_seen_key, saved[0] if saved else "")
 
     def add_save(
         self, paper: int, cells: Mapping[str, str], origin: Origin | None = None, made: str = ""

@@ -29,6 +29,7 @@ from autograde.exam.records import now as now
 from autograde.exam.scans import Scans
 from autograde.exam.sittings import Sittings
 from autograde.question.model import Explanation, Key, Posed, Question
+from autograde.remedies import Message, Remedy
 
 WAIT_SECONDS = 120
 
@@ -106,7 +107,7 @@ def create_store(path: Path, record: ExamRecord) -> Iterator["Store"]:
 def open_store(folder: Path) -> Iterator["Store"]:
     path = folder / FILE_NAME
     if not path.is_file():
-        raise ExamError(f"{folder} has no {FILE_NAME}. Give a folder that `autograde build` made.")
+        raise ExamError(Message(f"{folder} has no {FILE_NAME}. ", Remedy.GIVE_BUILT_FOLDER))
     with _connected(path, "rw") as connection, ExitStack() as stack:
         if connection.execute("PRAGMA application_id").fetchone()[0] != schema.APPLICATION_ID:
             raise ExamError(f"{path} is not an exam database. Restore it from a backup.")

@@ -7,14 +7,14 @@ from hashlib import blake2b
 from itertools import product
 
 from autograde.errors import RequestError
-from autograde.generate.checks import shortfalls
 from autograde.generate.leaves import draw_tree, from_scores, nudge, swap_moves
+from autograde.generate.pattern_values import value_pattern
 from autograde.generate.patterns import draw_pattern, possible_counts
 from autograde.generate.refusals import refuse_impossible, sides
 from autograde.generate.request import Request
+from autograde.generate.request_checks import shortfalls
 from autograde.generate.shapes import draw_shape, fullest, is_fixed
-from autograde.generate.stream import Lot, Stream
-from autograde.generate.valuing import value_pattern
+from autograde.generate.stream import Stream, VariantSeed
 from autograde.search.solution import Solution, solve_tree
 from autograde.tree.model import Shape, Tree
 from autograde.tree.notation import write_tree
@@ -62,8 +62,8 @@ class Generator:
     def draw(
         self, seed: str, *names: str, number: int | None = None, redraw: int = 0, attempt: int = 0
     ) -> Tree:
-        """The tree for this seed and these names. The arguments are those of a `Lot`."""
-        lot = Lot(seed, names, number, redraw, attempt)
+        """The tree for this seed and these names. The arguments are those of a `VariantSeed`."""
+        lot = VariantSeed(seed, names, number, redraw, attempt)
         choices = tuple(lot.falls_within(trap, rate) for trap, rate in self.request.rates)
         return self._finders[choices].draw(lot)
 
@@ -114,7 +114,7 @@ class _Finder:
         if not self.slots:
             raise RequestError(self._why_not(missed))
 
-    def draw(self, lot: Lot) -> Tree:
+    def draw(self, lot: VariantSeed) -> Tree:
         """Numbered variants take the best moves in turn. A new attempt keeps the best move."""
         seed, names, number = lot.seed, lot.names, lot.number
         stream = Stream(seed, *names, lot.redraw)

@@ -126,7 +126,7 @@ def possible_counts(shape: Shape, order: str, move: int | None = None, lean: int
     return sorted(table(shape, order, lean).counts(_start(shape, order, move)))
 
 
-class Link(NamedTuple):
+class PatternLink(NamedTuple):
     """Leaf `below` must be at least `gap` under leaf `above`."""
 
     below: int
@@ -143,7 +143,7 @@ class Pattern:
     """
 
     ranking: list[int]
-    links: list[Link]
+    links: list[PatternLink]
     tests: list[tuple[int, int]]
     best: int
 
@@ -164,10 +164,10 @@ def draw_pattern(
         first, last = 0, len(ranking)
         if floor >= 0:
             first = ranking.index(floor) + 1
-            links.append(Link(floor, leaf, gap))
+            links.append(PatternLink(floor, leaf, gap))
         if ceiling >= 0:
             last = ranking.index(ceiling)
-            links.append(Link(leaf, ceiling, gap))
+            links.append(PatternLink(leaf, ceiling, gap))
         if not gap:
             tests.extend([(leaf, bound) for bound in (floor, ceiling) if bound >= 0])
         ranking.insert(first + int(fraction() * (last - first + 1)), leaf)

@@ -7,7 +7,7 @@ from autograde.errors import RequestError
 from autograde.generate.patterns import possible_counts
 from autograde.generate.request import MAX_DEPTH, Request
 from autograde.generate.shapes import fullest, is_fixed
-from autograde.search.backup import two_sides
+from autograde.search.exhaustive import two_sides
 from autograde.search.mistakes import MISTAKES
 from autograde.search.rules import Rules
 from autograde.tree.model import CHANCE, MAX, MIN, Shape, Tree, shape_of

@@ -52,7 +52,7 @@ class Stream:
         return [items[index] for index in self.sample(0, len(items) - 1, len(items))]
 
 
-class Lot(NamedTuple):
+class VariantSeed(NamedTuple):
     """Names one variant: `names` starts with its student, and numbered ones have a `number`.
 
     A `redraw` asks for another variant, and an `attempt` for another try at the same one.

@@ -79,15 +79,15 @@ def credit(answer: Answer, accepted: tuple[str, ...], item: Item) -> Number:
 def _likeness(given: str, right: str, field: Field) -> Number:
     """Lists have one spelling each. The rest is algebra, which loads its parsers."""
     if isinstance(field, RangeField):
-        from autograde.question import ranges
+        from autograde.parsing import ranges
 
         return ranges.likeness(given, right, field.letter, field.integer)
     if isinstance(field, FunctionField):
-        from autograde.question import functions
+        from autograde.parsing import functions
 
         return functions.likeness(given, right, field)
     if isinstance(field, FormulaField):
-        from autograde.question import formulas
+        from autograde.parsing import formulas
 
         return int(formulas.is_same_formula(given, right, field))
     return 0

@@ -7,20 +7,20 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from autograde import remedies
 from autograde.errors import ExamError, quote
 from autograde.exam import records, sittings
 from autograde.exam.records import Correction, Paper, Response, in_force
 from autograde.exam.store import Store
-from autograde.grading.attempts import Attempts
-from autograde.grading.collating import Finding, collate, counting, finding
 from autograde.grading.credit import exact
 from autograde.grading.marks import PartMark, StudentMarks
-from autograde.grading.matching import open_paper_notices
 from autograde.grading.scoring import mark_question
-from autograde.grading.stack import current_stack
 from autograde.grading.ticks import settle_none_with_ticks
 from autograde.question.model import Key, Posed
+from autograde.remedies import Message, Remedy
+from autograde.responses.attempt_choice import Attempts
+from autograde.responses.collation import Finding, collate, counting, finding
+from autograde.responses.scan_stack import current_stack
+from autograde.responses.student_matcher import open_paper_notices
 from autograde.tables.roster import MAX_NAME_LENGTH
 from autograde.words import listed
 
@@ -135,10 +135,11 @@ class Marker:
             latest = {entry.column: entry for entry in entries if entry.why in _REFUSALS}
             for column, entry in latest.items():
                 if student not in withdrawn and column not in self._overrides.get(student, ()):
-                    cause = (
+                    cause = Message(
                         f"this reached the server {_REFUSALS[entry.why]}, so it does not count. "
                         f"Their device says that it was entered at {entry.time}. To give marks "
-                        f"for it, use {remedies.OVERRIDE}"
+                        f"for it, use ",
+                        Remedy.OVERRIDE,
                     )
                     yield Finding(sittings.SOURCE, "", student, column, entry.text, cause)
 

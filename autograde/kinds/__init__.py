@@ -4,7 +4,7 @@ from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
 
-from autograde.kinds.spec import Case, Kind, Spec
+from autograde.authoring.spec import Case, Kind, Spec
 from autograde.question.model import Question
 from autograde.search.mistakes import MISTAKES
 from autograde.tree.model import Tree

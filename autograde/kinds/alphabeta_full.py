@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from autograde.kinds import wording
-from autograde.kinds.assembling import Part, one
-from autograde.kinds.cut_nodes import with_one_reading
-from autograde.kinds.posing import READINGS, Reading, leaf_set, search_question
-from autograde.kinds.spec import SEARCH_PARTS, Kind, Spec
+from autograde.authoring import wording
+from autograde.authoring.assembly import ItemDraft, one
+from autograde.authoring.cut_nodes import with_one_reading
+from autograde.authoring.search_questions import READINGS, SearchItem, leaf_set, search_question
+from autograde.authoring.spec import SEARCH_PARTS, Kind, Spec
 from autograde.question.model import EdgesField, SequenceField, WindowField
-from autograde.search.mistakes import Attempt
+from autograde.search.mistakes import FaultyRun
+from autograde.search.node_text import NOT_REACHED, accepted
 from autograde.search.solution import Solution
 from autograde.search.work import Bound, Work, bound_text
-from autograde.search.written import NOT_REACHED, accepted
 from autograde.tree.model import MAX, Shape, Tree
 from autograde.tree.numbers import read_number
 
@@ -59,19 +59,21 @@ def _on_leaving(work: Work, truth: Solution) -> list[tuple[str, ...]]:
     return readings
 
 
-def _boxes(label: str, shape: Shape, suffix: str, right: Sequence[tuple[str, ...]]) -> Part:
+def _boxes(label: str, shape: Shape, suffix: str, right: Sequence[tuple[str, ...]]) -> ItemDraft:
     """The last nodes have a box each: all of them, or all but the root."""
     labels = shape.labels[shape.inner - len(right) : shape.inner]
     label += " Write both, α first, or X if it is never reached."
-    return Part(label, WindowField(), right, tuple(n + suffix for n in labels), captions=labels)
+    return ItemDraft(
+        label, WindowField(), right, tuple(n + suffix for n in labels), captions=labels
+    )
 
 
-def _windows(spec: Spec, solution: Solution) -> Part:
+def _windows(spec: Spec, solution: Solution) -> ItemDraft:
     right = [(text,) for text in _on_entry(solution.work)[1:]]
     return _boxes("With what α and β is each node entered?", solution.tree.shape, "-in", right)
 
 
-def _final_windows(spec: Spec, solution: Solution) -> Part:
+def _final_windows(spec: Spec, solution: Solution) -> ItemDraft:
     label, right = "What are α and β as each node returns?", _on_leaving(solution.work, solution)
     return _boxes(label, solution.tree.shape, "-out", right)
 
@@ -83,7 +85,7 @@ def _cut_edges(shape: Shape, pruned: list[int]) -> str:
     )
 
 
-def _cuts(spec: Spec, solution: Solution) -> Part:
+def _cuts(spec: Spec, solution: Solution) -> ItemDraft:
     shape = solution.tree.shape
     label = "Which edges are cut? Name each by the node or leaf at its lower end, or write “none”."
     return one(
@@ -96,14 +98,14 @@ def _read_in_turn(shape: Shape, pruned: list[int], order: str) -> str:
     return leaf_set(shape, leaves if order == "ltr" else leaves[::-1]) if leaves else ""
 
 
-def _sequence(spec: Spec, solution: Solution) -> Part:
+def _sequence(spec: Spec, solution: Solution) -> ItemDraft:
     shape = solution.tree.shape
     right = _read_in_turn(shape, solution.work.pruned, spec.rules.order)
     label = "List the leaves that are evaluated, in the order of the search."
     return one(label, SequenceField(shape.leaf_count, "leaves"), right)
 
 
-def _faulty_sequence(attempt: Attempt, truth: Solution) -> list[str]:
+def _faulty_sequence(attempt: FaultyRun, truth: Solution) -> list[str]:
     if attempt.pruned is None or attempt.work is None:
         return []
     # Only a search from the other side enters the root's children in the other order.
@@ -122,14 +124,14 @@ def _lines(shape: Shape, values: Sequence[object], node: int, order: str) -> Ite
             yield from (f"{shape.labels[node]} {r}" for r in _lines(shape, values, child, order))
 
 
-def _line(spec: Spec, solution: Solution) -> Part:
+def _line(spec: Spec, solution: Solution) -> ItemDraft:
     shape = solution.tree.shape
     label = "Give the principal variation: the labels along best play, from N1 down to a leaf."
     right = _lines(shape, solution.exact, 0, spec.rules.order)
     return one(label, SequenceField(max(shape.depths) + 1, "path"), *right)
 
 
-def _faulty_line(attempt: Attempt, truth: Solution) -> list[str]:
+def _faulty_line(attempt: FaultyRun, truth: Solution) -> list[str]:
     if attempt.work is None or not attempt.moves:
         return []
     shape = truth.tree.shape
@@ -140,10 +142,10 @@ def _faulty_line(attempt: Attempt, truth: Solution) -> list[str]:
 
 
 _READINGS = READINGS | {
-    "windows": Reading(
+    "windows": SearchItem(
         _windows, lambda a, s: _on_entry(a.work)[1:] if a.work and a.work.windows else ()
     ),
-    "final-windows": Reading(
+    "final-windows": SearchItem(
         _final_windows,
         lambda a, s: (
             ["|".join(texts) for texts in _on_leaving(a.work, s)]
@@ -151,11 +153,11 @@ _READINGS = READINGS | {
             else ()
         ),
     ),
-    "cuts": Reading(
+    "cuts": SearchItem(
         _cuts, lambda a, s: () if a.pruned is None else [_cut_edges(s.tree.shape, a.pruned)]
     ),
-    "sequence": Reading(_sequence, _faulty_sequence),
-    "line": Reading(_line, _faulty_line),
+    "sequence": SearchItem(_sequence, _faulty_sequence),
+    "line": SearchItem(_line, _faulty_line),
 }
 
 KIND = Kind(

@@ -1,8 +1,8 @@
 """Chance with bounds: which leaves expectiminimax can skip."""
 
+from autograde.authoring.search_questions import search_question
+from autograde.authoring.spec import Kind
 from autograde.kinds.expectiminimax import describe
-from autograde.kinds.posing import search_question
-from autograde.kinds.spec import Kind
 
 KIND = Kind(
     name="chance-pruning",

@@ -2,20 +2,20 @@
 
 from msgspec.structs import replace
 
+from autograde.authoring import wording
+from autograde.authoring.assembly import assemble, bare_figure, one
+from autograde.authoring.explanations import marks_of
+from autograde.authoring.spec import Case, Kind, Spec
 from autograde.errors import RequestError
 from autograde.generate.request import Request
-from autograde.generate.stream import Lot
-from autograde.kinds import wording
-from autograde.kinds.assembling import assemble, bare_figure, one
-from autograde.kinds.explaining import marks_of
-from autograde.kinds.spec import Case, Kind, Spec
+from autograde.generate.stream import VariantSeed
 from autograde.question.model import Check, Explanation, Question, ValuesField
 from autograde.search.solution import solve_tree
 from autograde.tree.numbers import plain
 from autograde.words import listed
 
 
-def _select(spec: Spec, case: Case, lot: Lot) -> Case | None:
+def _select(spec: Spec, case: Case, lot: VariantSeed) -> Case | None:
     pruned = solve_tree(case.tree, spec.rules).work.pruned
     return Case(case.tree, {"pruned": tuple(map(str, pruned))})
 

@@ -5,16 +5,16 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from autograde.authoring import wording
+from autograde.authoring.assembly import PredictionDraft, assemble, figure_of, one
+from autograde.authoring.explanations import explain_for, solved_view
+from autograde.authoring.search_questions import READINGS, guesses, move_part
+from autograde.authoring.spec import Case, Kind, KindMistake, Options, Spec
 from autograde.errors import RequestError
 from autograde.generate.request import Request
-from autograde.generate.stream import Lot
-from autograde.kinds import wording
-from autograde.kinds.assembling import Guess, assemble, figure_of, one
-from autograde.kinds.explaining import explain_for, solved_view
-from autograde.kinds.posing import READINGS, guesses, move_part
-from autograde.kinds.spec import Case, Habit, Kind, Options, Spec
-from autograde.question.model import ChoiceField, Marks, NumberField, Question
-from autograde.search.backup import back_up, best_moves
+from autograde.generate.stream import VariantSeed
+from autograde.question.model import ChoiceField, NumberField, Overlay, Question
+from autograde.search.exhaustive import back_up, best_moves
 from autograde.search.rules import read_exact
 from autograde.search.solution import solve_tree
 from autograde.tree.model import MAX, Shape, Tree
@@ -69,7 +69,7 @@ def _shallow(tree: Tree, estimates: dict[int, Number]) -> list[Any]:
     return values
 
 
-def _select(spec: Spec, case: Case, lot: Lot) -> Case | None:
+def _select(spec: Spec, case: Case, lot: VariantSeed) -> Case | None:
     tree, stream = case.tree, lot.stream("estimates")
     shape, frontier = tree.shape, _frontier(spec, tree.shape)
     exact: list[Any] = back_up(tree)
@@ -154,13 +154,13 @@ def _pose(spec: Spec, case: Case) -> Question:
         },
         explanation=replace(
             explanation,
-            marks=Marks(shown, tuple(line[1:]), ()),
+            marks=Overlay(shown, tuple(line[1:]), ()),
             notes=(story, *explanation.notes),
             views=(solved_view("The full search", full),),
         ),
         guesses=[
             *guesses(full, {name: READINGS[name] for name in ("value", "move")}),
-            Guess(
+            PredictionDraft(
                 "horizon",
                 {"value": [shown[0]], "move": [str(move)], "loss": ["0"]},
                 lambda: f"A student with this mistake {_HABIT}. {story}",
@@ -183,7 +183,7 @@ KIND = Kind(
     },
     options=Keys,
     defaults={"branching": [3, 2, 2], "depth": 3},
-    mistakes={"horizon": Habit(_HABIT, 1)},
+    mistakes={"horizon": KindMistake(_HABIT, 1)},
     select=_select,
     wanted="estimates under which the shallow search picks one move, refuted as horizon asks",
     check=_check,

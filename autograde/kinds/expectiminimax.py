@@ -1,8 +1,8 @@
 """Expectiminimax: games with chance nodes."""
 
-from autograde.kinds import wording
-from autograde.kinds.posing import search_question
-from autograde.kinds.spec import Kind, Spec
+from autograde.authoring import wording
+from autograde.authoring.search_questions import search_question
+from autograde.authoring.spec import Kind, Spec
 from autograde.tree.model import Tree
 
 

@@ -8,15 +8,15 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec.structs import replace as changed
 
+from autograde.authoring.assembly import ItemDraft, PredictionDraft, assemble, figure_of, one
+from autograde.authoring.explanations import explain_for, traps_set, why_wrong
+from autograde.authoring.search_questions import READINGS, attempts
+from autograde.authoring.spec import Case, Kind, Options, Spec
 from autograde.errors import RequestError
-from autograde.generate.stream import Lot
+from autograde.generate.stream import VariantSeed
 from autograde.kinds import alphabeta, expectiminimax, maxn, minimax, paranoid
-from autograde.kinds.assembling import Guess, Part, assemble, figure_of, one
-from autograde.kinds.explaining import explain_for, traps_set, why_wrong
-from autograde.kinds.posing import READINGS, attempts
-from autograde.kinds.spec import Case, Kind, Options, Spec
 from autograde.question.model import OPTION_LETTERS, ChoiceField, Question, Rule, SubsetField
-from autograde.search.mistakes import MISTAKES, Attempt
+from autograde.search.mistakes import MISTAKES, FaultyRun
 from autograde.search.solution import Solution, solve_tree
 from autograde.tree.numbers import Value, plain
 from autograde.words import listed
@@ -66,7 +66,7 @@ def _strategy(move: int, value: Value) -> str:
     return f"Move {move}, worth {plain(value)}"
 
 
-def _says(attempt: Attempt, truth: Solution, node_values: list[str]) -> Says:
+def _says(attempt: FaultyRun, truth: Solution, node_values: list[str]) -> Says:
     shape, (work, moves, pruned) = truth.tree.shape, attempt
     says = dict(zip(shape.labels[1 : shape.inner], node_values, strict=False))
     if moves:
@@ -84,7 +84,7 @@ def _says(attempt: Attempt, truth: Solution, node_values: list[str]) -> Says:
     return says
 
 
-def _solvers(solution: Solution) -> tuple[set[Claim], list[tuple[str, Attempt, Says]]]:
+def _solvers(solution: Solution) -> tuple[set[Claim], list[tuple[str, FaultyRun, Says]]]:
     """Every claim that is true, and what each mistake says. Nodes go by their exact values."""
     full = solve_tree(solution.tree, replace(solution.rules, pruning=False))
     exact, inner = [plain(value) for value in full.exact], solution.tree.shape.inner
@@ -97,7 +97,7 @@ def _solvers(solution: Solution) -> tuple[set[Claim], list[tuple[str, Attempt, S
         for m, a in attempts(solution)
     ]
     rights = (
-        _says(Attempt(solution.work, moves, solution.work.pruned), solution, exact[1:inner])
+        _says(FaultyRun(solution.work, moves, solution.work.pruned), solution, exact[1:inner])
         for moves in (solution.best_moves[n : n + 1] for n in range(len(solution.best_moves) or 1))
     )
     return {Claim(*pair) for says in rights for pair in says.items()}, faulty
@@ -117,7 +117,7 @@ def _subjects(part: str, solution: Solution) -> set[str]:
     }[part]
 
 
-def _around(right: Claim, falses: list[Claim], count: int, lot: Lot) -> list[Claim]:
+def _around(right: Claim, falses: list[Claim], count: int, lot: VariantSeed) -> list[Claim]:
     """Wrong numbers among which the right one has each rank in turn.
 
     Most mistakes err on one side, so the rank would otherwise give the answer away. Where the
@@ -152,7 +152,7 @@ def _moves(spec: Spec, solution: Solution, left_out: tuple[int, ...]) -> list[Cl
     return [Claim("move", str(move)) for move in (moves if len(moves) > 1 else every)]
 
 
-def _choose(spec: Spec, part: str, solution: Solution, lot: Lot) -> list[Claim]:
+def _choose(spec: Spec, part: str, solution: Solution, lot: VariantSeed) -> list[Claim]:
     """The options of one item, or none if the mistakes give too few different wrong ones."""
     (truths, faulty), stream = _solvers(solution), lot.stream(part)
     count, is_multi = spec.options.choices, spec.options.style == "multi"
@@ -199,7 +199,7 @@ def _one_each(claims: list[Claim], taken: list[Claim], count: int) -> list[Claim
     return list(firsts.values())[:count]
 
 
-def _select(spec: Spec, case: Case, lot: Lot) -> Case | None:
+def _select(spec: Spec, case: Case, lot: VariantSeed) -> Case | None:
     if spec.options.style == "numeric":
         return case
     solution, details = solve_tree(case.tree, spec.rules), {}
@@ -231,7 +231,7 @@ def _pose(spec: Spec, case: Case) -> Question:
     solution, style = solve_tree(case.tree, spec.rules, traced=True), spec.options.style
     truths, faulty = _solvers(solution)
     explanation, is_multi = explain_for(solution, spec), style == "multi"
-    parts: dict[str, Part] = {}
+    parts: dict[str, ItemDraft] = {}
     answers: list[dict[str, list[str]]] = [{} for _ in faulty]
     notes = []
     for ask in spec.asks:
@@ -280,7 +280,7 @@ def _pose(spec: Spec, case: Case) -> Question:
         parts=parts,
         explanation=changed(explanation, notes=(*explanation.notes, *notes)),
         guesses=(
-            Guess(name, row, partial(why_wrong, MISTAKES[name], attempt, solution))
+            PredictionDraft(name, row, partial(why_wrong, MISTAKES[name], attempt, solution))
             for row, (name, attempt, _) in zip(answers, faulty, strict=True)
         ),
     )

@@ -4,10 +4,7 @@ import re
 from functools import lru_cache
 from itertools import product
 
-from autograde.errors import RequestError, quote
-from autograde.generate.request import Span, SpanLike, read_span
-from autograde.generate.stream import Lot
-from autograde.kinds.playing import (
+from autograde.authoring.game_questions import (
     GAME_PARTS,
     Deck,
     Position,
@@ -16,7 +13,10 @@ from autograde.kinds.playing import (
     deck_of,
     game_question,
 )
-from autograde.kinds.spec import Case, Kind, Options, Spec
+from autograde.authoring.spec import Case, Kind, Options, Spec
+from autograde.errors import RequestError, quote
+from autograde.generate.request import Span, SpanLike, read_span
+from autograde.generate.stream import VariantSeed
 from autograde.question.model import Question
 from autograde.search.games import Nim
 
@@ -62,7 +62,7 @@ def _deck(game: Nim, heaps: int, counters: Span, asked: tuple[str, ...]) -> Deck
     return deck_of(game, (Position(state, True) for state in states), asked)
 
 
-def _deal(spec: Spec, lot: Lot) -> Case:
+def _deal(spec: Spec, lot: VariantSeed) -> Case:
     keys = spec.options
     game = _game(keys.take, keys.last_wins)
     if keys.position is not None:

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from autograde.generate.stream import Lot
-from autograde.kinds import wording
-from autograde.kinds.assembling import Guess, assemble, counting, figure_of, one
-from autograde.kinds.explaining import marks_of, solved_view
-from autograde.kinds.posing import READINGS, guesses, leaf_set
-from autograde.kinds.spec import Case, Habit, Kind, Spec
+from autograde.authoring import wording
+from autograde.authoring.assembly import PredictionDraft, assemble, counting, figure_of, one
+from autograde.authoring.explanations import marks_of, solved_view
+from autograde.authoring.search_questions import READINGS, guesses, leaf_set
+from autograde.authoring.spec import Case, Kind, KindMistake, Spec
+from autograde.generate.stream import VariantSeed
 from autograde.question.model import Check, Explanation, Question, SequenceField
 from autograde.search.ordering import best_first, best_order, worst_best_first
 from autograde.search.solution import Solution, solve_tree
@@ -24,7 +24,7 @@ def _in_order(spec: Spec, tree: Tree, leaves: Sequence[int]) -> Solution:
     return solve_tree(moved, spec.rules)
 
 
-def _select(spec: Spec, case: Case, lot: Lot) -> Case | None:
+def _select(spec: Spec, case: Case, lot: VariantSeed) -> Case | None:
     tree = case.tree
     fewest = best_order(tree, spec.rules)[0]
     if not spec.is_given and solve_tree(tree, spec.rules).evaluated == fewest:
@@ -53,7 +53,7 @@ def _pose(spec: Spec, case: Case) -> Question:
         )
         answers = {"reorder": [leaf_set(shape, greedy)], "fewest": [str(greedy_count)]}
         why = f"A student with this mistake {_HABIT}. {notes[-1]}"
-        wrong.append(Guess("best-first", answers, lambda: why))
+        wrong.append(PredictionDraft("best-first", answers, lambda: why))
     marks, view = marks_of(as_drawn), solved_view("One best order", _in_order(spec, tree, leaves))
     names = (*[""] * shape.inner, *(shape.labels[leaf] for leaf in leaves))
     return assemble(
@@ -98,7 +98,7 @@ KIND = Kind(
     pose=_pose,
     parts={"reorder": (), "fewest": (), "evaluated": ("evaluated",)},
     defaults={"branching": "2..3", "depth": "2..3", "leaves": 12},
-    mistakes={"best-first": Habit(_HABIT)},
+    mistakes={"best-first": KindMistake(_HABIT)},
     select=_select,
     is_searched=False,
     wanted="room for a better order, with best-first failing only if that trap is set "

@@ -1,9 +1,9 @@
 """Paranoid search: every other player is against the first."""
 
-from autograde.kinds import wording
-from autograde.kinds.cut_nodes import with_one_reading
-from autograde.kinds.posing import search_question
-from autograde.kinds.spec import Kind, Spec
+from autograde.authoring import wording
+from autograde.authoring.cut_nodes import with_one_reading
+from autograde.authoring.search_questions import search_question
+from autograde.authoring.spec import Kind, Spec
 from autograde.tree.model import Tree
 
 

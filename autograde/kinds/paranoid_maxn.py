@@ -5,15 +5,15 @@ from typing import Any
 
 from msgspec.structs import replace as changed
 
+from autograde.authoring import wording
+from autograde.authoring.assembly import ItemDraft, PredictionDraft, assemble, figure_of, one
+from autograde.authoring.explanations import best_play, explain_for, solved_view
+from autograde.authoring.search_questions import READINGS, backups, guesses
+from autograde.authoring.spec import Case, Kind, Spec
 from autograde.errors import RequestError
-from autograde.generate.checks import torn_players
 from autograde.generate.request import Request
-from autograde.generate.stream import Lot
-from autograde.kinds import wording
-from autograde.kinds.assembling import Guess, Part, assemble, figure_of, one
-from autograde.kinds.explaining import best_play, explain_for, solved_view
-from autograde.kinds.posing import READINGS, backups, guesses
-from autograde.kinds.spec import Case, Kind, Spec
+from autograde.generate.request_checks import torn_players
+from autograde.generate.stream import VariantSeed
 from autograde.question.model import Backup, NumberField, Question
 from autograde.search.mistakes import merits
 from autograde.search.solution import Solution, solve_tree
@@ -48,7 +48,7 @@ def _both(spec: Spec, tree: Tree, *, traced: bool = False) -> dict[str, Solution
     }
 
 
-def _select(spec: Spec, case: Case, lot: Lot) -> Case | None:
+def _select(spec: Spec, case: Case, lot: VariantSeed) -> Case | None:
     cautious, selfish = _both(spec, case.tree).values()
     moves = cautious.best_moves + selfish.best_moves
     is_clear = spec.is_given or not torn_players(selfish)
@@ -66,7 +66,7 @@ def _pose(spec: Spec, case: Case) -> Question:
     cautious, selfish = solutions.values()
     first, [move], [bold] = tree.shape.players[0], cautious.best_moves, selfish.best_moves
     best, after = merits(selfish)[0], merits(selfish)[tree.shape.children[0][move - 1]]
-    parts: dict[str, Part] = {
+    parts: dict[str, ItemDraft] = {
         "cost": one(
             f"Suppose that all play max-n below the root. How much does {first} lose by making "
             "the paranoid move instead of the max-n move?",
@@ -75,7 +75,7 @@ def _pose(spec: Spec, case: Case) -> Question:
         )
     }
     rules: dict[str, Backup] = {}
-    wrong: list[Guess] = []
+    wrong: list[PredictionDraft] = []
     for model, solution in solutions.items():
         for name, label in _LABELS.items():
             part = READINGS[name].part(spec, solution)

@@ -6,14 +6,14 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from autograde.authoring import wording
+from autograde.authoring.assembly import PredictionDraft, assemble, figure_of, one
+from autograde.authoring.explanations import best_play, explain_for, solved_view
+from autograde.authoring.search_questions import READINGS, guesses, move_part
+from autograde.authoring.spec import Case, Kind, KindMistake, Options, Spec
 from autograde.errors import RequestError
 from autograde.generate.request import Request
-from autograde.generate.stream import Lot
-from autograde.kinds import wording
-from autograde.kinds.assembling import Guess, assemble, figure_of, one
-from autograde.kinds.explaining import best_play, explain_for, solved_view
-from autograde.kinds.posing import READINGS, guesses, move_part
-from autograde.kinds.spec import Case, Habit, Kind, Options, Spec
+from autograde.generate.stream import VariantSeed
 from autograde.question.model import ChoiceField, NumberField, Question
 from autograde.search.solution import Solution, solve_tree
 from autograde.tree.model import CHANCE, Tree
@@ -52,7 +52,7 @@ def _both(spec: Spec, tree: Tree) -> tuple[Solution, Solution]:
     return solve_tree(tree, spec.rules, traced=True), after
 
 
-def _select(spec: Spec, case: Case, lot: Lot) -> Case | None:
+def _select(spec: Spec, case: Case, lot: VariantSeed) -> Case | None:
     before, after = _both(spec, case.tree)
     if before.best_moves[1:] or after.best_moves[1:]:
         return None
@@ -96,7 +96,7 @@ def _pose(spec: Spec, case: Case) -> Question:
         ),
         guesses=[
             *guesses(before, {name: READINGS[name] for name in ("value", "move")}),
-            Guess(
+            PredictionDraft(
                 "order-only",
                 {"changes": ["B"], "new-move": [str(before.best_moves[0])]},
                 lambda: f"A student with this mistake {_HABIT}. {notes[1]}",
@@ -113,7 +113,7 @@ KIND = Kind(
     parts={"value": ("value",), "move": ("move",), "new-value": (), "new-move": (), "changes": ()},
     options=Keys,
     defaults={"branching": 2, "depth": 2, "values": "0..12"},
-    mistakes={"order-only": Habit(_HABIT, _RATE)},
+    mistakes={"order-only": KindMistake(_HABIT, _RATE)},
     select=_select,
     wanted="one best move before rescaling and one after, which differ as order-only asks",
     check=_check,

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Literal
 
-from autograde.generate.stream import Lot
-from autograde.kinds import wording
-from autograde.kinds.assembling import Guess, assemble, bare_figure, one
-from autograde.kinds.posing import leaf_set
-from autograde.kinds.spec import Case, Kind, Options, Spec
+from autograde.authoring import wording
+from autograde.authoring.assembly import PredictionDraft, assemble, bare_figure, one
+from autograde.authoring.search_questions import leaf_set
+from autograde.authoring.spec import Case, Kind, Options, Spec
+from autograde.generate.stream import VariantSeed
 from autograde.question.model import (
     Explanation,
     FormulaField,
-    Marks,
     NumberField,
+    Overlay,
     Question,
     SubsetField,
 )
@@ -48,7 +48,7 @@ def never_pruned(shape: Shape, order: str) -> list[int]:
     return [leaf for leaf in shape.under[0] if bounds[leaf] != {MAX, MIN}]
 
 
-def _select(spec: Spec, case: Case, lot: Lot) -> Case | None:
+def _select(spec: Spec, case: Case, lot: VariantSeed) -> Case | None:
     shape, stream = case.tree.shape, lot.stream("uniform")
     is_dull = len(never_pruned(shape, spec.rules.order)) == shape.leaf_count
     if is_dull and not spec.is_given:
@@ -57,10 +57,10 @@ def _select(spec: Spec, case: Case, lot: Lot) -> Case | None:
     return Case(Tree(shape, (0,) * shape.leaf_count), {"uniform": uniform})
 
 
-def _guesses(spec: Spec, shape: Shape) -> Iterator[Guess]:
+def _guesses(spec: Spec, shape: Shape) -> Iterator[PredictionDraft]:
     other = never_pruned(shape, "rtl" if spec.rules.order == "ltr" else "ltr")
     why = partial(str, f"A student with this mistake {MISTAKES['wrong-order'].habit}.")
-    yield Guess("wrong-order", {"safe": [leaf_set(shape, other)]}, why)
+    yield PredictionDraft("wrong-order", {"safe": [leaf_set(shape, other)]}, why)
 
 
 def _pose(spec: Spec, case: Case) -> Question:
@@ -117,7 +117,7 @@ def _pose(spec: Spec, case: Case) -> Question:
             ),
         },
         explanation=Explanation(
-            Marks((), (), shaded), tuple(map(reasons.__getitem__, spec.asked)), ()
+            Overlay((), (), shaded), tuple(map(reasons.__getitem__, spec.asked)), ()
         ),
         guesses=_guesses(spec, shape),
     )

@@ -3,9 +3,7 @@
 import re
 from functools import cache
 
-from autograde.errors import RequestError, quote
-from autograde.generate.stream import Lot
-from autograde.kinds.playing import (
+from autograde.authoring.game_questions import (
     GAME_PARTS,
     Deck,
     Position,
@@ -14,7 +12,9 @@ from autograde.kinds.playing import (
     deck_of,
     game_question,
 )
-from autograde.kinds.spec import Case, Kind, Options, Spec
+from autograde.authoring.spec import Case, Kind, Options, Spec
+from autograde.errors import RequestError, quote
+from autograde.generate.stream import VariantSeed
 from autograde.question.model import Question
 from autograde.search.games import TicTacToe
 
@@ -52,7 +52,7 @@ def _deck(empty: int, asked: tuple[str, ...]) -> Deck:
     return deck_of(_GAME, (Position(s, empty % 2 == 1) for s in _GAME.positions(empty)), asked)
 
 
-def _deal(spec: Spec, lot: Lot) -> Case:
+def _deal(spec: Spec, lot: VariantSeed) -> Case:
     keys = spec.options
     if keys.position is None:
         state = deal_from(_deck(keys.empty or _WHOLE_TREE, spec.asked), lot).state

@@ -7,13 +7,13 @@ from math import inf
 
 from msgspec.structs import replace
 
+from autograde.authoring import wording
+from autograde.authoring.assembly import ItemDraft, PredictionDraft, assemble, figure_of, one
+from autograde.authoring.spec import Case, Kind, Options, Spec
 from autograde.errors import RequestError, quote
-from autograde.generate.stream import Lot
-from autograde.kinds import wording
-from autograde.kinds.assembling import Guess, Part, assemble, figure_of, one
-from autograde.kinds.spec import Case, Kind, Options, Spec
-from autograde.question.model import Explanation, FunctionField, Marks, Question, RangeField
-from autograde.search.mistakes import MISTAKES, Attempt
+from autograde.generate.stream import VariantSeed
+from autograde.question.model import Explanation, FunctionField, Overlay, Question, RangeField
+from autograde.search.mistakes import MISTAKES, FaultyRun
 from autograde.search.solution import Solution, solve_tree
 from autograde.search.unknown import merged, sweep, value_limits, where
 from autograde.search.work import Bound, bound_text
@@ -32,7 +32,7 @@ _MISTAKES = (
     "reversed-test",
 )
 
-Outcomes = Sequence[tuple[Interval, Attempt]]
+Outcomes = Sequence[tuple[Interval, FaultyRun]]
 
 
 class Keys(Options, frozen=True, kw_only=True):
@@ -69,13 +69,13 @@ def _solutions(spec: Spec, case: Case) -> list[tuple[Interval, Solution]]:
 
 
 def _right(solutions: list[tuple[Interval, Solution]]) -> Outcomes:
-    return [(piece, Attempt(s.work, s.best_moves, s.work.pruned)) for piece, s in solutions]
+    return [(piece, FaultyRun(s.work, s.best_moves, s.work.pruned)) for piece, s in solutions]
 
 
 def _range(spec: Spec, outcomes: Outcomes, part: str, subject: int) -> list[Interval]:
     """`subject` is the leaf's node for `when-pruned`, and the move for `when-best`."""
 
-    def holds(attempt: Attempt) -> bool:
+    def holds(attempt: FaultyRun) -> bool:
         if part == "when-best":
             return subject in attempt.moves
         return subject in (attempt.pruned or ()) if part == "when-pruned" else not attempt.pruned
@@ -84,7 +84,7 @@ def _range(spec: Spec, outcomes: Outcomes, part: str, subject: int) -> list[Inte
     return whole_numbers(found) if spec.options.integer else found
 
 
-def _select(spec: Spec, case: Case, lot: Lot) -> Case | None:
+def _select(spec: Spec, case: Case, lot: VariantSeed) -> Case | None:
     """Every range that is asked must have an end, unless the instructor has chosen it."""
     stream, shape, keys = lot.stream("unknown"), case.tree.shape, spec.options
     details = dict(case.details) or {
@@ -136,7 +136,9 @@ def _cases(spec: Spec, case: Case, outcomes: Outcomes) -> Iterator[str]:
             yield f"For {shown.describe(letter)}, the search prunes {names}, and {best} best."
 
 
-def _guesses(spec: Spec, case: Case, solutions: list[tuple[Interval, Solution]]) -> Iterator[Guess]:
+def _guesses(
+    spec: Spec, case: Case, solutions: list[tuple[Interval, Solution]]
+) -> Iterator[PredictionDraft]:
     [letter], parts = case.details["letter"], [part for part in _RANGES[:2] if part in spec.asked]
     for mistake in (MISTAKES[name] for name in _MISTAKES if parts):
         outcomes = [(piece, mistake.attempts(solution)[0]) for piece, solution in solutions]
@@ -144,7 +146,7 @@ def _guesses(spec: Spec, case: Case, solutions: list[tuple[Interval, Solution]])
             part: [write_range(_range(spec, outcomes, part, int(case.details[part][0])), letter)]
             for part in parts
         }
-        yield Guess(
+        yield PredictionDraft(
             mistake.name, answers, partial(str, f"A student with this mistake {mistake.habit}.")
         )
     shape, unknown = case.tree.shape, set(map(int, case.details["unknown"]))
@@ -153,7 +155,7 @@ def _guesses(spec: Spec, case: Case, solutions: list[tuple[Interval, Solution]])
     )
     limits = value_limits(Tree(swapped, case.tree.leaves), unknown)[0]
     why = partial(str, f"A student with this mistake {MISTAKES['swapped'].habit}.")
-    yield Guess("swapped", {"function": [_function(*limits, letter)]}, why)
+    yield PredictionDraft("swapped", {"function": [_function(*limits, letter)]}, why)
 
 
 def _pose(spec: Spec, case: Case) -> Question:
@@ -161,7 +163,7 @@ def _pose(spec: Spec, case: Case) -> Question:
     shape, unknown, integer = tree.shape, set(map(int, details["unknown"])), spec.options.integer
     solutions, limits = _solutions(spec, case), value_limits(tree, unknown)[: shape.inner]
     outcomes, formulas = _right(solutions), [_function(*ends, letter) for ends in limits]
-    parts: dict[str, Part] = {
+    parts: dict[str, ItemDraft] = {
         "function": one(
             f"Give the value of N1 as a function of {letter}, with min and max or in cases.",
             FunctionField(letter, integer),
@@ -204,7 +206,7 @@ def _pose(spec: Spec, case: Case) -> Question:
         figure=replace(figure, leaves=leaves),
         parts=parts,
         explanation=Explanation(
-            Marks(known, (), ()),
+            Overlay(known, (), ()),
             (
                 f"{'; '.join(varying) or f'No node depends on {letter}'}.",
                 *_cases(spec, case, outcomes),

@@ -9,6 +9,10 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
+from autograde.parsing.typed_text import (
+    MAX_ANSWER_LENGTH as MAX_ANSWER_LENGTH,  # Kept for programs.
+)
+from autograde.parsing.typed_text import NO_CONTENT, SKIPPED, CannotRead, tidied, typed_number
 from autograde.question.lists import read_list
 from autograde.question.model import (
     OPTION_LETTERS,
@@ -26,8 +30,6 @@ from autograde.question.model import (
     options_of,
 )
 from autograde.question.sets import read_edges, read_leaves, read_moves, read_options
-from autograde.question.typed import MAX_ANSWER_LENGTH as MAX_ANSWER_LENGTH  # Kept for programs.
-from autograde.question.typed import NO_CONTENT, SKIPPED, CannotRead, tidied, typed_number
 from autograde.tree.intervals import write_range
 from autograde.tree.numbers import Value, Vector, plain, simplest
 
@@ -89,7 +91,7 @@ def _read(text: str, field: Field, figure: Figure) -> Reading:
     if isinstance(field, ListField):
         return read_list(tidy, field, figure)
     # These bring in a parser, which most exams never need.
-    from autograde.question import formulas, functions, ranges
+    from autograde.parsing import formulas, functions, ranges
 
     if isinstance(field, RangeField):
         return write_range(ranges.read_range(tidy, field.letter, field.integer), field.letter)

@@ -2,8 +2,8 @@
 
 import re
 
+from autograde.parsing.typed_text import INFINITY, SKIPPED, CannotRead, typed_number
 from autograde.question.model import Figure, ListField, SequenceField, ValuesField
-from autograde.question.typed import INFINITY, SKIPPED, CannotRead, typed_number
 from autograde.tree.numbers import plain
 
 

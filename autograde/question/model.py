@@ -237,7 +237,7 @@ class Key(Record, frozen=True):
     scoring_version: int = 1
 
 
-class Marks(Record, frozen=True):
+class Overlay(Record, frozen=True):
     """A solution drawn on a figure. An edge goes by the node at its lower end."""
 
     values: tuple[str, ...]
@@ -250,13 +250,13 @@ class View(Record, frozen=True):
 
     caption: str
     figure: Figure
-    marks: Marks
+    marks: Overlay
 
 
 class Explanation(Record, frozen=True):
     """`marks` go on the question's figure. `work` is set if not just the leaves read."""
 
-    marks: Marks
+    marks: Overlay
     notes: tuple[str, ...]
     trace: tuple[Step, ...]
     views: tuple[View, ...] = ()

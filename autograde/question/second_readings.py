@@ -5,6 +5,7 @@ It is marked as it is read, so no stored mark changes. If that is not right, it 
 
 import re
 
+from autograde.parsing.typed_text import tidied
 from autograde.question import day_numbers
 from autograde.question.model import (
     EdgesField,
@@ -15,7 +16,6 @@ from autograde.question.model import (
     ValuesField,
     WindowField,
 )
-from autograde.question.typed import tidied
 
 _SPACED_DASH = re.compile(r"[\w∞] - [\w∞]")
 

@@ -2,8 +2,7 @@
 
 import re
 
-from autograde.question.model import OPTION_LETTERS, Figure
-from autograde.question.typed import (
+from autograde.parsing.typed_text import (
     NO_CONTENT,
     NOTHING,
     SEPARATORS,
@@ -11,6 +10,7 @@ from autograde.question.typed import (
     CannotRead,
     tidied,
 )
+from autograde.question.model import OPTION_LETTERS, Figure
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 _MOVE_FILLER = re.compile(r"\b(the|best|is|move|action|branch|option|child|strategy|no|number)s?\b")

@@ -21,7 +21,7 @@ _PHOTO_SIDE = 2600
 _FORMATS = ("PNG", "JPEG", "TIFF")
 
 
-class Source:
+class ScanFile:
     """An open file. `page` raises `ScanError` for one that is damaged or too large."""
 
     def __init__(self, path: Path) -> None:

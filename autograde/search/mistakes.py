@@ -6,19 +6,19 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
-from autograde.search.backup import back_up, best_moves, paranoid_view, score
+from autograde.search.exhaustive import back_up, best_moves, paranoid_view, score
 from autograde.search.faulty import Fault, faulty_alphabeta
+from autograde.search.node_text import accepted, written
 from autograde.search.rules import Rules
 from autograde.search.solution import Solution, search, solve_tree
 from autograde.search.work import Work
-from autograde.search.written import accepted, written
 from autograde.tree.model import CHANCE, LETTERS, MAX, MIN, Shape, Tree, shape_of
 from autograde.tree.numbers import Number
 
 PARTS = ("nodes", "value", "move", "pruned", "evaluated")
 
 
-class Attempt(NamedTuple):
+class FaultyRun(NamedTuple):
     """What a student with one mistake hands in. None means that the mistake does not say."""
 
     work: Work | None
@@ -26,7 +26,7 @@ class Attempt(NamedTuple):
     pruned: list[int] | None
 
 
-Solver: TypeAlias = Callable[[Solution], list[Attempt]]
+Solver: TypeAlias = Callable[[Solution], list[FaultyRun]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,15 +55,15 @@ def merits(solution: Solution) -> list[Number]:
     return [value[own] for value in values]
 
 
-def _handed_in(game: Tree, work: Work, rules: Rules, *, chosen: tuple[int, ...] = ()) -> Attempt:
+def _handed_in(game: Tree, work: Work, rules: Rules, *, chosen: tuple[int, ...] = ()) -> FaultyRun:
     moves = chosen or best_moves(game, work.values)
     if rules.prunes and not chosen:
         # A later move that only looks tied is a mistake of its own: bound-as-value.
         moves = moves[:1] if rules.order == "ltr" else moves[-1:]
-    return Attempt(work, moves, work.pruned)
+    return FaultyRun(work, moves, work.pruned)
 
 
-def _on(game: Tree, rules: Rules) -> list[Attempt]:
+def _on(game: Tree, rules: Rules) -> list[FaultyRun]:
     return [_handed_in(game, search(game, rules), rules)]
 
 
@@ -74,7 +74,7 @@ def _misread(reading: Callable[[Shape], list[str]]) -> Solver:
     def misread(shape: Shape) -> Shape:
         return shape_of(shape.children, tuple(reading(shape)))
 
-    def solver(truth: Solution) -> list[Attempt]:
+    def solver(truth: Solution) -> list[FaultyRun]:
         game = truth.game
         return _on(Tree(misread(game.shape), game.leaves, game.odds), truth.rules)
 
@@ -107,7 +107,7 @@ def _chance_as_min(shape: Shape) -> list[str]:
 
 
 def _faulty(*faults: Fault) -> Solver:
-    def solver(truth: Solution) -> list[Attempt]:
+    def solver(truth: Solution) -> list[FaultyRun]:
         game, rules = truth.game, truth.rules
         last = (len(game.shape.children[0]) if rules.order == "ltr" else 1,)
         return [
@@ -129,10 +129,10 @@ def move_means(truth: Solution) -> list[Fraction]:
     return [Fraction(sum(leaves[span.start : span.stop]), len(span)) for span in spans]
 
 
-def _high_average(truth: Solution) -> list[Attempt]:
+def _high_average(truth: Solution) -> list[FaultyRun]:
     means = move_means(truth)
     top = max(means)
-    return [Attempt(None, tuple(move for move, mean in enumerate(means, 1) if mean == top), None)]
+    return [FaultyRun(None, tuple(move for move, mean in enumerate(means, 1) if mean == top), None)]
 
 
 @lru_cache(maxsize=64)
@@ -145,7 +145,7 @@ def _other_order(rules: Rules) -> Rules:
     return replace(rules, order="rtl" if rules.order == "ltr" else "ltr")
 
 
-def _trigger_pruned(truth: Solution) -> list[Attempt]:
+def _trigger_pruned(truth: Solution) -> list[FaultyRun]:
     work, shape = truth.work, truth.game.shape
     ordered, listed = shape.in_order(truth.rules.order), set(work.pruned)
     for cutoff in work.cutoffs:
@@ -155,36 +155,36 @@ def _trigger_pruned(truth: Solution) -> list[Attempt]:
                 seen = [child for child in ordered[node] if work.values[child] is not None]
                 node = next((c for c in seen if work.values[c] == work.values[node]), seen[-1])
             listed.add(node)
-    return [Attempt(work, truth.best_moves, sorted(listed))]
+    return [FaultyRun(work, truth.best_moves, sorted(listed))]
 
 
-def _bound_as_value(truth: Solution) -> list[Attempt]:
+def _bound_as_value(truth: Solution) -> list[FaultyRun]:
     work = truth.work
     looks_best = best_moves(truth.game, work.values)
     worse = tuple(move for move in looks_best if move not in truth.best_moves)
     unmarked = Work(work.shape, work.values, work.cutoffs, {})
     inequality = truth.rules.bounds_style == "inequality"
-    return [Attempt(unmarked if inequality else work, worse or truth.best_moves, work.pruned)]
+    return [FaultyRun(unmarked if inequality else work, worse or truth.best_moves, work.pruned)]
 
 
-def _maxn_for_paranoid(truth: Solution) -> list[Attempt]:
+def _maxn_for_paranoid(truth: Solution) -> list[FaultyRun]:
     tree, rules = truth.tree, truth.rules
     vectors: list[Any] = back_up(tree, rules.order)
     scores: list[Any] = [score(vector, tree.shape.players[0], rules.payoff) for vector in vectors]
-    return [Attempt(Work(truth.game.shape, scores, [], {}), best_moves(tree, vectors), None)]
+    return [FaultyRun(Work(truth.game.shape, scores, [], {}), best_moves(tree, vectors), None)]
 
 
-def _paranoid_for_maxn(truth: Solution) -> list[Attempt]:
+def _paranoid_for_maxn(truth: Solution) -> list[FaultyRun]:
     tree, shape = truth.tree, truth.tree.shape
     view = solve_tree(paranoid_view(tree, "own"), Rules(algorithm="minimax"))
     vectors: list[Any] = list(truth.exact)
     for node in reversed(range(shape.inner)):
         children = shape.in_order(truth.rules.order)[node]
         vectors[node] = next(vectors[c] for c in children if view.exact[c] == view.exact[node])
-    return [Attempt(Work(shape, vectors, [], {}), view.best_moves, None)]
+    return [FaultyRun(Work(shape, vectors, [], {}), view.best_moves, None)]
 
 
-def _unweighted(truth: Solution) -> list[Attempt]:
+def _unweighted(truth: Solution) -> list[FaultyRun]:
     game = truth.game
     even = tuple(tuple(Fraction(1, len(odds)) for _ in odds) for odds in game.odds)
     return _on(Tree(game.shape, game.leaves, even), truth.rules)
@@ -365,7 +365,7 @@ MISTAKES = {
 }
 
 
-def goes_wrong(attempt: Attempt, truth: Solution, parts: Collection[str]) -> bool:
+def goes_wrong(attempt: FaultyRun, truth: Solution, parts: Collection[str]) -> bool:
     """Whether the attempt is sure to give a wrong answer to one of `parts`."""
     work, moves, pruned = attempt
     if "move" in parts and moves and not set(moves) & set(truth.best_moves):

@@ -6,7 +6,7 @@ from operator import ge, gt
 from typing import Any
 
 from autograde.errors import TreeError
-from autograde.search.backup import back_up
+from autograde.search.exhaustive import back_up
 from autograde.search.rules import Rules
 from autograde.search.work import Bound
 from autograde.tree.model import MAX, Tree

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from autograde.search.alphabeta import alphabeta
-from autograde.search.backup import back_up, backup_steps, best_moves, paranoid_view
+from autograde.search.exhaustive import back_up, backup_steps, best_moves, paranoid_view
 from autograde.search.maxn import shallow_maxn
 from autograde.search.rules import Rules
 from autograde.search.work import Work

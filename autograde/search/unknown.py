@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from autograde.errors import TreeError
 from autograde.search.alphabeta import alphabeta
-from autograde.search.backup import back_up
+from autograde.search.exhaustive import back_up
 from autograde.search.rules import Rules
 from autograde.search.work import Bound
 from autograde.tree.intervals import Interval as Interval

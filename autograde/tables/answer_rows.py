@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from autograde import remedies
 from autograde.errors import TableError, quote, suggest
-from autograde.tables import people, vocabulary
+from autograde.remedies import Message, Remedy
+from autograde.tables import identity_columns as people
+from autograde.tables import vocabulary
 from autograde.tables.model import MAX_COLUMNS, Row, Table, header_key
-from autograde.tables.reading import column_named, read_table, unguarded
-from autograde.tables.reports import Attempt, Finder, advice_for, is_attempt, read_report
+from autograde.tables.quiz_reports import Attempt, Finder, advice_for, is_attempt, read_report
+from autograde.tables.table_files import column_named, read_table, unguarded
 from autograde.tables.time_columns import TimeColumns, holds_times
 from autograde.tables.vocabulary import column_headed, is_among
 from autograde.words import listed
@@ -101,17 +102,24 @@ def read_answers(
     ids = [column for column in ids if column not in parts]
     if not ids and "paper" not in roles:
         raise TableError(
-            f"{table.name} has no student or paper column; its header has {_titles(table)}. "
-            f"Add one, or name it with {remedies.ID_COLUMN}."
+            Message(
+                f"{table.name} has no student or paper column; its header has {_titles(table)}. "
+                f"Add one, or name it with ",
+                Remedy.ID_COLUMN,
+                ".",
+            )
         )
     is_long = "answer" in roles and ("part" in roles or "question" in roles)
     if not (parts or is_long):
         advice = advice_for(table)
         head = f"{advice} Otherwise head" if advice else "Head"
         raise TableError(
-            f"{table.name} has no column of answers; its header has {_titles(table)}. "
-            f"{head} them {listed(columns, most=4)}, or map each, "
-            f"{remedies.MAP_AS_IN} 'Root value?={columns[0]}'."
+            Message(
+                f"{table.name} has no column of answers; its header has {_titles(table)}. "
+                f"{head} them {listed(columns, most=4)}, or map each, ",
+                Remedy.MAP_AS_IN,
+                f" 'Root value?={columns[0]}'.",
+            )
         )
     used = {*roles.values(), *parts, *ids}
     name_columns = people.NameColumns(table, used)
@@ -219,7 +227,7 @@ def _doubts(table: Table, names: _Names, used: set[int], *, lacks_a_part: bool) 
     """The columns that were not read, but whose header or cells are like those of answers."""
     questions = {header_key(column.partition(".")[0]) for column in names.columns}
     parts = {header_key(column.partition(".")[2]) for column in names.columns}
-    doubts = []
+    doubts: list[str] = []
     for position, title in enumerate(table.header):
         words = header_key(title).split()
         if position in used or _FORM_EXTRAS & set(words):
@@ -232,8 +240,11 @@ def _doubts(table: Table, names: _Names, used: set[int], *, lacks_a_part: bool) 
         if cells and (is_near or (lacks_a_part and is_unknown and _are_like_answers(cells))):
             column = f"the column {quote(title)}" if title else f"column {position + 1}"
             doubts.append(
-                f"{column} matches no part of the exam, so it is not marked. "
-                f"{suggest(title, names.columns[:60])} Rename it, or {remedies.USE_MAP}"
+                Message(
+                    f"{column} matches no part of the exam, so it is not marked. "
+                    f"{suggest(title, names.columns[:60])} Rename it, or ",
+                    Remedy.USE_MAP,
+                )
             )
     return doubts
 

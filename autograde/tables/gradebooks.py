@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from autograde import remedies
 from autograde.errors import TableError
+from autograde.remedies import Message, Remedy
 from autograde.tables import vocabulary
 from autograde.tables.vocabulary import column_headed, is_among
 
@@ -60,7 +60,7 @@ def keys_for(system: System, identifiers: Mapping[str, str]) -> dict[str, str]:
 def _canvas(entries: Sequence[Entry], title: str, most: str, exists: bool) -> list[list[str]]:
     if re.search(r"(Current|Final) (Score|Points|Grade)", title):
         raise TableError(
-            f"Canvas ignores a column called {title}. {remedies.COLUMN} another title."
+            Message(f"Canvas ignores a column called {title}. ", Remedy.COLUMN, " another title.")
         )
     headers = ("ID", "SIS User ID", "SIS Login ID")
     return [

@@ -7,7 +7,7 @@ from html.parser import HTMLParser
 from autograde.errors import TableError
 from autograde.tables import model
 from autograde.tables.model import HeaderScore, Row, Table
-from autograde.tables.sheets import Sheet, Tally, best_sheet, trimmed
+from autograde.tables.workbook_sheets import Sheet, Tally, best_sheet, trimmed
 
 _START = re.compile(r"\s*<(!|\?xml|[a-z][\w:]*[\s/>])", re.IGNORECASE)
 _PAGE = re.compile(r"<(!doctype|\?xml|html|table)\b", re.IGNORECASE)

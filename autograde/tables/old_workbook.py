@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from autograde.errors import TableError
 from autograde.tables.model import HeaderScore, Row, Table, locked
-from autograde.tables.sheets import Sheet, Tally, best_sheet, number_text, trimmed
+from autograde.tables.workbook_sheets import Sheet, Tally, best_sheet, number_text, trimmed
 
 if TYPE_CHECKING:
     from xlrd import Book

@@ -11,7 +11,7 @@ from zipfile import ZipFile
 
 from autograde.tables import model
 from autograde.tables.model import HeaderScore, Row, Table, locked
-from autograde.tables.sheets import Sheet, Tally, best_sheet, number_text
+from autograde.tables.workbook_sheets import Sheet, Tally, best_sheet, number_text
 
 _OFFICE = "urn:oasis:names:tc:opendocument:xmlns:office:1.0 "
 _TABLE = "urn:oasis:names:tc:opendocument:xmlns:table:1.0 "

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from autograde import remedies
 from autograde.errors import TableError, quote
-from autograde.tables import people, vocabulary
+from autograde.remedies import Message, Remedy
+from autograde.tables import identity_columns as people
+from autograde.tables import vocabulary
 from autograde.tables.model import Row, Table, header_key
-from autograde.tables.reading import column_named, read_table, unguarded
+from autograde.tables.table_files import column_named, read_table, unguarded
 from autograde.tables.vocabulary import is_among
 
 MAX_ID_LENGTH = 100
@@ -67,8 +68,12 @@ def read_roster(path: Path, *, id_column: str | None = None, encoding: str | Non
     elif not candidates:
         titles = ", ".join(quote(title, 20) for title in table.header[:8])
         raise TableError(
-            f"{table.name} has no id column; its first row has {titles}. "
-            f"Add a header row such as id,name, or name the column with {remedies.ID_COLUMN}."
+            Message(
+                f"{table.name} has no id column; its first row has {titles}. "
+                f"Add a header row such as id,name, or name the column with ",
+                Remedy.ID_COLUMN,
+                ".",
+            )
         )
     rows = [row for row in table.rows if not _is_filler(row, keys)]
     notices = table.notices + [f"{table.name}: {doubt}." for doubt in table.doubts]
@@ -87,8 +92,12 @@ def read_roster(path: Path, *, id_column: str | None = None, encoding: str | Non
         first = table.header[candidates[0]]
         why = f", since '{first}' is empty for some" if chosen != candidates[0] else ""
         notices.append(
-            f"{table.name}: students go by the column '{table.header[chosen]}'{why}. "
-            f"Choose another with {remedies.ID_COLUMN}."
+            Message(
+                f"{table.name}: students go by the column '{table.header[chosen]}'{why}. "
+                f"Choose another with ",
+                Remedy.ID_COLUMN,
+                ".",
+            )
         )
 
     names = people.NameColumns(table, candidates)
@@ -105,8 +114,11 @@ def read_roster(path: Path, *, id_column: str | None = None, encoding: str | Non
         if fault:
             who = quote(student.name or student.id or "this row")
             notices.append(
-                f"{_place(table, row)}: no paper for {who}, because {fault}. "
-                f"Mend the row, {remedies.ADD_STUDENT}."
+                Message(
+                    f"{_place(table, row)}: no paper for {who}, because {fault}. Mend the row, ",
+                    Remedy.ADD_STUDENT,
+                    ".",
+                )
             )
         else:
             students[student.id] = student

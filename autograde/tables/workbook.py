@@ -11,7 +11,7 @@ from autograde.errors import TableError
 from autograde.tables import model
 from autograde.tables.model import HeaderScore, Row, Table, locked, over_limit
 from autograde.tables.open_document import is_open_document, read_open_document
-from autograde.tables.sheets import Sheet, Tally, best_sheet, number_text, trimmed
+from autograde.tables.workbook_sheets import Sheet, Tally, best_sheet, number_text, trimmed
 
 _ROW_TAGS = (b"<row", b"<table:table-row")
 _CELL_TAGS = (b"<c ", b"<c>", b"<si>", b"<table:table-cell")

@@ -7,6 +7,7 @@ from math import lcm
 from typing import TYPE_CHECKING, Any, cast
 
 from autograde.errors import TreeError, quote
+from autograde.remedies import Message, Remedy
 from autograde.tree.model import LETTERS, MAX, MIN, Branch, Tree, flatten
 from autograde.tree.numbers import Number, Value, read_number
 
@@ -73,8 +74,11 @@ class _Builder:
 
     def unknown(self, items: list["Token"]) -> Value:
         raise TreeError(
-            f"{_place(items[0])} is an unknown leaf. Put a number in its place, "
-            "or ask `solve --when-pruned` for its range."
+            Message(
+                f"{_place(items[0])} is an unknown leaf. Put a number in its place, or ",
+                Remedy.ASK_RANGE,
+                ".",
+            )
         )
 
 

@@ -10,9 +10,9 @@ from autograde.grading.marker import Marker
 from autograde.search.rules import Ties
 from autograde.web.forms import Outcome, acting, page_of
 from autograde.web.service import desk
-from autograde.web.signing_in import pages
+from autograde.web.sign_in import pages
 from autograde.words import counted
-from autograde.workflow.correcting import Corrected, Corrections, correctable, describe_history
+from autograde.workflow.correct import Corrected, Corrections, correctable, describe_history
 
 _MOST_CHANGES_SHOWN = 1000
 

@@ -12,13 +12,13 @@ import msgspec
 from flask import current_app, g, redirect, render_template, request, session, url_for
 from werkzeug.wrappers import Response
 
-from autograde import remedies
-from autograde.errors import AutogradeError, system_message
+from autograde.display.solution_text import out_of
+from autograde.errors import AutogradeError, message_of
 from autograde.exam.store import WAIT_SECONDS, open_store
 from autograde.files import locked
-from autograde.formats.solutions import out_of
+from autograde.web.remedies import for_page
 from autograde.web.service import desk
-from autograde.web.signing_in import pages
+from autograde.web.sign_in import pages
 from autograde.words import counted
 
 ROWS = 100
@@ -61,8 +61,7 @@ def ask_first(doubts: list[str]) -> None:
 def page_text(message: str) -> str:
     """A message for a page: with no folder of the server, and no command or flag."""
     folder = re.escape(str(desk().folder))
-    message = re.sub(rf"(?<![\w.-]){folder}[/\\]({UPLOADS}[/\\]\w+[/\\])?", "", message)
-    return remedies.on_a_page(message)
+    return re.sub(rf"(?<![\w.-]){folder}[/\\]({UPLOADS}[/\\]\w+[/\\])?", "", for_page(message))
 
 
 def _sentence(message: str) -> str:
@@ -86,10 +85,8 @@ def keeping_input(page: str) -> Callable[[View], View]:
                 return view(**arguments)
             except Unconfirmed as question:
                 g.question = question
-            except AutogradeError as error:
-                g.refusal = str(error)
-            except OSError as error:
-                g.refusal = system_message(error)
+            except (AutogradeError, OSError) as error:
+                g.refusal = message_of(error)
             return cast(str, current_app.view_functions[_page_for(page)](**arguments))
 
         return guarded
@@ -184,5 +181,5 @@ def _add_to_templates(state: Any) -> None:
 
 @pages.errorhandler(AutogradeError)
 def _cannot_show(error: AutogradeError) -> str:
-    g.refusal = str(error)
+    g.refusal = message_of(error)
     return render_template("instructor_base.html")

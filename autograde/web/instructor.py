@@ -13,9 +13,9 @@ from typing import Any
 from flask import abort, render_template, request, url_for
 from werkzeug.wrappers import Response
 
+from autograde.display.solution_text import out_of
 from autograde.exam.records import now
-from autograde.exam.schedule import Extension, Progress, standing
-from autograde.formats.solutions import out_of
+from autograde.exam.schedule import Extension, SittingProgress, standing
 from autograde.grading.marker import Marker
 from autograde.tables.gradebooks import SYSTEMS
 from autograde.web import scans, views
@@ -23,11 +23,11 @@ from autograde.web.corrections import override, review
 from autograde.web.forms import ROWS, Outcome, acting, page_of, page_text
 from autograde.web.schedules import fingerprint, set_schedule
 from autograde.web.service import desk, service
-from autograde.web.signing_in import login, logout, pages
+from autograde.web.sign_in import login, logout, pages
 from autograde.web.students import marks_of
 from autograde.web.transfers import download, upload
-from autograde.workflow import scheduling
-from autograde.workflow.reporting import report_page
+from autograde.workflow import schedule as scheduling
+from autograde.workflow.report import report_page
 
 __all__ = [
     "ROWS",
@@ -54,7 +54,7 @@ def _zone() -> str:
     return datetime.now().astimezone().strftime("%Z (UTC%z)")
 
 
-def _status(done: Progress, *, is_marked: bool, is_awaiting: bool) -> str:
+def _status(done: SittingProgress, *, is_marked: bool, is_awaiting: bool) -> str:
     if is_awaiting:
         return "awaiting marking"
     if done.saved:
@@ -77,7 +77,7 @@ def overview() -> str:
         marker, schedule = Marker(store), store.sittings.schedule()
         marked, awaiting = dict.fromkeys(marker.marked_ids()), set(marker.awaiting_ids())
         people = {p.student: (p.name, store.sittings.progress(p.number)) for p in marker.papers}
-        people |= {student: ("", Progress()) for student in marked if student not in people}
+        people |= {student: ("", SittingProgress()) for student in marked if student not in people}
         rows: list[dict[str, Any]] = []
         for student, (name, done) in people.items():
             status = _status(done, is_marked=student in marked, is_awaiting=student in awaiting)
@@ -98,7 +98,7 @@ def overview() -> str:
         is_any_in_review=bool(marker.findings),
         schedule=schedule,
         fingerprint=fingerprint(schedule, None),
-        state=standing(schedule, "", Progress(), moment).state,
+        state=standing(schedule, "", SittingProgress(), moment).state,
         has_practice=service().allows_practice(),
         zone=_zone(),
         wanted=wanted,

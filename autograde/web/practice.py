@@ -6,13 +6,14 @@ from typing import Any
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response
 
+from autograde.display.spreadsheets import posed_json
 from autograde.errors import AutogradeError
-from autograde.formats.sheets import posed_json
 from autograde.grading.marks import PartMark, StudentMarks
 from autograde.grading.scoring import mark_question
 from autograde.kinds import all_habits
 from autograde.question.model import Question
-from autograde.web import stepping, views
+from autograde.web import stepper_frames as stepping
+from autograde.web import views
 from autograde.web.service import (
     PRACTICE_PER_ADDRESS,
     Answers,
@@ -22,8 +23,8 @@ from autograde.web.service import (
     service,
     unreadable,
 )
-from autograde.workflow import practising
-from autograde.workflow.practising import Exercise
+from autograde.workflow import practice as practising
+from autograde.workflow.practice import Exercise
 
 pages = Blueprint("practice", __name__)
 

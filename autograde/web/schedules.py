@@ -11,8 +11,8 @@ from autograde.errors import ExamError
 from autograde.exam.schedule import FEEDBACK_WORDS, Extension, Schedule
 from autograde.web.forms import Outcome, acting
 from autograde.web.service import desk
-from autograde.web.signing_in import pages
-from autograde.workflow import scheduling
+from autograde.web.sign_in import pages
+from autograde.workflow import schedule as scheduling
 
 
 def for_input(stamp: str) -> str:

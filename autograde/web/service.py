@@ -13,12 +13,12 @@ from limits import RateLimitItem, RateLimitItemPerMinute
 from werkzeug.exceptions import TooManyRequests
 
 from autograde.exam.records import now
+from autograde.parsing.typed_text import MAX_ANSWER_LENGTH
 from autograde.question import day_numbers
 from autograde.question.answers import Unreadable, read_answer
 from autograde.question.model import Posed
-from autograde.question.typed import MAX_ANSWER_LENGTH
 from autograde.tables.model import MAX_FILE_BYTES
-from autograde.web.desk import Desk
+from autograde.web.served_exam import ServedExam
 
 T = TypeVar("T")
 
@@ -64,7 +64,7 @@ class _Tally:
 class Service:
     """What one process needs to answer requests. `desk` is None when there is no exam."""
 
-    desk: Desk | None
+    desk: ServedExam | None
     secret: str
     offers_practice: bool
     limiter: Limiter = field(default_factory=_Tally)
@@ -82,7 +82,7 @@ def service() -> Service:
     return cast(Service, current_app.extensions["autograde"])
 
 
-def desk() -> Desk:
+def desk() -> ServedExam:
     return service().desk or abort(404, "This service has no exam.")
 
 

@@ -7,12 +7,12 @@ import msgspec
 from flask import Blueprint, abort, redirect, render_template, url_for
 from werkzeug.wrappers import Response
 
+from autograde.display.solution_text import out_of
+from autograde.display.spreadsheets import posed_json
 from autograde.exam.records import Paper, now, withdrawn_saves
 from autograde.exam.schedule import Standing, standing
 from autograde.exam.sittings import stamp
 from autograde.exam.store import Store
-from autograde.formats.sheets import posed_json
-from autograde.formats.solutions import out_of
 from autograde.grading.marker import Marker
 from autograde.grading.marks import StudentMarks
 from autograde.question.model import Question

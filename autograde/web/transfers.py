@@ -15,7 +15,7 @@ from werkzeug.wrappers import Response
 from autograde.errors import ExamError, TableError
 from autograde.exam.records import Source
 from autograde.files import replacing
-from autograde.tables.writing import guarded
+from autograde.tables.csv_output import guarded
 from autograde.web.forms import (
     UPLOADS,
     Outcome,
@@ -26,12 +26,12 @@ from autograde.web.forms import (
     page_of,
 )
 from autograde.web.service import desk
-from autograde.web.signing_in import pages
+from autograde.web.sign_in import pages
 from autograde.words import counted
-from autograde.workflow import scheduling
-from autograde.workflow.loading import AnswerFile, read_mapping, withdrawn_files
-from autograde.workflow.marking import grade, open_work
-from autograde.workflow.uploading import write_gradebook
+from autograde.workflow import schedule as scheduling
+from autograde.workflow.answer_files import AnswerFile, read_mapping, withdrawn_files
+from autograde.workflow.grade import grade, open_work
+from autograde.workflow.gradebook import write_gradebook
 
 # The choice, in the list of earlier files, for an upload that is a version of none of them.
 _SEPARATE = "/separate"
@@ -121,7 +121,7 @@ def upload() -> Outcome:
                 confirm=None if is_confirmed() else lambda doubts: _ask_about(file, doubts),
             )
     except TableError as error:
-        raise TableError(f"nothing was stored: {error}") from None
+        raise TableError("nothing was stored: " + error.message) from None
     marked = counted(len(graded.scores), "student has", "students have")
     return Outcome(
         f"{path.name} is stored. {marked} marks, with {len(graded.findings):,} for review.",

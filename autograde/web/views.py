@@ -7,11 +7,8 @@ from typing import Any
 
 from markupsafe import Markup
 
-from autograde.drawing.figure import BORDER, draw_within, layout_within, minus
-from autograde.drawing.layout import Box, along
-from autograde.drawing.svg import to_svg
-from autograde.formats.heading import points_text
-from autograde.formats.solutions import (
+from autograde.display.figure_text import describe
+from autograde.display.solution_text import (
     closing_notes,
     diagnosis,
     in_words,
@@ -23,17 +20,20 @@ from autograde.formats.solutions import (
     working,
     working_sentences,
 )
+from autograde.drawing.figure import BORDER, draw_within, layout_within, minus
+from autograde.drawing.layout import Box, along
+from autograde.drawing.svg import to_svg
 from autograde.grading.credit import exact
 from autograde.grading.marks import PartMark
+from autograde.printing.heading import points_text
 from autograde.question.controls import scoring_note
-from autograde.question.describing import describe
 from autograde.question.model import (
     ChoiceField,
     EdgesField,
     Figure,
     Item,
-    Marks,
     NumberField,
+    Overlay,
     Posed,
     Question,
     SubsetField,
@@ -50,7 +50,7 @@ def _place(box: Box) -> str:
     return f"{box.x + BORDER:.1f} {box.y + BORDER:.1f} {box.width:.1f} {box.height:.1f}"
 
 
-def board(figure: Figure, marks: Marks | None = None) -> dict[str, Any]:
+def board(figure: Figure, marks: Overlay | None = None) -> dict[str, Any]:
     """A tree as SVG, with where its nodes and edges lie, so that controls can go over them."""
     layout, picture = layout_within(figure, _WIDTH), draw_within(figure, marks, _WIDTH)
     shape, nodes = figure.shape, []

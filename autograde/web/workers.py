@@ -23,7 +23,7 @@ from limits import RateLimitItem
 from werkzeug.test import run_wsgi_app
 
 from autograde.web.app import create_app
-from autograde.web.desk import Desk
+from autograde.web.served_exam import ServedExam
 from autograde.web.service import Limiter, Service
 
 LOG_FORMAT = "%(asctime)s %(levelname)s %(message)s"
@@ -192,7 +192,7 @@ def work() -> None:
     logging.basicConfig(format=LOG_FORMAT)
     server = _Server()
     setup: Setup = server.receive()
-    desk = Desk(setup.folder) if setup.folder else None
+    desk = ServedExam(setup.folder) if setup.folder else None
     service = Service(desk, setup.secret, setup.offers_practice, limiter=server)
     app = create_app(service, is_secure=setup.is_secure)
     while True:

@@ -7,14 +7,14 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from autograde.display.spreadsheets import write_blank_tables
 from autograde.errors import after
 from autograde.exam.records import Paper
 from autograde.exam.store import Store
 from autograde.files import scratch_folder
-from autograde.formats.sheets import write_blank_tables
 from autograde.parallel import Progress
+from autograde.printing.print_runs import PrintOptions, print_all, worksheet
 from autograde.words import counted
-from autograde.workflow.printing import PrintOptions, print_all, worksheet
 
 # Followed by the number of the first paper whose files are owed.
 _MARKER = ".adding-from-"

@@ -7,9 +7,9 @@ from autograde.drawing.scene import Picture
 from autograde.exam.codes import find_paper
 from autograde.exam.records import Paper
 from autograde.exam.store import Store
-from autograde.formats.pages import Press
-from autograde.formats.worksheet import key_pages
 from autograde.grading.marker import Marker
+from autograde.printing.pages import PageComposer
+from autograde.printing.worksheet import key_pages
 from autograde.words import listed
 
 
@@ -60,7 +60,7 @@ def sat_papers(store: Store, wanted: Sequence[str]) -> tuple[list[SatPaper], lis
     return found, notices
 
 
-def sat_key(store: Store, press: Press, sat: SatPaper) -> Iterable[Picture]:
+def sat_key(store: Store, press: PageComposer, sat: SatPaper) -> Iterable[Picture]:
     """The key to the questions that were answered, under the student's own name."""
     questions = [store.question(number, position) for position, number in enumerate(sat.sources)]
     paper = sat.paper

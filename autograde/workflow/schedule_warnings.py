@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from autograde import remedies
 from autograde.exam.records import now
-from autograde.exam.schedule import FEEDBACK_WORDS, Progress, Schedule, local_time, standing
+from autograde.exam.schedule import FEEDBACK_WORDS, Schedule, SittingProgress, local_time, standing
 from autograde.exam.store import Store
+from autograde.remedies import Message, Remedy
 from autograde.words import listed
 
 
@@ -42,9 +42,13 @@ def _fixed_extensions(old: Schedule, new: Schedule) -> Iterator[str]:
     ]
     if changes:
         yield (
-            "An extension with a fixed closing time does not move, so the extra minutes change: "
-            f"{listed(changes, most=5)}. For time that follows the class's, use "
-            f"{remedies.GIVE_EXTRA}."
+            Message(
+                "An extension with a fixed closing time does not move, so the extra minutes "
+                "change: "
+                f"{listed(changes, most=5)}. For time that follows the class's, use ",
+                Remedy.GIVE_EXTRA,
+                ".",
+            )
         )
 
 
@@ -79,7 +83,7 @@ def _marks_seen(old: Schedule, new: Schedule) -> Iterator[str]:
     """A closed paper shows which parts are wrong without any request, so that is not recorded."""
     moment = now()
     for student in ("", *new.extensions):
-        before, after = (standing(plan, student, Progress(), moment) for plan in (old, new))
+        before, after = (standing(plan, student, SittingProgress(), moment) for plan in (old, new))
         if before.shows != "nothing" and after.state == "open":
             yield (
                 "Marks were already released, so a student whose paper this reopens may have seen "

@@ -6,14 +6,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from autograde.blueprint.reading import Blueprint, load_blueprint, read_blueprint
+from autograde.blueprint.loader import Blueprint, load_blueprint, read_blueprint
 from autograde.blueprint.recipes import Recipe, load_recipes
 from autograde.errors import ExamError, quote, suggest
 from autograde.exam.folder import FILE_NAME
 from autograde.exam.store import Store, create_store, open_store
+from autograde.issuing.papers import MAX_PAPERS, exam_record, issue
 from autograde.parallel import Progress
 from autograde.resources import banks, presets
-from autograde.workflow.issuing import MAX_PAPERS, exam_record, issue
 
 
 def recipe_blueprint(recipe: Recipe) -> Blueprint:

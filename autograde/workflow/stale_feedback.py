@@ -8,8 +8,8 @@ from pathlib import Path
 
 from autograde.exam.records import withdrawn_students
 from autograde.exam.store import Store
+from autograde.printing.print_runs import file_names, file_stem
 from autograde.words import listed
-from autograde.workflow.printing import file_names, file_stem
 
 _STREAM = re.compile(rb"\nstream\n(.*?)endstream", re.DOTALL)
 _HEX_TEXT = re.compile(rb"<((?:[0-9a-f]{2})+)> Tj")

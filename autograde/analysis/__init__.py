@@ -1,0 +1,1 @@
+"""What a class's marks or a question's variants show as a whole."""

@@ -1,0 +1,1 @@
+"""The demo: a whole exam, sat by a simulated class."""

@@ -1,0 +1,1 @@
+"""Questions and marks as people read them in any medium: sentences, spreadsheets, the report."""

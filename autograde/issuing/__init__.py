@@ -1,0 +1,1 @@
+"""Making each student's paper and storing it. Nothing here prints one."""

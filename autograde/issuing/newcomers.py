@@ -1,0 +1,220 @@
+"""Deciding which students of a roster need a paper. One who is in doubt is named.
+
+Two papers for one student do as much harm as none: the answers are marked against the wrong trees.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from autograde.errors import quote
+from autograde.exam.records import Paper
+from autograde.responses.student_matcher import loose, name_words
+from autograde.tables import vocabulary
+from autograde.tables.model import header_key
+from autograde.tables.roster import Student
+from autograde.words import counted, listed
+
+_MOST_NAMED = 5
+_IF_DIFFERENT = "If they are different people, add a roster that lists both"
+
+
+def newcomers(
+    students: Sequence[Student], papers: Sequence[Paper]
+) -> tuple[list[Student], list[str]]:
+    """The students who need a paper beside `papers`, each once, and notices."""
+    students, notices = _each_once(students)
+    enrolled = _Enrolled(papers, students)
+    late, inexact, kept = [], [], 0
+    matches = [enrolled.papers_of(student) for student in students]
+    claims = Counter(paper.number for own in matches for paper in own)
+    for student, own in zip(students, matches, strict=True):
+        namesakes = [] if own else enrolled.namesakes_of(student)
+        doubt = _doubt(student, own, namesakes)
+        if own and claims[own[0].number] > 1 and not doubt:
+            doubt = (
+                f"this and another row could each be {own[0].student}. Give that one its exact id"
+            )
+        if doubt:
+            notices.append(f"No paper was added for {_who(student.id, student.name)}: {doubt}.")
+        elif own:
+            kept += 1
+            if own[0].student != student.id:
+                inexact.append(f"{student.id} as {own[0].student}")
+        else:
+            late.append(student)
+            if namesakes:
+                notices.append(
+                    f"{_who(student.id, student.name)} gets a paper, though {namesakes[0].student} "
+                    "has the same name. If they are one person, hand out only one."
+                )
+    if kept:
+        notices.append(f"{kept:,} of these students already had a paper, and keep it.")
+    if inexact:
+        notices.append(f"Matched {listed(inexact, most=_MOST_NAMED)}. The exam keeps its own ids.")
+    notices += _lookalike_warnings(late, papers) + _twin_warnings(students, late)
+    return late, notices + _nameless_warnings(late)
+
+
+def _each_once(students: Sequence[Student]) -> tuple[list[Student], list[str]]:
+    """The students, less any who is there again under a look-alike id with the same name."""
+    once, notices = [], []
+    seen: dict[str, list[Student]] = defaultdict(list)
+    for student in students:
+        alike = seen[loose(student.id)]
+        is_named = bool(student.name)
+        repeats = (
+            other
+            for other in alike
+            if other.id == student.id
+            or (is_named and other.name.casefold() == student.name.casefold())
+        )
+        if first := next(repeats, None):
+            notices.append(
+                f"{_who(student.id, student.name)} is also listed as "
+                f"{_who(first.id, first.name)}; one paper."
+            )
+        else:
+            alike.append(student)
+            once.append(student)
+    return once, notices
+
+
+class _Enrolled:
+    """The papers of an exam, to look up the students of a newer list in."""
+
+    def __init__(self, papers: Sequence[Paper], students: Sequence[Student]) -> None:
+        self._by_id = {paper.student: paper for paper in papers}
+        self._by_spelling: dict[str, list[tuple[str, Paper]]] = defaultdict(list)
+        self._by_name: dict[tuple[str, ...], list[Paper]] = defaultdict(list)
+        # A student whom the list has under their exact id is not any of its other rows.
+        listed_ids = {student.id for student in students}
+        for paper in papers:
+            if paper.is_open or paper.student in listed_ids:
+                continue
+            for column, spelling in _spellings(paper.student, paper.identifiers):
+                self._by_spelling[spelling].append((column, paper))
+            if paper.name:
+                self._by_name[name_words(paper.name)].append(paper)
+        # A value that several students have in one column, such as `n/a`, identifies nobody.
+        self._shared = _repeated([p.identifiers for p in papers])
+        self._shared |= _repeated([student.identifiers for student in students])
+
+    def papers_of(self, student: Student) -> list[Paper]:
+        """The papers that any of the student's ids could mean.
+
+        The id itself is looked for in every column, and another identifier in its own column and
+        among the ids, because two other columns may hold the same numbers for different people.
+        """
+        if exact := self._by_id.get(student.id):
+            return [exact]
+        found: dict[int, Paper] = {}
+        for column, spelling in _spellings(student.id, student.identifiers):
+            if (column, spelling) in self._shared:
+                continue
+            for own_column, paper in self._by_spelling.get(spelling, ()):
+                is_comparable = column == own_column or "" in (column, own_column)
+                if is_comparable and (own_column, spelling) not in self._shared:
+                    found[paper.number] = paper
+        return list(found.values())
+
+    def namesakes_of(self, student: Student) -> list[Paper]:
+        return self._by_name.get(name_words(student.name), [])
+
+
+def _column_kind(header: str) -> str:
+    """One name for all the headers of an email address, and one for those of a login."""
+    for headers in (vocabulary.EMAILS, vocabulary.LOGINS):
+        if vocabulary.is_among(header, headers):
+            return headers[0]
+    return header_key(header)
+
+
+def _spellings(student_id: str, identifiers: dict[str, str]) -> Iterator[tuple[str, str]]:
+    """Each column with its loose spelling. The id itself has the empty text as its column."""
+    yield "", loose(student_id)
+    for header, text in identifiers.items():
+        yield _column_kind(header), loose(text)
+
+
+def _repeated(rows: Sequence[dict[str, str]]) -> set[tuple[str, str]]:
+    counts = Counter((_column_kind(h), loose(text)) for row in rows for h, text in row.items())
+    return {entry for entry, count in counts.items() if count > 1}
+
+
+def _doubt(student: Student, own: list[Paper], namesakes: list[Paper]) -> str:
+    """Why it cannot be told whether the student has a paper; empty if it can."""
+    if len(own) > 1:
+        others = listed([_who(paper.student, paper.name) for paper in own], "or", _MOST_NAMED)
+        return f"this could be {others}. If it is someone else, add a roster that lists them all"
+    if own:
+        [paper] = own
+        if paper.is_open:
+            return "a numbered or spare paper has that id. Give the student another"
+        if _may_be_one_name(student.name, paper.name):
+            return ""
+        if paper.student == student.id:
+            return (
+                f"the paper with that id is for {quote(paper.name)}. Anyone else needs another id"
+            )
+        return f"this could be {_who(paper.student, paper.name)}, who has one. {_IF_DIFFERENT}"
+    columns = {_column_kind(header) for header in student.identifiers}
+    for paper in namesakes:
+        if (
+            columns
+            and paper.identifiers
+            and columns.isdisjoint(map(_column_kind, paper.identifiers))
+        ):
+            return (
+                f"{paper.student} has that name and a paper, and the two rosters share no id "
+                f"column to compare. {_IF_DIFFERENT}"
+            )
+    return ""
+
+
+def _may_be_one_name(one: str, other: str) -> bool:
+    """Whether either is missing, or only leaves out some words of the other."""
+    shorter, longer = sorted((set(name_words(one)), set(name_words(other))), key=len)
+    return shorter <= longer
+
+
+def _who(student_id: str, name: str) -> str:
+    return f"{student_id} ({name})" if name else student_id
+
+
+def _lookalike_warnings(late: Sequence[Student], papers: Sequence[Paper]) -> list[str]:
+    late_ids = [student.id for student in late]
+    alike: dict[str, list[str]] = {loose(student_id): [] for student_id in late_ids}
+    for student_id in [*(paper.student for paper in papers if not paper.is_open), *late_ids]:
+        alike.get(loose(student_id), []).append(student_id)
+    return [
+        f"{listed(ids, most=_MOST_NAMED)} each have a paper, but a spreadsheet can make their ids "
+        "equal. Record the paper's code with their answers."
+        for ids in alike.values()
+        if len(ids) > 1
+    ]
+
+
+def _twin_warnings(students: Sequence[Student], late: Sequence[Student]) -> list[str]:
+    """Warn of rows with different ids that agree in the name and in another identifier."""
+    late_ids = {student.id for student in late}
+    groups: dict[object, list[str]] = defaultdict(list)
+    for student in students:
+        for header, text in student.identifiers.items() if student.name else ():
+            groups[name_words(student.name), header, loose(text)].append(student.id)
+    twins = dict.fromkeys(tuple(ids) for ids in groups.values() if len(ids) > 1)
+    return [
+        f"{listed(ids, most=_MOST_NAMED)} each have a paper, but share a name and another id. "
+        "If they are one person, hand out only one."
+        for ids in twins
+        if not late_ids.isdisjoint(ids)
+    ]
+
+
+def _nameless_warnings(late: Sequence[Student]) -> list[str]:
+    nameless = [student.id for student in late if not student.name]
+    if not nameless:
+        return []
+    return [
+        f"There is no name on {counted(len(nameless), 'paper')}, only the id: "
+        f"{listed(nameless, most=_MOST_NAMED)}. In a roster, call the column of names 'name'."
+    ]

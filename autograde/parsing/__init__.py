@@ -1,0 +1,1 @@
+"""Parsers for what students type: numbers, LaTeX, ranges, functions and formulas."""

@@ -1,0 +1,1 @@
+"""Printed pages: worksheets, keys and feedback. They are drawn from stored questions alone."""

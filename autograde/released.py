@@ -1,0 +1,225 @@
+"""The old import paths of everything that has moved since a release.
+
+Programs that were written against a release keep working through `MOVED`. Nothing inside the
+package may use an old path. When you move or rename a public module or name, add it to the table;
+`tests/test_released.py` fails until you do.
+"""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.abc import Loader
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from types import ModuleType
+from typing import NamedTuple
+
+_PREFIX = "autograde."
+
+
+class Moved(NamedTuple):
+    """Where an old module's contents are now. Paths leave out `autograde.`
+
+    `module` is the module that took its place, or empty if it was split up or has stayed.
+    `names` gives a `module:name` for each old name that is not found there.
+    """
+
+    module: str = ""
+    names: dict[str, str] = {}  # noqa: RUF012
+
+
+MOVED: dict[str, Moved] = {
+    "blueprint.checking": Moved(
+        "blueprint.validation", {"Source": "blueprint.validation:BlueprintText"}
+    ),
+    "blueprint.questions": Moved("blueprint.question_specs"),
+    "blueprint.reading": Moved(
+        "blueprint.loader",
+        {
+            "MAX_BYTES": "blueprint.validation:MAX_BYTES",
+            "MAX_POINTS": "blueprint.question_specs:MAX_POINTS",
+        },
+    ),
+    "blueprint.schema": Moved(names={"Table": "blueprint.schema:TomlTable"}),
+    "cli.exams": Moved(names={"export": "cli.exports:export"}),
+    "cli.terminal": Moved("cli.solution_output"),
+    "drawing.scene": Moved(names={"Item": "drawing.scene:Element"}),
+    "exam.schedule": Moved(names={"Progress": "exam.schedule:SittingProgress"}),
+    "exam.sheets": Moved("exam.page_maps"),
+    "exam.store": Moved(names={"now": "exam.records:now"}),
+    "formats": Moved(),
+    "formats.answer_lines": Moved("printing.answer_lines"),
+    "formats.exports": Moved("exports.formats"),
+    "formats.exports.bank": Moved(
+        "exports.contents",
+        {"Group": "exports.contents:QuestionGroup", "Bank": "exports.contents:ExportContents"},
+    ),
+    "formats.exports.canvas": Moved("exports.formats.canvas"),
+    "formats.exports.gift": Moved("exports.formats.gift"),
+    "formats.exports.html": Moved("exports.formats.html"),
+    "formats.exports.json": Moved("exports.formats.json"),
+    "formats.exports.latex": Moved("exports.formats.latex"),
+    "formats.exports.moodle": Moved("exports.formats.moodle"),
+    "formats.exports.pdf": Moved("exports.formats.pdf"),
+    "formats.exports.prairielearn": Moved("exports.formats.prairielearn"),
+    "formats.exports.qti21": Moved("exports.formats.qti21"),
+    "formats.feedback": Moved("printing.feedback"),
+    "formats.gaps": Moved("exports.gaps"),
+    "formats.heading": Moved("printing.heading"),
+    "formats.pages": Moved("printing.pages", {"Press": "printing.pages:PageComposer"}),
+    "formats.report": Moved("display.class_report"),
+    "formats.scannable": Moved("printing.scannable"),
+    "formats.scanned": Moved("display.scan_pictures"),
+    "formats.sheets": Moved("display.spreadsheets"),
+    "formats.solutions": Moved("display.solution_text"),
+    "formats.templating": Moved("exports.templates"),
+    "formats.worksheet": Moved("printing.worksheet"),
+    "generate.checks": Moved("generate.request_checks"),
+    "generate.patterns": Moved(names={"Link": "generate.patterns:PatternLink"}),
+    "generate.stream": Moved(names={"Lot": "generate.stream:VariantSeed"}),
+    "generate.valuing": Moved("generate.pattern_values"),
+    "grading.analysis": Moved("analysis.class_results"),
+    "grading.collating": Moved("responses.collation"),
+    "grading.fairness": Moved("analysis.fairness"),
+    "grading.matching": Moved("responses.student_matcher"),
+    "grading.resemblance": Moved("analysis.resemblance"),
+    "grading.returning": Moved(
+        "responses.lms_attempts", {"Returns": "responses.lms_attempts:LmsAttempts"}
+    ),
+    "grading.stack": Moved("responses.scan_stack"),
+    "grading.statistics": Moved("analysis.statistics"),
+    "grading.timestamps": Moved("responses.timestamps"),
+    "kinds.assembling": Moved(
+        "authoring.assembly",
+        {"Part": "authoring.assembly:ItemDraft", "Guess": "authoring.assembly:PredictionDraft"},
+    ),
+    "kinds.explaining": Moved("authoring.explanations"),
+    "kinds.making": Moved("issuing.variant_maker", {"Maker": "issuing.variant_maker:VariantMaker"}),
+    "kinds.playing": Moved("authoring.game_questions"),
+    "kinds.posing": Moved(
+        "authoring.search_questions", {"Reading": "authoring.search_questions:SearchItem"}
+    ),
+    "kinds.spec": Moved("authoring.spec", {"Habit": "authoring.spec:KindMistake"}),
+    "kinds.wording": Moved("authoring.wording"),
+    "question.answers": Moved(names={"MAX_ANSWER_LENGTH": "parsing.typed_text:MAX_ANSWER_LENGTH"}),
+    "question.describing": Moved("display.figure_text"),
+    "question.formulas": Moved("parsing.formulas"),
+    "question.functions": Moved("parsing.functions", {"Piece": "parsing.functions:FunctionCase"}),
+    "question.model": Moved(names={"Marks": "question.model:Overlay"}),
+    "question.ranges": Moved("parsing.ranges"),
+    "question.typed": Moved("parsing.typed_text"),
+    "scan.aligning": Moved("scan.alignment", {"Sheet": "scan.alignment:AlignedPage"}),
+    "scan.images": Moved(names={"Source": "scan.images:ScanFile"}),
+    "scan.marks": Moved("scan.bubbles"),
+    "scan.reading": Moved(
+        "scan.page_reader",
+        {"Batch": "scan.page_reader:PageBatch", "Outcome": "scan.page_reader:PageOutcome"},
+    ),
+    "search.backup": Moved("search.exhaustive"),
+    "search.mistakes": Moved(names={"Attempt": "search.mistakes:FaultyRun"}),
+    "search.unknown": Moved(names={"Interval": "tree.intervals:Interval"}),
+    "search.written": Moved("search.node_text"),
+    "tables.decoding": Moved("tables.text_encoding"),
+    "tables.people": Moved("tables.identity_columns"),
+    "tables.reading": Moved("tables.table_files"),
+    "tables.reports": Moved("tables.quiz_reports"),
+    "tables.writing": Moved("tables.csv_output"),
+    "web.desk": Moved("web.served_exam", {"Desk": "web.served_exam:ServedExam"}),
+    "web.instructor": Moved(
+        names={
+            "ROWS": "web.forms:ROWS",
+            "pages": "web.sign_in:pages",
+            "login": "web.sign_in:login",
+            "logout": "web.sign_in:logout",
+            "review": "web.corrections:review",
+            "override": "web.corrections:override",
+            "set_schedule": "web.schedules:set_schedule",
+            "upload": "web.transfers:upload",
+            "download": "web.transfers:download",
+        }
+    ),
+    "web.serving": Moved("web.server"),
+    "web.stepping": Moved("web.stepper_frames"),
+    "web.students": Moved(names={"MAX_SAVES": "web.saves:MAX_SAVES"}),
+    "workflow.auditing": Moved("workflow.audit"),
+    "workflow.browsing": Moved("workflow.bank"),
+    "workflow.building": Moved("workflow.build"),
+    "workflow.correcting": Moved("workflow.correct"),
+    "workflow.demo": Moved("demo.tour"),
+    "workflow.exporting": Moved("workflow.export"),
+    "workflow.issuing": Moved(
+        "issuing.papers",
+        {
+            "Variant": "issuing.papers:PackedVariant",
+            "Seen": "issuing.papers:SeenVariants",
+            "Batch": "issuing.papers:IssuedBatch",
+        },
+    ),
+    "workflow.marking": Moved("workflow.grade", {"source_of": "workflow.answer_files:source_of"}),
+    "workflow.practising": Moved("workflow.practice"),
+    "workflow.printing": Moved("printing.print_runs"),
+    "workflow.reporting": Moved("workflow.report"),
+    "workflow.scanning": Moved("workflow.scan"),
+    "workflow.scheduling": Moved("workflow.schedule"),
+    "workflow.simulation": Moved("demo.simulated_class"),
+    "workflow.solving": Moved("workflow.solve"),
+    "workflow.uploading": Moved("workflow.gradebook"),
+    "workflow.warning": Moved("issuing.fairness_warnings"),
+}
+
+
+def install() -> None:
+    """Make the old paths importable. Each is loaded only when a program asks for it."""
+    sys.meta_path.insert(0, _OldPathFinder())
+
+
+class _OldPathFinder:
+    """The import system asks this first about every module."""
+
+    def find_spec(
+        self, fullname: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        moved = MOVED.get(fullname.removeprefix(_PREFIX)) if fullname.startswith(_PREFIX) else None
+        if moved is None:
+            return None
+        stayed = None if moved.module else PathFinder.find_spec(fullname, path)
+        if stayed and stayed.origin:
+            stayed.loader = _StayedLoader(fullname, stayed.origin)
+            return stayed
+        return ModuleSpec(fullname, _GoneLoader(), is_package=True)
+
+
+class _StayedLoader(SourceFileLoader):
+    """Loads a module that is still in its place, but has lost some names."""
+
+    def exec_module(self, module: ModuleType) -> None:
+        super().exec_module(module)
+        _add_old_names(module, _entry(self.name).names)
+
+
+class _GoneLoader(Loader):
+    """Gives the module that took an old one's place, so that patching either patches both."""
+
+    def exec_module(self, module: ModuleType) -> None:
+        moved = _entry(module.__name__)
+        successor = import_module(_PREFIX + moved.module) if moved.module else module
+        _add_old_names(successor, moved.names)
+        sys.modules[module.__name__] = successor
+
+
+def _entry(fullname: str) -> Moved:
+    return MOVED[fullname.removeprefix(_PREFIX)]
+
+
+def _add_old_names(module: ModuleType, names: dict[str, str]) -> None:
+    """Have the module look up these names in their new homes when they are first used."""
+
+    def look_up(name: str) -> object:
+        if name == "__all__":
+            return [known for known in (*vars(module), *names) if not known.startswith("_")]
+        if name not in names:
+            raise AttributeError(f"module {module.__name__!r} has no attribute {name!r}")
+        home, _, new_name = names[name].partition(":")
+        return getattr(import_module(_PREFIX + home), new_name)
+
+    if names:
+        vars(module)["__getattr__"] = look_up

@@ -1,0 +1,130 @@
+"""One exam, shared among the service's threads.
+
+Readers borrow connections. All writes go through one thread, which commits together whatever is
+waiting, so that a class that saves at once shares one trip to the disk.
+"""
+
+import sqlite3
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import ExitStack, contextmanager
+from functools import lru_cache
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from threading import Lock, Thread
+from typing import Any, TypeVar
+
+from werkzeug.exceptions import HTTPException
+
+from autograde.exam.records import Paper
+from autograde.exam.store import Store, open_store
+from autograde.question.model import Posed
+
+T = TypeVar("T")
+
+_Job = tuple[Callable[[Store], Any], Future[Any]]
+
+
+class ServedExam:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._lock = Lock()
+        # An error in here passes through `open_store`, which turns it into a plain refusal.
+        with ExitStack() as stack:
+            self._writer = stack.enter_context(open_store(folder))
+            self._writer.share(True)
+            self.cover = self._writer.exam.cover
+            self.is_scannable = self._writer.exam.printing.scannable
+            self._stack = stack.pop_all()
+        self._readers = self._stack.enter_context(ExitStack())
+        self._idle: SimpleQueue[Store] = SimpleQueue()
+        self._jobs: SimpleQueue[_Job | None] = SimpleQueue()
+        self._papers: list[Paper] = []
+        self._is_closing = False
+        self.issued = lru_cache(maxsize=4096)(self._issued)
+        self._thread = Thread(target=self._write_all, daemon=True)
+        self._thread.start()
+
+    def close(self) -> None:
+        self._is_closing = True
+        self._jobs.put(None)
+        self._thread.join()
+        self._readers.close()
+        self._writer.share(False)
+        self._stack.close()
+
+    @contextmanager
+    def reading(self) -> Iterator[Store]:
+        """One unchanging view of the exam."""
+        try:
+            store = self._idle.get_nowait()
+        except Empty:
+            with self._lock:
+                store = self._readers.enter_context(open_store(self.folder))
+        try:
+            with store.transaction(writes=False):
+                yield store
+        finally:
+            self._idle.put(store)
+
+    def papers(self, store: Store) -> list[Paper]:
+        """Papers are only ever added, so they are read again only when there are more."""
+        if len(self._papers) < store.paper_count():
+            self._papers = store.papers()
+        return self._papers
+
+    def _issued(self, paper: int) -> list[Posed]:
+        with self.reading() as store:
+            return store.issued(paper)
+
+    def write(self, job: Callable[[Store], T]) -> T:
+        """Run `job`, and return only once it is on disk. It waits out any other writer.
+
+        What it wrote before it refused with an `HTTPException` is kept. After any other error
+        nothing is, so it may be run again, and must change nothing but the store.
+        """
+        result: Future[T] = Future()
+        self._jobs.put((job, result))
+        return result.result()
+
+    def _write_all(self) -> None:
+        while first := self._jobs.get():
+            batch = [first]
+            while not self._jobs.empty():
+                if (job := self._jobs.get()) is None:
+                    self._jobs.put(None)
+                    break
+                batch.append(job)
+            self._commit(batch)
+
+    def _commit(self, batch: list[_Job]) -> None:
+        try:
+            outcomes = self._run([job for job, _ in batch])
+        except Exception as error:
+            if len(batch) > 1:
+                # One by one, so that the job at fault fails alone.
+                for job in batch:
+                    self._commit([job])
+                return
+            outcomes = [error]
+        for (_, result), outcome in zip(batch, outcomes, strict=True):
+            if isinstance(outcome, Exception):
+                result.set_exception(outcome)
+            else:
+                result.set_result(outcome)
+
+    def _run(self, jobs: list[Callable[[Store], Any]]) -> list[Any]:
+        """Return each job's result or refusal, once one transaction has stored them all."""
+        while True:
+            try:
+                with self._writer.transaction():
+                    return [self._outcome(job) for job in jobs]
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or self._is_closing:
+                    raise
+
+    def _outcome(self, job: Callable[[Store], Any]) -> Any:
+        try:
+            return job(self._writer)
+        except HTTPException as refusal:
+            return refusal

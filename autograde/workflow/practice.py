@@ -1,0 +1,156 @@
+"""Endless practice. An exercise is a recipe, a seed and perhaps a trap; nothing is stored."""
+
+import json
+import logging
+import secrets
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from autograde.authoring.spec import Spec
+from autograde.blueprint.loader import read_blueprint
+from autograde.blueprint.recipes import Recipe, shipped_recipes_in
+from autograde.errors import AutogradeError
+from autograde.generate.stream import VariantSeed
+from autograde.grading.marks import PartMark
+from autograde.issuing.variant_maker import VariantMaker
+from autograde.kinds import all_habits
+from autograde.question.model import Question
+from autograde.resources import banks
+
+DIFFICULTIES = ("easy", "medium", "hard")
+_TRIES_FOR_A_TRAP = 60
+# The banks in the order of a course. Any other comes after them.
+_COURSE = ("minimax", "alphabeta", "multiplayer", "chance", "games", "gate")
+
+_log = logging.getLogger(__name__)
+
+
+class Exercise(NamedTuple):
+    recipe: str
+    seed: str
+    trap: str = ""
+
+
+@cache
+def practice_recipes() -> dict[str, Recipe]:
+    """The recipes of the shipped banks that make fresh trees, those of the first lectures first.
+
+    A file or a recipe that does not work is left out and logged, so that the others still serve.
+    """
+    recipes: dict[str, Recipe] = {}
+    for path in sorted(banks().values(), key=_place_in_course):
+        try:
+            in_bank = shipped_recipes_in(path)
+        except (AutogradeError, OSError) as error:
+            _log.warning("Practice leaves out a bank. %s", error)
+            continue
+        for recipe in (recipe for recipe in in_bank if "tree" not in recipe.keys):
+            if fault := _fault_in(recipe, recipes):
+                _log.warning(
+                    "Practice leaves out the recipe %s of %s. %s", recipe.name, path, fault
+                )
+            else:
+                recipes[recipe.name] = replace(
+                    recipe,
+                    difficulty=recipe.difficulty or "medium",
+                    summary=recipe.summary or f"Questions from the bank {path.stem}",
+                )
+    return recipes
+
+
+def _place_in_course(bank: Path) -> int:
+    return _COURSE.index(bank.stem) if bank.stem in _COURSE else len(_COURSE)
+
+
+def _fault_in(recipe: Recipe, earlier: Mapping[str, Recipe]) -> str:
+    """Why the recipe cannot be practised; empty if it can."""
+    if recipe.name in earlier:
+        return f"It is also in {earlier[recipe.name].path}. Rename one."
+    if "/" in recipe.name:
+        return "Its name cannot be part of an address. Rename it without a slash."
+    # Trying the course's own recipes would hold up the first visitor, and the tests cover them.
+    if recipe.path.stem in _COURSE:
+        return ""
+    try:
+        _new_maker(recipe, "")
+    except AutogradeError as error:
+        return str(error)
+    return ""
+
+
+def topics() -> dict[str, list[Recipe]]:
+    """Each topic's recipes, with the topics of the first lectures first."""
+    found: dict[str, list[Recipe]] = {}
+    for recipe in practice_recipes().values():
+        found.setdefault(recipe.topic, []).append(recipe)
+    return found
+
+
+def new_exercise(topic: str | None, difficulty: str | None) -> Exercise | None:
+    fitting = [
+        name
+        for name, recipe in practice_recipes().items()
+        if topic in (None, recipe.topic) and difficulty in (None, recipe.difficulty)
+    ]
+    return Exercise(secrets.choice(fitting), secrets.token_hex(4)) if fitting else None
+
+
+def exists(exercise: Exercise) -> bool:
+    return exercise.recipe in practice_recipes() and exercise.trap in ("", *all_habits())
+
+
+@cache
+def _maker(recipe: str, trap: str) -> VariantMaker:
+    """With the trap in place of the recipe's own, if the generator can set it."""
+    try:
+        return _new_maker(practice_recipes()[recipe], trap)
+    except AutogradeError:
+        if not trap:
+            raise
+        return _maker(recipe, "")
+
+
+def _new_maker(recipe: Recipe, trap: str) -> VariantMaker:
+    """A maker that has been tried on one question."""
+    lines = ["[[question]]", 'id = "q"', f"recipe = {json.dumps(recipe.name, ensure_ascii=False)}"]
+    if trap:
+        lines.append(f'traps = ["{trap}"]')
+    kept = json.dumps({recipe.name: recipe.keys})
+    maker = VariantMaker(read_blueprint("\n".join(lines), recipe.name, recipes=kept).specs[0])
+    maker.question(VariantSeed("practice", ("trial",)))
+    return maker
+
+
+def spec_of(recipe: str) -> Spec:
+    """The question that a practice recipe stands for, with its conventions."""
+    return _maker(recipe, "").spec
+
+
+def question_for(exercise: Exercise) -> Question:
+    """The same question every time. With a trap, one on which that mistake gives a wrong answer."""
+    maker = _maker(exercise.recipe, exercise.trap)
+    for attempt in range(_TRIES_FOR_A_TRAP):
+        question = maker.question(
+            VariantSeed("practice", (f"{exercise.seed}/{attempt}", exercise.recipe))
+        )
+        if exercise.trap in ("", *(p.mistake for p in question.key.predictions)):
+            break
+    return question
+
+
+def next_exercise(done: Exercise, marks: Mapping[str, PartMark]) -> Exercise:
+    """A mistake stays the trap until a tree that sets it is answered rightly in full."""
+    named = [mistake for mark in marks.values() for mistake in mark.mistakes]
+    if all(mark.status == "right" for mark in marks.values()):
+        trap = ""
+    elif done.trap in named or not named:
+        trap = done.trap
+    else:
+        trap = max(named, key=named.count)
+    if not trap:
+        recipe = practice_recipes()[done.recipe]
+        return new_exercise(recipe.topic, recipe.difficulty) or done
+    return Exercise(done.recipe, secrets.token_hex(4), trap)
