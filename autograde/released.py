@@ -7,11 +7,12 @@ package may use an old path. When you move or rename a public module or name, ad
 
 import sys
 from collections.abc import Sequence
+from dataclasses import dataclass
 from importlib import import_module
 from importlib.abc import Loader
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 _PREFIX = "autograde."
 
@@ -20,7 +21,8 @@ class Moved(NamedTuple):
     """Where an old module's contents are now. Paths leave out `autograde.`
 
     `module` is the module that took its place, or empty if it was split up or has stayed.
-    `names` gives a `module:name` for each old name that is not found there.
+    `names` gives a `module:name` for each old name that is not found there. In a module that has
+    stayed, an old name may also be `Class.member`, whose new home is a function or a property.
     """
 
     module: str = ""
@@ -65,10 +67,13 @@ MOVED: dict[str, Moved] = {
     "formats.feedback": Moved("printing.feedback"),
     "formats.gaps": Moved("exports.gaps"),
     "formats.heading": Moved("printing.heading"),
-    "formats.pages": Moved("printing.pages", {"Press": "printing.pages:PageComposer"}),
+    "formats.pages": Moved(
+        "printing.pages",
+        {"MARGIN": "drawing.page_geometry:MARGIN", "Press": "printing.pages:PageComposer"},
+    ),
     "formats.report": Moved("display.class_report"),
     "formats.scannable": Moved("printing.scannable"),
-    "formats.scanned": Moved("display.scan_pictures"),
+    "formats.scanned": Moved("printing.scan_pictures"),
     "formats.sheets": Moved("display.spreadsheets"),
     "formats.solutions": Moved("display.solution_text"),
     "formats.templating": Moved("exports.templates"),
@@ -78,13 +83,20 @@ MOVED: dict[str, Moved] = {
     "generate.stream": Moved(names={"Lot": "generate.stream:VariantSeed"}),
     "generate.valuing": Moved("generate.pattern_values"),
     "grading.analysis": Moved("analysis.class_results"),
+    "grading.checks": Moved(names={"fault_in": "released_adapters:fault_in"}),
     "grading.collating": Moved("responses.collation"),
+    "grading.credit": Moved(
+        names={"exact": "tree.numbers:exact", "is_close": "fields.closeness:is_close"}
+    ),
     "grading.fairness": Moved("analysis.fairness"),
+    "grading.marks": Moved("exam.marks"),
     "grading.matching": Moved("responses.student_matcher"),
+    "grading.near_misses": Moved("exports.distractors", {"slips": "released_adapters:slips"}),
     "grading.resemblance": Moved("analysis.resemblance"),
     "grading.returning": Moved(
         "responses.lms_attempts", {"Returns": "responses.lms_attempts:LmsAttempts"}
     ),
+    "grading.scoring": Moved(names={"judge": "grading.credit:judge"}),
     "grading.stack": Moved("responses.scan_stack"),
     "grading.statistics": Moved("analysis.statistics"),
     "grading.timestamps": Moved("responses.timestamps"),
@@ -100,12 +112,65 @@ MOVED: dict[str, Moved] = {
     ),
     "kinds.spec": Moved("authoring.spec", {"Habit": "authoring.spec:KindMistake"}),
     "kinds.wording": Moved("authoring.wording"),
-    "question.answers": Moved(names={"MAX_ANSWER_LENGTH": "parsing.typed_text:MAX_ANSWER_LENGTH"}),
+    "question.answers": Moved(
+        names={
+            "MAX_ANSWER_LENGTH": "parsing.typed_text:MAX_ANSWER_LENGTH",
+            "Unreadable": "fields.answers:Unreadable",
+            "Amount": "fields.answers:Amount",
+            "Answer": "fields.answers:Answer",
+            "Reading": "fields.answers:Reading",
+            "NOT_REACHED": "fields.answers:NOT_REACHED",
+            "read_answer": "fields.typed_answers:read_answer",
+            "read_amount": "released_adapters:read_amount",
+            "read_stored": "released_adapters:read_stored",
+            "stored_amount": "fields.answers:stored_amount",
+            "plainest": "released_adapters:plainest",
+            "member_name": "released_adapters:member_name",
+        }
+    ),
+    "question.controls": Moved(
+        names={
+            "answer_length": "released_adapters:answer_length",
+            "scoring_note": "question.scoring_note:scoring_note",
+        }
+    ),
     "question.describing": Moved("display.figure_text"),
     "question.formulas": Moved("parsing.formulas"),
     "question.functions": Moved("parsing.functions", {"Piece": "parsing.functions:FunctionCase"}),
-    "question.model": Moved(names={"Marks": "question.model:Overlay"}),
+    "question.lists": Moved(names={"read_list": "released_adapters:read_list"}),
+    "question.model": Moved(
+        names={
+            "Record": "record:Record",
+            "Figure": "tree.figure:Figure",
+            "NumberField": "fields.types.number:NumberField",
+            "VectorField": "fields.types.vector:VectorField",
+            "ChoiceField": "fields.types.choice:ChoiceField",
+            "SubsetField": "fields.types.subset:SubsetField",
+            "EdgesField": "fields.types.edges:EdgesField",
+            "WindowField": "fields.types.window:WindowField",
+            "SequenceField": "fields.types.sequence:SequenceField",
+            "ValuesField": "fields.types.values:ValuesField",
+            "RangeField": "fields.types.range:RangeField",
+            "FunctionField": "fields.types.function:FunctionField",
+            "FormulaField": "fields.types.formula:FormulaField",
+            "SetField": "fields.pick_field:PickField",
+            "AlgebraField": "released_adapters:AlgebraField",
+            "ListField": "released_adapters:ListField",
+            "Field": "fields.base:Field",
+            "OPTION_LETTERS": "fields.pick_field:OPTION_LETTERS",
+            "options_of": "released_adapters:options_of",
+            "Marks": "tree.figure:Overlay",
+        }
+    ),
     "question.ranges": Moved("parsing.ranges"),
+    "question.sets": Moved(
+        names={
+            "read_moves": "fields.types.choice:read_moves",
+            "read_leaves": "fields.types.subset:read_leaves",
+            "read_edges": "fields.types.edges:read_edges",
+            "read_options": "fields.pick_field:read_options",
+        }
+    ),
     "question.typed": Moved("parsing.typed_text"),
     "scan.aligning": Moved("scan.alignment", {"Sheet": "scan.alignment:AlignedPage"}),
     "scan.images": Moved(names={"Source": "scan.images:ScanFile"}),
@@ -123,6 +188,7 @@ MOVED: dict[str, Moved] = {
     "tables.reading": Moved("tables.table_files"),
     "tables.reports": Moved("tables.quiz_reports"),
     "tables.writing": Moved("tables.csv_output"),
+    "tree.model": Moved(names={"Shape.labels": "released_adapters:shape_labels"}),
     "web.desk": Moved("web.served_exam", {"Desk": "web.served_exam:ServedExam"}),
     "web.instructor": Moved(
         names={
@@ -152,6 +218,7 @@ MOVED: dict[str, Moved] = {
             "Variant": "issuing.papers:PackedVariant",
             "Seen": "issuing.papers:SeenVariants",
             "Batch": "issuing.papers:IssuedBatch",
+            "fairness_warnings": "issuing.fairness_warnings:fairness_warnings",
         },
     ),
     "workflow.marking": Moved("workflow.grade", {"source_of": "workflow.answer_files:source_of"}),
@@ -212,14 +279,35 @@ def _entry(fullname: str) -> Moved:
 
 def _add_old_names(module: ModuleType, names: dict[str, str]) -> None:
     """Have the module look up these names in their new homes when they are first used."""
+    homes = {}
+    for name, home in names.items():
+        owner, _, member = name.partition(".")
+        if member:
+            setattr(getattr(module, owner), member, _OldMember(home))
+        else:
+            homes[name] = home
 
     def look_up(name: str) -> object:
         if name == "__all__":
-            return [known for known in (*vars(module), *names) if not known.startswith("_")]
-        if name not in names:
+            return [known for known in (*vars(module), *homes) if not known.startswith("_")]
+        if name not in homes:
             raise AttributeError(f"module {module.__name__!r} has no attribute {name!r}")
-        home, _, new_name = names[name].partition(":")
-        return getattr(import_module(_PREFIX + home), new_name)
+        return _found_at(homes[name])
 
-    if names:
+    if homes:
         vars(module)["__getattr__"] = look_up
+
+
+@dataclass(frozen=True)
+class _OldMember:
+    """Stands in a class for a method or a property that is now kept at `home`."""
+
+    home: str
+
+    def __get__(self, instance: object, owner: type) -> object:
+        return _found_at(self.home).__get__(instance, owner)
+
+
+def _found_at(home: str) -> Any:
+    module, _, name = home.partition(":")
+    return getattr(import_module(_PREFIX + module), name)

@@ -3,6 +3,8 @@ import pytest
 from support.exams import Exam
 from support.paths import DATA, ROOT
 
+pytest_plugins = ["support.browser"]
+
 
 @pytest.fixture(scope="module")
 def exam(tmp_path_factory):

@@ -12,23 +12,12 @@ from math import lcm, sqrt
 from statistics import fmean, median
 from typing import Any
 
-from autograde.grading.credit import exact
+from autograde.fields.answers import stored_amount
 from autograde.grading.scoring import mark_question
-from autograde.question.answers import member_name, plainest, stored_amount
-from autograde.question.model import (
-    ChoiceField,
-    EdgesField,
-    Figure,
-    Item,
-    Key,
-    Posed,
-    Question,
-    SubsetField,
-    ValuesField,
-    options_of,
-)
+from autograde.question.model import Item, Key, Posed, Question
+from autograde.tree.figure import Figure
 from autograde.tree.model import CHANCE, LETTERS, MIN
-from autograde.tree.numbers import Number
+from autograde.tree.numbers import Number, exact
 
 # A shortcut may beat guessing on the move by this many points, and a part's answer may be shared
 # by this many pairs of students in a hundred beyond what its number of choices forces.
@@ -82,7 +71,12 @@ class Fairness:
 
 
 def _move_items(posed: Posed) -> list[Item]:
-    return [i for i in posed.items if i.name.endswith("move") and isinstance(i.field, ChoiceField)]
+    return [i for i in posed.items if i.is_move]
+
+
+def _member_count(item: Item) -> int:
+    pick = item.field.pick
+    return pick.count if pick else 0
 
 
 def _merits(figure: Figure) -> list[Number]:
@@ -99,28 +93,31 @@ def _merits(figure: Figure) -> list[Number]:
 def _sheets(posed: Posed) -> dict[str, list[Sheet]]:
     """For each shortcut that applies, the answers that it may hand in, each as often."""
     sheets: dict[str, list[Sheet]] = {}
-    counts = {i.name: i.field.count for i in posed.items if isinstance(i.field, ChoiceField)}
+    counts = {item.name: _member_count(item) for item in posed.items if item.picks_one}
     if counts:
         fields = {item.name: item.field for item in posed.items}
         sheets[GUESS] = [
-            {name: member_name(turn % count + 1, fields[name]) for name, count in counts.items()}
+            {
+                name: fields[name].spelling(frozenset([turn % count + 1]))
+                for name, count in counts.items()
+            }
             for turn in range(lcm(*counts.values()))
         ]
     sheets |= _by_the_leaves(posed)
     for item in posed.items:
-        numbers = [re.findall(r"(?<!\S)-?[\d./]*\d$", text) for text in options_of(item.field)]
+        numbers = [re.findall(r"(?<!\S)-?[\d./]*\d$", text) for text in item.options]
         if item.name in counts and item not in _move_items(posed) and numbers and all(numbers):
             ranked = sorted(range(len(numbers)), key=lambda n: exact(numbers[n][0]))
             for rank, option in enumerate(ranked, 1):
                 [sheet] = sheets.setdefault(f"option {rank} from the lowest", [{}])
-                sheet[item.name] = member_name(option + 1, item.field)
+                sheet[item.name] = item.field.spelling(frozenset([option + 1]))
     if posed.figure.states:
         boxes = [part for part in posed.parts if part not in counts]
         sheets |= {f"{text} everywhere": [dict.fromkeys(boxes, text)] for text in ("-1", "0", "1")}
     everything = {
-        item.name: plainest(frozenset(range(1, item.field.count + 1)), item.field)
+        item.name: item.field.spelling(frozenset(range(1, _member_count(item) + 1)))
         for item in posed.items
-        if isinstance(item.field, SubsetField | EdgesField)
+        if item.picks_many
     }
     return sheets | ({MARK_ALL: [everything]} if everything else {})
 
@@ -164,7 +161,7 @@ class _Totals:
             marks = mark_question(posed, key, sheet)
             self.points += sum(float(mark.score) for mark in marks.values()) / most
             for item in posed.items:
-                if item.name in sheet and isinstance(item.field, ChoiceField):
+                if item.name in sheet and item.picks_one:
                     self.moves[item.name] += (marks[item.name].status == "right") / len(sheets)
 
     def result(self, name: str, count: int) -> Shortcut:
@@ -198,9 +195,10 @@ def audit_question(variants: Iterable[Question]) -> Fairness:
         for item in posed.items:
             answer: object = tuple(map(neighbour.__getitem__, item.parts))
             # Any values that work on one paper work on another that shades the same leaves.
-            answer = posed.figure if isinstance(item.field, ValuesField) else answer
+            check = key.checks.get(item.name)
+            answer = posed.figure if check and check.is_of_values else answer
             answers.setdefault(item.name, Counter())[answer] += 1
-            forced = 100 / item.field.count if isinstance(item.field, ChoiceField) else 0
+            forced = 100 / _member_count(item) if item.picks_one else 0
             choices.setdefault(item.name, []).append(forced)
     count = len(works)
     shared = {

@@ -14,9 +14,10 @@ from functools import lru_cache
 from itertools import accumulate
 from math import log
 
-from autograde.grading.marks import StudentMarks
-from autograde.question.answers import Unreadable, plainest, read_answer
-from autograde.question.model import ChoiceField, Key, Posed, WindowField
+from autograde.exam.marks import StudentMarks
+from autograde.fields.answers import Unreadable
+from autograde.fields.typed_answers import read_answer
+from autograde.question.model import Key, Posed
 
 FALSE_ALARM = 0.05
 _COPIED = 0.75
@@ -108,19 +109,19 @@ def _independent(marks: StudentMarks, posed: Posed, key: Key) -> list[Entry]:
     for part in dict.fromkeys([*key.steps, *items]):
         column, field = f"{posed.id}.{part}", items[part].field
         mark = marks.parts[column]
-        is_implied = (isinstance(field, ChoiceField) and bool(key.backups)) or any(
+        is_implied = (items[part].picks_one and bool(key.backups)) or any(
             part != first and first in items and part in _ONE_SEARCH[place:]
             for place, first in enumerate(_ONE_SEARCH)
         )
         # One bound recurs in many windows, and the values in a game's boxes settle one another.
-        is_implied |= isinstance(field, WindowField) or bool(
-            posed.figure.states and items[part].nodes
+        is_implied |= field.repeats_itself or bool(
+            posed.figure and posed.figure.states and items[part].nodes
         )
         if mark.status in ("wrong", "partial", "follow-through") and not is_implied:
             answer = read_answer(mark.answer, field, posed.figure)
             if answer is not None and not isinstance(answer, Unreadable):
-                text = plainest(answer, field)
+                text = field.spelling(answer)
                 if text != "pruned" and text not in key.accepted[part]:
-                    identity = part if isinstance(field, ChoiceField) else text.lstrip("<>=")
+                    identity = part if items[part].picks_one else text.lstrip("<>=")
                     entries.setdefault(identity, (column, text))
     return list(entries.values())

@@ -7,33 +7,28 @@ from autograde.authoring.precision import places_for
 from autograde.authoring.spec import Ask, Case, Spec
 from autograde.authoring.wording import RETURNS_OWN_VALUE
 from autograde.errors import RequestError
+from autograde.fields.base import Field
+from autograde.fields.types.number import NumberField
 from autograde.question.model import (
     Backup,
     Block,
     Check,
     Explanation,
-    Field,
-    Figure,
-    FunctionField,
     Item,
     Key,
-    NumberField,
     Paragraph,
     Posed,
     Prediction,
     Question,
-    RangeField,
     Rule,
-    VectorField,
-    WindowField,
 )
+from autograde.tree.figure import Figure
 from autograde.tree.model import Tree
 from autograde.tree.notation import write_tree
 from autograde.tree.numbers import plain
 
 # A box holds a leaf's value with a sign in front, and never less than this.
 _LEAST_ROOM = 4
-_EXACT_ONLY = WindowField | RangeField | FunctionField
 
 
 class ItemDraft(NamedTuple):
@@ -98,7 +93,7 @@ def assemble(
     stated = list(conventions)
     if spec.rules.is_alphabeta and spec.rules.ties == "keep" and not spec.is_version_1:
         stated.append(RETURNS_OWN_VALUE)
-    if places and any(isinstance(parts[name].field, _EXACT_ONLY) for name in spec.asked):
+    if places and any(parts[name].field.needs_exact_values for name in spec.asked):
         stated.append("In a window, a range or a function, give each number exactly.")
     if spec.credit:
         stated.append(f"Source of the tree: {spec.credit}.")
@@ -145,9 +140,9 @@ def _item(spec: Spec, ask: Ask, part: ItemDraft, figure: Figure, places: int) ->
     if ask.label and part.essentials and not spec.is_version_1:
         label = f"{ask.label} {part.essentials}"
     digits, symbols = 0, ""
-    if isinstance(part.field, NumberField) and not part.columns:
+    if part.field.is_one_number and not part.columns:
         digits, symbols = _grid(part, figure)
-    is_measured = isinstance(part.field, NumberField | VectorField) and not part.is_count
+    is_measured = part.field.can_be_rounded and not part.is_count
     return Item(
         ask.name,
         label,

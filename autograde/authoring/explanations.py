@@ -7,10 +7,11 @@ from autograde.authoring.cut_nodes import node_answers
 from autograde.authoring.spec import Spec
 from autograde.generate.request import Request
 from autograde.generate.request_checks import escapes, sets_trap
-from autograde.question.model import Explanation, Overlay, View
+from autograde.question.model import Explanation, View
 from autograde.search.mistakes import MISTAKES, FaultyRun, Mistake, merits, move_means
 from autograde.search.node_text import written
 from autograde.search.solution import Solution
+from autograde.tree.figure import Overlay
 from autograde.tree.model import CHANCE, player_name
 from autograde.tree.numbers import plain, rounded
 from autograde.tree.trace import sentence
@@ -88,7 +89,7 @@ def _first_wrong_leaf(attempt: FaultyRun, truth: Solution) -> str:
     if not (differing := set(attempt.pruned).symmetric_difference(truth.work.pruned)):
         return ""
     leaf = min(differing) if order == "ltr" else max(differing)
-    label = shape.labels[leaf]
+    label = shape.ids[leaf]
     if truth.work.values[leaf] is not None:
         return f"Here that prunes {label}, but no cutoff comes before it, so it is evaluated."
     cut = leaf
@@ -106,9 +107,7 @@ def _first_wrong_node(attempt: FaultyRun, truth: Solution) -> str:
     for node in range(shape.inner):
         wrong, right = theirs[node], ours[node]
         if wrong != right and wrong is not None and right is not None:
-            text = (
-                f"Here that gives {shape.labels[node]} the value {plain(wrong)}, not {plain(right)}"
-            )
+            text = f"Here that gives {shape.ids[node]} the value {plain(wrong)}, not {plain(right)}"
             misled = attempt.moves and attempt.moves[0] not in truth.best_moves
             return f"{text}, and picks move {attempt.moves[0]}." if misled else f"{text}."
     return ""
@@ -122,7 +121,7 @@ def _high_leaf(attempt: FaultyRun, truth: Solution) -> str:
         node = shape.parents[node]
     if values[node] == values[top]:
         return ""
-    label, move = shape.labels[node], shape.move_to(top)
+    label, move = shape.ids[node], shape.move_to(top)
     player = truth.tree.shape.players[node]
     if player == CHANCE:
         blocked = f"chance at {label} averages it down to {plain(values[node])}"
@@ -130,7 +129,7 @@ def _high_leaf(attempt: FaultyRun, truth: Solution) -> str:
         blocked = f"{player_name(player)} avoids it at {label} and leaves {plain(values[node])}"
     worth = plain(values[shape.children[0][move - 1]])
     return (
-        f"The highest leaf is {shape.labels[top]} = {plain(values[top])}, under move {move}, "
+        f"The highest leaf is {shape.ids[top]} = {plain(values[top])}, under move {move}, "
         f"but {blocked}. Move {move} is worth {worth}; best play gives {plain(values[0])}."
     )
 
@@ -159,7 +158,7 @@ def _bound_as_value(attempt: FaultyRun, truth: Solution) -> str:
 
 def _trigger_pruned(attempt: FaultyRun, truth: Solution) -> str:
     read = sorted(set(attempt.pruned or ()).difference(truth.work.pruned))
-    labels = listed([truth.game.shape.labels[leaf] for leaf in read], most=4)
+    labels = listed([truth.game.shape.ids[leaf] for leaf in read], most=4)
     return f"Here the search has to read {labels} before it can cut." if read else ""
 
 

@@ -9,8 +9,10 @@ from autograde.authoring.assembly import ItemDraft, PredictionDraft, assemble, b
 from autograde.authoring.explanations import best_play, marks_of
 from autograde.authoring.spec import Case, Spec
 from autograde.errors import RequestError
+from autograde.fields.types.choice import ChoiceField
+from autograde.fields.types.number import NumberField
 from autograde.generate.stream import VariantSeed
-from autograde.question.model import Backup, ChoiceField, Explanation, NumberField, Question
+from autograde.question.model import Backup, Explanation, Question
 from autograde.search.games import Game
 from autograde.search.mistakes import MISTAKES
 from autograde.search.solution import solve_tree
@@ -84,7 +86,7 @@ def game_question(
 ) -> Question:
     tree, shape, states = case.tree, case.tree.shape, case.details["states"]
     solution, is_max = solve_tree(tree, spec.rules, traced=True), shape.players[0] == MAX
-    values, labels = tuple(map(plain, solution.exact)), shape.labels
+    values, labels = tuple(map(plain, solution.exact)), shape.ids
     turns = [is_max == (depth % 2 == 0) for depth in shape.depths]
     notes = [best_play(solution)]
     for leaf in shape.under[0]:

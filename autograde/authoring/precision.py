@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 from itertools import pairwise
 
-from autograde.question.model import Figure
+from autograde.tree.figure import Figure
 
 LEAST_PLACES = 2
 _NUMBER = re.compile(r"-?[\d./]+")

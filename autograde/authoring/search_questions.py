@@ -23,16 +23,13 @@ from autograde.authoring.cut_nodes import (
 )
 from autograde.authoring.explanations import explain_for, why_wrong
 from autograde.authoring.spec import Case, Spec
+from autograde.fields.base import Field
+from autograde.fields.types.choice import ChoiceField
+from autograde.fields.types.number import NumberField
+from autograde.fields.types.subset import SubsetField
+from autograde.fields.types.vector import VectorField
 from autograde.generate.request import Request
-from autograde.question.model import (
-    Backup,
-    ChoiceField,
-    Field,
-    NumberField,
-    Question,
-    SubsetField,
-    VectorField,
-)
+from autograde.question.model import Backup, Question
 from autograde.search.mistakes import MISTAKES, FaultyRun, Mistake
 from autograde.search.node_text import written
 from autograde.search.solution import Solution, solve_tree
@@ -57,7 +54,7 @@ def value_field(solution: Solution, searched: bool = False) -> Field:
 
 
 def leaf_set(shape: Shape, leaves: Iterable[int]) -> str:
-    labels = shape.labels
+    labels = shape.ids
     return " ".join([labels[leaf] for leaf in leaves]) or "none"
 
 
@@ -79,7 +76,7 @@ def _nodes(spec: Spec, solution: Solution) -> ItemDraft:
         "Write the value of each inner node in its box.",
         value_field(solution, solution.rules.prunes),
         node_answers(spec, solution)[1:],
-        shape.labels[1 : shape.inner],
+        shape.ids[1 : shape.inner],
         tuple(range(1, shape.inner)),
     )
 
@@ -181,7 +178,7 @@ def _dropped(solution: Solution) -> dict[str, str]:
         node, text = leaf, plain(exact[leaf])
         while node and exact[node] == exact[leaf]:
             node = shape.parents[node]
-        places[text] = shape.labels[node] if node and text not in places else ""
+        places[text] = shape.ids[node] if node and text not in places else ""
     return {text: label for text, label in places.items() if label}
 
 
@@ -195,13 +192,13 @@ def backups(solution: Solution) -> dict[str, Backup]:
         if min(children) >= shape.inner or (player == CHANCE and node in cut):
             continue
         sources = tuple(
-            shape.labels[child]
+            shape.ids[child]
             if child < shape.inner
             else "=" + ("pruned" if (value := work.values[child]) is None else plain(value))
             for child in children
         )
         odds = tuple(map(str, game.odds[node])) if game.odds else ()
-        rules[shape.labels[node] if node else "value"] = Backup(player, sources, odds)
+        rules[shape.ids[node] if node else "value"] = Backup(player, sources, odds)
     if "value" in rules:
         rules["move"] = rules["value"]
     return rules
@@ -211,4 +208,4 @@ def backups(solution: Solution) -> dict[str, Backup]:
 def _steps(shape: Shape, spec: Spec) -> tuple[str, ...]:
     nodes = shape.finishing_order(spec.rules.order)[:-1] if "nodes" in spec.asked else ()
     later = [name for name in ("pruned", "evaluated", "value", "move") if name in spec.asked]
-    return (*(shape.labels[node] for node in nodes), *later)
+    return (*(shape.ids[node] for node in nodes), *later)

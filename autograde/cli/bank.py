@@ -41,7 +41,7 @@ def _toml(value: Any) -> str:
 
 def _show(recipe: "Recipe", question: "Question") -> None:
     from autograde.display.figure_text import describe
-    from autograde.question.model import OPTION_LETTERS, options_of
+    from autograde.fields.pick_field import OPTION_LETTERS
 
     click.echo(
         f"# {recipe.path.name}. To use it, write recipe = {_toml(recipe.name)} in a [[question]]."
@@ -55,7 +55,7 @@ def _show(recipe: "Recipe", question: "Question") -> None:
         click.echo(f"  {sentence}")
     for item in posed.items:
         click.echo(f"\n{item.label}")
-        for letter, option in zip(OPTION_LETTERS, options_of(item.field), strict=False):
+        for letter, option in zip(OPTION_LETTERS, item.options, strict=False):
             click.echo(f"  ({letter}) {option}")
         click.echo("  " + "; ".join(f"{p}: {question.key.accepted[p][0]}" for p in item.parts))
 

@@ -64,6 +64,9 @@ def take_print_options(given: dict[str, Any]) -> "PrintOptions":
 
 
 def emit(record: dict[str, Any]) -> None:
+    """Print a record as a line of JSON."""
+    if "notices" in record:
+        record = record | {"notices": [for_terminal(notice) for notice in record["notices"]]}
     sys.stdout.write(json.dumps(record) + "\n")
 
 

@@ -30,7 +30,7 @@ _SHOWN = 10
 
 
 def summarise(graded: "Graded") -> None:
-    from autograde.grading.marks import total
+    from autograde.exam.marks import total
 
     waiting = set(graded.awaiting)
     scores = sorted(Fraction(score) for who, score in graded.scores.items() if who not in waiting)

@@ -59,9 +59,9 @@ def _tree_lines(solution: Solution) -> list[str]:
         is_read = solution.work.values[node] is not None
         if node < shape.inner:
             value = "" if values[node] == NOT_REACHED else f" {values[node]}"
-            text = f"{shape.labels[node]} {player_name(shape.players[node])}{value}"
+            text = f"{shape.ids[node]} {player_name(shape.players[node])}{value}"
         else:
-            text = f"{shape.labels[node]} {plain(tree.leaves[node - shape.inner])}"
+            text = f"{shape.ids[node]} {plain(tree.leaves[node - shape.inner])}"
         note = "  (pruned)" if not is_read else "  (cut)" * (node in cut) + " *" * (node in line)
         lines.append(lead + click.style(edge + text + note, bold=node in line, dim=not is_read))
         children = shape.children[node] if node < shape.inner else ()

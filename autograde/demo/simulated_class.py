@@ -6,18 +6,12 @@ from pathlib import Path
 
 from autograde.display.spreadsheets import WHO, key_cells
 from autograde.exam.store import open_store
+from autograde.fields.answers import Amount, Answer, Unreadable, stored_amount
+from autograde.fields.closeness import numbers_in
+from autograde.fields.typed_answers import read_answer
 from autograde.generate.stream import Stream
 from autograde.grading.follow_through import backed_up, source_values
-from autograde.grading.near_misses import slips
-from autograde.question.answers import (
-    Amount,
-    Answer,
-    Unreadable,
-    plainest,
-    read_answer,
-    read_stored,
-)
-from autograde.question.model import ChoiceField, Item, Key, Posed, SubsetField, VectorField
+from autograde.question.model import Item, Key, Posed
 from autograde.tables.csv_output import write_csv
 
 
@@ -59,24 +53,24 @@ def _errors(posed: Posed, key: Key, stream: Stream) -> dict[str, str]:
         if part not in slipped and (backup := key.backups.get(part)):
             values = source_values(backup, key, answers)
             results = backed_up(backup, values)
-            if results and isinstance(items[part].field, ChoiceField):
+            if results and items[part].picks_one:
                 answers[part] = frozenset([values.index(results[0]) + 1])
             elif results and answers.keys() & backup.sources:
                 answers[part] = Amount(results[0])
-    return {part: plainest(answer, items[part].field) for part, answer in answers.items()}
+    return {part: items[part].field.spelling(answer) for part, answer in answers.items()}
 
 
 def _slip(item: Item, posed: Posed, right: str, stream: Stream) -> Answer:
-    field, answer = item.field, read_stored(right, item.field)
-    if isinstance(field, ChoiceField):
-        return frozenset([stream.between(1, field.count)])
-    if isinstance(field, SubsetField) and isinstance(answer, frozenset):
-        return answer ^ {stream.between(1, field.count)}
-    if isinstance(answer, Amount) and all(posed.figure.leaves):
-        leaf = read_stored(stream.choice(posed.figure.leaves), field)
-        assert isinstance(leaf, Amount)
-        is_vector = isinstance(field, VectorField)
-        return Amount(leaf.value[0]) if isinstance(leaf.value, tuple) and not is_vector else leaf
-    text = stream.choice([*islice(slips(right, item, posed.figure), 8)] or [right])
+    field, answer = item.field, item.field.read_stored(right)
+    pick, figure = field.pick, posed.figure
+    if pick and not pick.many:
+        return frozenset([stream.between(1, pick.count)])
+    if pick and not pick.is_nested and isinstance(answer, frozenset):
+        return answer ^ {stream.between(1, pick.count)}
+    if isinstance(answer, Amount) and figure and all(figure.leaves):
+        leaf = stored_amount(stream.choice(figure.leaves))
+        # A paranoid search keeps only the first payoff of each leaf.
+        return Amount(numbers_in(leaf.value or 0)[0]) if field.is_one_number else leaf
+    text = stream.choice([*islice(field.near_misses(right, item.setting(figure)), 8)] or [right])
     slip = read_answer(text, field, posed.figure)
     return answer if slip is None or isinstance(slip, Unreadable) else slip

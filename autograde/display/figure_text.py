@@ -1,6 +1,6 @@
 """A figure in words, for screen readers and terminals. It says only what the picture shows."""
 
-from autograde.question.model import Figure, Overlay
+from autograde.tree.figure import Figure, Overlay
 from autograde.tree.model import CHANCE, player_name
 from autograde.words import listed
 
@@ -21,13 +21,13 @@ def describe(figure: Figure) -> list[str]:
             facts.append(_state(figure, node))
         if figure.estimates and figure.estimates[node]:
             facts.append(f"estimate {figure.estimates[node]}")
-        sentences.append(f"{shape.labels[node]} ({', '.join(facts)}) leads to {listed(names)}.")
+        sentences.append(f"{shape.ids[node]} ({', '.join(facts)}) leads to {listed(names)}.")
     return sentences
 
 
 def describe_marks(figure: Figure, marks: Overlay) -> list[str]:
     """What a solution adds to the figure."""
-    labels = figure.shape.labels
+    labels = figure.shape.ids
     values = [
         f"{label} is never reached"
         if text == "pruned"
@@ -41,7 +41,7 @@ def describe_marks(figure: Figure, marks: Overlay) -> list[str]:
 
 def _node(figure: Figure, node: int) -> str:
     shape = figure.shape
-    text = shape.labels[node]
+    text = shape.ids[node]
     if node >= shape.inner and (value := figure.leaves[node - shape.inner]):
         text += f" = {value}"
     if figure.states:

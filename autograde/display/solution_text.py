@@ -4,16 +4,10 @@ from itertools import groupby
 
 from autograde.display.figure_text import describe, describe_marks
 from autograde.drawing.figure import minus, typeset
-from autograde.grading.marks import PartMark, total
-from autograde.question.model import (
-    OPTION_LETTERS,
-    Figure,
-    Item,
-    Overlay,
-    Question,
-    View,
-    options_of,
-)
+from autograde.exam.marks import PartMark, total
+from autograde.fields.pick_field import OPTION_LETTERS
+from autograde.question.model import Item, Question, View
+from autograde.tree.figure import Figure, Overlay
 from autograde.tree.numbers import rounded
 from autograde.tree.trace import Step, sentence
 
@@ -51,7 +45,7 @@ def solved_views(question: Question) -> list[View]:
 
 def option_labels(item: Item) -> dict[str, str]:
     """Each lettered option as it is shown, by its letter."""
-    options = zip(OPTION_LETTERS, options_of(item.field), strict=False)
+    options = zip(OPTION_LETTERS, item.options, strict=False)
     return {letter: f"({letter}) {minus(text)}" for letter, text in options}
 
 
@@ -87,7 +81,7 @@ def working_sentences(question: Question) -> list[str]:
 def _step_for(label: str, question: Question) -> Step | None:
     """The step of the correct search that settles this node or leaf."""
     shape, trace = question.posed.figure.shape, question.explanation.trace
-    node = shape.labels.index(label)
+    node = shape.ids.index(label)
     reached = {step.node for step in trace} | {step.child for step in trace}
     if node in reached:
         if node >= shape.inner:

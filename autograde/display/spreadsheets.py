@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from autograde.display.figure_text import describe
+from autograde.exam.marks import StudentMarks, mark_text
 from autograde.exam.records import Paper
-from autograde.grading.marks import StudentMarks, mark_text
-from autograde.question.controls import scoring_note
-from autograde.question.model import Figure, Key, Posed, Question, options_of
+from autograde.question.model import Key, Posed, Question
+from autograde.question.scoring_note import scoring_note
 from autograde.responses.collation import Finding
 from autograde.tables.blank_workbook import write_blank_workbook
 from autograde.tables.csv_output import csv_rows, write_csv
+from autograde.tree.figure import Figure
 
 WHO = ("student", "name", "paper")
 JSON_VERSION = 1
@@ -84,7 +85,7 @@ def write_review(path: Path, findings: Iterable[Finding]) -> None:
 
 
 def _figure_json(figure: Figure) -> dict[str, Any]:
-    labels = figure.shape.labels
+    labels = figure.shape.ids
     return {
         "children": {labels[n]: [labels[c] for c in cs] for n, cs in enumerate(figure.children)},
         "odds": {n: odds for n, odds in zip(labels, figure.odds, strict=False) if odds},
@@ -110,9 +111,9 @@ def posed_json(posed: Posed) -> dict[str, Any]:
             {
                 "name": item.name,
                 "label": item.label,
-                "field": type(item.field).__struct_config__.tag,
+                "field": item.field.tag,
                 "columns": [f"{posed.id}.{part}" for part in item.parts],
-                "options": options_of(item.field),
+                "options": item.options,
                 "note": scoring_note(item),
             }
             for item in posed.items

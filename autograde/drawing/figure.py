@@ -9,7 +9,7 @@ from autograde.drawing.fonts import label, plain_width
 from autograde.drawing.layout import LINE_HEIGHT, Box, Layout, Style, along, lay_out, needs_of
 from autograde.drawing.scene import Circle, Element, Group, Layer, Line, Picture, Polygon, Text, box
 from autograde.errors import DrawingError
-from autograde.question.model import Figure, Overlay
+from autograde.tree.figure import Figure, Overlay
 from autograde.tree.model import CHANCE, MAX, MIN, player_name
 
 MAX_DRAWN_NODES = 2500
@@ -160,7 +160,7 @@ def _nodes(layout: Layout, renamed: tuple[str, ...]) -> Layer:
     items += [box(*frame) for frame in layout.boxes[shape.inner :]]
     items += [box(*frame, fill=_SHADE) for frame in layout.estimates.values()]
     for node, point in enumerate(layout.labels):
-        text = renamed[node] if renamed else shape.labels[node]
+        text = renamed[node] if renamed else shape.ids[node]
         items += [label(*point, text, small, grey=_LABEL_GREY)] if text else ()
     for node, tag in layout.tags.items():
         items.append(box(*tag, line=0))

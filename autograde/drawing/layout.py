@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple, TypeAlias
 
 from autograde.drawing.fonts import plain_width
-from autograde.question.model import Figure
+from autograde.tree.figure import Figure
 from autograde.tree.model import Shape, player_name
 
 # The widest digit, as a share of the font size.

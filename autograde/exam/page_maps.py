@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from autograde.exam.records import PAPER_SIZES
-from autograde.question.model import Record
+from autograde.record import Record
 
 # The column of the grid for a student's id.
 ID_COLUMN = "student"

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from pathlib import PurePath
 from typing import Literal, NamedTuple, TypeAlias
 
-from autograde.question.model import Record
+from autograde.record import Record
 
 # Width and height, in points.
 PAPER_SIZES = {"a4": (595.28, 841.89), "letter": (612.0, 792.0)}

@@ -11,7 +11,7 @@ from msgspec.json import decode, encode
 
 from autograde.exam.page_maps import PageCode, PageMap
 from autograde.exam.records import now
-from autograde.question.model import Record
+from autograde.record import Record
 
 FOLDER = "scans"
 BLANK = "it is blank"

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from msgspec import field
 
 from autograde.errors import ExamError, quote
-from autograde.question.model import Record
+from autograde.record import Record
 from autograde.remedies import Message, Remedy
 
 MAX_ATTEMPTS = 100

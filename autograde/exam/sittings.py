@@ -11,7 +11,7 @@ import msgspec
 
 from autograde.exam.records import Response, now
 from autograde.exam.schedule import Schedule, SittingProgress, Standing
-from autograde.question.model import Record
+from autograde.record import Record
 
 SOURCE = "the web"
 TOKEN_BYTES = 24

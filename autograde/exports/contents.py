@@ -27,17 +27,10 @@ from autograde.exam.records import Cover, Paper, Printing
 from autograde.exports.gap_wording import for_screen
 from autograde.exports.gaps import Abilities, Task, tasks_of
 from autograde.exports.templates import Templates
-from autograde.grading.credit import exact
-from autograde.question.controls import scoring_note
-from autograde.question.model import (
-    Figure,
-    Item,
-    Overlay,
-    Question,
-    RangeField,
-    View,
-)
-from autograde.tree.numbers import Number
+from autograde.question.model import Item, Question, View
+from autograde.question.scoring_note import scoring_note
+from autograde.tree.figure import Figure, Overlay
+from autograde.tree.numbers import Number, exact
 from autograde.words import listed
 
 MAX_PICTURE_BYTES = 29_000
@@ -182,7 +175,7 @@ class ExportContents:
                 self.note("turned into a choice, so it can be guessed.", column)
                 if item.name in key.checks:
                     self.note("only one answer that works is offered.", column)
-                elif isinstance(item.field, RangeField) or hasattr(item.field, "count"):
+                elif item.field.can_be_nearly_right:
                     self.note("a nearly right choice earns nothing there.", column)
             if item.rule != "partial" and (gap.many or item.parts[1:]):
                 self.note("may earn partial marks there, though the blueprint gives none.", column)

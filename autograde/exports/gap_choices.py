@@ -4,30 +4,18 @@ Neither the order of the options, nor their lengths, nor their likeness, nor whi
 missing may point to the right one.
 """
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from random import Random
 from statistics import fmean
-from typing import TypeVar
 
-from autograde.grading.credit import exact
-from autograde.grading.near_misses import choices_for
-from autograde.grading.scoring import judge
-from autograde.question.answers import read_stored, stored_amount
-from autograde.question.model import (
-    FunctionField,
-    Item,
-    NumberField,
-    Question,
-    RangeField,
-    VectorField,
-    WindowField,
-)
+from autograde.exports.distractors import choices_for
+from autograde.fields.answers import NEVER_REACHED, stored_amount
+from autograde.fields.nearby_numbers import one_of
+from autograde.grading.credit import judge
+from autograde.question.model import Item, Question
+from autograde.question.prompts import states_bounds
 
-T = TypeVar("T")
-
-NEVER_REACHED = "pruned"
 _SIGNS = ("", "<=", ">=")
 # How many sets of wrong answers are tried, to find one in which the key does not stand out.
 _DRAWS = 6
@@ -49,8 +37,9 @@ def offered_answers(
     `count` answers. Unless `may_tie`, exactly one is right.
     """
     right, rng = question.key.accepted[part][0], Random(f"{salt} {part} offered")
-    if isinstance(item.field, RangeField | FunctionField):
-        wrong = _crossed_ranges(question, item, count, rng) or _as_long(
+    if item.field.needs_options_of_one_length:
+        rivals = item.field.rivals(right, question.posed.figure, count, rng)
+        wrong = [text for text in rivals if not _is_right(question, item, part, text)] or _as_long(
             label, right, choices_for(question.posed, question.key, item, part, 3 * count, salt)
         )
         if len(wrong) >= count - 1:
@@ -76,32 +65,9 @@ def offered_answers(
 
 
 def _is_right(question: Question, item: Item, part: str, text: str) -> bool:
-    answer = read_stored(text, item.field)
+    answer = item.field.read_stored(text)
     share, _ = judge(answer, part, item, question.key, question.posed.figure)
     return share == 1
-
-
-def _crossed_ranges(question: Question, item: Item, count: int, rng: Random) -> list[str]:
-    """The wrong options for a key such as `x >= 5`: two signs, each with the same few leaves.
-
-    Slips from the key would each share its sign or its number, and so single it out. Returns
-    nothing for any other key.
-    """
-    right = question.key.accepted[item.name][0]
-    is_real_range = isinstance(item.field, RangeField) and not item.field.integer
-    if not (is_real_range and (found := re.fullmatch(r"(\w) ([<>]=?) (\S+)", right))):
-        return []
-    letter, sign, end = found.groups()
-    leaves, size = sorted(set(question.posed.figure.leaves) - {letter}, key=exact), count // 2
-    runs = (leaves[start : start + size] for start in range(len(leaves) - size + 1))
-    if not (fitting := [run for run in runs if end in run]):
-        return []
-    # Most keys include their end, so a choice between ≥ and > is offered less often.
-    mirrored = sign.translate(str.maketrans("<>", "><"))
-    other_at_a_tie = sign.removesuffix("=") if sign.endswith("=") else f"{sign}="
-    signs, ends = (sign, _one_of([mirrored, mirrored, other_at_a_tie], rng)), _one_of(fitting, rng)
-    texts = (f"{letter} {each} {number}" for each in signs for number in ends)
-    return [text for text in texts if not _is_right(question, item, item.name, text)]
 
 
 def _as_long(label: Callable[[str], str], right: str, texts: list[str]) -> list[str]:
@@ -111,11 +77,8 @@ def _as_long(label: Callable[[str], str], right: str, texts: list[str]) -> list[
 
 def _holds_leaf_values(question: Question, item: Item) -> bool:
     """Whether every box of the item holds a leaf's value. They must all be offered alike."""
-    if not isinstance(item.field, NumberField | VectorField) or question.posed.figure.odds:
-        return False
-    if not (item.nodes or item.captions or item.name.endswith("value")):
-        return False
-    if isinstance(item.field, NumberField) and question.posed.figure.leaves[0].startswith("("):
+    figure = question.posed.figure
+    if not figure or figure.odds or not (item.is_node_value and item.field.can_hold_leaves(figure)):
         return False
     return all(
         question.key.accepted[part][0] in _every_value(question, item, part) for part in item.parts
@@ -124,24 +87,17 @@ def _holds_leaf_values(question: Question, item: Item) -> bool:
 
 def _asks_for_bounds(question: Question, item: Item) -> bool:
     """Whether nodes are answered with ≤ and ≥, even on a tree where none is cut."""
-    if not (isinstance(item.field, NumberField) and item.field.searched):
+    if not item.field.may_be_a_bound:
         return False
     keys = (question.key.accepted[part][0] for part in item.parts)
-    is_stated = any("with ≤ or ≥" in text for text in question.posed.texts)
-    return is_stated or any(text.startswith(("<", ">")) for text in keys)
-
-
-def _may_go_unreached(item: Item) -> bool:
-    if isinstance(item.field, NumberField | VectorField):
-        return item.field.searched
-    return isinstance(item.field, WindowField)
+    return states_bounds(question.posed) or any(text.startswith(("<", ">")) for text in keys)
 
 
 def _every_value(question: Question, item: Item, part: str) -> list[str]:
     """All that a node could hold if it holds a leaf's value, from the lowest up."""
-    figure, is_searched = question.posed.figure, _may_go_unreached(item)
+    figure, is_searched = question.posed.figure, item.field.may_be_unreached
     shape, label = figure.shape, part.partition("-")[0]
-    node = shape.labels.index(label) if label in shape.labels and not is_searched else 0
+    node = shape.ids.index(label) if label in shape.ids and not is_searched else 0
     leaves = {figure.leaves[leaf - shape.inner] for leaf in shape.under[node]} - {""}
     values = sorted(leaves or {"-1", "0", "1"}, key=lambda text: (stored_amount(text).value,))
     if not is_searched:
@@ -153,11 +109,11 @@ def _every_value(question: Question, item: Item, part: str) -> list[str]:
 def _near_misses(question: Question, item: Item, part: str, count: int, salt: str) -> list[str]:
     """The key among plausible wrong answers. "Never reached" comes last wherever it could apply."""
     texts = choices_for(question.posed, question.key, item, part, count, salt)
-    if not _may_go_unreached(item):
+    if not item.field.may_be_unreached:
         return texts
     right, rng = question.key.accepted[part][0], Random(f"{salt} {part} searched")
     if NEVER_REACHED not in texts and len(texts) == count:
-        texts.remove(_one_of([text for text in texts if text != right], rng))
+        texts.remove(one_of([text for text in texts if text != right], rng))
     texts = [text for text in texts if text != NEVER_REACHED]
     if _asks_for_bounds(question, item):
         # A slip has no sign, which would leave the key as the only bound.
@@ -166,13 +122,8 @@ def _near_misses(question: Question, item: Item, part: str, count: int, salt: st
             wrong = [form for form in forms if not _is_right(question, item, part, form)]
             unused = [form for form in wrong if form == text or form not in texts]
             if text != right:
-                texts[place] = _one_of(unused, rng)
+                texts[place] = one_of(unused, rng)
     return [*texts, NEVER_REACHED]
-
-
-def _one_of(things: list[T], rng: Random) -> T:
-    """Uses only `Random.random`, so that a seed gives the same export on any Python."""
-    return things[int(rng.random() * len(things))]
 
 
 def _least_telling(draws: Iterable[dict[str, bool]], rng: Random) -> dict[str, bool]:

@@ -13,25 +13,14 @@ from math import ceil, floor
 from typing import NamedTuple
 
 from autograde.drawing.figure import minus, typeset
-from autograde.exports.gap_choices import NEVER_REACHED, offered_answers
+from autograde.exports.gap_choices import offered_answers
 from autograde.exports.gap_wording import choice_label, for_screen, move_label, ticks_label
-from autograde.grading.credit import exact
-from autograde.question.answers import member_name, read_stored
-from autograde.question.model import (
-    OPTION_LETTERS,
-    ChoiceField,
-    EdgesField,
-    Field,
-    FunctionField,
-    Item,
-    NumberField,
-    Question,
-    SequenceField,
-    SubsetField,
-    WindowField,
-    options_of,
-)
-from autograde.tree.numbers import Number, rounded
+from autograde.fields.answers import NEVER_REACHED
+from autograde.fields.base import Field
+from autograde.fields.pick_field import cost_of_a_wrong_tick
+from autograde.question.model import Item, Question
+from autograde.tree.figure import Figure
+from autograde.tree.numbers import Number, exact, rounded
 
 # A part that is turned into a choice has this many options.
 CHOICES = 6
@@ -88,8 +77,8 @@ class Gap:
     @property
     def cost(self) -> Fraction:
         """The share of a pick of many that a wrong tick costs, as on paper."""
-        fewer = min(self.rights, len(self.options) - 1 - self.rights)
-        return Fraction(1, 1 if self.is_strict else max(1, fewer))
+        boxes_but_none = len(self.options) - 1
+        return Fraction(1) if self.is_strict else cost_of_a_wrong_tick(self.rights, boxes_but_none)
 
     def cost_of(self, label: str) -> Fraction:
         """What ticking this wrong box costs. "None" costs all that the others can earn."""
@@ -127,11 +116,11 @@ def tasks_of(question: Question, code: str, can: Abilities) -> list[Task]:
 
 
 def _task(question: Question, item: Item, code: str, can: Abilities) -> Task:
-    field, key, labels = item.field, question.key, question.posed.figure.shape.labels
+    field, key, labels = item.field, question.key, question.posed.figure.shape.ids
     captions = item.captions or [labels[node] for node in item.nodes] or [""]
     rights = [key.accepted[part] for part in item.parts]
-    is_set = isinstance(field, SubsetField | EdgesField)
-    is_native = isinstance(field, ChoiceField) or _is_entry(item, rights, can)
+    is_set = item.picks_many
+    is_native = item.picks_one or _is_entry(item, rights, can)
     if is_set:
         size = len(rights[0][0].split())
         is_native = can.set_sizes is None or size in can.set_sizes
@@ -141,11 +130,11 @@ def _task(question: Question, item: Item, code: str, can: Abilities) -> Task:
         if not is_native:
             options = _converted(question, item, part, code, can)
             gaps.append(Gap(part, caption, points, options=options))
-        elif isinstance(field, NumberField):
+        elif field.is_one_number:
             gaps.append(_entry(Gap(part, caption, points), accepted[0], item))
         else:
             options = _members(question, field, accepted, can.tied_choices)
-            is_strict, is_penalised = item.rule != "partial", item.rule == "gate" and not is_set
+            is_strict, is_penalised = item.rule != "partial", item.is_penalised
             gaps.append(
                 Gap(part, caption, points, "", "0", options, is_set, is_strict, is_penalised)
             )
@@ -155,7 +144,7 @@ def _task(question: Question, item: Item, code: str, can: Abilities) -> Task:
 
 def _is_entry(item: Item, rights: list[tuple[str, ...]], can: Abilities) -> bool:
     """Whether every box holds a plain number that a student can type as a decimal."""
-    if not (isinstance(item.field, NumberField) and can.numbers) or item.field.searched:
+    if not (item.field.is_one_number and can.numbers) or item.field.may_be_unreached:
         return False
     if item.tolerance != "0":
         return can.tolerances
@@ -196,10 +185,10 @@ def _roundings(key: Number, least_places: int) -> tuple[Target, ...]:
 
 def _wording(item: Item, can: Abilities) -> str:
     """The label of a part whose control is of the same sort as on paper."""
-    if isinstance(item.field, SubsetField | EdgesField):
+    if item.picks_many:
         return ticks_label(item, weighs_ticks=can.weighs_ticks)
-    if isinstance(item.field, ChoiceField):
-        return item.label if item.field.options else move_label(item, may_tie=can.tied_choices)
+    if item.picks_one:
+        return item.label if item.options else move_label(item, may_tie=can.tied_choices)
     if item.tolerance != "0":
         return f"{item.label} Give a decimal, to within {rounded(exact(item.tolerance), _PLACES)}."
     if item.places:
@@ -211,23 +200,18 @@ def _members(
     question: Question, field: Field, accepted: tuple[str, ...], may_tie: bool
 ) -> tuple[Option, ...]:
     """An option for each move, leaf, edge or lettered option."""
-    assert isinstance(field, ChoiceField | SubsetField | EdgesField)
-    shape, is_one = question.posed.figure.shape, isinstance(field, ChoiceField)
-    sets = [read_stored(text, field) for text in (accepted if is_one else accepted[:1])]
+    pick = field.pick
+    assert pick
+    is_one = not pick.many
+    sets = [field.read_stored(text) for text in (accepted if is_one else accepted[:1])]
     right = sorted(member for chosen in sets if isinstance(chosen, frozenset) for member in chosen)
-    texts = options_of(field)
     # Where only one option can be right, the label says which of tied moves it is.
     tied = right[1:] if is_one and not may_tie else []
     options = []
-    for member in range(1, field.count + 1):
-        if texts:
-            label = f"({OPTION_LETTERS[member - 1]}) {_unpunctuated(minus(texts[member - 1]))}"
-        elif isinstance(field, EdgesField):
-            label = f"{shape.labels[shape.parents[member]]}–{shape.labels[member]}"
-        else:
-            label = f"Move {member}" if is_one else member_name(member, field)
-        if not (texts and member in tied):
-            options.append(Option(label, member in right and member not in tied))
+    for member in field.members(question.posed.figure):
+        if not (pick.options and member.number in tied):
+            is_right = member.number in right and member.number not in tied
+            options.append(Option(_unpunctuated(minus(member.label)), is_right))
     # An empty selection is no answer to these systems, so there is always a way to say "none".
     if not is_one:
         options.append(Option(NONE, not right))
@@ -245,7 +229,7 @@ def _converted(
         part,
         count=CHOICES,
         salt=code,
-        label=partial(_label, field=item.field),
+        label=partial(_label, field=item.field, figure=question.posed.figure),
         may_tie=can.tied_choices,
     )
     if len(options) < 2:
@@ -258,24 +242,7 @@ def _unpunctuated(text: str) -> str:
     return re.sub("[,;]", "", text)
 
 
-def _label(text: str, field: Field) -> str:
+def _label(text: str, field: Field, figure: Figure | None) -> str:
     if text == NEVER_REACHED:
         return "Never reached"
-    if options_of(field) and text != "none":
-        return " ".join(f"({letter})" for letter in text.split())
-    if isinstance(field, WindowField):
-        text = "α=" + text[1:-1].replace(", ", " β=")
-    if isinstance(field, FunctionField):
-        text = _in_cases(text, field.letter)
-    if isinstance(field, SequenceField) and field.of == "path":
-        text = text.replace(" ", " → ")
-    return _unpunctuated(typeset(text))
-
-
-def _in_cases(formula: str, letter: str) -> str:
-    """`max(3, min(x, 7))` as `3 if x < 3 else 7 if x > 7 else x`."""
-    low, high = re.search(r"max\(([^,]+),", formula), re.search(r"min\(\w, ([^)]+)\)", formula)
-    cases = [
-        f"{m[1]} if {letter} {sign} {m[1]} else " for m, sign in ((low, "<"), (high, ">")) if m
-    ]
-    return "".join(cases) + letter if cases else formula
+    return _unpunctuated(typeset(field.option_label(field.with_names(text, figure))))

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
+from autograde.fields.answers import Answer
 from autograde.grading.credit import credit
-from autograde.question.answers import Answer, plainest, read_stored
-from autograde.question.model import Item, Key, Prediction, SubsetField
+from autograde.question.model import Item, Key, Prediction
 from autograde.tree.model import Shape
 
 
@@ -45,14 +45,15 @@ def first_error(
     wrong = [part for part in key.steps if not right.get(part, True)]
     first, is_ltr = wrong[0], key.order == "ltr"
     for part in wrong:
-        if isinstance(field := items[part].field, SubsetField):
-            correct, answer = read_stored(key.accepted[part][0], field), answers[part]
-            assert isinstance(correct, frozenset) and isinstance(answer, frozenset)
-            leaf = shape.under[0][(min if is_ltr else max)(answer ^ correct) - 1]
+        field = items[part].field
+        theirs = field.leaves_in(answers[part], shape)
+        ours = field.leaves_in(field.read_stored(key.accepted[part][0]), shape)
+        if theirs is not None and ours is not None:
+            leaf = min(theirs ^ ours) if is_ltr else max(theirs ^ ours)
             # A node is settled only after every leaf under it.
-            span = shape.under[shape.labels.index(first) if items[first].nodes else 0]
+            span = shape.under[shape.ids.index(first) if items[first].nodes else 0]
             if leaf < span.stop if is_ltr else leaf >= span.start:
-                return part, shape.labels[leaf]
+                return part, shape.ids[leaf]
     if first == "value":
-        return first, key.dropped.get(plainest(answers[first], items[first].field), "N1")
+        return first, key.dropped.get(items[first].field.spelling(answers[first]), "N1")
     return first, first if items[first].nodes else "N1"

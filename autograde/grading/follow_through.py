@@ -4,18 +4,18 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
-from autograde.grading.credit import (
+from autograde.fields.answers import Amount, Answer, stored_amount
+from autograde.fields.closeness import (
     distance,
-    exact,
     is_close,
     numbers_in,
     rounding_error,
     written_places,
 )
-from autograde.question.answers import Amount, Answer, stored_amount
-from autograde.question.model import Backup, Figure, Item, Key
+from autograde.question.model import Backup, Item, Key
+from autograde.tree.figure import Figure
 from autograde.tree.model import CHANCE, LETTERS, MAX, MIN
-from autograde.tree.numbers import Number, Value, weighted_mean
+from autograde.tree.numbers import Number, Value, exact, weighted_mean
 
 
 def follows(
@@ -141,6 +141,6 @@ def is_one_value_throughout(
     if len(slips) != 1:
         return True
     shape = figure.shape
-    offered = shape.under[shape.labels.index(slips[0].partition("-")[0])]
+    offered = shape.under[shape.ids.index(slips[0].partition("-")[0])]
     leaves = (figure.leaves[leaf - shape.inner] for leaf in offered)
     return values.isdisjoint(stored_amount(leaf).value for leaf in leaves if leaf)

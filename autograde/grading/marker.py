@@ -9,12 +9,11 @@ from msgspec.structs import replace
 
 from autograde.errors import ExamError, quote
 from autograde.exam import records, sittings
+from autograde.exam.marks import PartMark, StudentMarks
 from autograde.exam.records import Correction, Paper, Response, in_force
 from autograde.exam.store import Store
-from autograde.grading.credit import exact
-from autograde.grading.marks import PartMark, StudentMarks
+from autograde.grading.none_with_ticks import settle_none_with_ticks
 from autograde.grading.scoring import mark_question
-from autograde.grading.ticks import settle_none_with_ticks
 from autograde.question.model import Key, Posed
 from autograde.remedies import Message, Remedy
 from autograde.responses.attempt_choice import Attempts
@@ -22,6 +21,7 @@ from autograde.responses.collation import Finding, collate, counting, finding
 from autograde.responses.scan_stack import current_stack
 from autograde.responses.student_matcher import open_paper_notices
 from autograde.tables.roster import MAX_NAME_LENGTH
+from autograde.tree.numbers import exact
 from autograde.words import listed
 
 _REFUSALS = {

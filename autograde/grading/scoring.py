@@ -11,17 +11,18 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from autograde.grading.checks import fault_in
-from autograde.grading.credit import credit, exact
+from autograde.exam.marks import PartMark
+from autograde.fields.answers import Amount, Answer, Unreadable
+from autograde.fields.typed_answers import read_answer
+from autograde.grading import day_numbers
+from autograde.grading.credit import judge
 from autograde.grading.diagnosis import first_error, fitting
-from autograde.grading.fair_answers import ROUNDED, fair_answers
 from autograde.grading.follow_through import carries_rounding, follows, is_one_value_throughout
-from autograde.grading.marks import PartMark
-from autograde.question import day_numbers
-from autograde.question.answers import Amount, Answer, Unreadable, read_answer
-from autograde.question.model import ChoiceField, Figure, Item, Key, Posed
-from autograde.question.second_readings import second_reading
-from autograde.tree.numbers import Number, simplest
+from autograde.grading.second_readings import second_reading
+from autograde.grading.version_1_answers import ROUNDED, fair_answers
+from autograde.question.model import Item, Key, Posed
+from autograde.tree.figure import Figure
+from autograde.tree.numbers import Number, exact, simplest
 
 GATE_PENALTY = Fraction(1, 3)
 # The cause that is given for an answer whose marking raised an error.
@@ -33,15 +34,6 @@ _log = logging.getLogger(__name__)
 @lru_cache(maxsize=256)
 def _each(points: str, parts: int) -> Number:
     return simplest(Fraction(exact(points), parts))
-
-
-def judge(answer: Answer, part: str, item: Item, key: Key, figure: Figure) -> tuple[Number, str]:
-    """The share that an answer earns on its own, and why, if it was tried and does not work."""
-    share = credit(answer, key.accepted[part], item)
-    if share < 1 and isinstance(answer, str) and (check := key.checks.get(part)):
-        fault = fault_in(answer, item.field, check, figure, key.order)
-        return int(not fault), fault
-    return share, ""
 
 
 def mark_question(posed: Posed, key: Key, typed: Mapping[str, str]) -> dict[str, PartMark]:
@@ -194,5 +186,4 @@ def _mark(text: str, share: Number, points: Number, item: Item) -> PartMark:
         return PartMark(text, "right", points, points)
     if share and item.rule == "partial":
         return PartMark(text, "partial", points * share, points)
-    is_penalised = item.rule == "gate" and isinstance(item.field, ChoiceField)
-    return PartMark(text, "wrong", -points * GATE_PENALTY if is_penalised else 0, points)
+    return PartMark(text, "wrong", -points * GATE_PENALTY if item.is_penalised else 0, points)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from autograde.authoring.spec import Spec
 from autograde.issuing.papers import Author, IssuedBatch, Tally, count_answers, variant_of
 from autograde.issuing.variant_maker import VariantMaker
-from autograde.question.model import Question, options_of
+from autograde.question.model import Question
 from autograde.words import counted, listed
 
 # A class smaller than this is topped up with trial variants before its answers are compared.
@@ -52,7 +52,7 @@ def _unplanned_trap(spec: Spec, question: Question) -> Iterator[str]:
 
 def _no_wrong_option(question: Question) -> Iterator[str]:
     for item in question.posed.items:
-        options = options_of(item.field)
+        options = item.options
         if options and len(question.key.accepted[item.parts[0]]) == len(options):
             yield f"{question.posed.id}.{item.name}: every option is right. Change the tree."
 

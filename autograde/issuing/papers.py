@@ -7,10 +7,9 @@ from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from autograde.authoring.spec import Spec
 from autograde.blueprint.loader import Blueprint, read_blueprint
+from autograde.drawing.page_geometry import PageGeometry
 from autograde.errors import DrawingError, ExamError, at
 from autograde.exam.codes import new_code
 from autograde.exam.records import SCORING_VERSION, Cover, ExamRecord, Paper, Printing, tie_rules
@@ -21,10 +20,10 @@ from autograde.generate.shapes import is_fixed
 from autograde.generate.stream import VariantSeed, new_seed
 from autograde.issuing.variant_maker import VariantMaker
 from autograde.parallel import Progress, chunked, in_order
-from autograde.printing.pages import PageComposer
-from autograde.question.model import Figure, Posed, Question
+from autograde.question.model import Posed, Question
 from autograde.search.rules import Ties
 from autograde.tables.roster import Student
+from autograde.tree.figure import Figure
 
 MAX_PAPERS = 100_000
 _SHAPE_TRIES = 40
@@ -65,7 +64,7 @@ class Author:
 
     def __init__(self, blueprint: Blueprint, printing: Printing) -> None:
         self.blueprint = blueprint
-        self._press = PageComposer(replace(printing, fonts=()))
+        self._page = PageGeometry(printing)
         self.makers: list[VariantMaker] = []
         for spec, place in zip(blueprint.specs, blueprint.places, strict=True):
             with at(place):
@@ -115,7 +114,7 @@ class Author:
 
     def _fits(self, question: Question) -> bool:
         try:
-            self._press.fit_all(
+            self._page.fit_all(
                 [question.posed.figure, *(v.figure for v in question.explanation.views)]
             )
         except DrawingError:
@@ -252,10 +251,3 @@ def _columns(question: str, tally: Tally) -> Iterable[str]:
     for parts in tally.values():
         for part in sorted(parts, key=lambda part: (part[0] == "L", len(part), part)):
             yield f"{question}.{part}"
-
-
-def fairness_warnings(author: Author, batch: IssuedBatch) -> list[str]:
-    """`warning.fairness_warnings`, under the name that programs already import."""
-    from autograde.issuing import fairness_warnings as warning
-
-    return warning.fairness_warnings(author, batch)

@@ -8,7 +8,9 @@ from autograde.authoring.assembly import ItemDraft, one
 from autograde.authoring.cut_nodes import with_one_reading
 from autograde.authoring.search_questions import READINGS, SearchItem, leaf_set, search_question
 from autograde.authoring.spec import SEARCH_PARTS, Kind, Spec
-from autograde.question.model import EdgesField, SequenceField, WindowField
+from autograde.fields.types.edges import EdgesField
+from autograde.fields.types.sequence import SequenceField
+from autograde.fields.types.window import WindowField
 from autograde.search.mistakes import FaultyRun
 from autograde.search.node_text import NOT_REACHED, accepted
 from autograde.search.solution import Solution
@@ -61,7 +63,7 @@ def _on_leaving(work: Work, truth: Solution) -> list[tuple[str, ...]]:
 
 def _boxes(label: str, shape: Shape, suffix: str, right: Sequence[tuple[str, ...]]) -> ItemDraft:
     """The last nodes have a box each: all of them, or all but the root."""
-    labels = shape.labels[shape.inner - len(right) : shape.inner]
+    labels = shape.ids[shape.inner - len(right) : shape.inner]
     label += " Write both, α first, or X if it is never reached."
     return ItemDraft(
         label, WindowField(), right, tuple(n + suffix for n in labels), captions=labels
@@ -117,11 +119,11 @@ def _faulty_sequence(attempt: FaultyRun, truth: Solution) -> list[str]:
 def _lines(shape: Shape, values: Sequence[object], node: int, order: str) -> Iterator[str]:
     """Each path down from `node` on which the value stays the same."""
     if node >= shape.inner:
-        yield shape.labels[node]
+        yield shape.ids[node]
         return
     for child in shape.in_order(order)[node]:
         if values[child] == values[node]:
-            yield from (f"{shape.labels[node]} {r}" for r in _lines(shape, values, child, order))
+            yield from (f"{shape.ids[node]} {r}" for r in _lines(shape, values, child, order))
 
 
 def _line(spec: Spec, solution: Solution) -> ItemDraft:

@@ -7,9 +7,10 @@ from autograde.authoring.assembly import assemble, bare_figure, one
 from autograde.authoring.explanations import marks_of
 from autograde.authoring.spec import Case, Kind, Spec
 from autograde.errors import RequestError
+from autograde.fields.types.values import ValuesField
 from autograde.generate.request import Request
 from autograde.generate.stream import VariantSeed
-from autograde.question.model import Check, Explanation, Question, ValuesField
+from autograde.question.model import Check, Explanation, Question
 from autograde.search.solution import solve_tree
 from autograde.tree.numbers import plain
 from autograde.words import listed
@@ -29,7 +30,7 @@ def _pose(spec: Spec, case: Case) -> Question:
     if tuple(solution.work.pruned) != pruned:
         raise RequestError("the values in this key prune other leaves under that rule for ties")
     distinct = isinstance(spec.source, Request) and spec.source.distinct is True
-    names, leaves = listed([shape.labels[n] for n in pruned]), tuple(map(plain, tree.leaves))
+    names, leaves = listed([shape.ids[n] for n in pruned]), tuple(map(plain, tree.leaves))
     goal = (
         f"exactly the shaded leaves, {names}, are pruned"
         if pruned[1:]

@@ -11,12 +11,15 @@ from autograde.authoring.explanations import explain_for, solved_view
 from autograde.authoring.search_questions import READINGS, guesses, move_part
 from autograde.authoring.spec import Case, Kind, KindMistake, Options, Spec
 from autograde.errors import RequestError
+from autograde.fields.types.choice import ChoiceField
+from autograde.fields.types.number import NumberField
 from autograde.generate.request import Request
 from autograde.generate.stream import VariantSeed
-from autograde.question.model import ChoiceField, NumberField, Overlay, Question
+from autograde.question.model import Question
 from autograde.search.exhaustive import back_up, best_moves
 from autograde.search.rules import read_exact
 from autograde.search.solution import solve_tree
+from autograde.tree.figure import Overlay
 from autograde.tree.model import MAX, Shape, Tree
 from autograde.tree.numbers import Number, plain, read_number
 from autograde.words import counted, listed

@@ -13,9 +13,12 @@ from autograde.authoring.explanations import explain_for, traps_set, why_wrong
 from autograde.authoring.search_questions import READINGS, attempts
 from autograde.authoring.spec import Case, Kind, Options, Spec
 from autograde.errors import RequestError
+from autograde.fields.pick_field import OPTION_LETTERS
+from autograde.fields.types.choice import ChoiceField
+from autograde.fields.types.subset import SubsetField
 from autograde.generate.stream import VariantSeed
 from autograde.kinds import alphabeta, expectiminimax, maxn, minimax, paranoid
-from autograde.question.model import OPTION_LETTERS, ChoiceField, Question, Rule, SubsetField
+from autograde.question.model import Question, Rule
 from autograde.search.mistakes import MISTAKES, FaultyRun
 from autograde.search.solution import Solution, solve_tree
 from autograde.tree.numbers import Value, plain
@@ -68,7 +71,7 @@ def _strategy(move: int, value: Value) -> str:
 
 def _says(attempt: FaultyRun, truth: Solution, node_values: list[str]) -> Says:
     shape, (work, moves, pruned) = truth.tree.shape, attempt
-    says = dict(zip(shape.labels[1 : shape.inner], node_values, strict=False))
+    says = dict(zip(shape.ids[1 : shape.inner], node_values, strict=False))
     if moves:
         # A student who picks a move by a shortcut then takes that move's value for the root's.
         value = work.values[0] if work else truth.move_values[moves[0] - 1]
@@ -78,9 +81,9 @@ def _says(attempt: FaultyRun, truth: Solution, node_values: list[str]) -> Says:
     elif work and work.values[0] is not None:
         says["value"] = plain(work.values[0])
     if pruned is not None and truth.rules.prunes:
-        says["pruned"] = " ".join(shape.labels[leaf] for leaf in pruned) or "None"
+        says["pruned"] = " ".join(shape.ids[leaf] for leaf in pruned) or "None"
         says["evaluated"] = str(shape.leaf_count - len(pruned))
-        says |= {shape.labels[n]: "pruned" if n in pruned else "evaluated" for n in shape.under[0]}
+        says |= {shape.ids[n]: "pruned" if n in pruned else "evaluated" for n in shape.under[0]}
     return says
 
 
@@ -106,10 +109,10 @@ def _solvers(solution: Solution) -> tuple[set[Claim], list[tuple[str, FaultyRun,
 def _subjects(part: str, solution: Solution) -> set[str]:
     """What the statements of a multi-select item may be about."""
     shape = solution.tree.shape
-    moves = {shape.labels[child] for child in shape.children[0] if child < shape.inner}
-    leaves = set(shape.labels[shape.inner :])
+    moves = {shape.ids[child] for child in shape.children[0] if child < shape.inner}
+    leaves = set(shape.ids[shape.inner :])
     return {
-        "value": {"value", *shape.labels[1 : shape.inner]},
+        "value": {"value", *shape.ids[1 : shape.inner]},
         "move": {"move", *moves},
         "strategy": {"value", "move", *moves},
         "pruned": leaves,

@@ -9,8 +9,9 @@ from autograde.authoring.assembly import PredictionDraft, assemble, counting, fi
 from autograde.authoring.explanations import marks_of, solved_view
 from autograde.authoring.search_questions import READINGS, guesses, leaf_set
 from autograde.authoring.spec import Case, Kind, KindMistake, Spec
+from autograde.fields.types.sequence import SequenceField
 from autograde.generate.stream import VariantSeed
-from autograde.question.model import Check, Explanation, Question, SequenceField
+from autograde.question.model import Check, Explanation, Question
 from autograde.search.ordering import best_first, best_order, worst_best_first
 from autograde.search.solution import Solution, solve_tree
 from autograde.tree.model import Tree, reordered
@@ -55,7 +56,7 @@ def _pose(spec: Spec, case: Case) -> Question:
         why = f"A student with this mistake {_HABIT}. {notes[-1]}"
         wrong.append(PredictionDraft("best-first", answers, lambda: why))
     marks, view = marks_of(as_drawn), solved_view("One best order", _in_order(spec, tree, leaves))
-    names = (*[""] * shape.inner, *(shape.labels[leaf] for leaf in leaves))
+    names = (*[""] * shape.inner, *(shape.ids[leaf] for leaf in leaves))
     return assemble(
         spec,
         case,

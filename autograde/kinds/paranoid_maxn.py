@@ -11,10 +11,11 @@ from autograde.authoring.explanations import best_play, explain_for, solved_view
 from autograde.authoring.search_questions import READINGS, backups, guesses
 from autograde.authoring.spec import Case, Kind, Spec
 from autograde.errors import RequestError
+from autograde.fields.types.number import NumberField
 from autograde.generate.request import Request
 from autograde.generate.request_checks import torn_players
 from autograde.generate.stream import VariantSeed
-from autograde.question.model import Backup, NumberField, Question
+from autograde.question.model import Backup, Question
 from autograde.search.mistakes import merits
 from autograde.search.solution import Solution, solve_tree
 from autograde.tree.model import Tree

@@ -12,9 +12,11 @@ from autograde.authoring.explanations import best_play, explain_for, solved_view
 from autograde.authoring.search_questions import READINGS, guesses, move_part
 from autograde.authoring.spec import Case, Kind, KindMistake, Options, Spec
 from autograde.errors import RequestError
+from autograde.fields.types.choice import ChoiceField
+from autograde.fields.types.number import NumberField
 from autograde.generate.request import Request
 from autograde.generate.stream import VariantSeed
-from autograde.question.model import ChoiceField, NumberField, Question
+from autograde.question.model import Question
 from autograde.search.solution import Solution, solve_tree
 from autograde.tree.model import CHANCE, Tree
 from autograde.tree.numbers import Number, plain

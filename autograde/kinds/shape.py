@@ -8,16 +8,13 @@ from autograde.authoring import wording
 from autograde.authoring.assembly import PredictionDraft, assemble, bare_figure, one
 from autograde.authoring.search_questions import leaf_set
 from autograde.authoring.spec import Case, Kind, Options, Spec
+from autograde.fields.types.formula import FormulaField
+from autograde.fields.types.number import NumberField
+from autograde.fields.types.subset import SubsetField
 from autograde.generate.stream import VariantSeed
-from autograde.question.model import (
-    Explanation,
-    FormulaField,
-    NumberField,
-    Overlay,
-    Question,
-    SubsetField,
-)
+from autograde.question.model import Explanation, Question
 from autograde.search.mistakes import MISTAKES
+from autograde.tree.figure import Overlay
 from autograde.tree.model import MAX, MIN, Shape, Tree
 from autograde.words import listed
 
@@ -73,7 +70,7 @@ def _pose(spec: Spec, case: Case) -> Question:
     even_or_odd = "depth d" if parity == "any" else f"an {parity} depth d"
     reasons = {
         "safe": "A cutoff needs a finite α and a finite β. Each comes from an earlier child of an "
-        f"ancestor, α at MAX and β at MIN. {listed([shape.labels[n] for n in safe])} lack one of "
+        f"ancestor, α at MAX and β at MIN. {listed([shape.ids[n] for n in safe])} lack one of "
         "them. Each shaded leaf has both, so some values prune it.",
         "fewest": f"Values exist that prune all the shaded leaves at once, which leaves {fewest}.",
         "count": f"The best case is b^ceil(d/2) + b^floor(d/2) - 1, which here is "

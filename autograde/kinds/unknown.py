@@ -11,12 +11,15 @@ from autograde.authoring import wording
 from autograde.authoring.assembly import ItemDraft, PredictionDraft, assemble, figure_of, one
 from autograde.authoring.spec import Case, Kind, Options, Spec
 from autograde.errors import RequestError, quote
+from autograde.fields.types.function import FunctionField
+from autograde.fields.types.range import RangeField
 from autograde.generate.stream import VariantSeed
-from autograde.question.model import Explanation, FunctionField, Overlay, Question, RangeField
+from autograde.question.model import Explanation, Question
 from autograde.search.mistakes import MISTAKES, FaultyRun
 from autograde.search.solution import Solution, solve_tree
 from autograde.search.unknown import merged, sweep, value_limits, where
 from autograde.search.work import Bound, bound_text
+from autograde.tree.figure import Overlay
 from autograde.tree.intervals import Interval, whole_numbers, write_range
 from autograde.tree.model import Tree, shape_of
 from autograde.tree.notation import parse_with_unknown, write_tree
@@ -53,7 +56,7 @@ def _check(spec: Spec) -> None:
             raise RequestError("leaf and move go with a given tree. Remove them, or give tree.")
         return
     shape = spec.source.tree.shape
-    if leaf is not None and leaf.upper() not in shape.labels[shape.inner :]:
+    if leaf is not None and leaf.upper() not in shape.ids[shape.inner :]:
         raise RequestError(
             f"leaf cannot be {quote(leaf)}. The leaves are L1 to L{shape.leaf_count}."
         )
@@ -96,7 +99,7 @@ def _select(spec: Spec, case: Case, lot: VariantSeed) -> Case | None:
         return None
     outcomes = _right(_solutions(spec, Case(case.tree, details)))
     subjects: dict[str, tuple[Sequence[int], int | None]] = {
-        "when-pruned": (shape.under[0], keys.leaf and shape.labels.index(keys.leaf.upper())),
+        "when-pruned": (shape.under[0], keys.leaf and shape.ids.index(keys.leaf.upper())),
         "no-pruning": ([0], 0 if spec.is_given else None),
         "when-best": (range(1, len(shape.children[0]) + 1), keys.move),
     }
@@ -128,7 +131,7 @@ def _function(low: Bound, high: Bound, letter: str) -> str:
 
 
 def _cases(spec: Spec, case: Case, outcomes: Outcomes) -> Iterator[str]:
-    labels, [letter] = case.tree.shape.labels, case.details["letter"]
+    labels, [letter] = case.tree.shape.ids, case.details["letter"]
     for piece, (pruned, moves) in merged((piece, (a.pruned, a.moves)) for piece, a in outcomes):
         for shown in whole_numbers([piece]) if spec.options.integer else [piece]:
             names = listed([labels[leaf] for leaf in pruned or ()]) or "nothing"
@@ -173,7 +176,7 @@ def _pose(spec: Spec, case: Case) -> Question:
     for part in filter(details.__contains__, _RANGES):
         subject = int(details[part][0])
         events = {
-            "when-pruned": f"is {shape.labels[min(subject, shape.size - 1)]} pruned",
+            "when-pruned": f"is {shape.ids[min(subject, shape.size - 1)]} pruned",
             "no-pruning": "is no leaf pruned",
             "when-best": f"is move {subject} best, alone or tied",
         }
@@ -185,9 +188,7 @@ def _pose(spec: Spec, case: Case) -> Question:
     known = tuple(
         text if low == high else "" for text, (low, high) in zip(formulas, limits, strict=True)
     )
-    varying = [
-        f"{shape.labels[n]} = {formulas[n]}" for n in range(shape.inner)[::-1] if not known[n]
-    ]
+    varying = [f"{shape.ids[n]} = {formulas[n]}" for n in range(shape.inner)[::-1] if not known[n]]
     figure = figure_of(tree, known)
     leaves = tuple(letter if n in unknown else text for n, text in enumerate(figure.leaves))
     positions = iter(range(shape.leaf_count))

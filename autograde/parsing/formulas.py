@@ -10,7 +10,7 @@ from fractions import Fraction
 from functools import cache, lru_cache
 from itertools import product
 from math import prod
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from lark import Lark, Tree, UnexpectedInput
 
@@ -18,7 +18,6 @@ from autograde.parsing import surds
 from autograde.parsing.latex import from_latex
 from autograde.parsing.surds import Exact, Surd
 from autograde.parsing.typed_text import CannotRead, tidied, typed_number
-from autograde.question.model import FormulaField
 
 MAX_LENGTH = 200
 _MAX_BITS = 2000
@@ -52,6 +51,18 @@ LETTER: /[a-z]/
 _SIGNS = str.maketrans({"×": "*", "·": "*", "⋅": "*", "²": "^2", "³": "^3", "ᵈ": "^d"})
 
 
+class Letters(Protocol):
+    """The letters of a formula, and for each the values at which formulas are compared."""
+
+    @property
+    def letters(self) -> str: ...
+
+    @property
+    def values(self) -> tuple[tuple[int, ...], ...]: ...
+
+    def __hash__(self) -> int: ...
+
+
 class Undefined(Exception):
     """A formula has no value here, or one too large to be right."""
 
@@ -78,7 +89,7 @@ def parse_formula(text: str, letters: str, example: str) -> Any:
     return tree
 
 
-def read_formula(text: str, field: FormulaField) -> str:
+def read_formula(text: str, field: Letters) -> str:
     """The formula, tidied. Raises `CannotRead`."""
     text = from_latex(text, is_formula=True).translate(_SIGNS)
     text = re.sub(r"^[a-z]+(\([a-z, ]+\))? ?= ?", "", tidied(text)).replace("**", "^")
@@ -103,7 +114,7 @@ def value_of(node: Tree[Any], at: Mapping[str, Any]) -> Any:
     return value
 
 
-def is_same_formula(given: str, right: str, field: FormulaField) -> bool:
+def is_same_formula(given: str, right: str, field: Letters) -> bool:
     """Whether they are exactly equal at every point of the field."""
     try:
         theirs, ours = _values(given, field), _values(right, field)
@@ -113,7 +124,7 @@ def is_same_formula(given: str, right: str, field: FormulaField) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _values(text: str, field: FormulaField) -> list[Exact] | None:
+def _values(text: str, field: Letters) -> list[Exact] | None:
     """A formula's value at each point of the field; None if it is undefined at any."""
     example = f"2*{field.letters[0]}^({field.letters[-1]}/2)"
     points = [dict(zip(field.letters, point, strict=True)) for point in product(*field.values)]

@@ -7,12 +7,11 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import pairwise
 from math import floor, inf
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from autograde.parsing.formulas import parse_formula
 from autograde.parsing.ranges import MAX_CLAUSES, read_range
 from autograde.parsing.typed_text import CannotRead, typed_number
-from autograde.question.model import FunctionField
 from autograde.tree.intervals import Interval
 from autograde.tree.numbers import Number, simplest
 
@@ -29,6 +28,18 @@ _CASES = (
 _OTHERWISE = re.compile(r",? ?\b(otherwise|else)\b ?[:,]? ?")
 _NAME = re.compile(r"^(f|v|n1|root|value|root value)( ?\([a-z]\))? ?= ?")
 _ARITHMETIC = "has arithmetic: use only numbers, {}, min, max and cases"
+
+
+class Unknown(Protocol):
+    """The letter that a function depends on, and whether it takes only whole values."""
+
+    @property
+    def letter(self) -> str: ...
+
+    @property
+    def integer(self) -> bool: ...
+
+    def __hash__(self) -> int: ...
 
 
 class FunctionCase(NamedTuple):
@@ -76,13 +87,13 @@ def _split(text: str, separator: str) -> list[str]:
     return [part for part in parts if part]
 
 
-def read_function(text: str, field: FunctionField) -> tuple[FunctionCase, ...]:
+def read_function(text: str, field: Unknown) -> tuple[FunctionCase, ...]:
     """The pieces of tidied text. Raises `CannotRead`."""
     return _function(text, field).pieces
 
 
 @lru_cache(maxsize=8192)
-def _function(text: str, field: FunctionField) -> _Function:
+def _function(text: str, field: Unknown) -> _Function:
     text = _NAME.sub("", text)
     text = text[1:].removesuffix("}") if text.startswith("{") else text
     cases = _split(text, ";")
@@ -101,7 +112,7 @@ def _function(text: str, field: FunctionField) -> _Function:
     return function
 
 
-def _piece(text: str, field: FunctionField, is_alone: bool) -> FunctionCase:
+def _piece(text: str, field: Unknown, is_alone: bool) -> FunctionCase:
     letter = field.letter
     example = f"max(1, {letter}), or 1 if {letter} < 1; {letter} otherwise"
     found = next(filter(None, (re.fullmatch(case, text) for case in _CASES)), None)
@@ -151,7 +162,7 @@ def _constant(node: Any, letter: str, mentioned: set[Number]) -> Number:
     return low
 
 
-def _points(corners: set[Number], field: FunctionField) -> list[Number]:
+def _points(corners: set[Number], field: Unknown) -> list[Number]:
     """The values of the unknown at which to try a function, in order.
 
     Between two corners a function is a constant or the unknown, so two points settle it.
@@ -199,7 +210,7 @@ def _values(function: _Function, points: list[Number]) -> list[list[Number | flo
 
 
 @lru_cache(maxsize=8192)
-def likeness(given: str, right: str, field: FunctionField) -> Number:
+def likeness(given: str, right: str, field: Unknown) -> Number:
     """1 for the same function, a half if it only leaves out the ends of its cases, and else 0."""
     theirs, ours = _function(given, field), _function(right, field)
     points = _points(theirs.corners | ours.corners, field)

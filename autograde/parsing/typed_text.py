@@ -82,6 +82,11 @@ def tidied(text: str) -> str:
     return tidy
 
 
+def says_unreached(tidy: str) -> bool:
+    """Whether a tidied answer says that the search never reaches the node."""
+    return bool(SKIPPED.fullmatch(tidy)) or tidy in ("na", "n/a")
+
+
 def typed_number(text: str) -> Number:
     text = re.sub(r"^(minus|negative) ?|^([\d.,]+)-$", r"-\2", text)
     text = re.sub(r" ?/ ?", "/", re.sub(r"^([+-]) ", r"\1", text))

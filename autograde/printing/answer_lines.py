@@ -1,6 +1,5 @@
 """The parts of a question on paper: each with its wording, its points and its boxes."""
 
-import re
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
@@ -8,11 +7,14 @@ from functools import lru_cache
 from autograde.drawing import scene
 from autograde.drawing.figure import minus, typeset
 from autograde.drawing.scene import Group, Spot, box
+from autograde.fields.pick_field import OPTION_LETTERS
 from autograde.printing.heading import points_text
 from autograde.printing.pages import GREY, LEADING, PageComposer, Piece, joined
 from autograde.printing.scannable import bubbles_for
-from autograde.question.controls import answer_length, scoring_note
-from autograde.question.model import OPTION_LETTERS, Item, Key, options_of
+from autograde.question.model import Item, Key
+from autograde.question.prompts import prompt_of
+from autograde.question.scoring_note import scoring_note
+from autograde.tree.figure import Figure
 
 # In multiples of the type size: the width of a character, and the most that fits beside a label.
 _CHARACTER = 0.56
@@ -29,16 +31,24 @@ def blank_lines(press: PageComposer, items: tuple[Item, ...], width: float) -> l
 
 @lru_cache(maxsize=256)
 def scanned_lines(
-    press: PageComposer, position: int, item: Item, width: float, question: str, on_tree: bool
+    press: PageComposer,
+    position: int,
+    item: Item,
+    width: float,
+    question: str,
+    on_tree: bool,
+    figure: Figure | None = None,
 ) -> list[Piece]:
     """An item with bubbles where it can have them, and with a spot on each box where it cannot."""
     size = press.body
     indent, right = 2 * size, width - 5.2 * size
-    if (found := bubbles_for(press, question, item, on_tree, right - indent)) is None:
+    if (found := bubbles_for(press, question, item, on_tree, right - indent, figure)) is None:
         return _lines(press, position, item, width, (), question)
     bubbles, wide, hint = found
     is_beside = right - wide > 15 * size
-    label = re.sub(r" Give their labels[^.]*\.$", "", item.label)
+    # Bubbles make the instruction for writing the answer needless.
+    prompt = prompt_of(item)
+    label = prompt.question if prompt.instruction else item.label
     text = " ".join(filter(None, (label, hint, scoring_note(item))))
     words = joined(press.paragraph(text, right - (wide + size) * is_beside, indent=indent))
     x, y = (right - wide, 0.0) if is_beside else (indent, words.height + 2)
@@ -47,7 +57,7 @@ def scanned_lines(
         Group(0, 2, words.items),
         Group(x, y, bubbles.items),
     ]
-    options = list(_options(press, options_of(item.field), indent, right))
+    options = list(_options(press, item.options, indent, right))
     return [
         Piece(max(words.height + 2, y + bubbles.height) + 0.35 * size, items, bool(options)),
         *options,
@@ -91,7 +101,7 @@ def _lines(
     if item.captions:
         rest = list(_captioned_boxes(press, item, indent, width, answers, scanned))
     else:
-        rest = list(_options(press, options_of(item.field), indent, right))
+        rest = list(_options(press, item.options, indent, right))
     return [head._replace(keep_with_next=bool(rest)), *rest]
 
 
@@ -102,7 +112,7 @@ def _head(
     size, setter = press.body, press.setter
     indent, right = 2 * size, width - 5.2 * size
     has_box = not (item.nodes or item.captions)
-    length = answer_length(item.field) if has_box else 0
+    length = item.field.answer_length() if has_box else 0
     # A long answer gets a box of the full width, under the wording.
     is_under = length > 32 or (length > 16 and size > 12)
     if length > 16:
@@ -168,7 +178,10 @@ def _captioned_boxes(
 ) -> Iterator[Piece]:
     size, setter = press.body, press.setter
     name = (max(map(setter.width, item.captions)) + 0.4) * size
-    needed = [_CHARACTER * answer_length(item.field), *(setter.width(a, True) + 1 for a in answers)]
+    needed = [
+        _CHARACTER * item.field.answer_length(),
+        *(setter.width(a, True) + 1 for a in answers),
+    ]
     wide, high = min(max(needed) * size, right - left - name), (LEADING + 0.7) * size
     columns = max(1, int((right - left + size) // (name + wide + size)))
     for start in range(0, len(item.captions), columns):

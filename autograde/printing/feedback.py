@@ -15,19 +15,15 @@ from autograde.drawing.figure import flag
 from autograde.drawing.layout import Layout
 from autograde.drawing.scene import Element as Drawn
 from autograde.drawing.scene import Group, Line, Picture
+from autograde.exam.marks import PartMark, StudentMarks
 from autograde.exam.records import Cover
-from autograde.grading.marks import PartMark, StudentMarks
+from autograde.fields.answers import Amount
+from autograde.fields.typed_answers import read_answer
 from autograde.printing.heading import identity_block, question_heading, title_block
 from autograde.printing.pages import GREY, Footer, PageComposer, Piece, Section, joined
 from autograde.printing.worksheet import caption, figure_piece, legend, printable_name, view_pieces
-from autograde.question.answers import Amount, plainest, read_answer
-from autograde.question.model import (
-    Overlay,
-    Paragraph,
-    Posed,
-    Question,
-    SubsetField,
-)
+from autograde.question.model import Paragraph, Posed, Question
+from autograde.tree.figure import Overlay
 
 _RULE_CHANGED = (
     "Your sheet gave the other rule for ties. The instructor has since changed it, "
@@ -77,7 +73,7 @@ def _section(
         if isinstance(block, Paragraph):
             text = press.paragraph(block.text, width, press.small, grey=GREY)
             pieces += [line._replace(keep_with_next=True) for line in text]
-    if any(isinstance(block, Paragraph) and block not in printed.blocks for block in posed.blocks):
+    if any(text not in printed.texts for text in posed.texts):
         pieces += press.paragraph(_RULE_CHANGED, width, press.small, bold=True)
     is_right = all(part.status == "right" for part in parts.values())
     if not is_right and (theirs := _their_figure(press, layout, question, parts)):
@@ -124,11 +120,14 @@ def _their_figure(
         for part, node in zip(item.parts, item.nodes or (0,), strict=True):
             answer = read_answer(parts[part].answer, item.field, figure)
             if isinstance(answer, Amount) and (item.nodes or part == "value"):
-                text = plainest(answer, item.field)
+                text = item.field.spelling(answer)
                 values[node] = text if len(text) <= figure.room + 2 or text == "pruned" else "…"
                 wrong += [node] * (parts[part].status != "right")
-            elif isinstance(answer, frozenset) and isinstance(item.field, SubsetField):
-                cuts = [shape.inner + leaf - 1 for leaf in sorted(answer)]
+            elif (
+                isinstance(answer, frozenset)
+                and (leaves := item.field.leaves_in(answer, shape)) is not None
+            ):
+                cuts = sorted(leaves)
                 pruned = {
                     leaf for cut in question.explanation.marks.cuts for leaf in shape.under[cut]
                 }

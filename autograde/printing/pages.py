@@ -6,24 +6,14 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from autograde.drawing.layout import Layout, Style, lay_out, needs_of
+from autograde.drawing.page_geometry import BAND, PageGeometry
 from autograde.drawing.scene import Element, Group, Layer, Line, Picture
 from autograde.drawing.typesetting import Typesetter, is_right_to_left
-from autograde.errors import DrawingError
 from autograde.exam.page_maps import CODE, INSET, MARKER, PageCode, PageMap
-from autograde.exam.records import PAPER_SIZES, Printing
-from autograde.question.model import Figure
+from autograde.exam.records import Printing
 
-MARGIN = 42.0
-_LANDSCAPE_MARGIN = 30.0
-# The room at the head and the foot of a scannable page for its markers and codes.
-_BAND = INSET + (MARKER + CODE) / 2 + 7
 LEADING = 1.36
 GREY = 0.3
-
-# The sizes of a figure's values and labels, best first. The last is the least that is legible.
-_USUAL_SIZES = ((10, 8), (9, 7.5), (8, 7), (7, 7))
-_LARGE_SIZES = ((16, 14), (14, 14))
 
 
 class Piece(NamedTuple):
@@ -66,73 +56,15 @@ def space(height: float) -> Piece:
     return Piece(height, (), keep_with_next=True)
 
 
-class PageComposer:
-    """The paper size, type sizes and fonts of one print run."""
+class PageComposer(PageGeometry):
+    """Sets text and flows pieces onto pages, with the fonts of one print run."""
 
     def __init__(self, printing: Printing) -> None:
-        self.printing = printing
+        super().__init__(printing)
         self.setter = Typesetter([Path(font) for font in printing.fonts])
-        self.body, self.small = (16.0, 14.0) if printing.large_print else (10.0, 8.5)
-        self._foot = 2.6 * self.small
         # The code and the map of each scannable page that has been drawn and not yet stored.
         self.printed: list[tuple[PageCode, PageMap]] = []
         self._rule = lru_cache(maxsize=2)(self._footer_rule)
-
-    def size(self, landscape: bool) -> tuple[float, float]:
-        short, long = PAPER_SIZES[self.printing.paper]
-        return (long, short) if landscape else (short, long)
-
-    def margin(self, landscape: bool) -> float:
-        return _LANDSCAPE_MARGIN if landscape else MARGIN
-
-    def width(self, landscape: bool) -> float:
-        return self.size(landscape)[0] - 2 * self.margin(landscape)
-
-    def height(self, landscape: bool) -> float:
-        if self.printing.scannable:
-            return self.size(landscape)[1] - 2 * _BAND
-        return self.size(landscape)[1] - 2 * self.margin(landscape) - self._foot + 10
-
-    def fit_all(
-        self, figures: Sequence[Figure], *, bubbles: bool = False
-    ) -> tuple[list[Layout], bool]:
-        """Layouts for figures that share their pages, which are turned if any needs that."""
-        fits = [self.fit(figure, bubbles=bubbles) for figure in figures]
-        landscape = any(turned for _, turned in fits)
-        return [
-            layout if turned == landscape else self.fit(figure, only_turned=True)[0]
-            for figure, (layout, turned) in zip(figures, fits, strict=True)
-        ], landscape
-
-    def fit(
-        self, figure: Figure, *, only_turned: bool = False, bubbles: bool = False
-    ) -> tuple[Layout, bool]:
-        """The most legible layout of a figure, and whether its page must be turned for it."""
-        needs = needs_of(figure)
-        sizes = _LARGE_SIZES if self.printing.large_print else _USUAL_SIZES
-        roomy = sizes if self.printing.large_print else sizes[:-1]
-        for landscape, staggered, choices in (
-            (False, False, roomy),
-            (True, False, sizes),
-            (True, True, sizes),
-            (False, False, sizes),
-            (False, True, sizes),
-        ):
-            if (only_turned and not landscape) or (bubbles and staggered):
-                continue
-            room = self.width(landscape), self.height(landscape) - (7 if bubbles else 2) * self.body
-            for columns in (False, True)[: needs.payoffs]:
-                for size, label_size in choices:
-                    style = Style(size, label_size, columns, staggered, bubbles)
-                    if layout := lay_out(needs, style, *room):
-                        return layout, landscape
-        shape = needs.shape
-        raise DrawingError(
-            f"a tree of {shape.leaf_count} leaves and depth {max(shape.depths)}, with values of "
-            f"{needs.payoff} characters, does not fit {self.printing.paper.title()} paper at "
-            f"{sizes[-1][0]} pt. Use fewer leaves or shorter values"
-            + (", or turn off large print." if self.printing.large_print else ".")
-        )
 
     def paragraph(
         self,
@@ -171,7 +103,7 @@ class PageComposer:
             left = INSET + MARKER + CODE + 26 - margin if is_banded else 0
             items.append(Group(left, self.height(landscape) + self.small + 4 * is_banded, foot))
             yield Picture(
-                *self.size(landscape), [Group(margin, _BAND if is_banded else margin, items)]
+                *self.size(landscape), [Group(margin, BAND if is_banded else margin, items)]
             )
 
     def _fill(self, sections: Sequence[Section]) -> list[tuple[bool, list[Element]]]:

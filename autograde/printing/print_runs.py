@@ -112,7 +112,8 @@ class PrintRun:
 
     def font_notices(self, store: Store, papers: Sequence[Paper]) -> list[str]:
         """A notice for each name, and for the instructor's own text, that no font can print."""
-        setter, notices = PageComposer(self.printing).setter, []
+        setter = PageComposer(self.printing).setter
+        notices: list[str] = []
         remedy = Message(
             "Install such a font, or give one with ",
             Remedy.FONT,

@@ -15,9 +15,9 @@ from autograde.errors import DrawingError
 from autograde.exam import page_maps as sheets
 from autograde.exam.page_maps import CLEAR, ID_COLUMN, RADIUS, Bubble, PageCode, PageMap, Place
 from autograde.printing.pages import GREY, PageComposer, Piece, joined
-from autograde.question.answers import member_name
-from autograde.question.model import ChoiceField, NumberField, Posed, SubsetField
 from autograde.question.model import Item as Asked
+from autograde.question.model import Posed
+from autograde.tree.figure import Figure
 
 _PITCH = 14.0
 _DIGITS = "0123456789"
@@ -34,9 +34,12 @@ def _bubble(x: float, y: float, column: str, how: str, value: str, row: int = 0)
 
 def leaf_item(posed: Posed) -> Asked | None:
     """The part that is answered with a bubble under each leaf, if there is one."""
-    return next(
-        (i for i in posed.items if isinstance(i.field, SubsetField) and not i.field.options), None
-    )
+    return next(filter(_picks_leaves, posed.items), None)
+
+
+def _picks_leaves(item: Asked) -> bool:
+    pick = item.field.pick
+    return pick is not None and pick.noun == "leaves"
 
 
 def on_the_tree(layout: Layout, posed: Posed) -> list[Element]:
@@ -48,7 +51,7 @@ def on_the_tree(layout: Layout, posed: Posed) -> list[Element]:
         for leaf in layout.shape.under[0]:
             x, y = layout.labels[leaf]
             y += 0.4 * layout.style.label_size + CLEAR - 0.5
-            items += _bubble(x, y, f"{posed.id}.{asked.name}", "many", layout.shape.labels[leaf])
+            items += _bubble(x, y, f"{posed.id}.{asked.name}", "many", layout.shape.ids[leaf])
     return items
 
 
@@ -91,13 +94,18 @@ def _grid_width(press: PageComposer, symbols: str) -> float:
 
 
 def bubbles_for(
-    press: PageComposer, question: str, item: Asked, on_tree: bool, room: float
+    press: PageComposer,
+    question: str,
+    item: Asked,
+    on_tree: bool,
+    room: float,
+    figure: Figure | None = None,
 ) -> tuple[Piece, float, str] | None:
     """An item's bubbles, their width, and how to use them; None if it must be written."""
     field, column = item.field, f"{question}.{item.name}"
     if item.nodes or item.captions:
         return None
-    if isinstance(field, NumberField):
+    if field.is_one_number:
         sign = _labelled_row(press, column, "number", [("-", "Minus")], room)
         left = press.setter.width("Minus") * press.body + 2 * CLEAR + 8
         symbols = _DIGITS + item.symbols
@@ -108,12 +116,13 @@ def bubbles_for(
             left + _grid_width(press, symbols),
             "Use a row for each character, from the top.",
         )
-    if not isinstance(field, ChoiceField | SubsetField):
+    if not (pick := field.pick) or pick.is_nested:
         return None
-    names = [] if on_tree else [member_name(member, field) for member in range(1, field.count + 1)]
-    has_none = isinstance(field, SubsetField) and not field.options
-    choices = [(name, name) for name in names] + [("none", "None")] * has_none
-    how = "one" if isinstance(field, ChoiceField) else "many"
+    members = [] if on_tree else field.members(figure)
+    choices = [(member.id, member.name) for member in members]
+    if _picks_leaves(item):
+        choices.append(("none", "None"))
+    how = "many" if pick.many else "one"
     each = max(press.setter.width(label) for _, label in choices) * press.body + 2 * CLEAR + 10
     wide = len(choices) * each - 10
     hint = "Fill the bubble under each, or else this one." if on_tree else ""

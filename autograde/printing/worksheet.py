@@ -14,14 +14,8 @@ from autograde.printing.answer_lines import blank_lines, scanned_lines, solved_l
 from autograde.printing.heading import identity_block, points_text, question_heading, title_block
 from autograde.printing.pages import GREY, Footer, PageComposer, Piece, Section, joined, space
 from autograde.printing.scannable import id_grid, large_rule, leaf_item, on_the_tree, with_codes
-from autograde.question.model import (
-    Figure,
-    Item,
-    Overlay,
-    Posed,
-    Question,
-    View,
-)
+from autograde.question.model import Item, Posed, Question, View
+from autograde.tree.figure import Figure, Overlay
 
 # Lines of shared text that are kept as one piece.
 _LINES_TOGETHER = 8
@@ -158,7 +152,7 @@ def question_section(
     if is_scanned:
         # The bubble for "none" must share a page with those under the leaves.
         lines = [
-            scanned_lines(press, n, item, width, posed.id, item is on_leaves)
+            scanned_lines(press, n, item, width, posed.id, item is on_leaves, posed.figure)
             for n, item in enumerate(posed.items)
         ]
         last = posed.items.index(on_leaves) if on_leaves else -1

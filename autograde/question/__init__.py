@@ -1,1 +1,1 @@
-"""A question as plain data, and the reading of answers to it."""
+"""A question as plain data: what is posed, its key and its explanation."""

@@ -5,135 +5,62 @@ It comes in three records so that each reader takes only its share: worksheets a
 Numbers are kept as exact text.
 """
 
-from typing import Literal, NamedTuple, TypeAlias
+from functools import reduce
+from operator import or_
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
-from msgspec import Struct
-
-from autograde.tree.model import Children, Shape, shape_of
+from autograde.fields.base import Field, Setting
+from autograde.fields.closeness import Precision
+from autograde.fields.types import all_field_types
+from autograde.record import Record
+from autograde.tree.figure import Figure, Overlay
+from autograde.tree.numbers import exact
 from autograde.tree.trace import Step
 
 Rule: TypeAlias = Literal["partial", "all-or-nothing", "gate"]
 
-
-class Record(Struct, frozen=True, omit_defaults=True):
-    """Base of all stored records. A field that is added later must have a default."""
+if TYPE_CHECKING:
+    StoredField = Field
+else:
+    # The decoder tells the types apart by their tags, and needs them spelt out as a union.
+    StoredField = reduce(or_, all_field_types())
 
 
 class Paragraph(Record, frozen=True, tag="paragraph"):
-    text: str
+    """A paragraph of a question. `text` is worded for paper.
 
-
-class Figure(Record, frozen=True, tag="tree"):
-    """A tree to draw. `room` is how many characters a node's box must hold.
-
-    A leaf is a value, a letter, or empty. `estimates` are printed at the inner nodes that have
-    one, and `shaded` lists leaves. `states` gives every node a game's position in place of its
-    symbol: rows of `X`, `O` and `.` with `/` between them, or else a short text. `labels`,
-    if given, is printed in place of the nodes' own.
+    `on_screen` is its wording where answers are picked or typed, or empty if that is the same.
+    With `asks_for_bounds`, it tells students to answer with ≤ and ≥. Exams of earlier releases
+    have neither, so read them through `question.prompts`.
     """
 
-    children: Children
-    players: tuple[str, ...]
-    leaves: tuple[str, ...]
-    room: int
-    odds: tuple[tuple[str, ...], ...] = ()
-    estimates: tuple[str, ...] = ()
-    shaded: tuple[int, ...] = ()
-    states: tuple[str, ...] = ()
-    labels: tuple[str, ...] = ()
-
-    @property
-    def shape(self) -> Shape:
-        return shape_of(self.children, self.players)
+    text: str
+    on_screen: str | None = None
+    asks_for_bounds: bool = False
 
 
 Block: TypeAlias = Paragraph | Figure
 
 
-class NumberField(Record, frozen=True, tag="number"):
-    """With `searched`, the answer may also be a bound, or that the node is never reached."""
+class Prompt(Record, frozen=True):
+    """The wording of an item in its pieces, from which each medium takes what suits it.
 
-    searched: bool = False
+    `question` says what is asked, and nothing about paper. `instruction` says how to write the
+    answer on paper. `as_choice` is the question for an answer that is chosen from a list, if that
+    needs other words. `on_ties` says what to choose if several options are equally good.
+    """
 
-
-class VectorField(Record, frozen=True, tag="vector"):
-    size: int
-    searched: bool = False
-
-
-class ChoiceField(Record, frozen=True, tag="choice"):
-    """One of the moves from 1 to `count`, or of that many `options`, lettered from A."""
-
-    count: int
-    options: tuple[str, ...] = ()
-
-
-class SubsetField(Record, frozen=True, tag="subset"):
-    """Some of the `count` leaves of the question's figure, or of that many `options`."""
-
-    count: int
-    options: tuple[str, ...] = ()
-
-
-class EdgesField(Record, frozen=True, tag="edges"):
-    """Some of the `count` edges of a figure with `inner` inner nodes, each by its lower node."""
-
-    count: int
-    inner: int
-
-
-class WindowField(Record, frozen=True, tag="window"):
-    """Alpha and beta, or that the node is never reached."""
-
-
-class SequenceField(Record, frozen=True, tag="sequence"):
-    """Up to `count` labels in order: of some leaves, of all of them, or down from the root."""
-
-    count: int
-    of: Literal["leaves", "all-leaves", "path"]
-
-
-class ValuesField(Record, frozen=True, tag="values"):
-    """A number for each of the `count` leaves."""
-
-    count: int
-
-
-class RangeField(Record, frozen=True, tag="range"):
-    """A set of values of `letter`, which is real or an `integer`."""
-
-    letter: str
-    integer: bool = False
-
-
-class FunctionField(Record, frozen=True, tag="function"):
-    """A function of `letter` that is made of min, max, cases and numbers."""
-
-    letter: str
-    integer: bool = False
-
-
-class FormulaField(Record, frozen=True, tag="formula"):
-    """A formula in `letters`. It must be right wherever each takes one of its `values`."""
-
-    letters: str
-    values: tuple[tuple[int, ...], ...]
-
-
-SetField: TypeAlias = ChoiceField | SubsetField | EdgesField
-AlgebraField: TypeAlias = RangeField | FunctionField | FormulaField
-ListField: TypeAlias = WindowField | SequenceField | ValuesField
-Field: TypeAlias = NumberField | VectorField | SetField | ListField | AlgebraField
-
-OPTION_LETTERS = "ABCDEFGH"
-
-
-def options_of(field: Field) -> tuple[str, ...]:
-    return field.options if isinstance(field, ChoiceField | SubsetField) else ()
+    question: str
+    instruction: str = ""
+    as_choice: str = ""
+    on_ties: str = ""
 
 
 class Item(Record, frozen=True):
-    """One line of the worksheet, such as `value` or `nodes`, with how it is scored.
+    """One lettered line of a question, such as `value` or `nodes`, with how it is scored.
+
+    `label` is its whole wording on paper, and `prompt` has that in pieces. Exams of earlier
+    releases have no `prompt`, so read it through `question.prompts`.
 
     Its `parts` share its points equally. If they are written on the figure, `nodes` says where;
     if in a row of boxes, `captions` names each. A grid of bubbles for its one number needs
@@ -148,7 +75,7 @@ class Item(Record, frozen=True):
 
     name: str
     label: str
-    field: Field
+    field: StoredField
     points: str
     parts: tuple[str, ...]
     nodes: tuple[int, ...] = ()
@@ -159,10 +86,61 @@ class Item(Record, frozen=True):
     digits: int = 0
     symbols: str = ""
     places: int = 0
+    prompt: Prompt | None = None
+
+    @property
+    def precision(self) -> Precision:
+        return Precision(exact(self.tolerance), self.places)
+
+    @property
+    def has_boxes(self) -> bool:
+        """Whether each part has its own box, on the figure or in a row."""
+        return bool(self.nodes or self.captions)
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        """The texts of its lettered options, if it has any."""
+        pick = self.field.pick
+        return pick.options if pick else ()
+
+    @property
+    def picks_one(self) -> bool:
+        pick = self.field.pick
+        return pick is not None and not pick.many
+
+    @property
+    def picks_many(self) -> bool:
+        pick = self.field.pick
+        return pick is not None and pick.many
+
+    @property
+    def is_penalised(self) -> bool:
+        """Whether a wrong answer costs points, as a wrong single choice does in GATE."""
+        return self.rule == "gate" and self.picks_one
+
+    # Kinds name their items by a convention, which only these three properties know.
+
+    @property
+    def is_node_value(self) -> bool:
+        """Whether it asks about nodes: in boxes, or under a name such as `shallow-value`."""
+        return self.has_boxes or self.name.endswith("value")
+
+    @property
+    def is_move(self) -> bool:
+        """Whether it asks for a move at the root, under a name such as `maxn-move`."""
+        return self.name.endswith("move") and self.picks_one
+
+    @property
+    def is_leaf_count(self) -> bool:
+        return self.name in ("evaluated", "fewest")
+
+    def setting(self, figure: Figure | None) -> Setting:
+        """Return what its field needs to know to make near misses."""
+        return Setting(figure, self.name, self.is_node_value, self.is_leaf_count)
 
 
 class Posed(Record, frozen=True):
-    """What a student is shown."""
+    """What a student is shown of a question."""
 
     id: str
     kind: str
@@ -171,16 +149,27 @@ class Posed(Record, frozen=True):
     items: tuple[Item, ...]
 
     @property
-    def figure(self) -> Figure:
-        return next(block for block in self.blocks if isinstance(block, Figure))
+    def figure(self) -> Figure | None:
+        """The question's tree, if it has one."""
+        for block in self.blocks:
+            if isinstance(block, Figure):
+                return block
+        return None
 
     @property
     def texts(self) -> tuple[str, ...]:
+        """Its paragraphs, as worded for paper."""
         return tuple(block.text for block in self.blocks if isinstance(block, Paragraph))
 
     @property
     def parts(self) -> list[str]:
+        """The name of every part of every item, in order."""
         return [part for item in self.items for part in item.parts]
+
+    @property
+    def item_of(self) -> dict[str, Item]:
+        """The item that each part belongs to, in the order of `parts`."""
+        return {part: item for item in self.items for part in item.parts}
 
 
 class Backup(Record, frozen=True, array_like=True):
@@ -216,6 +205,11 @@ class Check(Record, frozen=True):
     evaluated: int = 0
     distinct: bool = False
 
+    @property
+    def is_of_values(self) -> bool:
+        """Whether the answer gives values for the leaves, and not an order of them."""
+        return not self.evaluated
+
 
 class Key(Record, frozen=True):
     """For each part, the accepted answers, of which the first is printed.
@@ -237,14 +231,6 @@ class Key(Record, frozen=True):
     scoring_version: int = 1
 
 
-class Overlay(Record, frozen=True):
-    """A solution drawn on a figure. An edge goes by the node at its lower end."""
-
-    values: tuple[str, ...]
-    best_line: tuple[int, ...]
-    cuts: tuple[int, ...]
-
-
 class View(Record, frozen=True):
     """A further solved tree, such as the same one in a better order."""
 
@@ -264,7 +250,7 @@ class Explanation(Record, frozen=True):
 
 
 class Question(NamedTuple):
-    """One student's variant. `tree` is in the notation."""
+    """One student's variant. `tree` is in the notation, or empty if there is no figure."""
 
     tree: str
     posed: Posed

@@ -9,8 +9,8 @@ from itertools import groupby
 from typing import NamedTuple, get_args
 
 from autograde.errors import ExamError, quote
+from autograde.exam.marks import mark_text
 from autograde.exam.records import AttemptChoice, AttemptRule, Change, Response
-from autograde.grading.marks import mark_text
 from autograde.remedies import Message, Remedy
 from autograde.responses.collation import Finding, finding
 from autograde.tree.numbers import Number

@@ -8,8 +8,10 @@ from autograde.errors import quote
 from autograde.exam.records import Paper, Response
 from autograde.exam.store import Store
 from autograde.exam.variant_codes import VARIANT_CODE, variant_code
-from autograde.question.answers import Unreadable, read_answer
-from autograde.question.model import EdgesField, Field, Posed, SubsetField, options_of
+from autograde.fields.answers import Unreadable
+from autograde.fields.base import Field
+from autograde.fields.typed_answers import read_answer
+from autograde.question.model import Posed
 from autograde.responses.student_matcher import Directory, Matcher
 from autograde.tables.answer_rows import AnswerRow
 from autograde.tables.quiz_reports import Attempt, Drawn
@@ -115,9 +117,10 @@ def _aligned(pieces: list[str], posed: Posed) -> list[str] | None:
     fields = [item.field for item in posed.items for _ in item.parts]
 
     def fits(text: str, field: Field) -> bool:
-        if options_of(field):
+        pick = field.pick
+        if pick and pick.options:
             return bool(_LETTER.search(text))
-        if isinstance(field, SubsetField | EdgesField) and not re.search("[a-z]", text.lower()):
+        if pick and pick.many and not re.search("[a-z]", text.lower()):
             return False
         return not isinstance(read_answer(text, field, posed.figure), Unreadable)
 
@@ -140,7 +143,7 @@ def _cells(drawn: Drawn, posed: Posed) -> dict[str, str] | None:
         pieces = _aligned(pieces, posed)
     if pieces is None or not set(parts) <= set(posed.parts):
         return None
-    lettered = {item.name for item in posed.items if options_of(item.field)}
+    lettered = {item.name for item in posed.items if item.options}
     cells = {}
     for part, text in zip(parts, pieces, strict=True):
         if part in lettered and (letters := _LETTER.findall(text)):

@@ -40,7 +40,7 @@ class Solution:
 
     @property
     def pruned_leaves(self) -> tuple[str, ...]:
-        return tuple(self.tree.shape.labels[leaf] for leaf in self.work.pruned)
+        return tuple(self.tree.shape.ids[leaf] for leaf in self.work.pruned)
 
     @property
     def evaluated(self) -> int:

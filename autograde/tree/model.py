@@ -41,9 +41,14 @@ class Shape:
         return self.size - self.inner
 
     @cached_property
-    def labels(self) -> tuple[str, ...]:
+    def ids(self) -> tuple[str, ...]:
+        """`N1`, `N2`, … and `L1`, `L2`, …, as keys and columns have them. See `Figure.names`."""
         inner = [f"N{node + 1}" for node in range(self.inner)]
         return (*inner, *(f"L{leaf + 1}" for leaf in range(self.leaf_count)))
+
+    @cached_property
+    def leaf_ids(self) -> tuple[str, ...]:
+        return tuple(self.ids[leaf] for leaf in self.under[0])
 
     @cached_property
     def parents(self) -> tuple[int, ...]:

@@ -36,6 +36,12 @@ def read_number(text: str) -> Number:
         raise ValueError("it divides by zero") from None
 
 
+@lru_cache(maxsize=1024)
+def exact(text: str) -> Number:
+    """Read a number that a stored record holds."""
+    return simplest(Fraction(text))
+
+
 def weighted_mean(odds: tuple[Number, ...], outcomes: list[Any]) -> Value:
     """The expected value of numbers, or of vectors payoff by payoff."""
 

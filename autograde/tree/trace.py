@@ -32,7 +32,7 @@ def narrate(steps: Iterable[Step], shape: Shape, order: str) -> list[tuple[int, 
 
 
 def sentence(step: Step, shape: Shape, order: str) -> str:
-    name, player = shape.labels[step.node], shape.players[step.node]
+    name, player = shape.ids[step.node], shape.players[step.node]
     window = f"α = {step.alpha}, β = {step.beta}" if step.alpha else ""
     if step.event == "backup":
         return f"{name} = {step.detail} = {step.value}."
@@ -43,9 +43,9 @@ def sentence(step: Step, shape: Shape, order: str) -> str:
     if step.event == "update":
         running = "has a weighted sum of" if player == CHANCE else "holds"
         bounds = f"; {window}" if player in (MAX, MIN) else ""
-        return f"After {shape.labels[step.child]}, {name} {running} {step.value}{bounds}."
+        return f"After {shape.ids[step.child]}, {name} {running} {step.value}{bounds}."
     siblings = shape.in_order(order)[step.node]
-    skipped = [shape.labels[child] for child in siblings[siblings.index(step.child) + 1 :]]
+    skipped = [shape.ids[child] for child in siblings[siblings.index(step.child) + 1 :]]
     if not step.alpha:
         test = f"{player} has {step.value} {step.detail} {step.beta}"
     elif step.detail in "≥>":

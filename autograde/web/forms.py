@@ -108,7 +108,7 @@ def acting(page: str) -> Callable[[Callable[..., Outcome]], View]:
             with locked(_lock_for(name), WAIT_SECONDS), open_store(folder) as store:
                 is_repeat = (stored := store.receipts.text("form sent", name)) is not None
                 if stored is None:
-                    stored = msgspec.json.encode(act(**arguments)).decode()
+                    stored = msgspec.json.encode(act(**arguments), enc_hook=for_page).decode()
                     with store.transaction():
                         store.receipts.add("form sent", name, stored)
             session["outcome"] = [name, is_repeat]

@@ -8,7 +8,7 @@ from werkzeug.wrappers import Response
 
 from autograde.display.spreadsheets import posed_json
 from autograde.errors import AutogradeError
-from autograde.grading.marks import PartMark, StudentMarks
+from autograde.exam.marks import PartMark, StudentMarks
 from autograde.grading.scoring import mark_question
 from autograde.kinds import all_habits
 from autograde.question.model import Question

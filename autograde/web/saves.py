@@ -8,8 +8,9 @@ from autograde.exam.records import Paper, withdrawn_saves
 from autograde.exam.schedule import State
 from autograde.exam.sittings import Origin, Saved, Uncounted, Why, stamp
 from autograde.exam.store import Store
-from autograde.question.answers import plainest, read_answer
-from autograde.question.model import EdgesField, Figure, Item, Posed
+from autograde.fields.typed_answers import read_answer
+from autograde.question.model import Item, Posed
+from autograde.tree.figure import Figure
 from autograde.web.service import Answers
 from autograde.web.views import cuts_the_tree
 
@@ -143,18 +144,13 @@ def merge_cuts(item: Item, figure: Figure, before: str, ours: str, theirs: str) 
     leaves = (first & second) | ((first | second) - old)
     if not leaves:
         return ""
-    shape = figure.shape
-    if not isinstance(item.field, EdgesField):
-        return plainest(frozenset(leaf - shape.inner + 1 for leaf in leaves), item.field)
-    gone = {node for node in range(1, shape.size) if leaves.issuperset(shape.under[node])}
-    return plainest(frozenset(n for n in gone if shape.parents[n] not in gone), item.field)
+    merged = item.field.answer_covering(leaves, figure.shape)
+    return None if merged is None else item.field.spelling(merged)
 
 
-def _pruned(text: str, item: Item, figure: Figure) -> set[int] | None:
+def _pruned(text: str, item: Item, figure: Figure) -> frozenset[int] | None:
     """Return the nodes of the leaves that an answer prunes, or None if it cannot be read."""
     members = read_answer(text, item.field, figure) or frozenset()
     if not isinstance(members, frozenset):
         return None
-    if isinstance(item.field, EdgesField):
-        return {leaf for node in members for leaf in figure.shape.under[node]}
-    return {figure.shape.inner + leaf - 1 for leaf in members}
+    return item.field.leaves_in(members, figure.shape)

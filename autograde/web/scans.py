@@ -6,10 +6,10 @@ from typing import Any
 from flask import Blueprint, abort, render_template, request, url_for
 from werkzeug.wrappers import Response
 
-from autograde.display.scan_pictures import cutting
 from autograde.errors import ExamError
 from autograde.exam.page_maps import Place
 from autograde.exam.scans import BLANK, picture_path
+from autograde.printing.scan_pictures import cutting
 from autograde.responses.scan_stack import Page, Stack, current_stack
 from autograde.web.forms import Outcome, acting, ask_first
 from autograde.web.service import desk, unreadable

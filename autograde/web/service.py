@@ -13,9 +13,10 @@ from limits import RateLimitItem, RateLimitItemPerMinute
 from werkzeug.exceptions import TooManyRequests
 
 from autograde.exam.records import now
+from autograde.fields.answers import Unreadable
+from autograde.fields.typed_answers import read_answer
+from autograde.grading import day_numbers
 from autograde.parsing.typed_text import MAX_ANSWER_LENGTH
-from autograde.question import day_numbers
-from autograde.question.answers import Unreadable, read_answer
 from autograde.question.model import Posed
 from autograde.tables.model import MAX_FILE_BYTES
 from autograde.web.served_exam import ServedExam

@@ -10,9 +10,10 @@ from autograde.authoring.explanations import best_play, marks_of
 from autograde.blueprint.recipes import Recipe
 from autograde.drawing.figure import minus
 from autograde.errors import TreeError
-from autograde.question.model import Figure, Question
+from autograde.question.model import Question
 from autograde.search.rules import Order, Rules, Ties, settle
 from autograde.search.solution import solve_tree
+from autograde.tree.figure import Figure
 from autograde.tree.model import MAX, MIN, Shape
 from autograde.tree.notation import parse_tree
 from autograde.tree.trace import Step, sentence
@@ -42,7 +43,7 @@ def address_for(question: Question, recipe: Recipe) -> str:
 
 
 def _reason(step: Step, shape: Shape) -> str:
-    name, player = shape.labels[step.node], shape.players[step.node]
+    name, player = shape.ids[step.node], shape.players[step.node]
     if player == MIN:
         return (
             f"MAX can already get {step.alpha} elsewhere, and MIN can hold {name} to {step.value} "
@@ -73,12 +74,12 @@ def steps_of(given: Mapping[str, str]) -> tuple[Figure, list[dict[str, Any]]]:
         steps.append(
             {
                 "event": step.event,
-                "node": shape.labels[step.node],
-                "child": shape.labels[step.child] if step.child >= 0 else None,
+                "node": shape.ids[step.node],
+                "child": shape.ids[step.child] if step.child >= 0 else None,
                 "value": minus(step.value),
                 "alpha": minus(step.alpha),
                 "beta": minus(step.beta),
-                "skipped": [shape.labels[child] for child in skipped[step.node]] if is_cut else [],
+                "skipped": [shape.ids[child] for child in skipped[step.node]] if is_cut else [],
                 "text": minus(f"{text} {_reason(step, shape)}" if is_cut else text),
             }
         )

@@ -9,12 +9,12 @@ from werkzeug.wrappers import Response
 
 from autograde.display.solution_text import out_of
 from autograde.display.spreadsheets import posed_json
+from autograde.exam.marks import StudentMarks
 from autograde.exam.records import Paper, now, withdrawn_saves
 from autograde.exam.schedule import Standing, standing
 from autograde.exam.sittings import stamp
 from autograde.exam.store import Store
 from autograde.grading.marker import Marker
-from autograde.grading.marks import StudentMarks
 from autograde.question.model import Question
 from autograde.web import views
 from autograde.web.saves import MAX_SAVES as MAX_SAVES  # Kept for programs.

@@ -12,7 +12,6 @@ from autograde.display.solution_text import (
     closing_notes,
     diagnosis,
     in_words,
-    option_labels,
     out_of,
     right_answer,
     solved_views,
@@ -23,24 +22,12 @@ from autograde.display.solution_text import (
 from autograde.drawing.figure import BORDER, draw_within, layout_within, minus
 from autograde.drawing.layout import Box, along
 from autograde.drawing.svg import to_svg
-from autograde.grading.credit import exact
-from autograde.grading.marks import PartMark
+from autograde.exam.marks import PartMark
 from autograde.printing.heading import points_text
-from autograde.question.controls import scoring_note
-from autograde.question.model import (
-    ChoiceField,
-    EdgesField,
-    Figure,
-    Item,
-    NumberField,
-    Overlay,
-    Posed,
-    Question,
-    SubsetField,
-    ValuesField,
-    VectorField,
-    options_of,
-)
+from autograde.question.model import Item, Posed, Question
+from autograde.question.scoring_note import scoring_note
+from autograde.tree.figure import Figure, Overlay
+from autograde.tree.numbers import exact
 
 # In points, which a phone shows at about a pixel each.
 _WIDTH = 380
@@ -54,14 +41,14 @@ def board(figure: Figure, marks: Overlay | None = None) -> dict[str, Any]:
     """A tree as SVG, with where its nodes and edges lie, so that controls can go over them."""
     layout, picture = layout_within(figure, _WIDTH), draw_within(figure, marks, _WIDTH)
     shape, nodes = figure.shape, []
-    for node, label in enumerate(shape.labels):
+    for node, label in enumerate(shape.ids):
         entry = {"label": label, "box": _place(layout.boxes[node]), "is_leaf": node >= shape.inner}
         entry["is_shaded"] = node in figure.shaded
         if node:
             edge, parent = layout.edges[node], shape.parents[node]
             x, y = along(edge, 0.3 if node in layout.tags else 0.62)
             entry |= {
-                "parent": shape.labels[parent],
+                "parent": shape.ids[parent],
                 "edge": " ".join(f"{a + BORDER:.1f},{b + BORDER:.1f}" for a, b in edge),
                 "knob": _place(Box(x - 6, y - 6, 12, 12)),
                 "move": 0 if parent else shape.move_to(node),
@@ -77,25 +64,18 @@ def board(figure: Figure, marks: Overlay | None = None) -> dict[str, Any]:
 
 def cuts_the_tree(item: Item) -> bool:
     """Whether the item is answered by cutting edges, as a list of those or of pruned leaves."""
-    is_leaves = isinstance(item.field, SubsetField) and not item.field.options
-    return isinstance(item.field, EdgesField) or (is_leaves and item.name == "pruned")
+    return item.field.tree_role(item.name) in ("edges", "leaves")
 
 
-def _choices(item: Item) -> list[tuple[str, str]]:
+def _choices(item: Item, figure: Figure | None) -> list[tuple[str, str]]:
     """What is stored for each option of a pick, and its label."""
-    field = item.field
-    if labels := option_labels(item):
-        return list(labels.items())
-    if isinstance(field, ChoiceField):
-        return [(str(move), f"Move {move}") for move in range(1, field.count + 1)]
-    if isinstance(field, SubsetField) and not cuts_the_tree(item):
-        return [(f"L{leaf}", f"L{leaf}") for leaf in range(1, field.count + 1)]
-    return []
+    members = [] if cuts_the_tree(item) else item.field.members(figure)
+    return [(member.id, minus(member.label)) for member in members]
 
 
 def form(posed: Posed) -> dict[str, Any]:
     """Every answer has a control under the tree or in a node's box. The rest help fill those."""
-    labels, items = posed.figure.shape.labels, []
+    labels, items = posed.figure.shape.ids, []
     boxes: dict[str, str] = {}
     for item in posed.items:
         columns = [f"{posed.id}.{part}" for part in item.parts]
@@ -107,8 +87,8 @@ def form(posed: Posed) -> dict[str, Any]:
                 "columns": columns,
                 "captions": item.captions,
                 "on_tree": bool(item.nodes),
-                "choices": _choices(item),
-                "many": isinstance(item.field, SubsetField),
+                "choices": _choices(item, posed.figure),
+                "many": item.picks_many,
                 "role": _role(item, posed),
             }
         )
@@ -131,14 +111,9 @@ def form(posed: Posed) -> dict[str, Any]:
 
 def _role(item: Item, posed: Posed) -> str:
     """How the tree helps to fill in the item, if it does."""
-    if cuts_the_tree(item):
-        return "edges" if isinstance(item.field, EdgesField) else "leaves"
-    if isinstance(item.field, ValuesField):
-        return "values"
+    role = item.field.tree_role(item.name)
     is_alone = sum(other.name.endswith(item.name) for other in posed.items) == 1
-    if item.name == "value" and is_alone and isinstance(item.field, NumberField | VectorField):
-        return "root"
-    return "move" if item.name == "move" and is_alone and not options_of(item.field) else ""
+    return "" if role in ("root", "move") and not is_alone else role
 
 
 def part_labels(questions: list[Posed]) -> dict[str, str]:

@@ -13,7 +13,6 @@ from autograde.exam.records import Paper
 from autograde.exam.store import WAIT_SECONDS, Store, create_store, open_store
 from autograde.files import AnyPath, locked, new_folder
 from autograde.issuing.fairness_warnings import fairness_warnings
-from autograde.issuing.id_grids import fitted_to_roster, grid_warnings
 from autograde.issuing.newcomers import newcomers
 from autograde.issuing.papers import MAX_PAPERS, author_of, exam_record, issue
 from autograde.parallel import Progress, no_progress
@@ -22,6 +21,7 @@ from autograde.printing.print_runs import Pages, PrintOptions, print_all, worksh
 from autograde.remedies import Message, Remedy
 from autograde.tables.roster import Student, read_roster, student_fault
 from autograde.words import listed
+from autograde.workflow.id_grids import fitted_to_roster, grid_warnings
 from autograde.workflow.late_papers import note_owed, owed_papers, write_added
 from autograde.workflow.sat_papers import as_issued, sat_key, sat_papers
 

@@ -12,17 +12,19 @@ from autograde.blueprint.loader import MAX_POINTS
 from autograde.errors import ExamError, RequestError, after, quote, suggest
 from autograde.exam import records
 from autograde.exam.codes import find_paper
+from autograde.exam.marks import PartMark, StudentMarks, mark_text
 from autograde.exam.records import Change, Correction, MarkChange, in_force
 from autograde.exam.store import Store, now, open_store, pack
+from autograde.fields.answers import Unreadable
+from autograde.fields.typed_answers import read_answer
 from autograde.files import AnyPath
 from autograde.grading.marker import Marker, parts_named
-from autograde.grading.marks import PartMark, StudentMarks, mark_text
 from autograde.grading.scoring import GATE_PENALTY
 from autograde.issuing.papers import blueprint_of
 from autograde.issuing.variant_maker import reworked
 from autograde.kinds import all_habits
-from autograde.question.answers import Unreadable, plainest, read_answer
-from autograde.question.model import ChoiceField, Posed
+from autograde.question.model import Posed
+from autograde.question.prompts import as_on_paper
 from autograde.remedies import Message, Remedy
 from autograde.responses.attempt_choice import choice_of
 from autograde.responses.collation import Finding
@@ -204,7 +206,7 @@ class Corrections:
             if posed is None:
                 raise ExamError(f"that student's tree has no part {name}.")
             others = (store.issued(number)[position] for number in numbers)
-            if not everyone and any(other != posed for other in others):
+            if not everyone and any(as_on_paper(other) != as_on_paper(posed) for other in others):
                 raise ExamError(
                     Message(f"students have different trees for {question}. ", Remedy.ACCEPT_WHERE)
                 )
@@ -212,7 +214,7 @@ class Corrections:
             read = read_answer(answer, field, posed.figure)
             if read is None or isinstance(read, Unreadable):
                 raise ExamError(f"{quote(answer)} {read.cause if read else 'is empty'}.")
-            return records.Accept(name, plainest(read, field), paper=paper)
+            return records.Accept(name, field.spelling(read), paper=paper)
 
         return self._apply(change, reason)
 
@@ -349,8 +351,7 @@ def _least_share(column: str, questions: Sequence[Posed]) -> Number:
     """The least share of a part's points that any answer earns."""
     for posed in questions:
         for item in posed.items:
-            is_penalised = item.rule == "gate" and isinstance(item.field, ChoiceField)
-            if is_penalised and column == f"{posed.id}.{item.name}":
+            if item.is_penalised and column == f"{posed.id}.{item.name}":
                 return -GATE_PENALTY
     return 0
 

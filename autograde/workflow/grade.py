@@ -9,11 +9,11 @@ from pathlib import Path
 from autograde.display.spreadsheets import grades_table, write_review
 from autograde.errors import Confirm, after
 from autograde.exam.folder import FILE_NAME
+from autograde.exam.marks import StudentMarks
 from autograde.exam.records import Response, tie_rules
 from autograde.exam.store import WAIT_SECONDS, Store, open_store
 from autograde.files import AnyPath, locked
 from autograde.grading.marker import Marker
-from autograde.grading.marks import StudentMarks
 from autograde.parallel import Progress, no_progress
 from autograde.remedies import Message, Remedy
 from autograde.responses.collation import Finding

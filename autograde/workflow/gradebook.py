@@ -7,10 +7,10 @@ from pathlib import Path
 
 from autograde.errors import ExamError, quote, suggest
 from autograde.exam.folder import refuse_own_file
+from autograde.exam.marks import mark_text
 from autograde.exam.store import open_store
 from autograde.files import AnyPath
 from autograde.grading.marker import Marker
-from autograde.grading.marks import mark_text
 from autograde.remedies import Message, Remedy
 from autograde.search.rules import read_exact
 from autograde.tables.csv_output import write_csv

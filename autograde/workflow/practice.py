@@ -13,8 +13,8 @@ from autograde.authoring.spec import Spec
 from autograde.blueprint.loader import read_blueprint
 from autograde.blueprint.recipes import Recipe, shipped_recipes_in
 from autograde.errors import AutogradeError
+from autograde.exam.marks import PartMark
 from autograde.generate.stream import VariantSeed
-from autograde.grading.marks import PartMark
 from autograde.issuing.variant_maker import VariantMaker
 from autograde.kinds import all_habits
 from autograde.question.model import Question

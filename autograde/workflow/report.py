@@ -4,20 +4,20 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from autograde.display.scan_pictures import marked_page, picture_of
 from autograde.display.spreadsheets import key_cells
 from autograde.drawing.scene import Picture
 from autograde.errors import ExamError, quote
 from autograde.exam.folder import refuse_own_file
+from autograde.exam.marks import StudentMarks
 from autograde.exam.store import Store, open_store
 from autograde.files import AnyPath, replacing
 from autograde.grading.marker import Marker
-from autograde.grading.marks import StudentMarks
 from autograde.kinds import all_habits
 from autograde.parallel import Progress, no_progress
 from autograde.printing.feedback import feedback_pages
 from autograde.printing.pages import PageComposer
 from autograde.printing.print_runs import PrintOptions
+from autograde.printing.scan_pictures import marked_page, picture_of
 from autograde.remedies import Message, Remedy
 from autograde.responses.scan_stack import Page
 from autograde.words import counted

@@ -29,9 +29,9 @@ def when_pruned(
     """The letter of the tree's one unknown, and its values for which `label` is never reached."""
     parsed, letter, positions = parse_with_unknown(tree, turns)
     shape = parsed.shape
-    if label.upper() not in shape.labels:
+    if label.upper() not in shape.ids:
         raise TreeError(f"there is no {quote(label)}. The leaves are L1 to L{shape.leaf_count}.")
-    node = shape.labels.index(label.upper())
+    node = shape.ids.index(label.upper())
     return letter, pruning_range(parsed, settle(rules or Rules(), parsed), positions, node)
 
 

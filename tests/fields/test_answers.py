@@ -6,8 +6,12 @@ from fractions import Fraction
 import pytest
 
 from autograde.authoring.search_questions import figure_of
-from autograde.question.answers import Amount, Unreadable, plainest, read_answer, read_stored
-from autograde.question.model import ChoiceField, NumberField, SubsetField, VectorField
+from autograde.fields.answers import Amount, Unreadable
+from autograde.fields.typed_answers import read_answer
+from autograde.fields.types.choice import ChoiceField
+from autograde.fields.types.number import NumberField
+from autograde.fields.types.subset import SubsetField
+from autograde.fields.types.vector import VectorField
 from autograde.tree.notation import parse_tree
 
 FIGURE = figure_of(parse_tree("[[3,12,8],[2,4,6],[14,5,2]]"), ("3",))
@@ -59,7 +63,7 @@ SPELLINGS = [
 def test_every_spelling_reads_alike(field, expected, text):
     answer = read_answer(text, field, FIGURE)
     assert answer == expected
-    assert read_stored(plainest(answer, field), field) == answer
+    assert field.read_stored(field.spelling(answer)) == answer
 
 
 @pytest.mark.parametrize(
@@ -118,6 +122,6 @@ def test_fuzzed_answers_read_or_are_unreadable():
         if answer is None:
             assert not text.strip()
         elif not isinstance(answer, Unreadable):
-            assert read_stored(plainest(answer, field), field) == answer
+            assert field.read_stored(field.spelling(answer)) == answer
             readable += 1
     assert readable > 300

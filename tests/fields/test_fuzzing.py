@@ -9,11 +9,13 @@ from msgspec.structs import replace
 
 import autograde
 from autograde.exam.store import open_store
+from autograde.fields.answers import Unreadable
+from autograde.fields.base import Field
+from autograde.fields.typed_answers import READER_FAULT, read_answer
+from autograde.fields.types.subset import SubsetField
 from autograde.grading.scoring import MARKING_FAILED, mark_question
 from autograde.kinds import all_kinds
 from autograde.question import answers
-from autograde.question.answers import READER_FAULT, Unreadable, plainest, read_answer
-from autograde.question.model import Field, SubsetField
 from autograde.web.app import create_app
 from autograde.web.served_exam import ServedExam
 from autograde.web.service import Service
@@ -73,7 +75,7 @@ def test_whatever_can_be_read_is_right_once_it_is_accepted(questions):
                 answer = read_answer(text, item.field, question.posed.figure)
                 if answer is None or isinstance(answer, Unreadable) or answer == frozenset():
                     continue
-                accepted = (*question.key.accepted[part], plainest(answer, item.field))
+                accepted = (*question.key.accepted[part], item.field.spelling(answer))
                 key = replace(question.key, accepted=question.key.accepted | {part: accepted})
                 assert mark_question(question.posed, key, {part: text})[part].status == "right"
                 other = mark_question(question.posed, key, fake_answers.fuzzed_sheet(question, rng))

@@ -6,10 +6,11 @@ from fractions import Fraction
 import pytest
 import sympy
 
+from autograde.fields.answers import Unreadable
+from autograde.fields.typed_answers import read_answer
+from autograde.fields.types.range import RangeField
 from autograde.parsing.formulas import parse_formula, value_of
 from autograde.parsing.surds import terms_of
-from autograde.question.answers import Unreadable, read_answer
-from autograde.question.model import RangeField
 
 from support.exams import marked, variants
 

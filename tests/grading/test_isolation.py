@@ -2,9 +2,9 @@
 
 import pytest
 
+from autograde.fields.answers import Amount
 from autograde.grading import follow_through, scoring
 from autograde.grading.scoring import MARKING_FAILED, mark_question
-from autograde.question.answers import Amount
 
 from support.exams import AIMA, given, variants
 

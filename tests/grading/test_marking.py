@@ -3,8 +3,9 @@ from fractions import Fraction
 
 import pytest
 
+from autograde.fields.types.subset import SubsetField
 from autograde.grading.credit import credit
-from autograde.question.model import Item, SubsetField
+from autograde.question.model import Item
 
 from support.exams import AIMA, given
 

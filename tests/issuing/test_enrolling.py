@@ -6,6 +6,7 @@ from autograde.exam.store import open_store
 
 from support.commands import lines, rows, run
 from support.exams import AIMA, given
+from support.pen import blank_sheet, saved
 
 VARIED = '[[question]]\nid = "q"\nkind = "minimax"\nvalues = "0..999"\nask = { value = 1 }\n'
 SCANNABLE = "scannable = true\n" + given(AIMA, "move = 1")
@@ -103,8 +104,6 @@ def test_the_id_grid_fits_the_roster_or_a_warning_says_whom_it_does_not(
 
 
 def test_an_id_on_a_fitted_grid_is_read_with_nothing_to_review(exam):
-    from test_scanning import blank_sheet, saved
-
     built = exam(SCANNABLE, "id,name\n004211,Student A\n", "--spares", 1, "--no-duplex")
     sheet = blank_sheet(built, 2)
     sheet.fill(*(sheet.cell(row, digit) for row, digit in enumerate("004211", 1)))

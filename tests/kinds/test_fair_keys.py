@@ -13,8 +13,7 @@ from autograde.generate.stream import VariantSeed
 from autograde.grading.scoring import mark_question
 from autograde.issuing import papers as issuing
 from autograde.issuing.variant_maker import VariantMaker
-from autograde.question.controls import scoring_note
-from autograde.question.model import options_of
+from autograde.question.scoring_note import scoring_note
 from autograde.search.ordering import worst_best_first
 from autograde.search.rules import Rules
 from autograde.tree.notation import parse_tree
@@ -281,7 +280,7 @@ def test_a_given_tree_that_defeats_best_first_order_gets_a_warning(exam):
 
 def right_options(question, part):
     [item] = question.posed.items
-    options = dict(zip("ABCDEFGH", options_of(item.field), strict=False))
+    options = dict(zip("ABCDEFGH", item.options, strict=False))
     return [options[letter] for letter in question.key.accepted[part]], list(options.values())
 
 

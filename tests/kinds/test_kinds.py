@@ -317,7 +317,7 @@ def test_tictactoe(keys):
     for question in variants(f'kind = "tictactoe"\n{keys}', 20):
         figure = question.posed.figure
         boards = [state.replace("/", "") for state in figure.states]
-        for label, board in zip(("value", *figure.shape.labels[1:]), boards, strict=True):
+        for label, board in zip(("value", *figure.shape.ids[1:]), boards, strict=True):
             assert key_of(question, label) == str(tictactoe(board))
         for node, children in enumerate(figure.children):
             assert len(children) == boards[node].count(".") == boards[children[-1]].count(".") + 1
@@ -338,7 +338,7 @@ def test_nim_follows_boutons_theory(heaps, take, last_wins):
                 total ^= size % (take + 1) if take else size
             mover_wins = bool(total) == bool(last_wins or max(sizes) > 1)
             is_max = figure.shape.depths[node] % 2 == 0
-            assert key_of(question, figure.shape.labels[node]) == (
+            assert key_of(question, figure.shape.ids[node]) == (
                 "1" if mover_wins == is_max else "-1"
             )
 

@@ -21,7 +21,7 @@ from autograde.workflow import scan as scanning
 
 from support.commands import lines, refusal, run
 from support.exams import given
-from support.pen import PIXELS, Sheet
+from support.pen import PIXELS, Sheet, blank_sheet, saved
 
 TREE = "[[[-13,-15],[6,9]],[[-21,-22],[0,-1]]]"
 ONE_PAGE = "scannable = true\n[print]\nduplex = false\n"
@@ -30,23 +30,11 @@ TWO_PAGES = QUIZ + '[[question]]\nid = "r"\nkind = "minimax"\nbranching = 2\ndep
 TWO_PAGES += "ask = { nodes = 14 }\n"
 
 
-def blank_sheet(made, number=1):
-    return Sheet(made.folder / "worksheets.pdf", number)
-
-
 def answered(made, number=1):
     """Worked out by hand: the root is -13 by move 1, and L4, L7 and L8 are pruned."""
     sheet = blank_sheet(made, number)
     sheet.fill(sheet.after("Minus"), sheet.cell(1, "1"), sheet.cell(2, "3"), sheet.after("1"))
     return sheet.fill(*map(sheet.under, ("L4", "L7", "L8")))
-
-
-def saved(made, name, *pages, **options):
-    first, *rest = (getattr(page, "image", page) for page in pages)
-    first.save(
-        made.home / name, **options, **{"save_all": True, "append_images": rest} if rest else {}
-    )
-    return made.home / name
 
 
 def scan(made, *files, status=0):

@@ -8,19 +8,16 @@ from collections.abc import Callable, Iterator
 from random import Random
 
 from autograde.blueprint.loader import read_blueprint
+from autograde.fields.base import Field
+from autograde.fields.types.formula import FormulaField
+from autograde.fields.types.function import FunctionField
+from autograde.fields.types.range import RangeField
 from autograde.generate.stream import VariantSeed
 from autograde.issuing.variant_maker import VariantMaker
 from autograde.kinds import all_kinds
 from autograde.parsing.formulas import MAX_LENGTH as MAX_FORMULA_LENGTH
 from autograde.parsing.typed_text import MAX_ANSWER_LENGTH
-from autograde.question.model import (
-    Field,
-    FormulaField,
-    FunctionField,
-    Item,
-    Question,
-    RangeField,
-)
+from autograde.question.model import Item, Question
 
 # The keys under which a kind asks all its parts, and those that change how answers are marked.
 _SETTINGS = {

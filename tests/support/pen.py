@@ -67,3 +67,15 @@ class Sheet:
         self.stroke(ring, (-8, -8), (8, 8), grey=grey)
         self.stroke(ring, (-8, 8), (8, -8), grey=grey)
         self.fill(ring)
+
+
+def blank_sheet(made, number=1):
+    return Sheet(made.folder / "worksheets.pdf", number)
+
+
+def saved(made, name, *pages, **options):
+    first, *rest = (getattr(page, "image", page) for page in pages)
+    first.save(
+        made.home / name, **options, **{"save_all": True, "append_images": rest} if rest else {}
+    )
+    return made.home / name

@@ -225,7 +225,7 @@ def test_bad_roster_rows_are_named_and_stop_nobody(tmp_path):
     assert all(
         f"line {line}: no paper for '{name}'" in notices for line, name in enumerate("BCD", 3)
     )
-    with pytest.raises(AutogradeError, match="--id-column"):
+    with pytest.raises(AutogradeError, match="the id column option"):
         roster_of(tmp_path, "seat,name\n7,A\n")
     assert roster_of(tmp_path, "seat,name\n7,A\n", id_column="Seat")[0] == [("7", "A")]
 

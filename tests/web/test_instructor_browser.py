@@ -5,11 +5,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from support.browser import (
-    accessible,
-    browser,  # noqa: F401
-    page,  # noqa: F401
-)
+from support.browser import accessible
 from support.commands import lines, run, serving
 from support.exams import given
 from support.paths import ROOT
@@ -35,7 +31,7 @@ def site(exam):
 
 
 @pytest.fixture
-def tab(site, page):  # noqa: F811
+def tab(site, page):
     page.goto(f"{site.url}/instructor")
     page.fill("#secret", (site.folder / "instructor-secret").read_text())
     page.keyboard.press("Enter")

@@ -1,14 +1,11 @@
 """What the instructor's forms do beyond the command line: ask first, act once and lose nothing."""
 
-import ast
-import re
 import shutil
 from contextlib import ExitStack
 
 import pytest
 
 import autograde
-from autograde import remedies
 
 from support.commands import lines, rows, run
 from support.exams import given
@@ -258,28 +255,3 @@ def test_a_released_folder_takes_the_pages_corrections(exam, tmp_path):
         assert min(before) not in made.scores()
         staff.open("/history").press("Undo")
     assert made.scores() == before
-
-
-# These modules' messages never reach a page: they build, print, export or start the service.
-COMMAND_LINE_ONLY = {
-    *("remedies", "parallel", "folder", "serving", "building", "printing", "exporting"),
-    *("sources", "browsing", "auditing", "issuing", "backups", "store"),
-}
-
-
-def test_no_message_that_a_page_can_show_names_a_command_or_a_flag():
-    named = []
-    for package in ("exam", "grading", "tables", "web", "workflow"):
-        for path in (ROOT / "autograde" / package).glob("*.py"):
-            tree = ast.parse(path.read_text(encoding="utf-8"))
-            docstrings = {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}
-            named += [
-                f"{path.name}: {node.value}"
-                for node in ast.walk(tree)
-                if isinstance(node, ast.Constant) and isinstance(node.value, str)
-                if node not in docstrings and path.stem not in COMMAND_LINE_ONLY
-                if re.search(r"--[a-z]|`autograde ", node.value)
-            ]
-    assert named == []
-    for wording in (text for name, text in vars(remedies).items() if re.match("[A-Z]+_?", name)):
-        assert not re.search(r"--[a-z]|`autograde ", remedies.on_a_page(wording))

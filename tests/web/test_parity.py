@@ -5,8 +5,10 @@ import re
 import pytest
 from click.testing import CliRunner
 
-from autograde import remedies
 from autograde.cli import commands
+from autograde.cli.remedies import for_terminal
+from autograde.remedies import Message, Remedy
+from autograde.web.remedies import for_page
 
 from support.commands import rows
 from support.exams import given
@@ -142,6 +144,14 @@ SCENARIOS = {
 }
 
 
+def as_on_a_page(text):
+    """What the command line said, with each of its remedies in the pages' words."""
+    remedies = [Message(remedy) for remedy in Remedy]
+    for remedy in sorted(remedies, key=lambda each: len(for_terminal(each)), reverse=True):
+        text = text.replace(for_terminal(remedy), for_page(remedy))
+    return text
+
+
 class CommandLine:
     def __init__(self, made):
         self.made = made
@@ -150,7 +160,7 @@ class CommandLine:
         result = CliRunner().invoke(commands, list(map(str, arguments)), catch_exceptions=False)
         said = re.findall(r"^(Note|Warning|Error): (.*)", result.stderr, re.MULTILINE)
         return [
-            (label == "Error", remedies.on_a_page(text.replace(f"{self.made.home}/", "")))
+            (label == "Error", as_on_a_page(text.replace(f"{self.made.home}/", "")))
             for label, text in said
         ]
 

@@ -16,7 +16,6 @@ from markupsafe import Markup
 
 from autograde.exports.contents import ExportContents, Format, Variant, write_text, zipped
 from autograde.exports.gaps import Abilities, Gap, Option, Task, tasks_of
-from autograde.question.model import ChoiceField, options_of
 from autograde.tree.numbers import plain
 
 _ALONE = Abilities(tied_choices=False, weighs_ticks=False)
@@ -55,9 +54,7 @@ def _form(variant: Variant) -> tuple[str, Abilities]:
         return "", _ALONE
     tasks = zip(tasks_of(variant.question, variant.code, _BLANKS), posed.items, strict=True)
     is_typed = all(
-        not task.gaps[0].options
-        or (isinstance(item.field, ChoiceField) and not options_of(item.field))
-        for task, item in tasks
+        not task.gaps[0].options or (item.picks_one and not item.options) for task, item in tasks
     )
     if is_typed:
         return "fill_in_multiple_blanks_question", _BLANKS

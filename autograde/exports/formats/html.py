@@ -9,10 +9,10 @@ from autograde.drawing.figure import draw_within, minus
 from autograde.drawing.svg import to_svg
 from autograde.exports.contents import SCREEN_WIDTH, ExportContents, Format, write_text
 from autograde.exports.templates import one_line
-from autograde.grading.credit import exact
 from autograde.printing.heading import points_text
-from autograde.question.controls import scoring_note
-from autograde.question.model import Figure, Overlay, options_of
+from autograde.question.scoring_note import scoring_note
+from autograde.tree.figure import Figure, Overlay
+from autograde.tree.numbers import exact
 
 MAX_QUESTIONS = 3000
 
@@ -32,7 +32,7 @@ def _write(bank: ExportContents, path: Path) -> None:
         svg=_svg,
         rule=scoring_note,
         points=lambda item: points_text(exact(item.points)),
-        options=lambda item: [minus(text) for text in options_of(item.field)],
+        options=lambda item: [minus(text) for text in item.options],
     )
     write_text(path, page)
 

@@ -10,9 +10,9 @@ from autograde.display.solution_text import in_words
 from autograde.drawing.figure import draw_within, minus
 from autograde.drawing.tikz import beyond_latin, to_tikz
 from autograde.exports.contents import ExportContents, Format, Variant, write_text
-from autograde.grading.credit import exact
-from autograde.question.controls import scoring_note
-from autograde.question.model import Figure, Overlay, options_of
+from autograde.question.scoring_note import scoring_note
+from autograde.tree.figure import Figure, Overlay
+from autograde.tree.numbers import exact
 
 MAX_QUESTIONS = 3000
 _TEXT_WIDTH = 450
@@ -37,7 +37,7 @@ def _parts(bank: ExportContents, variant: Variant) -> list[dict[str, Any]]:
         {
             "points": exact(item.points),
             "label": f"{item.label} {scoring_note(item)}".strip(),
-            "options": [minus(text) for text in options_of(item.field)],
+            "options": [minus(text) for text in item.options],
             "captions": item.captions,
             "is_on_tree": bool(item.nodes),
             "answer": variant.answer(item),

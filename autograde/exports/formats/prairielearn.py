@@ -7,9 +7,9 @@ from uuid import NAMESPACE_OID, uuid5
 
 from markupsafe import Markup
 
+from autograde.exam.marks import json_number
 from autograde.exports.contents import ExportContents, Format, whole_weights, write_text
 from autograde.exports.gaps import Abilities
-from autograde.grading.marks import json_number
 
 _CAN = Abilities(tied_choices=False, weighs_ticks=False)
 

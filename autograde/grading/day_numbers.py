@@ -30,7 +30,7 @@ def is_day_number(text: str, posed: Posed) -> bool:
     if not found or int(found[1]) not in _DAYS:
         return False
     figure = posed.figure
-    shown = _MAGNITUDE.findall(" ".join([*figure.leaves, *figure.estimates]))
+    shown = _MAGNITUDE.findall(" ".join([*figure.leaves, *figure.estimates])) if figure else []
     if not shown:
         # With no values on the tree the question is about counts, which can be this large.
         return False

@@ -5,9 +5,9 @@ The tick boxes of a learning system allow it, and the exports score it so where 
 
 import re
 
-from autograde.grading.marks import PartMark
-from autograde.question.answers import read_answer
-from autograde.question.model import EdgesField, Posed, SubsetField
+from autograde.exam.marks import PartMark
+from autograde.fields.typed_answers import read_answer
+from autograde.question.model import Posed
 
 _NONE = re.compile(r"(?<![^\s,;])none(?![^\s,;])", re.IGNORECASE)
 _REMARK = "“None” with any other tick earns nothing."
@@ -16,7 +16,7 @@ _REMARK = "“None” with any other tick earns nothing."
 def settle_none_with_ticks(posed: Posed, marks: dict[str, PartMark]) -> dict[str, PartMark]:
     """Return a question's marks, with each such answer wrong instead of unreadable."""
     for item in posed.items:
-        if not isinstance(item.field, SubsetField | EdgesField):
+        if not item.picks_many:
             continue
         mark = marks[item.name]
         if mark.status == "unreadable" and _NONE.search(mark.answer):

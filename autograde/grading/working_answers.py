@@ -8,24 +8,24 @@ from fractions import Fraction
 from math import inf
 from typing import Any
 
-from autograde.grading.credit import exact
-from autograde.question.model import Check, Field, Figure, ValuesField
+from autograde.question.model import Check
+from autograde.tree.figure import Figure
 from autograde.tree.model import CHANCE, MAX, Tree, reordered
-from autograde.tree.numbers import Number
+from autograde.tree.numbers import Number, exact
 from autograde.words import counted, listed
 
 
-def fault_in(answer: str, field: Field, check: Check, figure: Figure, order: str) -> str:
+def fault_in(answer: str, check: Check, figure: Figure, order: str) -> str:
     """Why the answer does not work, as a sentence for the student; empty if it does."""
     shape = figure.shape
-    if isinstance(field, ValuesField):
+    if check.is_of_values:
         values = tuple(map(exact, answer.split(", ")))
         if check.distinct and len(set(values)) < len(values):
             return "Some of your values are equal."
         pruned = unread_leaves(Tree(shape, values), check.ties, order)
-        names = listed([shape.labels[leaf] for leaf in pruned]) or "nothing"
+        names = listed([shape.ids[leaf] for leaf in pruned]) or "nothing"
         return "" if tuple(pruned) == figure.shaded else f"Your values prune {names}."
-    leaves = [shape.labels.index(label) for label in answer.split()]
+    leaves = [shape.ids.index(label) for label in answer.split()]
     tree = reordered(Tree(shape, tuple(map(exact, figure.leaves))), leaves)
     if tree is None:
         return "Your order parts the leaves of a subtree, which no reordering of children does."

@@ -10,12 +10,13 @@ from itertools import pairwise
 from math import inf
 from typing import Any
 
-from autograde.grading.checks import unread_leaves
-from autograde.grading.credit import credit, exact
-from autograde.question.answers import Answer, stored_amount
-from autograde.question.model import Figure, Key, Posed, options_of
+from autograde.fields.answers import Answer, stored_amount
+from autograde.grading.credit import credit
+from autograde.grading.working_answers import unread_leaves
+from autograde.question.model import Key, Posed
+from autograde.tree.figure import Figure
 from autograde.tree.model import CHANCE, LETTERS, MAX, MIN, Tree, reordered, shape_of
-from autograde.tree.numbers import Number, plain, weighted_mean
+from autograde.tree.numbers import Number, exact, plain, weighted_mean
 
 _DECIDE = "so the instructor decides whether it counts"
 ROUNDED = f"is right but for rounding, and the sheet gave no precision, {_DECIDE}"
@@ -43,7 +44,7 @@ def fair_answers(posed: Posed, key: Key, wrong: Mapping[str, Answer]) -> dict[st
     ]
     causes = {}
     for part, texts, cause in readings:
-        is_typed = part in wrong and not options_of(items[part].field)
+        is_typed = part in wrong and not items[part].options
         if is_typed and credit(wrong[part], texts, items[part]) == 1:
             causes[part] = cause
     if isinstance(order := wrong.get("reorder"), str) and _is_best_first(order, posed.figure, key):
@@ -92,7 +93,7 @@ def _node_values(tree: Tree) -> list[Any]:
 
 
 def _is_best_first(order: str, figure: Figure, key: Key) -> bool:
-    leaves = [figure.shape.labels.index(label) for label in order.split()]
+    leaves = [figure.shape.ids.index(label) for label in order.split()]
     if (tree := reordered(_two_sided(figure, ""), leaves)) is None:
         return False
     values = _node_values(tree)
@@ -126,14 +127,14 @@ def _bounded_readings(figure: Figure, key: Key, conventions: str) -> Iterator[_F
             texts.append(plain(lowest[node]))
         if _INEQUALITY_STYLE not in conventions:
             # The node's bound is the upper one if the search left it for being too low.
-            is_upper = any(t.startswith("<=") for t in key.accepted.get(shape.labels[node], ()))
+            is_upper = any(t.startswith("<=") for t in key.accepted.get(shape.ids[node], ()))
             ends = highest if is_upper else lowest
             texts.append(plain(ends[node]))
             if shape.players[node] == CHANCE:
                 outcomes = zip(tree.odds[node], shape.children[node], strict=True)
                 running = [p * ends[c] for p, c in outcomes if set(shape.under[c]) - unread]
                 texts.append(plain(sum(running)))
-        yield shape.labels[node], tuple(texts), _BOUNDED
+        yield shape.ids[node], tuple(texts), _BOUNDED
 
 
 def _fail_hard_readings(figure: Figure, key: Key, conventions: str) -> Iterator[_Fair]:
@@ -143,7 +144,7 @@ def _fail_hard_readings(figure: Figure, key: Key, conventions: str) -> Iterator[
     if "Cut off when α > β" not in conventions or is_ruled_out or not has_values:
         return
     tree, shape = _two_sided(figure, conventions), figure.shape
-    labels = shape.labels
+    labels = shape.ids
     for even_at_last_child in (False, True):
         returned = _fail_hard(tree, key.order, even_at_last_child=even_at_last_child)
         read = [labels[node] for node in returned if node >= shape.inner]

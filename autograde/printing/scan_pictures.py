@@ -9,9 +9,9 @@ from PIL import Image
 
 from autograde.display.solution_text import out_of
 from autograde.drawing.scene import Element, Line, Photo, Picture, box
+from autograde.exam.marks import PartMark
 from autograde.exam.page_maps import ID_COLUMN, RADIUS, SCALE, Place
 from autograde.exam.scans import picture_path
-from autograde.grading.marks import PartMark
 from autograde.printing.pages import PageComposer
 from autograde.responses.scan_stack import Page
 

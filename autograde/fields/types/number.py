@@ -1,0 +1,71 @@
+"""The answer type for one number, or for a bound on one."""
+
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+from math import inf
+from typing import ClassVar
+
+from autograde.fields.amount_field import AmountField
+from autograde.fields.answers import Amount
+from autograde.fields.base import Field, Setting
+from autograde.fields.nearby_numbers import leaf_numbers, renumbered
+from autograde.parsing.typed_text import CannotRead, typed_number
+from autograde.tree.figure import Figure, required
+from autograde.tree.numbers import Number, Value, plain, simplest
+
+_SIGNS = {
+    **dict.fromkeys(("<=", "=<", "< =", "at most"), "<="),
+    **dict.fromkeys((">=", "=>", "> =", "at least"), ">="),
+}
+
+
+class NumberField(AmountField, frozen=True, tag="number"):
+    """A number. With `searched`, it may also be a bound, or that the node is never reached."""
+
+    is_one_number: ClassVar[bool] = True
+
+    searched: bool = False
+
+    def read_value(self, tidy: str) -> Amount:
+        tidy = re.sub(r"^(.*) or (?:less|lower|below)$", r"<=\1", tidy)
+        tidy = re.sub(r"^(.*) or (?:more|higher|above)$", r">=\1", tidy)
+        for spelling, sign in _SIGNS.items():
+            if tidy.startswith(spelling):
+                return Amount(typed_number(tidy.removeprefix(spelling).strip()), sign)
+        if tidy.startswith(("<", ">")):
+            raise CannotRead("is a strict bound, and a search proves only <= or >=")
+        return Amount(typed_number(tidy))
+
+    def answer_length(self) -> int:
+        return 10
+
+    @property
+    def may_be_unreached(self) -> bool:
+        return self.searched
+
+    @property
+    def may_be_a_bound(self) -> bool:
+        return self.searched
+
+    def can_hold_leaves(self, figure: Figure) -> bool:
+        return not figure.leaves[0].startswith("(")
+
+    def values_near(self, right: str, value: Value, setting: Setting) -> Iterator[str]:
+        assert not isinstance(value, tuple)
+        if setting.is_node_value and setting.figure and not setting.figure.odds:
+            yield from renumbered(right, leaf_numbers(setting.figure))
+        yield from map(plain, _neighbours(value, setting))
+
+
+def _neighbours(number: Number, setting: Setting) -> list[Number]:
+    """Numbers of the same look. One that is no node's value is never negative."""
+    unit = Fraction(1, 10 if "." in plain(number) else number.denominator)
+    near = [simplest(number + step * unit) for step in (1, -1, 2, -2, 3, -3)]
+    if setting.is_node_value:
+        return near
+    least, most = (1, len(required(setting.figure).leaves)) if setting.is_leaf_count else (0, inf)
+    return [other for other in near if least <= other <= most]
+
+
+FIELD: type[Field] = NumberField

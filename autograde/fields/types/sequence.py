@@ -1,0 +1,112 @@
+"""The answer type for nodes in order: leaves as they are read or reordered, or a path."""
+
+import re
+from collections.abc import Iterator
+from typing import ClassVar, Literal
+
+from autograde.fields.base import Field, Setting
+from autograde.fields.text_field import USUAL_LENGTH, TextField
+from autograde.parsing.typed_text import CannotRead, typed_number
+from autograde.tree.figure import Figure, required
+from autograde.tree.model import Shape
+from autograde.tree.numbers import plain
+
+
+class SequenceField(TextField, frozen=True, tag="sequence"):
+    """Up to `count` ids in order: of some leaves, of all of them, or down from the root."""
+
+    can_be_nearly_right: ClassVar[bool] = True
+
+    count: int
+    of: Literal["leaves", "all-leaves", "path"]
+
+    def read_text(self, typed: str, tidy: str, figure: Figure | None) -> str:
+        figure = required(figure)
+        shape, is_path = figure.shape, self.of == "path"
+        example = "N1 N3 L5" if is_path else "L1 L2 L4"
+        ids = _words(tidy, example, is_path=is_path)
+        if ids and not is_path and not any(word.startswith(("L", "N")) for word in ids):
+            ids = _leaves_by_number(ids, figure, is_nested=tidy.count("[") > 1)
+        if not ids or not set(ids) <= set(shape.ids if is_path else shape.leaf_ids):
+            raise CannotRead(f"is not a list of this tree's labels, such as {example}")
+        if self.of == "all-leaves" and sorted(ids) != sorted(shape.leaf_ids):
+            raise CannotRead(f"does not give each of the {shape.leaf_count} leaves once")
+        if is_path and ids[0] != "N1":
+            ids.insert(0, "N1")
+        return " ".join(ids)
+
+    def with_names(self, text: str, figure: Figure | None) -> str:
+        return " ".join(map(required(figure).name_of, text.split()))
+
+    def answer_length(self) -> int:
+        return max(USUAL_LENGTH, 4 * self.count + 2)
+
+    def option_label(self, text: str) -> str:
+        return text.replace(" ", " → ") if self.of == "path" else text
+
+    def near_misses(self, right: str, setting: Setting) -> Iterator[str]:
+        shape = required(setting.figure).shape
+        if self.of == "path":
+            return _every_path(shape)
+        if self.of == "leaves":
+            return _with_one_leaf_toggled(right.split(), shape)
+        return _with_one_subtree_reversed(right.split(), shape)
+
+
+def _words(text: str, example: str, *, is_path: bool) -> list[str]:
+    """Split a sequence into its words, in capitals."""
+    text = re.sub(r"[()\[\]{}]|(?<!-)-*>|→|\bthen\b|\band\b", " ", text)
+    text = re.sub(r"\b([nl]) (?=\d)", r"\1", text)
+    if is_path or re.fullmatch(r"l\d+( ?- ?l\d+){2,}", text.strip()):
+        text = text.replace("-", " ")
+    elif re.search(r"l\d+ ?-", text):
+        raise CannotRead(
+            f"has a dash, which could mean a run of leaves: list each, as in {example}"
+        )
+    return [word.upper() for word in re.split(r"[ ,;]+|(?<=\d)(?=[nl])", text) if word]
+
+
+def _leaves_by_number(words: list[str], figure: Figure, *, is_nested: bool) -> list[str]:
+    """Read plain numbers as leaves, unless as positions and as values they mean different ones."""
+    leaves, numbers = figure.leaves, [plain(typed_number(word)) for word in words]
+    meanings = []
+    if not is_nested and all(n.isdigit() and 1 <= int(n) <= len(leaves) for n in numbers):
+        meanings.append([f"L{number}" for number in numbers])
+    if set(numbers) <= set(leaves):
+        if any(leaves.count(number) > 1 for number in set(numbers)):
+            raise CannotRead("has values that several leaves share: write labels such as L5")
+        id_by_value = dict(zip(leaves, figure.shape.leaf_ids, strict=True))
+        meanings.append([id_by_value[number] for number in numbers])
+    if meanings and meanings[0] != meanings[-1]:
+        raise CannotRead("could be leaf labels or leaf values, which differ here: write L5 L6")
+    return meanings[0] if meanings else []
+
+
+def _every_path(shape: Shape) -> Iterator[str]:
+    for leaf in shape.under[0]:
+        path = [leaf]
+        while path[-1]:
+            path.append(shape.parents[path[-1]])
+        yield " ".join(shape.ids[node] for node in reversed(path))
+
+
+def _with_one_leaf_toggled(read: list[str], shape: Shape) -> Iterator[str]:
+    """Add or drop one leaf, from the last in the search's order. The first is always read."""
+    in_order = list(shape.leaf_ids)
+    if read[0] == in_order[-1]:
+        in_order.reverse()
+    for toggled in reversed(in_order[1:]):
+        changed = set(read) ^ {toggled}
+        yield " ".join(leaf for leaf in in_order if leaf in changed)
+
+
+def _with_one_subtree_reversed(order: list[str], shape: Shape) -> Iterator[str]:
+    """Reverse the leaves under each inner node in turn, and last give the order as drawn."""
+    for node in range(shape.inner):
+        places = [order.index(shape.ids[leaf]) for leaf in shape.under[node]]
+        start, stop = min(places), max(places) + 1
+        yield " ".join([*order[:start], *reversed(order[start:stop]), *order[stop:]])
+    yield " ".join(shape.leaf_ids)
+
+
+FIELD: type[Field] = SequenceField

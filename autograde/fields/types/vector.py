@@ -1,0 +1,49 @@
+"""The answer type for a vector with a payoff for each player."""
+
+import re
+from collections.abc import Iterator
+
+from autograde.fields.amount_field import AmountField
+from autograde.fields.answers import Amount
+from autograde.fields.base import Field, Setting
+from autograde.fields.nearby_numbers import leaf_numbers, renumbered
+from autograde.parsing.typed_text import CannotRead, typed_number
+from autograde.tree.figure import Figure
+from autograde.tree.model import LETTERS
+from autograde.tree.numbers import Value
+
+
+class VectorField(AmountField, frozen=True, tag="vector"):
+    """A vector of `size` payoffs. With `searched`, the node may also be never reached."""
+
+    size: int
+    searched: bool = False
+
+    def read_value(self, tidy: str) -> Amount:
+        inside = re.sub(r"(?<![\w.])([+-]) ", r"\1", tidy.strip("()[]<>{} "))
+        players = re.findall(r"\b([a-h]) ?[=:]", inside)
+        if players and "".join(sorted(players)) != LETTERS[: self.size].lower():
+            raise CannotRead("does not name each player once")
+        inside = re.sub(r"\b[a-h] ?[=:] ?", "", inside)
+        for separator in (r" ?; ?", r" ?, ?", r", ", r" ", r"[ ,;]+"):
+            payoffs = re.split(separator, inside.rstrip(",; "))
+            if len(payoffs) == self.size:
+                by_player = sorted(zip(players or range(self.size), payoffs, strict=True))
+                return Amount(tuple(typed_number(payoff) for _, payoff in by_player))
+        raise CannotRead(f"is not {self.size} payoffs, such as ({', '.join('0' * self.size)})")
+
+    def answer_length(self) -> int:
+        return 16
+
+    @property
+    def may_be_unreached(self) -> bool:
+        return self.searched
+
+    def can_hold_leaves(self, figure: Figure) -> bool:
+        return figure.leaves[0].startswith("(")
+
+    def values_near(self, right: str, value: Value, setting: Setting) -> Iterator[str]:
+        return renumbered(right, leaf_numbers(setting.figure))
+
+
+FIELD: type[Field] = VectorField

@@ -1,0 +1,33 @@
+"""A question's wording for each medium, for exams of any release."""
+
+from msgspec.structs import replace
+
+from autograde.question.model import Item, Paragraph, Posed, Prompt
+from autograde.question.released_wording import split_label, split_paragraph
+
+
+def prompt_of(item: Item) -> Prompt:
+    """Return the wording of an item in its pieces."""
+    return item.prompt or split_label(item.label)
+
+
+def screen_texts(posed: Posed) -> tuple[str, ...]:
+    """Return a question's paragraphs, worded for a system where answers are picked or typed."""
+    return tuple(paragraph.on_screen or paragraph.text for paragraph in _paragraphs(posed))
+
+
+def states_bounds(posed: Posed) -> bool:
+    """Whether the question tells students to answer with ≤ and ≥."""
+    return any(paragraph.asks_for_bounds for paragraph in _paragraphs(posed))
+
+
+def as_on_paper(posed: Posed) -> Posed:
+    """Return only what is printed, so that questions stored by different releases compare equal."""
+    blocks = [Paragraph(b.text) if isinstance(b, Paragraph) else b for b in posed.blocks]
+    items = [replace(item, prompt=None) for item in posed.items]
+    return replace(posed, blocks=tuple(blocks), items=tuple(items))
+
+
+def _paragraphs(posed: Posed) -> list[Paragraph]:
+    stored = [block for block in posed.blocks if isinstance(block, Paragraph)]
+    return [split_paragraph(each.text) if each.on_screen is None else each for each in stored]

@@ -1,0 +1,62 @@
+"""Released functions whose job is now done by a method, or by a function with other arguments.
+
+They are reached only through the table in `released.py`. Nothing inside the package calls them.
+"""
+
+from collections.abc import Iterator
+from operator import attrgetter
+
+from autograde.fields.answers import Answer, Reading
+from autograde.fields.base import Field
+from autograde.fields.pick_field import PickField
+from autograde.fields.typed_answers import read_answer
+from autograde.fields.types.formula import FormulaField
+from autograde.fields.types.function import FunctionField
+from autograde.fields.types.range import RangeField
+from autograde.fields.types.sequence import SequenceField
+from autograde.fields.types.values import ValuesField
+from autograde.fields.types.window import WindowField
+from autograde.grading import working_answers
+from autograde.question.model import Check, Item
+from autograde.tree.figure import Figure
+
+AlgebraField = RangeField | FunctionField | FormulaField
+ListField = WindowField | SequenceField | ValuesField
+
+shape_labels = property(attrgetter("ids"))
+
+
+def options_of(field: Field) -> tuple[str, ...]:
+    return field.pick.options if field.pick else ()
+
+
+def answer_length(field: Field) -> int:
+    return field.answer_length()
+
+
+def read_amount(text: str, field: Field) -> Reading:
+    return read_answer(text, field, None)
+
+
+def read_list(text: str, field: ListField, figure: Figure) -> str:
+    return field.read_text(text, text, figure)
+
+
+def read_stored(text: str, field: Field) -> Answer:
+    return field.read_stored(text)
+
+
+def plainest(answer: Answer, field: Field) -> str:
+    return field.spelling(answer)
+
+
+def member_name(member: int, field: PickField) -> str:
+    return field.member_id(member)
+
+
+def slips(right: str, item: Item, figure: Figure) -> Iterator[str]:
+    return item.field.near_misses(right, item.setting(figure))
+
+
+def fault_in(answer: str, field: Field, check: Check, figure: Figure, order: str) -> str:
+    return working_answers.fault_in(answer, check, figure, order)

@@ -1,0 +1,60 @@
+"""A tree as it is shown to a student, and what a solution draws over it."""
+
+from autograde.record import Record
+from autograde.tree.model import Children, Shape, shape_of
+
+
+class Figure(Record, frozen=True, tag="tree"):
+    """A tree to draw. `room` is how many characters a node's box must hold.
+
+    A leaf is a value, a letter, or empty. `estimates` are printed at the inner nodes that have
+    one, and `shaded` lists leaves. `states` gives every node a game's position in place of its
+    symbol: rows of `X`, `O` and `.` with `/` between them, or else a short text. `labels`, if
+    given, holds the name of every node; read it through `names`.
+    """
+
+    children: Children
+    players: tuple[str, ...]
+    leaves: tuple[str, ...]
+    room: int
+    odds: tuple[tuple[str, ...], ...] = ()
+    estimates: tuple[str, ...] = ()
+    shaded: tuple[int, ...] = ()
+    states: tuple[str, ...] = ()
+    labels: tuple[str, ...] = ()
+
+    @property
+    def shape(self) -> Shape:
+        return shape_of(self.children, self.players)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """What each node is called wherever people see it. Keys and columns use `Shape.ids`."""
+        return self.labels or self.shape.ids
+
+    def name_of(self, node_id: str) -> str:
+        """Return the name of the node with this id. Any other word is returned as it is."""
+        if self.labels and node_id in self.shape.ids:
+            return self.labels[self.shape.ids.index(node_id)]
+        return node_id
+
+
+class Overlay(Record, frozen=True):
+    """A solution drawn over a figure: the text in each node's box, the best line and the cuts.
+
+    An edge goes by the node at its lower end.
+    """
+
+    values: tuple[str, ...]
+    best_line: tuple[int, ...]
+    cuts: tuple[int, ...]
+
+
+NO_OVERLAY = Overlay((), (), ())
+
+
+def required(figure: Figure | None) -> Figure:
+    """Return the figure, in code that only a question with a tree can reach."""
+    if figure is None:
+        raise ValueError("this needs a question with a tree")
+    return figure

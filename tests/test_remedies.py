@@ -1,0 +1,46 @@
+"""The library names no command or flag, and each edge words a remedy in its own way."""
+
+import ast
+import pickle
+import re
+
+import pytest
+
+from autograde.cli.remedies import for_terminal
+from autograde.errors import ExamError, at
+from autograde.remedies import Message, Remedy, joined, restored
+from autograde.web.remedies import for_page
+
+from support.paths import ROOT
+
+COMMAND_OR_FLAG = re.compile(r"(?<![\w<!-])--[a-z]|`autograde ")
+
+
+def test_no_text_below_the_command_line_names_a_command_or_a_flag():
+    named = []
+    for path in (ROOT / "autograde").rglob("*.py"):
+        if path.parent.name == "cli":
+            continue
+        tree = ast.parse(path.read_text(encoding="utf-8"))
+        docstrings = {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}
+        for node in ast.walk(tree):
+            is_text = isinstance(node, ast.Constant) and isinstance(node.value, str)
+            if is_text and node not in docstrings and COMMAND_OR_FLAG.search(node.value):
+                named.append(f"{path.name}: {node.value}")
+    assert named == []
+
+
+def test_each_edge_words_a_remedy_and_leaves_a_users_text_alone():
+    message = Message("'the id column option' has no ids. Give ", Remedy.ID_COLUMN) + "."
+    start = "'the id column option' has no ids. Give "
+    assert message == f"{start}the id column option."
+    assert for_terminal(message) == f"{start}--id-column."
+    assert for_page(message) == f"{start}the option “Id column”."
+
+
+def test_a_remedy_survives_a_place_a_join_another_process_and_the_store():
+    with pytest.raises(ExamError) as caught, at("q1"):
+        raise ExamError(joined(" ", ["Use", Message(Remedy.ID_COLUMN)]))
+    error = pickle.loads(pickle.dumps(caught.value))
+    assert for_terminal(error.message) == "q1: Use --id-column"
+    assert for_terminal(restored(str(error))) == "q1: Use --id-column"
