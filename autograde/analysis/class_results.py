@@ -13,7 +13,9 @@ from autograde.responses.collation import Finding
 
 @dataclass(frozen=True)
 class Analysis:
-    """`mistakes` counts, for each mistake, the students who made it in each question.
+    """The figures of the class report.
+
+    `mistakes` counts, for each mistake, the students who made it in each question.
 
     The students in `awaiting` have parts that wait for a person, and are in none of the figures.
     """
@@ -35,7 +37,10 @@ class Analysis:
 
 
 def analyse(marker: Marker) -> Analysis:
-    """With nobody fully marked, the figures are 0. The nodes of a question count as one part."""
+    """Mark the class, and work out its figures.
+
+    With nobody fully marked, the figures are 0. Each item counts as one score.
+    """
     resemblances = Resemblances()
     for paper in marker.papers:
         resemblances.add_paper(paper.number, marker.keys(paper.number))

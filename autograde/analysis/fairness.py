@@ -3,21 +3,17 @@
 A shortcut is a way to answer without searching. Its answers go through the real marker.
 """
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from fractions import Fraction
-from math import lcm, sqrt
+from math import sqrt
 from statistics import fmean, median
 from typing import Any
 
-from autograde.fields.answers import stored_amount
+from autograde.analysis.shortcuts import COPY, GUESS, MARK_ALL, member_count, shortcuts_for
 from autograde.grading.scoring import mark_question
-from autograde.question.model import Item, Key, Posed, Question
-from autograde.tree.figure import Figure
-from autograde.tree.model import CHANCE, LETTERS, MIN
-from autograde.tree.numbers import Number, exact
+from autograde.question.model import Key, Posed, Question
+from autograde.tree.numbers import exact
 
 # A shortcut may beat guessing on the move by this many points, and a part's answer may be shared
 # by this many pairs of students in a hundred beyond what its number of choices forces.
@@ -27,16 +23,18 @@ MOST_SHARED = 35
 MOST_POINTS = 50
 # The hardest variant may take this many times the work of the easiest.
 MOST_SPREAD = 2
-GUESS = "guess"
-COPY = "copy a neighbour"
-MARK_ALL = "mark everything"
-
-Sheet = dict[str, str]
+_TRAP_AGAINST = {
+    "highest leaf": "high-leaf",
+    "avoid the highest leaf": "high-leaf",
+    "best average": "high-average",
+}
 
 
 @dataclass(frozen=True)
 class Shortcut:
-    """In per cent: of the question's `points`, and of variants with the `move` right.
+    """How well one shortcut does on a question.
+
+    In per cent: of the question's `points`, and of variants with the `move` right.
 
     `moves` has that for each part that is a choice; `move` is the highest of those for a move.
     """
@@ -49,7 +47,9 @@ class Shortcut:
 
 @dataclass(frozen=True)
 class Fairness:
-    """`work` is the least, median and most leaves to search, or in a game positions.
+    """What the audit finds for one question.
+
+    `work` is the least, median and most leaves to search, or in a game positions.
 
     `shared` gives, for each part, the per cent of pairs of variants that have the same answer.
     """
@@ -70,115 +70,50 @@ class Fairness:
         }
 
 
-def _move_items(posed: Posed) -> list[Item]:
-    return [i for i in posed.items if i.is_move]
-
-
-def _member_count(item: Item) -> int:
-    pick = item.field.pick
-    return pick.count if pick else 0
-
-
-def _merits(figure: Figure) -> list[Number]:
-    """How good each leaf looks to the player at the root; nothing if the leaves show no values."""
-    player = figure.players[0]
-    if player == CHANCE or not all(leaf and not leaf.isalpha() for leaf in figure.leaves):
-        return []
-    values: list[Any] = [stored_amount(leaf).value for leaf in figure.leaves]
-    if player in LETTERS:
-        return [value[LETTERS.index(player)] for value in values]
-    return [-value for value in values] if player == MIN else values
-
-
-def _sheets(posed: Posed) -> dict[str, list[Sheet]]:
-    """For each shortcut that applies, the answers that it may hand in, each as often."""
-    sheets: dict[str, list[Sheet]] = {}
-    counts = {item.name: _member_count(item) for item in posed.items if item.picks_one}
-    if counts:
-        fields = {item.name: item.field for item in posed.items}
-        sheets[GUESS] = [
-            {
-                name: fields[name].spelling(frozenset([turn % count + 1]))
-                for name, count in counts.items()
-            }
-            for turn in range(lcm(*counts.values()))
-        ]
-    sheets |= _by_the_leaves(posed)
-    for item in posed.items:
-        numbers = [re.findall(r"(?<!\S)-?[\d./]*\d$", text) for text in item.options]
-        if item.name in counts and item not in _move_items(posed) and numbers and all(numbers):
-            ranked = sorted(range(len(numbers)), key=lambda n: exact(numbers[n][0]))
-            for rank, option in enumerate(ranked, 1):
-                [sheet] = sheets.setdefault(f"option {rank} from the lowest", [{}])
-                sheet[item.name] = item.field.spelling(frozenset([option + 1]))
-    if posed.figure.states:
-        boxes = [part for part in posed.parts if part not in counts]
-        sheets |= {f"{text} everywhere": [dict.fromkeys(boxes, text)] for text in ("-1", "0", "1")}
-    everything = {
-        item.name: item.field.spelling(frozenset(range(1, _member_count(item) + 1)))
-        for item in posed.items
-        if item.picks_many
-    }
-    return sheets | ({MARK_ALL: [everything]} if everything else {})
-
-
-def _by_the_leaves(posed: Posed) -> dict[str, list[Sheet]]:
-    """The shortcuts that pick a move."""
-    figure, shape, items = posed.figure, posed.figure.shape, _move_items(posed)
-    moves = range(1, len(shape.children[0]) + 1)
-
-    def picking(among: Iterable[int], **more: str) -> list[Sheet]:
-        return [{item.name: str(move) for item in items} | more for move in among]
-
-    sheets: dict[str, list[Sheet]] = {}
-    if (merits := _merits(figure)) and (items or "value" in posed.parts):
-        spans = [shape.under[child] for child in shape.children[0]]
-        groups = [merits[s.start - shape.inner : s.stop - shape.inner] for s in spans]
-        means = [Fraction(sum(group), len(group)) for group in groups]
-        tempting = [move for move in moves if max(merits) in groups[move - 1]]
-        sheets["highest leaf"] = picking(tempting, value=figure.leaves[merits.index(max(merits))])
-        if items:
-            sheets["avoid the highest leaf"] = picking(
-                [m for m in moves if m not in tempting] or moves
-            )
-            sheets["best average"] = picking(m for m in moves if means[m - 1] == max(means))
-    return sheets | {f"always move {move}": picking([move]) for move in moves if items}
-
-
 class _Totals:
     """One shortcut's running sums over the variants."""
 
     def __init__(self) -> None:
         self.points = 0.0
         self.moves: dict[str, float] = defaultdict(float)
+        self.move_items: set[str] = set()
         self.tried = 0
 
-    def add(self, posed: Posed, key: Key, sheets: Sequence[Mapping[str, str]]) -> None:
-        """The student hands in one of `sheets`, each as likely as the others."""
-        most = sum(exact(item.points) for item in posed.items) * len(sheets)
+    def add(self, posed: Posed, key: Key, submissions: Sequence[Mapping[str, str]]) -> None:
+        """The student hands in one of `submissions`, each as likely as the others."""
+        most = sum(exact(item.points) for item in posed.items) * len(submissions)
         self.tried += 1
-        for sheet in sheets:
-            marks = mark_question(posed, key, sheet)
+        for submission in submissions:
+            marks = mark_question(posed, key, submission)
             self.points += sum(float(mark.score) for mark in marks.values()) / most
             for item in posed.items:
-                if item.name in sheet and item.picks_one:
-                    self.moves[item.name] += (marks[item.name].status == "right") / len(sheets)
+                if item.name in submission and item.picks_one:
+                    is_right = marks[item.name].status == "right"
+                    self.moves[item.name] += 1 / len(submissions) if is_right else 0
+                    if item.is_move:
+                        self.move_items.add(item.name)
 
     def result(self, name: str, count: int) -> Shortcut:
         moves = {part: round(100 * right / count, 1) for part, right in self.moves.items()}
-        move = max((right for part, right in moves.items() if part.endswith("move")), default=None)
+        move = max((moves[part] for part in self.move_items), default=None)
         return Shortcut(name, round(100 * self.points / count, 1), move, moves)
 
 
 def _work(question: Question) -> int:
-    shape, explanation = question.posed.figure.shape, question.explanation
+    """The leaves that a search reads, unless the kind has its own measure."""
+    figure, explanation = question.posed.figure, question.explanation
+    if explanation.work or figure is None:
+        return explanation.work
     # Cuts drawn on leaves that hold no values are not the result of a search.
-    cuts = explanation.marks.cuts if all(question.posed.figure.leaves) else ()
-    return explanation.work or shape.leaf_count - sum(len(shape.under[node]) for node in cuts)
+    cuts = explanation.marks.cuts if all(figure.leaves) else ()
+    return figure.shape.leaf_count - sum(len(figure.shape.under[node]) for node in cuts)
 
 
 def audit_question(variants: Iterable[Question]) -> Fairness:
-    """There must be at least one variant. Each is the neighbour of the one before it."""
+    """Measure a question's fairness over its variants.
+
+    There must be at least one variant. Each is the neighbour of the one before it.
+    """
     totals: dict[str, _Totals] = {}
     answers: dict[str, Counter[object]] = {}
     choices: dict[str, list[float]] = {}
@@ -186,11 +121,12 @@ def audit_question(variants: Iterable[Question]) -> Fairness:
     for question in variants:
         posed, key = question.posed, question.key
         works.append(_work(question))
-        figures.add(hash(posed.figure))
-        sheets = _sheets(posed)
-        sheets |= {COPY: [neighbour]} if neighbour else {}
-        for name, options in sheets.items():
-            totals.setdefault(name, _Totals()).add(posed, key, options)
+        figures.add(hash(posed.figure or posed))
+        tried = shortcuts_for(posed)
+        if neighbour:
+            tried[COPY] = [neighbour]
+        for name, submissions in tried.items():
+            totals.setdefault(name, _Totals()).add(posed, key, submissions)
         neighbour = {part: texts[0] for part, texts in key.accepted.items()}
         for item in posed.items:
             answer: object = tuple(map(neighbour.__getitem__, item.parts))
@@ -198,7 +134,7 @@ def audit_question(variants: Iterable[Question]) -> Fairness:
             check = key.checks.get(item.name)
             answer = posed.figure if check and check.is_of_values else answer
             answers.setdefault(item.name, Counter())[answer] += 1
-            forced = 100 / _member_count(item) if item.picks_one else 0
+            forced = 100 / member_count(item) if item.picks_one else 0
             choices.setdefault(item.name, []).append(forced)
     count = len(works)
     shared = {
@@ -207,8 +143,8 @@ def audit_question(variants: Iterable[Question]) -> Fairness:
         if count > 1
     }
     shortcuts = [
-        total.result(name, total.tried if name == COPY else count)
-        for name, total in sorted(totals.items(), key=lambda pair: pair[0] in (MARK_ALL, COPY))
+        totals[name].result(name, totals[name].tried if name == COPY else count)
+        for name in sorted(totals, key=lambda name: name in (MARK_ALL, COPY))
     ]
     work = (min(works), median(works), max(works))
     found = Fairness(posed.id, posed.kind, count, len(figures), work, shared, shortcuts)
@@ -217,7 +153,7 @@ def audit_question(variants: Iterable[Question]) -> Fairness:
 
 
 def _warnings(found: Fairness, forced: Mapping[str, float]) -> Iterable[str]:
-    if found.different == 1 < found.variants:
+    if found.different == 1 and found.variants > 1:
         yield "Every student has the same tree, so every answer can be copied."
         return
     guess = next((shortcut.moves for shortcut in found.shortcuts if shortcut.name == GUESS), {})
@@ -242,7 +178,6 @@ def _warnings(found: Fairness, forced: Mapping[str, float]) -> Iterable[str]:
 
 
 def _remedy(shortcut: str) -> str:
-    trap = "high-leaf" if "highest" in shortcut else "high-average" if "average" in shortcut else ""
-    if not trap:
-        return "Loosen the constraints, or enlarge the tree."
-    return f"Give the {trap} trap a rate: 2/3 for three moves, 1/2 for two."
+    if trap := _TRAP_AGAINST.get(shortcut):
+        return f"Give the {trap} trap a rate: 2/3 for three moves, 1/2 for two."
+    return "Loosen the constraints, or enlarge the tree."

@@ -15,9 +15,9 @@ from itertools import accumulate
 from math import log
 
 from autograde.exam.marks import StudentMarks
-from autograde.fields.answers import Unreadable
+from autograde.fields.answers import NEVER_REACHED, Unreadable
 from autograde.fields.typed_answers import read_answer
-from autograde.question.model import Key, Posed
+from autograde.question.model import Item, Key, Posed
 
 FALSE_ALARM = 0.05
 _COPIED = 0.75
@@ -26,13 +26,18 @@ _MOST_ANSWERS = 16
 # These parts tell of the same cuts, so only the first that is asked is weighed.
 _ONE_SEARCH = ("pruned", "cuts", "sequence", "evaluated")
 
+_MISTAKEN = ("wrong", "partial", "follow-through")
+
 # A column and an answer to it.
 Entry = tuple[str, str]
 
 
 @dataclass(frozen=True)
 class Resemblance:
-    """`matches` are the student's wrong answers that are right on paper number `paper`."""
+    """A student whose wrong answers fit another paper.
+
+    `matches` are the student's wrong answers that are right on paper number `paper`.
+    """
 
     student: str
     paper: int
@@ -41,7 +46,10 @@ class Resemblance:
 
 
 class Resemblances:
-    """Give it every paper's key and every student's marks, then ask what it `found`."""
+    """Looks for students whose wrong answers fit another paper.
+
+    Give it every paper's key and every student's marks, then ask what it `found`.
+    """
 
     def __init__(self) -> None:
         self._holders: dict[Entry, list[int]] = {}
@@ -104,24 +112,28 @@ def _independent(marks: StudentMarks, posed: Posed, key: Key) -> list[Entry]:
 
     A value that is backed up appears at several nodes, and the nodes settle the move.
     """
-    items = {part: item for item in posed.items for part in item.parts}
+    items = posed.item_of
     entries: dict[str, Entry] = {}
     for part in dict.fromkeys([*key.steps, *items]):
-        column, field = f"{posed.id}.{part}", items[part].field
+        column, item = f"{posed.id}.{part}", items[part]
         mark = marks.parts[column]
-        is_implied = (items[part].picks_one and bool(key.backups)) or any(
-            part != first and first in items and part in _ONE_SEARCH[place:]
-            for place, first in enumerate(_ONE_SEARCH)
-        )
-        # One bound recurs in many windows, and the values in a game's boxes settle one another.
-        is_implied |= field.repeats_itself or bool(
-            posed.figure and posed.figure.states and items[part].nodes
-        )
-        if mark.status in ("wrong", "partial", "follow-through") and not is_implied:
-            answer = read_answer(mark.answer, field, posed.figure)
-            if answer is not None and not isinstance(answer, Unreadable):
-                text = field.spelling(answer)
-                if text != "pruned" and text not in key.accepted[part]:
-                    identity = part if items[part].picks_one else text.lstrip("<>=")
-                    entries.setdefault(identity, (column, text))
+        if mark.status not in _MISTAKEN or _is_implied(part, item, posed, key):
+            continue
+        answer = read_answer(mark.answer, item.field, posed.figure)
+        if answer is None or isinstance(answer, Unreadable):
+            continue
+        text = item.field.spelling(answer)
+        if text != NEVER_REACHED and text not in key.accepted[part]:
+            identity = part if item.picks_one else text.lstrip("<>=")
+            entries.setdefault(identity, (column, text))
     return list(entries.values())
+
+
+def _is_implied(part: str, item: Item, posed: Posed, key: Key) -> bool:
+    """Whether the answers to other parts all but settle this one."""
+    if part in _ONE_SEARCH:
+        return part != next(name for name in _ONE_SEARCH if name in key.accepted)
+    is_settled_by_nodes = item.picks_one and bool(key.backups)
+    # The values in a game's boxes settle one another.
+    is_game_position = bool(item.nodes and posed.figure and posed.figure.states)
+    return is_settled_by_nodes or is_game_position or item.field.repeats_itself

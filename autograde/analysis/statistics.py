@@ -1,5 +1,6 @@
 """Classical test statistics. One that the class is too small for is None."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import fsum
@@ -9,12 +10,19 @@ from statistics import correlation, fmean
 LEAST_FOR_DISCRIMINATION = 20
 LEAST_FOR_RELIABILITY = 30
 _BINS = 10
+_ROUND_WIDTHS = (0.5, 1, 2, 5, 10, 20, 50)
+# Below these, a variance or a shortfall is only the noise of floating point.
+_NO_VARIANCE = 1e-12
+_NO_SHORTFALL = 1e-9
 
 
 @dataclass(frozen=True)
 class PartStatistics:
-    """`facility` is the mean share of the points, and `discrimination` the correlation of the
-    part's score with the score on everything else."""
+    """How a class did on one item.
+
+    `facility` is the mean share of the points. `discrimination` is the correlation of the item's
+    score with the score on everything else.
+    """
 
     name: str
     points: float
@@ -30,33 +38,33 @@ def _variance(values: Sequence[float]) -> float:
 def part_statistics(
     name: str, points: float, scores: Sequence[float], totals: Sequence[float]
 ) -> PartStatistics:
+    """Work out an item's statistics from each student's score on it, and in all."""
     discrimination = None
     if len(scores) >= LEAST_FOR_DISCRIMINATION:
         rest = [total - score for total, score in zip(totals, scores, strict=True)]
         # Rounding noise in a constant column must not pass for a correlation.
-        if min(_variance(scores), _variance(rest)) > 1e-12:
+        if min(_variance(scores), _variance(rest)) > _NO_VARIANCE:
             discrimination = correlation(scores, rest)
     return PartStatistics(name, points, fmean(scores) / points, discrimination)
 
 
 def cronbach_alpha(columns: Sequence[Sequence[float]]) -> float | None:
-    """Each column holds every student's score on one part."""
+    """Return the exam's reliability.
+
+    Each column holds every student's score on one part.
+    """
     if len(columns) < 2 or len(columns[0]) < LEAST_FOR_RELIABILITY:
         return None
     spread = _variance([fsum(row) for row in zip(*columns, strict=True)])
-    if spread < 1e-12:
+    if spread < _NO_VARIANCE:
         return None
     return len(columns) / (len(columns) - 1) * (1 - fsum(map(_variance, columns)) / spread)
 
 
 def histogram(scores: Sequence[float], most: float) -> list[tuple[float, float, int]]:
     """The lower edge, upper edge and count of each bin. The last bin includes its upper edge."""
-    step = next((s for s in (0.5, 1, 2, 5, 10, 20, 50) if most <= 1.5 * _BINS * s), most / _BINS)
-    first = min(0, int(min(scores) // step))
-    last = max(0, -int(-most // step) - 1)
-    counts = [0] * (last - first + 1)
-    for score in scores:
-        counts[min(int((score + 1e-9) // step), last) - first] += 1
-    return [
-        ((first + n) * step, min(most, (first + n + 1) * step), c) for n, c in enumerate(counts)
-    ]
+    fitting = (width for width in _ROUND_WIDTHS if most <= 1.5 * _BINS * width)
+    width = next(fitting, most / _BINS)
+    first, last = min(0, int(min(scores) // width)), max(0, int(-(-most // width)) - 1)
+    counts = Counter(min(int((score + _NO_SHORTFALL) // width), last) for score in scores)
+    return [(n * width, min(most, (n + 1) * width), counts[n]) for n in range(first, last + 1)]

@@ -18,10 +18,12 @@ Status: TypeAlias = Literal[
 
 @dataclass(slots=True)
 class PartMark:
-    """`cause` says why an answer is unreadable, and `remark` why one that was tried fails.
+    """The mark for one part, with what is known of the answer.
 
-    `first_error` is set on one part of a question that no named mistake explains: it is the node
-    or leaf at which the work first leaves the correct search.
+    `cause` says why an answer is unreadable, and `remark` why one that was tried fails.
+
+    `first_error` is set on one part of a question that no named mistake explains: it is the node or
+    leaf at which the work first leaves the correct search.
     """
 
     answer: str
@@ -50,12 +52,15 @@ def mark_text(number: Number) -> str:
 
 
 def json_number(number: Number) -> int | float:
+    """Return a mark as a JSON number."""
     return number.numerator if number.denominator == 1 else float(number)
 
 
 @dataclass(slots=True)
 class StudentMarks:
-    """`parts` is keyed by column, and `papers` gives each question's paper, in order.
+    """One student's marks for the whole exam.
+
+    `parts` is keyed by column, and `papers` gives each question's paper, in order.
 
     `other_codes` has the code of each question's paper where that is not `paper`.
     """

@@ -2,11 +2,10 @@
 
 from abc import ABCMeta, abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass
 from random import Random
 from typing import ClassVar, Literal, NamedTuple, TypeAlias
 
-from msgspec import StructMeta
+from msgspec import Struct, StructMeta
 
 from autograde.fields.answers import Answer
 from autograde.fields.closeness import Precision
@@ -20,8 +19,7 @@ from autograde.tree.numbers import Number
 TreeRole: TypeAlias = Literal["edges", "leaves", "values", "root", "move", ""]
 
 
-@dataclass(frozen=True)
-class Pick:
+class Pick(Struct, frozen=True):
     """A control that offers `count` members, of which one or `many` are chosen.
 
     `noun` is what the members are called. `options` holds their texts, if they are lettered.

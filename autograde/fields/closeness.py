@@ -18,10 +18,12 @@ class Precision(NamedTuple):
 
 
 def numbers_in(value: Value) -> Vector:
+    """Return a vector's payoffs, or a number as a vector of one."""
     return value if isinstance(value, tuple) else (value,)
 
 
 def distance(one: Number, other: Number) -> Number:
+    """Return how far apart two numbers are."""
     return max(one - other, other - one)
 
 

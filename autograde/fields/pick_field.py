@@ -127,7 +127,7 @@ def _share_of_ticks(given: frozenset[int], key: frozenset[int], count: int) -> N
 
 
 def read_options(text: str, options: tuple[str, ...]) -> frozenset[int]:
-    """Options, from 1, by their letters or by the text of one."""
+    """Read options, from 1, that are given by their letters or by the text of one."""
     texts, letters = [tidied(option) for option in options], OPTION_LETTERS[: len(options)].lower()
     for spellings in (texts, [option.removeprefix("move ") for option in texts]):
         if text in spellings:

@@ -21,10 +21,12 @@ from autograde.tree.numbers import Number, Value, exact, weighted_mean
 def follows(
     part: str, item: Item, key: Key, answers: Mapping[str, Answer], right: Mapping[str, bool]
 ) -> bool:
-    """`answers` holds the readable answers, and `right` says which of them are right.
+    """Whether a wrong answer is what the student's own values below it give.
 
-    A source that was left blank counts as right. A choice among children that all hold the
-    same wrong value shows no working, and does not follow.
+    `answers` holds the readable answers, and `right` says which of them are right.
+
+    A source that was left blank counts as right. A choice among children that all hold the same
+    wrong value shows no working, and does not follow.
     """
     if (backup := key.backups.get(part)) is None:
         return False
@@ -120,7 +122,10 @@ def _value(source: str, key: Key, answers: Mapping[str, Answer]) -> Value | None
 
 
 def _merit(value: Any, player: str) -> Any:
-    return value if player == MAX else -value if player == MIN else value[LETTERS.index(player)]
+    """How good a value is for the player, where higher is better."""
+    if player in (MAX, MIN):
+        return value if player == MAX else -value
+    return value[LETTERS.index(player)]
 
 
 def is_one_value_throughout(

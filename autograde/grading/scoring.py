@@ -21,7 +21,7 @@ from autograde.grading.follow_through import carries_rounding, follows, is_one_v
 from autograde.grading.second_readings import second_reading
 from autograde.grading.version_1_answers import ROUNDED, fair_answers
 from autograde.question.model import Item, Key, Posed
-from autograde.tree.figure import Figure
+from autograde.tree.figure import Figure, required
 from autograde.tree.numbers import Number, exact, simplest
 
 GATE_PENALTY = Fraction(1, 3)
@@ -32,7 +32,7 @@ _log = logging.getLogger(__name__)
 
 
 @lru_cache(maxsize=256)
-def _each(points: str, parts: int) -> Number:
+def _points_each(points: str, parts: int) -> Number:
     return simplest(Fraction(exact(points), parts))
 
 
@@ -77,13 +77,44 @@ def _failing_parts(posed: Posed, key: Key, typed: Mapping[str, str]) -> list[str
 
 
 def _mark_parts(posed: Posed, key: Key, typed: Mapping[str, str]) -> dict[str, PartMark]:
+    """Mark each answer by itself, then apply the rules that look at several."""
+    items = posed.item_of
+    marks, answers = _mark_each(posed, key, typed)
+    right = {part: marks[part].status == "right" for part in answers}
+
+    # From the leaves up, since a value that is carried can be carried again.
+    for part in reversed(key.backups):
+        if right.get(part) is False and carries_rounding(part, items[part], key, answers, right):
+            right[part] = True
+            marks[part] = _mark(typed[part], 1, marks[part].max, items[part])
+
+    wrong = {part: answer for part, answer in answers.items() if not right[part]}
+    if wrong:
+        if posed.figure and not is_one_value_throughout(posed.figure, key, answers, right):
+            for part in wrong:
+                item, mark = items[part], marks[part]
+                share = exact(item.follow_through)
+                if share and item.rule == "partial" and follows(part, item, key, answers, right):
+                    mark.status, mark.score = "follow-through", mark.max * share
+        _diagnose(posed.figure, key, items, answers, right, marks)
+    for item in posed.items:
+        if item.rule != "partial" and not all(right.get(part) for part in item.parts):
+            for part in item.parts:
+                marks[part].score = min(0, marks[part].score)
+    if wrong:
+        _flag_for_review(posed, key, typed, wrong, marks)
+    return marks
+
+
+def _mark_each(
+    posed: Posed, key: Key, typed: Mapping[str, str]
+) -> tuple[dict[str, PartMark], dict[str, Answer]]:
+    """Return every part's mark by its own answer alone, and the answers that could be read."""
     figure = posed.figure
-    items = {part: item for item in posed.items for part in item.parts}
     marks: dict[str, PartMark] = {}
     answers: dict[str, Answer] = {}
-    right: dict[str, bool] = {}
     for item in posed.items:
-        points = _each(item.points, len(item.parts))
+        points = _points_each(item.points, len(item.parts))
         for part in item.parts:
             text = typed.get(part, "")
             answer = read_answer(text, item.field, figure) if text else None
@@ -94,39 +125,31 @@ def _mark_parts(posed: Posed, key: Key, typed: Mapping[str, str]) -> dict[str, P
             else:
                 is_key = text in key.accepted[part]
                 share, remark = (1, "") if is_key else judge(answer, part, item, key, figure)
-                answers[part], right[part] = answer, share == 1
+                answers[part] = answer
                 marks[part] = _mark(text, share, points, item)
                 marks[part].remark = remark
+    return marks, answers
 
-    # From the leaves up, since a value that is carried can be carried again.
-    for part in reversed(key.backups):
-        if right.get(part) is False and carries_rounding(part, items[part], key, answers, right):
-            right[part] = True
-            marks[part] = _mark(typed[part], 1, marks[part].max, items[part])
 
-    if wrong := [part for part, is_right in right.items() if not is_right]:
-        if not is_one_value_throughout(figure, key, answers, right):
-            for part in wrong:
-                item, mark = items[part], marks[part]
-                share = exact(item.follow_through)
-                if share and item.rule == "partial" and follows(part, item, key, answers, right):
-                    mark.status, mark.score = "follow-through", mark.max * share
-        _diagnose(figure, key, items, answers, right, marks)
-    for item in posed.items:
-        if item.rule != "partial" and not all(right.get(part) for part in item.parts):
-            for part in item.parts:
-                marks[part].score = min(0, marks[part].score)
-    if key.scoring_version == 1 and wrong:
-        short = {part: answers[part] for part in wrong if marks[part].score < marks[part].max}
+def _flag_for_review(
+    posed: Posed,
+    key: Key,
+    typed: Mapping[str, str],
+    wrong: Mapping[str, Answer],
+    marks: Mapping[str, PartMark],
+) -> None:
+    """Give a cause to each wrong answer that a person should look at. No score changes."""
+    if key.scoring_version == 1:
+        short = {part: wrong[part] for part in wrong if marks[part].score < marks[part].max}
         causes = _rounded_answers(posed, key, typed, short, marks) | fair_answers(posed, key, short)
         for part, cause in causes.items():
             marks[part].cause = cause
+    items = posed.item_of
     for part in wrong:
         if cause := second_reading(typed[part], items[part], posed):
             marks[part].cause = cause
             if cause == day_numbers.CAUSE and marks[part].status == "wrong":
                 marks[part].status = "unreadable"
-    return marks
 
 
 def _rounded_answers(
@@ -140,7 +163,7 @@ def _rounded_answers(
 
     A sheet of scoring version 1 gave no precision, so even one decimal place was fair.
     """
-    figure = posed.figure
+    figure = required(posed.figure)
     printed = "".join([*figure.leaves, *figure.estimates])
     is_whole = not (figure.odds or "." in printed or "/" in printed)
     if is_whole or not any(isinstance(answer, Amount) for answer in wrong.values()):
@@ -157,7 +180,7 @@ def _rounded_answers(
 
 
 def _diagnose(
-    figure: Figure,
+    figure: Figure | None,
     key: Key,
     items: Mapping[str, Item],
     answers: Mapping[str, Answer],
@@ -170,13 +193,13 @@ def _diagnose(
     found = [
         (prediction, parts)
         for prediction, parts in fitting(key, items, answers, right)
-        if parts[1:] or marks[parts[0]].status != "follow-through"
+        if len(parts) > 1 or marks[parts[0]].status != "follow-through"
     ]
     for prediction, parts in found:
         for part in parts:
             marks[part].mistakes = tuple(dict.fromkeys((*marks[part].mistakes, prediction.mistake)))
     settled = right | {part: True for _, parts in found for part in parts}
-    if any(part in key.steps and not is_settled for part, is_settled in settled.items()):
+    if figure and any(part in key.steps and not settled[part] for part in settled):
         part, place = first_error(figure.shape, key, items, answers, settled)
         marks[part].first_error = place
 

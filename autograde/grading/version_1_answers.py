@@ -1,7 +1,7 @@
 """Answers that scoring version 1 marks wrong, though its sheet allowed them.
 
 A stored exam keeps its marks, so these only go to review. What the sheet allowed is read from its
-own sentences, which no later release changes. Like `checks`, this shares nothing with the solvers.
+own sentences, which no later release changes. Like `working_answers`, this uses no solver.
 """
 
 import re
@@ -14,7 +14,7 @@ from autograde.fields.answers import Answer, stored_amount
 from autograde.grading.credit import credit
 from autograde.grading.working_answers import unread_leaves
 from autograde.question.model import Key, Posed
-from autograde.tree.figure import Figure
+from autograde.tree.figure import Figure, required
 from autograde.tree.model import CHANCE, LETTERS, MAX, MIN, Tree, reordered, shape_of
 from autograde.tree.numbers import Number, exact, plain, weighted_mean
 
@@ -35,11 +35,11 @@ _Fair = tuple[str, tuple[str, ...], str]
 
 def fair_answers(posed: Posed, key: Key, wrong: Mapping[str, Answer]) -> dict[str, str]:
     """For each of the `wrong` answers that was fair, the cause of its review."""
-    items = {part: item for item in posed.items for part in item.parts}
+    items, figure = posed.item_of, required(posed.figure)
     conventions = posed.texts[-1]
     readings = [
-        *_bounded_readings(posed.figure, key, conventions),
-        *_fail_hard_readings(posed.figure, key, conventions),
+        *_bounded_readings(figure, key, conventions),
+        *_fail_hard_readings(figure, key, conventions),
         *_predicted_readings(posed, key),
     ]
     causes = {}
@@ -47,7 +47,7 @@ def fair_answers(posed: Posed, key: Key, wrong: Mapping[str, Answer]) -> dict[st
         is_typed = part in wrong and not items[part].options
         if is_typed and credit(wrong[part], texts, items[part]) == 1:
             causes[part] = cause
-    if isinstance(order := wrong.get("reorder"), str) and _is_best_first(order, posed.figure, key):
+    if isinstance(order := wrong.get("reorder"), str) and _is_best_first(order, figure, key):
         causes["reorder"] = _BEST_FIRST
     return causes
 

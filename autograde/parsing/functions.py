@@ -43,7 +43,9 @@ class Unknown(Protocol):
 
 
 class FunctionCase(NamedTuple):
-    """`where` is None for the values that no other piece covers.
+    """One case of a function: a formula, and the values of the unknown for which it holds.
+
+    `where` is None for the values that no other piece covers.
 
     A piece that comes after "else" holds only where no earlier one does.
     """
@@ -54,8 +56,9 @@ class FunctionCase(NamedTuple):
 
 
 class _Clamp(NamedTuple):
-    """What any formula of min, max, numbers and the unknown comes to: the unknown, kept within
-    two limits. A constant has equal limits, and a missing limit is an infinity.
+    """The unknown kept within two limits, which is what any formula of min and max comes to.
+
+    A constant has equal limits, and a missing limit is an infinity.
     """
 
     low: Number | float
@@ -80,8 +83,11 @@ def _split(text: str, separator: str) -> list[str]:
     """The text in parts, at each separator that is outside all brackets."""
     masked, depth, cuts = _ASIDE.sub(lambda found: "_" * len(found[0]), text), 0, [-1]
     for place, character in enumerate(masked):
-        depth += (character in "({") - (character in ")}")
-        if character == separator and not depth:
+        if character in "({":
+            depth += 1
+        elif character in ")}":
+            depth -= 1
+        elif character == separator and not depth:
             cuts.append(place)
     parts = (text[start + 1 : end].strip() for start, end in pairwise([*cuts, len(text)]))
     return [part for part in parts if part]
@@ -193,8 +199,10 @@ def _covered(piece: FunctionCase, points: list[Number]) -> list[int]:
 def _values(function: _Function, points: list[Number]) -> list[list[Number | float]]:
     """The different values that the pieces give at each point: none in a gap, two in a clash."""
     values: list[list[Number | float]] = [[] for _ in points]
-    cases = zip(function.pieces, function.clamps, strict=True)
-    for piece, clamp in sorted(cases, key=lambda case: case[0].where is None):
+    pieces = function.pieces
+    default_last = sorted(range(len(pieces)), key=lambda index: pieces[index].where is None)
+    for index in default_last:
+        piece, clamp = pieces[index], function.clamps[index]
         is_default = piece.where is None
         first_free, last_free = bisect_left(points, clamp.low), bisect_right(points, clamp.high) - 1
         for position in range(len(points)) if is_default else _covered(piece, points):
@@ -211,7 +219,10 @@ def _values(function: _Function, points: list[Number]) -> list[list[Number | flo
 
 @lru_cache(maxsize=8192)
 def likeness(given: str, right: str, field: Unknown) -> Number:
-    """1 for the same function, a half if it only leaves out the ends of its cases, and else 0."""
+    """Return the share of the points that a function earns against the key.
+
+    It is 1 for the same function, a half if it only leaves out the ends of its cases, and else 0.
+    """
     theirs, ours = _function(given, field), _function(right, field)
     points = _points(theirs.corners | ours.corners, field)
     share: Number = 1

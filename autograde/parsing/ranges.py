@@ -1,7 +1,7 @@
 """Reading a set of values of an unknown: `x <= 2`, `2 ≥ x`, `(-inf, 2]`, `]-∞;2]`."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import cache, lru_cache, reduce
 from itertools import chain
@@ -131,7 +131,8 @@ def _evaluate(node: Any, number: _NumberReader) -> list[Interval]:
         return common
     # A comma may mean "or" or "and". It is clear only if one of them would say nothing.
     either = union(chain(*sets))
-    if (not common) == (either == [EVERY_NUMBER]):
+    and_says_nothing, or_says_nothing = not common, either == [EVERY_NUMBER]
+    if and_says_nothing == or_says_nothing:
         raise CannotRead("has a comma that could mean “and” or “or”: write the word")
     return common or either
 
@@ -183,23 +184,34 @@ def _between(low: _End, high: _End, low_closed: bool, high_closed: bool) -> list
 
 
 def likeness(given: str, right: str, letter: str, integer: bool) -> Number:
-    """From 0 to 1. Two ranges of the same form share the marks among their ends.
+    """Return the share of the points, from 0 to 1, that a range earns against the key.
 
+    Two ranges of the same form share the points among their ends.
     An end earns half if it is at the right number but is wrongly open or closed. For integers
     that is an end which is out by one.
     """
     theirs, ours = _written_range(given, letter, integer), _written_range(right, letter, integer)
-    if theirs == ours or len(theirs) != len(ours):
-        return int(theirs == ours)
+    if theirs == ours:
+        return 1
+    if len(theirs) != len(ours):
+        return 0
     shares: list[Number] = []
-    for one, other in zip(theirs, ours, strict=True):
-        for side in (0, 1):
-            end, wanted = one[side], other[side]
-            if end is None or wanted is None:
-                if end != wanted:
-                    return 0
-            elif end == wanted and one[side + 2] == other[side + 2]:
-                shares.append(1)
-            else:
-                shares.append(Fraction(int(abs(end - wanted) == int(integer)), 2))
+    for (end, is_closed), (wanted, should_be_closed) in zip(
+        _ends(theirs), _ends(ours), strict=True
+    ):
+        if end is None or wanted is None:
+            if end != wanted:
+                return 0
+        elif end == wanted and is_closed == should_be_closed:
+            shares.append(1)
+        else:
+            is_nearly_right = abs(end - wanted) == 1 if integer else end == wanted
+            shares.append(Fraction(1, 2) if is_nearly_right else 0)
     return simplest(Fraction(sum(shares), len(shares)))
+
+
+def _ends(intervals: Iterable[Interval]) -> Iterator[tuple[Number | None, bool]]:
+    """Each end in turn, and whether it is included. An infinite one is None."""
+    for interval in intervals:
+        yield interval.low, interval.low_closed
+        yield interval.high, interval.high_closed

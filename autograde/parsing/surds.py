@@ -32,6 +32,7 @@ Exact: TypeAlias = Number | Surd
 
 
 def terms_of(value: Exact) -> tuple[Term, ...]:
+    """Return a value's terms. A rational number has one, under the root of 1."""
     return value.terms if isinstance(value, Surd) else ((1, value),)
 
 
@@ -45,22 +46,26 @@ def _collected(terms: Iterable[Term]) -> Exact:
 
 
 def add(one: Exact, other: Exact) -> Exact:
+    """Return the exact sum."""
     if isinstance(one, Surd) or isinstance(other, Surd):
         return _collected([*terms_of(one), *terms_of(other)])
     return simplest(one + other)
 
 
 def negate(value: Exact) -> Exact:
+    """Return the value with its sign changed."""
     if isinstance(value, Surd):
         return Surd(tuple((root, -factor) for root, factor in value.terms))
     return -value
 
 
 def subtract(one: Exact, other: Exact) -> Exact:
+    """Return the exact difference."""
     return add(one, negate(other))
 
 
 def multiply(one: Exact, other: Exact) -> Exact:
+    """Return the exact product."""
     if not (isinstance(one, Surd) or isinstance(other, Surd)):
         return simplest(one * other)
     products = []
@@ -116,5 +121,5 @@ def floor(value: Exact) -> int:
 
 
 def is_less(one: Exact, other: Exact) -> bool:
-    """Raises `TooClose`."""
+    """Whether `one` is below `other`. Raises `TooClose`."""
     return floor(subtract(one, other)) < 0

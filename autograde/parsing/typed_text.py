@@ -11,7 +11,10 @@ INFINITY = r"(?:∞|infinity|infty|inf|oo)"
 
 
 class CannotRead(Exception):
-    """Its message finishes a sentence that starts with the answer."""
+    """Typed text is no answer, or could be two.
+
+    Its message finishes a sentence that starts with the answer.
+    """
 
 
 _LOOK_ALIKES = str.maketrans(
@@ -88,6 +91,7 @@ def says_unreached(tidy: str) -> bool:
 
 
 def typed_number(text: str) -> Number:
+    """Read a tidied number: `-3`, `2,5`, `2 1/2`, `minus two` or `1e3`. Raises `CannotRead`."""
     text = re.sub(r"^(minus|negative) ?|^([\d.,]+)-$", r"-\2", text)
     text = re.sub(r" ?/ ?", "/", re.sub(r"^([+-]) ", r"\1", text))
     text = text.removesuffix(" leaves").removesuffix(" leaf")

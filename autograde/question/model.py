@@ -212,11 +212,13 @@ class Check(Record, frozen=True):
 
 
 class Key(Record, frozen=True):
-    """For each part, the accepted answers, of which the first is printed.
+    """What a question is marked against.
 
-    `steps` lists the parts that the explanation's trace settles, in the order in which a search
-    in `order` does so. `dropped` gives, for the value of a leaf that does not reach the root, the
-    node that turns it down. `details` is what the kind chose beside the tree, for reworking.
+    `accepted` has each part's right answers, of which the first is printed.
+
+    `steps` lists the parts that the explanation's trace settles, in the order in which a search in
+    `order` does so. `dropped` gives, for the value of a leaf that does not reach the root, the node
+    that turns it down. `details` is what the kind chose beside the tree, for reworking.
     `scoring_version` is that of the exam, whose rules the wording and the answers follow.
     """
 
@@ -240,7 +242,10 @@ class View(Record, frozen=True):
 
 
 class Explanation(Record, frozen=True):
-    """`marks` go on the question's figure. `work` is set if not just the leaves read."""
+    """The worked solution of a question.
+
+    `marks` is drawn over the question's figure. `work` is set if not just the leaves read.
+    """
 
     marks: Overlay
     notes: tuple[str, ...]

@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from autograde.errors import TableError, quote, suggest
 from autograde.remedies import Message, Remedy
-from autograde.tables import identity_columns as people
-from autograde.tables import vocabulary
+from autograde.tables import identity_columns, vocabulary
 from autograde.tables.model import MAX_COLUMNS, Row, Table, header_key
 from autograde.tables.quiz_reports import Attempt, Finder, advice_for, is_attempt, read_report
 from autograde.tables.table_files import column_named, read_table, unguarded
@@ -17,16 +16,20 @@ from autograde.tables.time_columns import TimeColumns, holds_times
 from autograde.tables.vocabulary import column_headed, is_among
 from autograde.words import listed
 
-_WHOSE = (*people.ID_HEADERS, *vocabulary.PAPERS)
+_WHOSE = (*identity_columns.ID_HEADERS, *vocabulary.PAPERS)
 _KNOWN = (*_WHOSE, *vocabulary.PARTS, *vocabulary.ANSWERS)
 _ROLES = ("student", "paper", "timestamp", "question", "part", "answer")
+_MOST_SUGGESTED = 60
 _FORM_EXTRAS = {"score", "feedback", "points"}
 _NO_ANSWERS = {"section", "group", "groups", "room", "seat", "marker", "total", "attempt", "phone"}
 _LIKE_AN_ANSWER = re.compile(r"(?=.{1,60}$)([^@]*\d[^@]*|none|x|left|middle|right|[a-h])", re.I)
 
 
 class AnswerRow(NamedTuple):
-    """`ids` holds the text of each id column, and `cells` the text under each exam column."""
+    """One student's answers, as one row of a table gives them.
+
+    `ids` holds the text of each id column, and `cells` the text under each exam column.
+    """
 
     line: int
     ids: tuple[str, ...]
@@ -39,7 +42,9 @@ class AnswerRow(NamedTuple):
 
 @dataclass(frozen=True)
 class AnswerTable:
-    """`doubts` are sheets and columns that look like answers but were not read.
+    """What was read from one file of answers.
+
+    `doubts` are sheets and columns that look like answers but were not read.
 
     A learning system's report of exported questions gives `attempts` in place of `rows`.
     """
@@ -57,13 +62,38 @@ class _Names:
         self.columns = columns
         spellings: dict[str, set[str]] = {}
         for column in columns:
-            for spelling in (column, column.partition(".")[2]):
+            _, _, part = column.partition(".")
+            for spelling in (column, part):
                 spellings.setdefault(header_key(spelling).replace(" ", ""), set()).add(column)
         self._loose = {key: found.pop() for key, found in spellings.items() if len(found) == 1}
         self._exact = {column.lower(): column for column in columns}
 
     def get(self, title: str) -> str | None:
         return self._exact.get(title.lower()) or self._loose.get(header_key(title).replace(" ", ""))
+
+
+class _Layout(NamedTuple):
+    """What a table's columns hold, by position: its `roles`, the exam's `parts`, and `ids`."""
+
+    roles: dict[str, int]
+    parts: dict[int, str]
+    ids: list[int]
+
+    @property
+    def is_long(self) -> bool:
+        """Whether the table has a row for each answer, and not one for each student."""
+        return "answer" in self.roles and ("part" in self.roles or "question" in self.roles)
+
+    @property
+    def used(self) -> set[int]:
+        return {*self.roles.values(), *self.parts, *self.ids}
+
+    def text(self, row: Row, role: str) -> str:
+        return (row.cells[self.roles[role]] or "") if role in self.roles else ""
+
+    def title(self, row: Row) -> str:
+        """The part that a row of a long table is about, as the row spells it."""
+        return ".".join(filter(None, (self.text(row, "question"), self.text(row, "part"))))
 
 
 def read_answers(
@@ -75,7 +105,10 @@ def read_answers(
     encoding: str | None = None,
     find_code: Finder | None = None,
 ) -> AnswerTable:
-    """`mapping` takes a header of the file to one of `columns`, or to a role such as `paper`."""
+    """Read a file of answers to an exam that has these `columns`.
+
+    `mapping` takes a header of the file to one of `columns`, or to a role such as `paper`.
+    """
     names, mapping = _Names(columns), dict(mapping or {})
     if id_column:
         mapping[id_column] = "student"
@@ -98,19 +131,27 @@ def read_answers(
         return AnswerTable([], table.notices, table.doubts, attempts)
     _refuse_marks(table, names)
     roles, parts = _columns(table, names, mapping)
-    ids = [roles["student"]] if "student" in roles else people.id_columns_of(table)
-    ids = [column for column in ids if column not in parts]
-    if not ids and "paper" not in roles:
+    ids = [roles["student"]] if "student" in roles else identity_columns.id_columns_of(table)
+    layout = _Layout(roles, parts, [column for column in ids if column not in parts])
+    _refuse_incomplete(table, layout, columns)
+    rows = [row for row in _rows(table, layout, names) if any(row.cells.values())]
+    lacks_a_part = not layout.is_long and len(parts) < len(columns)
+    doubts = _doubts(table, names, layout.used, lacks_a_part=lacks_a_part)
+    return AnswerTable(rows, table.notices, table.doubts + doubts)
+
+
+def _refuse_incomplete(table: Table, layout: _Layout, columns: Sequence[str]) -> None:
+    """Refuse a table that does not say whose its rows are, or that holds no answers."""
+    if not layout.ids and "paper" not in layout.roles:
         raise TableError(
             Message(
                 f"{table.name} has no student or paper column; its header has {_titles(table)}. "
-                f"Add one, or name it with ",
+                "Add one, or name it with ",
                 Remedy.ID_COLUMN,
                 ".",
             )
         )
-    is_long = "answer" in roles and ("part" in roles or "question" in roles)
-    if not (parts or is_long):
+    if not (layout.parts or layout.is_long):
         advice = advice_for(table)
         head = f"{advice} Otherwise head" if advice else "Head"
         raise TableError(
@@ -121,54 +162,51 @@ def read_answers(
                 f" 'Root value?={columns[0]}'.",
             )
         )
-    used = {*roles.values(), *parts, *ids}
-    name_columns = people.NameColumns(table, used)
-    times = TimeColumns(table, used, roles.get("timestamp"))
 
-    def text(row: Row, role: str) -> str:
-        return (row.cells[roles[role]] or "") if role in roles else ""
 
+def _rows(table: Table, layout: _Layout, names: _Names) -> list[AnswerRow]:
+    """Read the table's rows. In a long table, a student's rows of one time are joined."""
+    name_columns = identity_columns.NameColumns(table, layout.used)
+    times = TimeColumns(table, layout.used, layout.roles.get("timestamp"))
     rows: list[AnswerRow] = []
-    open_rows: dict[object, AnswerRow] = {}
+    being_joined: dict[object, AnswerRow] = {}
     for row in table.rows:
-        who = tuple(people.clean_id(unguarded(row.cells[n]), table.header) for n in ids)
+        ids = [identity_columns.clean_id(unguarded(row.cells[n]), table.header) for n in layout.ids]
         entry = AnswerRow(
-            row.line,
-            who,
-            text(row, "paper"),
-            times.stamp(row),
-            {},
-            row.fault,
-            name_columns.name(row),
+            line=row.line,
+            ids=tuple(ids),
+            paper=layout.text(row, "paper"),
+            submitted=times.stamp(row),
+            cells={},
+            fault=row.fault,
+            name=name_columns.name(row),
         )
         if row.fault:
             entry.cells["row"] = ",".join(cell or "" for cell in row.cells)
-        elif not is_long:
-            entry.cells.update(
-                {c: cell for n, c in parts.items() if (cell := row.cells[n]) is not None}
-            )
+        elif not layout.is_long:
+            for position, part in layout.parts.items():
+                if (cell := row.cells[position]) is not None:
+                    entry.cells[part] = cell
+        elif column := names.get(layout.title(row)) or names.get(layout.text(row, "part")):
+            sitting = (entry.ids, entry.paper, entry.submitted)
+            earlier = being_joined.get(sitting)
+            if earlier and column not in earlier.cells:
+                earlier.cells[column] = layout.text(row, "answer")
+                continue
+            entry.cells[column] = layout.text(row, "answer")
+            being_joined[sitting] = entry
         else:
-            title = ".".join(filter(None, (text(row, "question"), text(row, "part"))))
-            column = names.get(title) or names.get(text(row, "part"))
-            if column is None:
-                fault = f"the exam has no part {quote(title)}. {suggest(title, columns[:60])[:-1]}"
-                entry = entry._replace(cells={title: text(row, "answer")}, fault=fault)
-            else:
-                same = open_rows.get(entry[1:4])
-                entry = same if same and column not in same.cells else entry
-                entry.cells[column] = text(row, "answer")
-                open_rows[entry[1:4]] = entry
-                if entry is same:
-                    continue
+            title = layout.title(row)
+            advice = suggest(title, names.columns[:_MOST_SUGGESTED])
+            # A fault has no final stop, since it is set into a sentence.
+            fault = f"the exam has no part {quote(title)}. {advice[:-1]}"
+            entry = entry._replace(cells={title: layout.text(row, "answer")}, fault=fault)
         rows.append(entry)
-    rows = [row for row in rows if any(row.cells.values())]
-    lacks_a_part = not is_long and len(parts) < len(columns)
-    doubts = _doubts(table, names, used, lacks_a_part=lacks_a_part)
-    return AnswerTable(rows, table.notices, table.doubts + doubts)
+    return rows
 
 
 def _refuse_marks(table: Table, names: _Names) -> None:
-    """Our grades.csv has the columns of an answer table, after `score` and `max`."""
+    """Refuse a copy of grades.csv, which has the columns of answers after `score` and `max`."""
     keys = [header_key(title) for title in table.header]
     first_part = next((n for n, title in enumerate(table.header) if names.get(title)), len(keys))
     totals = set(keys if "mistakes" in keys else keys[:first_part])
@@ -197,7 +235,7 @@ def _columns(
         elif column := names.get(target):
             parts[position] = column
         else:
-            known = [*names.columns[:60], *_ROLES]
+            known = [*names.columns[:_MOST_SUGGESTED], *_ROLES]
             raise TableError(f"cannot map to {quote(target)}. {suggest(target, known)}")
     taken = {*roles.values(), *parts}
     free = ["" if n in taken else title for n, title in enumerate(table.header)]
@@ -242,7 +280,7 @@ def _doubts(table: Table, names: _Names, used: set[int], *, lacks_a_part: bool) 
             doubts.append(
                 Message(
                     f"{column} matches no part of the exam, so it is not marked. "
-                    f"{suggest(title, names.columns[:60])} Rename it, or ",
+                    f"{suggest(title, names.columns[:_MOST_SUGGESTED])} Rename it, or ",
                     Remedy.USE_MAP,
                 )
             )

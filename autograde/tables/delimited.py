@@ -2,9 +2,9 @@
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
+from statistics import mode
 
 from autograde.tables import model
 from autograde.tables.model import HeaderScore, Row, Table, checked_row, find_header, over_limit
@@ -16,6 +16,7 @@ _HEADER_LINES = 50_000
 
 
 def read_delimited(text: str, name: str, score: HeaderScore) -> Table:
+    """Read text whose cells are parted by commas, semicolons, tabs or bars."""
     if max(text.count("\n"), text.count("\r")) > model.MAX_ROWS:
         raise over_limit(name, model.MAX_ROWS, "rows")
     if max(map(text.count, _SEPARATORS)) > model.MAX_CELLS:
@@ -34,8 +35,7 @@ def read_delimited(text: str, name: str, score: HeaderScore) -> Table:
     header, body = _texts(records[index]), records[index + 1 :]
     # Empty cells past the header are harmless only if most rows have them. On one row alone they
     # may be what an unquoted separator pushed there.
-    lengths = Counter(len(row.cells) for row in body).most_common(1)
-    usual = max(len(header), lengths[0][0] if lengths else 0)
+    usual = max(len(header), mode([len(row.cells) for row in body] or [0]))
     rows = []
     for line, cells, fault in body:
         if len(cells) > usual or any(cells[len(header) :]):
@@ -63,7 +63,7 @@ def _records(lines: list[str], separator: str) -> Iterator[Row]:
         cells = [cell.strip() for cell in cells]
         if any(cells):
             is_long = used > 1 or len(line) > model.MAX_CELL_LENGTH
-            yield (checked_row if is_long else Row)(index + 1, cells, fault)
+            yield checked_row(index + 1, cells, fault) if is_long else Row(index + 1, cells, fault)
         index += used
 
 

@@ -29,7 +29,9 @@ class Entry(NamedTuple):
 
 
 class System(NamedTuple):
-    """`keys` gives, for each header that it matches by, the roster's headers that can fill it.
+    """A learning system's gradebook: how it knows students, and the rows that it imports.
+
+    `keys` gives, for each header that it matches by, the roster's headers that can fill it.
 
     `existing` finds the title in the header of a column that the system itself wrote.
     """
@@ -41,6 +43,7 @@ class System(NamedTuple):
 
 
 def keys_for(system: System, identifiers: Mapping[str, str]) -> dict[str, str]:
+    """Return a student's roster ids under the headers that a system matches students by."""
     known = dict(identifiers)
 
     def under(titles: Sequence[str]) -> str:
@@ -53,7 +56,8 @@ def keys_for(system: System, identifiers: Mapping[str, str]) -> dict[str, str]:
         own_id = under(vocabulary.PLAIN_ID)
         known = {t: text for t, text in known.items() if not is_among(t, vocabulary.PLAIN_ID)}
     found = {header: under(titles) for header, titles in system.keys.items()}
-    found |= {"ID": own_id} if "ID" in system.keys else {}
+    if "ID" in system.keys:
+        found["ID"] = own_id
     return {header: text for header, text in found.items() if text}
 
 
@@ -103,7 +107,9 @@ SYSTEMS = {
         r"(?:[^:]+: )?(.*) \(Real\)",
         _moodle,
     ),
-    "blackboard": System({"Username": _LOGINS}, r"(.*?) \[Total Pts.*\|\d+", _blackboard, True),
+    "blackboard": System(
+        {"Username": _LOGINS}, r"(.*?) \[Total Pts.*\|\d+", _blackboard, quotes_all=True
+    ),
     "brightspace": System(
         {"OrgDefinedId": _NUMBERS, "Username": _LOGINS}, r"(.*) Points Grade.*", _brightspace
     ),

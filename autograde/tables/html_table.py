@@ -22,7 +22,10 @@ def is_markup(text: str) -> bool:
 
 
 def read_html(text: str, name: str, score: HeaderScore) -> Table:
-    """Each table is a sheet, and a row's line is its number in its table."""
+    """Read the likeliest table of a web page.
+
+    Each table is a sheet, and a row's line is its number in its table.
+    """
     lowered = text.lower()
     Tally(name).add(lowered.count("<tr"), lowered.count("<td") + lowered.count("<th"))
     del lowered

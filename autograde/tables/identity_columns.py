@@ -31,6 +31,7 @@ NAME_HEADERS = (*FULL_NAMES, *FIRST_NAMES, *LAST_NAMES)
 
 
 def is_canvas(keys: Sequence[str]) -> bool:
+    """Whether these headers, as `header_key` gives them, are those of Canvas's gradebook."""
     return "id" in keys and ("sis login id" in keys or {"student", "section"} <= set(keys))
 
 
@@ -60,14 +61,20 @@ def _filled(table: Table, column: int) -> list[str]:
 
 
 def _is_form(table: Table) -> bool:
-    """Microsoft Forms in any language starts with a number, two times and an email address."""
-    if len(table.header) < 5 or not (holds_times(table, 1) and holds_times(table, 2)):
+    """Whether the table is an export of Microsoft Forms.
+
+    Microsoft Forms in any language starts with a number, two times and an email address.
+    """
+    number, started, completed, email, name = range(5)
+    if len(table.header) <= name:
         return False
-    numbers, emails = _filled(table, 0), _filled(table, 3)
+    if not (holds_times(table, started) and holds_times(table, completed)):
+        return False
+    numbers, emails = _filled(table, number), _filled(table, email)
     # Some responses may have been deleted.
     highest = 2 * len(table.rows) + 20
     is_counting = all(re.fullmatch("[0-9]{1,7}", n) and int(n) <= highest for n in numbers)
-    if not (is_counting and is_among(table.header[0], vocabulary.PLAIN_ID)):
+    if not (is_counting and is_among(table.header[number], vocabulary.PLAIN_ID)):
         return False
     return bool(emails) and all(
         "@" in cell or is_among(cell, vocabulary.ANONYMOUS) for cell in emails
@@ -135,6 +142,8 @@ class NameColumns:
         return 2 * len(whole) > len(pairs)
 
     def name(self, row: Row) -> str:
+        """Return the whole name in a row, or an empty text."""
+
         def text(column: int | None) -> str:
             return "" if column is None else unguarded(row.cells[column])
 

@@ -12,6 +12,7 @@ _STRING = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?', re.DOTALL)
 
 
 def read_json(text: str, name: str) -> Table:
+    """Read JSON as a table, with nested keys joined by dots."""
     _check_size(text, name)
     records = _records(_documents(text, name))
     columns: dict[str, None] = {}

@@ -23,7 +23,10 @@ HeaderScore: TypeAlias = Callable[[Sequence[str]], int]
 
 
 class Row(NamedTuple):
-    """A cell is None where the file says nothing at all. A row with a `fault` is not to be used."""
+    """One row of a table, with its line in the file.
+
+    A cell is None where the file says nothing at all. A row with a `fault` is not to be used.
+    """
 
     line: int
     cells: Sequence[str | None]
@@ -32,7 +35,10 @@ class Row(NamedTuple):
 
 @dataclass
 class Table:
-    """`doubts` say what in the file was left unread and may matter."""
+    """A header and the rows under it, all as text.
+
+    `doubts` say what in the file was left unread and may matter.
+    """
 
     name: str
     header: list[str]
@@ -54,10 +60,12 @@ def find_header(rows: Sequence[Sequence[str]], score: HeaderScore) -> tuple[int,
 
 
 def over_limit(name: str, limit: int, what: str) -> TableError:
+    """Return the refusal of a file that is too large."""
     return TableError(f"{name} is over the limit of {limit:,} {what}. Split it, or trim it.")
 
 
 def locked(name: str) -> TableError:
+    """Return the refusal of a file that has a password."""
     return TableError(f"{name} is locked with a password. Open it, and save a copy without one.")
 
 

@@ -18,7 +18,10 @@ _SMALLEST_SECTOR = 512
 
 
 def read_old_workbook(data: bytes, name: str, score: HeaderScore) -> Table:
-    """Also refuses a locked xlsx workbook, which comes in the same kind of container."""
+    """Read the likeliest sheet of an xls file.
+
+    Also refuses a locked xlsx workbook, which comes in the same kind of container.
+    """
     try:
         return best_sheet(name, list(_sheets(_stream(data, name), name)), score)
     except (TableError, MemoryError):

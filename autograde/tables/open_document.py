@@ -27,10 +27,12 @@ _SPACING = {f"{_TEXT}s": " ", f"{_TEXT}tab": "\t", f"{_TEXT}line-break": "\n"}
 
 
 def is_open_document(archive: ZipFile) -> bool:
+    """Whether a zip is an OpenDocument file, and not one of Excel's."""
     return "META-INF/manifest.xml" in archive.namelist()
 
 
 def read_open_document(archive: ZipFile, name: str, score: HeaderScore) -> Table:
+    """Read the likeliest sheet of an ods file."""
     if b"encryption-data" in archive.read("META-INF/manifest.xml"):
         raise locked(name)
     content = _Content(Tally(name))

@@ -10,8 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 from autograde.errors import TableError, quote
 from autograde.remedies import Message, Remedy
-from autograde.tables import identity_columns as people
-from autograde.tables import vocabulary
+from autograde.tables import identity_columns, vocabulary
 from autograde.tables.model import Row, Table, header_key
 from autograde.tables.table_files import column_named, unguarded
 from autograde.tables.time_columns import TimeColumns
@@ -45,6 +44,8 @@ class Drawn(NamedTuple):
 
 
 class Attempt(NamedTuple):
+    """One student's sitting of a quiz in a learning system."""
+
     line: int
     ids: tuple[str, ...]
     name: str
@@ -69,7 +70,7 @@ def read_report(table: Table, find: Finder, id_column: str | None) -> list[Attem
         return None
     ids = _id_columns(table, id_column)
     taken = {*ids, *questions}
-    names, times = people.NameColumns(table, taken), TimeColumns(table, taken)
+    names, times = identity_columns.NameColumns(table, taken), TimeColumns(table, taken)
     return [
         Attempt(
             row.line,
@@ -84,7 +85,10 @@ def read_report(table: Table, find: Finder, id_column: str | None) -> list[Attem
 
 
 def is_attempt(row: Sequence[str], find: Finder) -> bool:
-    """A row of Moodle's report lists choices such as L1, which could pass for headers."""
+    """Whether a row holds a student's attempt, and so is not the header.
+
+    A row of Moodle's report lists choices such as L1, which could pass for headers.
+    """
     if any(map(_NEW_QUIZ_ITEM.fullmatch, row)):
         return False
     return any(find(cell) and not _CANVAS_QUESTION.match(cell) for cell in row)
@@ -110,7 +114,7 @@ def advice_for(table: Table) -> str:
 def _id_columns(table: Table, id_column: str | None) -> list[int]:
     if id_column:
         return [column_named(table, id_column)]
-    if columns := people.id_columns(table.header):
+    if columns := identity_columns.id_columns(table.header):
         return columns
     emails = [
         column
@@ -289,21 +293,32 @@ def _whole(text: str, count: int) -> list[str] | None:
 
 
 def _cloze(text: str, count: int) -> list[str] | None:
-    """`part 1: -3; part 2: L2; L3`, where the word may be translated."""
+    """Split Moodle's response to a cloze question into its gaps.
+
+    `part 1: -3; part 2: L2; L3`, where the word may be translated.
+    """
     if not (first := re.match(r"([^:;]*?)\s?1\s?:", text)):
         return None
-    pieces = re.split(rf"(?:^|;\s?){re.escape(first[1])}\s?(\d+)\s?:", text)
-    is_whole = pieces[1::2] == [str(number + 1) for number in range(count)]
-    return [piece.strip() for piece in pieces[2::2]] if is_whole else None
+    lead = rf"(?:^|;\s?){re.escape(first[1])}\s?"
+    numbers = re.findall(rf"{lead}(\d+)\s?:", text)
+    _, *responses = re.split(rf"{lead}\d+\s?:", text)
+    is_whole = numbers == [str(number + 1) for number in range(count)]
+    return [response.strip() for response in responses] if is_whole else None
 
 
 def _blanks(text: str, count: int) -> list[str] | None:
-    """Blanks have commas between them. Canvas may leave out one that is unanswered."""
+    """Split Canvas's response into its blanks.
+
+    Blanks have commas between them. Canvas may leave out one that is unanswered.
+    """
     pieces = re.split(r"(?<!\\),", text) if count > 1 else [text]
     return [p.replace("\\,", ",").strip() for p in pieces] if len(pieces) <= count else None
 
 
 def _every_blank(text: str, count: int) -> list[str] | None:
-    """How New Quizzes writes an unanswered blank is not known, so none may be missing."""
+    """Split a New Quizzes response into all of its blanks.
+
+    How New Quizzes writes an unanswered blank is not known, so none may be missing.
+    """
     pieces = _blanks(text, count)
     return pieces if pieces is not None and len(pieces) == count else None

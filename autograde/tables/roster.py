@@ -7,8 +7,7 @@ from pathlib import Path
 
 from autograde.errors import TableError, quote
 from autograde.remedies import Message, Remedy
-from autograde.tables import identity_columns as people
-from autograde.tables import vocabulary
+from autograde.tables import identity_columns, vocabulary
 from autograde.tables.model import Row, Table, header_key
 from autograde.tables.table_files import column_named, read_table, unguarded
 from autograde.tables.vocabulary import is_among
@@ -19,7 +18,10 @@ MAX_NAME_LENGTH = 200
 
 @dataclass(frozen=True, slots=True)
 class Student:
-    """`identifiers` holds each id column of the roster under its own header."""
+    """A student on a roster.
+
+    `identifiers` holds each id column of the roster under its own header.
+    """
 
     id: str
     name: str = ""
@@ -28,7 +30,10 @@ class Student:
 
 @dataclass(frozen=True)
 class Roster:
-    """`maxima` has, by header, what Canvas's row of possible points holds."""
+    """The students that a class list gives, and what its reader noticed.
+
+    `maxima` has, by header, what Canvas's row of possible points holds.
+    """
 
     students: list[Student]
     notices: list[str]
@@ -53,7 +58,7 @@ def student_fault(student: Student) -> str:
 
 def read_roster(path: Path, *, id_column: str | None = None, encoding: str | None = None) -> Roster:
     """The students in file order. A row that cannot be used is left out, with a notice."""
-    known = (*people.ID_HEADERS, *people.NAME_HEADERS)
+    known = (*identity_columns.ID_HEADERS, *identity_columns.NAME_HEADERS)
 
     def score(row: Sequence[str]) -> int:
         keys = {header_key(title) for title in row}
@@ -62,7 +67,7 @@ def read_roster(path: Path, *, id_column: str | None = None, encoding: str | Non
 
     table = read_table(path, score, encoding)
     keys = [header_key(title) for title in table.header]
-    candidates = people.id_columns_of(table)
+    candidates = identity_columns.id_columns_of(table)
     if id_column:
         candidates = list(dict.fromkeys([column_named(table, id_column), *candidates]))
     elif not candidates:
@@ -83,28 +88,45 @@ def read_roster(path: Path, *, id_column: str | None = None, encoding: str | Non
         if _is_filler(row, keys) and is_among(row.cells[0] or "", vocabulary.TOTALS)
     ]
 
-    def cell(row: Row, column: int) -> str:
-        return people.clean_id(unguarded(row.cells[column]), table.header)
-
-    blanks = {column: sum(not cell(row, column) for row in rows) for column in candidates}
-    chosen = candidates[0] if id_column else min(candidates, key=blanks.__getitem__)
+    chosen = candidates[0] if id_column else _fullest(table, rows, candidates)
     if len(candidates) > 1 and not id_column:
-        first = table.header[candidates[0]]
-        why = f", since '{first}' is empty for some" if chosen != candidates[0] else ""
-        notices.append(
-            Message(
-                f"{table.name}: students go by the column '{table.header[chosen]}'{why}. "
-                f"Choose another with ",
-                Remedy.ID_COLUMN,
-                ".",
-            )
-        )
+        notices.append(_notice_of_choice(table, chosen, candidates))
+    students = _students(table, rows, chosen, candidates, notices)
+    if not students:
+        cause = notices[-1] if rows else "Add a row for each student under the header."
+        raise TableError(f"{table.name} has no students. " + cause)
+    return Roster(students, notices, table.header, _possible_points(table))
 
-    names = people.NameColumns(table, candidates)
+
+def _id_in(table: Table, row: Row, column: int) -> str:
+    return identity_columns.clean_id(unguarded(row.cells[column]), table.header)
+
+
+def _fullest(table: Table, rows: Sequence[Row], candidates: Sequence[int]) -> int:
+    """The first of the id columns that has the fewest empty cells."""
+    return min(candidates, key=lambda column: sum(not _id_in(table, row, column) for row in rows))
+
+
+def _notice_of_choice(table: Table, chosen: int, candidates: Sequence[int]) -> str:
+    likeliest = candidates[0]
+    why = "" if chosen == likeliest else f", since '{table.header[likeliest]}' is empty for some"
+    return Message(
+        f"{table.name}: students go by the column '{table.header[chosen]}'{why}. "
+        "Choose another with ",
+        Remedy.ID_COLUMN,
+        ".",
+    )
+
+
+def _students(
+    table: Table, rows: Sequence[Row], chosen: int, id_columns: Sequence[int], notices: list[str]
+) -> list[Student]:
+    """The students who can be given a paper. A notice is added for every other row."""
+    names = identity_columns.NameColumns(table, id_columns)
     students: dict[str, Student] = {}
     for row in rows:
-        identifiers = {table.header[n]: text for n in candidates if (text := cell(row, n))}
-        student = Student(cell(row, chosen), names.name(row), identifiers)
+        identifiers = {table.header[n]: text for n in id_columns if (text := _id_in(table, row, n))}
+        student = Student(_id_in(table, row, chosen), names.name(row), identifiers)
         fault = row.fault or student_fault(student)
         if student.id in students and not fault:
             if students[student.id].name == student.name:
@@ -122,16 +144,15 @@ def read_roster(path: Path, *, id_column: str | None = None, encoding: str | Non
             )
         else:
             students[student.id] = student
-    if not students:
-        cause = notices[-1] if rows else "Add a row for each student under the header."
-        raise TableError(f"{table.name} has no students. {cause}")
-    points = (
-        row.cells for row in table.rows if header_key(row.cells[0] or "") == "points possible"
-    )
-    maxima = {
-        title: cell or "" for title, cell in zip(table.header, next(points, ()), strict=False)
-    }
-    return Roster(list(students.values()), notices, table.header, maxima)
+    return list(students.values())
+
+
+def _possible_points(table: Table) -> dict[str, str]:
+    """What Canvas's row of possible points holds under each header."""
+    for row in table.rows:
+        if header_key(row.cells[0] or "") == "points possible":
+            return {title: cell or "" for title, cell in zip(table.header, row.cells, strict=False)}
+    return {}
 
 
 def _place(table: Table, row: Row) -> str:
@@ -141,7 +162,7 @@ def _place(table: Table, row: Row) -> str:
 def _is_filler(row: Row, keys: Sequence[str]) -> bool:
     """Canvas's posting and points rows and its test student, and a spreadsheet's total row."""
     texts = [header_key(cell or "") for cell in row.cells]
-    if not people.is_canvas(keys):
+    if not identity_columns.is_canvas(keys):
         return not any(texts) or _is_total(texts)
     name = " ".join(texts[: keys.index("id")])
     if not texts[keys.index("id")]:
@@ -154,7 +175,10 @@ def _is_filler(row: Row, keys: Sequence[str]) -> bool:
 
 
 def _is_total(texts: Sequence[str]) -> bool:
-    """A student can be called Media or Summe, but then has an address or a first name."""
+    """Whether a row is a spreadsheet's line of totals.
+
+    A student can be called Media or Summe, but then has an address or a first name.
+    """
     if texts[0] in ("total", "overall average"):
         return True
     has_words = any(letter.isalpha() for text in texts[1:] for letter in text)

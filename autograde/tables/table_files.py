@@ -18,6 +18,7 @@ _INVISIBLE = dict.fromkeys(map(ord, "\0\u200b\u200e\u200f\u202a\u202b\u202c\u206
 
 
 def read_table(path: Path, score: HeaderScore, encoding: str | None = None) -> Table:
+    """Read a file in any of the formats. `score` tells its header from the other rows."""
     name = str(path)
     with path.open("rb") as file:
         data = file.read(model.MAX_FILE_BYTES + 1)

@@ -41,7 +41,7 @@ class TimeColumns:
     """
 
     def __init__(self, table: Table, taken: Collection[int], named: int | None = None) -> None:
-        """`named` is the column that the user chose. Those in `taken` hold something else."""
+        """Find the columns, unless the user has `named` one. Those in `taken` are passed over."""
         self._header = table.header
         free = [
             title if n not in taken and any(row.cells[n] for row in table.rows) else ""

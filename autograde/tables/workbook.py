@@ -19,6 +19,7 @@ _ENCRYPTED_FLAG = 1
 
 
 def read_workbook(data: bytes, name: str, score: HeaderScore) -> Table:
+    """Read the likeliest sheet of an xlsx or ods file."""
     try:
         with warnings.catch_warnings(action="ignore"), ZipFile(BytesIO(data)) as archive:
             _check_archive(archive, name)
@@ -67,7 +68,10 @@ def _read_excel(data: bytes, name: str, score: HeaderScore) -> Table:
 
 
 def _with_results(row: Row, results: Row | None) -> Row:
-    """A formula counts as its saved result. One that has none stays, so it is never a blank."""
+    """Return the row with each formula's saved result in its place.
+
+    A formula that has none stays, so it is never a blank.
+    """
     cells = list(row.cells)
     for column, result in enumerate(results.cells if results else ()):
         cells[column] = result or cells[column]

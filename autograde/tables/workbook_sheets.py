@@ -67,7 +67,10 @@ def best_sheet(
 
 
 def _check_length(rows: Sequence[Row], name: str) -> None:
-    """A workbook stores a text once, however many cells show it."""
+    """Refuse rows whose text, taken together, is past the limit.
+
+    A workbook stores a text once, however many cells show it.
+    """
     length = sum(sum(map(len, filter(None, row.cells))) for row in rows)
     if length > model.MAX_UNPACKED_BYTES:
         raise over_limit(name, model.MAX_UNPACKED_BYTES, "bytes when unpacked")

@@ -29,7 +29,7 @@ def break_on_poison(monkeypatch, module, name):
 
 
 @pytest.mark.parametrize(
-    "stage", ["read_answer", "credit", "is_one_value_throughout", "follows", "fitting"]
+    "stage", ["read_answer", "judge", "is_one_value_throughout", "follows", "fitting"]
 )
 @pytest.mark.parametrize("part", ["N2", "N4", "value"])
 def test_the_other_parts_are_marked_as_if_the_failing_one_were_blank(monkeypatch, stage, part):
@@ -56,7 +56,7 @@ def test_an_answer_that_breaks_its_parents_follow_through_is_the_one_in_review(m
 
 def test_the_class_is_marked_and_each_failing_answer_is_one_review_entry(exam, monkeypatch):
     quiz = exam(given(AIMA, "value = 1, evaluated = 1, move = 1"))
-    break_on_poison(monkeypatch, scoring, "credit")
+    break_on_poison(monkeypatch, scoring, "judge")
     answers = quiz.file("student,q.value,q.evaluated,q.move\na,777,777,1\nb,3,7,1\n")
     assert quiz.scores(answers) == quiz.scores() == {"a": 1, "b": 3}
     assert [(row["student"], row["column"]) for row in quiz.review] == [

@@ -7,6 +7,7 @@ from autograde.fields.types.number import NumberField
 from autograde.fields.types.subset import SubsetField
 from autograde.question.model import Explanation, Item, Key, Paragraph, Posed, Prompt, Question
 from autograde.tree.figure import NO_OVERLAY
+
 from support.exams import AIMA, variants
 
 NAMES = ("Top", "B", "C", "D", "e", "f", "g", "h", "i", "j", "k", "m", "n")

@@ -58,7 +58,7 @@ class EdgesField(PickField, frozen=True, tag="edges"):
 
 
 def read_edges(text: str, figure: Figure) -> frozenset[int]:
-    """The lower node of each edge. One that lies under another in the list adds nothing."""
+    """Read edges, each as its lower node. One that lies under another adds nothing."""
     shape = figure.shape
     if NOTHING.fullmatch(text):
         return frozenset()
@@ -67,8 +67,9 @@ def read_edges(text: str, figure: Figure) -> frozenset[int]:
 
     def joined(pair: re.Match[str]) -> str:
         """A parent and its child are one edge. Any other two labels are two."""
-        is_edge = shape.parents[nodes.get(pair[2], 0)] == nodes.get(pair[1])
-        return f"{pair[1]}{'-' if is_edge else ' '}{pair[2]}"
+        upper, lower = pair.groups()
+        is_edge = shape.parents[nodes.get(lower, 0)] == nodes.get(upper)
+        return f"{upper}-{lower}" if is_edge else f"{upper} {lower}"
 
     text = re.sub(r"(?<=\()([nl]\d+)[, ]+([nl]\d+)(?=\))", joined, text)
     text = re.sub(r"([nl]\d+) ?/ ?([nl]\d+)", joined, text)
