@@ -6,10 +6,10 @@ from operator import ge, gt
 from typing import Any, Literal, TypeAlias
 
 from autograde.search.rules import Rules
-from autograde.search.work import Bound, Cutoff, Work, bound_text
+from autograde.search.work import MINUS_INF, Bound, Cutoff, Work, bound_text
 from autograde.tree.model import CHANCE, MAX, Tree
 from autograde.tree.numbers import Number, simplest
-from autograde.tree.trace import Step
+from autograde.tree.trace import NO_CHILD, Event, Step
 
 # The nodes that return α or β in place of their own value: none, those that skip a child, or all
 # at which the cutoff test holds, even after the last child.
@@ -31,86 +31,113 @@ def alphabeta(
     With `rules.bounds` the window starts at the bounds, and a chance node stops once the best or
     the worst that its remaining outcomes allow falls outside its window (Ballard's Star1).
     """
-    shape, leaves = tree.shape, tree.numbers
-    inner, players, ordered = shape.inner, shape.players, shape.in_order(rules.order)
-    passes = ge if rules.ties == "prune" else gt
-    work = Work.blank(shape)
-    values, windows = work.values, work.windows
+    search = _Search(tree, rules, trace, returns_bound)
+    alpha, beta = rules.bounds or (MINUS_INF, inf)
+    search.visit(0, alpha, beta)
+    return Work(tree.shape, search.values, search.cutoffs, search.windows)
 
-    def note(
-        event: Any, node: int, child: int, value: Bound, *window: Bound, sign: str = ""
+
+class _Search:
+    """One run of alpha-beta, with what it has found so far."""
+
+    def __init__(
+        self, tree: Tree, rules: Rules, trace: list[Step] | None, returns_bound: ReturnsBound
     ) -> None:
+        shape = tree.shape
+        self.tree, self.rules, self.trace, self.returns_bound = tree, rules, trace, returns_bound
+        self.inner, self.players, self.leaves = shape.inner, shape.players, tree.leaves
+        self.children = shape.in_order(rules.order)
+        self.passes = ge if rules.ties == "prune" else gt
+        self.values: list[Any] = [None] * shape.size
+        self.cutoffs: list[Cutoff] = []
+        self.windows: dict[int, tuple[Bound, Bound]] = {}
+
+    def visit(self, node: int, alpha: Any, beta: Any) -> Any:
+        """Search below an inner node, and return its value."""
+        player, values, inner, trace = self.players[node], self.values, self.inner, self.trace
+        self.windows[node] = (alpha, beta)
         if trace is not None:
-            alpha, beta = map(bound_text, window)
-            shown = "" if event == "enter" else bound_text(value)
-            trace.append(Step(event, node, child, shown, alpha, beta, sign))
+            trace.append(Step("enter", node, NO_CHILD, "", bound_text(alpha), bound_text(beta)))
+        if player == CHANCE:
+            values[node] = self.weigh_outcomes(node, alpha, beta)
+            return values[node]
 
-    def cut(node: int, child: int, value: Bound, high: bool, alpha: Bound, beta: Bound) -> None:
-        skipped = ordered[node][ordered[node].index(child) + 1 :]
-        work.cutoffs.append(Cutoff(node, child, skipped, high, beta if high else alpha))
-        if skipped and trace is not None:
-            signs = "≤≥" if rules.ties == "prune" else "<>"
-            note("cutoff", node, child, value, alpha, beta, sign=signs[high])
-
-    def visit(node: int, alpha: Bound, beta: Bound) -> Number:
-        windows[node] = (alpha, beta)
-        if trace is not None:
-            note("enter", node, -1, 0, alpha, beta)
-        search_node = weigh if players[node] == CHANCE else decide
-        value = values[node] = search_node(node, alpha, beta)
-        return value
-
-    def decide(node: int, alpha: Bound, beta: Bound) -> Number:
-        is_max = players[node] == MAX
-        best: Any = -inf if is_max else inf
-        for child in ordered[node]:
+        is_max = player == MAX
+        best: Any = MINUS_INF if is_max else inf
+        for child in self.children[node]:
             if child < inner:
-                value = visit(child, alpha, beta)
+                value = self.visit(child, alpha, beta)
             else:
-                value = values[child] = leaves[child - inner]
-            if value > best if is_max else value < best:
+                value = values[child] = self.leaves[child - inner]
+            if is_max:
+                if value > best:
+                    best = value
+                    if best > alpha:
+                        alpha = best
+            elif value < best:
                 best = value
-                if is_max:
-                    alpha = value if value > alpha else alpha
-                else:
-                    beta = value if value < beta else beta
+                if best < beta:
+                    beta = best
             if trace is not None:
-                note("update", node, child, best, alpha, beta)
-            if passes(alpha, beta):
-                cut(node, child, best, is_max, alpha, beta)
-                skips = child != ordered[node][-1]
-                if returns_bound == "on-test" or (returns_bound == "on-skipping" and skips):
-                    best = beta if is_max else alpha
+                trace.append(_step("update", node, child, best, alpha, beta))
+            if self.passes(alpha, beta):
+                cutoff = self.cut(node, child, best, is_max, alpha, beta)
+                if self.returns_bound == "on-test" or (
+                    self.returns_bound == "on-skipping" and cutoff.skipped
+                ):
+                    best = cutoff.bound
                 break
         if trace is not None:
-            note("return", node, -1, best, alpha, beta)
-        return best  # type: ignore[no-any-return]
+            trace.append(_step("return", node, NO_CHILD, best, alpha, beta))
+        values[node] = best
+        return best
 
-    def weigh(node: int, alpha: Any, beta: Any) -> Number:
-        assert rules.bounds
-        low, high = rules.bounds
-        odds = dict(zip(shape.children[node], tree.odds[node], strict=True))
+    def weigh_outcomes(self, node: int, alpha: Any, beta: Any) -> Number:
+        """Return a chance node's weighted sum, or the bound on it that stopped the search."""
+        assert self.rules.bounds
+        low, high = self.rules.bounds
+        odds = dict(zip(self.tree.shape.children[node], self.tree.odds[node], strict=True))
         total: Number = 0
-        rest: Number = 1
-        for child in ordered[node]:
+        unseen: Number = 1  # The probability of the outcomes that are still to come.
+        for child in self.children[node]:
             chance = odds[child]
-            rest -= chance
-            if child < inner:
-                floor = Fraction(alpha - total - rest * high) / chance
-                ceiling = Fraction(beta - total - rest * low) / chance
-                value = visit(child, max(floor, low), min(ceiling, high))
+            unseen -= chance
+            if child < self.inner:
+                # The child's values that can still leave this node inside its own window.
+                floor = Fraction(alpha - total - unseen * high) / chance
+                ceiling = Fraction(beta - total - unseen * low) / chance
+                value = self.visit(child, max(floor, low), min(ceiling, high))
             else:
-                value = values[child] = leaves[child - inner]
+                value = self.values[child] = self.leaves[child - self.inner]
             total += chance * value
-            note("update", node, child, total, alpha, beta)
-            most, least = total + rest * high, total + rest * low
-            if passes(alpha, most) or passes(least, beta):
-                is_high = passes(least, beta)
+            if self.trace is not None:
+                self.trace.append(_step("update", node, child, total, alpha, beta))
+            most, least = total + unseen * high, total + unseen * low
+            is_high = self.passes(least, beta)
+            if is_high or self.passes(alpha, most):
                 total = least if is_high else most
-                cut(node, child, total, is_high, alpha, beta)
+                self.cut(node, child, total, is_high, alpha, beta)
                 break
-        note("return", node, -1, total, alpha, beta)
+        if self.trace is not None:
+            self.trace.append(_step("return", node, NO_CHILD, total, alpha, beta))
         return simplest(total)
 
-    visit(0, *(rules.bounds or (-inf, inf)))
-    return work
+    def cut(
+        self, node: int, child: int, value: Bound, is_high: bool, alpha: Bound, beta: Bound
+    ) -> Cutoff:
+        """Record that the cutoff test held at `node` after `child`."""
+        children = self.children[node]
+        skipped = children[children.index(child) + 1 :]
+        cutoff = Cutoff(node, child, skipped, is_high, beta if is_high else alpha)
+        self.cutoffs.append(cutoff)
+        if skipped and self.trace is not None:
+            above, below = ("≥", "≤") if self.rules.ties == "prune" else (">", "<")
+            sign = above if is_high else below
+            self.trace.append(_step("cutoff", node, child, value, alpha, beta, sign))
+        return cutoff
+
+
+def _step(
+    event: Event, node: int, child: int, value: Bound, alpha: Bound, beta: Bound, sign: str = ""
+) -> Step:
+    return Step(event, node, child, bound_text(value), bound_text(alpha), bound_text(beta), sign)

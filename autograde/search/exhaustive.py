@@ -1,4 +1,4 @@
-"""Exhaustive search: minimax, expectiminimax and max-n are one backing-up of values."""
+"""Search without pruning. Minimax, expectiminimax and max-n all back values up from the leaves."""
 
 from functools import lru_cache
 from operator import itemgetter
@@ -7,69 +7,88 @@ from typing import Any
 from autograde.search.rules import Payoff
 from autograde.tree.model import CHANCE, LETTERS, MAX, MIN, Tree, shape_of
 from autograde.tree.numbers import Number, Value, Vector, plain, weighted_mean
-from autograde.tree.trace import Step
+from autograde.tree.trace import NO_CHILD, Step
 
 
 def back_up(tree: Tree, order: str = "ltr") -> list[Value]:
-    """The exact value of every node.
+    """Return the exact value of every node.
 
     A max-n player who is offered equal payoffs keeps the child that `order` meets first.
     """
     shape = tree.shape
-    children, players = shape.in_order(order), shape.players
+    ordered, players = shape.in_order(order), shape.players
     values: list[Any] = [0] * shape.inner
     values += tree.leaves
-    value_of = values.__getitem__
-    for node in range(shape.inner - 1, -1, -1):
-        player = players[node]
+    for node in reversed(range(shape.inner)):
+        player, children = players[node], ordered[node]
+        best = values[children[0]]
+        # On so few children, a loop is much faster than `max` and `min`.
         if player == MAX:
-            values[node] = max(map(value_of, children[node]))
+            for child in children:
+                if values[child] > best:
+                    best = values[child]
         elif player == MIN:
-            values[node] = min(map(value_of, children[node]))
+            for child in children:
+                if values[child] < best:
+                    best = values[child]
         elif player == CHANCE:
-            values[node] = weighted_mean(tree.odds[node], [values[c] for c in shape.children[node]])
+            outcomes = [values[child] for child in shape.children[node]]
+            best = weighted_mean(tree.odds[node], outcomes)
         else:
-            values[node] = max(map(value_of, children[node]), key=itemgetter(LETTERS.index(player)))
+            own_payoff = itemgetter(LETTERS.index(player))
+            best = max([values[child] for child in children], key=own_payoff)
+        values[node] = best
     return values
 
 
 def backup_steps(tree: Tree, values: list[Value], order: str) -> list[Step]:
-    """The sum at each inner node, in the order that a depth-first search finishes them."""
+    """Return the calculation at each inner node, as a depth-first search finishes them."""
     shape, texts = tree.shape, [plain(value) for value in values]
     steps = []
     for node in shape.finishing_order(order):
-        player, terms = shape.players[node], [texts[child] for child in shape.children[node]]
-        if player == CHANCE:
+        player = shape.players[node]
+        terms = [texts[child] for child in shape.children[node]]
+        if player in (MAX, MIN):
+            detail = f"{player}({', '.join(terms)})"
+        elif player == CHANCE:
             pairs = zip(tree.odds[node], terms, strict=True)
             detail = " + ".join(f"{plain(chance)} × {term}" for chance, term in pairs)
-        elif player in (MAX, MIN):
-            detail = f"{player}({', '.join(terms)})"
         else:
             detail = f"best for {player} of {', '.join(terms)}"
-        steps.append(Step("backup", node, -1, texts[node], "", "", detail))
+        steps.append(Step("backup", node, NO_CHILD, texts[node], "", "", detail))
     return steps
 
 
 def best_moves(tree: Tree, values: list[Any]) -> tuple[int, ...]:
-    """The moves, from 1, that are as good for the root's player as the root's value."""
-    player, moves = tree.shape.players[0], [values[child] for child in tree.shape.children[0]]
-    if player == CHANCE:
-        return ()
-    best = values[0]
-    if player not in (MAX, MIN):
+    """Return the moves, from 1, that are as good for the root's player as the root's value.
+
+    A move whose value is None, because a search never reached it, is not among them.
+    """
+    player, children = tree.shape.players[0], tree.shape.children[0]
+    best, moves = values[0], []
+    if player in (MAX, MIN):
+        for move, child in enumerate(children, 1):
+            if values[child] == best:
+                moves.append(move)
+    elif player != CHANCE:
         own = LETTERS.index(player)
-        best, moves = best[own], [move and move[own] for move in moves]
-    return tuple([move for move, value in enumerate(moves, 1) if value == best])
+        for move, child in enumerate(children, 1):
+            if values[child] is not None and values[child][own] == best[own]:
+                moves.append(move)
+    return tuple(moves)
 
 
 def score(vector: Vector, player: str, payoff: Payoff) -> Number:
-    """What a paranoid `player` makes of a leaf: their payoff, or that minus the others' total."""
+    """Return a leaf's worth to a paranoid `player`: their payoff, or that minus all the others."""
     own = vector[LETTERS.index(player)]
-    return own if payoff == "own" else 2 * own - sum(vector)
+    if payoff == "own":
+        return own
+    others = sum(vector) - own
+    return own - others
 
 
 def paranoid_view(tree: Tree, payoff: Payoff) -> Tree:
-    """The two-sided game in which the root's player is MAX and every other player is MIN."""
+    """Return the two-sided game in which the root's player is MAX and all the others are MIN."""
     if not tree.has_vectors:
         return tree
     shape = tree.shape
@@ -79,4 +98,5 @@ def paranoid_view(tree: Tree, payoff: Payoff) -> Tree:
 
 @lru_cache(maxsize=256)
 def two_sides(players: tuple[str, ...]) -> tuple[str, ...]:
+    """Return MAX in place of the first player, and MIN in place of every other."""
     return tuple(MAX if player == players[0] else MIN for player in players)

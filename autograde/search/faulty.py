@@ -1,71 +1,101 @@
-"""Alpha-beta with one step done wrongly."""
+"""Alpha-beta with one step done wrongly. Compare it with `alphabeta.py`."""
 
+from collections.abc import Callable
 from math import inf
-from operator import ge, gt
+from operator import ge, gt, le, lt
 from typing import Any, Literal, TypeAlias
 
 from autograde.search.rules import Rules
-from autograde.search.work import Cutoff, Work
+from autograde.search.work import MINUS_INF, Bound, Cutoff, Work
 from autograde.tree.model import MAX, Tree
 
 Fault: TypeAlias = Literal[
-    "deep-cutoff",
-    "root-alpha",
-    "alpha-only",
-    "reversed-test",
-    "early-bound",
-    "early-bound-always",
-    "overwrite",
+    "deep-cutoff",  # A child's window comes from its parent's running value alone.
+    "root-alpha",  # Each child of the root starts with no bounds.
+    "alpha-only",  # A MAX node is never cut.
+    "reversed-test",  # MAX is cut below β, and MIN above α.
+    "early-bound",  # MIN is cut after its first child, once there is an α.
+    "early-bound-always",  # MIN is cut after its first child, even with no α.
+    "overwrite",  # Each child's value replaces the node's, better or not.
 ]
+
+# Whether a node stops, given its running value and its opponent's bound. None if it never does.
+_CutoffTest: TypeAlias = Callable[[Any, Any], bool] | None
 
 
 def faulty_alphabeta(tree: Tree, rules: Rules, fault: Fault) -> Work:
     """Search a tree of MAX and MIN nodes as a student with this fault does."""
-    shape, leaves = tree.shape, tree.numbers
-    inner, players, ordered = shape.inner, shape.players, shape.in_order(rules.order)
-    passes = ge if rules.ties == "prune" else gt
-    work = Work.blank(shape)
-    values, windows, cutoffs = work.values, work.windows, work.cutoffs
-    overwrites, shallow = fault == "overwrite", fault == "deep-cutoff"
+    search = _FaultySearch(tree, rules, fault)
+    search.visit(0, MINUS_INF, inf)
+    return Work(tree.shape, search.values, search.cutoffs, search.windows)
 
-    def tests_rightly(is_max: bool, best: Any, alpha: Any, beta: Any) -> bool:
-        return bool(passes(best, beta) if is_max else passes(alpha, best))
 
-    stops = {
-        "alpha-only": lambda is_max, v, a, b: not is_max and passes(a, v),
-        "reversed-test": lambda is_max, v, a, b: v < b < inf if is_max else v > a > -inf,
-        "early-bound": lambda is_max, v, a, b: passes(v, b) if is_max else a > -inf,
-        "early-bound-always": lambda is_max, v, a, b: passes(v, b) if is_max else True,
-    }.get(fault, tests_rightly)
-    prunes: Any = stops if rules.prunes else None
+def _cutoff_tests(rules: Rules, fault: Fault) -> tuple[_CutoffTest, _CutoffTest]:
+    """Return the test that the student uses at MAX nodes, and the one at MIN nodes."""
+    if not rules.prunes:
+        return None, None
+    at_max, at_min = (ge, le) if rules.ties == "prune" else (gt, lt)
+    if fault == "alpha-only":
+        return None, at_min
+    if fault == "reversed-test":
+        return lambda best, beta: best < beta < inf, lambda best, alpha: best > alpha > MINUS_INF
+    if fault == "early-bound":
+        return at_max, lambda best, alpha: alpha > MINUS_INF
+    if fault == "early-bound-always":
+        return at_max, lambda best, alpha: True
+    return at_max, at_min
 
-    def visit(node: int, alpha: Any, beta: Any) -> Any:
-        windows[node] = (alpha, beta)
-        is_max, children = players[node] == MAX, ordered[node]
-        best: Any = -inf if is_max else inf
+
+class _FaultySearch:
+    """One faulty run of alpha-beta, with what it has found so far."""
+
+    def __init__(self, tree: Tree, rules: Rules, fault: Fault) -> None:
+        shape = tree.shape
+        self.inner, self.players, self.leaves = shape.inner, shape.players, tree.leaves
+        self.children = shape.in_order(rules.order)
+        self.max_test, self.min_test = _cutoff_tests(rules, fault)
+        self.forgets_ancestors = fault == "deep-cutoff"
+        self.forgets_root = fault == "root-alpha"
+        self.overwrites = fault == "overwrite"
+        self.values: list[Any] = [None] * shape.size
+        self.cutoffs: list[Cutoff] = []
+        self.windows: dict[int, tuple[Bound, Bound]] = {}
+
+    def visit(self, node: int, alpha: Any, beta: Any) -> Any:
+        """Search below an inner node, and return its value."""
+        values, inner, overwrites = self.values, self.inner, self.overwrites
+        self.windows[node] = (alpha, beta)
+        is_max, children = self.players[node] == MAX, self.children[node]
+        if is_max:
+            best, bound, stops = MINUS_INF, beta, self.max_test
+        else:
+            best, bound, stops = inf, alpha, self.min_test
         for child in children:
+            value: Any
             if child >= inner:
-                value = values[child] = leaves[child - inner]
-            elif shallow:
-                value = visit(child, best, inf) if is_max else visit(child, -inf, best)
-            elif node == 0 and fault == "root-alpha":
-                value = visit(child, -inf, inf)
+                value = values[child] = self.leaves[child - inner]
+            elif self.forgets_ancestors:
+                window = (best, inf) if is_max else (MINUS_INF, best)
+                value = self.visit(child, *window)
+            elif self.forgets_root and node == 0:
+                value = self.visit(child, MINUS_INF, inf)
             else:
-                value = visit(child, alpha, beta)
-            if overwrites or (value > best if is_max else value < best):
-                best = value
-                if is_max:
-                    alpha = value if overwrites or value > alpha else alpha
-                else:
-                    beta = value if overwrites or value < beta else beta
-            if prunes and prunes(is_max, best, alpha, beta):
+                value = self.visit(child, alpha, beta)
+
+            if is_max and (overwrites or value > best):
+                if overwrites or value > alpha:
+                    alpha = value
+            elif not is_max and (overwrites or value < best):
+                if overwrites or value < beta:
+                    beta = value
+            else:
+                continue  # Nothing has changed, so the cutoff test would fail again.
+            best = value
+            if stops is not None and stops(best, bound):
                 skipped = children[children.index(child) + 1 :]
-                bound = beta if is_max else alpha
-                finite = best if isinstance(bound, float) else bound
-                cutoffs.append(Cutoff(node, child, skipped, is_max, finite))
+                # A faulty test can hold against an infinite bound, which nobody would write down.
+                shown = best if isinstance(bound, float) else bound
+                self.cutoffs.append(Cutoff(node, child, skipped, is_max, shown))
                 break
         values[node] = best
         return best
-
-    visit(0, -inf, inf)
-    return work

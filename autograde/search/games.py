@@ -9,10 +9,17 @@ _SQUARES = (
     *("middle left", "centre", "middle right"),
     *("bottom left", "bottom middle", "bottom right"),
 )
+# Where each square is in a position's text, which has a `/` after each of the first two rows.
+_PLACES = (0, 1, 2, 4, 5, 6, 8, 9, 10)
 
 
 class Game(ABC):
-    """A position is text, as a figure draws it, together with whether MAX is to move."""
+    """A two-player game, with its solution cached.
+
+    A position is a text, as a figure draws it, together with whether MAX is to move. For each
+    position, `value` gives the minimax value, `size` the number of leaves in the whole game tree,
+    and `reach` the number of different positions that play can lead to.
+    """
 
     def __init__(self) -> None:
         self.value = cache(self._value)
@@ -21,66 +28,77 @@ class Game(ABC):
 
     @abstractmethod
     def moves(self, state: str, is_max: bool) -> dict[str, str]:
-        """Each position that one move leads to, with that move in words. Empty once it is over."""
+        """Map each position that a move leads to onto that move in words. Empty at the end."""
 
     @abstractmethod
     def utility(self, state: str, is_max: bool) -> int:
-        """The outcome of a game that is over."""
+        """Return the outcome of a game that is over."""
 
     def _value(self, state: str, is_max: bool) -> int:
         values = [self.value(after, not is_max) for after in self.moves(state, is_max)]
-        return (max if is_max else min)(values) if values else self.utility(state, is_max)
+        if not values:
+            return self.utility(state, is_max)
+        return max(values) if is_max else min(values)
 
     def _size(self, state: str, is_max: bool) -> int:
-        """The number of leaves in the whole game tree."""
-        return sum(self.size(after, not is_max) for after in self.moves(state, is_max)) or 1
+        sizes = [self.size(after, not is_max) for after in self.moves(state, is_max)]
+        return sum(sizes) if sizes else 1
 
     def _reach(self, state: str, is_max: bool) -> int:
-        """The number of different positions that play can lead to."""
-        seen, level = set[str](), {state}
-        while level := {after for s in level for after in self.moves(s, is_max)} - seen:
-            seen, is_max = seen | level, not is_max
+        seen: set[str] = set()
+        level = {state}
+        while level:
+            level = {after for before in level for after in self.moves(before, is_max)} - seen
+            seen |= level
+            is_max = not is_max
         return len(seen)
 
     def best_moves(self, state: str, is_max: bool) -> list[int]:
+        """Return the numbers, from 1, of the moves that keep the position's value."""
         best, afters = self.value(state, is_max), enumerate(self.moves(state, is_max), 1)
         return [move for move, after in afters if self.value(after, not is_max) == best]
 
     def best_play(self, state: str, is_max: bool) -> list[str]:
-        """One line of best play to the end, in words, taking the simplest of equal moves."""
-        if not (moves := self.moves(state, is_max)):
+        """Return one line of best play to the end, in words, taking the simplest of equal moves."""
+        moves = self.moves(state, is_max)
+        if not moves:
             return []
-        best = [a for a in moves if self.value(a, not is_max) == self.value(state, is_max)]
-        after = min(best, key=lambda option: self.size(option, not is_max))
-        return [moves[after], *self.best_play(after, not is_max)]
+        value = self.value(state, is_max)
+        best = [after for after in moves if self.value(after, not is_max) == value]
+        simplest = min(best, key=lambda after: self.size(after, not is_max))
+        return [moves[simplest], *self.best_play(simplest, not is_max)]
 
 
 class TicTacToe(Game):
-    """A position is three rows, as in `XO./.X./..O`. X is MAX, and moves first."""
+    """Tic-tac-toe. A position is three rows, as in `XO./.X./..O`. X is MAX, and moves first."""
 
     def moves(self, state: str, is_max: bool) -> dict[str, str]:
-        cells, mark = state.replace("/", ""), "X" if is_max else "O"
-        empty = [] if self.utility(state, is_max) else [n for n in range(9) if cells[n] == "."]
-        return {
-            state[: n + n // 3] + mark + state[n + n // 3 + 1 :]: f"{mark} {_SQUARES[n]}"
-            for n in empty
-        }
+        if self.utility(state, is_max) != 0:
+            return {}
+        symbol, moves = "X" if is_max else "O", {}
+        for place, square in zip(_PLACES, _SQUARES, strict=True):
+            if state[place] == ".":
+                moves[state[:place] + symbol + state[place + 1 :]] = f"{symbol} {square}"
+        return moves
 
     def utility(self, state: str, is_max: bool) -> int:
         cells = state.replace("/", "")
         lines = {cells[a] + cells[b] + cells[c] for a, b, c in _LINES}
-        return 1 if "XXX" in lines else -1 if "OOO" in lines else 0
+        if "XXX" in lines:
+            return 1
+        return -1 if "OOO" in lines else 0
 
     def positions(self, empty: int) -> list[str]:
-        """Every unfinished position that play can reach with this many empty squares."""
+        """Return every unfinished position that play can reach with this many empty squares."""
         states = [".../.../..."]
-        for turn in range(9 - empty):
-            states = sorted({after for s in states for after in self.moves(s, turn % 2 == 0)})
+        for turn in range(len(_SQUARES) - empty):
+            is_max = turn % 2 == 0
+            states = sorted({after for state in states for after in self.moves(state, is_max)})
         return [state for state in states if self.moves(state, True)]
 
 
 class Nim(Game):
-    """A position is the heaps, as in `3,0,2`. A move takes up to `take` counters from one heap."""
+    """Nim. A position is the heaps, as in `3,0,2`. A move takes up to `take` from one heap."""
 
     def __init__(self, take: int | None, last_wins: bool) -> None:
         super().__init__()
@@ -96,4 +114,5 @@ class Nim(Game):
         return {after: f"{'MAX' if is_max else 'MIN'} leaves {after}" for after in afters}
 
     def utility(self, state: str, is_max: bool) -> int:
-        return -1 if is_max == self.last_wins else 1
+        max_took_last = not is_max
+        return 1 if max_took_last == self.last_wins else -1

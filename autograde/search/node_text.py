@@ -3,82 +3,104 @@
 from typing import Any
 
 from autograde.search.rules import BoundsStyle
-from autograde.search.work import Work, bound_text
+from autograde.search.work import Cutoff, Work, bound_text
 from autograde.tree.model import CHANCE, MAX
 from autograde.tree.numbers import plain
 
 NOT_REACHED = "pruned"
-_SIGNS = ("<=", ">=")
+
+# The sign that is written before a node's value.
+_EXACT, _AT_MOST, _AT_LEAST = "", "<=", ">="
 
 
 def written(work: Work, style: BoundsStyle) -> list[str]:
-    """The text for each inner node: a value, a bound such as `<=2`, or `pruned`."""
-    values: list[Any] = work.values
-    if work.cutoffs and work.windows:
+    """Return the text for each inner node: a value, a bound such as `<=2`, or `pruned`."""
+    values = work.values
+    if _has_bounds(work):
         if style == "hard":
             values = _hard_values(work)
         elif style == "inequality":
             pairs = zip(_signs(work), written(work, "soft"), strict=True)
             return [sign + text for sign, text in pairs]
-    return [NOT_REACHED if v is None else plain(v) for v in values[: work.shape.inner]]
+    inner_values = values[: work.shape.inner]
+    return [NOT_REACHED if value is None else plain(value) for value in inner_values]
 
 
 def accepted(work: Work, style: BoundsStyle) -> list[tuple[str, ...]]:
-    """For each inner node, what `written` gives, then every other reading of the style.
+    """Return the right texts for each inner node: what `written` gives, then any other reading.
 
     Textbooks differ on a node whose test held only at its last child, and on a node above a cut
     one, so both readings count there. A true inequality counts in every style.
     """
     keys = written(work, style)
-    if not (work.cutoffs and work.windows):
+    if not _has_bounds(work):
         return [(key,) for key in keys]
-    signs = _signs(work)
-    cut = {cutoff.node for cutoff in work.cutoffs if cutoff.skipped}
+    signs, cut = _signs(work), _cut_nodes(work)
     for cutoff in work.cutoffs:
-        signs[cutoff.node] = _SIGNS[cutoff.high]
-    readings = []
+        signs[cutoff.node] = _sign_of(cutoff)
+    readings: list[tuple[str, ...]] = []
     for node, key in enumerate(keys):
+        texts: tuple[str, ...] = (key,)
         value: Any = work.values[node]
-        texts = [key]
         if value is not None:
-            alpha, beta = work.windows[node]
-            number = bound_text(min(max(value, alpha), beta) if style == "hard" else value)
-            texts.append(signs[node] + number)
-            if style != "inequality" or node not in cut:
-                texts.append(number)
-        readings.append(tuple(dict.fromkeys(texts)))
+            if style == "hard":
+                alpha, beta = work.windows[node]
+                value = min(max(value, alpha), beta)
+            bare = bound_text(value)
+            signed = signs[node] + bare
+            if signed != key:
+                texts += (signed,)
+            needs_sign = style == "inequality" and node in cut
+            if bare not in texts and not needs_sign:
+                texts += (bare,)
+        readings.append(texts)
     return readings
 
 
+def _has_bounds(work: Work) -> bool:
+    """Tell whether some values are only bounds. Max-n has no windows, so it writes none."""
+    return bool(work.cutoffs and work.windows)
+
+
+def _cut_nodes(work: Work) -> set[int]:
+    """Return the nodes that skipped a child."""
+    return {cutoff.node for cutoff in work.cutoffs if cutoff.skipped}
+
+
+def _sign_of(cutoff: Cutoff) -> str:
+    return _AT_LEAST if cutoff.high else _AT_MOST
+
+
 def _hard_values(work: Work) -> list[Any]:
-    shape, values = work.shape, list[Any](work.values)
+    """Return every node's value if a cut node returns the bound that it passed."""
+    shape = work.shape
+    values: list[Any] = list(work.values)
     bounds = {cutoff.node: cutoff.bound for cutoff in work.cutoffs if cutoff.skipped}
     for node in reversed(range(shape.inner)):
+        player, children = shape.players[node], shape.children[node]
         if node in bounds:
             values[node] = bounds[node]
-        elif values[node] is not None and shape.players[node] != CHANCE:
-            children = shape.children[node]
-            if any(values[child] != work.values[child] for child in children):
-                values[node] = (max if shape.players[node] == MAX else min)(
-                    values[child] for child in children
-                )
+        elif player != CHANCE and any(values[child] != work.values[child] for child in children):
+            choose = max if player == MAX else min
+            values[node] = choose(values[child] for child in children)
     return values
 
 
 def _signs(work: Work) -> list[str]:
-    """`<=` or `>=` for each inner node of which the search proved only a bound."""
-    shape, values = work.shape, work.values
-    signs = [""] * shape.size
-    cut = {cutoff.node for cutoff in work.cutoffs if cutoff.skipped}
-    tested = {cutoff.node: _SIGNS[cutoff.high] for cutoff in work.cutoffs}
+    """Return the sign of each inner node: `<=` or `>=` where the search proved only a bound."""
+    shape, values, cut = work.shape, work.values, _cut_nodes(work)
+    signs = [_EXACT] * shape.size
+    for cutoff in work.cutoffs:
+        signs[cutoff.node] = _sign_of(cutoff)
     for node in reversed(range(shape.inner)):
-        if node in cut:
-            signs[node] = tested[node]
-        elif shape.players[node] == CHANCE:
-            signs[node] = max([signs[child] for child in shape.children[node]])
-        elif values[node] is not None:
-            # The empty sign sorts first: one exact child with this value makes the node exact.
-            # A node that returns α or β after its last child may have no such child.
-            sources = [signs[c] for c in shape.children[node] if values[c] == values[node]]
-            signs[node] = min(sources) if sources else tested[node]
+        if values[node] is None or node in cut:
+            continue
+        children = shape.children[node]
+        # `_EXACT` sorts before the other signs, so `min` finds it and `max` avoids it.
+        if shape.players[node] == CHANCE:
+            signs[node] = max([signs[child] for child in children])
+        elif sources := [signs[child] for child in children if values[child] == values[node]]:
+            # One exact child with this value makes the node exact. A node that returns α or β
+            # after its last child may have no child with its value, and keeps its own sign.
+            signs[node] = min(sources)
     return signs[: shape.inner]

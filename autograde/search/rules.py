@@ -1,4 +1,4 @@
-"""How a tree is to be searched."""
+"""The rules of a search: its algorithm and conventions, and their checks against a tree."""
 
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias, get_args
@@ -26,6 +26,9 @@ CHOICES: dict[str, tuple[str, ...]] = {
 class Rules:
     """The algorithm and its conventions. With no algorithm, `settle` picks one for the tree.
 
+    `ties` says whether a value that equals the bound cuts, and `bounds_style` what is written at
+    a cut node. `payoff` is what a paranoid player maximises. `max_sum` promises a limit on each
+    leaf's total, which lets max-n prune; `bounds` does the like for expectiminimax.
     `pruning=False` searches the whole tree, whatever the algorithm.
     """
 
@@ -41,13 +44,16 @@ class Rules:
     def __post_init__(self) -> None:
         for name, known in CHOICES.items():
             given = getattr(self, name)
-            if given not in known and (name, given) != ("algorithm", None):
+            is_left_open = name == "algorithm" and given is None
+            if given not in known and not is_left_open:
                 key = name.replace("_", "-")
                 raise TreeError(
                     f"{key} cannot be {quote(str(given))}. {suggest(str(given), known)}"
                 )
-        if self.bounds and self.bounds[0] >= self.bounds[1]:
-            raise TreeError("bounds must run from a lower number to a higher one, as in 0..10.")
+        if self.bounds:
+            low, high = self.bounds
+            if low >= high:
+                raise TreeError("bounds must run from a lower number to a higher one, as in 0..10.")
         for key, used, owner in (
             ("max-sum", self.max_sum is not None, "maxn"),
             ("bounds", self.bounds is not None, "expectiminimax"),
@@ -72,22 +78,36 @@ class Rules:
 
 
 def settle(rules: Rules, tree: Tree) -> Rules:
-    """The rules with an algorithm chosen. Refuses a tree that they cannot search."""
+    """Return the rules with an algorithm chosen. Refuse a tree that they cannot search."""
     if rules.algorithm is None:
-        if tree.has_vectors:
-            rules = replace(rules, algorithm="maxn" if rules.payoff == "own" else "paranoid")
-        else:
-            bounded = tree.odds or rules.bounds
-            rules = replace(rules, algorithm="expectiminimax" if bounded else "alphabeta")
+        rules = replace(rules, algorithm=_usual_algorithm(rules, tree))
+    _check_algorithm(rules, tree)
+    _check_leaves(rules, tree)
+    return rules
+
+
+def _usual_algorithm(rules: Rules, tree: Tree) -> Algorithm:
+    if tree.has_vectors:
+        return "maxn" if rules.payoff == "own" else "paranoid"
+    return "expectiminimax" if tree.odds or rules.bounds else "alphabeta"
+
+
+def _check_algorithm(rules: Rules, tree: Tree) -> None:
+    """Refuse an algorithm that cannot handle this tree's kind of leaves, or its chance nodes."""
     name = rules.algorithm
     if tree.has_vectors and name not in ("maxn", "paranoid"):
         raise TreeError(f"{name} needs one number at each leaf. For vectors use maxn or paranoid.")
     if not tree.has_vectors and (name == "maxn" or rules.payoff != "own"):
         needy = "maxn" if name == "maxn" else "the payoff difference"
         raise TreeError(f"{needy} needs a payoff for each player at each leaf, as in (7,3,0).")
-    if tree.odds and name != "expectiminimax" and (name != "maxn" or rules.prunes):
-        remedy = "maxn without max-sum" if tree.has_vectors else "expectiminimax"
-        raise TreeError(f"this search cannot pass through chance nodes. Use {remedy}.")
+    handles_chance = name == "expectiminimax" or (name == "maxn" and not rules.prunes)
+    if tree.odds and not handles_chance:
+        instead = "maxn without max-sum" if tree.has_vectors else "expectiminimax"
+        raise TreeError(f"this search cannot pass through chance nodes. Use {instead}.")
+
+
+def _check_leaves(rules: Rules, tree: Tree) -> None:
+    """Refuse a leaf that breaks the promise of `max_sum` or of `bounds`."""
     for number, leaf in enumerate(tree.leaves, 1):
         if isinstance(leaf, tuple):
             if rules.max_sum is not None and (min(leaf) < 0 or sum(leaf) > rules.max_sum):
@@ -95,16 +115,17 @@ def settle(rules: Rules, tree: Tree) -> Rules:
                     f"L{number} is {plain(leaf)}, but max-sum promises payoffs of at least 0 that "
                     f"total at most {plain(rules.max_sum)}. Change the leaf or max-sum."
                 )
-        elif rules.bounds and not rules.bounds[0] <= leaf <= rules.bounds[1]:
-            raise TreeError(
-                f"L{number} is {plain(leaf)}, outside the bounds "
-                f"{'..'.join(map(plain, rules.bounds))}. Change the leaf or widen the bounds."
-            )
-    return rules
+        elif rules.bounds:
+            low, high = rules.bounds
+            if not low <= leaf <= high:
+                raise TreeError(
+                    f"L{number} is {plain(leaf)}, outside the bounds "
+                    f"{plain(low)}..{plain(high)}. Change the leaf or widen the bounds."
+                )
 
 
 def read_exact(key: str, given: object) -> Number:
-    """A number that was given for the setting `key`."""
+    """Read a number that was given for the setting `key`."""
     try:
         return read_number(str(given).strip().replace("−", "-"))
     except ValueError as error:
@@ -112,7 +133,7 @@ def read_exact(key: str, given: object) -> Number:
 
 
 def read_ends(key: str, given: object) -> tuple[Number, Number]:
-    """The ends of a range, given as `LO..HI`, as a pair, or as one number for both."""
+    """Read the ends of a range, given as `LO..HI`, as a pair, or as one number for both."""
     ends = list(given) if isinstance(given, list | tuple) else str(given).split("..")
     if len(ends) not in (1, 2):
         raise TreeError(f"{key} cannot be {quote(str(given))}. Write a range as LO..HI.")

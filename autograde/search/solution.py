@@ -8,8 +8,8 @@ from autograde.search.exhaustive import back_up, backup_steps, best_moves, paran
 from autograde.search.maxn import shallow_maxn
 from autograde.search.rules import Rules
 from autograde.search.work import Work
-from autograde.tree.model import CHANCE, Tree
-from autograde.tree.numbers import Value, exact_json
+from autograde.tree.model import CHANCE, LETTERS, Tree
+from autograde.tree.numbers import Number, Value, exact_json
 from autograde.tree.trace import Step
 
 
@@ -31,35 +31,40 @@ class Solution:
 
     @property
     def value(self) -> Value:
+        """The exact value of the root."""
         return self.exact[0]
 
     @property
     def move_values(self) -> tuple[Value, ...]:
         """The exact value of each move. A chance node at the root has no moves."""
-        return tuple(self.exact[child] for child in self.tree.shape.children[0] if self.best_moves)
+        if not self.best_moves:
+            return ()
+        return tuple([self.exact[child] for child in self.tree.shape.children[0]])
 
     @property
     def pruned_leaves(self) -> tuple[str, ...]:
+        """The ids of the leaves that the search never read, from left to right."""
         return tuple(self.tree.shape.ids[leaf] for leaf in self.work.pruned)
 
     @property
     def evaluated(self) -> int:
+        """The number of leaves that the search read."""
         return self.tree.shape.leaf_count - len(self.work.pruned)
 
     def best_line(self) -> tuple[int, ...]:
-        """The nodes below the root that best play can reach, taking the first of equal moves."""
-        shape, line = self.tree.shape, [0]
+        """Return the nodes below the root that best play reaches, taking the first of ties."""
+        shape, exact, line = self.tree.shape, self.exact, [0]
         for node in line:
             if node < shape.inner:
                 children = shape.in_order(self.rules.order)[node]
                 if shape.players[node] == CHANCE:
                     line.extend(children)
                 else:
-                    line.append(next(c for c in children if self.exact[c] == self.exact[node]))
+                    line.append(next(child for child in children if exact[child] == exact[node]))
         return tuple(line[1:])
 
     def as_json(self) -> dict[str, Any]:
-        """The fields that `autograde solve --json` prints."""
+        """Return the result as plain data, with exact numbers as text."""
         return {
             "value": exact_json(self.value),
             "best_moves": list(self.best_moves),
@@ -73,7 +78,9 @@ def search(game: Tree, rules: Rules, trace: list[Step] | None = None) -> Work:
     """Run the search that `rules` describe on a tree that needs no paranoid view."""
     if not rules.prunes:
         return Work(game.shape, list(back_up(game, rules.order)), [], {})
-    return (shallow_maxn if game.has_vectors else alphabeta)(game, rules, trace)
+    if game.has_vectors:
+        return shallow_maxn(game, rules, trace)
+    return alphabeta(game, rules, trace)
 
 
 def solve_tree(tree: Tree, rules: Rules, *, traced: bool = False) -> Solution:
@@ -87,3 +94,12 @@ def solve_tree(tree: Tree, rules: Rules, *, traced: bool = False) -> Solution:
         work = Work(game.shape, list(exact), [], {})
         trace = backup_steps(game, exact, rules.order) if traced else []
     return Solution(tree, rules, game, exact, best_moves(game, exact), work, tuple(trace))
+
+
+def merits(solution: Solution) -> list[Number]:
+    """Return every node's exact value as one number: with vectors, the root player's payoff."""
+    values: list[Any] = solution.exact
+    if not solution.game.has_vectors:
+        return values
+    own = LETTERS.index(solution.game.shape.players[0])
+    return [value[own] for value in values]

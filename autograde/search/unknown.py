@@ -21,12 +21,13 @@ T = TypeVar("T")
 
 
 def filled_in(tree: Tree, unknown: Collection[int], value: Any) -> Tree:
-    """The tree with `value` in the leaves at the positions `unknown`."""
-    return Tree(tree.shape, tuple(value if n in unknown else v for n, v in enumerate(tree.leaves)))
+    """Return the tree with `value` in the leaves at the positions `unknown`."""
+    leaves = [value if position in unknown else leaf for position, leaf in enumerate(tree.leaves)]
+    return Tree(tree.shape, tuple(leaves))
 
 
 def sweep(tree: Tree, unknown: Collection[int]) -> Iterator[tuple[Interval, Tree]]:
-    """The real line in pieces, each with a tree that stands for all its values.
+    """Split the real line into pieces, each with a tree that stands for all its values.
 
     A search only compares leaves, so its path can change only where the unknown passes a known
     one. One tree at each of those values, and one in each gap, is therefore exact.
@@ -35,24 +36,33 @@ def sweep(tree: Tree, unknown: Collection[int]) -> Iterator[tuple[Interval, Tree
         raise TreeError(f"a tree with an unknown is over the limit of {MAX_LEAVES:,} leaves.")
     known = sorted({leaf for position, leaf in enumerate(tree.numbers) if position not in unknown})
     for low, high in pairwise([None, *known, None]):
-        yield Interval(low, high, False, False), filled_in(tree, unknown, _between(low, high))
+        gap = Interval(low, high, low_closed=False, high_closed=False)
+        yield gap, filled_in(tree, unknown, _between(low, high))
         if high is not None:
-            yield Interval(high, high, True, True), filled_in(tree, unknown, high)
+            point = Interval(high, high, low_closed=True, high_closed=True)
+            yield point, filled_in(tree, unknown, high)
 
 
 def merged(outcomes: Iterable[tuple[Interval, T]]) -> Iterator[tuple[Interval, T]]:
-    """The pieces of a sweep, with neighbours that have the same outcome joined."""
-    for outcome, group in groupby(outcomes, key=lambda pair: pair[1]):
-        run = [piece for piece, _ in group]
-        yield Interval(run[0].low, run[-1].high, run[0].low_closed, run[-1].high_closed), outcome
+    """Join the neighbouring pieces of a sweep that have the same outcome."""
+
+    def outcome_of(pair: tuple[Interval, T]) -> T:
+        _, outcome = pair
+        return outcome
+
+    for outcome, group in groupby(outcomes, key=outcome_of):
+        pieces = [piece for piece, _ in group]
+        first, last = pieces[0], pieces[-1]
+        yield Interval(first.low, last.high, first.low_closed, last.high_closed), outcome
 
 
 def where(tests: Iterable[tuple[Interval, bool]]) -> list[Interval]:
+    """Return the intervals in which a test holds, given its result on each piece of a sweep."""
     return [interval for interval, holds in merged(tests) if holds]
 
 
 def pruning_range(tree: Tree, rules: Rules, unknown: Collection[int], node: int) -> list[Interval]:
-    """The real values, given to the leaves at the positions `unknown`, for which `node` is cut."""
+    """Return the values of the leaves at the positions `unknown` for which `node` is pruned."""
     if not rules.is_alphabeta or tree.has_vectors:
         raise TreeError("an unknown leaf needs alphabeta on plain numbers, with no chance nodes.")
     return where(
@@ -62,12 +72,14 @@ def pruning_range(tree: Tree, rules: Rules, unknown: Collection[int], node: int)
 
 
 def value_limits(tree: Tree, unknown: Collection[int]) -> list[tuple[Bound, Bound]]:
-    """The least and the most that each node can be worth. In between, it equals the unknown."""
-    ends: list[Any] = [back_up(filled_in(tree, unknown, end)) for end in (-inf, inf)]
-    return list(zip(*ends, strict=True))
+    """Return the least and most that each node can be worth. In between, it equals the unknown."""
+    least: list[Any] = back_up(filled_in(tree, unknown, -inf))
+    most: list[Any] = back_up(filled_in(tree, unknown, inf))
+    return list(zip(least, most, strict=True))
 
 
 def _between(low: Number | None, high: Number | None) -> Number:
+    """Return a number strictly between two ends, of which None is unbounded."""
     if low is None:
         return 0 if high is None else high - 1
     return low + 1 if high is None else Fraction(low + high, 2)

@@ -1,6 +1,7 @@
-"""What a search leaves behind, whether it was done rightly or not."""
+"""The record of one search, right or faulty: each node's value and window, and the cutoffs."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from math import inf
 from typing import NamedTuple, TypeAlias
 
@@ -10,9 +11,15 @@ from autograde.tree.numbers import Number, Value, plain
 # The only floats are the two infinities, which compare exactly with every number.
 Bound: TypeAlias = Number | float
 
+MINUS_INF = -inf
+
 
 class Cutoff(NamedTuple):
-    """The cutoff test held at `node` after `child`. `skipped` is empty if that was the last one."""
+    """A place where the cutoff test held: at `node`, after searching `child`.
+
+    `skipped` holds the later children, and is empty if `child` was the last. `high` is true if
+    the node's value was too high (a β cutoff), and `bound` is the α or β that it passed.
+    """
 
     node: int
     child: int
@@ -23,7 +30,11 @@ class Cutoff(NamedTuple):
 
 @dataclass(slots=True)
 class Work:
-    """The value that each node returned (None where it was never reached), and the cutoffs."""
+    """What a search found out, as a student would write it on the tree.
+
+    `values` holds what each node returned, or None if it was never reached. `windows` holds the
+    α and β with which each inner node was entered, in the order of entry.
+    """
 
     shape: Shape
     values: list[Value | None]
@@ -32,6 +43,7 @@ class Work:
 
     @classmethod
     def blank(cls, shape: Shape) -> "Work":
+        """Return the work of a search that has not begun."""
         return cls(shape, [None] * shape.size, [], {})
 
     @property
@@ -43,7 +55,9 @@ class Work:
         return [leaf for leaf in self.shape.under[0] if values[leaf] is None]
 
 
+@lru_cache(maxsize=1024)
 def bound_text(bound: Bound) -> str:
+    """Write a number as `plain` does, or an infinity as `∞` or `-∞`."""
     if isinstance(bound, float):
         return "∞" if bound == inf else "-∞"
     return plain(bound)

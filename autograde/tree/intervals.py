@@ -8,7 +8,7 @@ from autograde.tree.numbers import Number, plain
 
 
 class Interval(NamedTuple):
-    """An end that is None is unbounded."""
+    """The numbers between two ends. A closed end is included, and None is unbounded."""
 
     low: Number | None
     high: Number | None
@@ -16,28 +16,31 @@ class Interval(NamedTuple):
     high_closed: bool
 
     def as_json(self) -> dict[str, Any]:
+        """Return the fields, with exact numbers as text."""
         low, high = (None if end is None else str(end) for end in (self.low, self.high))
         return self._asdict() | {"low": low, "high": high}
 
     def describe(self, letter: str) -> str:
-        """`x ≤ 2`, `1 < x < 4`, `x = 3` or `any x`."""
-        below, above = "<≤"[self.low_closed], "<≤"[self.high_closed]
+        """Write the interval as a condition: `x ≤ 2`, `1 < x < 4`, `x = 3` or `any x`."""
+        below = "≤" if self.low_closed else "<"
+        above = "≤" if self.high_closed else "<"
         if self.low is None:
             return f"any {letter}" if self.high is None else f"{letter} {above} {plain(self.high)}"
         if self.high is None:
-            return f"{letter} {'>≥'[self.low_closed]} {plain(self.low)}"
+            return f"{letter} {'≥' if self.low_closed else '>'} {plain(self.low)}"
         if self.low == self.high:
             return f"{letter} = {plain(self.low)}"
         return f"{plain(self.low)} {below} {letter} {above} {plain(self.high)}"
 
     def holds(self, number: Number) -> bool:
+        """Tell whether the number lies in the interval."""
         low, high = self.low, self.high
-        return (low is None or low < number or (low == number and self.low_closed)) and (
-            high is None or number < high or (high == number and self.high_closed)
-        )
+        is_above_low = low is None or low < number or (low == number and self.low_closed)
+        is_below_high = high is None or number < high or (high == number and self.high_closed)
+        return is_above_low and is_below_high
 
 
-EVERY_NUMBER = Interval(None, None, False, False)
+EVERY_NUMBER = Interval(None, None, low_closed=False, high_closed=False)
 
 
 def _start(interval: Interval) -> tuple[Number | float, bool]:
@@ -51,7 +54,7 @@ def _stop(interval: Interval) -> tuple[Number | float, bool]:
 
 
 def union(intervals: Iterable[Interval]) -> list[Interval]:
-    """The numbers in any of the intervals, which may be empty, overlap and come in any order."""
+    """Return the numbers in any of the intervals, which may be empty, overlap or be unsorted."""
     merged: list[Interval] = []
     for interval in sorted(intervals, key=_start):
         if _start(interval) >= _stop(interval):
@@ -64,7 +67,7 @@ def union(intervals: Iterable[Interval]) -> list[Interval]:
 
 
 def intersection(first: Sequence[Interval], second: Sequence[Interval]) -> list[Interval]:
-    """The numbers that are in both sets."""
+    """Return the numbers that are in both sets."""
     common = []
     in_first = in_second = 0
     while in_first < len(first) and in_second < len(second):
@@ -80,11 +83,10 @@ def intersection(first: Sequence[Interval], second: Sequence[Interval]) -> list[
 
 
 def whole_numbers(intervals: Iterable[Interval]) -> list[Interval]:
-    """The integers in them, as closed intervals with no two adjacent."""
+    """Return the integers in a set, as closed intervals with no two adjacent."""
     runs: list[Interval] = []
-    for low, high, low_closed, high_closed in intervals:
-        first = None if low is None else ceil(low) if low_closed else floor(low) + 1
-        last = None if high is None else floor(high) if high_closed else ceil(high) - 1
+    for interval in intervals:
+        first, last = _first_integer(interval), _last_integer(interval)
         if first is not None and last is not None and first > last:
             continue
         run = Interval(first, last, first is not None, last is not None)
@@ -95,7 +97,19 @@ def whole_numbers(intervals: Iterable[Interval]) -> list[Interval]:
     return runs
 
 
+def _first_integer(interval: Interval) -> int | None:
+    if interval.low is None:
+        return None
+    return ceil(interval.low) if interval.low_closed else floor(interval.low) + 1
+
+
+def _last_integer(interval: Interval) -> int | None:
+    if interval.high is None:
+        return None
+    return floor(interval.high) if interval.high_closed else ceil(interval.high) - 1
+
+
 def write_range(intervals: Iterable[Interval], letter: str) -> str:
-    """The spelling that keys use, such as `x <= 2 or x > 5`, or `none`."""
+    """Write a set as keys do, such as `x <= 2 or x > 5`, or `none`."""
     text = " or ".join(interval.describe(letter) for interval in intervals)
     return text.replace("≤", "<=").replace("≥", ">=") or "none"

@@ -1,6 +1,6 @@
 """A game tree as flat tables.
 
-Nodes are numbered as they are labelled: the inner nodes level by level (`N1` is 0), then the
+Nodes are numbered in the order of their ids: the inner nodes level by level (`N1` is 0), then the
 leaves from left to right. A child's number is always above its parent's, so a loop over
 `reversed(range(shape.inner))` meets children first.
 """
@@ -15,14 +15,19 @@ from autograde.tree.numbers import Number, Value, Vector
 MAX = "max"
 MIN = "min"
 CHANCE = "chance"
+# The players of a game that has a payoff for each player at each leaf.
 LETTERS = "ABCDEFGH"
 
+# For each inner node, the numbers of its children from left to right.
 Children: TypeAlias = tuple[tuple[int, ...], ...]
 
 
 @dataclass(frozen=True)
 class Shape:
-    """Who has which children, and who moves, for each inner node. Get one from `shape_of`."""
+    """A tree without its leaf values: each inner node's children and player.
+
+    Get one from `shape_of`, so that the tables below are shared.
+    """
 
     children: Children
     players: tuple[str, ...]
@@ -34,6 +39,7 @@ class Shape:
 
     @cached_property
     def size(self) -> int:
+        """The number of nodes, leaves included."""
         return 1 + sum(map(len, self.children))
 
     @cached_property
@@ -61,6 +67,7 @@ class Shape:
 
     @cached_property
     def depths(self) -> tuple[int, ...]:
+        """Each node's distance from the root."""
         depths = [0] * self.size
         for node in range(1, self.size):
             depths[node] = depths[self.parents[node]] + 1
@@ -80,35 +87,43 @@ class Shape:
         return tuple(children[::-1] for children in self.children)
 
     def in_order(self, order: str) -> Children:
-        """Each inner node's children in the order that a search meets them."""
+        """Return each inner node's children in the order that a search meets them."""
         return self.children if order == "ltr" else self._mirrored
 
     def finishing_order(self, order: str) -> list[int]:
-        """The inner nodes as a depth-first search in `order` finishes them, the root last."""
-        children, waiting, nodes = self.in_order(order), [0], []
-        while waiting:
-            nodes.append(node := waiting.pop())
-            waiting += [child for child in children[node] if child < self.inner]
-        return nodes[::-1]
+        """Return the inner nodes as a depth-first search finishes them, the root last."""
+        return list(_finishing_order(self.in_order(order)))
 
     def move_to(self, node: int) -> int:
-        """The move at the root, from 1, under which `node` lies."""
-        while self.parents[node]:
+        """Return the move at the root, from 1, under which `node` lies."""
+        while self.parents[node] != 0:
             node = self.parents[node]
         return self.children[0].index(node) + 1
 
 
+@lru_cache(maxsize=64)
+def _finishing_order(children: Children) -> tuple[int, ...]:
+    # Taking each node before its children, and the last child first, gives the order backwards.
+    waiting, backwards = [0], []
+    while waiting:
+        node = waiting.pop()
+        backwards.append(node)
+        waiting += [child for child in children[node] if child < len(children)]
+    return tuple(reversed(backwards))
+
+
 @lru_cache(maxsize=256)
 def shape_of(children: Children, players: tuple[str, ...]) -> Shape:
-    """A shared `Shape`, so that its derived tables are worked out once for a whole class."""
+    """Return a shared `Shape`, so that its derived tables are worked out once for a whole class."""
     return Shape(children, players)
 
 
 @dataclass(frozen=True, slots=True)
 class Tree:
-    """A shape with its leaves, and for each inner node the odds of its children.
+    """A game tree: a shape, its leaf values, and the probabilities at its chance nodes.
 
-    `odds` is empty when there is no chance node, and holds `()` for a deciding node.
+    `odds` has an entry for each inner node, which is `()` where a player decides. It is empty
+    when there is no chance node.
     """
 
     shape: Shape
@@ -117,6 +132,7 @@ class Tree:
 
     @property
     def has_vectors(self) -> bool:
+        """Whether each leaf holds a payoff for each player, in place of one number."""
         return isinstance(self.leaves[0], tuple)
 
     @property
@@ -139,53 +155,64 @@ class Branch:
 
 
 def flatten(root: Branch, turns: Sequence[str]) -> Tree:
-    """Number a nested tree, and deal `turns` in rotation down each path. Chance takes no turn."""
-    queue = [(root, 0)]
-    for branch, turn in queue:
-        following = turn if branch.odds else turn + 1
-        queue.extend((child, following) for child in branch.children if isinstance(child, Branch))
-    first_inner = [1]
-    for branch, _ in queue:
-        first_inner.append(first_inner[-1] + sum(isinstance(c, Branch) for c in branch.children))
+    """Turn a nested tree into tables. Players take `turns` down each path; chance takes none."""
+    # List the inner nodes level by level, each with its turn and its first inner child's number.
+    branches, turn_numbers, first_inner = [root], [0], []
+    for node, branch in enumerate(branches):
+        first_inner.append(len(branches))
+        next_turn = turn_numbers[node] if branch.odds else turn_numbers[node] + 1
+        for child in branch.children:
+            if isinstance(child, Branch):
+                branches.append(child)
+                turn_numbers.append(next_turn)
 
     leaves: list[Value] = []
-    children: list[list[int]] = [[] for _ in queue]
+    children: list[list[int]] = [[] for _ in branches]
 
-    def number(node: int) -> None:
-        following = first_inner[node]
-        for child in queue[node][0].children:
+    def number_children(node: int) -> None:
+        """Go depth first, so that the leaves are met from left to right."""
+        next_inner = first_inner[node]
+        for child in branches[node].children:
             if isinstance(child, Branch):
-                children[node].append(following)
-                number(following)
-                following += 1
+                children[node].append(next_inner)
+                number_children(next_inner)
+                next_inner += 1
             else:
-                children[node].append(len(queue) + len(leaves))
+                children[node].append(len(branches) + len(leaves))
                 leaves.append(child)
 
-    number(0)
-    players = tuple(CHANCE if branch.odds else turns[turn % len(turns)] for branch, turn in queue)
-    odds = tuple(branch.odds for branch, _ in queue) if CHANCE in players else ()
+    number_children(0)
+    players = tuple(
+        CHANCE if branch.odds else turns[turn % len(turns)]
+        for branch, turn in zip(branches, turn_numbers, strict=True)
+    )
+    odds = tuple(branch.odds for branch in branches) if CHANCE in players else ()
     return Tree(shape_of(tuple(map(tuple, children)), players), tuple(leaves), odds)
 
 
 def player_name(player: str) -> str:
-    """`MAX`, `MIN`, `Chance` or a letter, as printed."""
+    """Return a player as it is printed: `MAX`, `MIN`, `Chance` or a letter."""
     return "Chance" if player == CHANCE else player.upper()
 
 
 def reordered(tree: Tree, leaves: Sequence[int]) -> Tree | None:
-    """The tree with its children moved so that these nodes are its leaves from the left.
+    """Return the tree with its children moved so that these nodes are its leaves from the left.
 
-    None if no moving of children does that. It must have no chance node.
+    Return None if no moving of children does that. The tree must have no chance node.
     """
     shape, places = tree.shape, {leaf: place for place, leaf in enumerate(leaves)}
-    spans = [sorted(places[leaf] for leaf in under) for under in shape.under]
-    if any(span[-1] - span[0] >= len(span) for span in spans):
-        return None
+    firsts = []  # For each node, the new place of its leftmost leaf.
+    for under in shape.under:
+        spread = [places[leaf] for leaf in under]
+        are_together = max(spread) - min(spread) + 1 == len(spread)
+        if not are_together:
+            return None
+        firsts.append(min(spread))
+    # Number the nodes afresh. `order` gathers the old inner nodes, level by level.
     order, children = [0], []
     numbers = {leaf: shape.inner + place for leaf, place in places.items()}
     for node in order:
-        moved = sorted(shape.children[node], key=lambda child: spans[child][0])
+        moved = sorted(shape.children[node], key=lambda child: firsts[child])
         for child in moved:
             if child < shape.inner:
                 numbers[child] = len(order)

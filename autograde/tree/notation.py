@@ -2,22 +2,23 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from math import lcm
 from typing import TYPE_CHECKING, Any, cast
 
 from autograde.errors import TreeError, quote
 from autograde.remedies import Message, Remedy
-from autograde.tree.model import LETTERS, MAX, MIN, Branch, Tree, flatten
+from autograde.tree.model import LETTERS, MAX, MIN, Branch, Shape, Tree, flatten
 from autograde.tree.numbers import Number, Value, read_number
 
 if TYPE_CHECKING:
-    from lark import Lark, Token
+    from lark import Lark, Token, UnexpectedInput
 
 MAX_TEXT = 1_000_000
 MAX_DEPTH = 50
 MAX_NODES = 100_000
 MAX_DENOMINATOR_DIGITS = 60
+_QUOTED_LENGTH = 12
 
 _GRAMMAR = r"""
 ?start: node
@@ -52,7 +53,9 @@ class _Builder:
         return Branch(tuple(items))
 
     def chance(self, items: list[Any]) -> Branch:
-        odds, place = tuple(items[1::2]), f"the chance node at character {items[0].start_pos + 1}"
+        opening_brace, *alternating = items
+        odds, outcomes = tuple(alternating[::2]), tuple(alternating[1::2])
+        place = f"the chance node at character {opening_brace.start_pos + 1}"
         if min(odds) <= 0:
             raise TreeError(f"{place} has a probability of {min(odds)}. Each must be above 0.")
         _limit_denominators(odds)
@@ -61,21 +64,23 @@ class _Builder:
                 f"the probabilities of {place} add up to {sum(odds)}. "
                 "Make them add up to 1; write a third as 1/3."
             )
-        return Branch(tuple(items[2::2]), odds)
+        return Branch(outcomes, odds)
 
     def vector(self, items: list[Number]) -> Value:
         return tuple(items)
 
     def number(self, items: list["Token"]) -> Number:
+        [token] = items
         try:
-            return read_number(str(items[0]))
+            return read_number(str(token))
         except ValueError as error:
-            raise TreeError(f"{_place(items[0])} cannot be used: {error}.") from None
+            raise TreeError(f"{_place(token)} cannot be used: {error}.") from None
 
     def unknown(self, items: list["Token"]) -> Value:
+        [token] = items
         raise TreeError(
             Message(
-                f"{_place(items[0])} is an unknown leaf. Put a number in its place, or ",
+                f"{_place(token)} is an unknown leaf. Put a number in its place, or ",
                 Remedy.ASK_RANGE,
                 ".",
             )
@@ -96,7 +101,16 @@ def _parser() -> "Lark":
 def parse_tree(text: str, turns: str | None = None) -> Tree:
     """Read a tree. `turns` is the repeating order of the deciding players, as in `max,min`."""
     root = _read(text.translate(_MINUS_SIGNS))
+    # Who can play depends on the leaves, so look at those first, with any player.
     tree = flatten(root, (MAX,))
+    payoff_count = _payoff_count(tree)
+    payoffs = [n for leaf in tree.vectors for n in leaf] if tree.has_vectors else tree.numbers
+    _limit_denominators([*payoffs, *(chance for odds in tree.odds for chance in odds)])
+    return flatten(root, read_turns(turns, payoff_count))
+
+
+def _payoff_count(tree: Tree) -> int:
+    """Return how many numbers each leaf holds, which must be the same for all."""
     sizes = [len(leaf) if isinstance(leaf, tuple) else 1 for leaf in tree.leaves]
     for leaf, size in enumerate(sizes):
         if size != sizes[0]:
@@ -106,14 +120,16 @@ def parse_tree(text: str, turns: str | None = None) -> Tree:
             )
     if sizes[0] > len(LETTERS):
         raise TreeError(f"a leaf has {sizes[0]} payoffs. The limit is {len(LETTERS)} players.")
-    payoffs = [n for leaf in tree.vectors for n in leaf] if tree.has_vectors else tree.numbers
-    _limit_denominators([*payoffs, *(chance for odds in tree.odds for chance in odds)])
-    return flatten(root, read_turns(turns, sizes[0]))
+    return sizes[0]
 
 
 def parse_with_unknown(text: str, turns: str | None = None) -> tuple[Tree, str, frozenset[int]]:
-    """A tree with 0 for its one unknown, the unknown's letter, and the positions of its leaves."""
+    """Read a tree that has one letter in place of some leaves.
+
+    Return the tree with 0 for the letter, the letter, and the positions of its leaves.
+    """
     letters = sorted(set(_UNKNOWN.findall(text)))
+    # The unknown's leaves are those that differ when it is read as 0 and as 1.
     zero, one = (parse_tree(_UNKNOWN.sub(digit, text), turns) for digit in "01")
     if len(letters) != 1:
         raise TreeError(f"the tree has {len(letters)} unknowns. Write one, as in [2,[x,1]].")
@@ -128,19 +144,26 @@ def _read(text: str) -> Branch:
     try:
         root: object = _parser().parse(text)
     except UnexpectedInput as error:
-        allowed = getattr(error, "accepts", None) or getattr(error, "allowed", None) or ()
-        wanted = " or ".join(word for name, word in _EXPECTED.items() if name in allowed)
-        position = error.pos_in_stream or 0
-        ended = getattr(getattr(error, "token", None), "type", "") == "$END"
-        found = "ends too soon" if ended else f"has {quote(text[position:], 12)}"
-        where = "" if ended else f" at character {position + 1}"
-        raise TreeError(
-            f"the tree {found}{where}; expected {wanted or 'nothing more'}. "
-            "A tree looks like [[3,12,8],[2,4,6]]."
-        ) from None
+        raise _syntax_error(text, error) from None
     if not isinstance(root, Branch):
         raise TreeError("this is a single leaf. Put the root's children in brackets, as in [3,5].")
     return root
+
+
+def _syntax_error(text: str, error: "UnexpectedInput") -> TreeError:
+    """Say where Lark stopped and what it expected. Its errors differ in what they hold."""
+    allowed = getattr(error, "accepts", None) or getattr(error, "allowed", None) or ()
+    wanted = " or ".join(word for name, word in _EXPECTED.items() if name in allowed)
+    token = getattr(error, "token", None)
+    if token is not None and token.type == "$END":
+        fault = "ends too soon"
+    else:
+        position = error.pos_in_stream or 0
+        fault = f"has {quote(text[position:], _QUOTED_LENGTH)} at character {position + 1}"
+    return TreeError(
+        f"the tree {fault}; expected {wanted or 'nothing more'}. "
+        "A tree looks like [[3,12,8],[2,4,6]]."
+    )
 
 
 def _limit_size(text: str) -> None:
@@ -148,10 +171,13 @@ def _limit_size(text: str) -> None:
         raise TreeError(f"the tree is over the limit of {MAX_TEXT:,} characters.")
     depth = 0
     for bracket in re.finditer(r"[\[\]{}]", text):
-        depth += 1 if bracket[0] in "[{" else -1
+        depth += 1 if bracket.group() in "[{" else -1
         if depth > MAX_DEPTH:
             raise TreeError(f"the tree is deeper than the limit of {MAX_DEPTH} levels.")
-    if 1 + sum(map(re.sub(r"\([^()]*\)", "", text).count, ",[{")) > MAX_NODES:
+    # Outside vectors, every node but the root follows a comma or an opening bracket.
+    without_vectors = re.sub(r"\([^()]*\)", "", text)
+    nodes = 1 + sum(without_vectors.count(symbol) for symbol in ",[{")
+    if nodes > MAX_NODES:
         raise TreeError(f"the tree is over the limit of {MAX_NODES:,} nodes.")
 
 
@@ -167,7 +193,7 @@ def _limit_denominators(numbers: Sequence[Number]) -> None:
 
 
 def read_turns(text: str | None, payoffs: int) -> tuple[str, ...]:
-    """The order of play for leaves of `payoffs` numbers each; the default when `text` is None."""
+    """Read the order of play for leaves of `payoffs` numbers each. None gives the usual order."""
     known = (MAX, MIN) if payoffs == 1 else tuple(LETTERS[:payoffs])
     if text is None:
         return known
@@ -184,16 +210,21 @@ def read_turns(text: str | None, payoffs: int) -> tuple[str, ...]:
 
 
 def write_tree(tree: Tree) -> str:
-    """The notation that `parse_tree` reads back. It does not hold the turns."""
-    shape = tree.shape
-    texts = [""] * shape.inner + [
-        f"({','.join(map(str, leaf))})" if isinstance(leaf, tuple) else str(leaf)
-        for leaf in tree.leaves
-    ]
+    """Return the notation that `parse_tree` reads back. It does not hold the turns."""
+    leaves: tuple[object, ...] = tree.leaves
+    if tree.has_vectors:
+        leaves = tuple([f"({','.join(map(str, vector))})" for vector in tree.vectors])
+    return _template(tree.shape, tree.odds) % leaves
+
+
+@lru_cache(maxsize=64)
+def _template(shape: Shape, odds: tuple[tuple[Number, ...], ...]) -> str:
+    """Return the notation with `%s` for each leaf. A class's trees often share it."""
+    texts = ["%s"] * shape.size
     for node in reversed(range(shape.inner)):
         children = [texts[child] for child in shape.children[node]]
-        if tree.odds and tree.odds[node]:
-            pairs = zip(tree.odds[node], children, strict=True)
+        if odds and odds[node]:
+            pairs = zip(odds[node], children, strict=True)
             texts[node] = "{" + ", ".join(f"{chance}: {child}" for chance, child in pairs) + "}"
         else:
             texts[node] = f"[{','.join(children)}]"

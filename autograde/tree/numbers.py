@@ -16,7 +16,7 @@ _NUMBER = re.compile(r"[+-]?(?:[0-9]+/[0-9]+|[0-9]+\.?[0-9]*|\.[0-9]+)")
 
 
 def simplest(number: Number) -> Number:
-    """The same number, as an `int` if it is whole."""
+    """Return the same number, as an `int` if it is whole."""
     return number.numerator if number.denominator == 1 else number
 
 
@@ -43,7 +43,7 @@ def exact(text: str) -> Number:
 
 
 def weighted_mean(odds: tuple[Number, ...], outcomes: list[Any]) -> Value:
-    """The expected value of numbers, or of vectors payoff by payoff."""
+    """Return the expected value of numbers, or of vectors payoff by payoff."""
 
     def mean(numbers: Any) -> Number:
         return simplest(sum(chance * n for chance, n in zip(odds, numbers, strict=True)))
@@ -54,12 +54,12 @@ def weighted_mean(odds: tuple[Number, ...], outcomes: list[Any]) -> Value:
 
 
 def exact_json(value: Value) -> str | list[str]:
-    """`"21/10"`, or a list of such strings for a vector."""
+    """Write a value for JSON with nothing lost: `"21/10"`, or a list of such for a vector."""
     return [str(part) for part in value] if isinstance(value, tuple) else str(value)
 
 
 def plain(value: Value) -> str:
-    """As a person writes it: `2.1` where a short decimal is exact, else `7/3`; `(7, 3, 0)`."""
+    """Write a value for people: `2.1` if a short decimal is exact, else `7/3`; `(7, 3, 0)`."""
     if type(value) is int:
         return str(value)
     if isinstance(value, tuple):
@@ -68,10 +68,11 @@ def plain(value: Value) -> str:
     if value.denominator == 1 or scale % value.denominator:
         return str(value)
     whole, rest = divmod(abs(value.numerator) * (scale // value.denominator), scale)
-    return f"{'-' if value < 0 else ''}{whole}.{rest:0{DECIMAL_PLACES}}".rstrip("0")
+    sign = "-" if value < 0 else ""
+    return f"{sign}{whole}.{rest:0{DECIMAL_PLACES}}".rstrip("0")
 
 
 def rounded(number: Number, places: int = 2) -> str:
-    """A decimal of at most `places` places. Halves round away from zero, as marks do."""
+    """Write a decimal of at most `places` places. Halves round away from zero, as marks do."""
     size = Fraction(int(abs(number) * 10**places + Fraction(1, 2)), 10**places)
     return plain(size if number >= 0 else -size)

@@ -1,10 +1,15 @@
 """The steps of a search, as plain data and in words."""
 
-from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple, TypeAlias
 
 from autograde.tree.model import CHANCE, MAX, MIN, Shape, player_name
 from autograde.words import listed
+
+Event: TypeAlias = Literal["enter", "update", "cutoff", "return", "backup"]
+
+# The `child` of a step that is not about one.
+NO_CHILD = -1
 
 
 class Step(NamedTuple):
@@ -17,7 +22,7 @@ class Step(NamedTuple):
     sum behind a `backup`, which is the only event of a search that does not prune.
     """
 
-    event: Literal["enter", "update", "cutoff", "return", "backup"]
+    event: Event
     node: int
     child: int
     value: str
@@ -26,30 +31,41 @@ class Step(NamedTuple):
     detail: str = ""
 
 
-def narrate(steps: Iterable[Step], shape: Shape, order: str) -> list[tuple[int, str]]:
-    """A sentence for each step, with the depth of the node that it is about."""
-    return [(shape.depths[step.node], sentence(step, shape, order)) for step in steps]
+def narrate(
+    steps: Iterable[Step], shape: Shape, order: str, *, names: Sequence[str] = ()
+) -> list[tuple[int, str]]:
+    """Return each step's `sentence`, after the depth of the node that it is about."""
+    return [(shape.depths[step.node], sentence(step, shape, order, names=names)) for step in steps]
 
 
-def sentence(step: Step, shape: Shape, order: str) -> str:
-    name, player = shape.ids[step.node], shape.players[step.node]
-    window = f"α = {step.alpha}, β = {step.beta}" if step.alpha else ""
+def sentence(step: Step, shape: Shape, order: str, *, names: Sequence[str] = ()) -> str:
+    """Put one step into words. `names` gives every node's name; without it the ids are used."""
+    names = names or shape.ids
+    name, player = names[step.node], shape.players[step.node]
     if step.event == "backup":
         return f"{name} = {step.detail} = {step.value}."
     if step.event == "enter":
-        return f"Enter {name} ({player_name(player)}){window and ' with '}{window}."
+        window = f" with {_window(step)}" if step.alpha else ""
+        return f"Enter {name} ({player_name(player)}){window}."
     if step.event == "return":
         return f"{name} returns {step.value}."
     if step.event == "update":
-        running = "has a weighted sum of" if player == CHANCE else "holds"
-        bounds = f"; {window}" if player in (MAX, MIN) else ""
-        return f"After {shape.ids[step.child]}, {name} {running} {step.value}{bounds}."
+        holds = "has a weighted sum of" if player == CHANCE else "holds"
+        window = f"; {_window(step)}" if player in (MAX, MIN) else ""
+        return f"After {names[step.child]}, {name} {holds} {step.value}{window}."
     siblings = shape.in_order(order)[step.node]
-    skipped = [shape.ids[child] for child in siblings[siblings.index(step.child) + 1 :]]
-    if not step.alpha:
-        test = f"{player} has {step.value} {step.detail} {step.beta}"
-    elif step.detail in "≥>":
-        test = f"{step.value} {step.detail} β = {step.beta}"
-    else:
-        test = f"{step.value} {step.detail} α = {step.alpha}"
-    return f"Cutoff at {name}: {test}, so skip {listed(skipped)}."
+    skipped = [names[child] for child in siblings[siblings.index(step.child) + 1 :]]
+    return f"Cutoff at {name}: {_cutoff_test(step, player)}, so skip {listed(skipped)}."
+
+
+def _window(step: Step) -> str:
+    return f"α = {step.alpha}, β = {step.beta}"
+
+
+def _cutoff_test(step: Step, player: str) -> str:
+    is_maxn = not step.alpha
+    if is_maxn:
+        return f"{player} has {step.value} {step.detail} {step.beta}"
+    if step.detail in ("≥", ">"):
+        return f"{step.value} {step.detail} β = {step.beta}"
+    return f"{step.value} {step.detail} α = {step.alpha}"

@@ -6,11 +6,12 @@ from typing import NamedTuple
 _OPENERS = ("[", "{", "(")
 _CLOSERS = ("]", "}", ")")
 _JOINERS = (",", ":")
+# How many lines down to look for the end of a tree that lacks a comma.
 _NEAR = 50
 
 
 class Listed(NamedTuple):
-    """One tree's notation, not yet checked, and where it is: `line 3` or `lines 3 to 6`."""
+    """One tree's notation, not yet checked, and its place: `line 3` or `lines 3 to 6`."""
 
     place: str
     text: str
@@ -28,14 +29,15 @@ class _Line(NamedTuple):
 
 
 def listed_trees(text: str) -> Iterator[Listed]:
-    """Each tree in the text. `#` starts a comment.
+    """Yield each tree in the text. `#` starts a comment.
 
     A line that leaves a bracket open goes on until the bracket closes. If it never does, the
     line is a bad tree of its own, and does not take the trees below with it.
     """
     lines = []
     for number, line in enumerate(text.splitlines(), 1):
-        if content := line.partition("#")[0].strip():
+        before_comment, _, _ = line.partition("#")
+        if content := before_comment.strip():
             lines.append(_Line(number, len(line) - len(line.lstrip()), content))
     start = 0
     while start < len(lines):
