@@ -1,11 +1,11 @@
 """Requests that can be seen to be impossible without trying, each with what is possible."""
 
 from collections.abc import Callable, Collection
-from itertools import cycle, groupby, islice
+from itertools import cycle, islice
 
 from autograde.errors import RequestError
-from autograde.generate.patterns import possible_counts
-from autograde.generate.request import MAX_DEPTH, Request
+from autograde.generate.pattern_counts import possible_counts
+from autograde.generate.request import MAX_DEPTH, Request, Span
 from autograde.generate.shapes import fullest, is_fixed
 from autograde.search.exhaustive import two_sides
 from autograde.search.mistakes import MISTAKES
@@ -16,37 +16,59 @@ from autograde.words import counted, listed
 # The traps that consist in missing or misplacing a cutoff, so that need one.
 _NEED_A_CUT = ("deep-cutoff", "root-alpha", "alpha-only", "trigger-pruned", "bound-as-value")
 
+
+def _has_opponent(levels: list[str]) -> bool:
+    return len(set(levels)) > 1
+
+
+def _has_distant_opponent(levels: list[str]) -> bool:
+    """Tell whether someone other than the last level's player moves two or more levels above."""
+    return any(player != levels[-1] for player in levels[:-2])
+
+
+def _comes_above(upper: str, lower: str, levels: list[str]) -> bool:
+    return upper in levels and lower in levels[levels.index(upper) :]
+
+
+def _ends_with_two_opponents(levels: list[str]) -> bool:
+    deciding = [player for player in levels if player != CHANCE]
+    return deciding[-2:] == [MIN, MIN]
+
+
 # What the players of the levels, from the root down, must look like for a trap to show.
 _LEVEL_TESTS: dict[str, Callable[[list[str]], bool]] = {
     "high-leaf": lambda levels: set(levels) != {MAX},
     "high-average": lambda levels: len(levels) > 1 or levels[0] == MIN,
-    "deep-cutoff": lambda levels: any(set(levels[:-2]) - {levels[-1]}) and len(levels) > 2,
-    "alpha-only": lambda levels: MIN in levels and MAX in levels[levels.index(MIN) :],
-    "early-bound": lambda levels: MAX in levels and MIN in levels[levels.index(MAX) :],
-    "alternating-turns": lambda levels: [p for p in levels if p != CHANCE][-2:] == [MIN, MIN],
-    **dict.fromkeys(
-        ("root-alpha", "reversed-test", "maxn-for-paranoid", "paranoid-for-maxn"),
-        lambda levels: len(set(levels)) > 1,
-    ),
+    "deep-cutoff": _has_distant_opponent,
+    "alpha-only": lambda levels: _comes_above(MIN, MAX, levels),
+    "early-bound": lambda levels: _comes_above(MAX, MIN, levels),
+    "alternating-turns": _ends_with_two_opponents,
+    "root-alpha": _has_opponent,
+    "reversed-test": _has_opponent,
+    "maxn-for-paranoid": _has_opponent,
+    "paranoid-for-maxn": _has_opponent,
 }
 
 
 def sides(shape: Shape) -> Shape:
-    """The shape with MAX and MIN for players, as the root's player sees it."""
+    """Return the shape with MAX and MIN for players, as the root's player sees it."""
     if shape.players[0] in (MAX, MIN):
         return shape
     return shape_of(shape.children, two_sides(shape.players))
 
 
 def refuse_impossible(request: Request) -> None:
+    """Raise a `RequestError` if it is plain without trying that no tree meets the request."""
     shape = fullest(request)
+    # Whether a mistake applies depends only on the kind of leaves, and on there being chance.
     leaf = 0 if request.payoffs == 1 else (0,) * request.payoffs
     odds = ((1,),) if request.chance_levels else ()
+    stand_in = Tree(shape, (leaf,), odds)
     for trap in request.traps:
-        check_trap_fits(trap, request.rules, Tree(shape, (leaf,), odds), request.parts)
+        check_trap_fits(trap, request.rules, stand_in, request.parts)
         _check_depth(trap, request)
     for trap in request.shunned:
-        check_trap_fits(trap, request.rules, Tree(shape, (leaf,), odds), MISTAKES[trap].shows_on)
+        check_trap_fits(trap, request.rules, stand_in, MISTAKES[trap].shows_on)
     wanted, most = request.leaves, shape.leaf_count
     if wanted and (wanted.low > most or (is_fixed(request) and wanted.high < most)):
         has = "has" if is_fixed(request) else "can have at most"
@@ -74,6 +96,7 @@ def check_trap_fits(trap: str, rules: Rules, tree: Tree, parts: Collection[str])
 
 
 def _check_depth(trap: str, request: Request) -> None:
+    """Refuse a trap that needs more levels, or other turns, than the request has."""
     if trap not in _LEVEL_TESTS:
         return
     turns = request.turns if request.payoffs == 1 else two_sides(request.turns)
@@ -117,11 +140,11 @@ def _check_pruned(request: Request, shape: Shape) -> None:
     if wanted is None:
         return
     if not rules.prunes:
-        if wanted.low:
-            remedy = {"maxn": "Give max-sum", "expectiminimax": "Give bounds"}
+        if wanted.low > 0:
+            advice = {"maxn": "Give max-sum", "expectiminimax": "Give bounds"}
             raise RequestError(
                 f"{rules.algorithm} prunes nothing as it stands. "
-                f"{remedy.get(str(rules.algorithm), 'Use alphabeta')}, or drop pruned."
+                f"{advice.get(str(rules.algorithm), 'Use alphabeta')}, or drop pruned."
             )
         return
     if rules.is_alphabeta:
@@ -140,17 +163,17 @@ def _check_pruned(request: Request, shape: Shape) -> None:
     if "alpha-only" in request.traps and is_fixed(request):
         _check_cut_at_max(sides(shape), wanted.high)
     for trap in request.traps:
-        if not wanted.high and (
-            trap in _NEED_A_CUT or (trap, rules.ties) == ("tie-cutoff", "prune")
-        ):
+        needs_cut = trap in _NEED_A_CUT or (trap == "tie-cutoff" and rules.ties == "prune")
+        if needs_cut and wanted.high == 0:
             raise RequestError(f"{trap} needs a cutoff. Set pruned to 1 or more.")
 
 
 def _check_cut_at_max(shape: Shape, most: int) -> None:
+    """Refuse if even the smallest cutoff at a MAX node prunes more than `most` leaves."""
     sizes = [
         len(shape.under[children[-1]])
         for node, children in enumerate(shape.children)
-        if shape.players[node] == MAX and MIN in shape.players[:node] and children[1:]
+        if shape.players[node] == MAX and MIN in shape.players[:node] and len(children) > 1
     ]
     if most < (least := min(sizes, default=0)):
         raise RequestError(
@@ -160,10 +183,14 @@ def _check_cut_at_max(shape: Shape, most: int) -> None:
 
 
 def _runs(counts: list[int]) -> str:
-    """`0 to 4`, or `0, 2 or 4 to 6`."""
-    groups = groupby(enumerate(counts), key=lambda pair: pair[1] - pair[0])
-    runs = [[count for _, count in group] for _, group in groups]
-    return listed([f"{run[0]} to {run[-1]}" if run[1:] else run[0] for run in runs], "or")
+    """Write sorted counts as `0 to 4`, or `0, 2 or 4 to 6`."""
+    runs: list[Span] = []
+    for count in counts:
+        if runs and runs[-1].high == count - 1:
+            runs[-1] = Span(runs[-1].low, count)
+        else:
+            runs.append(Span(count, count))
+    return listed([str(low) if low == high else f"{low} to {high}" for low, high in runs], "or")
 
 
 def _check_high_leaf(request: Request, shape: Shape) -> None:
@@ -175,14 +202,20 @@ def _check_high_leaf(request: Request, shape: Shape) -> None:
     for node in reversed(range(shape.inner)):
         below = [low[child] for child in shape.children[node]]
         low[node] = sum(below) if shape.players[node] == MAX else min(below)
-    held_down = shape.players[0] == MAX
-    most = sum(len(shape.under[move]) - held_down * low[move] for move in shape.children[0][1:])
+    # Under MAX, a move loses by holding low leaves. Under MIN, all its leaves may be high.
+    needs_low_leaves = shape.players[0] == MAX
+    _, *losing = shape.children[0]
+    most = sum(len(shape.under[child]) for child in losing)
+    if needs_low_leaves:
+        most -= sum(low[child] for child in losing)
     if request.high_leaves > most:
         raise RequestError(
             f"high-leaves = {request.high_leaves} is impossible: this shape can put at most "
             f"{counted(most, 'leaf', 'leaves')} out of reach."
         )
-    widest = request.scores.size - 1 - (held_down and not request.chance_levels)
+    widest = request.scores.size - 1
+    if needs_low_leaves and not request.chance_levels:
+        widest -= 1  # The lowest value is needed for them, below the root's value.
     if request.margin > widest:
         raise RequestError(
             f"margin = {request.margin} is impossible: values {request.values} allow a margin of "

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from math import ceil, floor, prod
 from typing import NamedTuple, TypeAlias
 
@@ -18,6 +19,11 @@ MAX_BRANCHING = 32
 MAX_DEPTH = 12
 MAX_VALUE = 1_000_000
 MAX_RATED_TRAPS = 4
+
+# By default the leaves of a large tree run from 1 to a round number that lets them all differ.
+# For each size of tree: the most leaves, and the highest value.
+_HIGHEST_VALUES = ((32, 50), (99, 99), (999, 999), (MAX_LEAVES, 9999))
+_USUAL_PLAYERS = 3
 
 SpanLike: TypeAlias = int | str | list[int]
 
@@ -38,7 +44,7 @@ class Span(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Constraints:
-    """The options of `autograde generate`. A span is a number, `"LO..HI"` or `[LO, HI]`.
+    """What a user asks of generated trees. A span is a number, `"LO..HI"` or `[LO, HI]`.
 
     A trap is a mistake's name, or `"NAME=RATE"` to set it on only that share of the trees.
     """
@@ -60,8 +66,9 @@ class Constraints:
 
 @dataclass(frozen=True, kw_only=True)
 class Request:
-    """Constraints with every default filled in. `parts` are what a trap may show on.
+    """Checked constraints, with every default filled in.
 
+    `parts` are what a trap may show on, and `payoffs` is how many numbers each leaf holds.
     `distinct` is None when the leaves should differ as far as the range and the traps allow.
     Every tree sets the `traps` and none the `shunned`; `rates` are for traps that only some set.
     """
@@ -84,7 +91,7 @@ class Request:
     shunned: tuple[str, ...] = ()
     leaves: Span | None = None
 
-    @property
+    @cached_property
     def scores(self) -> Span:
         """The range of the numbers that the search compares."""
         if self.rules.payoff == "own":
@@ -92,7 +99,7 @@ class Request:
         (low, high), others = self.values, self.payoffs - 1
         return Span(low - others * high, high - others * low)
 
-    @property
+    @cached_property
     def needs_ties(self) -> bool:
         """Whether some leaves must be equal. Chance and max-sum can tie without that."""
         tied = {"tie-cutoff", "bound-as-value"} & set(self.traps)
@@ -100,6 +107,7 @@ class Request:
 
 
 def read_span(key: str, given: object, least: int, most: int) -> Span:
+    """Read the setting `key` as a span, which must lie from `least` to `most`."""
     low, high = read_ends(key, given)
     if not (isinstance(low, int) and isinstance(high, int)):
         raise RequestError(f"{key} takes whole numbers, not {quote(str(given))}.")
@@ -109,13 +117,14 @@ def read_span(key: str, given: object, least: int, most: int) -> Span:
 
 
 def read_traps(traps: Iterable[str], others: Iterable[str] = ()) -> dict[str, Number]:
-    """The rate of each trap. `others` are names that may be used beside the usual ones."""
+    """Read `NAME` or `NAME=RATE` for each trap. `others` are allowed beside the usual names."""
     known, rates = [*MISTAKES, *others], dict[str, Number]()
     for trap in traps:
         name, has_rate, written = (piece.strip() for piece in trap.partition("="))
         check_trap_names((name,), known)
         rate = read_exact(f"the rate of {name}", written.removesuffix("%")) if has_rate else 1
-        rate = simplest(Fraction(rate, 100)) if written.endswith("%") else rate
+        if written.endswith("%"):
+            rate = simplest(Fraction(rate, 100))
         if not 0 <= rate <= 1:
             raise RequestError(f"the rate of {name} must be from 0 to 1, as in 0.5 or 2/3.")
         if rates.setdefault(name, rate) != rate:
@@ -149,7 +158,7 @@ def make_request(given: Constraints, rules: Rules, parts: tuple[str, ...]) -> Re
         single_best=given.single_best,
         traps=tuple(trap for trap, rate in rates.items() if rate == 1),
         rates=tuple((trap, rate) for trap, rate in rates.items() if 0 < rate < 1),
-        shunned=tuple(trap for trap, rate in rates.items() if not rate),
+        shunned=tuple(trap for trap, rate in rates.items() if rate == 0),
         high_leaves=given.high_leaves or 1,
         margin=given.margin or 1,
         leaves=None if given.leaves is None else read_span("leaves", given.leaves, 1, MAX_LEAVES),
@@ -157,11 +166,15 @@ def make_request(given: Constraints, rules: Rules, parts: tuple[str, ...]) -> Re
 
 
 def _levels(given: Constraints, rules: Rules) -> tuple[tuple[Span, ...], Span]:
-    usual = (3, 2) if rules.algorithm in ("minimax", "alphabeta") else (2, 3)
-    written = usual[0] if given.branching is None else given.branching
+    """Return the branching of each level, and the depth."""
+    if rules.algorithm in ("minimax", "alphabeta"):
+        usual_branching, usual_depth = 3, 2
+    else:
+        usual_branching, usual_depth = 2, 3
+    written = usual_branching if given.branching is None else given.branching
     entries = written if isinstance(written, list) else str(written).split(",")
     levels = tuple(read_span("branching", entry, 1, MAX_BRANCHING) for entry in entries)
-    default_depth = len(levels) if len(levels) > 1 else usual[1]
+    default_depth = len(levels) if len(levels) > 1 else usual_depth
     depth = read_span("depth", default_depth if given.depth is None else given.depth, 1, MAX_DEPTH)
     if len(levels) == 1:
         levels *= depth.high
@@ -181,6 +194,7 @@ def _levels(given: Constraints, rules: Rules) -> tuple[tuple[Span, ...], Span]:
 
 
 def _payoffs(given: Constraints, rules: Rules) -> int:
+    """Return how many numbers each leaf holds."""
     names = {name.strip().upper() for name in (given.turns or "A").split(",")}
     two_sided = rules.algorithm == "paranoid" and rules.payoff == "own" and names <= {"MAX", "MIN"}
     if rules.algorithm not in ("paranoid", "maxn") or two_sided:
@@ -189,10 +203,12 @@ def _payoffs(given: Constraints, rules: Rules) -> int:
         return 1
     if given.players is not None:
         return read_span("players", given.players, 2, len(LETTERS)).low
-    return max([3, *(number for number, letter in enumerate(LETTERS, 1) if letter in names)])
+    named = [number for number, letter in enumerate(LETTERS, 1) if letter in names]
+    return max([_USUAL_PLAYERS, *named])
 
 
 def _chance_levels(given: Constraints, rules: Rules, depth: Span) -> tuple[int, ...]:
+    """Return the levels that hold chance nodes, counting the root as level 1."""
     if rules.algorithm != "expectiminimax":
         if given.chance_levels is not None:
             raise RequestError("chance-levels applies to expectiminimax. Leave it out.")
@@ -206,8 +222,8 @@ def _chance_levels(given: Constraints, rules: Rules, depth: Span) -> tuple[int, 
 
 
 def _values(given: Constraints, rules: Rules, leaves: int) -> Span:
-    promised = rules.bounds or (None if rules.max_sum is None else (0, rules.max_sum))
-    allowed = promised and Span(ceil(promised[0]), floor(promised[1]))
+    """Return the range of the leaves, for a tree that has at most this many."""
+    allowed = _promised_values(rules)
     key = "bounds" if rules.bounds else "max-sum"
     if given.values is not None:
         values = read_span("values", given.values, -MAX_VALUE, MAX_VALUE)
@@ -218,14 +234,30 @@ def _values(given: Constraints, rules: Rules, leaves: int) -> Span:
         if allowed.size < 1:
             raise RequestError(f"{key} leaves no whole number for a leaf. Widen it.")
         return read_span(key, list(allowed), -MAX_VALUE, MAX_VALUE)
+    return _usual_values(rules, leaves)
+
+
+def _promised_values(rules: Rules) -> Span | None:
+    """Return the whole numbers that `bounds` or `max_sum` allow, if either is set."""
+    if rules.bounds:
+        low, high = rules.bounds
+        return Span(ceil(low), floor(high))
+    if rules.max_sum is not None:
+        return Span(0, floor(rules.max_sum))
+    return None
+
+
+def _usual_values(rules: Rules, leaves: int) -> Span:
+    """Return the default range of the leaves. A small tree gets small numbers."""
     if rules.algorithm in ("paranoid", "maxn") and leaves <= 9:
         return Span(0, 9)
     if leaves <= 16:
         return Span(-9, 20) if rules.algorithm in ("minimax", "alphabeta") else Span(0, 20)
-    return Span(1, 50 if leaves <= 32 else 99 if leaves <= 99 else 999 if leaves <= 999 else 9999)
+    return Span(1, next(highest for most, highest in _HIGHEST_VALUES if leaves <= most))
 
 
 def check_trap_names(traps: tuple[str, ...], known: Sequence[str] = tuple(MISTAKES)) -> None:
+    """Refuse a trap that is not `known`, suggesting one that is."""
     for trap in traps:
         if trap not in known:
             raise RequestError(f"there is no trap {quote(trap)}. {suggest(trap, known)}")

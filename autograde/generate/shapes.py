@@ -12,18 +12,19 @@ _EARLY_LEAVES = 0.3
 
 
 def is_fixed(request: Request) -> bool:
-    """Whether the request allows only one shape."""
+    """Tell whether the request allows only one shape."""
     return request.depth.size == 1 and all(level.size == 1 for level in request.branching)
 
 
 def _branch(request: Request, level: int, children: list[Branch | Value]) -> Branch:
+    """Return an inner node at `level`, from 0. Its odds only say whether it is a chance node."""
     is_chance = level + 1 in request.chance_levels
     return Branch(tuple(children), (1,) * len(children) if is_chance else ())
 
 
 @lru_cache(maxsize=64)
 def fullest(request: Request) -> Shape:
-    """The shape with the most children everywhere. No allowed shape can prune more."""
+    """Return the shape with the most children everywhere. No allowed shape can prune more."""
     node: Branch | Value = 0
     for level in reversed(range(request.depth.high)):
         node = _branch(request, level, [node] * request.branching[level].high)
@@ -32,7 +33,7 @@ def fullest(request: Request) -> Shape:
 
 
 def draw_shape(request: Request, stream: Stream, moves: int, fullness: float) -> Shape | None:
-    """A shape with this many moves at the root, or None if its depth or size is not as asked.
+    """Draw a shape with this many moves at the root. Give None if its depth or size is wrong.
 
     `fullness`, from 0 to 1, leans towards the fullest shape, which the most pruning needs.
     """
@@ -48,7 +49,8 @@ def draw_shape(request: Request, stream: Stream, moves: int, fullness: float) ->
         return _branch(request, level, [grow(level + 1) for _ in range(count)])
 
     root = _branch(request, 0, [grow(1) for _ in range(moves)])
-    if request.depth.high not in leaf_depths or len(leaf_depths) < min(request.depth.size, 2):
+    lacks_raggedness = request.depth.size > 1 and len(leaf_depths) == 1
+    if request.depth.high not in leaf_depths or lacks_raggedness:
         return None
     shape, wanted = flatten(root, request.turns).shape, request.leaves
     return shape if wanted is None or wanted.low <= shape.leaf_count <= wanted.high else None

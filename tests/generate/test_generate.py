@@ -6,7 +6,7 @@ from statistics import mean
 import pytest
 
 from autograde import Constraints, Rules, generate_trees, solve, write_tree
-from autograde.generate.patterns import possible_counts
+from autograde.generate.pattern_counts import possible_counts
 from autograde.generate.request_checks import catches
 from autograde.search.mistakes import MISTAKES
 from autograde.tree.notation import parse_tree
