@@ -13,7 +13,8 @@ from autograde.generate.request import Request, Span
 from autograde.generate.request_checks import shortfalls
 from autograde.generate.shapes import draw_shape, fullest, is_fixed
 from autograde.generate.stream import Stream, VariantSeed, dealt
-from autograde.search.solution import Solution, solve_tree
+from autograde.search.exhaustive import back_up, best_moves
+from autograde.search.solution import Solution, searched_game, solve_tree
 from autograde.tree.model import Shape, Tree
 from autograde.tree.numbers import Number
 from autograde.words import listed
@@ -113,12 +114,14 @@ class TreeFinder:
                 if request.leaves:
                     missed[f"leaves = {request.leaves}"] += 1
                 continue
+            tree: Tree | None
             if self._uses_plain_leaves(proposal):
-                solution = self._propose_plain(shape, move, stream)
-            elif tree := self._propose_pattern(shape, move, proposal, stream, missed):
-                solution = solve_tree(tree, request.rules)
+                tree = self._propose_plain(shape, move, stream)
             else:
+                tree = self._propose_pattern(shape, move, proposal, stream, missed)
+            if tree is None:
                 continue
+            solution = solve_tree(tree, request.rules)
             aimed = spent <= aimed_tries
             if self._climbs:
                 if proposal > _ROUND:
@@ -138,13 +141,14 @@ class TreeFinder:
         can_serve = self.request.pruned is None or not self.request.rules.prunes
         return can_serve and (proposal <= _ROUND or proposal % _PLAIN_EVERY == 0)
 
-    def _propose_plain(self, shape: Shape, move: int, stream: Stream) -> Solution:
+    def _propose_plain(self, shape: Shape, move: int, stream: Stream) -> Tree:
         """Draw random leaves. In a fixed shape, swap the best subtree into place."""
-        rules = self.request.rules
-        solution = solve_tree(draw_tree(shape, self.request, stream), rules)
-        if self._fixed_shape and move not in solution.best_moves:
-            return solve_tree(swap_moves(solution.tree, move, solution.best_moves[0]), rules)
-        return solution
+        tree, rules = draw_tree(shape, self.request, stream), self.request.rules
+        if not self._fixed_shape:
+            return tree
+        game = searched_game(tree, rules)
+        best = best_moves(game, back_up(game, rules.order))
+        return tree if move in best else swap_moves(tree, move, best[0])
 
     def _propose_pattern(
         self, shape: Shape, move: int, proposal: int, stream: Stream, missed: Counter[str]

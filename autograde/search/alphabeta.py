@@ -6,10 +6,10 @@ from operator import ge, gt
 from typing import Any, Literal, TypeAlias
 
 from autograde.search.rules import Rules
-from autograde.search.work import MINUS_INF, Bound, Cutoff, Work, bound_text
+from autograde.search.work import MINUS_INF, Bound, Cutoff, Work, bound_text, cutoff_after
 from autograde.tree.model import CHANCE, MAX, Tree
 from autograde.tree.numbers import Number, simplest
-from autograde.tree.trace import NO_CHILD, Event, Step
+from autograde.tree.trace import NO_CHILD, Event, Step, step_from
 
 # The nodes that return α or β in place of their own value: none, those that skip a child, or all
 # at which the cutoff test holds, even after the last child.
@@ -44,10 +44,10 @@ class _Search:
         self, tree: Tree, rules: Rules, trace: list[Step] | None, returns_bound: ReturnsBound
     ) -> None:
         shape = tree.shape
-        self.tree, self.rules, self.trace, self.returns_bound = tree, rules, trace, returns_bound
+        self.tree, self.rules, self.returns_bound = tree, rules, returns_bound
+        self.trace = None if trace is None else _Tracer(trace)
         self.inner, self.players, self.leaves = shape.inner, shape.players, tree.leaves
         self.children = shape.in_order(rules.order)
-        self.passes = ge if rules.ties == "prune" else gt
         self.values: list[Any] = [None] * shape.size
         self.cutoffs: list[Cutoff] = []
         self.windows: dict[int, tuple[Bound, Bound]] = {}
@@ -57,7 +57,7 @@ class _Search:
         player, values, inner, trace = self.players[node], self.values, self.inner, self.trace
         self.windows[node] = (alpha, beta)
         if trace is not None:
-            trace.append(Step("enter", node, NO_CHILD, "", bound_text(alpha), bound_text(beta)))
+            trace.note("enter", node, NO_CHILD, None, alpha, beta)
         if player == CHANCE:
             values[node] = self.weigh_outcomes(node, alpha, beta)
             return values[node]
@@ -79,8 +79,9 @@ class _Search:
                 if best < beta:
                     beta = best
             if trace is not None:
-                trace.append(_step("update", node, child, best, alpha, beta))
-            if self.passes(alpha, beta):
+                trace.note("update", node, child, best, alpha, beta)
+            # The cutoff test: α ≥ β, or α > β if a tie does not prune.
+            if alpha >= beta and (alpha > beta or self.rules.ties == "prune"):
                 cutoff = self.cut(node, child, best, is_max, alpha, beta)
                 if self.returns_bound == "on-test" or (
                     self.returns_bound == "on-skipping" and cutoff.skipped
@@ -88,7 +89,7 @@ class _Search:
                     best = cutoff.bound
                 break
         if trace is not None:
-            trace.append(_step("return", node, NO_CHILD, best, alpha, beta))
+            trace.note("return", node, NO_CHILD, best, alpha, beta)
         values[node] = best
         return best
 
@@ -96,6 +97,7 @@ class _Search:
         """Return a chance node's weighted sum, or the bound on it that stopped the search."""
         assert self.rules.bounds
         low, high = self.rules.bounds
+        passes = ge if self.rules.ties == "prune" else gt
         odds = dict(zip(self.tree.shape.children[node], self.tree.odds[node], strict=True))
         total: Number = 0
         unseen: Number = 1  # The probability of the outcomes that are still to come.
@@ -111,33 +113,55 @@ class _Search:
                 value = self.values[child] = self.leaves[child - self.inner]
             total += chance * value
             if self.trace is not None:
-                self.trace.append(_step("update", node, child, total, alpha, beta))
+                self.trace.note("update", node, child, total, alpha, beta)
             most, least = total + unseen * high, total + unseen * low
-            is_high = self.passes(least, beta)
-            if is_high or self.passes(alpha, most):
+            is_high = passes(least, beta)
+            if is_high or passes(alpha, most):
                 total = least if is_high else most
                 self.cut(node, child, total, is_high, alpha, beta)
                 break
         if self.trace is not None:
-            self.trace.append(_step("return", node, NO_CHILD, total, alpha, beta))
+            self.trace.note("return", node, NO_CHILD, total, alpha, beta)
         return simplest(total)
 
     def cut(
         self, node: int, child: int, value: Bound, is_high: bool, alpha: Bound, beta: Bound
     ) -> Cutoff:
         """Record that the cutoff test held at `node` after `child`."""
-        children = self.children[node]
-        skipped = children[children.index(child) + 1 :]
-        cutoff = Cutoff(node, child, skipped, is_high, beta if is_high else alpha)
+        cutoff = cutoff_after(self.children[node], node, child, is_high, beta if is_high else alpha)
         self.cutoffs.append(cutoff)
-        if skipped and self.trace is not None:
+        if cutoff.skipped and self.trace is not None:
             above, below = ("≥", "≤") if self.rules.ties == "prune" else (">", "<")
             sign = above if is_high else below
-            self.trace.append(_step("cutoff", node, child, value, alpha, beta, sign))
+            self.trace.note("cutoff", node, child, value, alpha, beta, sign)
         return cutoff
 
 
-def _step(
-    event: Event, node: int, child: int, value: Bound, alpha: Bound, beta: Bound, sign: str = ""
-) -> Step:
-    return Step(event, node, child, bound_text(value), bound_text(alpha), bound_text(beta), sign)
+class _Tracer:
+    """The writer of a search's steps."""
+
+    def __init__(self, steps: list[Step]) -> None:
+        self.steps, self.texts = steps, _Texts({None: ""})
+
+    def note(
+        self,
+        event: Event,
+        node: int,
+        child: int,
+        value: Bound | None,
+        alpha: Bound,
+        beta: Bound,
+        sign: str = "",
+    ) -> None:
+        texts = self.texts
+        self.steps.append(
+            step_from((event, node, child, texts[value], texts[alpha], texts[beta], sign))
+        )
+
+
+class _Texts(dict[Bound | None, str]):
+    """The text of each number in a search, which is written out only once."""
+
+    def __missing__(self, bound: Bound) -> str:
+        text = self[bound] = bound_text(bound)
+        return text

@@ -7,7 +7,7 @@ from typing import Any
 from autograde.search.rules import Payoff
 from autograde.tree.model import CHANCE, LETTERS, MAX, MIN, Tree, shape_of
 from autograde.tree.numbers import Number, Value, Vector, plain, weighted_mean
-from autograde.tree.trace import NO_CHILD, Step
+from autograde.tree.trace import NO_CHILD, Step, step_from
 
 
 def back_up(tree: Tree, order: str = "ltr") -> list[Value]:
@@ -55,7 +55,7 @@ def backup_steps(tree: Tree, values: list[Value], order: str) -> list[Step]:
             detail = " + ".join(f"{plain(chance)} × {term}" for chance, term in pairs)
         else:
             detail = f"best for {player} of {', '.join(terms)}"
-        steps.append(Step("backup", node, NO_CHILD, texts[node], "", "", detail))
+        steps.append(step_from(("backup", node, NO_CHILD, texts[node], "", "", detail)))
     return steps
 
 

@@ -6,7 +6,7 @@ from operator import ge, gt, le, lt
 from typing import Any, Literal, TypeAlias
 
 from autograde.search.rules import Rules
-from autograde.search.work import MINUS_INF, Bound, Cutoff, Work
+from autograde.search.work import MINUS_INF, Bound, Cutoff, Work, cutoff_after
 from autograde.tree.model import MAX, Tree
 
 Fault: TypeAlias = Literal[
@@ -92,10 +92,9 @@ class _FaultySearch:
                 continue  # Nothing has changed, so the cutoff test would fail again.
             best = value
             if stops is not None and stops(best, bound):
-                skipped = children[children.index(child) + 1 :]
                 # A faulty test can hold against an infinite bound, which nobody would write down.
                 shown = best if isinstance(bound, float) else bound
-                self.cutoffs.append(Cutoff(node, child, skipped, is_max, shown))
+                self.cutoffs.append(cutoff_after(children, node, child, is_max, shown))
                 break
         values[node] = best
         return best

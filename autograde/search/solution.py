@@ -74,6 +74,11 @@ class Solution:
         }
 
 
+def searched_game(tree: Tree, rules: Rules) -> Tree:
+    """Return the tree itself, or its two-sided view if the search is paranoid."""
+    return paranoid_view(tree, rules.payoff) if rules.algorithm == "paranoid" else tree
+
+
 def search(game: Tree, rules: Rules, trace: list[Step] | None = None) -> Work:
     """Run the search that `rules` describe on a tree that needs no paranoid view."""
     if not rules.prunes:
@@ -85,7 +90,7 @@ def search(game: Tree, rules: Rules, trace: list[Step] | None = None) -> Work:
 
 def solve_tree(tree: Tree, rules: Rules, *, traced: bool = False) -> Solution:
     """Solve a tree under rules that `settle` has accepted for it."""
-    game = paranoid_view(tree, rules.payoff) if rules.algorithm == "paranoid" else tree
+    game = searched_game(tree, rules)
     exact = back_up(game, rules.order)
     trace: list[Step] = []
     if rules.prunes:

@@ -28,6 +28,18 @@ class Cutoff(NamedTuple):
     bound: Bound
 
 
+@lru_cache(maxsize=4096, typed=True)
+def cutoff_after(
+    children: tuple[int, ...], node: int, child: int, high: bool, bound: Bound
+) -> Cutoff:
+    """Return the cutoff that skips what follows `child` in `children`, which are in search order.
+
+    A class's trees have the same cutoffs again and again, so they are shared.
+    """
+    skipped = children[children.index(child) + 1 :]
+    return Cutoff(node, child, skipped, high, bound)
+
+
 @dataclass(slots=True)
 class Work:
     """What a search found out, as a student would write it on the tree.

@@ -1,6 +1,7 @@
 """The steps of a search, as plain data and in words."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Literal, NamedTuple, TypeAlias
 
 from autograde.tree.model import CHANCE, MAX, MIN, Shape, player_name
@@ -29,6 +30,12 @@ class Step(NamedTuple):
     alpha: str
     beta: str
     detail: str = ""
+
+
+# Makes a step from all its fields, in half the time that `Step(...)` takes. A search has dozens.
+step_from: Callable[[tuple[Event, int, int, str, str, str, str]], Step] = partial(
+    tuple.__new__, Step
+)
 
 
 def narrate(
