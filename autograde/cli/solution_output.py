@@ -8,7 +8,7 @@ import click
 from autograde.authoring import wording
 from autograde.search.node_text import NOT_REACHED, written
 from autograde.search.solution import Solution
-from autograde.search.unknown import Interval
+from autograde.tree.intervals import Interval
 from autograde.tree.model import player_name
 from autograde.tree.numbers import plain
 from autograde.tree.trace import narrate

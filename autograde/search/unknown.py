@@ -11,7 +11,7 @@ from autograde.search.alphabeta import alphabeta
 from autograde.search.exhaustive import back_up
 from autograde.search.rules import Rules
 from autograde.search.work import Bound
-from autograde.tree.intervals import Interval as Interval
+from autograde.tree.intervals import Interval
 from autograde.tree.model import Tree
 from autograde.tree.numbers import Number
 

@@ -11,7 +11,8 @@ from autograde.generate.generator import Generator
 from autograde.generate.request import Constraints, make_request
 from autograde.search.rules import Rules, settle
 from autograde.search.solution import Solution, solve_tree
-from autograde.search.unknown import Interval, pruning_range
+from autograde.search.unknown import pruning_range
+from autograde.tree.intervals import Interval
 from autograde.tree.notation import parse_tree, parse_with_unknown, write_tree
 
 MAX_COUNT = 1_000_000
