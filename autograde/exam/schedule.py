@@ -13,6 +13,7 @@ from autograde.remedies import Message, Remedy
 MAX_ATTEMPTS = 100
 MAX_EXTRA_MINUTES = 100_000
 MAX_EXTRA_PER_CENT = 1000
+# Feedback is held back, out now, out when the exam has closed, or out as each student submits.
 FEEDBACK_WORDS = ("held", "now", "close", "submit")
 
 Practice: TypeAlias = Literal["on", "off", "closed"]
@@ -26,7 +27,9 @@ _TIME = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 # Clocks are set from 12 hours behind UTC to 14 ahead.
-_OFFSETS = (timedelta(hours=-12), timedelta(hours=14))
+_LEAST_OFFSET, _GREATEST_OFFSET = timedelta(hours=-12), timedelta(hours=14)
+_FIRST_YEAR = 1970
+_EXTRA = re.compile(r"\+?(?P<amount>[0-9]{1,6}) ?(?P<unit>m|mins?|minutes?|h|hours?|%)")
 
 
 class Extension(Record, frozen=True):
@@ -41,8 +44,9 @@ class Extension(Record, frozen=True):
 
 
 class Schedule(Record, frozen=True):
-    """Times are in UTC, as `read_time` gives them, so they compare as text. Empty is unset.
+    """The settings of an online exam, with each student's extension by their id.
 
+    Times are in UTC, as `read_time` gives them, so they compare as text. Empty is unset.
     `feedback` is a time or one of `FEEDBACK_WORDS`. Practice that is `closed` is off while
     anyone can still answer.
     """
@@ -55,25 +59,39 @@ class Schedule(Record, frozen=True):
     extensions: dict[str, Extension] = field(default_factory=dict)
 
     def closes_for(self, student: str) -> str:
+        """Return when a student's paper closes, with any extension, or nothing if never."""
         own = self.extensions.get(student, Extension())
         if not (own.extra and self.closes):
             return own.closes or self.closes
-        end, amount = datetime.fromisoformat(self.closes), int(own.extra[:-1])
+        end = datetime.fromisoformat(self.closes)
         if own.extra.endswith("%"):
-            end += (end - datetime.fromisoformat(self.opens or self.closes)) * amount / 100
+            length = end - datetime.fromisoformat(self.opens or self.closes)
+            end += length * int(own.extra.removesuffix("%")) / 100
         else:
-            end += timedelta(minutes=amount)
+            end += timedelta(minutes=int(own.extra.removesuffix("m")))
         return end.isoformat(timespec="seconds")
 
     def has_closed_for_all(self, now: str) -> bool:
+        """Whether the class's closing time and every extension have passed."""
         if not self.closes or now < self.closes:
             return False
         return all(now >= self.closes_for(student) for student in self.extensions)
 
     def allows_practice(self, now: str) -> bool:
+        """Whether practice and the stepper may be used at this time."""
         if self.practice != "closed":
             return self.practice == "on"
         return now < self.opens or self.has_closed_for_all(now)
+
+    def has_released_feedback(self, now: str) -> bool:
+        """Whether feedback is out for those whose papers are submitted or closed."""
+        if self.feedback == "held":
+            return False
+        if self.feedback in ("now", "submit"):
+            return True
+        if self.feedback == "close":
+            return self.has_closed_for_all(now)
+        return now >= self.feedback
 
 
 class SittingProgress(NamedTuple):
@@ -86,7 +104,10 @@ class SittingProgress(NamedTuple):
 
 
 class Standing(NamedTuple):
-    """`attempts_left` are those not yet submitted. `shows` is the most that the student may see."""
+    """Where one student stands: whether they can answer, until when, and what they may see.
+
+    `attempts_left` are those not yet submitted. `shows` is the most that they may be shown.
+    """
 
     state: State
     closes: str
@@ -95,33 +116,34 @@ class Standing(NamedTuple):
 
 
 def standing(schedule: Schedule, student: str, progress: SittingProgress, now: str) -> Standing:
-    """Nobody is shown a solution while they can still change an answer.
+    """Work out where a student stands at the time `now`.
 
-    Once they have seen it, only a new extension of their own reopens their paper.
+    Nobody is shown a solution while they can still change an answer. Once they have seen it, only
+    a new extension of their own reopens their paper.
     """
     own = schedule.extensions.get(student, Extension())
     closes = schedule.closes_for(student)
-    left = max(0, (own.attempts or schedule.attempts) - progress.submissions)
+    attempts_left = max(0, (own.attempts or schedule.attempts) - progress.submissions)
     if now < schedule.opens:
-        return Standing("early", closes, left, "nothing")
-    is_over = bool(closes) and now >= closes
-    if progress.has_seen_key:
-        is_over, left = is_over or not progress.is_submitted, 0
-    if not (is_over or progress.is_submitted):
-        return Standing("open", closes, max(1, left), "nothing")
+        return Standing("early", closes, attempts_left, "nothing")
+    is_out_of_time = bool(closes) and now >= closes
+    is_shut_for_good = is_out_of_time or progress.has_seen_key
+    if is_shut_for_good:
+        attempts_left = 0
+    elif not progress.is_submitted:
+        # An attempt that is under way stays open, even if fewer are now allowed.
+        return Standing("open", closes, max(1, attempts_left), "nothing")
     state: State = "submitted" if progress.is_submitted else "closed"
-    words = {"held": False, "now": True, "submit": True}
-    words["close"] = schedule.has_closed_for_all(now)
-    left = 0 if is_over else left
-    if not words.get(schedule.feedback, now >= schedule.feedback):
-        return Standing(state, closes, left, "nothing")
-    return Standing(state, closes, left, "marks" if left else "solution")
+    if not schedule.has_released_feedback(now):
+        return Standing(state, closes, attempts_left, "nothing")
+    return Standing(state, closes, attempts_left, "marks" if attempts_left else "solution")
 
 
 def read_time(key: str, text: str) -> str:
-    """A time in UTC. One with no offset is in this computer's zone. `none` clears it.
+    """Read a typed time into UTC, for the setting called `key`. `none` gives an empty text.
 
-    A time that a change of the clocks skips or repeats is refused unless it has an offset.
+    One with no offset is in this computer's zone, and is refused if a change of the clocks skips
+    or repeats it.
     """
     if text.strip().lower() in ("", "none"):
         return ""
@@ -142,8 +164,7 @@ def read_time(key: str, text: str) -> str:
         raise ExamError(
             Message(
                 f"{key} cannot be {quote(text)}: the clocks go back then, so it comes at "
-                f"{first:%z} "
-                f"and again at {second:%z}. ",
+                f"{first:%z} and again at {second:%z}. ",
                 Remedy.ADD_OFFSET,
             )
         )
@@ -151,12 +172,15 @@ def read_time(key: str, text: str) -> str:
 
 
 def _either_side_of_a_change(moment: datetime) -> tuple[datetime, datetime]:
-    """The moment by the clocks before and after a change. With no change they are equal."""
+    """Return the moment by the clocks before and after a change. With none they are equal."""
     return moment.astimezone(), moment.replace(fold=1).astimezone()
 
 
 def _as_written(text: str) -> datetime:
-    """Raises `ValueError` unless the text is a date and a time of day."""
+    """Read a date and a time of day, with an offset only if one is written.
+
+    Raise `ValueError` for anything else.
+    """
     found = _TIME.fullmatch(text)
     if not found or not (found["minute"] or found["half"] or found["zone"]):
         raise ValueError(text)
@@ -167,22 +191,22 @@ def _as_written(text: str) -> datetime:
     clock = f"{hour:02}:{found['minute'] or '00'}:{found['second'] or '00'}"
     moment = datetime.fromisoformat(f"{found['date']}T{clock}{zone}")
     offset = moment.utcoffset() or timedelta()
-    if moment.year < 1970 or not _OFFSETS[0] <= offset <= _OFFSETS[1]:
+    if moment.year < _FIRST_YEAR or not _LEAST_OFFSET <= offset <= _GREATEST_OFFSET:
         raise ValueError(text)
     return moment
 
 
 def read_extra(text: str) -> str:
-    """Extra time as it is stored: minutes such as `30m`, or a share such as `50%`."""
+    """Read extra time into its stored form: minutes such as `30m`, or a share such as `50%`."""
     if text.strip().lower() in ("", "none"):
         return ""
-    found = re.fullmatch(r"\+?([0-9]{1,6}) ?(m|mins?|minutes?|h|hours?|%)", text.strip().lower())
+    found = _EXTRA.fullmatch(text.strip().lower())
     if not found:
         raise ExamError(f"extra time cannot be {quote(text)}. Write it as 30m, 2h or 50%.")
-    amount, unit, most = int(found[1]), "m", MAX_EXTRA_MINUTES
-    if found[2] == "%":
+    amount, unit, most = int(found["amount"]), "m", MAX_EXTRA_MINUTES
+    if found["unit"] == "%":
         unit, most = "%", MAX_EXTRA_PER_CENT
-    elif found[2].startswith("h"):
+    elif found["unit"] in ("h", "hour", "hours"):
         amount *= 60
     if amount > most:
         raise ExamError(f"extra time is over the limit of {most:,}{unit}. Give a closing time.")
@@ -190,5 +214,5 @@ def read_extra(text: str) -> str:
 
 
 def local_time(stamp: str) -> str:
-    """A stored time in this computer's zone, for a person to read."""
+    """Return a stored time in this computer's zone, for a person to read."""
     return datetime.fromisoformat(stamp).astimezone().strftime("%Y-%m-%d %H:%M %Z") if stamp else ""

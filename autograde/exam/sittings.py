@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, datetime
 from hashlib import sha256
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import msgspec
 
@@ -16,9 +16,13 @@ from autograde.record import Record
 SOURCE = "the web"
 TOKEN_BYTES = 24
 MAX_UNCOUNTED = 1000
+_REVISION_LENGTH = 16
+_TABLES_BEHIND_MARKS = ("corrections", "loads", "scans", "scan_notes")
 
 # Why an answer does not count. The last three are the states of a paper that takes no answers.
 Why: TypeAlias = Literal["collision", "merged", "stale", "limit", "early", "submitted", "closed"]
+# The student submitted, began another attempt or asked for the key, or was given an extension.
+Event: TypeAlias = Literal["submit", "reopen", "key", "extend"]
 
 
 class Origin(Record, frozen=True):
@@ -66,42 +70,61 @@ def stamp(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")
 
 
-def _digest(token: str) -> bytes:
-    """Links are looked up by this, so that how long it takes says nothing of any token."""
+def _fingerprint(token: str) -> bytes:
+    """Return what a link is looked up by, so that the time taken says nothing of any token."""
     return sha256(token.encode(errors="replace")).digest()
 
 
 class Sittings:
-    """Every table is append-only. Of a paper's links, and of the schedules, the latest counts."""
+    """The tables of an online exam, in which a paper goes by its number.
+
+    Every table is append-only. Of a paper's links, and of the schedules, the latest counts.
+    """
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._db = connection
 
+    def _first_value(self, query: str, *values: object) -> Any:
+        """Return the first row of a query for one column, or None if there is no row."""
+        row = self._db.execute(query, values).fetchone()
+        return row[0] if row else None
+
     def tokens(self) -> dict[int, str]:
+        """Return the token of each paper that has a link."""
         return dict(self._db.execute("SELECT paper, token FROM links ORDER BY number"))
 
+    def token_of(self, paper: int) -> str | None:
+        """Return the token of a paper's link, or None if it has no link yet."""
+        query = "SELECT token FROM links WHERE paper = ? ORDER BY number DESC"
+        token: str | None = self._first_value(query, paper)
+        return token
+
     def add_link(self, paper: int) -> str:
-        """A new token for the paper, which ends any earlier one."""
+        """Make and return a new token for the paper, which ends any earlier one."""
         token = secrets.token_urlsafe(TOKEN_BYTES)
-        row = (now(), paper, token, _digest(token))
+        row = (now(), paper, token, _fingerprint(token))
         self._db.execute("INSERT INTO links VALUES (NULL, ?, ?, ?, ?)", row)
         return token
 
     def paper_of(self, token: str) -> int | None:
+        """Return the paper that a token opens, or None if it is unknown or was replaced."""
         query = """SELECT paper FROM links AS link WHERE digest = ?
             AND number = (SELECT max(number) FROM links WHERE paper = link.paper)"""
-        row = self._db.execute(query, (_digest(token),)).fetchone()
-        return row[0] if row else None
+        number: int | None = self._first_value(query, _fingerprint(token))
+        return number
 
     def schedule(self) -> Schedule:
-        row = self._db.execute("SELECT record FROM schedules ORDER BY number DESC").fetchone()
-        return _SCHEDULE.decode(row[0]) if row else Schedule()
+        """Return the schedule in force. Until one is set, the exam is always open."""
+        record = self._first_value("SELECT record FROM schedules ORDER BY number DESC")
+        return _SCHEDULE.decode(record) if record else Schedule()
 
     def set_schedule(self, schedule: Schedule) -> None:
+        """Put a schedule in force, in place of the whole of the last."""
         query = "INSERT INTO schedules VALUES (NULL, ?, ?)"
         self._db.execute(query, (now(), msgspec.json.encode(schedule)))
 
-    def add_event(self, paper: int, event: Literal["submit", "reopen", "key", "extend"]) -> None:
+    def add_event(self, paper: int, event: Event) -> None:
+        """Record that this has just happened to a paper."""
         self._db.execute("INSERT INTO events VALUES (NULL, ?, ?, ?)", (now(), paper, event))
 
     def progress(self, paper: int, *, key_seen_by: str | None = None) -> SittingProgress:
@@ -110,20 +133,27 @@ class Sittings:
             AND (event != 'key' OR made <= coalesce(?, made)) ORDER BY number"""
         events = [event for (event,) in self._db.execute(query, (paper, key_seen_by))]
         query = "SELECT made FROM saves WHERE paper = ? ORDER BY number DESC"
-        saved = self._db.execute(query, (paper,)).fetchone()
+        saved = self._first_value(query, paper) or ""
         submissions = events.count("submit")
         is_submitted = submissions > events.count("reopen")
-        has_seen_key = [event for event in events if event in ("key", "extend")][-1:] == ["key"]
-        return SittingProgress(submissions, is_submitted, has_seen_key, saved[0] if saved else "")
+        has_seen_key = False
+        for event in events:
+            if event in ("key", "extend"):
+                has_seen_key = event == "key"
+        return SittingProgress(submissions, is_submitted, has_seen_key, saved)
 
     def add_save(
         self, paper: int, cells: Mapping[str, str], origin: Origin | None = None, made: str = ""
     ) -> None:
-        """It notes how many files have been loaded, which places it among their answers."""
+        """Store answers that count, as saved at the time `made`, or now.
+
+        It notes how many files have been loaded, which places it among their answers.
+        """
         query = """INSERT INTO saves (made, paper, loads, cells, origin)
             VALUES (?, ?, (SELECT count(*) FROM loads), ?, ?)"""
-        texts = [msgspec.json.encode(record).decode() for record in (cells, origin or Origin())]
-        self._db.execute(query, (made or now(), paper, *texts))
+        cells_json = msgspec.json.encode(cells).decode()
+        origin_json = msgspec.json.encode(origin or Origin()).decode()
+        self._db.execute(query, (made or now(), paper, cells_json, origin_json))
 
     def last_saved(self, paper: int, column: str) -> Saved:
         """Return the last save of a column, even if it is withdrawn."""
@@ -137,7 +167,7 @@ class Sittings:
         return Saved(number, text, entered, origin.page, origin.sequence, origin.sent.get(column))
 
     def latest(self, paper: int, column: str) -> str:
-        """The last text that was saved in a column, even if it is withdrawn."""
+        """Return the last text that was saved in a column, even if it is withdrawn."""
         return self.last_saved(paper, column).text
 
     def add_uncounted(self, paper: int, entries: Iterable[Uncounted]) -> bool:
@@ -149,12 +179,11 @@ class Sittings:
         known = {(old.column, old.text, old.why) for old in unread}
         new = [entry for entry in entries if (entry.column, entry.text, entry.why) not in known]
         query = "SELECT count(*) FROM uncounted WHERE paper = ?"
-        room = max(0, MAX_UNCOUNTED - self._db.execute(query, (paper,)).fetchone()[0])
+        room = max(0, MAX_UNCOUNTED - self._first_value(query, paper))
         saves = self.save_count()
-        self._db.executemany(
-            "INSERT INTO uncounted VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
-            [(now(), paper, saves, e.column, e.text, e.time, e.why) for e in new[:room]],
-        )
+        for entry in new[:room]:
+            row = (now(), paper, saves, entry.column, entry.text, entry.time, entry.why)
+            self._db.execute("INSERT INTO uncounted VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", row)
         return len(new) <= room
 
     def uncounted(self, paper: int) -> list[Uncounted]:
@@ -168,7 +197,8 @@ class Sittings:
             return []
         query = """SELECT key, value, max(number) FROM saves, json_each(cells)
             WHERE paper = ? GROUP BY key, value"""
-        last_save = {(c, text): save for c, text, save in self._db.execute(query, (paper,))}
+        saves = self._db.execute(query, (paper,))
+        last_save = {(column, text): number for column, text, number in saves}
         read = self._acknowledged(paper)
         return [
             Uncounted(column, text, time, why, number, is_acknowledged=number <= read)
@@ -177,42 +207,43 @@ class Sittings:
         ]
 
     def papers_with_uncounted(self) -> list[int]:
+        """List the papers on which an answer was ever set aside."""
         return [paper for (paper,) in self._db.execute("SELECT DISTINCT paper FROM uncounted")]
 
     def _acknowledged(self, paper: int) -> int:
         query = "SELECT coalesce(max(up_to), 0) FROM acknowledgements WHERE paper = ?"
-        return int(self._db.execute(query, (paper,)).fetchone()[0])
+        return int(self._first_value(query, paper))
 
-    def acknowledge(self, paper: int, up_to: int) -> None:
+    def add_acknowledgement(self, paper: int, up_to: int) -> None:
         """Record that the student has read about their uncounted answers, up to this number."""
-        unread = [entry.number for entry in self.uncounted(paper) if not entry.is_acknowledged]
-        if read := [number for number in unread if number <= up_to]:
-            query = "INSERT INTO acknowledgements VALUES (NULL, ?, ?, ?)"
-            self._db.execute(query, (now(), paper, max(read)))
+        query = "INSERT INTO acknowledgements VALUES (NULL, ?, ?, ?)"
+        self._db.execute(query, (now(), paper, up_to))
 
     def revision(self, paper: int, place: Standing) -> str:
         """Return a text that changes whenever a student's page may have, except by their typing."""
-        own = ["events", "uncounted", "acknowledgements"]
+        own_tables = ["events", "uncounted", "acknowledgements"]
         if place.state != "open":
-            own.append("saves")
-        shared = [] if place.shows == "nothing" else ["corrections", "loads", "scans", "scan_notes"]
-        latest = [f"(SELECT max(number) FROM {table} WHERE paper = ?1)" for table in own]
-        latest += [f"(SELECT max(number) FROM {table})" for table in shared]
+            own_tables.append("saves")
+        latest = [f"(SELECT max(number) FROM {table} WHERE paper = ?1)" for table in own_tables]
+        if place.shows != "nothing":
+            latest += [f"(SELECT max(number) FROM {table})" for table in _TABLES_BEHIND_MARKS]
         numbers = self._db.execute(f"SELECT {', '.join(latest)}", (paper,)).fetchone()
-        return sha256(repr(numbers).encode()).hexdigest()[:16]
+        return sha256(repr(numbers).encode()).hexdigest()[:_REVISION_LENGTH]
 
     def save_count(self, paper: int | None = None) -> int:
+        """Return the number of saves of one paper, or of all."""
         if paper is None:
-            return int(self._db.execute("SELECT coalesce(max(number), 0) FROM saves").fetchone()[0])
-        query = "SELECT count(*) FROM saves WHERE paper = ?"
-        return int(self._db.execute(query, (paper,)).fetchone()[0])
+            return int(self._first_value("SELECT coalesce(max(number), 0) FROM saves"))
+        return int(self._first_value("SELECT count(*) FROM saves WHERE paper = ?", paper))
 
     def saved(
         self, withdrawn: Mapping[str, int], student: str | None = None
     ) -> Iterator[tuple[int, Response]]:
-        """Each student's saves between two loads as one row, after the number of loads before it.
+        """Yield the saves of the class, or of one student, as rows of answers.
 
-        `withdrawn` gives, for some students, the number of the last save that no longer counts.
+        A student's saves between two loads of files make one row, which comes with the number of
+        loads before it. `withdrawn` gives, for some students, the number of the last save that no
+        longer counts.
         """
         query = """SELECT saves.number, student, paper, loads, cells FROM saves
             JOIN papers ON papers.number = paper {} ORDER BY saves.number"""
@@ -221,6 +252,8 @@ class Sittings:
         for number, who, paper, loads, cells in self._db.execute(query.format(where), values):
             if number > withdrawn.get(who, 0):
                 if (who, loads) not in rows:
-                    rows[who, loads] = Response(SOURCE, 0, who, paper, None, {}, has_code=True)
+                    rows[who, loads] = Response(
+                        SOURCE, 0, who, paper, submitted=None, cells={}, has_code=True
+                    )
                 rows[who, loads].cells.update(_CELLS.decode(cells))
         return ((loads, row) for (_, loads), row in rows.items())

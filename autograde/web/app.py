@@ -1,20 +1,31 @@
-"""The Flask application: its headers, its errors, and the pages that belong to no one."""
+"""The Flask application: its settings, headers and errors, and the pages that are open to all."""
 
 import sqlite3
 from datetime import timedelta
 from hashlib import sha256
-from typing import Any
+from pathlib import Path
 
 from flask import Flask, abort, jsonify, render_template, request
+from flask.typing import ResponseReturnValue
 from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException
 from werkzeug.wrappers import Response
 
 from autograde.errors import AutogradeError
 from autograde.exam.schedule import local_time
+from autograde.online.refusals import InvalidAnswers, Refusal
 from autograde.resources import data_folder
-from autograde.web import instructor, practice, students
-from autograde.web.schedules import for_input
+from autograde.web import (  # noqa: F401 (importing a module adds its routes to its blueprint)
+    corrections,
+    instructor,
+    practice,
+    scans,
+    schedules,
+    sign_in,
+    students,
+    transfers,
+)
+from autograde.web.remedies import for_page
 from autograde.web.service import MAX_BODY, UNAVAILABLE, Service, arrival
 
 _HEADERS = {
@@ -28,27 +39,38 @@ _HEADERS = {
     "Cache-Control": "no-store",
 }
 _TRY_AGAIN = "The server could not do that. Try again shortly."
+# The topics whose names do not follow from their ids.
+_TOPIC_NAMES = {
+    "gate": "GATE style",
+    "max-n": "Max-n",
+    "tic-tac-toe": "Tic-tac-toe",
+    "windows": "α and β at each node",
+}
 
-
-def _topic_name(topic: str) -> str:
-    words = topic if topic in ("max-n", "tic-tac-toe") else topic.replace("-", " ")
-    return {"gate": "GATE style", "windows": "α and β at each node"}.get(topic, words.capitalize())
-
-
-def _failure(status: int, message: str, headers: dict[str, str] | None = None) -> Any:
-    if request.path.startswith("/api/"):
-        return jsonify(error=message), status, headers
-    return render_template("error.html", status=status, message=message), status, headers
+sign_in.pages.register_blueprint(scans.pages)
 
 
 def create_app(service: Service, *, is_secure: bool = False) -> Flask:
-    """`is_secure` says that browsers reach it by HTTPS."""
+    """Build the application. `is_secure` says that browsers reach it by HTTPS."""
     folder = data_folder("templates") / "web"
     app = Flask("autograde", template_folder=folder, static_folder=folder / "static")
     app.extensions["autograde"] = service
-    app.secret_key = sha256(f"session {service.secret}".encode()).digest()
+    app.config["MAX_CONTENT_LENGTH"] = MAX_BODY
+    _set_up_cookie(app, service.secret, is_secure=is_secure)
+    _set_up_templates(app, service)
+    for blueprint in (students.pages, practice.pages, sign_in.pages):
+        app.register_blueprint(blueprint)
+    _add_open_routes(app, service, folder)
+    app.before_request(_admit)
+    app.after_request(_add_headers)
+    _add_error_pages(app)
+    return app
+
+
+def _set_up_cookie(app: Flask, secret: str, *, is_secure: bool) -> None:
+    """Set up the cookie of the instructor's sign-in. Students have none."""
+    app.secret_key = sha256(f"session {secret}".encode()).digest()
     app.config.update(
-        MAX_CONTENT_LENGTH=MAX_BODY,
         # Cookies do not tell ports apart, so each exam's has a name of its own.
         SESSION_COOKIE_NAME=f"autograde-{sha256(app.secret_key).hexdigest()[:8]}",
         SESSION_COOKIE_PATH="/instructor",
@@ -56,23 +78,24 @@ def create_app(service: Service, *, is_secure: bool = False) -> Flask:
         SESSION_COOKIE_SECURE=is_secure,
         PERMANENT_SESSION_LIFETIME=timedelta(hours=12),
     )
+
+
+def _set_up_templates(app: Flask, service: Service) -> None:
     app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.filters |= {
         "local_time": local_time,
-        "for_input": for_input,
+        "for_input": schedules.for_input,
         "topic_name": _topic_name,
     }
-    app.jinja_env.globals["cover"] = service.desk and service.desk.cover
-    app.jinja_env.globals["is_scannable"] = service.desk and service.desk.is_scannable
-    for module in (students, practice, instructor):
-        app.register_blueprint(module.pages)
+    app.jinja_env.globals["cover"] = service.desk.cover if service.desk else None
+    app.jinja_env.globals["is_scannable"] = service.desk is not None and service.desk.is_scannable
 
-    @app.before_request
-    def admit() -> None:
-        arrival()
-        if request.environ.get(UNAVAILABLE):
-            abort(503, _TRY_AGAIN)
 
+def _topic_name(topic: str) -> str:
+    return _TOPIC_NAMES.get(topic, topic.replace("-", " ").capitalize())
+
+
+def _add_open_routes(app: Flask, service: Service, folder: Path) -> None:
     @app.get("/")
     def home() -> str:
         return render_template("home.html", has_practice=service.allows_practice())
@@ -88,33 +111,60 @@ def create_app(service: Service, *, is_secure: bool = False) -> Flask:
     def openapi() -> Response:
         return Response((folder / "openapi.json").read_bytes(), mimetype="application/json")
 
-    @app.after_request
-    def protect(response: Response) -> Response:
-        for name, value in _HEADERS.items():
-            response.headers.setdefault(name, value)
-        return response
+
+def _admit() -> None:
+    """Note when the request arrived, unless the server has, and refuse it if it has no worker."""
+    arrival()
+    if request.environ.get(UNAVAILABLE):
+        abort(503, _TRY_AGAIN)
+
+
+def _add_headers(response: Response) -> Response:
+    for name, value in _HEADERS.items():
+        response.headers.setdefault(name, value)
+    return response
+
+
+def _add_error_pages(app: Flask) -> None:
+    """Give each error its status. Flask picks the handler of the nearest class."""
 
     @app.errorhandler(HTTPException)
-    def refused(error: HTTPException) -> Any:
+    def aborted(error: HTTPException) -> ResponseReturnValue:
         message = error.description or error.name
         if error.code == 413:
             message = f"The request is over the limit of {request.max_content_length:,} bytes."
         kept = {name: value for name, value in error.get_headers() if name != "Content-Type"}
-        return _failure(error.code or 500, message, kept)
+        return _error_reply(error.code or 500, message, kept)
+
+    @app.errorhandler(InvalidAnswers)
+    def invalid(error: InvalidAnswers) -> ResponseReturnValue:
+        return _error_reply(400, error.message)
+
+    @app.errorhandler(Refusal)
+    def refused(error: Refusal) -> ResponseReturnValue:
+        return _error_reply(403, error.message)
 
     @app.errorhandler(AutogradeError)
-    def cannot(error: AutogradeError) -> Any:
+    def cannot(error: AutogradeError) -> ResponseReturnValue:
+        # In practice the visitor's input is at fault. Anywhere else the exam's folder is.
         if request.blueprint == "practice":
-            return _failure(400, str(error))
+            return _error_reply(400, for_page(error.message))
         return failed(error)
 
     @app.errorhandler(Exception)
-    def failed(error: Exception) -> Any:
+    def failed(error: Exception) -> ResponseReturnValue:
         # The route is logged, never the path, which may hold a token.
         if isinstance(error, sqlite3.OperationalError | OSError | AutogradeError):
             app.logger.error("%s %s failed: %s", request.method, request.url_rule, error)
-            return _failure(503, _TRY_AGAIN)
+            return _error_reply(503, _TRY_AGAIN)
         app.logger.error("%s %s failed", request.method, request.url_rule, exc_info=error)
-        return _failure(503 if isinstance(error, sqlite3.Error) else 500, _TRY_AGAIN)
+        return _error_reply(503 if isinstance(error, sqlite3.Error) else 500, _TRY_AGAIN)
 
-    return app
+
+def _error_reply(
+    status: int, message: str, headers: dict[str, str] | None = None
+) -> ResponseReturnValue:
+    """Return an error as JSON to the JSON interface, and otherwise as a page."""
+    if request.path.startswith("/api/"):
+        return jsonify(error=message), status, headers or {}
+    return render_template("error.html", status=status, message=message), status, headers or {}

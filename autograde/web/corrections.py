@@ -1,12 +1,14 @@
 """The instructor's pages for what needs a person, and for corrections and their history."""
 
-from typing import Any, cast
+from typing import NamedTuple, cast
 
 from flask import render_template, request
 
 from autograde.errors import ExamError
+from autograde.exam.marks import PartMark
 from autograde.exam.records import AttemptRule
 from autograde.grading.marker import Marker
+from autograde.responses.collation import Finding
 from autograde.search.rules import Ties
 from autograde.web.forms import Outcome, acting, page_of
 from autograde.web.service import desk
@@ -17,11 +19,21 @@ from autograde.workflow.correct import Corrected, Corrections, correctable, desc
 _MOST_CHANGES_SHOWN = 1000
 
 
+class _ReviewRow(NamedTuple):
+    """A finding, with what the page can lead to from it: a student, a mark, a scan or a file."""
+
+    entry: Finding
+    is_known: bool
+    mark: PartMark | None
+    scan: int | None
+    is_from_file: bool
+
+
 def _corrections() -> Corrections:
     return Corrections(desk().folder)
 
 
-def _field(name: str) -> str:
+def _typed(name: str) -> str:
     return request.form.get(name, "")
 
 
@@ -35,49 +47,54 @@ def _outcome(done: Corrected) -> Outcome:
 
 @pages.get("/review")
 def review() -> str:
+    """List the findings that need a person."""
     with desk().reading() as store:
         marker = Marker(store)
         shown = page_of(marker.all_findings())
-        scans = {entry: page.number for page, entry in marker.stack.findings_by_page()}
+        scans = {finding: page.number for page, finding in marker.stack.findings_by_page()}
         files = {source.file_name for source in store.sources()}
         known = {*marker.marked_ids(), *(paper.student for paper in marker.papers)}
-        rows: list[dict[str, Any]] = []
-        for entry in shown["rows"]:
-            is_known = entry.student in known
-            parts = marker.mark(entry.student).parts if is_known and entry.column else {}
-            rows.append(
-                {
-                    "entry": entry,
-                    "is_known": is_known,
-                    "mark": parts.get(entry.column),
-                    "scan": scans.get(entry),
-                    "is_from_file": entry.file in files,
-                }
+        rows = []
+        for finding in shown.entries:
+            is_known = finding.student in known
+            parts = marker.mark(finding.student).parts if is_known and finding.column else {}
+            row = _ReviewRow(
+                finding,
+                is_known,
+                mark=parts.get(finding.column),
+                scan=scans.get(finding),
+                is_from_file=finding.file in files,
             )
-    return render_template("review.html", **shown | {"rows": rows})
+            rows.append(row)
+    return render_template("review.html", rows=rows, page=shown.number, last=shown.last)
 
 
 @pages.get("/history")
 def history() -> str:
+    """List the corrections, the latest first, with the forms for those that affect the class."""
     with desk().reading() as store:
         entries, columns = describe_history(store), correctable(store)
+    shown = page_of(entries[::-1])
     return render_template(
         "history.html",
         columns=columns,
         opened=request.args.get("number", 0, int),
         most_changes=_MOST_CHANGES_SHOWN,
-        **page_of(entries[::-1]),
+        rows=shown.entries,
+        page=shown.number,
+        last=shown.last,
     )
 
 
 @pages.post("/override")
 @acting("overview")
 def override() -> Outcome:
+    """Set one student's mark for one part."""
     done = _corrections().override(
-        _field("student"),
-        _field("column"),
-        _field("points"),
-        reason=_field("reason"),
+        _typed("student"),
+        _typed("column"),
+        _typed("points"),
+        reason=_typed("reason"),
         penalty=False,
     )
     return _outcome(done)
@@ -86,20 +103,23 @@ def override() -> Outcome:
 @pages.post("/settle")
 @acting("review")
 def settle() -> Outcome:
-    return _outcome(_corrections().settle(fingerprint=_field("entry"), reason=_field("reason")))
+    """Take a finding off the list, and change no mark."""
+    return _outcome(_corrections().settle(fingerprint=_typed("entry"), reason=_typed("reason")))
 
 
 @pages.post("/withdraw")
 @acting("uploads")
 def withdraw() -> Outcome:
+    """Set aside the answers of one student, or those from one file."""
     if "student" in request.form:
-        return _outcome(_corrections().withdraw(_field("student"), reason=_field("reason")))
-    return _outcome(_corrections().withdraw_source(_field("source"), reason=_field("reason")))
+        return _outcome(_corrections().withdraw(_typed("student"), reason=_typed("reason")))
+    return _outcome(_corrections().withdraw_source(_typed("source"), reason=_typed("reason")))
 
 
 @pages.post("/undo")
 @acting("history")
 def undo() -> Outcome:
+    """Undo a correction, by its number."""
     if (number := request.form.get("number", type=int)) is None:
         raise ExamError("choose the correction to undo.")
     return _outcome(_corrections().undo(number))
@@ -108,19 +128,21 @@ def undo() -> Outcome:
 @pages.post("/reweight")
 @acting("history")
 def reweight() -> Outcome:
-    done = _corrections().reweight(_field("column"), _field("points"), reason=_field("reason"))
+    """Change the points that a part is worth."""
+    done = _corrections().reweight(_typed("column"), _typed("points"), reason=_typed("reason"))
     return _outcome(done)
 
 
 @pages.post("/accept")
 @acting("history")
 def accept() -> Outcome:
+    """Accept another answer to a part, for one student or on every tree."""
     done = _corrections().accept(
-        _field("column"),
-        _field("answer"),
-        student=_field("student").strip() or None,
+        _typed("column"),
+        _typed("answer"),
+        student=_typed("student").strip() or None,
         everyone="everyone" in request.form,
-        reason=_field("reason"),
+        reason=_typed("reason"),
     )
     return _outcome(done)
 
@@ -128,11 +150,14 @@ def accept() -> Outcome:
 @pages.post("/ties")
 @acting("history")
 def ties() -> Outcome:
-    rule, questions = cast(Ties, _field("rule")), _field("questions").replace(",", " ").split()
-    return _outcome(_corrections().ties(rule, questions=questions, reason=_field("reason")))
+    """Mark some questions, or all, under another rule for ties."""
+    rule = cast(Ties, _typed("rule"))
+    questions = _typed("questions").replace(",", " ").split()
+    return _outcome(_corrections().ties(rule, questions=questions, reason=_typed("reason")))
 
 
 @pages.post("/attempts")
 @acting("history")
 def attempts() -> Outcome:
-    return _outcome(_corrections().attempts(cast(AttemptRule, _field("rule"))))
+    """Choose which of a student's attempts counts."""
+    return _outcome(_corrections().attempts(cast(AttemptRule, _typed("rule"))))

@@ -1,31 +1,40 @@
 """What every form on the instructor's pages does: act once, ask first, and lose nothing typed."""
 
+import math
 import re
 import secrets
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import wraps
 from hashlib import file_digest, sha256
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, Generic, TypeVar, cast
 
 import msgspec
 from flask import current_app, g, redirect, render_template, request, session, url_for
+from flask.blueprints import BlueprintSetupState
 from werkzeug.wrappers import Response
 
 from autograde.display.solution_text import out_of
 from autograde.errors import AutogradeError, message_of
 from autograde.exam.store import WAIT_SECONDS, open_store
 from autograde.files import locked
+from autograde.online.uploads import UPLOADS
 from autograde.web.remedies import for_page
 from autograde.web.service import desk
 from autograde.web.sign_in import pages
 from autograde.words import counted
 
+T = TypeVar("T")
+
 ROWS = 100
-UPLOADS = "uploads"
 _MOST_NOTICES = 50
 # The pages that a form may name as its own. Only these are possible, so it cannot lead away.
 _PAGES = ("overview", "paper", "review", "history", "uploads")
+# Forms share 256 lock files, each named by the first two digits of a form's fingerprint.
+_LOCK_NAME_LENGTH = 2
+# A start that can take a capital, unlike a name such as q1.value, answers.csv or `ada (line 3)`.
+_ORDINARY_WORD = re.compile(r"[a-z]+[,:]? [^(]")
 
 View = Callable[..., Response | str]
 
@@ -48,29 +57,49 @@ class Unconfirmed(Exception):
         self.doubts, self.buttons = doubts, buttons
 
 
+@dataclass(frozen=True)
+class ListPage(Generic[T]):
+    """One page of a long list: its entries, its number from 1, and the number of the last."""
+
+    entries: Sequence[T]
+    number: int
+    last: int
+
+
+def page_of(entries: Sequence[T]) -> ListPage[T]:
+    """Return the page of a list that the request asks for, or the nearest that exists."""
+    last = max(1, math.ceil(len(entries) / ROWS))
+    wanted = request.args.get("page", 0, int) or request.form.get("list_page", 1, int)
+    number = min(max(wanted, 1), last)
+    return ListPage(entries[(number - 1) * ROWS : number * ROWS], number, last)
+
+
 def is_confirmed() -> bool:
+    """Whether the form was sent by one of the buttons of an `Unconfirmed`."""
     return "confirmed" in request.form
 
 
 def ask_first(doubts: list[str]) -> None:
-    """A `Confirm` that asks on the page."""
+    """Stop the form until the doubts have been confirmed. This is the pages' `Confirm`."""
     if not is_confirmed():
         raise Unconfirmed(doubts, {"Save it anyway": {}})
 
 
 def page_text(message: str) -> str:
-    """A message for a page: with no folder of the server, and no command or flag."""
+    """Return a message with its remedies worded for a page, and no folder of the server in it."""
     folder = re.escape(str(desk().folder))
-    return re.sub(rf"(?<![\w.-]){folder}[/\\]({UPLOADS}[/\\]\w+[/\\])?", "", for_page(message))
+    upload_folder = rf"{UPLOADS}[/\\]\w+[/\\]"
+    return re.sub(rf"(?<![\w.-]){folder}[/\\]({upload_folder})?", "", for_page(message))
 
 
 def _sentence(message: str) -> str:
-    """The same, with a capital, unless it starts with a name such as q1.value or answers.csv."""
+    """Return `page_text` with a capital, unless it starts with a name."""
     text = page_text(message)
-    return text[0].upper() + text[1:] if re.match(r"[a-z]+[,:]? [^(]", text) else text
+    return text[0].upper() + text[1:] if _ORDINARY_WORD.match(text) else text
 
 
-def _page_for(default: str) -> str:
+def _endpoint_of_page(default: str) -> str:
+    """Return the page that the form came from: the one that it names as `back`, or else this."""
     named = request.form.get("back")
     return f"instructor.{named if named in _PAGES else default}"
 
@@ -87,7 +116,7 @@ def keeping_input(page: str) -> Callable[[View], View]:
                 g.question = question
             except (AutogradeError, OSError) as error:
                 g.refusal = message_of(error)
-            return cast(str, current_app.view_functions[_page_for(page)](**arguments))
+            return cast(str, current_app.view_functions[_endpoint_of_page(page)](**arguments))
 
         return guarded
 
@@ -104,19 +133,12 @@ def acting(page: str) -> Callable[[Callable[..., Outcome]], View]:
         @keeping_input(page)
         @wraps(act)
         def view(**arguments: Any) -> Response:
-            name, folder = _form_name(), desk().folder
-            with locked(_lock_for(name), WAIT_SECONDS), open_store(folder) as store:
-                is_repeat = (stored := store.receipts.text("form sent", name)) is not None
-                if stored is None:
-                    stored = msgspec.json.encode(act(**arguments), enc_hook=for_page).decode()
-                    with store.transaction():
-                        store.receipts.add("form sent", name, stored)
-            session["outcome"] = [name, is_repeat]
-            endpoint = _page_for(page)
+            outcome = _act_once(lambda: act(**arguments))
+            endpoint = _endpoint_of_page(page)
             query: dict[str, Any] = {"page": request.form.get("list_page") or None}
             if endpoint == "instructor.paper":
                 query["student"] = request.form.get("student", "")
-            query |= msgspec.json.decode(stored, type=Outcome).query
+            query |= outcome.query
             return redirect(url_for(endpoint, **arguments, **query), 303)
 
         return view
@@ -124,15 +146,38 @@ def acting(page: str) -> Callable[[Callable[..., Outcome]], View]:
     return decorate
 
 
-def _lock_for(name: str) -> Path:
-    """Two sendings of one form take turns. Other forms seldom share its lock, so do not wait."""
+def _act_once(act: Callable[[], Outcome]) -> Outcome:
+    """Act unless this form has a receipt already, and leave the outcome for the next page."""
+    fingerprint = _form_fingerprint()
+    with locked(_lock_for(fingerprint), WAIT_SECONDS), open_store(desk().folder) as store:
+        receipt = store.receipts.text("form sent", fingerprint)
+        is_repeat = receipt is not None
+        if receipt is None:
+            receipt = _as_receipt(act())
+            with store.transaction():
+                store.receipts.add("form sent", fingerprint, receipt)
+    session["outcome"] = [fingerprint, is_repeat]
+    return msgspec.json.decode(receipt, type=Outcome)
+
+
+def _as_receipt(outcome: Outcome) -> str:
+    """Return an outcome as JSON. That holds only plain text, so its remedies are worded first."""
+    notices = [for_page(notice) for notice in outcome.notices]
+    return msgspec.json.encode(Outcome(for_page(outcome.message), notices, outcome.query)).decode()
+
+
+def _lock_for(fingerprint: str) -> Path:
+    """Return the lock at which two sendings of one form take turns. Others seldom share it."""
     locks = desk().folder / ".locks"
     locks.mkdir(exist_ok=True)
-    return locks / name[:2]
+    return locks / fingerprint[:_LOCK_NAME_LENGTH]
 
 
-def _form_name() -> str:
-    """The same for the same showing of a form, filled in the same way."""
+def _form_fingerprint() -> str:
+    """Return a text that is the same for one showing of a form, filled in the same way.
+
+    A program sends no `once` token, so each of its requests counts as new.
+    """
     if "once" not in request.form:
         return secrets.token_hex(16)
     files = []
@@ -142,26 +187,18 @@ def _form_name() -> str:
     return sha256(repr((request.path, sorted(request.form.items()), files)).encode()).hexdigest()
 
 
-def page_of(rows: Sequence[Any]) -> dict[str, Any]:
-    """The part of a long list that the request asks for, as the pager's template needs it."""
-    last = max(1, (len(rows) + ROWS - 1) // ROWS)
-    wanted = request.args.get("page", 0, int) or request.form.get("list_page", 1, int)
-    number = min(max(wanted, 1), last)
-    return {"rows": rows[(number - 1) * ROWS : number * ROWS], "page": number, "last": last}
-
-
 def _latest_outcome() -> tuple[Outcome, bool]:
-    """What the last form did, shown once, and whether that form had been sent before."""
+    """Return, just once, what the last form did and whether it had been sent before."""
     if "outcome" not in session:
         return Outcome(), False
-    name, is_repeat = session.pop("outcome")
+    fingerprint, is_repeat = session.pop("outcome")
     with desk().reading() as store:
-        stored = store.receipts.text("form sent", name) or "{}"
-    return msgspec.json.decode(stored, type=Outcome), is_repeat
+        receipt = store.receipts.text("form sent", fingerprint) or "{}"
+    return msgspec.json.decode(receipt, type=Outcome), is_repeat
 
 
 def _sent_again(endpoint: str, hidden: Mapping[str, object]) -> Mapping[str, str]:
-    """What was typed into the form with these hidden fields, if it has just been sent back."""
+    """Return what was typed into the form with these hidden fields, if it was just sent back."""
     if request.endpoint != endpoint or not ("refusal" in g or "question" in g):
         return {}
     is_this_form = all(request.form.get(name) == str(value) for name, value in hidden.items())
@@ -169,7 +206,7 @@ def _sent_again(endpoint: str, hidden: Mapping[str, object]) -> Mapping[str, str
 
 
 @pages.record_once
-def _add_to_templates(state: Any) -> None:
+def _add_to_templates(state: BlueprintSetupState) -> None:
     state.app.jinja_env.filters |= {"sentence": _sentence, "counted": counted, "out_of": out_of}
     state.app.jinja_env.globals |= {
         "latest_outcome": _latest_outcome,

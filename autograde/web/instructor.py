@@ -1,14 +1,11 @@
-"""The instructor's views of the class and of one student, and all their other pages gathered.
-
-Every change goes through the same functions as the command line.
-"""
+"""The instructor's pages for the class, for one student, and for the report."""
 
 import re
 from base64 import b64encode
 from collections import Counter
 from datetime import datetime
 from hashlib import sha256
-from typing import Any
+from typing import NamedTuple
 
 from flask import abort, render_template, request, url_for
 from werkzeug.wrappers import Response
@@ -16,108 +13,78 @@ from werkzeug.wrappers import Response
 from autograde.display.solution_text import out_of
 from autograde.exam.records import now
 from autograde.exam.schedule import Extension, SittingProgress, standing
+from autograde.exam.store import Store
 from autograde.grading.marker import Marker
+from autograde.online.class_list import STATUSES, ListedStudent, class_list
+from autograde.online.schedule_edits import schedule_fingerprint
 from autograde.tables.gradebooks import SYSTEMS
-from autograde.web import scans, views
-from autograde.web.corrections import override, review
-from autograde.web.forms import ROWS, Outcome, acting, page_of, page_text
-from autograde.web.schedules import fingerprint, set_schedule
+from autograde.web import views
+from autograde.web.forms import Outcome, acting, page_of, page_text
 from autograde.web.service import desk, service
-from autograde.web.sign_in import login, logout, pages
+from autograde.web.sign_in import pages
 from autograde.web.students import marks_of
-from autograde.web.transfers import download, upload
-from autograde.workflow import schedule as scheduling
 from autograde.workflow.report import report_page
+from autograde.workflow.schedule import links
 
-__all__ = [
-    "ROWS",
-    "download",
-    "login",
-    "logout",
-    "override",
-    "overview",
-    "pages",
-    "paper",
-    "report",
-    "review",
-    "revoke",
-    "set_schedule",
-    "upload",
-]
 
-_STATUSES = ("submitted", "started", "not started", "answers loaded", "awaiting marking")
+class _ClassRow(NamedTuple):
+    """A student in the class's table, with their total and their number of uncounted answers."""
 
-pages.register_blueprint(scans.pages)
+    listed: ListedStudent
+    marks: str
+    uncounted: int
 
 
 def _zone() -> str:
     return datetime.now().astimezone().strftime("%Z (UTC%z)")
 
 
-def _status(done: SittingProgress, *, is_marked: bool, is_awaiting: bool) -> str:
-    if is_awaiting:
-        return "awaiting marking"
-    if done.saved:
-        return "submitted" if done.is_submitted else "started"
-    return "answers loaded" if is_marked else "not started"
-
-
-def _is_found(row: dict[str, Any], wanted: str) -> bool:
-    """A status must be given whole. The words of an id or a name may come in any order."""
-    if wanted.casefold() in _STATUSES:
-        return bool(row["status"] == wanted.casefold())
-    text = f"{row['student']} {row['name']} {row['status']}".casefold()
-    return all(word in text for word in wanted.casefold().replace(",", " ").split())
+def _class_row(store: Store, marker: Marker, listed: ListedStudent) -> _ClassRow:
+    marks = out_of(list(marker.mark(listed.student).parts.values())) if listed.is_marked else ""
+    uncounted = store.sittings.uncounted(listed.paper) if listed.paper else []
+    return _ClassRow(listed, marks, len(uncounted))
 
 
 @pages.get("")
 def overview() -> str:
+    """Show the class, with the forms for the schedule, uploads and downloads."""
     wanted, moment = request.args.get("find", "").strip(), now()
     with desk().reading() as store:
         marker, schedule = Marker(store), store.sittings.schedule()
-        marked, awaiting = dict.fromkeys(marker.marked_ids()), set(marker.awaiting_ids())
-        people = {p.student: (p.name, store.sittings.progress(p.number)) for p in marker.papers}
-        people |= {student: ("", SittingProgress()) for student in marked if student not in people}
-        rows: list[dict[str, Any]] = []
-        for student, (name, done) in people.items():
-            status = _status(done, is_marked=student in marked, is_awaiting=student in awaiting)
-            rows.append({"student": student, "name": name, "status": status, "done": done})
-        numbers = {paper.student: paper.number for paper in marker.papers}
-        shown = page_of([row for row in rows if _is_found(row, wanted)])
-        for row in shown["rows"]:
-            is_marked = row["student"] in marked
-            number = numbers.get(row["student"])
-            row["uncounted"] = len(store.sittings.uncounted(number)) if number else 0
-            row["marks"] = (
-                out_of(list(marker.mark(row["student"]).parts.values())) if is_marked else ""
-            )
+        everyone = class_list(store, marker)
+        shown = page_of([listed for listed in everyone if listed.matches(wanted)])
+        # Only the students on this page of the list are marked.
+        rows = [_class_row(store, marker, listed) for listed in shown.entries]
     return render_template(
         "overview.html",
-        counts=Counter(row["status"] for row in rows),
-        statuses=_STATUSES,
+        counts=Counter(listed.status for listed in everyone),
+        statuses=STATUSES,
         is_any_in_review=bool(marker.findings),
         schedule=schedule,
-        fingerprint=fingerprint(schedule, None),
+        fingerprint=schedule_fingerprint(schedule, None),
         state=standing(schedule, "", SittingProgress(), moment).state,
         has_practice=service().allows_practice(),
         zone=_zone(),
         wanted=wanted,
         systems=SYSTEMS,
-        **shown,
+        rows=rows,
+        page=shown.number,
+        last=shown.last,
     )
 
 
 @pages.get("/paper")
 def paper() -> str:
+    """Show one student's marked paper, with the forms that concern them alone."""
     student = request.values.get("student", "")
     with desk().reading() as store:
-        own = next((p for p in desk().papers(store) if p.student == student), None)
+        own = next((each for each in desk().papers(store) if each.student == student), None)
         if own is None and student not in Marker(store, only=student).marked_ids():
             abort(404, "There is no such student.")
         marks, questions = marks_of(store, student)
         done = store.sittings.progress(own.number) if own else None
         entries = store.sittings.uncounted(own.number) if own else []
-        token = store.sittings.tokens().get(own.number) if own else None
+        token = store.sittings.token_of(own.number) if own else None
         schedule = store.sittings.schedule()
     return render_template(
         "student.html",
@@ -126,16 +93,17 @@ def paper() -> str:
         results=[views.marked(question, parts, with_key=True) for question, parts in questions],
         done=done,
         entries=entries,
-        link=token and url_for("students.page", token=token, _external=True),
+        link=url_for("students.page", token=token, _external=True) if token else None,
         extension=schedule.extensions.get(student, Extension()),
         closes=schedule.closes_for(student),
-        fingerprint=fingerprint(schedule, student),
+        fingerprint=schedule_fingerprint(schedule, student),
         zone=_zone(),
     )
 
 
 @pages.get("/report")
 def report() -> Response:
+    """Show the class's report, under a policy that allows its own style sheet and nothing else."""
     with desk().reading() as store:
         page = report_page(store, reword=page_text)
     style = re.findall(r"<style>(.*?)</style>", page, re.DOTALL)[0]
@@ -149,8 +117,7 @@ def report() -> Response:
 @pages.post("/revoke")
 @acting("paper")
 def revoke() -> Outcome:
-    [link] = scheduling.links(
-        desk().folder, request.url_root, revoke=[request.form.get("student", "")]
-    )
+    """Replace one student's link."""
+    [link] = links(desk().folder, request.url_root, revoke=[request.form.get("student", "")])
     message = f"The old link no longer works. Send them this one: {link.url}"
     return Outcome(message, query={"student": link.student})

@@ -30,7 +30,7 @@ _CROWD = 350
 _CROWD_SECONDS = 300
 _ACCEPTED_AT_ONCE = 16
 _SECONDS_TO_FINISH_SAVES = 10
-_ON_A_LINK = re.compile(r"/(?:api/)?p/([^/]+)")
+_ON_A_LINK = re.compile(r"/(?:api/)?p/(?P<token>[^/]+)")
 _SMALL_READ = re.compile(r"/static/.*|/healthz|/api/p/[^/]+(/status)?|/p/[^/]+/uncounted")
 _PRACTICE = re.compile(r"/practice|/stepper|/api/practice|/api/steps")
 # In Linux's `struct tcp_info`: the milliseconds since data last arrived (`tcpi_last_data_recv`).
@@ -52,6 +52,7 @@ class Lane:
 
 SAVES = Lane(threads=32)
 SMALL_READS = Lane(threads=2)
+# Requests that are malformed, or whose own lane is full, get their error here.
 REFUSALS = Lane(threads=1)
 PAGES = Lane(threads=3, has_workers=True, seconds=60)
 INSTRUCTOR = Lane(threads=3, has_workers=True, most_waiting=500)
@@ -90,12 +91,13 @@ class Channel(HTTPChannel):
         return super().received(data)
 
     def _seconds_unread(self) -> float:
-        """How long the data waited for a busy server to read it, where the system can tell."""
+        """Return how long the data waited for a busy server, where the system can tell."""
         if sys.platform == "linux" and self.socket:
             with suppress(OSError, struct.error):
                 size = _LAST_DATA_RECEIVED.size
                 info = self.socket.getsockopt(socket.IPPROTO_TCP, socket.TCP_INFO, size)
-                return float(_LAST_DATA_RECEIVED.unpack(info)[0] / 1000)
+                [milliseconds] = _LAST_DATA_RECEIVED.unpack(info)
+                return float(milliseconds / 1000)
         return 0.0
 
 
@@ -124,6 +126,7 @@ class _Turn:
     token: str
 
     def service(self) -> None:
+        """Answer the request. One of the lane's threads calls this."""
         self.channel.lane = self.lane
         try:
             self.channel.service()
@@ -153,23 +156,29 @@ class Lanes:
         self._crowded_until = 0.0
 
     def add_task(self, channel: Channel) -> None:
+        """Queue a request. Waitress calls this once it has read the whole of one."""
         request: Any = channel.requests[0]
-        listener: Any = channel.server
-        if len(listener.active_channels) > _CROWD:
-            self._crowded_until = time.monotonic() + _CROWD_SECONDS
-        if time.monotonic() < self._crowded_until:
+        if self._is_crowded(channel.server):
             request.headers["CONNECTION"] = "close"
-        if request.error:
-            turn = _Turn(self, channel, REFUSALS, "")
-        else:
-            path = "/" + request.path.lstrip("/")
-            lane = lane_of(request.command.upper(), path)
-            if lane.most_waiting and len(self._queues[lane].queue) >= lane.most_waiting:
-                lane = REFUSALS
-            link = _ON_A_LINK.match(path)
-            turn = _Turn(self, channel, lane, link[1] if link else "")
+        turn = self._turn_for(channel, request)
         with self._changed:
             self._start(turn)
+
+    def _is_crowded(self, listener: Any) -> bool:
+        """Whether there are too many connections to keep any idle, or lately were."""
+        if len(listener.active_channels) > _CROWD:
+            self._crowded_until = time.monotonic() + _CROWD_SECONDS
+        return time.monotonic() < self._crowded_until
+
+    def _turn_for(self, channel: Channel, request: Any) -> _Turn:
+        if request.error:
+            return _Turn(self, channel, REFUSALS, token="")
+        path = "/" + request.path.lstrip("/")
+        lane = lane_of(request.command.upper(), path)
+        if lane.most_waiting and len(self._queues[lane].queue) >= lane.most_waiting:
+            lane = REFUSALS
+        link = _ON_A_LINK.match(path)
+        return _Turn(self, channel, lane, token=link["token"] if link else "")
 
     def _start(self, turn: _Turn) -> None:
         if turn.token in self._behind:
@@ -198,9 +207,11 @@ class Lanes:
             pool.close()
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        """Answer a request whose turn has come: by a worker, or else in this process."""
         lane = environ[_LANE]
         if lane.has_workers and (reply := self._pools[lane].answer(environ)):
             start_response(reply.status, reply.headers)
             return [reply.body]
+        # A worker's request gets this far only if the worker failed.
         environ[UNAVAILABLE] = lane.has_workers or lane is REFUSALS
         return self._app(environ, start_response)

@@ -1,6 +1,5 @@
-"""Practice and the stepper. Neither stores anything, and both can be switched off."""
+"""The routes of practice and the stepper. Neither stores anything, and both can be switched off."""
 
-import re
 from typing import Any
 
 from flask import Blueprint, abort, redirect, render_template, request, url_for
@@ -8,22 +7,16 @@ from werkzeug.wrappers import Response
 
 from autograde.display.spreadsheets import posed_json
 from autograde.errors import AutogradeError
-from autograde.exam.marks import PartMark, StudentMarks
-from autograde.grading.scoring import mark_question
+from autograde.exam.marks import StudentMarks
 from autograde.kinds import all_habits
+from autograde.online.answers import Answers, checked, unreadable
+from autograde.online.exercises import find_question, mark_exercise
 from autograde.question.model import Question
-from autograde.web import stepper_frames as stepping
 from autograde.web import views
-from autograde.web.service import (
-    PRACTICE_PER_ADDRESS,
-    Answers,
-    body,
-    checked,
-    limit,
-    service,
-    unreadable,
-)
-from autograde.workflow import practice as practising
+from autograde.web.remedies import for_page
+from autograde.web.service import PRACTICE_PER_ADDRESS, body, limit, service
+from autograde.web.stepper_frames import DEFAULTS, address_for, steps_of
+from autograde.workflow import practice
 from autograde.workflow.practice import Exercise
 
 pages = Blueprint("practice", __name__)
@@ -42,37 +35,32 @@ def _address(exercise: Exercise, endpoint: str = "practice.exercise") -> str:
 
 def _find(recipe: str, seed: str) -> tuple[Exercise, Question]:
     found = Exercise(recipe, seed, request.args.get("trap", ""))
-    if not (re.fullmatch(r"[\w-]{1,40}", seed) and practising.exists(found)):
+    if (question := find_question(found)) is None:
         abort(404, "There is no such exercise.")
-    return found, practising.question_for(found)
-
-
-def _mark(question: Question, cells: dict[str, str]) -> dict[str, PartMark]:
-    typed = {column.partition(".")[2]: text for column, text in cells.items()}
-    return mark_question(question.posed, question.key, typed)
+    return found, question
 
 
 @pages.get("/practice")
 def topics() -> str:
-    return render_template(
-        "topics.html", topics=practising.topics(), levels=practising.DIFFICULTIES
-    )
+    """List the topics, each with its levels."""
+    return render_template("topics.html", topics=practice.topics(), levels=practice.DIFFICULTIES)
 
 
 @pages.get("/practice/new")
 def new() -> Response:
-    found = practising.new_exercise(request.args.get("topic"), request.args.get("difficulty"))
-    return redirect(
-        _address(found or abort(404, "There is no exercise on that topic at that level."))
-    )
+    """Lead to a fresh exercise, of the `topic` and `difficulty` if they are given."""
+    found = practice.new_exercise(request.args.get("topic"), request.args.get("difficulty"))
+    if found is None:
+        abort(404, "There is no exercise on that topic at that level.")
+    return redirect(_address(found))
 
 
 @pages.route("/practice/<recipe>/<seed>", methods=["GET", "POST"])
 def exercise(recipe: str, seed: str) -> str:
+    """Show an exercise, or its marks and solution once it has been answered."""
     found, question = _find(recipe, seed)
-    posed, about = question.posed, practising.practice_recipes()[recipe]
-    typed: dict[str, str | int | None] = {c: " ".join(texts) for c, texts in request.form.lists()}
-    cells = checked(typed, [posed])
+    posed, about = question.posed, practice.practice_recipes()[recipe]
+    cells = checked({column: " ".join(texts) for column, texts in request.form.lists()}, [posed])
     shown = {
         "recipe": about,
         "address": _address(found),
@@ -80,58 +68,71 @@ def exercise(recipe: str, seed: str) -> str:
         "habits": all_habits(),
     }
     # An answer that cannot be read is sent back to be mended, before anything is given away.
-    if (causes := unreadable(cells, [posed])) or request.method == "GET":
+    causes = unreadable(cells, [posed])
+    if causes or request.method == "GET":
         return render_template(
             "exercise.html", form=views.form(posed), answers=cells, causes=causes, **shown
         )
-    marks = _mark(question, cells)
-    following = practising.next_exercise(found, marks)
+    marks = mark_exercise(question, cells)
+    following = practice.next_exercise(found, marks)
     return render_template(
         "result.html",
         result=views.marked(question, marks, with_key=True),
         is_right=all(mark.status == "right" for mark in marks.values()),
         following=_address(following),
         next_trap=following.trap,
-        stepper=stepping.address_for(question, about),
+        stepper=address_for(question, about),
         **shown,
     )
 
 
 @pages.get("/api/practice")
 def list_recipes() -> dict[str, Any]:
-    return {"recipes": [recipe.as_json() for recipe in practising.practice_recipes().values()]}
+    """Return the recipes that can be practised."""
+    return {"recipes": [recipe.as_json() for recipe in practice.practice_recipes().values()]}
 
 
 @pages.get("/api/practice/<recipe>/<seed>")
 def read_exercise(recipe: str, seed: str) -> dict[str, Any]:
-    return posed_json(_find(recipe, seed)[1].posed)
+    """Return an exercise's question, with no key."""
+    _, question = _find(recipe, seed)
+    return posed_json(question.posed)
 
 
 @pages.post("/api/practice/<recipe>/<seed>")
 def check_exercise(recipe: str, seed: str) -> dict[str, Any]:
+    """Mark answers, and return the marks, the solution and the address of the next exercise."""
     found, question = _find(recipe, seed)
-    marks = _mark(question, checked(body(Answers).answers, [question.posed]))
-    line = StudentMarks(
-        "", "", "", {}, {f"q.{part}": mark for part, mark in marks.items()}
-    ).as_json()
-    return {key: line[key] for key in ("score", "max", "parts")} | {
+    marks = mark_exercise(question, checked(body(Answers).answers, [question.posed]))
+    by_column = {f"{question.posed.id}.{part}": mark for part, mark in marks.items()}
+    line = StudentMarks(student="", name="", paper="", papers={}, parts=by_column).as_json()
+    return {
+        "score": line["score"],
+        "max": line["max"],
+        "parts": line["parts"],
         "solution": views.explained_json(question, marks),
-        "next": _address(practising.next_exercise(found, marks), "practice.read_exercise"),
+        "next": _address(practice.next_exercise(found, marks), "practice.read_exercise"),
     }
+
+
+def _stepper_settings() -> dict[str, str]:
+    return {name: request.args.get(name, default) for name, default in DEFAULTS.items()}
 
 
 @pages.get("/stepper")
 def stepper() -> tuple[str, int]:
-    given = stepping.DEFAULTS | {k: v for k, v in request.args.items() if k in stepping.DEFAULTS}
+    """Show the stepper on the tree in the address, or on a textbook one."""
+    given = _stepper_settings()
     try:
-        figure, steps = stepping.steps_of(given)
+        figure, steps = steps_of(given)
     except AutogradeError as error:
-        return render_template("stepper.html", given=given, error=str(error)), 400
-    return render_template(
-        "stepper.html", given=given, error="", board=views.board(figure), steps=steps
-    ), 200
+        return render_template("stepper.html", given=given, error=for_page(error.message)), 400
+    board = views.board(figure)
+    return render_template("stepper.html", given=given, error="", board=board, steps=steps), 200
 
 
 @pages.get("/api/steps")
 def read_steps() -> dict[str, Any]:
-    return {"steps": stepping.steps_of(stepping.DEFAULTS | request.args.to_dict())[1]}
+    """Return the steps of a search of the tree in the address."""
+    _, steps = steps_of(_stepper_settings())
+    return {"steps": steps}

@@ -1,25 +1,52 @@
 """The instructor's pages for scans: typing in answers, and placing pages. They show no key."""
 
 import re
-from typing import Any
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from flask import Blueprint, abort, render_template, request, url_for
 from werkzeug.wrappers import Response
 
 from autograde.errors import ExamError
 from autograde.exam.page_maps import Place
-from autograde.exam.scans import BLANK, picture_path
+from autograde.exam.scans import picture_path
+from autograde.online.scan_work import (
+    causes_of_doubt,
+    is_taken_for_blank,
+    needs_a_look,
+    possible_slips,
+)
 from autograde.printing.scan_pictures import cutting
+from autograde.question.model import Posed
 from autograde.responses.scan_stack import Page, Stack, current_stack
 from autograde.web.forms import Outcome, acting, ask_first
-from autograde.web.service import desk, unreadable
+from autograde.web.service import desk
 from autograde.words import listed
-from autograde.workflow import scan as scanning
+from autograde.workflow.scan import assign, set_aside, type_in
 
 PAGES_AT_ONCE = 5
-_LISTED = 200
+_MOST_PAGES_LISTED = 200
+_MOST_CLASHES_NAMED = 8
+# A box for writing that is wider than this, in points, takes a whole row of the page.
+_WIDEST_NARROW_BOX = 120
+_BOX_NAME = re.compile(r"(?P<scan>[0-9]{1,9}):(?P<column>.+)")
 
 pages = Blueprint("scans", __name__, url_prefix="/scans")
+
+
+class _TypingBox(NamedTuple):
+    """The box in which one answer on a scan is typed, with the address of the answer's `picture`.
+
+    `text` is what was read or typed so far, and `cause` says what is doubtful about it.
+    """
+
+    name: str
+    column: str
+    label: str
+    text: str
+    cause: str
+    is_wide: bool
+    picture: str
 
 
 def _stack() -> Stack:
@@ -27,54 +54,65 @@ def _stack() -> Stack:
         return current_stack(store, desk().papers(store))
 
 
-def _entries(page: Page, places: list[Place] | tuple[Place, ...]) -> list[dict[str, Any]]:
-    assert page.paper
-    questions, cells = desk().issued(page.paper.number), page.cells
-    causes = unreadable(cells, questions)
+def _questions_on(page: Page) -> list[Posed]:
+    return desk().issued(page.paper.number) if page.paper else []
+
+
+def _slips_on(page: Page) -> list[Place]:
+    return possible_slips(page, _questions_on(page))
+
+
+def _typing_boxes(page: Page, places: Sequence[Place]) -> list[_TypingBox]:
+    questions, cells = _questions_on(page), page.cells
+    causes = causes_of_doubt(page, questions)
     labels = {
-        f"{q.id}.{part}": item.label for q in questions for item in q.items for part in item.parts
+        f"{posed.id}.{part}": item.label
+        for posed in questions
+        for part, item in posed.item_of.items()
     }
     return [
-        {
-            "name": f"{page.number}:{place.column}",
-            "column": place.column,
-            "label": labels.get(place.column, "The student's id"),
-            "text": cells.get(place.column),
-            "cause": causes.get(place.column)
-            or ("" if place.column in cells else page.doubts.get(place.column, "")),
-            "is_wide": place.how != "write" or place.box[2] - place.box[0] > 120,
-            "picture": page.scan.is_aligned
-            and url_for(
-                ".picture",
-                number=page.number,
-                sheet=page.sheet,
-                column=place.column,
-                tall=1 if page.scan.cells.get(place.column) == "" else None,
-            ),
-        }
+        _TypingBox(
+            name=f"{page.number}:{place.column}",
+            column=place.column,
+            label=labels.get(place.column, "The student's id"),
+            text=cells.get(place.column, ""),
+            cause=causes.get(place.column, ""),
+            is_wide=_is_wide(place),
+            picture=_picture_address(page, place),
+        )
         for place in places
     ]
 
 
+def _is_wide(place: Place) -> bool:
+    left, _, right, _ = place.box
+    return place.how != "write" or right - left > _WIDEST_NARROW_BOX
+
+
+def _picture_address(page: Page, place: Place) -> str:
+    """Return where one answer's picture is, or nothing if the scan cannot be cut up."""
+    if not page.scan.is_aligned:
+        return ""
+    # With no bubble filled, the answer may be written on the tree, so more of the page is shown.
+    is_unfilled = page.scan.cells.get(place.column) == ""
+    tall = 1 if is_unfilled else None
+    return url_for(".picture", number=page.number, sheet=page.sheet, column=place.column, tall=tall)
+
+
 @pages.get("")
 def overview() -> str:
-    stack = _stack()
-    odd = [
-        page
-        for page in stack.pages
-        if page.is_set_aside or page.repeats or not (page.paper or page.scan.cause == BLANK)
-    ]
-    wanted = request.args.get("student")
+    """List the pages that need a look, or else those of one student."""
+    stack, wanted = _stack(), request.args.get("student")
+    if wanted:
+        shown = [page for page in stack.pages if page.student == wanted]
+    else:
+        shown = list(filter(needs_a_look, stack.pages))[:_MOST_PAGES_LISTED]
     return render_template(
         "scans.html",
         count=len(stack.pages),
         waiting=sum(len(page.waiting) for page in stack.pages),
-        blanks=[page for page in stack.pages if not page.paper and page.scan.cause == BLANK][
-            :_LISTED
-        ],
-        listed=[page for page in stack.pages if page.student == wanted]
-        if wanted
-        else odd[:_LISTED],
+        blanks=list(filter(is_taken_for_blank, stack.pages))[:_MOST_PAGES_LISTED],
+        listed=shown,
         wanted=wanted,
         missing=list(stack.missing()),
     )
@@ -82,23 +120,25 @@ def overview() -> str:
 
 @pages.get("/typing")
 def typing() -> str:
-    """`after` lets several people each start at their own part of the stack.
+    """Show the next few pages that wait to be typed in.
 
-    `again` lists scans just typed. What cannot be read on them is shown once more, in case it is
-    the typist's slip.
+    `after` lets several people each start at their own part of the stack. `again` lists scans just
+    typed: what cannot be read on them is shown once more, in case it is the typist's slip.
     """
     after, again = request.args.get("after", 0, int), request.args.get("again", "")
     stack = _stack()
-    sheets = [
-        (page, _unreadable(page)) for page in stack.pages if str(page.number) in again.split()
+    second_looks = [
+        (page, _typing_boxes(page, slips))
+        for page in stack.pages
+        if str(page.number) in again.split() and (slips := _slips_on(page))
     ]
-    if sheets := [(page, entries) for page, entries in sheets if entries]:
-        return render_template("typing.html", sheets=sheets, again=again, after=after)
+    if second_looks:
+        return render_template("typing.html", sheets=second_looks, again=again, after=after)
     waiting = [page for page in stack.pages if page.waiting]
     ahead = [page for page in waiting if page.number > after]
     return render_template(
         "typing.html",
-        sheets=[(page, _entries(page, page.waiting)) for page in ahead[:PAGES_AT_ONCE]],
+        sheets=[(page, _typing_boxes(page, page.waiting)) for page in ahead[:PAGES_AT_ONCE]],
         left=len(ahead),
         is_any_earlier=len(waiting) > len(ahead),
         again="",
@@ -106,68 +146,79 @@ def typing() -> str:
     )
 
 
-def _unreadable(page: Page) -> list[dict[str, Any]]:
-    entries = _entries(page, page.places) if page.counts else []
-    return [entry for entry in entries if entry["cause"] and entry["column"] in page.notes]
-
-
 @pages.post("/typing")
 @acting("scans.typing")
 def save_typing() -> Outcome:
+    """Store what was typed, and lead to a second look at whatever cannot be read."""
     is_second_look = "again" in request.form
-    typed, notices = _store(replaces=is_second_look)
+    typed = _typed_in_form()
+    notices = _store_typed(typed, replaces=is_second_look)
     query = {"after": request.args["after"]} if "after" in request.args else {}
     if not is_second_look:
-        doubtful = [p.number for p in _stack().pages if p.number in typed and _unreadable(p)]
+        doubtful = [page for page in _stack().pages if page.number in typed and _slips_on(page)]
         if doubtful:
-            query["again"] = " ".join(map(str, doubtful))
+            query["again"] = " ".join(str(page.number) for page in doubtful)
     return Outcome(notices=notices, query=query)
 
 
-def _store(*, replaces: bool) -> tuple[dict[int, dict[str, str]], list[str]]:
-    """Store the form's boxes. Returns them by scan and column, and any notice."""
+def _typed_in_form() -> dict[int, dict[str, str]]:
+    """Return the texts in the form's boxes, by scan and column."""
     typed: dict[int, dict[str, str]] = {}
     for name, text in request.form.items():
-        if found := re.fullmatch(r"([0-9]{1,9}):(.+)", name):
-            typed.setdefault(int(found[1]), {})[found[2]] = " ".join(text.split())
-    if taken := scanning.type_in(desk().folder, typed, replaces=replaces, confirm=ask_first):
-        where = listed(taken, most=8)
-        return typed, [f"Someone had already typed something else, which stays: {where}."]
-    return typed, []
+        if box := _BOX_NAME.fullmatch(name):
+            typed.setdefault(int(box["scan"]), {})[box["column"]] = " ".join(text.split())
+    return typed
+
+
+def _store_typed(typed: dict[int, dict[str, str]], *, replaces: bool) -> list[str]:
+    """Store what was typed, and return any notice for the typist."""
+    if clashes := type_in(desk().folder, typed, replaces=replaces, confirm=ask_first):
+        where = listed(clashes, most=_MOST_CLASHES_NAMED)
+        return [f"Someone had already typed something else, which stays: {where}."]
+    return []
 
 
 @pages.get("/<int(max=999999999):number>")
 def one(number: int) -> str:
-    page = next((page for page in _stack().pages if page.number == number), None) or abort(404)
-    return render_template(
-        "scan.html", page=page, entries=_entries(page, page.places) if page.counts else []
-    )
+    """Show one scan, with all that was read or typed on it."""
+    page = next((page for page in _stack().pages if page.number == number), None)
+    if page is None:
+        abort(404)
+    boxes = _typing_boxes(page, page.places) if page.counts else []
+    return render_template("scan.html", page=page, entries=boxes)
 
 
 @pages.post("/<int(max=999999999):number>")
 @acting("scans.one")
 def change_one(number: int) -> Outcome:
+    """Assign a scan, set it aside, bring it back, or replace what it says."""
     action = request.form.get("do")
     if action == "assign":
-        if not re.fullmatch(r"[0-9]{1,3}", page_number := request.form.get("page", "")):
+        page_number = request.form.get("page", "")
+        if not re.fullmatch(r"[0-9]{1,3}", page_number):
             raise ExamError("give the page's number, from its foot.")
         student = request.form.get("student", "").strip()
-        scanning.assign(desk().folder, number, student, int(page_number), confirm=ask_first)
+        assign(desk().folder, number, student, int(page_number), confirm=ask_first)
     elif action in ("aside", "back"):
-        scanning.set_aside(desk().folder, number, undo=action == "back")
+        set_aside(desk().folder, number, undo=action == "back")
     else:
-        _store(replaces=True)
+        _store_typed(_typed_in_form(), replaces=True)
     return Outcome("That is saved.")
 
 
 @pages.get("/<int(max=999999999):number>/picture")
 def picture(number: int) -> Response:
+    """Return a scan's picture, or with `sheet` and `column` the piece that holds one answer."""
+    sheet, column = request.args.get("sheet", 0, int), request.args.get("column")
+    place = None
     with desk().reading() as store:
-        scan = store.scans.scan(number) or abort(404)
-        sheet = request.args.get("sheet", 0, int)
-        places = store.scans.sheet(sheet)[2].places if store.scans.has_sheet(sheet) else ()
-    if not (path := picture_path(desk().folder, scan.digest)).is_file():
+        if (scan := store.scans.scan(number)) is None:
+            abort(404)
+        if store.scans.has_sheet(sheet):
+            _, _, page_map = store.scans.sheet(sheet)
+            place = next((each for each in page_map.places if each.column == column), None)
+    path = picture_path(desk().folder, scan.digest)
+    if not path.is_file():
         abort(404, "The picture is not in the exam's folder.")
-    place = next((place for place in places if place.column == request.args.get("column")), None)
     data = cutting(path, place, "tall" in request.args) if place else path.read_bytes()
     return Response(data, mimetype="image/jpeg")

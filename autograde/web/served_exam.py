@@ -1,7 +1,8 @@
 """One exam, shared among the service's threads.
 
-Readers borrow connections. All writes go through one thread, which commits together whatever is
-waiting, so that a class that saves at once shares one trip to the disk.
+Readers borrow connections. Students' writes go through one thread, which commits together whatever
+is waiting, so that a class that saves at once shares one trip to the disk. The instructor's changes
+open the exam for themselves, as commands do.
 """
 
 import sqlite3
@@ -12,20 +13,31 @@ from functools import lru_cache
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from threading import Lock, Thread
-from typing import Any, TypeVar
-
-from werkzeug.exceptions import HTTPException
+from typing import Any, NamedTuple, TypeVar
 
 from autograde.exam.records import Paper
 from autograde.exam.store import Store, open_store
+from autograde.online.refusals import Refusal
 from autograde.question.model import Posed
 
 T = TypeVar("T")
 
-_Job = tuple[Callable[[Store], Any], Future[Any]]
+_PAPERS_CACHED = 4096
+
+
+class _Job(NamedTuple):
+    """A write that waits for its turn, and where its result goes."""
+
+    run: Callable[[Store], Any]
+    result: Future[Any]
 
 
 class ServedExam:
+    """An exam that is kept open for a service. Call `close` when the service ends.
+
+    `issued(paper)` gives a paper's questions as they were issued, from a cache.
+    """
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._lock = Lock()
@@ -38,14 +50,16 @@ class ServedExam:
             self._stack = stack.pop_all()
         self._readers = self._stack.enter_context(ExitStack())
         self._idle: SimpleQueue[Store] = SimpleQueue()
+        # None in this queue tells the writing thread to end.
         self._jobs: SimpleQueue[_Job | None] = SimpleQueue()
         self._papers: list[Paper] = []
         self._is_closing = False
-        self.issued = lru_cache(maxsize=4096)(self._issued)
+        self.issued = lru_cache(maxsize=_PAPERS_CACHED)(self._issued)
         self._thread = Thread(target=self._write_all, daemon=True)
         self._thread.start()
 
     def close(self) -> None:
+        """Finish the writes that are waiting, and close every connection."""
         self._is_closing = True
         self._jobs.put(None)
         self._thread.join()
@@ -55,7 +69,7 @@ class ServedExam:
 
     @contextmanager
     def reading(self) -> Iterator[Store]:
-        """One unchanging view of the exam."""
+        """Lend a store that gives one unchanging view of the exam."""
         try:
             store = self._idle.get_nowait()
         except Empty:
@@ -68,7 +82,7 @@ class ServedExam:
             self._idle.put(store)
 
     def papers(self, store: Store) -> list[Paper]:
-        """Papers are only ever added, so they are read again only when there are more."""
+        """Return all papers. They are only ever added, so are reread only if there are more."""
         if len(self._papers) < store.paper_count():
             self._papers = store.papers()
         return self._papers
@@ -80,11 +94,11 @@ class ServedExam:
     def write(self, job: Callable[[Store], T]) -> T:
         """Run `job`, and return only once it is on disk. It waits out any other writer.
 
-        What it wrote before it refused with an `HTTPException` is kept. After any other error
+        What it wrote before it refused with a `Refusal` is kept. After any other error
         nothing is, so it may be run again, and must change nothing but the store.
         """
         result: Future[T] = Future()
-        self._jobs.put((job, result))
+        self._jobs.put(_Job(job, result))
         return result.result()
 
     def _write_all(self) -> None:
@@ -99,7 +113,7 @@ class ServedExam:
 
     def _commit(self, batch: list[_Job]) -> None:
         try:
-            outcomes = self._run([job for job, _ in batch])
+            outcomes = self._run(batch)
         except Exception as error:
             if len(batch) > 1:
                 # One by one, so that the job at fault fails alone.
@@ -107,13 +121,13 @@ class ServedExam:
                     self._commit([job])
                 return
             outcomes = [error]
-        for (_, result), outcome in zip(batch, outcomes, strict=True):
+        for job, outcome in zip(batch, outcomes, strict=True):
             if isinstance(outcome, Exception):
-                result.set_exception(outcome)
+                job.result.set_exception(outcome)
             else:
-                result.set_result(outcome)
+                job.result.set_result(outcome)
 
-    def _run(self, jobs: list[Callable[[Store], Any]]) -> list[Any]:
+    def _run(self, jobs: list[_Job]) -> list[Any]:
         """Return each job's result or refusal, once one transaction has stored them all."""
         while True:
             try:
@@ -123,8 +137,8 @@ class ServedExam:
                 if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or self._is_closing:
                     raise
 
-    def _outcome(self, job: Callable[[Store], Any]) -> Any:
+    def _outcome(self, job: _Job) -> Any:
         try:
-            return job(self._writer)
-        except HTTPException as refusal:
+            return job.run(self._writer)
+        except Refusal as refusal:
             return refusal

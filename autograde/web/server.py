@@ -24,24 +24,30 @@ from autograde.web.workers import LOG_FORMAT, Setup
 
 SECRET_FILE = "instructor-secret"
 MAX_CONNECTIONS = 4000
-_LEAST_SECRET = 16
+_SHORTEST_SECRET = 16
+_SECRET_BYTES = 24
+# Windows can watch only 512 sockets at once.
+_MAX_CONNECTIONS_ON_WINDOWS = 500
+# Only half of the files that the process may open are given to connections.
+_FILES_PER_CONNECTION = 2
+_IDLE_SECONDS = 60
 
 
 def instructor_secret(folder: Path) -> str:
-    """Made at first start, and readable by its owner alone."""
+    """Return the exam's secret. It is made at first start, in a file that only its owner reads."""
     path = folder / SECRET_FILE
     with suppress(FileExistsError):
         descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
         try:
             with os.fdopen(descriptor, "w") as file:
-                print(secrets.token_urlsafe(24), file=file)
+                print(secrets.token_urlsafe(_SECRET_BYTES), file=file)
         except OSError as error:
             path.unlink()
             raise OSError(error.errno, error.strerror, str(path)) from None
     secret = path.read_text(encoding="utf-8", errors="replace").strip()
-    if len(secret) < _LEAST_SECRET:
+    if len(secret) < _SHORTEST_SECRET:
         raise ExamError(
-            f"{path} has under {_LEAST_SECRET} characters. Delete it to get a new secret."
+            f"{path} has under {_SHORTEST_SECRET} characters. Delete it to get a new secret."
         )
     return secret
 
@@ -53,23 +59,25 @@ def _check_writable(folder: Path) -> None:
 
 
 def _without_tokens(record: logging.LogRecord) -> bool:
+    """Take the tokens of students' links out of a line of the log, and let the line through."""
     record.msg, record.args = re.sub(r"/p/[\w-]+", "/p/…", record.getMessage()), None
     return True
 
 
 def _connection_limit() -> int:
-    """As many as this process may open, once its limit on files is raised as far as it can be."""
+    """Raise this process's limit on files as needed, and return how many connections fit it."""
     if sys.platform == "win32":
-        return 500
+        return _MAX_CONNECTIONS_ON_WINDOWS
     import resource
 
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = (
-        2 * MAX_CONNECTIONS if hard == resource.RLIM_INFINITY else min(hard, 2 * MAX_CONNECTIONS)
-    )
+    wanted = _FILES_PER_CONNECTION * MAX_CONNECTIONS
+    if hard != resource.RLIM_INFINITY:
+        wanted = min(wanted, hard)
     with suppress(ValueError, OSError):
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
-    return min(MAX_CONNECTIONS, resource.getrlimit(resource.RLIMIT_NOFILE)[0] // 2)
+    files, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+    return min(MAX_CONNECTIONS, files // _FILES_PER_CONNECTION)
 
 
 def _keep_to_one_core() -> set[int]:
@@ -97,51 +105,63 @@ def serve(
     """Serve until interrupted. `on_ready` is given the address once it is listening."""
     if folder:
         _check_writable(folder)
+    _set_up_logging()
+    cores = _keep_to_one_core()
+    with ExitStack() as stack:
+        desk = stack.enter_context(closing(ServedExam(folder))) if folder else None
+        secret = instructor_secret(folder) if folder else secrets.token_urlsafe(_SECRET_BYTES)
+        service = Service(desk, secret, practice)
+        setup = Setup(folder, secret, practice, behind_proxy, cores)
+        lanes = Lanes(create_app(service, is_secure=behind_proxy), setup, service.limiter)
+        stack.callback(lanes.shutdown)
+        server = _listen(lanes, host, port, behind_proxy=behind_proxy)
+        on_ready(_address_of(server, host), service)
+        server.run()
+
+
+def _set_up_logging() -> None:
     logging.basicConfig(format=LOG_FORMAT)
     logging.getLogger("waitress").addFilter(_without_tokens)
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    cores = _keep_to_one_core()
-    proxy: dict[str, Any] = {}
+
+
+def _listen(lanes: Lanes, host: str, port: int, *, behind_proxy: bool) -> Any:
+    """Return a waitress server that listens, and that will give every request to `lanes`."""
+    options: dict[str, Any] = {"_dispatcher": lanes}
     if behind_proxy:
-        proxy = {
-            "trusted_proxy": host,
-            "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto",
-        }
-    with ExitStack() as stack:
-        desk = stack.enter_context(closing(ServedExam(folder))) if folder else None
-        secret = instructor_secret(folder) if folder else secrets.token_urlsafe(24)
-        service = Service(desk, secret, practice)
-        setup = Setup(folder, secret, practice, behind_proxy, cores)
-        lanes: Any = Lanes(create_app(service, is_secure=behind_proxy), setup, service.limiter)
-        stack.callback(lanes.shutdown)
-        sockets: dict[int, Any] = {}
-        try:
-            server: Any = create_server(
-                lanes,
-                map=sockets,
-                _dispatcher=lanes,
-                host=host,
-                port=port,
-                ident="autograde",
-                connection_limit=_connection_limit(),
-                backlog=MAX_CONNECTIONS,
-                asyncore_use_poll=True,
-                max_request_body_size=MAX_UPLOAD,
-                channel_timeout=60,
-                **proxy,
-            )
-        except (OSError, ValueError) as error:
-            raise ExamError(
-                Message(f"cannot listen on {host}, port {port}: {error}. ", Remedy.ANOTHER_ADDRESS)
-            ) from None
-        # A host name such as localhost may stand for several addresses, each with its listener.
-        for listener in sockets.values():
-            if isinstance(listener, BaseWSGIServer):
-                adapt(listener)
-        bound = (
-            server.effective_listen[0][1]
-            if hasattr(server, "effective_listen")
-            else server.effective_port
+        options["trusted_proxy"] = host
+        options["trusted_proxy_headers"] = "x-forwarded-for x-forwarded-proto"
+    sockets: dict[int, Any] = {}
+    try:
+        server = create_server(
+            lanes,
+            map=sockets,
+            host=host,
+            port=port,
+            ident="autograde",
+            connection_limit=_connection_limit(),
+            backlog=MAX_CONNECTIONS,
+            asyncore_use_poll=True,
+            max_request_body_size=MAX_UPLOAD,
+            channel_timeout=_IDLE_SECONDS,
+            **options,
         )
-        on_ready(f"http://{f'[{host}]' if ':' in host else host}:{bound}", service)
-        server.run()
+    except (OSError, ValueError) as error:
+        raise ExamError(
+            Message(f"cannot listen on {host}, port {port}: {error}. ", Remedy.ANOTHER_ADDRESS)
+        ) from None
+    # A host name such as localhost may stand for several addresses, each with its listener.
+    for listener in sockets.values():
+        if isinstance(listener, BaseWSGIServer):
+            adapt(listener)
+    return server
+
+
+def _address_of(server: Any, host: str) -> str:
+    """Return the server's URL, with the port that it got, which differs if 0 was asked for."""
+    if hasattr(server, "effective_listen"):
+        _, port = server.effective_listen[0]
+    else:
+        port = server.effective_port
+    is_ipv6 = ":" in host
+    return f"http://[{host}]:{port}" if is_ipv6 else f"http://{host}:{port}"

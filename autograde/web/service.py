@@ -2,10 +2,9 @@
 
 import time
 from collections import Counter
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from threading import Lock
-from typing import Protocol, TypeVar, cast
+from typing import NamedTuple, Protocol, TypeVar, cast
 
 import msgspec
 from flask import abort, current_app, request
@@ -13,23 +12,19 @@ from limits import RateLimitItem, RateLimitItemPerMinute
 from werkzeug.exceptions import TooManyRequests
 
 from autograde.exam.records import now
-from autograde.fields.answers import Unreadable
-from autograde.fields.typed_answers import read_answer
-from autograde.grading import day_numbers
-from autograde.parsing.typed_text import MAX_ANSWER_LENGTH
-from autograde.question.model import Posed
 from autograde.tables.model import MAX_FILE_BYTES
 from autograde.web.served_exam import ServedExam
 
 T = TypeVar("T")
 
 MAX_BODY = 256_000
+# The largest table, with room for the rest of its form.
 MAX_UPLOAD = MAX_FILE_BYTES + 100_000
 # A class may share one address, so only practice and failures are counted by address.
 PER_LINK = RateLimitItemPerMinute(600)
 PRACTICE_PER_ADDRESS = RateLimitItemPerMinute(6000)
 FAILURES_PER_ADDRESS = RateLimitItemPerMinute(60)
-
+_RETRY_AFTER_SECONDS = 20
 
 # Keys of the WSGI environment: when the request reached the server, and that no worker can take it.
 ARRIVED = "autograde.arrived"
@@ -39,7 +34,15 @@ UNAVAILABLE = "autograde.unavailable"
 class Limiter(Protocol):
     """Counts requests against a limit. A worker process asks the server's."""
 
-    def hit(self, rate: RateLimitItem, /, *who: str) -> bool: ...
+    def hit(self, rate: RateLimitItem, /, *who: str) -> bool:
+        """Count one request by `who`, and return whether it is within the limit."""
+
+
+class _Period(NamedTuple):
+    """The requests counted against one limit, by who made them, until the monotonic time `ends`."""
+
+    ends: float
+    counts: Counter[tuple[str, ...]]
 
 
 class _Tally:
@@ -50,29 +53,34 @@ class _Tally:
 
     def __init__(self) -> None:
         self._lock = Lock()
-        self._periods: dict[RateLimitItem, tuple[float, Counter[tuple[str, ...]]]] = {}
+        self._periods: dict[RateLimitItem, _Period] = {}
 
     def hit(self, rate: RateLimitItem, /, *who: str) -> bool:
         with self._lock:
-            if rate not in self._periods or time.monotonic() >= self._periods[rate][0]:
-                self._periods[rate] = time.monotonic() + rate.get_expiry(), Counter()
-            _, counts = self._periods[rate]
-            counts[who] += 1
-            return counts[who] <= rate.amount
+            period = self._periods.get(rate)
+            if period is None or time.monotonic() >= period.ends:
+                period = _Period(time.monotonic() + rate.get_expiry(), Counter())
+                self._periods[rate] = period
+            period.counts[who] += 1
+            return period.counts[who] <= rate.amount
 
 
 @dataclass
 class Service:
-    """What one process needs to answer requests. `desk` is None when there is no exam."""
+    """What one process needs to answer requests.
+
+    `desk` is the exam that is served, or None. `secret` signs the instructor in. `sequences` is
+    accepted but not used, since each save's sequence is stored with the save.
+    """
 
     desk: ServedExam | None
     secret: str
     offers_practice: bool
     limiter: Limiter = field(default_factory=_Tally)
-    # Kept for programs that pass it. Each save's sequence is stored with the save.
     sequences: dict[int, tuple[str, int]] = field(default_factory=dict)
 
     def allows_practice(self) -> bool:
+        """Whether practice is offered, and any exam's schedule allows it just now."""
         if not (self.offers_practice and self.desk):
             return self.offers_practice
         with self.desk.reading() as store:
@@ -80,11 +88,15 @@ class Service:
 
 
 def service() -> Service:
+    """Return the service that is answering this request."""
     return cast(Service, current_app.extensions["autograde"])
 
 
 def desk() -> ServedExam:
-    return service().desk or abort(404, "This service has no exam.")
+    """Return the exam that is being served. Without one, the request is refused."""
+    if (exam := service().desk) is None:
+        abort(404, "This service has no exam.")
+    return exam
 
 
 def arrival() -> float:
@@ -96,53 +108,16 @@ def arrival() -> float:
 
 
 def limit(rate: RateLimitItem, *who: str) -> None:
-    if not service().limiter.hit(rate, *who or [request.remote_addr or ""]):
+    """Count this request against `who`, or its address, and refuse it if over the limit."""
+    sender = who or (request.remote_addr or "",)
+    if not service().limiter.hit(rate, *sender):
         message = f"That is over the limit of {rate.amount:,} requests a minute. Wait a moment."
-        raise TooManyRequests(message, retry_after=20)
+        raise TooManyRequests(message, retry_after=_RETRY_AFTER_SECONDS)
 
 
 def body(form: type[T]) -> T:
+    """Return the request's JSON as this type, or refuse the request."""
     try:
         return msgspec.json.decode(request.get_data() or b"{}", type=form)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         abort(400, f"The request cannot be read: {error}.")
-
-
-class Answers(msgspec.Struct, forbid_unknown_fields=True):
-    """A page numbers its saves, so that one that was held up cannot undo a later one.
-
-    `over` lists the texts that each answer may replace, so that it cannot undo another page's.
-    `ages` gives the seconds since each was entered, which no error in a device's clock affects.
-    """
-
-    answers: dict[str, str | int | float | None] = {}
-    over: dict[str, list[str]] = {}
-    page: str = ""
-    sequence: int = 0
-    ages: dict[str, float] = {}
-
-
-def checked(answers: Mapping[str, object], questions: list[Posed]) -> dict[str, str]:
-    """The answers as text. Refuses them all if one is too long or is for no part."""
-    columns = {f"{posed.id}.{part}" for posed in questions for part in posed.parts}
-    cells = {column: "" if text is None else str(text).strip() for column, text in answers.items()}
-    for column, text in cells.items():
-        if column not in columns:
-            abort(400, f"There is no part {column[:60]!r} here. Nothing was saved.")
-        if len(text) > MAX_ANSWER_LENGTH:
-            abort(400, f"{column} is over the limit of {MAX_ANSWER_LENGTH:,} characters.")
-    return cells
-
-
-def unreadable(cells: dict[str, str], questions: list[Posed]) -> dict[str, str]:
-    """Why some answers cannot be read. It is given no key, so it can give no hint."""
-    causes = {}
-    for posed in questions:
-        for item in posed.items:
-            for column in (f"{posed.id}.{part}" for part in item.parts):
-                answer = cells.get(column) and read_answer(cells[column], item.field, posed.figure)
-                if isinstance(answer, Unreadable):
-                    causes[column] = f"This {answer.cause}."
-                elif answer and day_numbers.is_day_number(cells[column], posed):
-                    causes[column] = f"This {day_numbers.CAUSE}."
-    return causes

@@ -1,4 +1,7 @@
-"""The blueprint of the instructor's pages, and the sign-in that guards all of them."""
+"""The blueprint of the instructor's pages, and the sign-in that guards all of them.
+
+A sign-in is a random token in the signed cookie. Every form sends the same token back as `csrf`.
+"""
 
 import hmac
 import secrets
@@ -10,17 +13,18 @@ from werkzeug.wrappers import Response
 from autograde.exam.store import open_store
 from autograde.web.service import FAILURES_PER_ADDRESS, MAX_UPLOAD, desk, limit, service
 
-_TAKE_FILES = ("instructor.upload", "instructor.download")
+_ENDPOINTS_WITH_FILES = ("instructor.upload", "instructor.download")
 
 pages = Blueprint("instructor", __name__, url_prefix="/instructor")
 
 
 def _same(given: str, wanted: str) -> bool:
+    """Compare with a secret, in a time that tells nothing of it."""
     return hmac.compare_digest(given.encode(errors="replace"), wanted.encode())
 
 
 def _sign_in_name() -> str:
-    """What the exam calls this sign-in. It cannot be turned back into the cookie's token."""
+    """Return what the exam calls this sign-in. It cannot be turned back into the token."""
     return sha256(session["csrf"].encode()).hexdigest()
 
 
@@ -33,15 +37,18 @@ def _is_signed_in() -> bool:
 
 @pages.before_request
 def _guard() -> Response | None:
-    desk()
-    is_post, is_login = request.method == "POST", request.endpoint == "instructor.login"
+    """Let a request through only if it is signed in and, for a form, is from our own page."""
+    desk()  # A service with no exam has none of these pages.
+    is_post = request.method == "POST"
     if is_post and request.headers.get("Sec-Fetch-Site", "same-origin") != "same-origin":
         abort(403, "This request came from another site.")
-    if is_login:
+    if request.endpoint == "instructor.login":
         return None
     if not _is_signed_in():
-        return abort(403, "Sign in first.") if is_post else redirect(url_for("instructor.login"))
-    if request.endpoint in _TAKE_FILES:
+        if is_post:
+            abort(403, "Sign in first.")
+        return redirect(url_for("instructor.login"))
+    if request.endpoint in _ENDPOINTS_WITH_FILES:
         request.max_content_length = MAX_UPLOAD
     if is_post and not _same(request.form.get("csrf", ""), session["csrf"]):
         abort(403, "This form is out of date. Go back, reload the page, and try again.")
@@ -50,6 +57,7 @@ def _guard() -> Response | None:
 
 @pages.route("/login", methods=["GET", "POST"])
 def login() -> Response | tuple[str, int]:
+    """Show the form for the instructor's secret, or sign in with it."""
     if request.method == "GET":
         return render_template("login.html", is_wrong=False), 200
     if not _same(request.form.get("secret", "").strip(), service().secret):
@@ -64,7 +72,7 @@ def login() -> Response | tuple[str, int]:
 
 @pages.post("/logout")
 def logout() -> Response:
-    """The exam records it, so that a copy of the cookie is of no use either."""
+    """Sign out. The exam records it, so that a copy of the cookie is of no use either."""
     with open_store(desk().folder) as store, store.transaction():
         store.receipts.add("signed out", _sign_in_name())
     session.clear()

@@ -1,4 +1,4 @@
-"""A student's own paper: the page, and the JSON that it saves through."""
+"""The routes of a student's own paper: the page, and the JSON that it saves through."""
 
 from collections.abc import Callable
 from typing import Any
@@ -9,27 +9,33 @@ from werkzeug.wrappers import Response
 
 from autograde.display.solution_text import out_of
 from autograde.display.spreadsheets import posed_json
-from autograde.exam.marks import StudentMarks
-from autograde.exam.records import Paper, now, withdrawn_saves
-from autograde.exam.schedule import Standing, standing
-from autograde.exam.sittings import stamp
+from autograde.exam.records import Paper, now
+from autograde.exam.schedule import Standing
 from autograde.exam.store import Store
-from autograde.grading.marker import Marker
-from autograde.question.model import Question
-from autograde.web import views
-from autograde.web.saves import MAX_SAVES as MAX_SAVES  # Kept for programs.
-from autograde.web.saves import WHY_NOT, Save
-from autograde.web.service import (
-    FAILURES_PER_ADDRESS,
-    PER_LINK,
-    Answers,
-    arrival,
-    body,
-    checked,
-    desk,
-    limit,
-    unreadable,
+from autograde.online.answers import Answers, unreadable
+from autograde.online.attempts import (
+    SaveResult,
+    acknowledge_uncounted,
+    reopen_paper,
+    save_answers,
+    saved_answers,
+    standing_at,
+    submit_paper,
 )
+from autograde.online.saves import Save, prepare_save
+from autograde.online.visibility import (
+    MarkedPaper,
+    feedback_for,
+    has_unseen_solutions,
+    marked_paper,
+    reveal_solutions,
+    visible_questions,
+)
+from autograde.web import views
+from autograde.web.service import FAILURES_PER_ADDRESS, PER_LINK, arrival, body, desk, limit
+
+# All that is told of a part's mark without the key. The name of a mistake would be a hint.
+_TOLD_WITHOUT_KEY = ("score", "max", "status")
 
 pages = Blueprint("students", __name__)
 
@@ -40,7 +46,8 @@ class _Acknowledgement(msgspec.Struct, forbid_unknown_fields=True):
     up_to: int
 
 
-def _owner(store: Store, token: str) -> Paper:
+def _paper_of(store: Store, token: str) -> Paper:
+    """Return the paper that a link opens, and count the request against its limit."""
     if (number := store.sittings.paper_of(token)) is None:
         limit(FAILURES_PER_ADDRESS)
         abort(404, "This link does not open a paper. Check that it is whole, or ask for a new one.")
@@ -48,14 +55,7 @@ def _owner(store: Store, token: str) -> Paper:
     return store.paper(number)
 
 
-def _standing(store: Store, paper: Paper, arrived: float) -> Standing:
-    """Return where a student stood when their request arrived, however long it has waited."""
-    moment = stamp(arrived)
-    progress = store.sittings.progress(paper.number, key_seen_by=moment)
-    return standing(store.sittings.schedule(), paper.student, progress, moment)
-
-
-def _status(store: Store, paper: Paper, place: Standing) -> dict[str, Any]:
+def _status_json(store: Store, paper: Paper, place: Standing) -> dict[str, Any]:
     """Return what an open page needs to tell whether it is out of date."""
     return {
         "state": place.state,
@@ -68,17 +68,11 @@ def _status(store: Store, paper: Paper, place: Standing) -> dict[str, Any]:
     }
 
 
-def _answers(store: Store, paper: Paper) -> dict[str, str]:
-    rows = store.sittings.saved(withdrawn_saves(store.corrections()), paper.student)
-    cells = {column: text for _, row in rows for column, text in row.cells.items()}
-    return {column: text for column, text in cells.items() if text}
-
-
 def _paper_json(store: Store, paper: Paper, place: Standing) -> dict[str, Any]:
-    """Built from what was posed and what the student typed, so it can hold no key."""
-    questions = [] if place.state == "early" else store.posed(paper.number)
-    answers, cover = _answers(store, paper), desk().cover
-    return _status(store, paper, place) | {
+    """Return the paper from what was posed and what the student typed, so it can hold no key."""
+    questions = visible_questions(store, paper, place)
+    answers, cover = saved_answers(store, paper), desk().cover
+    return _status_json(store, paper, place) | {
         "title": cover.title,
         "subtitle": cover.subtitle,
         "instructions": cover.instructions,
@@ -92,57 +86,38 @@ def _paper_json(store: Store, paper: Paper, place: Standing) -> dict[str, Any]:
     }
 
 
-def marks_of(
-    store: Store, student: str
-) -> tuple[StudentMarks, list[tuple[Question, dict[str, Any]]]]:
-    """A student's marks, and each of their questions with the marks of its parts."""
-    marks = Marker(store, only=student, papers=desk().papers(store)).mark(student)
-    return marks, [
-        (question, {p: marks.parts[f"{question.posed.id}.{p}"] for p in question.posed.parts})
-        for question in marks.variants(store.questions)
-    ]
+def marks_of(store: Store, student: str) -> MarkedPaper:
+    """Return the marks of a student of the exam that is being served, with their questions."""
+    return marked_paper(store, student, desk().papers(store))
 
 
-def _open_solutions(paper: Paper) -> None:
-    """Record that the student has asked for the solutions, if they may see them."""
+def _ask_for_solutions(token: str) -> Paper:
+    """Record that a student has asked for the solutions. Only the first time needs the writer."""
     arrived = arrival()
-
-    def is_first_sight(store: Store) -> bool:
-        has_seen_key = store.sittings.progress(paper.number).has_seen_key
-        return not has_seen_key and _standing(store, paper, arrived).shows == "solution"
-
-    def note(store: Store) -> None:
-        if is_first_sight(store):
-            store.sittings.add_event(paper.number, "key")
-
-    with desk().reading() as reader:
-        must_note = is_first_sight(reader)
-    if must_note:
-        desk().write(note)
-
-
-def _shows_key(store: Store, paper: Paper, place: Standing) -> bool:
-    """Whether the solutions are released to the student, who has also asked for them."""
-    return place.shows == "solution" and store.sittings.progress(paper.number).has_seen_key
+    with desk().reading() as store:
+        paper = _paper_of(store, token)
+        is_first_time = has_unseen_solutions(store, paper, arrived)
+    if is_first_time:
+        desk().write(lambda writer: reveal_solutions(writer, paper, arrived))
+    return paper
 
 
 @pages.get("/p/<token>")
 def page(token: str) -> str:
-    """The paper or its marks. Looking changes nothing, since an open tab reloads by itself."""
+    """Show the paper or its marks. Looking changes nothing, since an open tab reloads by itself."""
     with desk().reading() as store:
-        paper = _owner(store, token)
-        place = _standing(store, paper, arrival())
+        paper = _paper_of(store, token)
+        place = standing_at(store, paper, arrival())
         shown = {
             "paper": _paper_json(store, paper, place),
-            "status": _status(store, paper, place),
+            "status": _status_json(store, paper, place),
             "token": token,
             "labels": views.part_labels(desk().issued(paper.number)),
         }
         if place.shows == "nothing":
-            forms = [] if place.state == "early" else map(views.form, store.posed(paper.number))
-            return render_template("paper.html", forms=list(forms), **shown)
-        marks, questions = marks_of(store, paper.student)
-        with_key = _shows_key(store, paper, place)
+            forms = [views.form(posed) for posed in visible_questions(store, paper, place)]
+            return render_template("paper.html", forms=forms, **shown)
+        marks, questions, with_key = feedback_for(store, paper, place, desk().papers(store))
     results = [views.marked(question, parts, with_key=with_key) for question, parts in questions]
     total = out_of(list(marks.parts.values()))
     return render_template("marks.html", results=results, total=total, with_key=with_key, **shown)
@@ -150,115 +125,98 @@ def page(token: str) -> str:
 
 @pages.post("/p/<token>/solutions")
 def open_solutions(token: str) -> Response:
-    with desk().reading() as store:
-        paper = _owner(store, token)
-    _open_solutions(paper)
+    """Take the student's request for the solutions, and lead back to their page."""
+    _ask_for_solutions(token)
     return redirect(url_for("students.page", token=token), 303)
 
 
 @pages.get("/p/<token>/uncounted")
 def uncounted(token: str) -> str:
-    """The part of the page that lists the answers that do not count, for it to refresh."""
+    """Return the piece of the page that lists the answers that do not count, for it to refresh."""
     with desk().reading() as store:
-        paper = _owner(store, token)
-        entries, answers = store.sittings.uncounted(paper.number), _answers(store, paper)
+        paper = _paper_of(store, token)
+        entries, answers = store.sittings.uncounted(paper.number), saved_answers(store, paper)
     labels = views.part_labels(desk().issued(paper.number))
     return render_template("uncounted_notice.html", entries=entries, answers=answers, labels=labels)
 
 
 @pages.get("/api/p/<token>")
 def read(token: str) -> dict[str, Any]:
+    """Return the paper's status, its questions and the saved answers."""
     with desk().reading() as store:
-        paper = _owner(store, token)
-        return _paper_json(store, paper, _standing(store, paper, arrival()))
+        paper = _paper_of(store, token)
+        return _paper_json(store, paper, standing_at(store, paper, arrival()))
 
 
 @pages.get("/api/p/<token>/status")
 def status(token: str) -> dict[str, Any]:
+    """Return the paper's status alone, which is cheap enough for every open page to poll."""
     with desk().reading() as store:
-        paper = _owner(store, token)
-        return _status(store, paper, _standing(store, paper, arrival()))
+        paper = _paper_of(store, token)
+        return _status_json(store, paper, standing_at(store, paper, arrival()))
 
 
 @pages.get("/api/p/<token>/feedback")
 def feedback(token: str) -> dict[str, Any]:
+    """Return the marks, with the solutions if they are released. That counts as seeing them."""
+    paper = _ask_for_solutions(token)
     with desk().reading() as store:
-        paper = _owner(store, token)
-    _open_solutions(paper)
-    with desk().reading() as store:
-        place = _standing(store, paper, arrival())
-        if place.shows == "nothing":
-            abort(403, "Feedback on this paper has not been released.")
-        marks, questions = marks_of(store, paper.student)
-        line = marks.as_json()
-        if _shows_key(store, paper, place):
-            return line | {"solutions": [views.explained_json(*entry) for entry in questions]}
-    kept = ("score", "max", "status")
-    return line | {"parts": {c: {k: part[k] for k in kept} for c, part in line["parts"].items()}}
+        place = standing_at(store, paper, arrival())
+        marks, questions, with_key = feedback_for(store, paper, place, desk().papers(store))
+    reply = marks.as_json()
+    if with_key:
+        solutions = [views.explained_json(question, parts) for question, parts in questions]
+        return reply | {"solutions": solutions}
+    bare_parts = {
+        column: {name: part[name] for name in _TOLD_WITHOUT_KEY}
+        for column, part in reply["parts"].items()
+    }
+    return reply | {"parts": bare_parts}
 
 
-def _change(
-    token: str, then: Callable[[Store, Paper, Standing], None] | None = None
-) -> dict[str, Any]:
-    """Save the request's answers if it has any, and do `then`."""
-    arrived = arrival()
+def _change_paper(token: str, change: Callable[[Store, Save], SaveResult]) -> dict[str, Any]:
+    """Have the writer make a change with the request's answers, and return the reply to it."""
     with desk().reading() as store:
-        paper = _owner(store, token)
-    given, questions = body(Answers), desk().issued(paper.number)
-    cells = checked(given.answers, questions)
+        paper = _paper_of(store, token)
+    given = body(Answers)
+    prepared = prepare_save(paper, desk().issued(paper.number), given, arrival())
 
-    def job(store: Store) -> tuple[dict[str, Any], dict[str, str]]:
-        place = _standing(store, paper, arrived)
-        conflicts = Save(store, paper, questions, given, arrived).keep(cells, place.state)
-        if then:
-            then(store, paper, place)
-            place = _standing(store, paper, arrived)
-        return _status(store, paper, place), conflicts
+    def job(writer: Store) -> tuple[dict[str, Any], dict[str, str]]:
+        result = change(writer, prepared)
+        return _status_json(writer, paper, result.standing), result.conflicts
 
     reply, conflicts = desk().write(job)
     return reply | {
-        "saved": [column for column in cells if column not in conflicts],
+        "saved": [column for column in prepared.cells if column not in conflicts],
         "conflicts": conflicts,
-        "unreadable": unreadable(cells | conflicts, questions),
+        "unreadable": unreadable(prepared.cells | conflicts, prepared.questions),
     }
 
 
 @pages.post("/api/p/<token>")
 def save(token: str) -> dict[str, Any]:
-    return _change(token)
+    """Save answers, and reply once they are on disk."""
+    return _change_paper(token, save_answers)
 
 
 @pages.post("/api/p/<token>/submit")
 def submit(token: str) -> dict[str, Any]:
-    arrived = arrival()
-
-    def then(store: Store, paper: Paper, place: Standing) -> None:
-        if place.state in ("early", "closed"):
-            abort(403, WHY_NOT[place.state])
-        if place.state == "open":
-            # An empty save gives a mark of 0, not "no answers", to a paper that is handed in blank.
-            store.sittings.add_save(paper.number, {}, made=stamp(arrived))
-            store.sittings.add_event(paper.number, "submit")
-
-    return _change(token, then)
+    """Save any answers, and submit the paper."""
+    return _change_paper(token, submit_paper)
 
 
 @pages.post("/api/p/<token>/attempt")
 def attempt(token: str) -> dict[str, Any]:
-    def then(store: Store, paper: Paper, place: Standing) -> None:
-        if place.state != "open":
-            if place.state == "early" or not place.attempts_left:
-                abort(403, "There is no attempt left to start.")
-            store.sittings.add_event(paper.number, "reopen")
-
-    return _change(token, then)
+    """Start another attempt."""
+    return _change_paper(token, reopen_paper)
 
 
 @pages.post("/api/p/<token>/acknowledge")
 def acknowledge(token: str) -> dict[str, Any]:
+    """Record that the student has read about their uncounted answers, and return the status."""
     with desk().reading() as store:
-        paper = _owner(store, token)
+        paper = _paper_of(store, token)
     up_to = body(_Acknowledgement).up_to
-    desk().write(lambda writer: writer.sittings.acknowledge(paper.number, up_to))
+    desk().write(lambda writer: acknowledge_uncounted(writer, paper, up_to))
     with desk().reading() as store:
-        return _status(store, paper, _standing(store, paper, arrival()))
+        return _status_json(store, paper, standing_at(store, paper, arrival()))

@@ -29,6 +29,7 @@ from autograde.web.service import Limiter, Service
 LOG_FORMAT = "%(asctime)s %(levelname)s %(message)s"
 # A third of the usual share: saves come first, yet pages still load beside a busy command.
 _NICENESS = 5
+_STDIN, _STDOUT, _STDERR = 0, 1, 2
 _COMMAND = [sys.executable, "-P", "-c", "from autograde.web.workers import work; work()"]
 
 
@@ -58,7 +59,7 @@ class _Request(NamedTuple):
     seconds: int | None
 
 
-class _Hit(NamedTuple):
+class _LimitQuery(NamedTuple):
     """A worker's question: is one more request by `who` within this limit?"""
 
     rate: RateLimitItem
@@ -81,7 +82,7 @@ class _Worker:
             env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
         )
         assert self._process.stdin and self._process.stdout
-        self._to, self._from = self._process.stdin, self._process.stdout
+        self._writer, self._reader = self._process.stdin, self._process.stdout
         # It inherits the server's priority and core, and would take from them while it starts.
         with suppress(OSError):
             if sys.platform != "win32":
@@ -89,24 +90,24 @@ class _Worker:
                 os.setpriority(os.PRIO_PROCESS, self._process.pid, lower)
             if sys.platform == "linux":
                 os.sched_setaffinity(self._process.pid, setup.cores)
-        _send(self._to, setup)
+        _send(self._writer, setup)
 
     @property
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
     def answer(self, request: _Request, limiter: Limiter) -> Reply:
-        _send(self._to, request)
+        _send(self._writer, request)
         while True:
-            message: Reply | _Hit = pickle.load(self._from)
+            message: Reply | _LimitQuery = pickle.load(self._reader)
             if isinstance(message, Reply):
                 return message
-            _send(self._to, limiter.hit(message.rate, *message.who))
+            _send(self._writer, limiter.hit(message.rate, *message.who))
 
     def stop(self) -> None:
         self._process.kill()
         self._process.wait()
-        for pipe in (self._to, self._from):
+        for pipe in (self._writer, self._reader):
             with suppress(OSError):
                 pipe.close()
 
@@ -138,15 +139,19 @@ class Pool:
         return reply
 
     def close(self) -> None:
+        """End every worker, even one that is answering a request."""
         self._is_closed = True
         for worker in list(self._workers):
             self._drop(worker)
 
     def _take(self) -> _Worker:
+        """Return an idle worker that is still alive, or else start one."""
         with suppress(Empty):
-            while not (worker := self._idle.get_nowait()).is_alive:
+            while True:
+                worker = self._idle.get_nowait()
+                if worker.is_alive:
+                    return worker
                 self._drop(worker)
-            return worker
         worker = _Worker(self._setup)
         self._workers.add(worker)
         return worker
@@ -156,33 +161,34 @@ class Pool:
         worker.stop()
 
 
-class _Server:
+class _ServerPipes:
     """A worker's end of its pipes. The worker ends when they do, so it cannot outlive a kill."""
 
     def __init__(self) -> None:
         # The pipes move off the standard streams, so that no print and no child can touch them.
-        self._from, self._to = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-        os.dup2(2, 1)
+        self._reader = os.fdopen(os.dup(_STDIN), "rb")
+        self._writer = os.fdopen(os.dup(_STDOUT), "wb")
+        os.dup2(os.open(os.devnull, os.O_RDONLY), _STDIN)
+        os.dup2(_STDERR, _STDOUT)
         self._inbox: SimpleQueue[Any] = SimpleQueue()
         Thread(target=self._listen, daemon=True).start()
 
     def _listen(self) -> None:
         try:
             while True:
-                self._inbox.put(pickle.load(self._from))
+                self._inbox.put(pickle.load(self._reader))
         finally:
             os._exit(0)
 
     def receive(self) -> Any:
         return self._inbox.get()
 
-    def send(self, message: Reply | _Hit) -> None:
+    def send(self, message: Reply | _LimitQuery) -> None:
         with suppress(BrokenPipeError):
-            _send(self._to, message)
+            _send(self._writer, message)
 
     def hit(self, rate: RateLimitItem, /, *who: str) -> bool:
-        self.send(_Hit(rate, who))
+        self.send(_LimitQuery(rate, who))
         return bool(self.receive())
 
 
@@ -190,7 +196,7 @@ def work() -> None:
     """Be a worker: answer requests from the standard input until it closes."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     logging.basicConfig(format=LOG_FORMAT)
-    server = _Server()
+    server = _ServerPipes()
     setup: Setup = server.receive()
     desk = ServedExam(setup.folder) if setup.folder else None
     service = Service(desk, setup.secret, setup.offers_practice, limiter=server)

@@ -11,7 +11,8 @@ from lxml import html
 
 from autograde.exam import sittings, store
 from autograde.exam.store import open_store
-from autograde.web import saves
+from autograde.online import saves
+from autograde.online.cuts import merge_cuts
 from autograde.web.served_exam import ServedExam
 from autograde.web.service import ARRIVED
 
@@ -148,7 +149,7 @@ def test_merged_cuts_are_both_devices_clicks_on_one_tree(site):
         for after in changed:
             tree = (tree | (after - before)) - (before - after)
         texts = [" ".join(sorted(cuts)) for cuts in (before, *changed)]
-        assert saves.merge_cuts(item, posed.figure, *texts) == " ".join(sorted(tree))
+        assert merge_cuts(item, posed.figure, *texts) == " ".join(sorted(tree))
 
 
 @pytest.mark.parametrize("why", ["closed", "submitted", "early", "limit"])

@@ -1,0 +1,76 @@
+"""What a student may see of their paper: its questions, their marks, and the solutions.
+
+Solutions that are released are shown only once the student asks for them, because having seen them
+keeps the paper shut if the class is later given more time.
+"""
+
+from typing import NamedTuple
+
+from autograde.exam.marks import PartMark, StudentMarks
+from autograde.exam.records import Paper
+from autograde.exam.schedule import Standing
+from autograde.exam.store import Store
+from autograde.grading.marker import Marker
+from autograde.online.attempts import standing_at
+from autograde.online.refusals import FeedbackHeld
+from autograde.question.model import Posed, Question
+
+
+class MarkedQuestion(NamedTuple):
+    """One of a student's questions, with the mark of each part by the part's name."""
+
+    question: Question
+    parts: dict[str, PartMark]
+
+
+class MarkedPaper(NamedTuple):
+    """A student's marks, and the questions on which they were earned."""
+
+    marks: StudentMarks
+    questions: list[MarkedQuestion]
+
+
+class Feedback(NamedTuple):
+    """A student's marked paper. Unless `with_key`, they may be shown only the marks in it."""
+
+    marks: StudentMarks
+    questions: list[MarkedQuestion]
+    with_key: bool
+
+
+def visible_questions(store: Store, paper: Paper, place: Standing) -> list[Posed]:
+    """Return the paper's questions, or none before it opens."""
+    return [] if place.state == "early" else store.posed(paper.number)
+
+
+def marked_paper(store: Store, student: str, papers: list[Paper]) -> MarkedPaper:
+    """Mark one student, whether or not they may see it. `papers` are all those of the exam."""
+    marks = Marker(store, only=student, papers=papers).mark(student)
+    questions = []
+    for question in marks.variants(store.questions):
+        posed = question.posed
+        parts = {part: marks.parts[f"{posed.id}.{part}"] for part in posed.parts}
+        questions.append(MarkedQuestion(question, parts))
+    return MarkedPaper(marks, questions)
+
+
+def feedback_for(store: Store, paper: Paper, place: Standing, papers: list[Paper]) -> Feedback:
+    """Return the feedback that a student may see, or raise `FeedbackHeld`."""
+    if place.shows == "nothing":
+        raise FeedbackHeld("Feedback on this paper has not been released.")
+    marks, questions = marked_paper(store, paper.student, papers)
+    with_key = place.shows == "solution" and store.sittings.progress(paper.number).has_seen_key
+    return Feedback(marks, questions, with_key)
+
+
+def has_unseen_solutions(store: Store, paper: Paper, arrived: float) -> bool:
+    """Whether the solutions are released to a student who has not asked for them yet."""
+    if store.sittings.progress(paper.number).has_seen_key:
+        return False
+    return standing_at(store, paper, arrived).shows == "solution"
+
+
+def reveal_solutions(store: Store, paper: Paper, arrived: float) -> None:
+    """Record that the student has asked for the solutions, if they may see them."""
+    if has_unseen_solutions(store, paper, arrived):
+        store.sittings.add_event(paper.number, "key")
