@@ -13,28 +13,43 @@ const labels = JSON.parse($("paper").dataset.labels);
 const labelOf = (name) => labels[name] ?? name;
 const isOpen = shown.state === "open";
 const form = $("answers");
-const STATES = {
-  saved: ["Saved", "saved"],
-  saving: ["Saving…", ""],
-  offline: ["Not saved: retrying", "failed"],
-  refused: ["Not saved", "failed"],
+const SAVE_STATES = {
+  saved: { text: "Saved", className: "saved" },
+  saving: { text: "Saving…", className: "" },
+  offline: { text: "Not saved: retrying", className: "failed" },
+  refused: { text: "Not saved", className: "failed" },
 };
+// These are in milliseconds. An urgent poll is scattered, so that a class does not ask as one.
+const TICK_EVERY = 1000;
 const POLL_EVERY = 20000;
+const URGENT_POLL_AFTER = 2000;
+const URGENT_POLL_SCATTER = 3000;
 const SYNC_EVERY = 60000;
 // In the last seconds, every change is sent at once.
 const LAST_SECONDS = 10;
+const CLOCK_SHOWN_FOR_SECONDS = 4 * 3600;
+const ROUGH_WORK_KEY = `rough ${code}`;
+
+// How far the server's clock is ahead of this device's.
 let skew = Date.parse(shown.now) - Date.now();
-let [polled, synced] = [Date.now(), Date.now()];
+let lastPolled = Date.now();
+let lastSynced = Date.now();
+// The revision for which the list of entries that do not count was fetched.
 let noticeRevision = shown.revision;
 let isLeaving = false;
+// To adopt is to show an answer that was saved from another window.
 let isAdopting = false;
 let hasAdopted = false;
 
+/** Returns the seconds until the paper opens or closes, or Infinity if it is due to do neither. */
 function secondsLeft() {
-  const due = { early: latest.opens, open: latest.closes }[shown.state];
+  let due = null;
+  if (shown.state === "early") due = latest.opens;
+  if (shown.state === "open") due = latest.closes;
   return due ? Math.ceil((Date.parse(due) - Date.now() - skew) / 1000) : Infinity;
 }
 
+/** Shows a text in the element with this id. An empty text hides it. */
 function say(id, text) {
   Object.assign($(id), { textContent: text, hidden: !text });
 }
@@ -53,10 +68,12 @@ function listWaiting() {
   return saver.waiting.map(([name, { text }]) => `${labelOf(name)} “${text}”`).join("; ");
 }
 
+/** Shows how saving stands, and what the server's reply says if there is one. */
 function report(status, reply) {
   if (reply || status === "offline") showConnection(Boolean(reply));
   if (!isOpen) return;
-  [$("status").textContent, $("status").className] = STATES[status];
+  $("status").textContent = SAVE_STATES[status].text;
+  $("status").className = SAVE_STATES[status].className;
   if (status === "offline") {
     const advice = secondsLeft() > 0 ? "Keep working: they are sent as soon as it is back." : "Time is up, so tell your instructor.";
     say("problem", `The server cannot be reached, so your paper is not submitted. Your answers are kept in this browser. ${advice}`);
@@ -68,7 +85,10 @@ function report(status, reply) {
     if ($("uncounted").querySelector(`[data-column="${name}"]`)) noticeRevision = null;
   }
   // A reply to a save says all that a poll would. Any news in it is looked into at the next tick.
-  if (reply) polled = hear(reply) && !hasNews() ? Date.now() : 0;
+  if (reply) {
+    const isUpToDate = hear(reply) && !hasNews();
+    lastPolled = isUpToDate ? Date.now() : 0;
+  }
 }
 
 /** Puts an answer in its controls, without taking that for something that the student entered. */
@@ -108,18 +128,31 @@ function hear(reply) {
   return true;
 }
 
+/** Whether the page must be loaded again to show the latest status. */
 function isOutOfDate() {
   // An open paper takes up answers and times where it stands, so that typing is not interrupted.
-  const fields = ["state", "feedback", "attempts_left", ...(isOpen ? [] : ["opens", "revision"])];
+  const fields = ["state", "feedback", "attempts_left"];
+  if (!isOpen) fields.push("opens", "revision");
   return fields.some((field) => latest[field] !== shown[field]);
 }
 
 const hasNews = () => isOutOfDate() || latest.revision !== noticeRevision;
 
+/** Resolves to the text at an address, or to null if it cannot be had. */
+async function textAt(url) {
+  try {
+    const reply = await fetch(url);
+    return reply.ok ? await reply.text() : null;
+  } catch {
+    return null;
+  }
+}
+
+/** Brings the list of entries that do not count up to date. */
 async function refreshNotice() {
   const revision = latest.revision;
   if (revision === noticeRevision) return;
-  const html = await fetch(notice).then((reply) => (reply.ok ? reply.text() : null)).catch(() => null);
+  const html = await textAt(notice);
   if (html === null) return;
   noticeRevision = revision;
   $("uncounted").innerHTML = html;
@@ -128,7 +161,8 @@ async function refreshNotice() {
 
 /** Saves, and brings the whole page up to date. */
 async function recheck() {
-  [polled, synced] = [Date.now(), Date.now()];
+  lastPolled = Date.now();
+  lastSynced = Date.now();
   const isHeard = hear(await saver.sync());
   if (isHeard && isOutOfDate() && saver.canLeave) return reload();
   if (!isOpen && !saver.isSaved) say("problem", `The server does not have these answers. Show this to your instructor. ${listWaiting()}`);
@@ -138,13 +172,14 @@ async function recheck() {
 /** Asks for the status alone, which costs the server little. */
 async function poll() {
   // Polls must not pile up on a slow server, and take the connections that saves need.
-  polled = Infinity;
+  lastPolled = Infinity;
   const reply = await get(`${api}/status`);
-  polled = Date.now();
+  lastPolled = Date.now();
   if (!hear(reply)) return;
-  if (hasNews() || (isOpen && Date.now() - synced > SYNC_EVERY)) await recheck();
+  if (hasNews() || (isOpen && Date.now() - lastSynced > SYNC_EVERY)) await recheck();
 }
 
+/** Asks the server to submit or to start an attempt, and then shows the paper afresh. */
 async function act(path) {
   const reply = await post(`${api}/${path}`, {});
   if (reply?.ok) reload();
@@ -153,7 +188,8 @@ async function act(path) {
 }
 
 async function acknowledge(button) {
-  if (hear(await post(`${api}/acknowledge`, { up_to: Number(button.dataset.upTo) }))) await refreshNotice();
+  const reply = await post(`${api}/acknowledge`, { up_to: Number(button.dataset.upTo) });
+  if (hear(reply)) await refreshNotice();
 }
 
 /** Resolves to whether everything is saved, on a page that is up to date. */
@@ -163,53 +199,65 @@ async function isReadyToSubmit() {
   return saver.isSaved && !isLeaving;
 }
 
-async function finish() {
-  if (!(await isReadyToSubmit()) || $("confirm").open) return;
-  const listed = (some) => some.map(labelOf).sort(new Intl.Collator("en", { numeric: true }).compare).join(", ");
+function listParts(names) {
+  const collator = new Intl.Collator("en", { numeric: true });
+  return names.map(labelOf).sort(collator.compare).join(", ");
+}
+
+/** Returns what the student should know before they submit. */
+function summary() {
   const names = [...new Set([...form.querySelectorAll("[name]")].map((control) => control.name))];
   const blank = names.filter((name) => !answerOf(form, name) && !saver.saved[name]);
   const unclear = names.filter((name) => $(`${name}-cause`).textContent);
-  const lines = [
-    hasAdopted && "Some answers here were saved from another window. Go back if you have not seen them.",
-    $("acknowledge") && "An entry of yours does not count: see the top of the page.",
-    unclear.length && `These cannot be read as they stand: ${listed(unclear)}.`,
-    blank.length && `These have no answer: ${listed(blank)}.`,
-  ];
-  $("summary").textContent = lines.filter(Boolean).join(" ") || "Every part has an answer that can be read.";
+  const lines = [];
+  if (hasAdopted) lines.push("Some answers here were saved from another window. Go back if you have not seen them.");
+  if ($("acknowledge")) lines.push("An entry of yours does not count: see the top of the page.");
+  if (unclear.length) lines.push(`These cannot be read as they stand: ${listParts(unclear)}.`);
+  if (blank.length) lines.push(`These have no answer: ${listParts(blank)}.`);
+  return lines.join(" ") || "Every part has an answer that can be read.";
+}
+
+async function askToSubmit() {
+  if (!(await isReadyToSubmit()) || $("confirm").open) return;
+  $("summary").textContent = summary();
   $("confirm").returnValue = "";
   $("confirm").showModal();
   hasAdopted = false;
 }
 
+/** Submits, or asks again if an answer has come from another window since the student was asked. */
 async function submit() {
-  if (await isReadyToSubmit()) await (hasAdopted ? finish() : act("submit"));
+  if (!(await isReadyToSubmit())) return;
+  if (hasAdopted) await askToSubmit();
+  else await act("submit");
+}
+
+function clockText(left) {
+  if (!isOpen || left <= 0 || left >= CLOCK_SHOWN_FOR_SECONDS) return "";
+  return `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")} left`;
 }
 
 function tick() {
   const left = secondsLeft();
-  const minutes = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")} left`;
-  $("clock").textContent = isOpen && left > 0 && left < 4 * 3600 ? minutes : "";
+  $("clock").textContent = clockText(left);
   if (left > 0 && left <= LAST_SECONDS) saver.flush();
-  // The server may have moved a time, so it is asked before the page changes.
-  const pause = left > 0 && $("offline").hidden ? POLL_EVERY : 2000 + 3000 * Math.random();
-  if (!document.hidden && Date.now() - polled >= pause) poll();
+  // When time is up the server may have moved it, so it is asked before the page changes.
+  const isUrgent = left <= 0 || !$("offline").hidden;
+  const pause = isUrgent ? URGENT_POLL_AFTER + URGENT_POLL_SCATTER * Math.random() : POLL_EVERY;
+  if (!document.hidden && Date.now() - lastPolled >= pause) poll();
 }
 
-function wireAnswers() {
-  wireQuestions();
-  if (!isOpen) return;
+/** Saves each answer as it is entered, and shows any that this browser had still to send. */
+function wireSaving() {
   form.addEventListener("submit", (event) => event.preventDefault());
   form.addEventListener("input", ({ target }) => {
-    if (target.name && !isAdopting) saver.change(target.name, answerOf(form, target.name));
-    if (target.name && secondsLeft() <= LAST_SECONDS) saver.flushIn(0);
-    if (target.dataset.rough) remember(`rough ${code}`, { ...recall(`rough ${code}`), [target.dataset.rough]: target.value });
+    if (!target.name) return;
+    if (!isAdopting) saver.change(target.name, answerOf(form, target.name));
+    if (secondsLeft() <= LAST_SECONDS) saver.flushIn(0);
   });
-  for (const box of form.querySelectorAll("[data-rough]")) box.value = recall(`rough ${code}`)[box.dataset.rough] ?? "";
   report(saver.isSaved ? "saved" : "saving");
   if (!saver.isSaved) say("restored", `This browser still had answers to send: ${listWaiting()}.`);
   for (const [name, { text }] of saver.waiting) display(name, text);
-  $("finish").addEventListener("click", finish);
-  $("confirm").addEventListener("close", () => $("confirm").returnValue === "submit" && submit());
   addEventListener("beforeunload", (event) => {
     if (isLeaving || (saver.isSaved && $("offline").hidden)) return;
     saver.flush();
@@ -217,16 +265,46 @@ function wireAnswers() {
   });
 }
 
-wireAnswers();
+/** Keeps rough work in this browser. It is never sent. */
+function wireRoughWork() {
+  const kept = recall(ROUGH_WORK_KEY);
+  for (const box of form.querySelectorAll("[data-rough]")) {
+    box.value = kept[box.dataset.rough] ?? "";
+    box.addEventListener("input", () => {
+      remember(ROUGH_WORK_KEY, { ...recall(ROUGH_WORK_KEY), [box.dataset.rough]: box.value });
+    });
+  }
+}
+
+function wireSubmitting() {
+  $("finish").addEventListener("click", askToSubmit);
+  $("confirm").addEventListener("close", () => {
+    if ($("confirm").returnValue === "submit") submit();
+  });
+}
+
+wireQuestions();
+if (isOpen) {
+  wireSaving();
+  wireRoughWork();
+  wireSubmitting();
+}
 $("again")?.addEventListener("click", () => act("attempt"));
-$("uncounted").addEventListener("click", ({ target }) => target.id === "acknowledge" && acknowledge(target));
+$("uncounted").addEventListener("click", ({ target }) => {
+  if (target.id === "acknowledge") acknowledge(target);
+});
 $("told").addEventListener("click", () => $("uncounted").focus());
 addEventListener("focus", recheck);
 addEventListener("online", recheck);
 addEventListener("offline", () => showConnection(false));
-addEventListener("pageshow", (event) => event.persisted && recheck());
-document.addEventListener("visibilitychange", () => (document.hidden ? saver.flush() : recheck()));
+addEventListener("pageshow", (event) => {
+  if (event.persisted) recheck();
+});
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden) saver.flush();
+  else recheck();
+});
 tick();
-setInterval(tick, 1000);
+setInterval(tick, TICK_EVERY);
 if (!saver.isSaved) recheck();
 switchOn();

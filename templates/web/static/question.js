@@ -1,22 +1,25 @@
 // Lets a tree fill in the answers under it. Only controls with a name hold answers.
 
-import { edgesOf } from "./board.js";
+import { Tree } from "./board.js";
 
-const named = (root, name) => [...root.querySelectorAll("[name]")].filter((c) => c.name === name);
+// The answer in which nothing is picked or cut.
+const NONE = "none";
+// A number, or the start of one, as a box on the tree can hold it.
+const PLAIN_NUMBER = /^ *[-−+]?[\d./]* *$/;
 
+function controlsNamed(root, name) {
+  return [...root.querySelectorAll("[name]")].filter((control) => control.name === name);
+}
+
+/** Returns the answer that the controls of this name hold, as it is saved. */
 export function answerOf(root, name) {
-  const controls = named(root, name).filter((c) => c.type === "text" || c.checked);
-  return controls.map((control) => control.value.trim()).join(" ");
+  const filled = controlsNamed(root, name).filter((control) => control.type === "text" || control.checked);
+  return filled.map((control) => control.value.trim()).join(" ");
 }
 
-/** Switches on the controls that need a script. Call it last, once all else has worked. */
-export function switchOn() {
-  for (const element of document.querySelectorAll("[data-needs-script]")) element.disabled = element.hidden = false;
-  document.getElementById("starting")?.remove();
-}
-
+/** Puts an answer into the controls of this name, as if it had been entered there. */
 export function setAnswer(root, name, text) {
-  const controls = named(root, name);
+  const controls = controlsNamed(root, name);
   for (const control of controls) {
     if (control.type === "text") control.value = text;
     else control.checked = text.split(" ").includes(control.value);
@@ -24,129 +27,192 @@ export function setAnswer(root, name, text) {
   controls[0]?.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
-// The server reads more spellings than this page does. The tree must not rewrite one of those.
+/** Switches on the controls that need a script. Call it last, once all else has worked. */
+export function switchOn() {
+  for (const element of document.querySelectorAll("[data-needs-script]")) {
+    element.disabled = false;
+    element.hidden = false;
+  }
+  document.getElementById("starting")?.remove();
+}
+
+/** Returns the first control of the item that the tree helps with in this way, if there is one. */
+function controlFor(section, role) {
+  return section.querySelector(`[data-role="${role}"] input`);
+}
+
+/**
+ * Switches these controls on the tree off while the answer is typed in a way that they cannot show.
+ * The server reads more spellings than this page does, and the tree must not rewrite one of those.
+ */
 function standAside(section, controls, isTyped) {
   for (const control of controls) control.disabled = isTyped;
   section.querySelector(".aloof").hidden = !isTyped;
 }
 
-function wireCuts(section, { edges, above, showCuts }) {
-  const byLeaves = section.querySelector('[data-role="leaves"] input');
-  const byEdges = section.querySelector('[data-role="edges"] input');
-  const leaves = [...edges.keys()].filter((label) => label[0] === "L");
-  const under = (label) => leaves.filter((leaf) => above(leaf).includes(label));
+/** Returns the leaves that a list of ids prunes, or null unless it is a plain list of the `allowed`. */
+function leavesListed(text, allowed, tree) {
+  const words = text.toUpperCase().split(/[\s,]+/).filter(Boolean);
+  if (words.join() === NONE.toUpperCase()) return [];
+  const ids = words.map((word) => allowed.find((id) => id.toUpperCase() === word));
+  if (ids.includes(undefined)) return null;
+  const isNested = ids.some((id) => tree.above(id).some((upper) => ids.includes(upper)));
+  return isNested ? null : ids.flatMap((id) => tree.leavesUnder(id)).sort();
+}
+
+/** Keeps the knobs on the edges in step with the list of pruned leaves and the list of cut edges. */
+function wireCuts(section, tree) {
+  const knobs = section.querySelectorAll(".knob");
   let pruned = new Set();
+  let isWriting = false;
 
+  const isGone = (id) => tree.leavesUnder(id).every((leaf) => pruned.has(leaf));
+  const prunedLeaves = () => tree.leaves.filter((leaf) => pruned.has(leaf));
   // A cut is the topmost edge whose leaves are all pruned, as in the search itself.
-  const isGone = (label) => under(label).every((leaf) => pruned.has(leaf));
-  const cuts = () => [...edges.keys()].filter((n) => isGone(n) && !above(n).slice(1).some(isGone));
+  const cuts = () => tree.ids.filter((id) => isGone(id) && !tree.above(id).some(isGone));
+  const lists = [
+    { input: controlFor(section, "leaves"), allowed: tree.leaves, members: prunedLeaves },
+    { input: controlFor(section, "edges"), allowed: tree.ids, members: cuts },
+  ].filter(({ input }) => input);
+  if (!lists.length) return;
 
-  function show() {
+  function showOnTree() {
     const topmost = new Set(cuts());
-    showCuts(topmost);
-    for (const knob of section.querySelectorAll(".knob")) {
+    tree.showCuts(topmost);
+    for (const knob of knobs) {
       knob.checked = isGone(knob.dataset.cut);
       knob.classList.toggle("covered", knob.checked && !topmost.has(knob.dataset.cut));
     }
   }
 
-  const labelsIn = (input) => input.value.toUpperCase().split(/[\s,]+/).filter(Boolean);
-  const isPlain = (input) => {
-    const labels = labelsIn(input);
-    const known = input === byLeaves ? leaves : [...edges.keys()];
-    const nests = labels.some((label) => above(label).slice(1).some((n) => labels.includes(n)));
-    return labels.join() === "NONE" || (labels.every((label) => known.includes(label)) && !nests);
-  };
-  const inputs = [byLeaves, byEdges].filter(Boolean);
-
-  let isWriting = false;
-
-  function read() {
+  function readLists() {
     if (isWriting) return;
-    const [first = [], ...rest] = inputs.filter((input) => input.value.trim()).map((input) => labelsIn(input).flatMap(under).sort());
-    const isTyped = !inputs.every(isPlain) || rest.some((other) => other.join() !== first.join());
+    const filled = lists.filter(({ input }) => input.value.trim());
+    const readings = filled.map(({ input, allowed }) => leavesListed(input.value, allowed, tree));
+    const [first = []] = readings;
+    const isTyped = readings.includes(null) || readings.some((other) => other.join() !== first.join());
     section.classList.toggle("is-typed", isTyped);
-    standAside(section, section.querySelectorAll(".knob"), isTyped);
+    standAside(section, knobs, isTyped);
     pruned = new Set(isTyped ? [] : first);
-    show();
+    showOnTree();
   }
 
-  for (const knob of section.querySelectorAll(".knob")) {
-    const edge = edges.get(knob.dataset.cut);
+  function writeLists() {
+    isWriting = true;
+    for (const { input, members } of lists) setAnswer(section, input.name, members().join(" "));
+    isWriting = false;
+  }
+
+  for (const knob of knobs) {
+    const edge = tree.edges.get(knob.dataset.cut);
     edge.classList.add("can-click");
     edge.addEventListener("click", () => knob.click());
     knob.addEventListener("change", () => {
-      for (const leaf of under(knob.dataset.cut)) pruned[knob.checked ? "add" : "delete"](leaf);
-      const texts = [leaves.filter((leaf) => pruned.has(leaf)), cuts()].map((list) => list.join(" "));
-      isWriting = true;
-      [byLeaves, byEdges].forEach((input, n) => input && setAnswer(section, input.name, texts[n]));
-      isWriting = false;
-      read();
+      for (const leaf of tree.leavesUnder(knob.dataset.cut)) {
+        if (knob.checked) pruned.add(leaf);
+        else pruned.delete(leaf);
+      }
+      writeLists();
+      readLists();
     });
   }
-  for (const input of inputs) input.addEventListener("input", read);
-  if (inputs.length) read();
+  for (const { input } of lists) input.addEventListener("input", readLists);
+  readLists();
 }
 
-function wireMove(section, { edges }) {
-  const name = section.querySelector('[data-role="move"] input')?.name;
+/** Shows the chosen move on the tree. A click on an edge chooses it, unless that cuts the edge. */
+function wireMove(section, tree) {
+  const name = controlFor(section, "move")?.name;
   if (!name) return;
-  const show = () => {
-    for (const edge of edges.values()) edge.classList.toggle("chosen", edge.dataset.move === answerOf(section, name));
-  };
-  for (const edge of edges.values()) {
-    if (edge.dataset.move !== "0" && !edge.classList.contains("can-click")) {
-      edge.classList.add("can-click");
-      edge.addEventListener("click", () => named(section, name)[edge.dataset.move - 1].click());
-    }
+  const moves = [...tree.edges.values()].filter((edge) => edge.dataset.move !== "0");
+
+  function showOnTree() {
+    const chosen = answerOf(section, name);
+    for (const edge of moves) edge.classList.toggle("chosen", edge.dataset.move === chosen);
   }
-  section.addEventListener("input", show);
-  show();
+
+  for (const edge of moves) {
+    if (edge.classList.contains("can-click")) continue;
+    const option = controlsNamed(section, name).find((control) => control.value === edge.dataset.move);
+    edge.classList.add("can-click");
+    edge.addEventListener("click", () => option.click());
+  }
+  section.addEventListener("input", showOnTree);
+  showOnTree();
 }
 
-// The root's box repeats the value, and a construction's leaves are the entries of one list.
+/** Ties boxes on the tree to an answer below: the root's box to the value, or the leaves' to a list. */
 function wireMirrors(section, role) {
-  const input = section.querySelector(`[data-role="${role}"] input`);
+  const input = controlFor(section, role);
   const boxes = [...section.querySelectorAll(`[data-mirror="${role}"]`)];
   if (!input || !boxes.length) return;
+  const isList = boxes.length > 1;
   let isWriting = false;
-  const show = () => {
+
+  function fillBoxes(texts) {
+    boxes.forEach((box, position) => {
+      box.value = (texts[position] ?? "").trim();
+    });
+  }
+
+  function showOnTree() {
     if (isWriting) return;
-    const texts = boxes.length > 1 ? input.value.trim().split(input.value.includes(",") ? "," : /\s+/) : [input.value];
-    const isTyped = boxes.length > 1 && (texts.length > boxes.length || !texts.every((text) => /^ *[-−+]?[\d./]* *$/.test(text)));
-    if (boxes.length > 1) standAside(section, boxes, isTyped);
-    boxes.forEach((box, n) => (box.value = isTyped ? "" : (texts[n] ?? "").trim()));
-  };
+    if (!isList) {
+      fillBoxes([input.value]);
+      return;
+    }
+    const separator = input.value.includes(",") ? "," : /\s+/;
+    const texts = input.value.trim().split(separator);
+    const isTyped = texts.length > boxes.length || !texts.every((text) => PLAIN_NUMBER.test(text));
+    standAside(section, boxes, isTyped);
+    fillBoxes(isTyped ? [] : texts);
+  }
+
   for (const box of boxes) {
     box.addEventListener("input", () => {
-      if (boxes.length > 1 && box.value.includes(",")) box.value = box.value.replaceAll(",", ".");
+      // A decimal comma would split one entry of the list in two.
+      if (isList && box.value.includes(",")) box.value = box.value.replaceAll(",", ".");
       const texts = boxes.map((each) => each.value);
       isWriting = true;
       setAnswer(section, input.name, texts.some(Boolean) ? texts.join(", ") : "");
       isWriting = false;
     });
   }
-  input.addEventListener("input", show);
-  show();
+  input.addEventListener("input", showOnTree);
+  showOnTree();
 }
 
+/** Wires the buttons that set a whole answer, such as "Clear". */
+function wireButtons(section) {
+  for (const button of section.querySelectorAll("[data-set]")) {
+    const { name } = button.closest("li").querySelector("[name]");
+    button.addEventListener("click", () => setAnswer(section, name, button.dataset.set));
+  }
+}
+
+/** Makes "None" and any other tick rule each other out. */
+function wireNone(section) {
+  const isNone = (box) => box.value === NONE;
+  for (const box of section.querySelectorAll('[type="checkbox"][name]')) {
+    box.addEventListener("click", () => {
+      for (const other of controlsNamed(section, box.name)) {
+        if (isNone(other) !== isNone(box)) other.checked = false;
+      }
+    });
+  }
+}
+
+/** Wires every question on the page. */
 export function wireQuestions() {
   for (const section of document.querySelectorAll(".question")) {
-    const tree = edgesOf(section);
-    wireCuts(section, tree);
-    wireMove(section, tree);
-    wireMirrors(section, "root");
-    wireMirrors(section, "values");
-    for (const button of section.querySelectorAll("[data-set]")) {
-      const name = button.closest("li").querySelector("[name]").name;
-      button.addEventListener("click", () => setAnswer(section, name, button.dataset.set));
+    if (section.querySelector(".board")) {
+      const tree = new Tree(section);
+      wireCuts(section, tree);
+      wireMove(section, tree);
+      wireMirrors(section, "root");
+      wireMirrors(section, "values");
     }
-    // "None" and any other tick rule each other out.
-    for (const box of section.querySelectorAll('[type="checkbox"][name]')) {
-      box.addEventListener("click", () => {
-        const rivals = named(section, box.name).filter((other) => (other.value === "none") !== (box.value === "none"));
-        for (const rival of rivals) rival.checked = false;
-      });
-    }
+    wireButtons(section);
+    wireNone(section);
   }
 }

@@ -1,9 +1,19 @@
 // Gets answers to the server. Until one counts there, it is also kept in this browser.
 
+// Times are in milliseconds.
 const TIMEOUT = 15000;
+// A change is sent after a pause in typing, or after the longest wait if there is no pause.
+const PAUSE = 600;
+const LONGEST_WAIT = 2500;
+const RETRY_STEP = 1000;
+const MOST_RETRY_STEPS = 5;
+const LONGEST_KEEPALIVE_BODY = 5000;
+const TOO_MANY_REQUESTS = 429;
+const FIRST_SERVER_ERROR = 500;
 // A browser opens only six connections to a server.
 const MOST_UNDER_WAY = 3;
 
+/** Returns the object that this browser keeps under a key, or an empty one. */
 export function recall(key) {
   try {
     return JSON.parse(localStorage.getItem(key)) ?? {};
@@ -12,6 +22,7 @@ export function recall(key) {
   }
 }
 
+/** Keeps an object in this browser, if it can. */
 export function remember(key, value) {
   try {
     localStorage.setItem(key, JSON.stringify(value));
@@ -25,7 +36,7 @@ async function call(url, options, controller = new AbortController()) {
   const timer = setTimeout(() => controller.abort(), TIMEOUT);
   try {
     const response = await fetch(url, { ...options, signal: controller.signal });
-    if (response.status === 429 || response.status >= 500) return null;
+    if (response.status === TOO_MANY_REQUESTS || response.status >= FIRST_SERVER_ERROR) return null;
     return { ok: response.ok, ...(await response.json()) };
   } catch {
     return null;
@@ -39,10 +50,17 @@ export const get = (url) => call(url, {});
 export function post(url, content, controller) {
   const body = JSON.stringify(content);
   // This lets a small request outlive a page that is being closed. It also keeps it from being aborted.
-  const keepalive = document.hidden && body.length < 5000;
+  const keepalive = document.hidden && body.length < LONGEST_KEEPALIVE_BODY;
   return call(url, { method: "POST", headers: { "Content-Type": "application/json" }, body, keepalive }, controller);
 }
 
+/** Returns a wait that grows with each failure. It is uneven, so that a class does not retry as one. */
+function retryDelay(failures) {
+  const scatter = 0.7 + 0.6 * Math.random();
+  return Math.min(failures, MOST_RETRY_STEPS) * RETRY_STEP * scatter;
+}
+
+/** Sends a paper's answers as they change, and keeps trying until the server has each. */
 export class Saver {
   /**
    * `saved` is what the server holds, and `isOpen` whether the paper takes answers. `report` is told
@@ -50,11 +68,27 @@ export class Saver {
    */
   constructor({ api, key, saved, isOpen, report, adopt }) {
     Object.assign(this, { api, key, saved, isOpen, report, adopt });
-    Object.assign(this, { page: String(Math.random()), sequence: 0, failures: 0, underWay: [] });
+    // The server orders this page's saves by its name and their sequence.
+    this.page = String(Math.random());
+    this.sequence = 0;
+    this.failures = 0;
+    // A way to abort each request that is under way, and the promise of the latest.
+    this.underWay = [];
+    this.sending = undefined;
+    // Whether an answer has changed since the last request, and by when it must be sent.
+    this.hasNews = false;
+    this.due = undefined;
     // An unsent answer has its `text`, when it was typed (`at`), and the saved texts that it may
     // replace (`over`). It `isListed` if the server has it among the entries that do not count.
-    this.unsent = Object.fromEntries(Object.entries(recall(key)).filter(([name, { text }]) => text !== (saved[name] ?? "")));
+    this.unsent = {};
+    for (const [name, entry] of Object.entries(recall(key))) {
+      if (entry.text !== this.savedText(name)) this.unsent[name] = entry;
+    }
     remember(key, this.unsent);
+  }
+
+  savedText(name) {
+    return this.saved[name] ?? "";
   }
 
   /** The answers to send. One that came too late is sent again only if the paper has reopened. */
@@ -72,21 +106,23 @@ export class Saver {
     return Object.entries(this.unsent).every(([name, entry]) => entry.isListed || name in kept);
   }
 
+  /** Takes an answer that the student has entered, and sees that it is sent soon. */
   change(name, text) {
-    if (text === (this.unsent[name]?.text ?? this.saved[name] ?? "")) return;
-    const over = this.unsent[name]?.over ?? [this.saved[name] ?? ""];
+    if (text === (this.unsent[name]?.text ?? this.savedText(name))) return;
+    const over = this.unsent[name]?.over ?? [this.savedText(name)];
     this.unsent[name] = { text, over, at: Date.now() };
     this.hasNews = true;
     this.store(name);
     if (!this.failures) this.report("saving");
-    this.due ??= Date.now() + 2500;
-    this.flushIn(Math.min(600, this.due - Date.now()));
+    this.due ??= Date.now() + LONGEST_WAIT;
+    this.flushIn(Math.min(PAUSE, this.due - Date.now()));
   }
 
-  // One answer at a time, so that a second tab's unsent answers are left alone.
+  /** Updates one answer in the browser's storage, so that a second tab's others are left alone. */
   store(name, at = this.unsent[name].at) {
     const kept = recall(this.key);
-    if (!(kept[name]?.at > at)) remember(this.key, { ...kept, [name]: this.unsent[name] });
+    const isLaterInAnotherTab = kept[name]?.at > at;
+    if (!isLaterInAnotherTab) remember(this.key, { ...kept, [name]: this.unsent[name] });
   }
 
   flushIn(milliseconds) {
@@ -105,29 +141,41 @@ export class Saver {
   /** Saves, and then takes up what was saved elsewhere. Resolves to the server's reply, if any. */
   async sync() {
     await this.flush();
-    const [sequence, wasSending] = [this.sequence, this.sending];
+    const sequence = this.sequence;
+    const wasSending = Boolean(this.sending);
     const paper = await get(this.api);
     if (!paper?.ok) return paper;
+    this.noteListed(paper.uncounted);
+    // If this page has saved meanwhile, the reply may be older than what it holds.
+    if (!wasSending && sequence === this.sequence) this.adoptChanges(paper);
+    return paper;
+  }
+
+  /** Notes which unsent answers the server has among those that do not count. */
+  noteListed(uncounted) {
     for (const [name, entry] of Object.entries(this.unsent)) {
-      if (paper.uncounted.some(({ column, text }) => column === name && text === entry.text)) {
+      if (uncounted.some(({ column, text }) => column === name && text === entry.text)) {
         entry.isListed = true;
         this.store(name);
       }
     }
-    // If this page has saved meanwhile, the reply may be older than what it holds.
-    if (wasSending || sequence !== this.sequence) return paper;
+  }
+
+  /** Takes up the answers that were saved elsewhere, except where one is waiting here. */
+  adoptChanges(paper) {
     for (const name of Object.keys({ ...this.saved, ...paper.answers })) {
       const text = paper.answers[name] ?? "";
-      if (this.unsent[name] || text === (this.saved[name] ?? "")) continue;
+      if (this.unsent[name] || text === this.savedText(name)) continue;
       this.saved[name] = text;
       this.adopt(name, text, paper);
     }
-    return paper;
   }
 
-  async send() {
-    const request = { answers: {}, over: {}, ages: {}, page: this.page, sequence: ++this.sequence };
+  /** Returns the next save, with all that is waiting. Each answer may then replace its own text. */
+  nextRequest() {
+    this.sequence += 1;
     this.hasNews = false;
+    const request = { answers: {}, over: {}, ages: {}, page: this.page, sequence: this.sequence };
     for (const [name, entry] of this.waiting) {
       entry.over = [...new Set([...entry.over, entry.text])];
       request.answers[name] = entry.text;
@@ -135,6 +183,11 @@ export class Saver {
       request.ages[name] = (Date.now() - entry.at) / 1000;
       this.store(name);
     }
+    return request;
+  }
+
+  async send() {
+    const request = this.nextRequest();
     const controller = new AbortController();
     if (this.underWay.length >= MOST_UNDER_WAY) this.underWay.pop().abort();
     this.underWay.push(controller);
@@ -146,7 +199,7 @@ export class Saver {
     this.failures = reply ? 0 : this.failures + 1;
     if (!reply) {
       this.report("offline");
-      this.flushIn(Math.min(this.failures, 5) * (700 + 600 * Math.random()));
+      this.flushIn(retryDelay(this.failures));
     } else if (!reply.ok) {
       this.report("refused", reply);
     } else {

@@ -1,7 +1,8 @@
-// Enter goes to the next box, and saves after the last.
+// Typing in answers from scans. Enter goes to the next box, and saves after the last.
 
 const form = document.getElementById("typing");
 const boxes = [...(form?.querySelectorAll('input[type="text"]') ?? [])];
+// The boxes that the typist has gone through.
 const done = new Set(boxes.filter((box) => box.hasAttribute("data-unsaved")));
 
 boxes.forEach((box, position) => {
@@ -9,16 +10,24 @@ boxes.forEach((box, position) => {
   box.addEventListener("keydown", (event) => {
     if (event.key !== "Enter") return;
     // A key that is held down must not run through the boxes and store them as empty.
-    if (event.repeat || boxes[position + 1]) event.preventDefault();
-    if (event.repeat) return;
+    if (event.repeat) {
+      event.preventDefault();
+      return;
+    }
     done.add(box);
-    boxes[position + 1]?.focus();
+    const next = boxes[position + 1];
+    if (next) {
+      event.preventDefault();
+      next.focus();
+    }
   });
   box.addEventListener("focus", () => box.parentElement.scrollIntoView({ block: "center" }));
 });
 
 // A box that nobody went through is no answer, and must not replace another typist's.
 form?.addEventListener("formdata", ({ formData }) => {
-  for (const box of boxes) if (!done.has(box) && box.value === box.defaultValue) formData.delete(box.name);
+  for (const box of boxes) {
+    if (!done.has(box) && box.value === box.defaultValue) formData.delete(box.name);
+  }
 });
 if (form?.hasAttribute("data-starts") && !done.size) boxes[0].focus();
