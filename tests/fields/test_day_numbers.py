@@ -3,7 +3,7 @@
 import pytest
 
 from autograde.grading.scoring import mark_question
-from autograde.web.service import unreadable
+from autograde.online.answers import unreadable
 
 from support.commands import run
 from support.exams import given, key_of, marked, variants
