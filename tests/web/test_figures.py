@@ -99,6 +99,7 @@ def test_controls_show_names_and_hold_ids(exam_with):
         web = Site(desk, made)
         paper = html.fromstring(web.page("c"))
         web.save("c", N2="3", pruned="L5 L6")
+        assert web.paper("c")["answers"] == {"q.N2": "3", "q.pruned": "L5 L6"}
         web.sign_in()
         marks = table_of_marks(web.client.get("/instructor/paper?student=c").text)
     assert paper.xpath("//*[@data-cut='L5']/@aria-label") == ["Cut the edge from C to i"]
