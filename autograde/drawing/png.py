@@ -1,133 +1,109 @@
-"""Painting a scene as a greyscale PNG."""
+"""A scene as a greyscale PNG file, which can be kept under a limit of size.
 
-from collections.abc import Sequence
-from functools import lru_cache
+Pictures under a limit are made by the thousand, so their few chunks are written here. Pillow's
+writer takes longer to choose row filters, which do not help a palette, than to compress, and it
+cannot reuse the rows that one picture shares with the last. See https://www.w3.org/TR/png-3/.
+"""
+
+import struct
+import zlib
+from functools import cache, lru_cache
 from io import BytesIO
-from itertools import pairwise, takewhile
-from math import dist
+from typing import NamedTuple
 
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image
 
-from autograde.drawing.fonts import builtin_bytes
-from autograde.drawing.scene import (
-    Circle,
-    Element,
-    Group,
-    Layer,
-    Line,
-    Picture,
-    Polygon,
-    Text,
-    placed,
+from autograde.drawing.raster import WHITE, to_image
+from autograde.drawing.scene import Picture
+
+
+class _Quality(NamedTuple):
+    """The `bits` for each pixel, and the `scale` of the width and the height."""
+
+    bits: int
+    scale: float = 1
+
+
+class _Band(NamedTuple):
+    """Some rows of a picture as PNG lays them out, before and after compression."""
+
+    plain: bytes
+    compressed: bytes
+
+
+_BEST_TO_SMALLEST = (
+    _Quality(4),
+    _Quality(2),
+    _Quality(2, 0.75),
+    _Quality(2, 0.6),
+    _Quality(2, 0.5),
+    _Quality(1, 0.5),
 )
+_ROWS_IN_A_BAND = 32
 
-PIXELS_PER_POINT = 2
-# Pillow does not smooth lines, so they are drawn larger and then reduced.
-_OVERSAMPLING = 3
-_MOST_PIXELS = 120_000_000
-# The bits for a pixel and the share of the size with which a picture is tried until it is small.
-_SAVINGS = ((4, 1.0), (2, 1.0), (2, 0.75), (2, 0.6), (2, 0.5), (1, 0.5))
-
-Point = tuple[float, float]
-
-
-@lru_cache(maxsize=32)
-def _font(size: float, bold: bool) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(
-        BytesIO(builtin_bytes(bold)), size, layout_engine=ImageFont.Layout.BASIC
-    )
+_SIGNATURE = b"\x89PNG\r\n\x1a\n"
+_INDEXED_COLOUR = 3
+_NO_FILTER = b"\x00"
+_ZLIB_HEADER = b"\x78\x9c"
+_LAST_DEFLATE_BLOCK = b"\x03\x00"
 
 
 def to_png(picture: Picture, most_bytes: int | None = None) -> bytes:
-    """With `most_bytes`, it has fewer greys, and then fewer pixels, until it is that small."""
-    image = _painted(picture)
+    """Return the picture as a PNG file.
+
+    With `most_bytes`, it has fewer greys, and then fewer pixels, until it is that small.
+    """
+    image = to_image(picture)
     if most_bytes is None:
-        return _saved(image)
-    for bits, share in _SAVINGS:
-        size = round(image.width * share), round(image.height * share)
-        smaller, top = image if share == 1 else image.resize(size), 2**bits - 1
-        smaller = smaller.point([round(grey * top / 255) for grey in range(256)])
-        smaller.putpalette([255 * level // top for level in range(top + 1) for _ in "rgb"])
-        if len(data := _saved(smaller, bits=bits)) <= most_bytes:
+        file = BytesIO()
+        image.save(file, "PNG")
+        return file.getvalue()
+    for bits, scale in _BEST_TO_SMALLEST:
+        size = round(image.width * scale), round(image.height * scale)
+        data = _with_few_greys(image if scale == 1 else image.resize(size), bits)
+        if len(data) <= most_bytes:
             break
     return data
 
 
-def _saved(image: Image.Image, **options: int) -> bytes:
-    out = BytesIO()
-    image.save(out, "PNG", **options)
-    return out.getvalue()
+def _with_few_greys(image: Image.Image, bits: int) -> bytes:
+    """Return a PNG whose palette has 2 ** `bits` evenly spaced greys."""
+    header = struct.pack(">IIBB3x", image.width, image.height, bits, _INDEXED_COLOUR)
+    lightest = 2**bits - 1
+    palette = bytes(WHITE * level // lightest for level in range(lightest + 1) for _ in "rgb")
+    chunks = {b"IHDR": header, b"PLTE": palette, b"IDAT": _zlib_stream(image, bits), b"IEND": b""}
+    return _SIGNATURE + b"".join(_chunk(name, data) for name, data in chunks.items())
 
 
-def _painted(picture: Picture) -> Image.Image:
-    """Text goes on last. Nothing in a figure is drawn over text, so that changes nothing."""
-    size, x, y, items = (picture.width, picture.height), 0.0, 0.0, picture.items
-    if len(items) == 1 and isinstance(items[0], Group):
-        x, y, items = items[0]
-    layers = tuple(takewhile(lambda item: isinstance(item, Layer), items))
-    if all(isinstance(item, Text) for item in items[len(layers) :]):
-        image, items = _background(size, x, y, layers).copy(), items[len(layers) :]
-    else:
-        image = _shapes(size, x, y, items)
-    _write(image, x, y, items)
-    return image
+def _chunk(name: bytes, data: bytes) -> bytes:
+    return struct.pack(">I", len(data)) + name + data + struct.pack(">I", zlib.crc32(name + data))
 
 
-@lru_cache(maxsize=8)
-def _background(size: Point, x: float, y: float, layers: tuple[Element, ...]) -> Image.Image:
-    """What blank figures of one shape have in common."""
-    image = _shapes(size, x, y, layers)
-    _write(image, x, y, layers)
-    return image
+def _zlib_stream(image: Image.Image, bits: int) -> bytes:
+    """Compress the image in bands of rows, so that a band that was seen before costs nothing."""
+    pixels, band_size = image.tobytes(), image.width * _ROWS_IN_A_BAND
+    blocks, checksum = [], zlib.adler32(b"")
+    for start in range(0, len(pixels), band_size):
+        band = _band(pixels[start : start + band_size], image.width, bits)
+        blocks.append(band.compressed)
+        checksum = zlib.adler32(band.plain, checksum)
+    return b"".join([_ZLIB_HEADER, *blocks, _LAST_DEFLATE_BLOCK, struct.pack(">I", checksum)])
 
 
-@lru_cache(maxsize=4096)
-def _stamp(text: str, size: float, bold: bool) -> tuple[Image.Image, float, float]:
-    """The text as a mask, and where its corner lies from the start of its baseline."""
-    font = _font(size, bold)
-    left, top, right, bottom = font.getbbox(text, anchor="ls")
-    mask = Image.new("L", (int(right - left), int(bottom - top)))
-    ImageDraw.Draw(mask).text((-left, -top), text, 255, font, "ls")
-    return mask, left, top
+@lru_cache(maxsize=256)
+def _band(pixels: bytes, width: int, bits: int) -> _Band:
+    height = len(pixels) // width
+    levels = Image.frombytes("P", (width, height), pixels.translate(_nearest_levels(bits)))
+    packed = levels.tobytes("raw", f"P;{bits}")
+    row_size = len(packed) // height
+    starts = range(0, len(packed), row_size)
+    plain = b"".join(_NO_FILTER + packed[start : start + row_size] for start in starts)
+    # Negative `wbits` leave out zlib's header. A full flush ends on a whole byte, so bands join.
+    deflater = zlib.compressobj(wbits=-zlib.MAX_WBITS)
+    return _Band(plain, deflater.compress(plain) + deflater.flush(zlib.Z_FULL_FLUSH))
 
 
-def _write(image: Image.Image, left: float, top: float, items: Sequence[Element]) -> None:
-    scale = PIXELS_PER_POINT
-    for x, y, item in placed(items, left, top):
-        if isinstance(item, Text):
-            mask, across, down = _stamp(item.text, item.size * scale, item.bold)
-            corner = round((x + item.x) * scale + across), round((y + item.y) * scale + down)
-            image.paste(round(item.grey * 255), corner, mask)
-
-
-def _shapes(size: Point, left: float, top: float, items: Sequence[Element]) -> Image.Image:
-    pixels = size[0] * size[1] * (PIXELS_PER_POINT * _OVERSAMPLING) ** 2
-    over = _OVERSAMPLING if pixels < _MOST_PIXELS else 1
-    scale = PIXELS_PER_POINT * over
-    image = Image.new("L", (round(size[0] * scale), round(size[1] * scale)), 255)
-    pen = ImageDraw.Draw(image)
-    for x, y, item in placed(items, left, top):
-        if isinstance(item, Circle):
-            centre, width = ((x + item.x) * scale, (y + item.y) * scale), round(item.width * scale)
-            pen.circle(centre, item.radius * scale + width / 2, round(item.fill * 255), 0, width)
-        elif isinstance(item, Line | Polygon):
-            points = [((x + a) * scale, (y + b) * scale) for a, b in item.points]
-            strokes = [points]
-            if isinstance(item, Polygon):
-                pen.polygon(points, round(item.fill * 255))
-                strokes = [points + points[:2]] if item.width else []
-            elif item.dashed:
-                strokes = _dashes(points, 4 * scale)
-            for stroke in strokes:
-                pen.line(stroke, round(item.grey * 255), max(1, round(item.width * scale)), "curve")
-    return image.reduce(over)
-
-
-def _dashes(points: list[Point], period: float) -> list[list[Point]]:
-    dashes = []
-    for (x1, y1), (x2, y2) in pairwise(points):
-        count = max(1, round(dist((x1, y1), (x2, y2)) / period))
-        for dash in range(count):
-            shares = (dash / count, (dash + 0.55) / count)
-            dashes.append([(x1 + (x2 - x1) * share, y1 + (y2 - y1) * share) for share in shares])
-    return dashes
+@cache
+def _nearest_levels(bits: int) -> bytes:
+    """Return, for each of the 256 greys, the place of the nearest one in the palette."""
+    return bytes(round(grey * (2**bits - 1) / WHITE) for grey in range(WHITE + 1))
