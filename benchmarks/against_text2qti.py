@@ -17,9 +17,9 @@ from text2qti.qti import QTI
 from text2qti.quiz import Quiz
 
 from autograde.exports.formats import load_format
+from autograde.exports.stored_variants import bank_of
 from autograde.exports.templates import Templates
 from autograde.parallel import no_progress
-from autograde.workflow.export import bank_of
 from autograde.workflow.sources import papers_of
 
 COUNT = 1000

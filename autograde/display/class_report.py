@@ -10,11 +10,13 @@ from autograde.exam.records import Cover, Paper
 from autograde.resources import data_folder
 from autograde.words import counted, listed
 
+# A longer table is cut short.
 MOST_ROWS = 200
 
 
 def _number(value: float, places: int = 2) -> str:
-    return f"{round(value, places) + 0:,.{places}f}".rstrip("0").rstrip(".").replace("-", "−")
+    # With `z`, a value that rounds to zero has no minus sign.
+    return f"{value:z,.{places}f}".rstrip("0").rstrip(".").replace("-", "−")
 
 
 def render_report(
@@ -24,9 +26,10 @@ def render_report(
     habits: Mapping[str, str],
     corrections: Sequence[object],
 ) -> str:
-    """`habits` says what a student with each mistake does.
+    """Return the class report as a page of HTML.
 
-    A correction has `number`, `change`, `reason`, `undone` and `students`.
+    `habits` says what a student with each mistake does. A correction has `number`, `change`,
+    `reason`, `undone` and `students`.
     """
     environment = Environment(
         loader=FileSystemLoader(data_folder("templates")),
@@ -38,7 +41,7 @@ def render_report(
     environment.filters |= {"number": _number, "counted": counted, "listed": listed}
     return environment.get_template("report.html").render(
         cover=cover,
-        a=analysis,
+        analysis=analysis,
         papers=papers,
         names={paper.student: paper.name for paper in papers},
         habits=habits,

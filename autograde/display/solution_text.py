@@ -1,13 +1,17 @@
 """A solution and a student's errors in words, for every format that explains them."""
 
+from collections.abc import Iterable
 from itertools import groupby
+from typing import NamedTuple
 
 from autograde.display.figure_text import describe, describe_marks
+from autograde.display.stored_sentences import is_about_a_trap, without_spreadsheet_advice
 from autograde.drawing.figure import minus, typeset
 from autograde.exam.marks import PartMark, total
 from autograde.fields.pick_field import OPTION_LETTERS
-from autograde.question.model import Item, Question, View
-from autograde.tree.figure import Figure, Overlay
+from autograde.question.model import Item, Key, Question, View
+from autograde.tree.figure import Figure, Overlay, required
+from autograde.tree.model import Shape
 from autograde.tree.numbers import rounded
 from autograde.tree.trace import Step, sentence
 
@@ -20,113 +24,171 @@ _VERDICTS = {
     "unreadable": "could not be read",
     "awaiting": "awaiting marking",
 }
+# Another rule for ties is the mildest explanation of wrong answers, so it leads where it fits.
+_MILDEST_MISTAKE = "tie-cutoff"
+
+
+class WorkingLine(NamedTuple):
+    """The `steps` that a search takes in a row at one node, in words, with that node's `depth`."""
+
+    depth: int
+    steps: list[Step]
+    text: str
+
+
+class Diagnosis(NamedTuple):
+    """`notes` on what went wrong, and the `step` at which a student's work leaves the search."""
+
+    notes: list[str]
+    step: Step | None
 
 
 def verdict(mark: PartMark) -> str:
+    """Return a few words on how a part was marked, such as "partly right"."""
     if not mark.max:
         return "not counted"
     return "set by the instructor" if mark.overridden else _VERDICTS[mark.status]
 
 
 def out_of(parts: list[PartMark]) -> str:
+    """Return the total of some parts, such as "3 of 5". It shows if any of them await marking."""
     score, most = total([part.score for part in parts]), total([part.max for part in parts])
-    waiting = [part for part in parts if part.status == "awaiting"]
-    if len(waiting) == len(parts) > 0:
+    awaiting = [part for part in parts if part.status == "awaiting"]
+    if awaiting and len(awaiting) == len(parts):
         return f"? of {rounded(most)}"
     text = f"{typeset(rounded(score))} of {rounded(most)}"
-    return f"{text} so far" if waiting else text
+    return f"{text} so far" if awaiting else text
 
 
 def solved_views(question: Question) -> list[View]:
-    """The solved trees, of which the first is the question's own."""
-    explanation = question.explanation
-    return [View("", question.posed.figure, explanation.marks), *explanation.views]
+    """Return the solved trees. The first is the question's own, if it has a figure."""
+    figure, explanation = question.posed.figure, question.explanation
+    own = [View("", figure, explanation.marks)] if figure else []
+    return [*own, *explanation.views]
+
+
+def in_words(figure: Figure | None, marks: Overlay | None = None) -> str:
+    """Return the text that stands in for a figure's picture. With no figure it is empty."""
+    if figure is None:
+        return ""
+    sentences = ["Game tree.", *describe(figure)]
+    if marks:
+        sentences += describe_marks(figure, marks)
+    return minus(" ".join(sentences))
 
 
 def option_labels(item: Item) -> dict[str, str]:
-    """Each lettered option as it is shown, by its letter."""
+    """Return each lettered option as it is shown, by its letter."""
     options = zip(OPTION_LETTERS, item.options, strict=False)
     return {letter: f"({letter}) {minus(text)}" for letter, text in options}
 
 
+def node_name(figure: Figure | None, word: str) -> str:
+    """Return the name of the node whose id is `word`. Any other word is returned as it is."""
+    return figure.name_of(word) if figure else word
+
+
 def right_answer(question: Question, item: Item, part: str) -> str:
-    """The key of one part, for a person to read."""
-    texts = question.key.accepted[part]
+    """Return the key of one part, for a person to read."""
+    accepted = question.key.accepted[part]
     if labels := option_labels(item):
-        return " or ".join(" ".join(labels.get(c, c) for c in text.split()) for text in texts)
+        picks = ([labels.get(letter, letter) for letter in text.split()] for text in accepted)
+        return " or ".join(" ".join(options) for options in picks)
+    # Names go in last, since `typeset` would take the "inf" in one for infinity.
+    texts = [item.field.with_names(typeset(text), question.posed.figure) for text in accepted]
     if part in question.key.checks:
-        return f"for example {typeset(texts[0])}"
-    return " or ".join(map(typeset, texts if part == item.name else texts[:1]))
+        return f"for example {texts[0]}"
+    is_whole_item = part == item.name
+    return " or ".join(texts) if is_whole_item else texts[0]
 
 
-def working(question: Question) -> list[tuple[int, list[Step], str]]:
-    """A line for each stay at a node, with the node's depth and the steps that it tells of."""
-    shape, lines = question.posed.figure.shape, []
+def working(question: Question) -> list[WorkingLine]:
+    """Return the search in words, with a new line whenever it moves to another node."""
+    figure, lines = question.posed.figure, []
+    if figure is None:
+        return []
     for node, run in groupby(question.explanation.trace, key=lambda step: step.node):
         steps = list(run)
-        text = " ".join(sentence(step, shape, question.key.order) for step in steps)
-        lines.append((shape.depths[node], steps, minus(text)))
+        text = _in_sentences(steps, figure, question.key.order)
+        lines.append(WorkingLine(figure.shape.depths[node], steps, minus(text)))
     return lines
 
 
 def closing_notes(question: Question) -> list[str]:
-    """The key's notes, less those on traps, which are for the instructor."""
-    return [minus(note) for note in question.explanation.notes if not note.startswith("Trap (")]
+    """Return the notes of the solution, less those on traps, which are for the instructor."""
+    return [minus(note) for note in question.explanation.notes if not is_about_a_trap(note)]
 
 
 def working_sentences(question: Question) -> list[str]:
-    return [text for _, _, text in working(question)] + closing_notes(question)
+    """Return the whole worked solution: the lines of the search, and then the closing notes."""
+    return [line.text for line in working(question)] + closing_notes(question)
 
 
-def _step_for(label: str, question: Question) -> Step | None:
-    """The step of the correct search that settles this node or leaf."""
-    shape, trace = question.posed.figure.shape, question.explanation.trace
-    node = shape.ids.index(label)
-    reached = {step.node for step in trace} | {step.child for step in trace}
-    if node in reached:
-        if node >= shape.inner:
-            return next(step for step in trace if step.child == node)
-        own = [step for step in trace if step.node == node]
-        return next((step for step in own if step.event == "cutoff"), own[-1])
-    while node not in reached:
-        node = shape.parents[node]
-    return next((step for step in trace if step.node == node and step.event == "cutoff"), None)
+def _in_sentences(steps: Iterable[Step], figure: Figure, order: str) -> str:
+    shape = figure.shape
+    return " ".join(sentence(step, shape, order) for step in steps)
 
 
-def diagnosis(question: Question, parts: dict[str, PartMark]) -> tuple[list[str], Step | None]:
-    """What went wrong, and the step of the search at which the work first leaves it."""
-    astray = next(
-        (part.first_error for part in parts.values() if part.first_error and not part.cause), ""
-    )
-    step = _step_for(astray, question) if astray else None
-    named = {mistake for part in parts.values() for mistake in part.mistakes}
-    whys: dict[str, str] = {}
-    for prediction in question.key.predictions:
-        if prediction.mistake in named:
-            whys.setdefault(prediction.mistake, prediction.why)
-    lead = "Your answers fit the mistake"
-    notes = []
-    # Another rule for ties is the mildest explanation, so it leads where it fits.
-    for mistake, why in sorted(whys.items(), key=lambda pair: pair[0] != "tie-cutoff"):
-        notes.append(f"{lead} “{mistake}”. {why}")
-        lead = "They also fit"
-    if step:
-        shape = question.posed.figure.shape
-        if astray.startswith("L"):
-            astray += ", which is " + ("pruned" if step.event == "cutoff" else "evaluated")
-        notes.append(
-            f"Your work first differs from the correct search at {astray}. "
-            f"The step is in bold below: {sentence(step, shape, question.key.order)}"
-        )
+def diagnosis(question: Question, parts: dict[str, PartMark]) -> Diagnosis:
+    """Tell a student what went wrong in a question, given the mark of each part by its name."""
+    figure, notes = question.posed.figure, _mistake_notes(question.key, parts.values())
+    errors = [part.first_error for part in parts.values() if part.first_error and not part.cause]
+    step = None
+    if figure and errors:
+        node = figure.shape.ids.index(errors[0])
+        step = _settling_step(node, figure.shape, question.explanation.trace)
+        if step:
+            notes.append(_first_error_note(question, node, step))
     for name, part in parts.items():
         if part.cause:
-            # What follows the colon is a remedy for whoever typed the table.
-            cause = part.cause.partition(": format the column")[0]
-            notes.append(f"Your answer to {name} {cause}.")
+            cause = without_spreadsheet_advice(part.cause)
+            notes.append(f"Your answer to {_shown_part(figure, name)} {cause}.")
     notes += [part.remark for part in parts.values() if part.remark]
-    return [minus(note) for note in notes], step
+    return Diagnosis([minus(note) for note in notes], step)
 
 
-def in_words(figure: Figure, marks: Overlay | None = None) -> str:
-    sentences = describe(figure) + (describe_marks(figure, marks) if marks else [])
-    return minus(" ".join(["Game tree.", *sentences]))
+def _shown_part(figure: Figure | None, part: str) -> str:
+    """A part that is about one node starts with its id, as `N2` and `N2-final` do."""
+    start, dash, rest = part.partition("-")
+    return node_name(figure, start) + dash + rest
+
+
+def _mistake_notes(key: Key, parts: Iterable[PartMark]) -> list[str]:
+    """Return a note for each named mistake that fits the answers."""
+    fitting = {mistake for part in parts for mistake in part.mistakes}
+    reasons: dict[str, str] = {}
+    for prediction in key.predictions:
+        if prediction.mistake in fitting:
+            reasons.setdefault(prediction.mistake, prediction.why)
+    notes: list[str] = []
+    for mistake in sorted(reasons, key=lambda mistake: mistake != _MILDEST_MISTAKE):
+        lead = "They also fit" if notes else "Your answers fit the mistake"
+        notes.append(f"{lead} “{mistake}”. {reasons[mistake]}")
+    return notes
+
+
+def _settling_step(node: int, shape: Shape, trace: tuple[Step, ...]) -> Step | None:
+    """Return the step of the correct search that gives this node its value, or cuts it off."""
+
+    def cutoff_at(node: int) -> Step | None:
+        return next((step for step in trace if step.node == node and step.event == "cutoff"), None)
+
+    reached = {step.node for step in trace} | {step.child for step in trace}
+    if node not in reached:
+        while node not in reached:
+            node = shape.parents[node]
+        return cutoff_at(node)
+    if node >= shape.inner:
+        return next(step for step in trace if step.child == node)
+    return cutoff_at(node) or next(step for step in reversed(trace) if step.node == node)
+
+
+def _first_error_note(question: Question, node: int, step: Step) -> str:
+    figure = required(question.posed.figure)
+    place = figure.names[node]
+    if node >= figure.shape.inner:
+        place += ", which is pruned" if step.event == "cutoff" else ", which is evaluated"
+    return (
+        f"Your work first differs from the correct search at {place}. "
+        f"The step is in bold below: {_in_sentences([step], figure, question.key.order)}"
+    )

@@ -1,22 +1,18 @@
-"""The spreadsheets of an exam folder, and the JSON form of its questions."""
+"""The spreadsheets of an exam folder: blank answers, the key, the marks and the review."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
-from autograde.display.figure_text import describe
 from autograde.exam.marks import StudentMarks, mark_text
 from autograde.exam.records import Paper
-from autograde.question.model import Key, Posed, Question
-from autograde.question.scoring_note import scoring_note
+from autograde.question.model import Key, Posed
 from autograde.responses.collation import Finding
 from autograde.tables.blank_workbook import write_blank_workbook
 from autograde.tables.csv_output import csv_rows, write_csv
-from autograde.tree.figure import Figure
 
+# The first columns of each table, which say whose row it is.
 WHO = ("student", "name", "paper")
-JSON_VERSION = 1
 
 
 def _who(paper: Paper) -> list[str]:
@@ -24,11 +20,12 @@ def _who(paper: Paper) -> list[str]:
 
 
 def key_cells(posed: Posed, key: Key) -> dict[str, str]:
+    """Return the first accepted answer to each part of a question, by its column."""
     return {f"{posed.id}.{part}": accepted[0] for part, accepted in key.accepted.items()}
 
 
 def write_blank_tables(stem: Path, columns: Sequence[str], papers: Sequence[Paper]) -> None:
-    """`stem` with `.csv` and with `.xlsx`: a row for each paper, to be filled in."""
+    """Write a table with a row to fill in for each paper, as `stem` with `.csv` and `.xlsx`."""
     header, blanks = [*WHO, *columns], [""] * len(columns)
     write_csv(stem.with_suffix(".csv"), [header, *([*_who(paper), *blanks] for paper in papers)])
     write_blank_workbook(stem.with_suffix(".xlsx"), header, map(_who, papers))
@@ -37,10 +34,13 @@ def write_blank_tables(stem: Path, columns: Sequence[str], papers: Sequence[Pape
 def write_key_table(
     path: Path, columns: Sequence[str], keys: Iterable[tuple[Paper, list[tuple[Posed, Key]]]]
 ) -> None:
+    """Write a row of right answers for each paper."""
     with csv_rows(path) as write:
         write([*WHO, *columns])
         for paper, questions in keys:
-            cells = {c: text for question in questions for c, text in key_cells(*question).items()}
+            cells: dict[str, str] = {}
+            for posed, key in questions:
+                cells |= key_cells(posed, key)
             write([*_who(paper), *(cells.get(column, "") for column in columns)])
 
 
@@ -48,8 +48,9 @@ def write_key_table(
 def grades_table(
     path: Path, columns: Sequence[str], *, any_awaiting: bool = False
 ) -> Iterator[Callable[[StudentMarks | Paper], None]]:
-    """Gives a function that adds a student's marks, or an empty row for one with no answers.
+    """Open the table of marks, and give a function that adds a row to it.
 
+    The function takes a student's marks, or the paper of a student with no answers.
     With `any_awaiting`, a last column names the parts that wait, whose cells are empty.
     """
     with csv_rows(path) as write:
@@ -61,77 +62,30 @@ def grades_table(
         def add(entry: StudentMarks | Paper) -> None:
             if isinstance(entry, Paper):
                 write([*_who(entry), *[""] * (len(header) - len(WHO))])
-                return
-            parts = entry.parts
-            named = {
-                f"{column.partition('.')[0]}: {mistake}": None
-                for column, part in parts.items()
-                for mistake in part.mistakes
-            }
-            totals = [mark_text(entry.score), mark_text(entry.max)]
-            waiting = entry.awaiting
-            scores = [
-                mark_text(parts[c].score) if c in parts and c not in waiting else ""
-                for c in columns
-            ]
-            row = [entry.student, entry.name, entry.paper, *totals, *scores, "; ".join(named)]
-            write([*row, " ".join(waiting)] if any_awaiting else row)
+            elif any_awaiting:
+                write([*_marks_row(entry, columns), " ".join(entry.awaiting)])
+            else:
+                write(_marks_row(entry, columns))
 
         yield add
 
 
+def _marks_row(marks: StudentMarks, columns: Sequence[str]) -> list[str]:
+    parts, awaiting = marks.parts, marks.awaiting
+    scores = [
+        mark_text(parts[column].score) if column in parts and column not in awaiting else ""
+        for column in columns
+    ]
+    mistakes = []
+    for column, part in parts.items():
+        for mistake in part.mistakes:
+            question, _, _ = column.partition(".")
+            mistakes.append(f"{question}: {mistake}")
+    totals = [mark_text(marks.score), mark_text(marks.max)]
+    each_mistake_once = "; ".join(dict.fromkeys(mistakes))
+    return [marks.student, marks.name, marks.paper, *totals, *scores, each_mistake_once]
+
+
 def write_review(path: Path, findings: Iterable[Finding]) -> None:
+    """Write the table of findings that a person should look at."""
     write_csv(path, [Finding._fields, *findings])
-
-
-def _figure_json(figure: Figure) -> dict[str, Any]:
-    labels = figure.shape.ids
-    return {
-        "children": {labels[n]: [labels[c] for c in cs] for n, cs in enumerate(figure.children)},
-        "odds": {n: odds for n, odds in zip(labels, figure.odds, strict=False) if odds},
-        "leaves": figure.leaves,
-        "shaded": [labels[leaf] for leaf in figure.shaded],
-        "estimates": {n: text for n, text in zip(labels, figure.estimates, strict=False) if text},
-        "positions": dict(zip(labels, figure.states, strict=False)),
-    }
-
-
-def posed_json(posed: Posed) -> dict[str, Any]:
-    """What a student is shown. It is given no key."""
-    return {
-        "question": posed.id,
-        "kind": posed.kind,
-        "title": posed.title,
-        "text": list(posed.texts),
-        "players": list(posed.figure.players),
-        "figure": _figure_json(posed.figure),
-        "description": describe(posed.figure),
-        "points": {item.name: item.points for item in posed.items},
-        "items": [
-            {
-                "name": item.name,
-                "label": item.label,
-                "field": item.field.tag,
-                "columns": [f"{posed.id}.{part}" for part in item.parts],
-                "options": item.options,
-                "note": scoring_note(item),
-            }
-            for item in posed.items
-        ],
-    }
-
-
-def question_json(paper: Paper, question: Question) -> dict[str, Any]:
-    """One line of `export --format json`."""
-    tree, posed, key, explanation = question
-    return {
-        "version": JSON_VERSION,
-        "student": paper.student,
-        "name": paper.name,
-        "paper": paper.code,
-        **posed_json(posed),
-        "tree": tree,
-        "solution": explanation.notes,
-        "answers": key_cells(posed, key),
-        "accepted": {f"{posed.id}.{part}": list(texts) for part, texts in key.accepted.items()},
-    }

@@ -1,7 +1,7 @@
 """Plausible wrong answers to any part, to offer beside the key in a list of choices."""
 
 from collections.abc import Iterable
-from itertools import chain, islice
+from functools import lru_cache
 from random import Random
 
 from autograde.fields.answers import Unreadable
@@ -9,46 +9,81 @@ from autograde.fields.typed_answers import read_answer
 from autograde.grading.credit import judge
 from autograde.question.model import Item, Key, Posed
 
+# A slip is drawn from this many of an answer's nearest misses, if any of them will do.
 _NEAREST = 16
+# Up to one choice in this many comes from a named mistake.
+_CHOICES_PER_MISTAKE = 3
+
+_read_answer = lru_cache(maxsize=4096)(read_answer)
 
 
 def choices_for(posed: Posed, key: Key, item: Item, part: str, count: int, salt: str) -> list[str]:
-    """The key among up to `count` - 1 answers that the marker rejects, shuffled by `salt`.
+    """Return the key among up to `count` - 1 wrong answers. See `Distractors.draw`."""
+    return Distractors(posed, key, item, part).draw(count, salt)
 
-    Some come from named mistakes. The rest form a chain of small slips with the key at a random
-    place in it: if each were one slip from the key, the key would be the one most like the others.
-    """
-    figure, field, right = posed.figure, item.field, key.accepted[part][0]
-    chosen, rng = [right], Random(f"{salt} {part}")
 
-    def shuffled(texts: Iterable[str]) -> list[str]:
-        return sorted(texts, key=lambda text: rng.random())
+def shuffled(texts: Iterable[str], rng: Random) -> list[str]:
+    """Shuffle with only `Random.random`, so that a seed gives the same order on any Python."""
+    return sorted(texts, key=lambda text: rng.random())
 
-    def take(texts: Iterable[str]) -> str | None:
+
+class Distractors:
+    """The wrong answers to one part. It remembers what it has worked out from draw to draw."""
+
+    def __init__(self, posed: Posed, key: Key, item: Item, part: str) -> None:
+        self._key, self._item, self._part, self._figure = key, item, part, posed.figure
+        self._right = key.accepted[part][0]
+        position = posed.parts.index(part)
+        predicted = (prediction.answers[position] for prediction in key.predictions)
+        self._of_mistakes = [text for texts in predicted for text in texts.split("|") if text]
+        self._near_misses: dict[str, list[str]] = {}
+        self._wrong_spellings: dict[str, str | None] = {}
+
+    def draw(self, count: int, salt: str) -> list[str]:
+        """Return the key among up to `count` - 1 answers that are marked wrong, shuffled by `salt`.
+
+        Some come from named mistakes. The rest form a chain of small slips with the key at a random
+        place in it: if each were one slip from the key, the key would be the most like the others.
+        """
+        right, rng = self._right, Random(f"{salt} {self._part}")
+        chosen, of_mistakes = [right], shuffled(self._of_mistakes, rng)
+        for _ in range(count // _CHOICES_PER_MISTAKE):
+            self._add_first_new(of_mistakes, chosen)
+        slips = count - len(chosen)
+        before_the_key = int(rng.random() * (slips + 1))
+        for length in (before_the_key, slips - before_the_key):
+            end = right
+            for _ in range(length):
+                end = (
+                    self._add_slip(end, chosen, rng) or self._add_slip(right, chosen, rng) or right
+                )
+        return shuffled(chosen, rng)
+
+    def _add_slip(self, start: str, chosen: list[str], rng: Random) -> str | None:
+        """Add a near miss of `start` to `chosen`, of the key's form if possible, and return it."""
+        field = self._item.field
+        if start not in self._near_misses:
+            setting = self._item.setting(self._figure)
+            self._near_misses[start] = list(field.near_misses(start, setting))
+        misses, keys_form = self._near_misses[start], field.form_of(self._right)
+        nearest = shuffled(misses[:_NEAREST], rng)
+        nearest.sort(key=lambda text: field.form_of(text) != keys_form)
+        return self._add_first_new(nearest + misses[_NEAREST:], chosen)
+
+    def _add_first_new(self, texts: Iterable[str], chosen: list[str]) -> str | None:
+        """Add to `chosen` the first text that is a wrong answer and is not there, and return it."""
         for text in texts:
-            answer = read_answer(text, field, figure)
-            if answer is not None and not isinstance(answer, Unreadable):
-                text = field.spelling(answer)
-                if text not in chosen and judge(answer, part, item, key, figure)[0] < 1:
-                    chosen.append(text)
-                    return text
+            if text not in self._wrong_spellings:
+                self._wrong_spellings[text] = self._spelling_if_wrong(text)
+            spelling = self._wrong_spellings[text]
+            if spelling is not None and spelling not in chosen:
+                chosen.append(spelling)
+                return spelling
         return None
 
-    def step(start: str) -> str | None:
-        near = field.near_misses(start, item.setting(figure))
-        nearest = shuffled(islice(near, _NEAREST))
-        nearest.sort(key=lambda text: field.form_of(text) != field.form_of(right))
-        return take(chain(nearest, near))
-
-    position = posed.parts.index(part)
-    named = shuffled(
-        text for p in key.predictions for text in p.answers[position].split("|") if text
-    )
-    for _ in range(count // 3):
-        take(named)
-    before = int(rng.random() * (count - len(chosen) + 1))
-    for length in (before, count - len(chosen) - before):
-        end = right
-        for _ in range(length):
-            end = step(end) or step(right) or right
-    return shuffled(chosen)
+    def _spelling_if_wrong(self, text: str) -> str | None:
+        answer = _read_answer(text, self._item.field, self._figure)
+        if answer is None or isinstance(answer, Unreadable):
+            return None
+        share, _ = judge(answer, self._part, self._item, self._key, self._figure)
+        return self._item.field.spelling(answer) if share < 1 else None

@@ -6,19 +6,28 @@ missing may point to the right one.
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from random import Random
-from statistics import fmean
+from typing import TypeAlias
 
-from autograde.exports.distractors import choices_for
+from autograde.exports.distractors import Distractors, shuffled
 from autograde.fields.answers import NEVER_REACHED, stored_amount
-from autograde.fields.nearby_numbers import one_of
+from autograde.fields.nearby_numbers import GAME_VALUES, one_of
 from autograde.grading.credit import judge
 from autograde.question.model import Item, Question
 from autograde.question.prompts import states_bounds
+from autograde.tree.figure import required
+
+# The label of each answer to offer, in order, and whether it is right.
+Offer: TypeAlias = dict[str, bool]
+# Gives the label of a stored answer.
+Labeller: TypeAlias = Callable[[str], str]
 
 _SIGNS = ("", "<=", ">=")
 # How many sets of wrong answers are tried, to find one in which the key does not stand out.
 _DRAWS = 6
+# To find enough answers of one length, this many times as many are drawn.
+_SURPLUS = 3
 
 
 def offered_answers(
@@ -28,51 +37,96 @@ def offered_answers(
     *,
     count: int,
     salt: str,
-    label: Callable[[str], str],
+    label: Labeller,
     may_tie: bool,
-) -> dict[str, bool]:
+) -> Offer:
     """Return the label of each answer to offer, in order, and whether it is right.
 
     A node that must hold a leaf's value offers every such value. Any other part offers up to
     `count` answers. Unless `may_tie`, exactly one is right.
     """
-    right, rng = question.key.accepted[part][0], Random(f"{salt} {part} offered")
-    if item.field.needs_options_of_one_length:
-        rivals = item.field.rivals(right, question.posed.figure, count, rng)
-        wrong = [text for text in rivals if not _is_right(question, item, part, text)] or _as_long(
-            label, right, choices_for(question.posed, question.key, item, part, 3 * count, salt)
-        )
-        if len(wrong) >= count - 1:
-            shuffled = sorted([right, *wrong[: count - 1]], key=lambda text: rng.random())
-            return {label(text): text == right for text in shuffled}
-    if not _holds_leaf_values(question, item):
-        draws = (_near_misses(question, item, part, count, f"{salt} {n}") for n in range(_DRAWS))
-        labelled = ({label(text): text == right for text in texts} for texts in draws)
-        return _least_telling(labelled, rng)
+    choices = _PartChoices(question, item, part, salt, cache(label))
+    if item.field.needs_options_of_one_length and (offer := choices.of_one_length(count)):
+        return offer
+    if _holds_leaf_values(question, item):
+        return choices.of_every_value(may_tie=may_tie)
+    return choices.of_near_misses(count)
 
-    values = _every_value(question, item, part)
-    offered = {text: _is_right(question, item, part, text) for text in values}
-    if not may_tie:
+
+class _PartChoices:
+    """The three ways to make an offer for one part."""
+
+    def __init__(
+        self, question: Question, item: Item, part: str, salt: str, label: Labeller
+    ) -> None:
+        self._question, self._item, self._part = question, item, part
+        self._salt, self._label = salt, label
+        self._right = question.key.accepted[part][0]
+        self._rng = Random(f"{salt} {part} offered")
+        self._distractors = Distractors(question.posed, question.key, item, part)
+
+    def of_one_length(self, count: int) -> Offer | None:
+        """Offer the key among answers that are just as long, if there are enough of those."""
+        right, figure = self._right, self._question.posed.figure
+        rivals = self._item.field.rivals(right, figure, count, self._rng)
+        wrong = [text for text in rivals if not self._is_right(text)]
+        if not wrong:
+            drawn = self._distractors.draw(_SURPLUS * count, self._salt)
+            length = len(self._label(right))
+            wrong = [text for text in drawn if text != right and len(self._label(text)) == length]
+        if len(wrong) < count - 1:
+            return None
+        return self._labelled(shuffled([right, *wrong[: count - 1]], self._rng))
+
+    def of_every_value(self, *, may_tie: bool) -> Offer:
+        """Offer all that the node could hold."""
+        values = _every_value(self._question, self._item, self._part)
+        if may_tie:
+            return {self._label(text): self._is_right(text) for text in values}
         # A key such as ≤3 may have 3 as a second right answer, which has to go. So that its
         # absence says nothing, half of the wrong answers go too.
-        absent = 1 / 2 if _asks_for_bounds(question, item) else 0
-        offered = {
-            text: text == right
-            for text, is_accepted in offered.items()
-            if text in (right, NEVER_REACHED) or (not is_accepted and rng.random() >= absent)
-        }
-    return {label(text): is_accepted for text, is_accepted in offered.items()}
+        share_left_out = 1 / 2 if _asks_for_bounds(self._question, self._item) else 0
+        return self._labelled(
+            text
+            for text in values
+            if text in (self._right, NEVER_REACHED)
+            or (not self._is_right(text) and self._rng.random() >= share_left_out)
+        )
 
+    def of_near_misses(self, count: int) -> Offer:
+        """Offer the key among plausible wrong answers, in which it does not stand out."""
+        draws = (self._draw(count, f"{self._salt} {number}") for number in range(_DRAWS))
+        return _least_telling(map(self._labelled, draws), self._rng)
 
-def _is_right(question: Question, item: Item, part: str, text: str) -> bool:
-    answer = item.field.read_stored(text)
-    share, _ = judge(answer, part, item, question.key, question.posed.figure)
-    return share == 1
+    def _draw(self, count: int, salt: str) -> list[str]:
+        """Draw one set of answers. "Never reached" comes last wherever it could apply."""
+        texts = self._distractors.draw(count, salt)
+        if not self._item.field.may_be_unreached:
+            return texts
+        rng = Random(f"{salt} {self._part} searched")
+        if NEVER_REACHED in texts:
+            texts.remove(NEVER_REACHED)
+        elif len(texts) == count:
+            texts.remove(one_of([text for text in texts if text != self._right], rng))
+        if _asks_for_bounds(self._question, self._item):
+            self._vary_signs(texts, rng)
+        return [*texts, NEVER_REACHED]
 
+    def _vary_signs(self, texts: list[str], rng: Random) -> None:
+        """Give wrong answers signs at random. A slip has none, so the key would stand out."""
+        for place, text in enumerate(texts):
+            if text != self._right:
+                forms = (sign + text.lstrip("<>=") for sign in _SIGNS)
+                unused = [form for form in forms if form == text or form not in texts]
+                texts[place] = one_of([form for form in unused if not self._is_right(form)], rng)
 
-def _as_long(label: Callable[[str], str], right: str, texts: list[str]) -> list[str]:
-    """The other texts whose labels have the length of the key's."""
-    return [text for text in texts if text != right and len(label(text)) == len(label(right))]
+    def _labelled(self, texts: Iterable[str]) -> Offer:
+        return {self._label(text): text == self._right for text in texts}
+
+    def _is_right(self, text: str) -> bool:
+        question, answer = self._question, self._item.field.read_stored(text)
+        share, _ = judge(answer, self._part, self._item, question.key, question.posed.figure)
+        return share == 1
 
 
 def _holds_leaf_values(question: Question, item: Item) -> bool:
@@ -94,61 +148,49 @@ def _asks_for_bounds(question: Question, item: Item) -> bool:
 
 
 def _every_value(question: Question, item: Item, part: str) -> list[str]:
-    """All that a node could hold if it holds a leaf's value, from the lowest up."""
-    figure, is_searched = question.posed.figure, item.field.may_be_unreached
-    shape, label = figure.shape, part.partition("-")[0]
-    node = shape.ids.index(label) if label in shape.ids and not is_searched else 0
-    leaves = {figure.leaves[leaf - shape.inner] for leaf in shape.under[node]} - {""}
-    values = sorted(leaves or {"-1", "0", "1"}, key=lambda text: (stored_amount(text).value,))
+    """Return all that a node could hold if it holds a leaf's value, from the lowest up."""
+    figure, is_searched = required(question.posed.figure), item.field.may_be_unreached
+    shape, leaves = figure.shape, figure.leaves
+    node_id, _, _ = part.partition("-")
+    # Without pruning, a node's value comes from under it. With it, a bound may come from elsewhere.
+    if node_id in shape.ids and not is_searched:
+        leaves = tuple(leaves[leaf - shape.inner] for leaf in shape.under[shape.ids.index(node_id)])
+    shown = set(leaves) - {""}
+    values = sorted(shown or GAME_VALUES, key=stored_amount)
     if not is_searched:
         return values
     signs = _SIGNS if _asks_for_bounds(question, item) else ("",)
     return [*(sign + value for sign in signs for value in values), NEVER_REACHED]
 
 
-def _near_misses(question: Question, item: Item, part: str, count: int, salt: str) -> list[str]:
-    """The key among plausible wrong answers. "Never reached" comes last wherever it could apply."""
-    texts = choices_for(question.posed, question.key, item, part, count, salt)
-    if not item.field.may_be_unreached:
-        return texts
-    right, rng = question.key.accepted[part][0], Random(f"{salt} {part} searched")
-    if NEVER_REACHED not in texts and len(texts) == count:
-        texts.remove(one_of([text for text in texts if text != right], rng))
-    texts = [text for text in texts if text != NEVER_REACHED]
-    if _asks_for_bounds(question, item):
-        # A slip has no sign, which would leave the key as the only bound.
-        for place, text in enumerate(texts):
-            forms = (sign + text.lstrip("<>=") for sign in _SIGNS)
-            wrong = [form for form in forms if not _is_right(question, item, part, form)]
-            unused = [form for form in wrong if form == text or form not in texts]
-            if text != right:
-                texts[place] = one_of(unused, rng)
-    return [*texts, NEVER_REACHED]
-
-
-def _least_telling(draws: Iterable[dict[str, bool]], rng: Random) -> dict[str, bool]:
-    """The draw in which the key comes nearest to a random rank, by length and by likeness.
+def _least_telling(draws: Iterable[Offer], rng: Random) -> Offer:
+    """Return the draw in which the key comes nearest to a random rank, by length and by likeness.
 
     Slips tend to be shorter than the key, and each shares most of its words. So the key would
     otherwise often be the longest option, or the one most like the others.
     """
     length_rank, likeness_rank = rng.random(), rng.random()
-    misses = []
-    for options in draws:
-        key = list(options.values()).index(True)
-        words = Counter(word for label in options for word in label.split())
-        likeness = [fmean(words[word] for word in label.split()) for label in options]
-        miss = _rank_miss([len(label) for label in options], key, length_rank)
-        miss += _rank_miss(likeness, key, likeness_rank)
+    best, least_miss = Offer(), float("inf")
+    for offer in draws:
+        keys_place = list(offer.values()).index(True)
+        miss = _rank_miss([len(label) for label in offer], keys_place, length_rank)
+        miss += _rank_miss(_likenesses(offer), keys_place, likeness_rank)
         if miss == 0:
-            return options
-        misses.append((miss, options))
-    _, nearest = min(misses, key=lambda entry: entry[0])
-    return nearest
+            return offer
+        if miss < least_miss:
+            best, least_miss = offer, miss
+    return best
 
 
-def _rank_miss(measures: Sequence[float], key: int, wanted: float) -> float:
-    """How far `wanted` is from the ranks, from 0 to 1, of the measure at `key` and its equals."""
-    lowest = sum(measure < measures[key] for measure in measures) / len(measures)
-    highest = sum(measure <= measures[key] for measure in measures) / len(measures)
+def _likenesses(labels: Iterable[str]) -> list[float]:
+    """Return, for each label, how often its words occur in all the labels, on average."""
+    split_labels = [label.split() for label in labels]
+    counts = Counter(word for words in split_labels for word in words)
+    return [sum(counts[word] for word in words) / len(words) for words in split_labels]
+
+
+def _rank_miss(measures: Sequence[float], place: int, wanted: float) -> float:
+    """Return how far `wanted` is from the ranks, 0 to 1, of the measure at `place` and its ties."""
+    lowest = sum(measure < measures[place] for measure in measures) / len(measures)
+    highest = sum(measure <= measures[place] for measure in measures) / len(measures)
     return max(0, lowest - wanted, wanted - highest)

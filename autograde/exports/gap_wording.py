@@ -9,14 +9,16 @@ from autograde.question.prompts import prompt_of, screen_texts
 def for_screen(question: Question) -> Question:
     """Return the question with its texts and labels worded for the screen."""
     posed, texts = question.posed, iter(screen_texts(question.posed))
-    blocks = [Paragraph(next(texts), "") if isinstance(b, Paragraph) else b for b in posed.blocks]
+    blocks = tuple(
+        Paragraph(next(texts), on_screen="") if isinstance(block, Paragraph) else block
+        for block in posed.blocks
+    )
     items = []
     for item in posed.items:
         prompt = prompt_of(item)
-        items.append(
-            replace(item, label=_sentences(prompt.question, prompt.on_ties), prompt=prompt)
-        )
-    return question._replace(posed=replace(posed, blocks=tuple(blocks), items=tuple(items)))
+        label = _sentences(prompt.question, prompt.on_ties)
+        items.append(replace(item, label=label, prompt=prompt))
+    return question._replace(posed=replace(posed, blocks=blocks, items=tuple(items)))
 
 
 def _sentences(*texts: str) -> str:
@@ -24,7 +26,7 @@ def _sentences(*texts: str) -> str:
 
 
 def choice_label(item: Item) -> str:
-    """The label of a part that is written on paper, and here chosen from a list."""
+    """Return the label of an item that is written on paper, and here chosen from a list."""
     prompt = prompt_of(item)
     says_to_choose = item.has_boxes or prompt.as_choice
     return _sentences(
@@ -35,14 +37,21 @@ def choice_label(item: Item) -> str:
 
 
 def move_label(item: Item, *, may_tie: bool) -> str:
-    """A system that allows one right move is told which, on every tree, so that no tie shows."""
+    """Return the label of an item that asks for a move.
+
+    Unless the system allows several right moves (`may_tie`), it says which of tied moves to choose.
+    It says so on every tree, so that it does not reveal a tie.
+    """
     prompt = prompt_of(item)
     on_ties = prompt.on_ties if may_tie else "If moves tie, choose the lowest-numbered."
     return _sentences(prompt.question, on_ties)
 
 
 def ticks_label(item: Item, *, weighs_ticks: bool) -> str:
-    """`weighs_ticks` says that the system can be told what each tick costs."""
+    """Return the label of an item with tick boxes.
+
+    `weighs_ticks` says that the system can be told what each tick costs.
+    """
     sentences = [prompt_of(item).question, item.field.ticks_note]
     sentences.append("Wrong ticks cost marks." if item.rule == "partial" else "No partial marks.")
     if weighs_ticks:

@@ -1,17 +1,18 @@
 """A question's parts as the two controls that every learning system has: an entry and a pick.
 
+Each part becomes a `Gap`, and each item a `Task` that holds the gaps of its parts.
 A part that a system could mark wrongly as typed text becomes a choice. Every choice's label
 reads back as the answer that it stands for, so responses need no table to be understood.
 """
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
-from math import ceil, floor
+from math import ceil, floor, lcm
 from typing import NamedTuple
 
+from autograde.display.solution_text import node_name
 from autograde.drawing.figure import minus, typeset
 from autograde.exports.gap_choices import offered_answers
 from autograde.exports.gap_wording import choice_label, for_screen, move_label, ticks_label
@@ -24,11 +25,17 @@ from autograde.tree.numbers import Number, exact, rounded
 
 # A part that is turned into a choice has this many options.
 CHOICES = 6
+# The label of the box that says that no other box is right.
 NONE = "None"
+# The most decimal places that a system is given of a number.
 _PLACES = 6
+# Options whose labels are no longer than this fit side by side.
+_SHORT_LABEL = 12
 
 
 class Option(NamedTuple):
+    """One thing that a pick offers."""
+
     label: str
     is_right: bool
 
@@ -42,10 +49,16 @@ class Target(NamedTuple):
 
 @dataclass(frozen=True)
 class Gap:
-    """One control. With no `options` it is an entry for a number, which is `value` as a decimal.
+    """The control for one part: a pick among `options`, or with none an entry for a number.
 
-    Every right entry lies within `tolerance` of it. If the key may be rounded, not all that does is
-    right: `roundings` lists what is, and `fraction` is the key in lowest terms.
+    `caption` tells it from the other gaps of its item, if there are any.
+
+    An entry's key is `value`, as a decimal, and every right entry lies within `tolerance` of it.
+    If the key may be rounded, not all that lies so near is right: `roundings` lists what is, and
+    `fraction` is the key in lowest terms.
+
+    A pick is of one option, or with `many` of any number. It `is_strict` if it gives no partial
+    marks, and `is_penalised` if a wrong choice costs points.
     """
 
     part: str
@@ -67,11 +80,12 @@ class Gap:
 
     @property
     def rights(self) -> int:
+        """The number of right options."""
         return sum(option.is_right for option in self.options)
 
     @property
     def first_right(self) -> int:
-        """Its position among the options, from 1."""
+        """The position of the first right option, from 1."""
         return next(n for n, option in enumerate(self.options, 1) if option.is_right)
 
     @property
@@ -81,16 +95,17 @@ class Gap:
         return Fraction(1) if self.is_strict else cost_of_a_wrong_tick(self.rights, boxes_but_none)
 
     def cost_of(self, label: str) -> Fraction:
-        """What ticking this wrong box costs. "None" costs all that the others can earn."""
+        """Return what ticking this wrong box costs. "None" costs all that the others can earn."""
         return Fraction(1) if label == NONE else self.cost
 
     @property
     def is_short(self) -> bool:
-        return max(len(option.label) for option in self.options) <= 12
+        """Whether the options fit side by side."""
+        return all(len(option.label) <= _SHORT_LABEL for option in self.options)
 
 
 class Task(NamedTuple):
-    """One item. `is_converted` says that on paper it is written, and here chosen."""
+    """One item, with a gap for each part. It `is_converted` if it was not a choice on paper."""
 
     name: str
     label: str
@@ -101,60 +116,73 @@ class Task(NamedTuple):
 class Abilities(NamedTuple):
     """What a system can score. A part that it cannot becomes a single choice."""
 
+    # Whether it has entries for numbers, and whether those can accept a near answer.
     numbers: bool = True
     tolerances: bool = True
     # The numbers of right options that a pick of many may have; None for any.
     set_sizes: Sequence[int] | None = None
+    # Whether a pick of one can have several right options.
     tied_choices: bool = True
     # Whether each box of a pick of many can be given a cost of its own.
     weighs_ticks: bool = True
 
 
 def tasks_of(question: Question, code: str, can: Abilities) -> list[Task]:
+    """Return a task for each item. The variant's `code` decides which wrong options are offered."""
     question = for_screen(question)
     return [_task(question, item, code, can) for item in question.posed.items]
 
 
-def _task(question: Question, item: Item, code: str, can: Abilities) -> Task:
-    field, key, labels = item.field, question.key, question.posed.figure.shape.ids
-    captions = item.captions or [labels[node] for node in item.nodes] or [""]
-    rights = [key.accepted[part] for part in item.parts]
-    is_set = item.picks_many
-    is_native = item.picks_one or _is_entry(item, rights, can)
-    if is_set:
-        size = len(rights[0][0].split())
-        is_native = can.set_sizes is None or size in can.set_sizes
-    gaps = []
-    for part, caption, accepted in zip(item.parts, captions, rights, strict=True):
-        points = Fraction(exact(item.points), len(item.parts))
-        if not is_native:
-            options = _converted(question, item, part, code, can)
-            gaps.append(Gap(part, caption, points, options=options))
-        elif field.is_one_number:
-            gaps.append(_entry(Gap(part, caption, points), accepted[0], item))
-        else:
-            options = _members(question, field, accepted, can.tied_choices)
-            is_strict, is_penalised = item.rule != "partial", item.is_penalised
-            gaps.append(
-                Gap(part, caption, points, "", "0", options, is_set, is_strict, is_penalised)
-            )
-    label = _wording(item, can) if is_native else choice_label(item)
-    return Task(item.name, label, gaps, not is_native)
+def whole_weights(tasks: list[Task]) -> dict[str, int]:
+    """Return each part's points, all multiplied by the least number that makes them whole."""
+    points = {gap.part: gap.points for task in tasks for gap in task.gaps}
+    scale = lcm(*(worth.denominator for worth in points.values()))
+    return {part: int(worth * scale) for part, worth in points.items()}
 
 
-def _is_entry(item: Item, rights: list[tuple[str, ...]], can: Abilities) -> bool:
-    """Whether every box holds a plain number that a student can type as a decimal."""
+def is_entry(question: Question, item: Item, can: Abilities) -> bool:
+    """Whether every part of the item is a plain number that a student can type as a decimal."""
     if not (item.field.is_one_number and can.numbers) or item.field.may_be_unreached:
         return False
     if item.tolerance != "0":
         return can.tolerances
     if item.places:
         return item.places < _PLACES
-    return not any("/" in accepted[0] for accepted in rights)
+    return not any("/" in question.key.accepted[part][0] for part in item.parts)
 
 
-def _entry(gap: Gap, right: str, item: Item) -> Gap:
-    """The gap as an entry whose key is `right`."""
+def _task(question: Question, item: Item, code: str, can: Abilities) -> Task:
+    points = Fraction(exact(item.points), len(item.parts))
+    captions = _captions(item, question.posed.figure)
+    gaps = [Gap(part, text, points) for part, text in zip(item.parts, captions, strict=True)]
+    if is_entry(question, item, can):
+        gaps = [_as_entry(gap, question, item) for gap in gaps]
+        return Task(item.name, _entry_label(item), gaps, is_converted=False)
+    if _is_pick(question, item, can):
+        gaps = [_as_pick(gap, question, item, can) for gap in gaps]
+        return Task(item.name, _pick_label(item, can), gaps, is_converted=False)
+    gaps = [_as_choice(gap, question, item, code, can) for gap in gaps]
+    return Task(item.name, choice_label(item), gaps, is_converted=True)
+
+
+def _captions(item: Item, figure: Figure | None) -> list[str]:
+    if item.captions:
+        return [node_name(figure, caption) for caption in item.captions]
+    if figure and item.nodes:
+        return [figure.names[node] for node in item.nodes]
+    return [""]
+
+
+def _is_pick(question: Question, item: Item, can: Abilities) -> bool:
+    """Whether the item is a pick on paper, and the system can score it as one."""
+    if not item.picks_many:
+        return item.picks_one
+    right = question.key.accepted[item.parts[0]][0]
+    return can.set_sizes is None or len(right.split()) in can.set_sizes
+
+
+def _as_entry(gap: Gap, question: Question, item: Item) -> Gap:
+    right = question.key.accepted[gap.part][0]
     key = exact(right)
     error = Fraction(1, 2 * 10**item.places) if item.places else exact(item.tolerance)
     if not error:
@@ -168,7 +196,7 @@ def _entry(gap: Gap, right: str, item: Item) -> Gap:
 
 
 def _roundings(key: Number, least_places: int) -> tuple[Target, ...]:
-    """The key, then each correct rounding of it. A half goes either way.
+    """Return the key, then each correct rounding of it. A half goes either way.
 
     The first target of a key that has no short decimal covers all its longer roundings.
     """
@@ -183,12 +211,7 @@ def _roundings(key: Number, least_places: int) -> tuple[Target, ...]:
     return tuple(Target(value, tolerance) for value, tolerance in targets.items())
 
 
-def _wording(item: Item, can: Abilities) -> str:
-    """The label of a part whose control is of the same sort as on paper."""
-    if item.picks_many:
-        return ticks_label(item, weighs_ticks=can.weighs_ticks)
-    if item.picks_one:
-        return item.label if item.options else move_label(item, may_tie=can.tied_choices)
+def _entry_label(item: Item) -> str:
     if item.tolerance != "0":
         return f"{item.label} Give a decimal, to within {rounded(exact(item.tolerance), _PLACES)}."
     if item.places:
@@ -196,53 +219,74 @@ def _wording(item: Item, can: Abilities) -> str:
     return item.label
 
 
-def _members(
-    question: Question, field: Field, accepted: tuple[str, ...], may_tie: bool
-) -> tuple[Option, ...]:
-    """An option for each move, leaf, edge or lettered option."""
-    pick = field.pick
-    assert pick
-    is_one = not pick.many
-    sets = [field.read_stored(text) for text in (accepted if is_one else accepted[:1])]
-    right = sorted(member for chosen in sets if isinstance(chosen, frozenset) for member in chosen)
-    # Where only one option can be right, the label says which of tied moves it is.
-    tied = right[1:] if is_one and not may_tie else []
-    options = []
-    for member in field.members(question.posed.figure):
-        if not (pick.options and member.number in tied):
-            is_right = member.number in right and member.number not in tied
-            options.append(Option(_unpunctuated(minus(member.label)), is_right))
+def _pick_label(item: Item, can: Abilities) -> str:
+    if item.picks_many:
+        return ticks_label(item, weighs_ticks=can.weighs_ticks)
+    return item.label if item.options else move_label(item, may_tie=can.tied_choices)
+
+
+def _as_pick(gap: Gap, question: Question, item: Item, can: Abilities) -> Gap:
+    """Return the gap with an option for each move, leaf, edge or lettered option."""
+    right = _right_members(item, question.key.accepted[gap.part])
+    # Where only one option can be right, the label says that of tied moves it is the first.
+    # A lettered option has no such rule, so the ones that tie with it are left out.
+    left_out = []
+    if item.picks_one and not can.tied_choices:
+        right, tied = right[:1], right[1:]
+        left_out = tied if item.options else []
+    options = [
+        Option(_unpunctuated(minus(member.label)), member.number in right)
+        for member in item.field.members(question.posed.figure)
+        if member.number not in left_out
+    ]
     # An empty selection is no answer to these systems, so there is always a way to say "none".
-    if not is_one:
-        options.append(Option(NONE, not right))
+    if item.picks_many:
+        options.append(Option(NONE, is_right=not right))
     elif len(options) < 2:
-        options.append(Option(NONE, False))
-    return tuple(options)
+        options.append(Option(NONE, is_right=False))
+    return replace(
+        gap,
+        options=tuple(options),
+        many=item.picks_many,
+        is_strict=item.rule != "partial",
+        is_penalised=item.is_penalised,
+    )
 
 
-def _converted(
-    question: Question, item: Item, part: str, code: str, can: Abilities
-) -> tuple[Option, ...]:
-    options = offered_answers(
+def _right_members(item: Item, accepted: tuple[str, ...]) -> list[int]:
+    """Return the numbers of all the best single choices, or of the first accepted set."""
+    numbers: list[int] = []
+    for text in accepted if item.picks_one else accepted[:1]:
+        members = item.field.read_stored(text)
+        assert isinstance(members, frozenset)
+        numbers += members
+    return sorted(numbers)
+
+
+def _as_choice(gap: Gap, question: Question, item: Item, code: str, can: Abilities) -> Gap:
+    """Return the gap as a single choice between the key and some wrong answers."""
+    offer = offered_answers(
         question,
         item,
-        part,
+        gap.part,
         count=CHOICES,
         salt=code,
-        label=partial(_label, field=item.field, figure=question.posed.figure),
+        label=partial(_answer_label, field=item.field, figure=question.posed.figure),
         may_tie=can.tied_choices,
     )
+    options = [Option(label, is_right) for label, is_right in offer.items()]
     if len(options) < 2:
-        options["None of these"] = False
-    return tuple(Option(*pair) for pair in options.items())
+        options.append(Option("None of these", is_right=False))
+    return replace(gap, options=tuple(options))
+
+
+def _answer_label(text: str, field: Field, figure: Figure | None) -> str:
+    if text == NEVER_REACHED:
+        return "Never reached"
+    # Names go in last, since they may hold spaces, hyphens or "inf".
+    return _unpunctuated(field.with_names(typeset(field.option_label(text)), figure))
 
 
 def _unpunctuated(text: str) -> str:
     """Reports join choices with commas and semicolons, so a label has neither."""
-    return re.sub("[,;]", "", text)
-
-
-def _label(text: str, field: Field, figure: Figure | None) -> str:
-    if text == NEVER_REACHED:
-        return "Never reached"
-    return _unpunctuated(typeset(field.option_label(field.with_names(text, figure))))
+    return text.replace(",", "").replace(";", "")

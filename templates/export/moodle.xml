@@ -7,7 +7,9 @@
   <name><text>{{ group.id }} {{ q.v.code }}</text></name>
   <questiontext format="html">
     <text>{{ q.text | forceescape }}</text>
+  {% if q.v.picture %}
     <file name="{{ q.v.picture.name }}" path="/" encoding="base64">{{ q.v.picture.base64 | safe }}</file>
+  {% endif %}
   </questiontext>
   <generalfeedback format="html">
     <text>{{ q.feedback | forceescape }}</text>

@@ -1,11 +1,11 @@
-"""A QTI 1.2 zip for Canvas: a pick-one group for each question, and an item for each tree.
+"""A QTI 1.2 zip for Canvas: a pick-one group for each question, and an item for each variant.
 
-Nothing links the draws of two groups, so all the parts of a tree go into one item. An item has
-one type, which makes them all typed blanks or all drop-downs.
+Nothing links the draws of two groups, so all the parts of a variant go into one Canvas item. An
+item has one type, which makes them all typed blanks or all drop-downs.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
@@ -14,20 +14,155 @@ from typing import Any
 
 from markupsafe import Markup
 
-from autograde.exports.contents import ExportContents, Format, Variant, write_text, zipped
-from autograde.exports.gaps import Abilities, Gap, Option, Task, tasks_of
-from autograde.tree.numbers import plain
+from autograde.exports.contents import ExportContents
+from autograde.exports.export_format import Format
+from autograde.exports.gaps import Abilities, Gap, Option, Task, is_entry
+from autograde.exports.output_files import write_text, zipped
+from autograde.exports.variants import QuestionGroup, Variant
+from autograde.question.model import Item
+from autograde.tree.numbers import Number, plain
 
-_ALONE = Abilities(tied_choices=False, weighs_ticks=False)
+# What Canvas can score in an item of one part, of several typed blanks, and of several drop-downs.
+_ONE_PART = Abilities(tied_choices=False, weighs_ticks=False)
 _BLANKS = Abilities(tolerances=False, set_sizes=())
 _DROPDOWNS = Abilities(numbers=False, set_sizes=(), tied_choices=False)
 
+_FILES = "%24IMS-CC-FILEBASE%24/"
 
-def _spellings(gap: Gap) -> list[str]:
-    """Canvas compares a blank as text, so each usual way to write the answer is listed."""
-    if gap.options:
-        moves = [label for label, is_right in gap.options if is_right]
-        return [text for move in moves for text in (move.split()[-1], move, move.replace(" ", ""))]
+
+def _write(contents: ExportContents, path: Path) -> None:
+    templates, quiz = contents.templates, f"quiz-{contents.slug}"
+    images: list[str] = []
+    points: list[Number] = []
+    with zipped(path) as add, TemporaryDirectory() as scratch:
+
+        def items(group: QuestionGroup) -> Iterator[dict[str, Any]]:
+            points.append(group.points)
+            for variant in group.variants:
+                source = ""
+                if variant.picture:
+                    image = f"images/{variant.picture.name}"
+                    add(image, variant.picture.data)
+                    images.append(image)
+                    source = _FILES + image
+                yield _item(contents, variant, source)
+
+        # The pictures go into the zip while the quiz is written, so it waits in a file of its own.
+        body = Path(scratch, "quiz.xml")
+        groups = ((group, items(group)) for group in contents.groups())
+        write_text(
+            body, templates.stream("canvas/quiz.xml", bank=contents, quiz=quiz, groups=groups)
+        )
+        add(f"{quiz}/{quiz}.xml", body)
+        about = templates.fragment("instructions.html", bank=contents)
+        meta = templates.fill(
+            "canvas/meta.xml", bank=contents, quiz=quiz, points=sum(points), about=about
+        )
+        add(f"{quiz}/assessment_meta.xml", meta)
+        add("imsmanifest.xml", templates.fill("canvas/manifest.xml", quiz=quiz, images=images))
+
+
+def _item(contents: ExportContents, variant: Variant, source: str) -> dict[str, Any]:
+    """Return what `canvas/quiz.xml` needs of a variant, whose picture is at `source`."""
+    can = _abilities_for(variant)
+    tasks = contents.tasks(variant, can)
+    _note_losses(contents, variant, tasks, can)
+    if can is _BLANKS:
+        tasks = [_as_typed(task) for task in tasks]
+    gaps = [gap for task in tasks for gap in task.gaps]
+    if can is _ONE_PART:
+        blanks, controls = [""], {gaps[0].part: Markup("")}
+    else:
+        blanks = [f"gap_{number}" for number in range(1, len(gaps) + 1)]
+        controls = {gap.part: Markup(f"[{blank}]") for gap, blank in zip(gaps, blanks, strict=True)}
+    parts = contents.templates.fragment("parts.html", tasks=tasks, gaps=controls)
+    first = gaps[0]
+    value, tolerance = Fraction(first.value or 0), Fraction(first.tolerance)
+    return {
+        "v": variant,
+        "kind": _question_type(can, first),
+        "text": f"{contents.stem(variant, source)} {parts}",
+        "feedback": contents.solution(variant),
+        "responses": [_response(gap, blank) for gap, blank in zip(gaps, blanks, strict=True)],
+        "share": Fraction(100, len(gaps)),
+        "value": first.value,
+        "low": plain(value - tolerance),
+        "high": plain(value + tolerance),
+    }
+
+
+def _abilities_for(variant: Variant) -> Abilities:
+    """Choose among the three sorts of item. Blanks will do for numbers and for moves."""
+    question = variant.question
+
+    def can_be_typed(item: Item) -> bool:
+        is_move = item.picks_one and not item.options
+        return is_move or is_entry(question, item, _BLANKS)
+
+    if len(question.posed.parts) == 1:
+        return _ONE_PART
+    return _BLANKS if all(map(can_be_typed, question.posed.items)) else _DROPDOWNS
+
+
+def _question_type(can: Abilities, first: Gap) -> str:
+    if can is _BLANKS:
+        return "fill_in_multiple_blanks_question"
+    if can is _DROPDOWNS:
+        return "multiple_dropdowns_question"
+    if not first.options:
+        return "numerical_question"
+    return "multiple_answers_question" if first.many else "multiple_choice_question"
+
+
+def _response(gap: Gap, blank: str) -> dict[str, Any]:
+    return {
+        "blank": blank,
+        "ident": f"response_{blank}" if blank else "response1",
+        "options": gap.options,
+        "first_right": gap.first_right if gap.options else None,
+    }
+
+
+def _note_losses(
+    contents: ExportContents, variant: Variant, tasks: list[Task], can: Abilities
+) -> None:
+    gaps, notices = [gap for task in tasks for gap in task.gaps], []
+    if can is _BLANKS:
+        notices.append("Canvas compares these blanks as text, with the usual spellings listed.")
+        if any(gap.roundings for gap in gaps):
+            notices.append("Canvas knows the roundings of up to six places, and no longer.")
+    if len({gap.points for gap in gaps}) > 1:
+        notices.append("Canvas gives every part the same weight.")
+    if can is _ONE_PART:
+        contents.note_loose_rounding(variant, tasks)
+        if gaps[0].many:
+            notices.append("Canvas scores ticks by its own rule, which can reward ticking all.")
+    for notice in notices:
+        contents.note(notice, variant.question.posed.id)
+
+
+def _as_typed(task: Task) -> Task:
+    """Return the task as blanks. Canvas compares text, so their options are the right spellings."""
+    is_move = bool(task.gaps[0].options)
+    spellings_of = _move_spellings if is_move else _entry_spellings
+    gaps = [
+        replace(gap, options=tuple(Option(text, is_right=True) for text in spellings_of(gap)))
+        for gap in task.gaps
+    ]
+    label = f"{task.label} Type the move's number." if is_move else task.label
+    return task._replace(label=label, gaps=gaps)
+
+
+def _move_spellings(gap: Gap) -> list[str]:
+    spellings = []
+    for option in gap.options:
+        if option.is_right:
+            _, _, number = option.label.rpartition(" ")
+            spellings += [number, option.label, option.label.replace(" ", "")]
+    return spellings
+
+
+def _entry_spellings(gap: Gap) -> list[str]:
     numbers = [target.value for target in gap.targets]
     if "." in gap.value:
         numbers.append(gap.fraction or str(Fraction(gap.value)))
@@ -35,114 +170,17 @@ def _spellings(gap: Gap) -> list[str]:
 
 
 def _number_spellings(number: str) -> list[str]:
-    size = number.lstrip("-")
-    sizes = [size]
-    if "." in size:
-        sizes += [f"{size}0", f"{size}00", size.removeprefix("0")]
-        # 7,333 could be thousands, so `grade` would not take it.
-        if not re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", size):
-            sizes.append(size.replace(".", ","))
-    elif "/" not in size:
-        sizes += [f"{size}.0", f"{size}.00"]
+    digits = number.lstrip("-")
+    unsigned = [digits]
+    if "." in digits:
+        unsigned += [f"{digits}0", f"{digits}00", digits.removeprefix("0")]
+        # 7,333 could be thousands, so our own marking would not take it.
+        if not re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", digits):
+            unsigned.append(digits.replace(".", ","))
+    elif "/" not in digits:
+        unsigned += [f"{digits}.0", f"{digits}.00"]
     signs = ("-", "−", "- ") if number.startswith("-") else ("", "+")
-    return [sign + text for sign in signs for text in sizes]
+    return [sign + text for sign in signs for text in unsigned]
 
 
-def _form(variant: Variant) -> tuple[str, Abilities]:
-    posed = variant.question.posed
-    if len(posed.parts) == 1:
-        return "", _ALONE
-    tasks = zip(tasks_of(variant.question, variant.code, _BLANKS), posed.items, strict=True)
-    is_typed = all(
-        not task.gaps[0].options or (item.picks_one and not item.options) for task, item in tasks
-    )
-    if is_typed:
-        return "fill_in_multiple_blanks_question", _BLANKS
-    return "multiple_dropdowns_question", _DROPDOWNS
-
-
-def _hinted(task: Task) -> Task:
-    hint = " Type the move's number." if task.gaps[0].options else ""
-    return task._replace(label=task.label + hint)
-
-
-def _item(bank: ExportContents, variant: Variant) -> dict[str, Any]:
-    assert variant.picture
-    kind, can = _form(variant)
-    tasks = bank.tasks(variant, can)
-    gaps = [gap for task in tasks for gap in task.gaps]
-    first, question = gaps[0], variant.question.posed.id
-    blanks = {gap.part: f"gap_{n}" for n, gap in enumerate(gaps, 1)} if kind else {}
-    if can is _BLANKS:
-        tasks = [_hinted(task) for task in tasks]
-        gaps = [replace(g, options=tuple(Option(t, True) for t in _spellings(g))) for g in gaps]
-        bank.note(
-            "Canvas compares these blanks as text, with the usual spellings listed.", question
-        )
-        if any(gap.roundings for gap in gaps):
-            bank.note("Canvas knows the roundings of up to six places, and no longer.", question)
-    if len({gap.points for gap in gaps}) > 1:
-        bank.note("Canvas gives every part the same weight.", question)
-    if not kind:
-        pick = "multiple_answers_question" if first.many else "multiple_choice_question"
-        kind = pick if first.options else "numerical_question"
-        bank.note_loose_rounding(variant, tasks)
-        if first.many:
-            bank.note(
-                "Canvas scores ticks by its own rule, which can reward ticking all.", question
-            )
-    source = f"%24IMS-CC-FILEBASE%24/images/{variant.picture.name}"
-    marks = {gap.part: Markup(f"[{blanks[gap.part]}]" if blanks else "") for gap in gaps}
-    parts = bank.templates.fragment("parts.html", tasks=tasks, gaps=marks)
-    value, slack = Fraction(first.value or 0), Fraction(first.tolerance)
-    return {
-        "v": variant,
-        "kind": kind,
-        "text": f"{bank.stem(variant, source)} {parts}",
-        "feedback": bank.solution(variant),
-        "responses": [
-            {
-                "blank": blank,
-                "ident": f"response_{blank}" if blank else "response1",
-                "options": gap.options,
-                "first_right": gap.options and gap.first_right,
-            }
-            for blank, gap in zip(blanks.values() or [""], gaps, strict=True)
-        ],
-        "share": Fraction(100, len(gaps)),
-        "value": first.value,
-        "low": plain(value - slack),
-        "high": plain(value + slack),
-    }
-
-
-def _write(bank: ExportContents, path: Path) -> None:
-    quiz, images, points = f"quiz-{bank.slug}", list[str](), list[Any]()
-
-    def items(variants: Any, add: Callable[[str, Any], None]) -> Iterator[dict[str, Any]]:
-        for variant in variants:
-            images.append(f"images/{variant.picture.name}")
-            add(images[-1], variant.picture.data)
-            yield _item(bank, variant)
-
-    def groups(add: Callable[[str, Any], None]) -> Iterator[Any]:
-        for group in bank.groups():
-            points.append(group.points)
-            yield group, items(group.variants, add)
-
-    fill = bank.templates.fill
-    with zipped(path) as add, TemporaryDirectory() as scratch:
-        body = Path(scratch, "quiz.xml")
-        write_text(
-            body, bank.templates.stream("canvas/quiz.xml", bank=bank, quiz=quiz, groups=groups(add))
-        )
-        add(f"{quiz}/{quiz}.xml", body)
-        about = bank.templates.fragment("instructions.html", bank=bank)
-        add(
-            f"{quiz}/assessment_meta.xml",
-            fill("canvas/meta.xml", bank=bank, quiz=quiz, points=sum(points), about=about),
-        )
-        add("imsmanifest.xml", fill("canvas/manifest.xml", quiz=quiz, images=images))
-
-
-FORMAT = Format(_write, ".zip", "question")
+FORMAT = Format(_write, ".zip", pictures="question", has_responses=True)

@@ -1,4 +1,4 @@
-"""GIFT: a question for each part of each tree, since it allows one answer to a question."""
+"""Moodle's GIFT: a question for each part of each variant, since a question has one answer."""
 
 import re
 from collections.abc import Iterator
@@ -9,84 +9,101 @@ from typing import Any
 
 from markupsafe import Markup
 
-from autograde.exports.contents import ExportContents, Format, write_text
+from autograde.exports.contents import ExportContents
+from autograde.exports.export_format import Format
 from autograde.exports.formats.moodle import category
 from autograde.exports.gaps import Abilities, Gap
+from autograde.exports.output_files import write_text
+from autograde.exports.variants import QuestionGroup, Variant
 from autograde.grading.scoring import GATE_PENALTY
 from autograde.tree.numbers import Number, rounded
 
-# Moodle takes only some percentages. These are the numbers of right choices that can share 100.
+# Moodle takes only some shares of the points for a box: a half, a third, and so on down to a
+# tenth, and then a twentieth. So at most twenty right boxes can share the whole.
+_TENTH, _TWENTIETH = Fraction(1, 10), Fraction(1, 20)
 _CAN = Abilities(set_sizes=range(1, 21))
+_PLACES_OF_A_PERCENTAGE = 5
+
+
+def _write(contents: ExportContents, path: Path) -> None:
+    questions = (
+        question
+        for group in contents.groups()
+        for variant in group.variants
+        for question in _questions(contents, group, variant)
+    )
+    write_text(path, contents.templates.stream("gift.txt", questions=questions))
+
+
+def _questions(
+    contents: ExportContents, group: QuestionGroup, variant: Variant
+) -> Iterator[dict[str, Any]]:
+    """Yield what `gift.txt` needs of each part of a variant."""
+    source = f"data:image/png;base64,{variant.picture.base64}" if variant.picture else ""
+    feedback = _escaped(contents.solution(variant))
+    tasks = contents.tasks(variant, _CAN, has_penalties=True)
+    if len(variant.question.posed.parts) > 1:
+        contents.note(
+            "each part is a question of its own, worth 1, with the whole solution as its "
+            "feedback. If they are drawn at random, `grade` cannot read them back.",
+            group.id,
+        )
+    for task in tasks:
+        for gap in task.gaps:
+            prompt = contents.templates.fragment("gift-part.html", task=task, gap=gap)
+            levels = contents.cover.title, f"{group.id} {group.title}", gap.part
+            yield {
+                "category": Markup(category(*levels)),
+                "name": Markup(f"{group.id}.{gap.part} {variant.code}"),
+                "id": Markup(f"{variant.code}.{gap.part}"),
+                "text": _escaped(f"{contents.stem(variant, source, gap.part)} {prompt}"),
+                "answers": Markup(_choices(gap) if gap.options else _numbers(gap)),
+                "feedback": feedback,
+            }
+
+
+def _numbers(gap: Gap) -> str:
+    if gap.roundings:
+        return "#" + " ".join(f"={value}:{tolerance}" for value, tolerance in gap.roundings)
+    return f"#{gap.value}:{gap.tolerance}"
+
+
+def _choices(gap: Gap) -> str:
+    right_signs, choices = iter(_right_signs(gap)), []
+    for label, is_right in gap.options:
+        sign = next(right_signs) if is_right else _wrong_sign(gap, label)
+        choices.append(f"{sign}{_escaped(escape(label, quote=False))}")
+    return " ".join(choices)
+
+
+def _right_signs(gap: Gap) -> list[str]:
+    """Return what stands before each right option, to say what it earns."""
+    if gap.many:
+        return [_earning(share) for share in _shares(gap.rights)]
+    # Only the first has an equals sign: with no ~ at all, it would be taken for a short answer.
+    return ["=", *(_earning(1) for _ in range(gap.rights - 1))]
+
+
+def _wrong_sign(gap: Gap, label: str) -> str:
+    if gap.many:
+        return _earning(-max(gap.cost_of(label), _TENTH))
+    return _earning(-GATE_PENALTY) if gap.is_penalised else "~"
+
+
+def _shares(count: int) -> list[Fraction]:
+    """Return shares that total 1 for that many right boxes. Past ten, some tenths are halved."""
+    if count <= 10:
+        return [Fraction(1, count)] * count
+    halved = count - 10
+    return [_TENTH] * (10 - halved) + [_TWENTIETH] * (2 * halved)
+
+
+def _earning(share: Number) -> str:
+    return f"~%{rounded(100 * share, _PLACES_OF_A_PERCENTAGE)}%"
 
 
 def _escaped(text: str) -> Markup:
     return Markup(re.sub(r"[\\~=#{}:]", r"\\\g<0>", text))
 
 
-def _percent(share: Number) -> str:
-    return f"~%{rounded(100 * share, 5)}%"
-
-
-def _shares(count: int) -> list[Fraction]:
-    """Shares for that many right boxes that total 1. Past ten, they are tenths and twentieths."""
-    if count <= 10:
-        return [Fraction(1, count)] * count
-    return [Fraction(1, 10)] * (20 - count) + [Fraction(1, 20)] * (2 * count - 20)
-
-
-def _answers(gap: Gap) -> Markup:
-    if gap.roundings:
-        return Markup("#" + " ".join(f"={value}:{error}" for value, error in gap.roundings))
-    if not gap.options:
-        return Markup(f"#{gap.value}:{gap.tolerance}")
-    if gap.many:
-        rights: Iterator[str] = map(_percent, _shares(gap.rights))
-    else:
-        # With no ~ at all, it would be taken for a short answer.
-        rights = iter(["=", *[_percent(1)] * gap.rights])
-
-    def wrong(label: str) -> str:
-        if gap.many:
-            return _percent(-max(gap.cost_of(label), Fraction(1, 10)))
-        return _percent(-GATE_PENALTY) if gap.is_penalised else "~"
-
-    choices = (
-        (next(rights) if right else wrong(label)) + str(_escaped(escape(label, False)))
-        for label, right in gap.options
-    )
-    return Markup(" ".join(choices))
-
-
-def _questions(bank: ExportContents) -> Iterator[dict[str, Any]]:
-    for group in bank.groups():
-        for variant in group.variants:
-            assert variant.picture
-            source = f"data:image/png;base64,{variant.picture.base64}"
-            feedback = _escaped(bank.solution(variant))
-            tasks = bank.tasks(variant, _CAN, has_penalties=True)
-            if len(variant.question.posed.parts) > 1:
-                bank.note(
-                    "each part is a question of its own, worth 1, with the whole solution as its "
-                    "feedback. If they are drawn at random, `grade` cannot read them back.",
-                    group.id,
-                )
-            for task in tasks:
-                for gap in task.gaps:
-                    ask = bank.templates.fragment("gift-part.html", task=task, gap=gap)
-                    yield {
-                        "category": Markup(
-                            category(bank.cover.title, f"{group.id} {group.title}", gap.part)
-                        ),
-                        "name": Markup(f"{group.id}.{gap.part} {variant.code}"),
-                        "id": Markup(f"{variant.code}.{gap.part}"),
-                        "text": _escaped(f"{bank.stem(variant, source, gap.part)} {ask}"),
-                        "answers": _answers(gap),
-                        "feedback": feedback,
-                    }
-
-
-def _write(bank: ExportContents, path: Path) -> None:
-    write_text(path, bank.templates.stream("gift.txt", questions=_questions(bank)))
-
-
-FORMAT = Format(_write, ".gift", "question")
+FORMAT = Format(_write, ".gift", pictures="question", has_responses=True)

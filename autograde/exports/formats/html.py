@@ -1,4 +1,4 @@
-"""One page that loads nothing and runs no script, with solutions that unfold."""
+"""One web page that loads nothing and runs no script, with solutions that unfold."""
 
 from pathlib import Path
 
@@ -7,7 +7,10 @@ from markupsafe import Markup
 from autograde.display.solution_text import in_words
 from autograde.drawing.figure import draw_within, minus
 from autograde.drawing.svg import to_svg
-from autograde.exports.contents import SCREEN_WIDTH, ExportContents, Format, write_text
+from autograde.exports.contents import ExportContents
+from autograde.exports.export_format import Format
+from autograde.exports.output_files import write_text
+from autograde.exports.pictures import SCREEN_WIDTH
 from autograde.exports.templates import one_line
 from autograde.printing.heading import points_text
 from autograde.question.scoring_note import scoring_note
@@ -17,24 +20,27 @@ from autograde.tree.numbers import exact
 MAX_QUESTIONS = 3000
 
 
-def _svg(figure: Figure, marks: Overlay | None = None) -> Markup:
-    return Markup(
-        to_svg(draw_within(figure, marks, SCREEN_WIDTH), one_line(in_words(figure, marks)))
-    )
-
-
-def _write(bank: ExportContents, path: Path) -> None:
-    page = bank.templates.stream(
+def _write(contents: ExportContents, path: Path) -> None:
+    page = contents.templates.stream(
         "page.html",
-        bank=bank,
-        contents=list(bank.groups()),
-        groups=bank.groups(),
+        bank=contents,
+        # The table of contents, which reads no variants.
+        contents=list(contents.groups()),
+        groups=contents.groups(),
         svg=_svg,
         rule=scoring_note,
         points=lambda item: points_text(exact(item.points)),
         options=lambda item: [minus(text) for text in item.options],
     )
     write_text(path, page)
+
+
+def _svg(figure: Figure | None, marks: Overlay | None = None) -> Markup:
+    """Templates copied from an earlier release call this even where there is no figure."""
+    if figure is None:
+        return Markup("")
+    picture = draw_within(figure, marks, SCREEN_WIDTH)
+    return Markup(to_svg(picture, one_line(in_words(figure, marks))))
 
 
 FORMAT = Format(_write, ".html", most=MAX_QUESTIONS)

@@ -3,16 +3,19 @@
 from json import dumps
 from pathlib import Path
 
-from autograde.display.spreadsheets import question_json
-from autograde.exports.contents import ExportContents, Format, write_text
+from autograde.display.question_json import question_json
+from autograde.exports.contents import ExportContents
+from autograde.exports.export_format import Format
+from autograde.exports.output_files import write_text
+from autograde.exports.variants import Variant
 
 
-def _write(bank: ExportContents, path: Path) -> None:
-    variants = (variant for paper in bank.papers() for variant in paper)
-    write_text(
-        path,
-        (dumps(question_json(v.paper, v.question) | {"code": v.code}) + "\n" for v in variants),
-    )
+def _write(contents: ExportContents, path: Path) -> None:
+    write_text(path, (_line(variant) for paper in contents.papers() for variant in paper))
+
+
+def _line(variant: Variant) -> str:
+    return dumps({**question_json(variant.paper, variant.question), "code": variant.code}) + "\n"
 
 
 FORMAT = Format(_write, ".json")

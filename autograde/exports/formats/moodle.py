@@ -1,4 +1,4 @@
-"""Moodle XML: a cloze question for each tree, in a category for each question."""
+"""Moodle XML: a cloze question for each variant, in a category for each question."""
 
 from collections.abc import Iterator
 from html import escape
@@ -8,36 +8,73 @@ from typing import Any
 
 from markupsafe import Markup
 
-from autograde.exports.contents import (
-    ExportContents,
-    Format,
-    QuestionGroup,
-    Variant,
-    whole_weights,
-    write_text,
-)
-from autograde.exports.gaps import Abilities, Gap
+from autograde.exports.contents import ExportContents
+from autograde.exports.export_format import Format
+from autograde.exports.gaps import Abilities, Gap, Option, whole_weights
+from autograde.exports.output_files import write_text
 from autograde.exports.templates import one_line
+from autograde.exports.variants import QuestionGroup, Variant
 
 _FILES = "@@PLUGINFILE@@/"
+# The least width of an entry, in characters.
 _NARROW = 6
+_LONGEST_CATEGORY_NAME = 120
 
 
 def category(*names: str) -> str:
+    """Return the path of the category with these names, from the outermost in."""
+    return "/".join(["$course$", "top", *map(_category_level, names)])
+
+
+def _category_level(name: str) -> str:
     """Moodle strips what looks like a tag from a name, and reads `/` as a new level."""
-    levels = (one_line(name).strip(" /")[:120].strip() or "Game trees" for name in names)
-    escaped = (
-        level.replace("<", "&lt;").replace(">", "&gt;").replace("/", "//") for level in levels
+    level = one_line(name).strip(" /")[:_LONGEST_CATEGORY_NAME].strip() or "Game trees"
+    return level.replace("<", "&lt;").replace(">", "&gt;").replace("/", "//")
+
+
+def _write(contents: ExportContents, path: Path) -> None:
+    def questions(group: QuestionGroup) -> Iterator[dict[str, Any]]:
+        return (_question(contents, variant) for variant in group.variants)
+
+    groups = (
+        (category(contents.cover.title, f"{group.id} {group.title}"), group, questions(group))
+        for group in contents.groups()
     )
-    return "/".join(["$course$", "top", *escaped])
+    write_text(path, contents.templates.stream("moodle.xml", groups=groups))
+
+
+def _question(contents: ExportContents, variant: Variant) -> dict[str, Any]:
+    """Return what `moodle.xml` needs of a variant."""
+    tasks = contents.tasks(variant, Abilities())
+    weights = whole_weights(tasks)
+    if sum(weights.values()) != variant.points:
+        contents.note(
+            "Moodle's weights are whole numbers, so set the question's points in the quiz.",
+            variant.question.posed.id,
+        )
+    gaps = [gap for task in tasks for gap in task.gaps]
+    width, controls = _entry_width(variant, gaps), {}
+    for gap in gaps:
+        weight = weights[gap.part]
+        controls[gap.part] = _pick(gap, weight) if gap.options else _entry(gap, weight, width)
+    parts = contents.templates.fragment("parts.html", tasks=tasks, gaps=controls)
+    source = _FILES + variant.picture.name if variant.picture else ""
+    return {
+        "v": variant.with_some_picture(),
+        "text": f"{contents.stem(variant, source)} {parts}",
+        "feedback": contents.solution(variant, _FILES),
+    }
 
 
 def _entry_width(variant: Variant, gaps: list[Gap]) -> int:
-    """The width of all of a question's entries, in characters.
+    """Return the width of all of a question's entries, in characters.
 
-    It goes by the figure and the wording. Only a key that would not fit makes it double.
+    It depends on the figure and the wording, so it does not reveal an answer. Only a key that would
+    not fit makes it double.
     """
-    has_decimals = variant.question.posed.figure.odds or any(g.tolerance != "0" for g in gaps)
+    figure = variant.question.posed.figure
+    has_chance = figure is not None and bool(figure.odds)
+    has_decimals = has_chance or any(gap.tolerance != "0" for gap in gaps)
     width = 2 * _NARROW if has_decimals else _NARROW
     while any(len(gap.value) > width for gap in gaps):
         width *= 2
@@ -51,48 +88,25 @@ def _entry(gap: Gap, weight: int, width: int) -> Markup:
 
 
 def _pick(gap: Gap, weight: int) -> Markup:
-    kind = "MULTIRESPONSE" if gap.many else "MULTICHOICE"
-    if not gap.caption:
-        kind += "_H" if gap.is_short else "" if gap.many else "_V"
-
-    def wrong(label: str) -> str:
-        return f"%-{ceil(100 * gap.cost_of(label))}%" if gap.many else ""
-
-    choices = "~".join(
-        ("=" if right else wrong(label)) + escape(label, False) for label, right in gap.options
-    )
-    return Markup(f"{{{weight}:{kind}:{choices}}}")
+    choices = "~".join(_choice(gap, option) for option in gap.options)
+    return Markup(f"{{{weight}:{_pick_type(gap)}:{choices}}}")
 
 
-def _question(bank: ExportContents, variant: Variant) -> dict[str, Any]:
-    assert variant.picture
-    tasks = bank.tasks(variant, Abilities())
-    weights = whole_weights(tasks)
-    if sum(weights.values()) != variant.points:
-        bank.note(
-            "Moodle's weights are whole numbers, so set the question's points in the quiz.",
-            variant.question.posed.id,
-        )
-    gaps = [gap for task in tasks for gap in task.gaps]
-    width, controls = _entry_width(variant, gaps), {}
-    for gap in gaps:
-        weight = weights[gap.part]
-        controls[gap.part] = _pick(gap, weight) if gap.options else _entry(gap, weight, width)
-    parts = bank.templates.fragment("parts.html", tasks=tasks, gaps=controls)
-    text = f"{bank.stem(variant, _FILES + variant.picture.name)} {parts}"
-    return {"v": variant, "text": text, "feedback": bank.solution(variant, _FILES)}
+def _pick_type(gap: Gap) -> str:
+    """With no ending, a type is a drop-down or a column of boxes. `_H` is a row, `_V` a column."""
+    name = "MULTIRESPONSE" if gap.many else "MULTICHOICE"
+    if gap.caption:
+        return name
+    if gap.is_short:
+        return f"{name}_H"
+    return name if gap.many else f"{name}_V"
 
 
-def _questions(bank: ExportContents, group: QuestionGroup) -> Iterator[dict[str, Any]]:
-    return (_question(bank, variant) for variant in group.variants)
+def _choice(gap: Gap, option: Option) -> str:
+    label = escape(option.label, quote=False)
+    if option.is_right:
+        return f"={label}"
+    return f"%-{ceil(100 * gap.cost_of(option.label))}%{label}" if gap.many else label
 
 
-def _write(bank: ExportContents, path: Path) -> None:
-    groups = (
-        (category(bank.cover.title, f"{group.id} {group.title}"), group, _questions(bank, group))
-        for group in bank.groups()
-    )
-    write_text(path, bank.templates.stream("moodle.xml", groups=groups))
-
-
-FORMAT = Format(_write, ".xml", "solution")
+FORMAT = Format(_write, ".xml", pictures="solution", has_responses=True)
