@@ -6,7 +6,7 @@ from typing import Any
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response
 
-from autograde.display.spreadsheets import posed_json
+from autograde.display.question_json import posed_json
 from autograde.errors import AutogradeError
 from autograde.exam.marks import PartMark, StudentMarks
 from autograde.grading.scoring import mark_question

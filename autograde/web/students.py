@@ -7,8 +7,8 @@ import msgspec
 from flask import Blueprint, abort, redirect, render_template, url_for
 from werkzeug.wrappers import Response
 
+from autograde.display.question_json import posed_json
 from autograde.display.solution_text import out_of
-from autograde.display.spreadsheets import posed_json
 from autograde.exam.marks import StudentMarks
 from autograde.exam.records import Paper, now, withdrawn_saves
 from autograde.exam.schedule import Standing, standing
