@@ -2,23 +2,24 @@
 
 from msgspec.structs import replace
 
-from autograde.question.model import Item, Paragraph, Question
-from autograde.question.prompts import prompt_of, screen_texts
+from autograde.question.model import Block, Item, Paragraph, Question
+from autograde.question.prompts import prompt_of, screen_texts, states_bounds
 
 
 def for_screen(question: Question) -> Question:
     """Return the question with its texts and labels worded for the screen."""
     posed, texts = question.posed, iter(screen_texts(question.posed))
-    blocks = tuple(
-        Paragraph(next(texts), on_screen="") if isinstance(block, Paragraph) else block
-        for block in posed.blocks
-    )
+    asks_for_bounds, blocks = states_bounds(posed), list[Block]()
+    for block in posed.blocks:
+        if isinstance(block, Paragraph):
+            block = Paragraph(next(texts), on_screen="", asks_for_bounds=asks_for_bounds)
+        blocks.append(block)
     items = []
     for item in posed.items:
         prompt = prompt_of(item)
         label = _sentences(prompt.question, prompt.on_ties)
         items.append(replace(item, label=label, prompt=prompt))
-    return question._replace(posed=replace(posed, blocks=blocks, items=tuple(items)))
+    return question._replace(posed=replace(posed, blocks=tuple(blocks), items=tuple(items)))
 
 
 def _sentences(*texts: str) -> str:
