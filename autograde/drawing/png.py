@@ -1,7 +1,7 @@
 """A scene as a greyscale PNG file, which can be kept under a limit of size.
 
 Pictures under a limit are made by the thousand, so their few chunks are written here. Pillow's
-writer takes longer to choose row filters, which do not help a palette, than to compress, and it
+writer takes longer to choose row filters, which seldom help a palette, than to compress, and it
 cannot reuse the rows that one picture shares with the last. See https://www.w3.org/TR/png-3/.
 """
 
@@ -39,7 +39,10 @@ _BEST_TO_SMALLEST = (
     _Quality(2, 0.5),
     _Quality(1, 0.5),
 )
-_ROWS_IN_A_BAND = 32
+_ROWS_IN_A_BAND = 64
+# A file that is only this much too large may fit with Pillow's filters, which are tried before the
+# picture loses any quality.
+_NEARLY_FITS = 1.1
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _INDEXED_COLOUR = 3
@@ -55,23 +58,31 @@ def to_png(picture: Picture, most_bytes: int | None = None) -> bytes:
     """
     image = to_image(picture)
     if most_bytes is None:
-        file = BytesIO()
-        image.save(file, "PNG")
-        return file.getvalue()
+        return _saved_by_pillow(image)
     for bits, scale in _BEST_TO_SMALLEST:
         size = round(image.width * scale), round(image.height * scale)
-        data = _with_few_greys(image if scale == 1 else image.resize(size), bits)
+        scaled = image if scale == 1 else image.resize(size)
+        data = _with_few_greys(scaled, bits)
+        if most_bytes < len(data) <= _NEARLY_FITS * most_bytes:
+            levels = scaled.point(list(_nearest_levels(bits)))
+            levels.putpalette(_palette(bits))
+            data = _saved_by_pillow(levels, bits=bits)
         if len(data) <= most_bytes:
             break
     return data
 
 
+def _saved_by_pillow(image: Image.Image, **options: int) -> bytes:
+    file = BytesIO()
+    image.save(file, "PNG", **options)
+    return file.getvalue()
+
+
 def _with_few_greys(image: Image.Image, bits: int) -> bytes:
     """Return a PNG whose palette has 2 ** `bits` evenly spaced greys."""
     header = struct.pack(">IIBB3x", image.width, image.height, bits, _INDEXED_COLOUR)
-    lightest = 2**bits - 1
-    palette = bytes(WHITE * level // lightest for level in range(lightest + 1) for _ in "rgb")
-    chunks = {b"IHDR": header, b"PLTE": palette, b"IDAT": _zlib_stream(image, bits), b"IEND": b""}
+    palette, stream = _palette(bits), _zlib_stream(image, bits)
+    chunks = {b"IHDR": header, b"PLTE": palette, b"IDAT": stream, b"IEND": b""}
     return _SIGNATURE + b"".join(_chunk(name, data) for name, data in chunks.items())
 
 
@@ -90,7 +101,7 @@ def _zlib_stream(image: Image.Image, bits: int) -> bytes:
     return b"".join([_ZLIB_HEADER, *blocks, _LAST_DEFLATE_BLOCK, struct.pack(">I", checksum)])
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=128)
 def _band(pixels: bytes, width: int, bits: int) -> _Band:
     height = len(pixels) // width
     levels = Image.frombytes("P", (width, height), pixels.translate(_nearest_levels(bits)))
@@ -101,6 +112,12 @@ def _band(pixels: bytes, width: int, bits: int) -> _Band:
     # Negative `wbits` leave out zlib's header. A full flush ends on a whole byte, so bands join.
     deflater = zlib.compressobj(wbits=-zlib.MAX_WBITS)
     return _Band(plain, deflater.compress(plain) + deflater.flush(zlib.Z_FULL_FLUSH))
+
+
+@cache
+def _palette(bits: int) -> bytes:
+    lightest = 2**bits - 1
+    return bytes(WHITE * level // lightest for level in range(lightest + 1) for _ in "rgb")
 
 
 @cache

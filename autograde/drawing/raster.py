@@ -32,8 +32,8 @@ _BLACK = 0
 # Pillow does not smooth lines, so they are drawn larger and then reduced, if memory allows.
 _OVERSAMPLING = 3
 _MOST_PIXELS = 120_000_000
-_TILE_PIXELS = 64
-_MOST_TILES_KEPT = 4096
+_TILE_PIXELS = 96
+_MOST_TILES_KEPT = 2048
 # A dash and its gap are this many points long, of which the dash takes this share.
 _DASH_PERIOD = 4
 _DASH_SHARE = 0.55
