@@ -167,3 +167,9 @@ def test_json_keeps_ids_and_gives_the_names_beside_them(tmp_path):
     assert line["figure"]["children"]["N1"] == ["N2", "N3", "N4"]
     assert tuple(line["figure"]["names"].values()) == NAMES
     assert line["figure"]["names"]["L5"] == "i"
+
+
+def test_latex_warns_of_an_unusual_character_in_a_solution(tmp_path):
+    folder, notices = stored(tmp_path / "exam", without_a_figure()), []
+    autograde.export(folder, tmp_path / "out.tex", format="latex", notify=notices.extend)
+    assert "may not be able to set '⁴'" in notices[0]

@@ -63,7 +63,8 @@ def _items(contents: ExportContents, variant: Variant) -> list[dict[str, Any]]:
 def _note_unusual_characters(contents: ExportContents, variant: Variant) -> None:
     cover, posed = contents.cover, variant.question.posed
     texts = [cover.title, cover.subtitle, cover.instructions, variant.title, *variant.texts]
-    texts += [item.label for item in posed.items]
+    texts += [text for item in posed.items for text in (item.label, *item.options)]
+    texts += variant.question.explanation.notes
     if posed.figure:
         texts += posed.figure.names
     if characters := beyond_latin(" ".join(texts)):
