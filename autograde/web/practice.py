@@ -5,7 +5,7 @@ from typing import Any
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response
 
-from autograde.display.spreadsheets import posed_json
+from autograde.display.question_json import posed_json
 from autograde.errors import AutogradeError
 from autograde.exam.marks import StudentMarks
 from autograde.kinds import all_habits
