@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import uharfbuzz as hb
 
@@ -13,24 +13,35 @@ from autograde.drawing.scene import CAP_HEIGHT, Anchor, Text
 from autograde.errors import DrawingError
 from autograde.remedies import Message, Remedy
 
+# A HarfBuzz font. The library has no type hints.
+Font: TypeAlias = Any
+
 _FONT_SUFFIXES = (".ttf", ".otf", ".ttc", ".otc")
+# Last Resort has a placeholder for every character, and colour emoji have no outlines.
+_UNFIT_FONTS = ("lastresort", "emoji", "unifont")
+_STYLES = ("bold", "italic", "oblique", "light", "thin")
+# How much of a text's width lies to the left of its anchor.
+ANCHOR_SHARE = {"start": 0, "middle": 0.5, "end": 1}
 
 
 @cache
 def builtin_bytes(bold: bool) -> bytes:
+    """Return the file of the built-in font."""
     import pymupdf_fonts
 
     return bytes(pymupdf_fonts.myfont("figbo" if bold else "figo"))
 
 
-def _scaled(face: Any) -> Any:
+def _scaled(face: Any) -> Font:
+    """Return a font that measures in thousandths of its size."""
     font = hb.Font(face)
     font.scale = (1000, 1000)
     return font
 
 
 @cache
-def builtin(bold: bool) -> Any:
+def builtin(bold: bool) -> Font:
+    """Return the built-in font, for measuring and shaping."""
     return _scaled(hb.Face(builtin_bytes(bold)))
 
 
@@ -46,11 +57,11 @@ class _Advances(dict[str, int]):
         return self[character]
 
 
-_ADVANCES = (_Advances(False), _Advances(True))
+_ADVANCES = {bold: _Advances(bold) for bold in (False, True)}
 
 
 def plain_width(text: str, bold: bool = False) -> float:
-    """The width of unshaped text at size 1."""
+    """Return the width of unshaped text in the built-in font at size 1."""
     return sum(map(_ADVANCES[bold].__getitem__, text)) / 1000
 
 
@@ -63,17 +74,19 @@ def label(
     bold: bool = False,
     grey: float = 0,
 ) -> Text:
-    """Plain text whose digits are centred on the height `y`."""
-    shift = {"start": 0, "middle": 0.5, "end": 1}[anchor] * plain_width(text, bold) * size
+    """Return unshaped text whose digits and capitals are centred on the height `y`."""
+    shift = ANCHOR_SHARE[anchor] * plain_width(text, bold) * size
     return Text(x - shift, y + CAP_HEIGHT * size / 2, text, size, bold, grey)
 
 
-def has(font: Any, text: str) -> bool:
+def has(font: Font, text: str) -> bool:
+    """Whether the font has a glyph for every character of `text`."""
     return all(font.get_nominal_glyph(ord(character)) for character in text)
 
 
 @lru_cache(maxsize=64)
-def from_file(path: Path) -> Any:
+def from_file(path: Path) -> Font:
+    """Load a font, or raise `DrawingError` if the file is not one."""
     font = _scaled(hb.Face(hb.Blob.from_file_path(str(path)))) if path.is_file() else None
     if font is None or not font.face.glyph_count:
         raise DrawingError(
@@ -82,42 +95,45 @@ def from_file(path: Path) -> Any:
     return font
 
 
-@cache
-def _system_files() -> list[Path]:
+def _system_folders() -> list[Path]:
     home = Path.home()
     if sys.platform == "win32":
-        folders = [Path(os.environ.get("WINDIR", "C:/Windows"), "Fonts")]
-        folders.append(home / "AppData/Local/Microsoft/Windows/Fonts")
-    elif sys.platform == "darwin":
-        folders = [Path("/System/Library/Fonts"), Path("/Library/Fonts"), home / "Library/Fonts"]
-    else:
-        shared = os.environ.get("XDG_DATA_DIRS") or "/usr/local/share:/usr/share"
-        folders = [Path(folder, "fonts") for folder in shared.split(":")]
-        folders += [home / ".local/share/fonts", home / ".fonts"]
-    files = [
-        f for folder in folders for f in folder.rglob("*") if f.suffix.lower() in _FONT_SUFFIXES
-    ]
+        windows = Path(os.environ.get("WINDIR", "C:/Windows"))
+        return [windows / "Fonts", home / "AppData/Local/Microsoft/Windows/Fonts"]
+    if sys.platform == "darwin":
+        return [Path("/System/Library/Fonts"), Path("/Library/Fonts"), home / "Library/Fonts"]
+    data_folders = os.environ.get("XDG_DATA_DIRS") or "/usr/local/share:/usr/share"
+    shared = [Path(folder, "fonts") for folder in data_folders.split(":")]
+    return [*shared, home / ".local/share/fonts", home / ".fonts"]
+
+
+@cache
+def _system_files() -> list[Path]:
+    """Return the system's font files, with upright sans-serif ones first."""
+
+    def is_usable(file: Path) -> bool:
+        is_unfit = any(word in file.stem.lower() for word in _UNFIT_FONTS)
+        return file.suffix.lower() in _FONT_SUFFIXES and not is_unfit
 
     def rank(file: Path) -> tuple[bool, bool, str]:
         name = file.stem.lower()
-        is_styled = any(word in name for word in ("bold", "italic", "oblique", "light", "thin"))
+        is_styled = any(style in name for style in _STYLES)
         return is_styled, "sans" not in name, name
 
-    # Last Resort has a placeholder for every character, and colour emoji have no outlines.
-    unfit = ("lastresort", "emoji", "unifont")
-    return sorted((f for f in files if not any(word in f.stem.lower() for word in unfit)), key=rank)
+    files = (file for folder in _system_folders() for file in folder.rglob("*"))
+    return sorted(filter(is_usable, files), key=rank)
 
 
 @cache
-def _system_font(path: Path) -> Any:
+def _system_font(path: Path) -> Font | None:
     try:
         return from_file(path)
     except (DrawingError, OSError, hb.HarfBuzzError):
         return None
 
 
-def candidates(extra: Sequence[Path], bold: bool) -> Iterator[Any]:
-    """Fonts in order of preference: the built-in one, the instructor's, then the system's."""
+def candidates(extra: Sequence[Path], bold: bool) -> Iterator[Font]:
+    """Yield fonts in order of preference: the built-in one, the instructor's, then the system's."""
     yield builtin(bold)
     yield from map(from_file, extra)
     yield from filter(None, map(_system_font, _system_files()))

@@ -1,8 +1,10 @@
 """The room on a page, and the most legible way to fit a tree into it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
-from autograde.drawing.layout import Layout, Style, lay_out, needs_of
+from autograde.drawing.layout import Layout, lay_out
+from autograde.drawing.measures import Needs, Style, needs_of
 from autograde.errors import DrawingError
 from autograde.exam.page_maps import CODE, INSET, MARKER
 from autograde.exam.records import PAPER_SIZES, Printing
@@ -10,23 +12,33 @@ from autograde.tree.figure import Figure
 
 MARGIN = 42.0
 _LANDSCAPE_MARGIN = 30.0
+# How far the footer reaches into the bottom margin.
+_FOOTER_OVERLAP = 10
 # The room at the head and the foot of a scannable page for its markers and codes.
 BAND = INSET + (MARKER + CODE) / 2 + 7
 
 # The sizes of a figure's values and labels, best first. The last is the least that is legible.
 _USUAL_SIZES = ((10, 8), (9, 7.5), (8, 7), (7, 7))
 _LARGE_SIZES = ((16, 14), (14, 14))
+# The lines of text that a tree leaves room for on its page, without and with bubbles.
+_LINES_WITH_TREE = 2
+_LINES_WITH_BUBBLES = 7
 
 
 class PageGeometry:
-    """The paper size, margins and type sizes that an exam's print settings give."""
+    """The paper size, margins and type sizes that an exam's print settings give.
+
+    `body` and `small` are the two sizes of text.
+    """
 
     def __init__(self, printing: Printing) -> None:
         self.printing = printing
         self.body, self.small = (16.0, 14.0) if printing.large_print else (10.0, 8.5)
-        self._foot = 2.6 * self.small
+        self._figure_sizes = _LARGE_SIZES if printing.large_print else _USUAL_SIZES
+        self._fit = lru_cache(maxsize=64)(self._fit_afresh)
 
     def size(self, landscape: bool) -> tuple[float, float]:
+        """Return the width and the height of the whole sheet."""
         short, long = PAPER_SIZES[self.printing.paper]
         return (long, short) if landscape else (short, long)
 
@@ -34,50 +46,78 @@ class PageGeometry:
         return _LANDSCAPE_MARGIN if landscape else MARGIN
 
     def width(self, landscape: bool) -> float:
-        return self.size(landscape)[0] - 2 * self.margin(landscape)
+        """Return the width between the margins."""
+        sheet_width, _ = self.size(landscape)
+        return sheet_width - 2 * self.margin(landscape)
 
     def height(self, landscape: bool) -> float:
+        """Return the height from the top margin to the footer."""
+        _, sheet_height = self.size(landscape)
         if self.printing.scannable:
-            return self.size(landscape)[1] - 2 * BAND
-        return self.size(landscape)[1] - 2 * self.margin(landscape) - self._foot + 10
+            return sheet_height - 2 * BAND
+        footer_height = 2.6 * self.small
+        return sheet_height - 2 * self.margin(landscape) - footer_height + _FOOTER_OVERLAP
 
     def fit_all(
         self, figures: Sequence[Figure], *, bubbles: bool = False
     ) -> tuple[list[Layout], bool]:
-        """Layouts for figures that share their pages, which are turned if any needs that."""
+        """Return layouts for figures that share their pages, and whether those are landscape.
+
+        The pages are turned if any of the figures needs that.
+        """
         fits = [self.fit(figure, bubbles=bubbles) for figure in figures]
-        landscape = any(turned for _, turned in fits)
-        return [
-            layout if turned == landscape else self.fit(figure, only_turned=True)[0]
-            for figure, (layout, turned) in zip(figures, fits, strict=True)
-        ], landscape
+        landscape = any(is_turned for _, is_turned in fits)
+        layouts = []
+        for figure, (layout, is_turned) in zip(figures, fits, strict=True):
+            if landscape and not is_turned:
+                layout, _ = self.fit(figure, only_turned=True)
+            layouts.append(layout)
+        return layouts, landscape
 
     def fit(
         self, figure: Figure, *, only_turned: bool = False, bubbles: bool = False
     ) -> tuple[Layout, bool]:
-        """The most legible layout of a figure, and whether its page must be turned for it."""
-        needs = needs_of(figure)
-        sizes = _LARGE_SIZES if self.printing.large_print else _USUAL_SIZES
-        roomy = sizes if self.printing.large_print else sizes[:-1]
-        for landscape, staggered, choices in (
-            (False, False, roomy),
-            (True, False, sizes),
-            (True, True, sizes),
-            (False, False, sizes),
-            (False, True, sizes),
-        ):
-            if (only_turned and not landscape) or (bubbles and staggered):
+        """Return the most legible layout of a figure, and whether it needs a landscape page.
+
+        `bubbles` leaves room for one under each leaf. Raise `DrawingError` if nothing fits.
+        """
+        return self._fit(needs_of(figure), only_turned, bubbles)
+
+    def _fit_afresh(self, needs: Needs, only_turned: bool, bubbles: bool) -> tuple[Layout, bool]:
+        text_height = (_LINES_WITH_BUBBLES if bubbles else _LINES_WITH_TREE) * self.body
+        for landscape, style in self._styles(needs, bubbles):
+            if (only_turned and not landscape) or (bubbles and style.staggered):
                 continue
-            room = self.width(landscape), self.height(landscape) - (7 if bubbles else 2) * self.body
-            for columns in (False, True)[: needs.payoffs]:
-                for size, label_size in choices:
-                    style = Style(size, label_size, columns, staggered, bubbles)
-                    if layout := lay_out(needs, style, *room):
-                        return layout, landscape
+            width, height = self.width(landscape), self.height(landscape) - text_height
+            if layout := lay_out(needs, style, width, height):
+                return layout, landscape
+        raise DrawingError(self._does_not_fit(needs))
+
+    def _styles(self, needs: Needs, bubbles: bool) -> Iterator[tuple[bool, Style]]:
+        """Yield the styles to try, best first, each after whether its page is landscape."""
+        all_sizes = self._figure_sizes
+        # Turning the page is better than the smallest type.
+        roomy_sizes = all_sizes if self.printing.large_print else all_sizes[:-1]
+        column_choices = (False, True) if needs.payoffs > 1 else (False,)
+        for landscape, staggered, sizes in (
+            (False, False, roomy_sizes),
+            (True, False, all_sizes),
+            (True, True, all_sizes),
+            (False, False, all_sizes),
+            (False, True, all_sizes),
+        ):
+            for columns in column_choices:
+                for size, label_size in sizes:
+                    yield landscape, Style(size, label_size, columns, staggered, bubbles)
+
+    def _does_not_fit(self, needs: Needs) -> str:
         shape = needs.shape
-        raise DrawingError(
+        least_size, _ = self._figure_sizes[-1]
+        has_names = needs.node_name_width or needs.leaf_name_width
+        texts = "values and names" if has_names else "values"
+        ending = ", or turn off large print." if self.printing.large_print else "."
+        return (
             f"a tree of {shape.leaf_count} leaves and depth {max(shape.depths)}, with values of "
             f"{needs.payoff} characters, does not fit {self.printing.paper.title()} paper at "
-            f"{sizes[-1][0]} pt. Use fewer leaves or shorter values"
-            + (", or turn off large print." if self.printing.large_print else ".")
+            f"{least_size} pt. Use fewer leaves or shorter {texts}{ending}"
         )

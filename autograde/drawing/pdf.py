@@ -1,170 +1,166 @@
-"""Painting scenes as PDF pages.
+"""Writing scenes as the pages of a PDF file.
 
-ReportLab builds the file and embeds the fonts. The drawing operators are written here, and kept
-for reuse, because its canvas calls cost ten times as much.
+ReportLab's document numbers the objects, and writes the catalogue, the page tree and the
+cross-reference table. It is handed each page ready-made, because its canvas and its page objects
+cost several times as much as everything else in printing.
 """
 
-from collections.abc import Iterable, Sequence
-from functools import cache
-from io import BytesIO
+import zlib
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from reportlab import rl_config
-from reportlab.pdfbase import pdfmetrics
-from reportlab.pdfbase.ttfonts import TTFont
-from reportlab.pdfgen.canvas import Canvas
+from reportlab.lib.rl_accel import fp_str
+from reportlab.pdfbase import pdfdoc
 
-from autograde.drawing.fonts import builtin_bytes, plain_width
-from autograde.drawing.scene import (
-    Circle,
-    Element,
-    Group,
-    Layer,
-    Line,
-    Outline,
-    Photo,
-    Picture,
-    Plain,
-    Polygon,
-    Spot,
-    Text,
-)
+from autograde.drawing.pdf_fonts import FontUse, Subset
+from autograde.drawing.pdf_operators import PAINTERS
+from autograde.drawing.scene import Element, Group, Layer, Photo, Picture
 
-# The distance of a control point that makes a Bézier curve a quarter circle.
-_KAPPA = 0.5523
-_REACH = 20_000
-
-
-@cache
-def _font(bold: bool) -> Any:
-    name = f"autograde-{'bold' if bold else 'regular'}"
-    font = TTFont(name, BytesIO(builtin_bytes(bold)), asciiReadable=True)
-    pdfmetrics.registerFont(font)
-    return font
+_PDF_VERSION = (1, 4)
+_ROUND_JOINS = "1 j"
+# A form is clipped to its box, so the box is far larger than any page.
+_FORM_ENTRIES = b"/Type /XObject /Subtype /Form /BBox [-20000 -20000 20000 20000]"
 
 
 def write_pdf(path: Path, pages: Iterable[Picture], title: str) -> int:
     """Write the pages and return their number. The same pages always give the same bytes."""
-    text_encoded, rl_config.useA85 = rl_config.useA85, 0
-    try:
-        canvas = Canvas(str(path), invariant=1, initialFontName=_font(False).fontName)
-        canvas.setTitle(title)
-        canvas.setCreator("autograde")
-        canvas.setAuthor("")
-        canvas.setSubject("")
-        painter, count = _Painter(canvas), 0
-        for page in pages:
-            operators = painter.paint(page.items)
-            canvas.setPageSize((page.width, page.height))
-            if page.items and isinstance(photo := page.items[0], Photo):
-                canvas.drawImage(str(photo.path), 0, 0, page.width, page.height)
-            canvas.addLiteral(f"1 0 0 1 0 {page.height:.2f} cm 1 j")
-            for entry in operators:
-                if isinstance(entry, str):
-                    canvas.addLiteral(entry)
-                else:
-                    canvas.doForm(entry[0])
-            canvas.showPage()
-            count += 1
-        canvas.save()
-    finally:
-        rl_config.useA85 = text_encoded
-    return count
+    document = _Document(title)
+    for page in pages:
+        document.add_page(page)
+    path.write_bytes(document.finished())
+    return document.page_count
 
 
-def _path(points: Sequence[tuple[float, float]]) -> str:
-    return " ".join(f"{x:.2f} {-y:.2f} {'l' if n else 'm'}" for n, (x, y) in enumerate(points))
+class _Formatted(pdfdoc.PDFObject):
+    """An object that is already in PDF syntax."""
+
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+
+    def format(self, document: object) -> bytes:
+        return self._data
 
 
 class _Painter:
-    def __init__(self, canvas: Any) -> None:
-        self._canvas = canvas
-        self._used: set[bool] = set()
-        self._known: dict[Element, str] = {}
-        # A layer becomes a form at its second use; one that is used once is cheaper inline.
-        self._forms: dict[Layer, str | None] = {}
+    """Turns elements into drawing operators. `paint_layer` does so for a layer."""
 
-    def paint(self, items: Sequence[Element]) -> list[str | tuple[str]]:
-        """Operators, and in a tuple the name of each form that is to be drawn among them."""
-        done: list[str | tuple[str]] = []
-        run: list[str] = []
-        self._add(items, run, done)
-        return [*done, "\n".join(run)]
+    def __init__(self, paint_layer: Callable[[Layer], str]) -> None:
+        self._by_type = {**PAINTERS, Group: self._paint_group, Layer: paint_layer}
 
-    def _add(
-        self, items: Sequence[Element], run: list[str], done: list[str | tuple[str]] | None
-    ) -> None:
-        known = self._known
-        for item in items:
-            if isinstance(item, Group):
-                run.append(f"q 1 0 0 1 {item.x:.2f} {-item.y:.2f} cm")
-                self._add(item.items, run, done)
-                run.append("Q")
-            elif not isinstance(item, Layer):
-                if (operators := known.get(item)) is None:
-                    operators = known[item] = self._operators(item)
-                run.append(operators)
-            elif done is not None and item in self._forms:
-                done += ("\n".join(run), (self._form(item),))
-                run.clear()
-            else:
-                self._forms.setdefault(item, None)
-                self._add(item.items, run, None)
-        if len(known) > 50_000:
-            known.clear()
+    def paint(self, items: Sequence[Element]) -> str:
+        by_type = self._by_type
+        return "\n".join([by_type[type(item)](item) for item in items])
 
-    def _form(self, layer: Layer) -> str:
-        if (name := self._forms[layer]) is None:
-            name = self._forms[layer] = f"L{list(self._forms).index(layer)}"
-            run: list[str] = []
-            self._add(layer.items, run, None)
-            self._canvas.beginForm(name, -_REACH, -_REACH, _REACH, _REACH)
-            self._canvas.addLiteral("1 j\n" + "\n".join(run))
-            self._canvas.endForm()
-        return name
+    def _paint_group(self, group: Group) -> str:
+        return f"{_moved(group.x, group.y)}\n{self.paint(group.items)}\nQ"
 
-    def _operators(self, item: Plain) -> str:
-        match item:
-            case Spot() | Photo():
-                return ""
-            case Text(x, y, text, size, bold, grey):
-                return f"BT {grey:g} g {x:.2f} {-y:.2f} Td {self._show(text, size, bold)} ET"
-            case Line(points, width, grey, dashed):
-                stroke = f"{width:.2f} w {grey:g} G {_path(points)} S"
-                return f"[2.2 1.8] 0 d {stroke} [] 0 d" if dashed else stroke
-            case Polygon(points, fill, width, grey):
-                return (
-                    f"{width:.2f} w {grey:g} G {fill:g} g {_path(points)} {'b' if width else 'f'}"
-                )
-            case Circle(x, y, radius, fill, width):
-                curves = " ".join(
-                    " ".join(
-                        f"{x + radius * (a * c - b * s):.2f} {-y + radius * (a * s + b * c):.2f}"
-                        for a, b in ((1, _KAPPA), (_KAPPA, 1), (0, 1))
-                    )
-                    + " c"
-                    for c, s in ((1, 0), (0, 1), (-1, 0), (0, -1))
-                )
-                return f"{width:.2f} w 0 G {fill:g} g {x + radius:.2f} {-y:.2f} m {curves} b"
-            case Outline(x, y, text, size, path, width, grey):
-                # An invisible stand-in carries the real text, for searching and screen readers.
-                actual, stretch = text.encode("utf-16-be").hex(), 100 * width / plain_width("_")
-                return (
-                    f"q {grey:g} g 1 0 0 1 {x:.2f} {-y:.2f} cm "
-                    f"/Span <</ActualText <feff{actual}>>> BDC "
-                    f"BT 3 Tr {stretch:.1f} Tz {self._show('_', size, False)} "
-                    f"ET EMC {size / 1000:g} 0 0 {size / 1000:g} 0 0 cm {path} Q"
-                )
 
-    def _show(self, text: str, size: float, bold: bool) -> str:
-        font, document = _font(bold), self._canvas._doc
-        if bold in self._used and text.isascii():
-            chunks = [(0, text.encode())]  # asciiReadable keeps ASCII at its own codes.
-        else:
-            chunks = font.splitString(text, document)
-            self._used.add(bold)
-        return " ".join(
-            f"{font.getSubsetInternalName(subset, document)} {size:.2f} Tf <{chunk.hex()}> Tj"
-            for subset, chunk in chunks
+@lru_cache(maxsize=1024)
+def _moved(x: float, y: float) -> str:
+    return f"q 1 0 0 1 {x:.2f} {-y:.2f} cm"
+
+
+@lru_cache(maxsize=64)
+def _layer_operators(layer: Layer) -> str:
+    return _Painter(_layer_operators).paint(layer.items)
+
+
+@lru_cache(maxsize=8)
+def _media_box(width: float, height: float) -> bytes:
+    return f"[0 0 {fp_str(width, height)}]".encode()
+
+
+class _Document:
+    """One PDF file while its pages are added."""
+
+    def __init__(self, title: str) -> None:
+        self.page_count = 0
+        pdf: Any = pdfdoc.PDFDocument(invariant=1, pdfVersion=_PDF_VERSION)
+        self._pdf = pdf
+        pdf.setTitle(title)
+        pdf.setCreator("autograde")
+        pdf.setAuthor("")
+        pdf.setSubject("")
+        self._painter = _Painter(self._paint_layer)
+        self._font_use = FontUse()
+        self._layers_seen: set[Layer] = set()
+        self._form_names: dict[Layer, str] = {}
+        # Pages share these two dictionaries, which are filled as forms and fonts are added.
+        self._forms = pdfdoc.PDFDictionary()
+        self._fonts = pdf.idToObject[pdfdoc.BasicFonts]
+        self._resources = self._add_resources(self._forms)
+        self._page_tree = self._add(pdf.Pages)
+
+    def add_page(self, page: Picture) -> None:
+        operators = self._painter.paint(page.items)
+        content = f"1 0 0 1 0 {page.height:.2f} cm {_ROUND_JOINS}\n{operators}"
+        resources = self._resources
+        if page.items and isinstance(photo := page.items[0], Photo):
+            # Only this page refers to the photo, so a page that is cut out takes no other's along.
+            own = {**self._forms.dict, "Photo": self._add(_image(photo))}
+            resources = self._add_resources(pdfdoc.PDFDictionary(own))
+            content = f"q {fp_str(page.width, 0, 0, page.height)} 0 0 cm /Photo Do Q\n{content}"
+        entries = b"<< /Type /Page /Parent %s /MediaBox %s /Resources %s /Contents %s >>" % (
+            self._page_tree,
+            _media_box(page.width, page.height),
+            resources,
+            self._add_content(content),
         )
+        self._pdf.addPage(_Formatted(entries))
+        self.page_count += 1
+
+    def finished(self) -> bytes:
+        """Embed the fonts, and return the whole file."""
+        for subset in self._font_use.subsets():
+            self._fonts[subset.resource] = self._add_font(subset)
+        return bytes(self._pdf.GetPDFData(None))
+
+    def _paint_layer(self, layer: Layer) -> str:
+        """A layer becomes a form at its second use. One that is used once is cheaper inline."""
+        if layer not in self._layers_seen:
+            self._layers_seen.add(layer)
+            return _layer_operators(layer)
+        if layer not in self._form_names:
+            name = self._form_names[layer] = f"L{len(self._form_names)}"
+            entries = b"%s /Resources << /Font %s >>" % (_FORM_ENTRIES, self._add(self._fonts))
+            content = f"{_ROUND_JOINS}\n{_layer_operators(layer)}"
+            self._forms[name] = self._add_content(content, entries)
+        return f"/{self._form_names[layer]} Do"
+
+    def _add(self, pdf_object: pdfdoc.PDFObject) -> bytes:
+        """Put an object into the file, unless it is there, and return the reference to it."""
+        name = self._pdf.Reference(pdf_object).name
+        return b"%d %d R" % self._pdf.idToObjectNumberAndVersion[name]
+
+    def _add_resources(self, forms: pdfdoc.PDFDictionary) -> bytes:
+        return self._add(pdfdoc.PDFDictionary({"Font": self._add(self._fonts), "XObject": forms}))
+
+    def _add_content(self, operators: str, entries: bytes = b"") -> bytes:
+        data = self._font_use.encoded(operators)
+        return self._add_stream(zlib.compress(data), entries)
+
+    def _add_stream(self, compressed: bytes, entries: bytes = b"") -> bytes:
+        head = b"<< %s /Filter /FlateDecode /Length %d >>" % (entries, len(compressed))
+        return self._add(_Formatted(b"%s\nstream\n%s\nendstream" % (head, compressed)))
+
+    def _add_font(self, subset: Subset) -> bytes:
+        program = self._add_stream(subset.program, b"/Length1 %d" % subset.program_length)
+        descriptor = b"<< %s /FontFile2 %s >>" % (subset.descriptor_entries, program)
+        font = b"<< %s /FontDescriptor %s /ToUnicode %s >>" % (
+            subset.font_entries,
+            self._add(_Formatted(descriptor)),
+            self._add_stream(subset.to_unicode),
+        )
+        return self._add(_Formatted(font))
+
+
+def _image(photo: Photo) -> pdfdoc.PDFImageXObject:
+    # By default ReportLab stores an image as ASCII, which is slow and a quarter larger.
+    was_ascii, rl_config.useA85 = rl_config.useA85, 0
+    try:
+        return pdfdoc.PDFImageXObject("Photo", str(photo.path))
+    finally:
+        rl_config.useA85 = was_ascii

@@ -1,4 +1,7 @@
-"""What can be drawn. Units are points, y grows downwards, and a grey runs from 0 (black) to 1."""
+"""A scene: the lines, shapes and text of a picture, apart from any file format.
+
+Units are points, y grows downwards, and a grey runs from 0 (black) to 1 (white).
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -6,28 +9,33 @@ from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
 Anchor: TypeAlias = Literal["start", "middle", "end"]
+Point: TypeAlias = tuple[float, float]
 
 # The height of FiraGO's digits and capitals, as a share of the font size.
 CAP_HEIGHT = 0.68
 
 
 class Line(NamedTuple):
-    points: tuple[tuple[float, float], ...]
+    """Straight strokes from each point to the next."""
+
+    points: tuple[Point, ...]
     width: float = 0.7
     grey: float = 0
     dashed: bool = False
 
 
 class Polygon(NamedTuple):
-    """With a `width` of 0 it has no outline."""
+    """A shape filled with the grey `fill`. `width` and `grey` are its outline's; 0 wide is none."""
 
-    points: tuple[tuple[float, float], ...]
+    points: tuple[Point, ...]
     fill: float = 1
     width: float = 0.9
     grey: float = 0
 
 
 class Circle(NamedTuple):
+    """A circle filled with the grey `fill`, with a black outline of this `width`."""
+
     x: float
     y: float
     radius: float
@@ -59,7 +67,11 @@ class Outline(NamedTuple):
 
 
 class Spot(NamedTuple):
-    """Where an answer goes: a box to write in, or a bubble's centre. Nothing is drawn for it."""
+    """Where an answer goes: a box to write in, or a bubble's centre. Nothing is drawn for it.
+
+    `column` names the part, and `how` is as in `page_maps.Place`. A bubble stands for `value`, in
+    the `row` of its grid.
+    """
 
     x: float
     y: float
@@ -97,6 +109,8 @@ Element: TypeAlias = Plain | Layer | Group
 
 
 class Picture(NamedTuple):
+    """A whole page or image. Later items are painted over earlier ones."""
+
     width: float
     height: float
     items: Sequence[Element]
@@ -111,6 +125,7 @@ def box(
     line: float = 0.7,
     grey: float = 0,
 ) -> Polygon:
+    """Return a rectangle with its top left at `x` and `y`. `line` is the width of its outline."""
     corners = ((x, y), (x + width, y), (x + width, y + height), (x, y + height))
     return Polygon(corners, fill, line, grey)
 
@@ -118,7 +133,7 @@ def box(
 def placed(
     items: Sequence[Element], x: float = 0, y: float = 0
 ) -> Iterator[tuple[float, float, Plain]]:
-    """Every plain item in painting order, with how far it is moved."""
+    """Yield every plain item in painting order, after the x and the y by which it is moved."""
     for item in items:
         if isinstance(item, Layer):
             yield from placed(item.items, x, y)

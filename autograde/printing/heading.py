@@ -1,4 +1,4 @@
-"""The head of a paper's first page: the title, then who the paper belongs to."""
+"""Headings: a paper's title, the boxes that say whose it is, and each question's heading."""
 
 from functools import lru_cache
 
@@ -8,69 +8,93 @@ from autograde.printing.pages import GREY, PageComposer, Piece, joined, space
 from autograde.tree.numbers import Number, rounded
 from autograde.words import counted
 
+_LARGE_PRINT_TITLE_SIZE = 22
+_CAPTION_SIZE = 7.0
+# The width of the box for a paper's code, at size 1.
+_CODE_WIDTH = 5.2
+# The box for the id takes between these shares of the width that it has with the name.
+_LEAST_ID_SHARE = 0.36
+_MOST_ID_SHARE = 0.55
+
 
 def points_text(points: Number) -> str:
+    """Return a text such as "1 point" or "2.5 points"."""
     return counted(rounded(points), "point")
 
 
 @lru_cache(maxsize=16)
 def title_block(press: PageComposer, cover: Cover, tag: str, width: float) -> Piece:
-    """`tag` goes at the top right: the total points, or what kind of document this is."""
-    size = 1.7 * press.body if press.body < 12 else 22
-    room = width - (press.setter.width(tag, True) + 2) * press.body
+    """Return the exam's title and subtitle.
+
+    `tag` goes at the top right: the total points, or what kind of document this is.
+    """
+    size = _LARGE_PRINT_TITLE_SIZE if press.printing.large_print else 1.7 * press.body
+    room = _room_beside(press, tag, width)
     lines = press.paragraph(cover.title, room, size, bold=True)
     if cover.subtitle:
         lines += press.paragraph(cover.subtitle, room, grey=GREY)
-    label = Piece(0, [press.setter.text(width, size, tag, press.body, "end", bold=True)])
-    return joined([label, *lines, space(0.5 * press.body)], shared=True)
-
-
-def identity_block(press: PageComposer, name: str, student: str, code: str, width: float) -> Piece:
-    """Three boxes. One that is given no text is left for the student to fill in."""
-    size, pad = 1.15 * press.body, 0.6 * press.body
-    code_width = 5.2 * size + 2 * pad
-    rest = width - code_width
-    id_width = min(max(0.36 * rest, press.setter.width(student) * size + 2 * pad + 1), 0.55 * rest)
-    cells = ((0.0, rest - id_width, name), (rest - id_width, id_width, student))
-    top = 1.35 * press.small
-    items: list[Element] = []
-    height = 0.0
-    for x, room, text in cells:
-        lines = press.paragraph(text, room - 2 * pad, size) if text else []
-        if len(lines) > 1:
-            lines = press.paragraph(text, room - 2 * pad, press.small)
-        if lines:
-            block = joined(lines)
-            items.append(Group(x + pad, top, block.items))
-            height = max(height, block.height)
-    height = top + max(height + 0.3 * size, 1.75 * size)
-    items.append(press.setter.text(rest + pad, top + size, code, size, bold=True))
-    return Piece(
-        height + 0.2 * press.body, [_frame(press, width, rest - id_width, rest, height), *items]
-    )
-
-
-@lru_cache(maxsize=32)
-def _frame(press: PageComposer, width: float, second: float, third: float, height: float) -> Layer:
-    items: list[Element] = [box(0, 0, width, height)]
-    size = max(7.0, press.small - 1.5) if press.small < 12 else press.small
-    for x, caption in ((0.0, "Name"), (second, "Student ID"), (third, "Paper")):
-        items.append(
-            press.setter.text(x + 0.6 * press.body, 1.15 * press.small, caption, size, grey=GREY)
-        )
-        if x:
-            items.append(Line(((x, 0), (x, height))))
-    return Layer(items)
+    pieces = [_at_right(press, tag, width, size), *lines, space(0.5 * press.body)]
+    return joined(pieces, shared=True)
 
 
 def question_heading(
     press: PageComposer, number: int | str, title: str, right: str, width: float
 ) -> Piece:
-    """`number` is the question's, or else its whole name."""
-    size, name = 1.2 * press.body, number if isinstance(number, str) else f"Question {number}"
-    text = name + (f": {title}" if title else "")
-    room = width - (press.setter.width(right, True) + 2) * press.body
-    lines = press.paragraph(text, room, size, bold=True)
-    label = Piece(0, [press.setter.text(width, size, right, press.body, "end", bold=True)])
+    """Return a question's name and title over a rule, with the text `right` at the right.
+
+    `number` is the question's number, or else its whole name.
+    """
+    size = 1.2 * press.body
+    name = number if isinstance(number, str) else f"Question {number}"
+    text = f"{name}: {title}" if title else name
+    lines = press.paragraph(text, _room_beside(press, right, width), size, bold=True)
     rule = Piece(0.5 * press.body, [Line(((0, 0.5), (width, 0.5)), 0.6)], keep_with_next=True)
-    return joined([label, *lines, rule])
+    return joined([_at_right(press, right, width, size), *lines, rule])
+
+
+def _at_right(press: PageComposer, tag: str, width: float, baseline: float) -> Piece:
+    """Return a tag that takes no height, so that it shares a line with the next piece."""
+    return Piece(0, [press.setter.text(width, baseline, tag, press.body, "end", bold=True)])
+
+
+def _room_beside(press: PageComposer, tag: str, width: float) -> float:
+    return width - (press.setter.width(tag, True) + 2) * press.body
+
+
+def identity_block(press: PageComposer, name: str, student: str, code: str, width: float) -> Piece:
+    """Return the boxes for a name, an id and a paper's code. An empty one is left to fill in."""
+    size, padding = 1.15 * press.body, 0.6 * press.body
+    code_left = width - (_CODE_WIDTH * size + 2 * padding)
+    id_needs = press.setter.width(student) * size + 2 * padding + 1
+    id_width = min(max(_LEAST_ID_SHARE * code_left, id_needs), _MOST_ID_SHARE * code_left)
+    id_left = code_left - id_width
+    top = 1.35 * press.small
+    items: list[Element] = []
+    text_height = 0.0
+    for left, box_width, text in ((0.0, id_left, name), (id_left, id_width, student)):
+        if not text:
+            continue
+        lines = press.paragraph(text, box_width - 2 * padding, size)
+        if len(lines) > 1:
+            lines = press.paragraph(text, box_width - 2 * padding, press.small)
+        block = joined(lines)
+        items.append(Group(left + padding, top, block.items))
+        text_height = max(text_height, block.height)
+    items.append(press.setter.text(code_left + padding, top + size, code, size, bold=True))
+    height = top + max(text_height + 0.3 * size, 1.75 * size)
+    frame = _identity_frame(press, width, id_left, code_left, height)
+    return Piece(height + 0.2 * press.body, [frame, *items])
+
+
+@lru_cache(maxsize=32)
+def _identity_frame(
+    press: PageComposer, width: float, id_left: float, code_left: float, height: float
+) -> Layer:
+    size = press.small if press.printing.large_print else _CAPTION_SIZE
+    padding, baseline = 0.6 * press.body, 1.15 * press.small
+    items: list[Element] = [box(0, 0, width, height)]
+    for left, caption in ((0.0, "Name"), (id_left, "Student ID"), (code_left, "Paper")):
+        items.append(press.setter.text(left + padding, baseline, caption, size, grey=GREY))
+        if left:
+            items.append(Line(((left, 0), (left, height))))
+    return Layer(items)

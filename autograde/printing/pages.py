@@ -1,4 +1,8 @@
-"""Flowing pieces of content onto pages that each name their student, paper and number."""
+"""Composing pages: pieces of content flow onto pages, each of which gets a footer.
+
+Throughout this package, `press` is the `PageComposer`, and a bare factor of a type size is a
+length that was chosen by eye.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,17 +11,28 @@ from pathlib import Path
 from typing import NamedTuple
 
 from autograde.drawing.page_geometry import BAND, PageGeometry
-from autograde.drawing.scene import Element, Group, Layer, Line, Picture
-from autograde.drawing.typesetting import Typesetter, is_right_to_left
+from autograde.drawing.scene import Anchor, Element, Group, Layer, Line, Picture
+from autograde.drawing.text_direction import is_right_to_left
+from autograde.drawing.typesetting import Typesetter
 from autograde.exam.page_maps import CODE, INSET, MARKER, PageCode, PageMap
 from autograde.exam.records import Printing
 
+# The height of a line of text, as a share of its type size.
 LEADING = 1.36
+# The grey of text that matters less.
 GREY = 0.3
+
+# A line break that is followed by a bullet, or by a letter or a number as in "(a) " or "12. ".
+_BEFORE_LIST_ITEM = re.compile(r"\n(?=\s*(?:[-*•]|\(?\w[.)]|\d+[.)]) )")
+# On a scannable page the footer stands between the QR code and the right-hand marker. These are
+# the points of space to its left, to both its sides together, and added above it.
+_BAND_LEFT_SPACE = 26
+_BAND_SIDE_SPACE = 40
+_BAND_DROP = 4
 
 
 class Piece(NamedTuple):
-    """Content that is never split. Its items are placed from (0, 0) at its top left."""
+    """Content that is never split between pages. Its items are placed from its top left."""
 
     height: float
     items: Sequence[Element]
@@ -27,7 +42,8 @@ class Piece(NamedTuple):
 class Section(NamedTuple):
     """Pieces that stay on one page if they can, such as one question.
 
-    `name` heads an overflow. The first section is a cover; any other that `is_cover` starts a page.
+    If it runs over, `name` heads the next page. A cover starts a page, and the first section
+    always counts as one.
     """
 
     pieces: list[Piece]
@@ -37,13 +53,15 @@ class Section(NamedTuple):
 
 
 class Footer(NamedTuple):
+    """What the foot of every page says: the student's name and id, and the paper's code."""
+
     name: str
     student: str
     code: str
 
 
 def joined(pieces: Sequence[Piece], *, shared: bool = False) -> Piece:
-    """The pieces, one under another, as one. `shared` says that many pages will show it."""
+    """Return the pieces, one under another, as one. `shared` says that many pages will show it."""
     items: list[Element] = []
     y = 0.0
     for piece in pieces:
@@ -53,7 +71,15 @@ def joined(pieces: Sequence[Piece], *, shared: bool = False) -> Piece:
 
 
 def space(height: float) -> Piece:
+    """Return an empty piece that is never left at the foot of a page."""
     return Piece(height, (), keep_with_next=True)
+
+
+class _Page(NamedTuple):
+    """A page that has no footer yet. Its items are placed from the corner of its margins."""
+
+    landscape: bool
+    items: list[Element]
 
 
 class PageComposer(PageGeometry):
@@ -64,7 +90,7 @@ class PageComposer(PageGeometry):
         self.setter = Typesetter([Path(font) for font in printing.fonts])
         # The code and the map of each scannable page that has been drawn and not yet stored.
         self.printed: list[tuple[PageCode, PageMap]] = []
-        self._rule = lru_cache(maxsize=2)(self._footer_rule)
+        self._paragraph = lru_cache(maxsize=2048)(self._paragraph_afresh)
 
     def paragraph(
         self,
@@ -76,86 +102,113 @@ class PageComposer(PageGeometry):
         grey: float = 0,
         indent: float = 0,
     ) -> list[Piece]:
-        """A piece for each line. A line break in `text` is kept only before a list item."""
-        size = size or self.body
+        """Wrap text, by default at the body size, and return a piece for each line.
+
+        A line break in `text` is kept only before a list item.
+        """
+        return list(self._paragraph(text, width, size or self.body, bold, grey, indent))
+
+    def _paragraph_afresh(
+        self, text: str, width: float, size: float, bold: bool, grey: float, indent: float
+    ) -> list[Piece]:
         pieces = []
-        for part in re.split(r"\n(?=\s*(?:[-*•]|\(?\w[.)]|\d+[.)]) )", text.strip()):
-            x, anchor = (
-                (width, True) if not part.isascii() and is_right_to_left(part) else (indent, False)
-            )
-            for line in self.setter.wrap(" ".join(part.split()), size, width - indent, bold):
-                item = self.setter.text(
-                    x, size, line, size, "end" if anchor else "start", bold, grey
-                )
+        anchor: Anchor
+        for block in _BEFORE_LIST_ITEM.split(text.strip()):
+            x, anchor = (width, "end") if is_right_to_left(block) else (indent, "start")
+            for line in self.setter.wrap(" ".join(block.split()), size, width - indent, bold):
+                item = self.setter.text(x, size, line, size, anchor, bold, grey)
                 pieces.append(Piece(size * LEADING, [item]))
         return pieces
 
     def pages(self, sections: Sequence[Section], footer: Footer, *, pad: bool) -> Iterator[Picture]:
-        """With `pad`, an odd count gains a page for rough work, so that no sheet is shared."""
-        filled = self._fill(sections)
-        if pad and len(filled) % 2:
-            note = "This page is for rough work."
-            filled.append((False, [self.setter.text(0, self.small, note, self.small, grey=GREY)]))
-        for number, (landscape, items) in enumerate(filled, 1):
-            margin = self.margin(landscape)
-            foot = self._footer(footer, f"Page {number} of {len(filled)}", landscape)
-            is_banded = self.printing.scannable
-            left = INSET + MARKER + CODE + 26 - margin if is_banded else 0
-            items.append(Group(left, self.height(landscape) + self.small + 4 * is_banded, foot))
-            yield Picture(
-                *self.size(landscape), [Group(margin, BAND if is_banded else margin, items)]
-            )
+        """Yield the numbered pages that the sections fill.
 
-    def _fill(self, sections: Sequence[Section]) -> list[tuple[bool, list[Element]]]:
-        pages: list[tuple[bool, list[Element]]] = []
-        y = 0.0
-        for index, (pieces, landscape, name, is_cover) in enumerate(sections):
-            room = self.height(landscape)
-            whole = sum(piece.height for piece in pieces)
-            # A cover should not be left alone on its page.
-            moves_whole = (
-                y + whole > room >= whole and index > 1 and not sections[index - 1].is_cover
-            )
-            if not pages or pages[-1][0] != landscape or moves_whole or is_cover:
-                pages.append((landscape, []))
+        With `pad`, an odd count gains a page for rough work, so that no sheet is shared.
+        """
+        pages = self._flow(sections)
+        if pad and len(pages) % 2:
+            note = "This page is for rough work."
+            item = self.setter.text(0, self.small, note, self.small, grey=GREY)
+            pages.append(_Page(landscape=False, items=[item]))
+        for number, (landscape, items) in enumerate(pages, 1):
+            margin = self.margin(landscape)
+            top = BAND if self.printing.scannable else margin
+            items.append(self._footer(footer, f"Page {number} of {len(pages)}", landscape))
+            yield Picture(*self.size(landscape), [Group(margin, top, items)])
+
+    def _flow(self, sections: Sequence[Section]) -> list[_Page]:
+        pages: list[_Page] = []
+        y, follows_cover = 0.0, False
+        for section in sections:
+            is_cover = section.is_cover or not pages
+            room = self.height(section.landscape)
+            height = sum([piece.height for piece in section.pieces])
+            # A section moves whole to a new page if it then fits, but leaves no cover alone.
+            moves_whole = y + height > room >= height and not follows_cover
+            if is_cover or moves_whole or pages[-1].landscape != section.landscape:
+                pages.append(_Page(section.landscape, []))
                 y = 0.0
-            for position, piece in enumerate(pieces):
-                needed, last = piece.height, position
-                while pieces[last].keep_with_next and last + 1 < len(pieces):
-                    last += 1
-                    needed += pieces[last].height
-                if y and y + (needed if needed <= room - 2 * self.body else piece.height) > room:
-                    pages.append((landscape, []))
-                    y = 0.0
-                    if position and name:
-                        heading = self.setter.text(
-                            0, self.body, f"{name}, continued", self.body, bold=True
-                        )
-                        pages[-1][1].append(heading)
-                        y = 1.8 * self.body
-                if piece.items:
-                    pages[-1][1].append(Group(0, y, piece.items))
-                y += piece.height
-            y += 1.3 * self.body
+            y = self._add_section(section, pages, y) + 1.3 * self.body
+            follows_cover = is_cover
         return pages
 
-    def _footer_rule(self, landscape: bool) -> Line:
-        return Line(((0, 0), (self._footer_width(landscape), 0)), 0.4, GREY)
+    def _add_section(self, section: Section, pages: list[_Page], y: float) -> float:
+        """Put a section on the last page from `y` down, and on more if needed. Return its end."""
+        room = self.height(section.landscape)
+        for position, piece in enumerate(section.pieces):
+            needed = piece.height
+            if piece.keep_with_next:
+                together = _height_kept_together(section.pieces, position)
+                # Pieces that would not share even a new page are let go.
+                if together <= room - 2 * self.body:
+                    needed = together
+            if y and y + needed > room:
+                pages.append(_Page(section.landscape, []))
+                y = 0.0
+                if position and section.name:
+                    text = f"{section.name}, continued"
+                    pages[-1].items.append(
+                        self.setter.text(0, self.body, text, self.body, bold=True)
+                    )
+                    y = 1.8 * self.body
+            if piece.items:
+                pages[-1].items.append(Group(0, y, piece.items))
+            y += piece.height
+        return y
 
-    def _footer_width(self, landscape: bool) -> float:
+    def _footer(self, footer: Footer, page_number: str, landscape: bool) -> Group:
+        left, top, width = 0.0, self.height(landscape) + self.small, self.width(landscape)
         if self.printing.scannable:
-            return self.size(landscape)[0] - 2 * (INSET + MARKER) - CODE - 40
-        return self.width(landscape)
+            sheet_width, _ = self.size(landscape)
+            left = INSET + MARKER + CODE + _BAND_LEFT_SPACE - self.margin(landscape)
+            top += _BAND_DROP
+            width = sheet_width - 2 * (INSET + MARKER) - CODE - _BAND_SIDE_SPACE
+        return Group(left, top, self._footer_items(footer, page_number, width))
 
-    def _footer(self, footer: Footer, count: str, landscape: bool) -> list[Element]:
-        setter, size, width = self.setter, self.small, self._footer_width(landscape)
-        right = f"Paper {footer.code}  ·  {count}" if footer.code else count
+    def _footer_items(self, footer: Footer, page_number: str, width: float) -> list[Element]:
+        """The paper's code and the page number come first, then the id, and the name last."""
+        setter, size = self.setter, self.small
+        baseline = 1.45 * size
+        right = f"Paper {footer.code}  ·  {page_number}" if footer.code else page_number
         room = width - (setter.width(right) + 2) * size
-        y = 1.45 * size
-        items: list[Element] = [self._rule(landscape), setter.text(width, y, right, size, "end")]
         student = setter.shortened(footer.student, size, room)
-        items.append(setter.text(0, y, student, size))
-        x = (setter.width(student) + bool(student)) * size
+        items: list[Element] = [
+            Line(((0, 0), (width, 0)), 0.4, GREY),
+            setter.text(width, baseline, right, size, "end"),
+            setter.text(0, baseline, student, size),
+        ]
+        x = (setter.width(student) + 1) * size if student else 0.0
         if footer.name and room - x > 4 * size:
-            items.append(setter.text(x, y, setter.shortened(footer.name, size, room - x), size))
+            name = setter.shortened(footer.name, size, room - x)
+            items.append(setter.text(x, baseline, name, size))
         return items
+
+
+def _height_kept_together(pieces: Sequence[Piece], start: int) -> float:
+    """Return the height of the piece at `start` with all those that it is kept with."""
+    height = 0.0
+    for piece in pieces[start:]:
+        height += piece.height
+        if not piece.keep_with_next:
+            break
+    return height
