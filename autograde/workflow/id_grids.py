@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from autograde.blueprint.loader import MAX_ID_LENGTH
 from autograde.errors import DrawingError
 from autograde.exam.records import Printing
+from autograde.printing.bubbles import id_grid
 from autograde.printing.pages import PageComposer
-from autograde.printing.scannable import id_grid
 from autograde.words import counted, listed
 
 _SYMBOLS = digits + ascii_uppercase + "/_.-"
