@@ -65,7 +65,10 @@ def joined(pieces: Sequence[Piece], *, shared: bool = False) -> Piece:
     items: list[Element] = []
     y = 0.0
     for piece in pieces:
-        items.append(Group(0, y, piece.items))
+        if y:
+            items.append(Group(0, y, piece.items))
+        else:
+            items += piece.items
         y += piece.height
     return Piece(y, [Layer(items)] if shared else items, pieces[-1].keep_with_next)
 
