@@ -140,7 +140,7 @@ def test_names_in_other_scripts_can_be_read_back(exam):
 
 
 @pytest.mark.parametrize(
-    "name", ["प्रिया", "محمد", "أربعة, طالب", "שלום 12 עם", "Ali محمد", "مرحبا (x) 12"]
+    "name", ["प्रिया", "محمد", "أربعة, طالب", "שלום 12 עם", "Ali محمد", "مرحبا (x) 12", "שלום 50%"]
 )
 def test_shaped_text_looks_as_an_independent_engine_sets_it(name, tmp_path):
     if not features.check("raqm"):
