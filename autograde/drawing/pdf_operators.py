@@ -34,8 +34,9 @@ def _line(line: Line) -> str:
 @lru_cache(maxsize=4096)
 def _polygon(polygon: Polygon) -> str:
     points, fill, width, grey = polygon
-    paint = "b" if width else "f"
-    return f"{width:.2f} w {grey:g} G {fill:g} g {_path(points)} {paint}"
+    if not width:
+        return f"{fill:g} g {_path(points)} f"
+    return f"{width:.2f} w {grey:g} G {fill:g} g {_path(points)} b"
 
 
 @lru_cache(maxsize=2048)

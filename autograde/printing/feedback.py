@@ -220,7 +220,7 @@ def _rows(question: Question, item: Item, parts: dict[str, PartMark]) -> Iterato
             right_boxes.append(mark)
             continue
         yield _Row(
-            part=_part_name(item, part, figure),
+            part=_part_name(part, figure),
             given=_given_answer(item, mark, figure),
             right=right_answer(question, item, part),
             marks=out_of([mark]),
@@ -233,14 +233,10 @@ def _rows(question: Question, item: Item, parts: dict[str, PartMark]) -> Iterato
         yield _Row(f"{which} {item.name}", "", "", out_of(right_boxes), note)
 
 
-def _part_name(item: Item, part: str, figure: Figure | None) -> str:
-    """Return what the table calls a part: its node's name, if it is a box for a named node."""
-    if not (figure and figure.labels):
-        return part
-    if item.captions:
-        node_id = item.captions[item.parts.index(part)]
-        return figure.name_of(node_id) if node_id in figure.shape.ids else part
-    return figure.name_of(part)
+def _part_name(part: str, figure: Figure | None) -> str:
+    """Return what the table calls a part. One such as `N2` or `N2-in` goes by its node's name."""
+    node_id, dash, rest = part.partition("-")
+    return figure.name_of(node_id) + dash + rest if figure else part
 
 
 def _given_answer(item: Item, mark: PartMark, figure: Figure | None) -> str:
