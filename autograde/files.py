@@ -11,15 +11,18 @@ from pathlib import Path
 from typing import TypeAlias
 
 from autograde.errors import AutogradeError
+from autograde.remedies import Message, Remedy
 
 AnyPath: TypeAlias = str | os.PathLike[str]
 
+# The file in a scratch folder that is locked for as long as the folder is needed.
 _LOCK = "in-use"
 # How much of a name goes into that of its draft, which must stay within 255 bytes too.
 _DRAFT_NAME_LENGTH = 50
 
 
 def _sync(path: Path) -> None:
+    """Wait until a file or a folder is on the disk."""
     # Windows cannot open a folder, and syncs only what is open for writing.
     with suppress(PermissionError):
         descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
@@ -31,7 +34,7 @@ def _sync(path: Path) -> None:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Gives a path to write. It takes the place of `path` only if the block ends well."""
+    """Give the path of a draft, which takes the place of `path` only if the block ends well."""
     draft = path.with_name(f".{path.name[:_DRAFT_NAME_LENGTH]}.{secrets.token_hex(4)}.partial")
     try:
         yield draft
@@ -48,14 +51,9 @@ def replacing(path: Path) -> Iterator[Path]:
 
 @contextmanager
 def scratch_folder(beside: Path) -> Iterator[Path]:
-    """A hidden folder next to `beside`, removed afterwards, as is any that a kill left there."""
+    """Give a hidden folder next to `beside`, and remove it afterwards."""
     prefix = f".{beside.name[:_DRAFT_NAME_LENGTH]}.partial-"
-    for old in beside.parent.iterdir():
-        if old.name.startswith(prefix) and (old / _LOCK).exists():
-            with suppress(sqlite3.Error):
-                with locked(old / _LOCK):
-                    pass
-                shutil.rmtree(old, ignore_errors=True)
+    _remove_abandoned(beside.parent, prefix)
     folder = beside.with_name(prefix + secrets.token_hex(4))
     with ExitStack() as stack:
         stack.callback(shutil.rmtree, folder, ignore_errors=True)
@@ -69,9 +67,19 @@ def scratch_folder(beside: Path) -> Iterator[Path]:
         yield folder
 
 
+def _remove_abandoned(parent: Path, prefix: str) -> None:
+    """Remove the scratch folders that killed processes left, which nobody has locked."""
+    for folder in parent.iterdir():
+        if folder.name.startswith(prefix) and (folder / _LOCK).exists():
+            with suppress(sqlite3.Error):
+                with locked(folder / _LOCK):
+                    pass
+                shutil.rmtree(folder, ignore_errors=True)
+
+
 @contextmanager
 def new_folder(path: Path) -> Iterator[Path]:
-    """Gives an empty folder to fill. It becomes `path` only if the block ends well.
+    """Give an empty folder to fill. It becomes `path` only if the block ends well.
 
     An error names `path` in place of the draft, which is gone by the time that it is read.
     """
@@ -89,13 +97,22 @@ def new_folder(path: Path) -> Iterator[Path]:
         except AutogradeError as error:
             if str(draft) not in str(error):
                 raise
-            cause = str(error).replace(str(draft), str(path))
-            raise type(error)(f"{path} was not made. {cause}") from None
+            cause = _with_path_replaced(error.message, draft, path)
+            raise type(error)(Message(f"{path} was not made. ", cause)) from None
+
+
+def _with_path_replaced(message: str, old: Path, new: Path) -> Message:
+    """Return a message that names `new` in place of `old`, and still has its remedies."""
+    pieces = [
+        piece if isinstance(piece, Remedy) else piece.replace(str(old), str(new))
+        for piece in Message(message).pieces
+    ]
+    return Message(*pieces)
 
 
 @contextmanager
 def writing_database(path: Path) -> Iterator[None]:
-    """Turns SQLite's failure to write into the `OSError` that any other file at `path` gives."""
+    """Turn SQLite's failure to write into the `OSError` that any other file at `path` gives."""
     try:
         yield
     except sqlite3.OperationalError as error:
@@ -104,7 +121,12 @@ def writing_database(path: Path) -> Iterator[None]:
 
 
 def locked(path: Path, patience: float = 0) -> closing[sqlite3.Connection]:
-    """SQLite's lock is used because it is portable and ends with the process that holds it."""
+    """Take the lock named by `path`, and hold it to the end of a `with` block.
+
+    It waits up to `patience` seconds, then raises `sqlite3.OperationalError`. The lock is SQLite's,
+    which is portable, ends with the process that holds it, and is the one that earlier releases
+    take.
+    """
     connection = sqlite3.connect(path, timeout=patience, isolation_level=None)
     try:
         connection.execute("BEGIN EXCLUSIVE")

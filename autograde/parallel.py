@@ -17,22 +17,31 @@ Progress: TypeAlias = Callable[[str, int, int], None]
 
 # Papers in one piece of work. Below two chunks, starting a worker costs more than it saves.
 CHUNK = 400
+# Chunks handed out for each worker: enough to keep it busy, and few results to hold in memory.
+_CHUNKS_AHEAD = 2
 
 
 def no_progress(stage: str, done: int, total: int) -> None:
-    """The default `Progress`, which shows nothing."""
+    """Show nothing. This is the default `Progress`."""
 
 
 def all_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """Return how many cores this process may use."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 def chunked(items: Sequence[T]) -> list[Sequence[T]]:
+    """Cut a sequence into pieces of `CHUNK` items. The last may be shorter."""
     return [items[start : start + CHUNK] for start in range(0, len(items), CHUNK)]
 
 
 def in_order(work: Callable[[T], R], chunks: Sequence[T], jobs: int) -> Iterator[R]:
-    """`work` on each chunk. With several jobs, both must pickle."""
+    """Yield the result of `work` on each chunk, in order, using up to `jobs` processes.
+
+    With several jobs, `work`, the chunks and the results must pickle.
+    """
     jobs = min(jobs, len(chunks))
     if jobs <= 1:
         yield from map(work, chunks)
@@ -43,7 +52,7 @@ def in_order(work: Callable[[T], R], chunks: Sequence[T], jobs: int) -> Iterator
     pool = ProcessPoolExecutor(jobs, get_context("spawn"), initializer=_follow_parent)
     try:
         submitted = (pool.submit(work, chunk) for chunk in chunks)
-        waiting = deque(islice(submitted, 2 * jobs))
+        waiting = deque(islice(submitted, _CHUNKS_AHEAD * jobs))
         while waiting:
             result = waiting.popleft().result()
             waiting.extend(islice(submitted, 1))

@@ -13,7 +13,8 @@ from autograde.remedies import Message, Remedy
 _DIGITS = "23456789"
 _LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ"
 ALPHABET = _DIGITS + _LETTERS
-# A spreadsheet takes no code of this form for a number or a date.
+# The characters that each of the five places may have. A spreadsheet takes no code of this form
+# for a number or a date.
 _FORM = (_LETTERS, _DIGITS, ALPHABET, ALPHABET, _LETTERS)
 
 
@@ -23,6 +24,7 @@ def _check_character(body: str) -> str:
 
 
 def new_code(seed: str, student: str, taken: Container[str]) -> str:
+    """Return a code that is not `taken`. It follows from the seed and the student."""
     attempts = count()
     while True:
         digest = sha256(f"code\0{seed}\0{student}\0{next(attempts)}".encode()).digest()
@@ -32,18 +34,23 @@ def new_code(seed: str, student: str, taken: Container[str]) -> str:
 
 
 def tidy_code(text: str) -> str:
+    """Return a typed code in capitals, without spaces or punctuation."""
     return "".join(c for c in text.upper() if c.isalnum())
 
 
 def is_well_formed(code: str) -> bool:
-    is_spelt = len(code) == len(_FORM) + 1 and all(c in ALPHABET for c in code)
-    return is_spelt and _check_character(code[:-1]) == code[-1]
+    """Return whether a code has the right length and characters, and passes its check."""
+    if len(code) != len(_FORM) + 1 or not all(c in ALPHABET for c in code):
+        return False
+    body, check = code[:-1], code[-1]
+    return _check_character(body) == check
 
 
 def find_paper(papers: Sequence[Paper], wanted: str) -> Paper:
-    """The paper of this student, or with this code."""
+    """Return the paper of the student with this id, or failing that the paper with this code."""
+    code = tidy_code(wanted)
     found = next((paper for paper in papers if paper.student == wanted), None)
-    found = found or next((paper for paper in papers if paper.code == tidy_code(wanted)), None)
+    found = found or next((paper for paper in papers if paper.code == code), None)
     if found is None:
         raise ExamError(
             Message(f"no paper has the student or code {quote(wanted)}. ", Remedy.SEE_IDS)

@@ -8,15 +8,20 @@ from autograde.remedies import Message, Remedy
 
 FILE_NAME = "exam.db"
 
-_OWN = re.compile(
-    r"exam\.db.*|(answers|worksheets)(-added-\d+)?(\.\w+)?|(key|grades|review)\.\w+|instructor-secret"
+_OWN_NAME = re.compile(
+    r"""exam\.db.*                                 # with its journals and locks
+    | (answers|worksheets) (-added-\d+)? (\.\w+)?
+    | (key|grades|review) \.\w+
+    | instructor-secret""",
+    re.VERBOSE,
 )
 
 
 def refuse_own_file(out: Path) -> None:
     """Stop an output that would put something else in the place of an exam's own file."""
     full = out.resolve()
-    if _OWN.fullmatch(full.name.lower()) and full.exists() and full.with_name(FILE_NAME).exists():
+    has_own_name = _OWN_NAME.fullmatch(full.name.lower())
+    if has_own_name and full.exists() and full.with_name(FILE_NAME).exists():
         raise ExamError(
             Message(
                 f"{out} belongs to an exam, and this would destroy it. Give ",

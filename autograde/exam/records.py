@@ -16,6 +16,12 @@ SCORING_VERSION = 2
 
 
 class Printing(Record, frozen=True):
+    """An exam's print settings.
+
+    `paper` is a key of `PAPER_SIZES`, and `fonts` has the paths of further fonts. On a `scannable`
+    spare, students fill in their id on a grid of `id_length` rows of `id_alphabet`.
+    """
+
     paper: str
     large_print: bool
     duplex: bool
@@ -34,7 +40,10 @@ class Cover(Record, frozen=True):
 
 
 class ExamRecord(Record, frozen=True):
-    """The seed, blueprint and recipes serve to add papers and to rework keys, never to mark."""
+    """What is stored once for a whole exam. `issued` is the time of its build.
+
+    The seed, blueprint and recipes serve to add papers and to rework keys, never to mark.
+    """
 
     cover: Cover
     printing: Printing
@@ -46,8 +55,9 @@ class ExamRecord(Record, frozen=True):
 
 
 class Paper(NamedTuple):
-    """`number` counts from 1 in roster order. An open paper may be sat by any student.
+    """Whose paper it is, and its code. Its questions are stored apart.
 
+    `number` counts from 1 in roster order. An open paper may be sat by any student.
     `identifiers` keeps every column of the roster that identifies the student.
     """
 
@@ -93,7 +103,10 @@ class Source(NamedTuple):
 
 
 class Override(Record, frozen=True, tag="override"):
-    """`share` is the part of the column's points that the student gets for `answer`."""
+    """A correction that sets one student's mark for one part.
+
+    `share` is the fraction of the column's points that the student gets for `answer`.
+    """
 
     student: str
     column: str
@@ -102,9 +115,10 @@ class Override(Record, frozen=True, tag="override"):
 
 
 class Withdraw(Record, frozen=True, tag="withdraw"):
-    """Sets aside what the first `loads` loads hold for a student, or took from a `source`.
+    """A correction that sets aside the answers of a student, or those from a `source`.
 
-    A student also loses what is theirs among the first `saves` from the web and `scans`.
+    It covers what was stored when it was made: the first `loads` loads, and for a student also the
+    first `saves` saves from the web and the first `scans` scans.
     """
 
     student: str
@@ -115,7 +129,10 @@ class Withdraw(Record, frozen=True, tag="withdraw"):
 
 
 class Accept(Record, frozen=True, tag="accept"):
-    """Another right answer: `answer`, or what `mistake` gives. With no `paper`, on all papers."""
+    """A correction that accepts another answer: `answer`, or what `mistake` gives.
+
+    With no `paper`, it applies to all papers.
+    """
 
     column: str
     answer: str = ""
@@ -124,14 +141,17 @@ class Accept(Record, frozen=True, tag="accept"):
 
 
 class Reweight(Record, frozen=True, tag="reweight"):
-    """New points for a column, or for an item such as `q1.nodes`. With 0 it is dropped."""
+    """A correction of the points for a column, or for an item such as `q1.nodes`. 0 drops it."""
 
     column: str
     points: str
 
 
 class TieRule(Record, frozen=True, tag="ties"):
-    """Its reworked keys are stored beside it, in `revisions`."""
+    """A correction of whether these questions prune on a tie.
+
+    Their reworked keys are stored beside it, as revisions.
+    """
 
     ties: Literal["prune", "keep"]
     questions: tuple[str, ...]
@@ -141,19 +161,24 @@ AttemptRule: TypeAlias = Literal["highest", "latest", "first"]
 
 
 class AttemptChoice(Record, frozen=True, tag="attempts"):
-    """Which of each student's attempts in a learning system counts."""
+    """A correction that says which of each student's attempts in a learning system counts."""
 
     rule: AttemptRule
 
 
 class Settle(Record, frozen=True, tag="settle"):
-    """Takes entries off the review list, by their fingerprints. It changes no mark."""
+    """A correction that takes findings off the review list, and changes no mark.
+
+    `entries` has their fingerprints.
+    """
 
     entries: tuple[str, ...]
     summary: str
 
 
 class Undo(Record, frozen=True, tag="undo"):
+    """A correction that takes back the correction with this `number`."""
+
     number: int
 
 
@@ -163,6 +188,8 @@ Change: TypeAlias = (
 
 
 class MarkChange(Record, frozen=True, array_like=True):
+    """One mark, before and after a correction."""
+
     student: str
     column: str
     before: str
@@ -170,6 +197,8 @@ class MarkChange(Record, frozen=True, array_like=True):
 
 
 class Correction(NamedTuple):
+    """An entry in an exam's history: its number from 1, its time, what it changes, and why."""
+
     number: int
     made: str
     change: Change
@@ -177,7 +206,7 @@ class Correction(NamedTuple):
 
 
 def undone(history: list[Correction]) -> set[int]:
-    """The numbers that are undone. Undoing an undo brings its correction back."""
+    """Return the numbers of the corrections that are undone. Undoing an undo brings one back."""
     numbers: set[int] = set()
     for correction in reversed(history):
         if isinstance(correction.change, Undo) and correction.number not in numbers:
@@ -186,31 +215,33 @@ def undone(history: list[Correction]) -> set[int]:
 
 
 def in_force(history: list[Correction]) -> list[Correction]:
-    """The corrections that count, oldest first."""
+    """Return the corrections that count, oldest first."""
     gone = undone(history)
     return [c for c in history if c.number not in gone and not isinstance(c.change, Undo)]
 
 
 def tie_rules(history: list[Correction]) -> dict[int, TieRule]:
-    """The changes of the tie rule that count, by their number."""
+    """Return the changes of the tie rule that count, by their number."""
     return {c.number: c.change for c in in_force(history) if isinstance(c.change, TieRule)}
 
 
 def withdrawn_students(history: list[Correction]) -> dict[str, Withdraw]:
-    """For each student whose answers are withdrawn, the latest withdrawal."""
+    """Return the latest withdrawal for each student whose answers are withdrawn."""
     changes = (correction.change for correction in in_force(history))
     return {c.student: c for c in changes if isinstance(c, Withdraw) and not c.source}
 
 
 def withdrawn_sources(history: list[Correction]) -> dict[str, int]:
-    """For each file that is withdrawn, how many loads had been made by then."""
+    """Return, for each file that is withdrawn, how many loads had been made by then."""
     changes = (correction.change for correction in in_force(history))
     return {c.source: c.loads for c in changes if isinstance(c, Withdraw) and c.source}
 
 
 def withdrawn_saves(history: list[Correction]) -> dict[str, int]:
+    """Return, for each student who is withdrawn, how many saves had been made by then."""
     return {student: change.saves for student, change in withdrawn_students(history).items()}
 
 
 def now() -> str:
+    """Return the time as it is stored: in UTC, to the second."""
     return datetime.now(UTC).isoformat(timespec="seconds")

@@ -1,10 +1,12 @@
-"""Deciding which students of a roster need a paper. One who is in doubt is named.
+"""Deciding which students of a roster need a paper, and warning of those who are in doubt.
 
 Two papers for one student do as much harm as none: the answers are marked against the wrong trees.
 """
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 from autograde.errors import quote
 from autograde.exam.records import Paper
@@ -16,47 +18,50 @@ from autograde.words import counted, listed
 
 _MOST_NAMED = 5
 _IF_DIFFERENT = "If they are different people, add a roster that lists both"
+# Stands for the id itself among the columns that identify a student.
+_ID_COLUMN = ""
+
+
+class _Spelling(NamedTuple):
+    """One of a student's identifiers: the kind of its column, and its loose spelling."""
+
+    column: str
+    text: str
 
 
 def newcomers(
     students: Sequence[Student], papers: Sequence[Paper]
 ) -> tuple[list[Student], list[str]]:
-    """The students who need a paper beside `papers`, each once, and notices."""
+    """Return the students who need a paper beside `papers`, each once, and notices."""
     students, notices = _each_once(students)
     enrolled = _Enrolled(papers, students)
-    late, inexact, kept = [], [], 0
     matches = [enrolled.papers_of(student) for student in students]
     claims = Counter(paper.number for own in matches for paper in own)
+    late: list[Student] = []
+    matched: list[tuple[Student, Paper]] = []
     for student, own in zip(students, matches, strict=True):
         namesakes = [] if own else enrolled.namesakes_of(student)
-        doubt = _doubt(student, own, namesakes)
-        if own and claims[own[0].number] > 1 and not doubt:
-            doubt = (
-                f"this and another row could each be {own[0].student}. Give that one its exact id"
-            )
-        if doubt:
-            notices.append(f"No paper was added for {_who(student.id, student.name)}: {doubt}.")
+        who = _who(student.id, student.name)
+        if doubt := _doubt(student, own, namesakes, claims):
+            notices.append(f"No paper was added for {who}: {doubt}.")
         elif own:
-            kept += 1
-            if own[0].student != student.id:
-                inexact.append(f"{student.id} as {own[0].student}")
+            matched.append((student, own[0]))
         else:
             late.append(student)
             if namesakes:
                 notices.append(
-                    f"{_who(student.id, student.name)} gets a paper, though {namesakes[0].student} "
-                    "has the same name. If they are one person, hand out only one."
+                    f"{who} gets a paper, though {namesakes[0].student} has the same name. "
+                    "If they are one person, hand out only one."
                 )
-    if kept:
-        notices.append(f"{kept:,} of these students already had a paper, and keep it.")
-    if inexact:
-        notices.append(f"Matched {listed(inexact, most=_MOST_NAMED)}. The exam keeps its own ids.")
-    notices += _lookalike_warnings(late, papers) + _twin_warnings(students, late)
-    return late, notices + _nameless_warnings(late)
+    notices += _matched_notices(matched)
+    notices += _lookalike_warnings(late, papers)
+    notices += _twin_warnings(students, late)
+    notices += _nameless_warnings(late)
+    return late, notices
 
 
 def _each_once(students: Sequence[Student]) -> tuple[list[Student], list[str]]:
-    """The students, less any who is there again under a look-alike id with the same name."""
+    """Drop each student who is listed again, by the same id or by a look-alike and the name."""
     once, notices = [], []
     seen: dict[str, list[Student]] = defaultdict(list)
     for student in students:
@@ -84,6 +89,7 @@ class _Enrolled:
 
     def __init__(self, papers: Sequence[Paper], students: Sequence[Student]) -> None:
         self._by_id = {paper.student: paper for paper in papers}
+        # For each loose spelling, the papers that have it, each with its column.
         self._by_spelling: dict[str, list[tuple[str, Paper]]] = defaultdict(list)
         self._by_name: dict[tuple[str, ...], list[Paper]] = defaultdict(list)
         # A student whom the list has under their exact id is not any of its other rows.
@@ -100,7 +106,7 @@ class _Enrolled:
         self._shared |= _repeated([student.identifiers for student in students])
 
     def papers_of(self, student: Student) -> list[Paper]:
-        """The papers that any of the student's ids could mean.
+        """Return the papers that any of the student's ids could mean.
 
         The id itself is looked for in every column, and another identifier in its own column and
         among the ids, because two other columns may hold the same numbers for different people.
@@ -112,58 +118,70 @@ class _Enrolled:
             if (column, spelling) in self._shared:
                 continue
             for own_column, paper in self._by_spelling.get(spelling, ()):
-                is_comparable = column == own_column or "" in (column, own_column)
+                is_comparable = column == own_column or _ID_COLUMN in (column, own_column)
                 if is_comparable and (own_column, spelling) not in self._shared:
                     found[paper.number] = paper
         return list(found.values())
 
     def namesakes_of(self, student: Student) -> list[Paper]:
+        """Return the papers of other students with this student's name."""
         return self._by_name.get(name_words(student.name), [])
 
 
+@lru_cache(maxsize=64)
 def _column_kind(header: str) -> str:
-    """One name for all the headers of an email address, and one for those of a login."""
+    """Return one name for all the headers of an email address, and one for those of a login."""
     for headers in (vocabulary.EMAILS, vocabulary.LOGINS):
         if vocabulary.is_among(header, headers):
             return headers[0]
     return header_key(header)
 
 
-def _spellings(student_id: str, identifiers: dict[str, str]) -> Iterator[tuple[str, str]]:
-    """Each column with its loose spelling. The id itself has the empty text as its column."""
-    yield "", loose(student_id)
+def _spellings(student_id: str, identifiers: dict[str, str]) -> Iterator[_Spelling]:
+    yield _Spelling(_ID_COLUMN, loose(student_id))
     for header, text in identifiers.items():
-        yield _column_kind(header), loose(text)
+        yield _Spelling(_column_kind(header), loose(text))
 
 
-def _repeated(rows: Sequence[dict[str, str]]) -> set[tuple[str, str]]:
-    counts = Counter((_column_kind(h), loose(text)) for row in rows for h, text in row.items())
-    return {entry for entry, count in counts.items() if count > 1}
+def _repeated(rows: Sequence[dict[str, str]]) -> set[_Spelling]:
+    """Return the identifiers that several rows have in the same column."""
+    counts = Counter(
+        _Spelling(_column_kind(header), loose(text)) for row in rows for header, text in row.items()
+    )
+    return {spelling for spelling, count in counts.items() if count > 1}
 
 
-def _doubt(student: Student, own: list[Paper], namesakes: list[Paper]) -> str:
-    """Why it cannot be told whether the student has a paper; empty if it can."""
+def _doubt(student: Student, own: list[Paper], namesakes: list[Paper], claims: Counter[int]) -> str:
+    """Say why it cannot be told whether the student has a paper, or return "" if it can.
+
+    `own` has the papers that the student's ids could mean. `claims` counts, for the number of each
+    paper, the students whose ids could mean it.
+    """
+    if not own:
+        return _doubt_from_namesakes(student, namesakes)
     if len(own) > 1:
         others = listed([_who(paper.student, paper.name) for paper in own], "or", _MOST_NAMED)
         return f"this could be {others}. If it is someone else, add a roster that lists them all"
-    if own:
-        [paper] = own
-        if paper.is_open:
-            return "a numbered or spare paper has that id. Give the student another"
-        if _may_be_one_name(student.name, paper.name):
-            return ""
+    [paper] = own
+    if paper.is_open:
+        return "a numbered or spare paper has that id. Give the student another"
+    if not _may_be_one_name(student.name, paper.name):
         if paper.student == student.id:
             return (
                 f"the paper with that id is for {quote(paper.name)}. Anyone else needs another id"
             )
         return f"this could be {_who(paper.student, paper.name)}, who has one. {_IF_DIFFERENT}"
+    if claims[paper.number] > 1:
+        return f"this and another row could each be {paper.student}. Give that one its exact id"
+    return ""
+
+
+def _doubt_from_namesakes(student: Student, namesakes: list[Paper]) -> str:
+    """A namesake may be the same person, if the two rosters identify people in different ways."""
     columns = {_column_kind(header) for header in student.identifiers}
     for paper in namesakes:
-        if (
-            columns
-            and paper.identifiers
-            and columns.isdisjoint(map(_column_kind, paper.identifiers))
-        ):
+        their_columns = {_column_kind(header) for header in paper.identifiers}
+        if columns and their_columns and columns.isdisjoint(their_columns):
             return (
                 f"{paper.student} has that name and a paper, and the two rosters share no id "
                 f"column to compare. {_IF_DIFFERENT}"
@@ -172,7 +190,7 @@ def _doubt(student: Student, own: list[Paper], namesakes: list[Paper]) -> str:
 
 
 def _may_be_one_name(one: str, other: str) -> bool:
-    """Whether either is missing, or only leaves out some words of the other."""
+    """Return whether either name is missing, or only leaves out some words of the other."""
     shorter, longer = sorted((set(name_words(one)), set(name_words(other))), key=len)
     return shorter <= longer
 
@@ -181,11 +199,22 @@ def _who(student_id: str, name: str) -> str:
     return f"{student_id} ({name})" if name else student_id
 
 
+def _matched_notices(matched: Sequence[tuple[Student, Paper]]) -> Iterator[str]:
+    """Say how many students already have a paper, and which were found under another id."""
+    if matched:
+        yield f"{len(matched):,} of these students already had a paper, and keep it."
+    inexact = [f"{s.id} as {paper.student}" for s, paper in matched if s.id != paper.student]
+    if inexact:
+        yield f"Matched {listed(inexact, most=_MOST_NAMED)}. The exam keeps its own ids."
+
+
 def _lookalike_warnings(late: Sequence[Student], papers: Sequence[Paper]) -> list[str]:
+    """Warn of a new id that a spreadsheet could turn into another student's."""
     late_ids = [student.id for student in late]
     alike: dict[str, list[str]] = {loose(student_id): [] for student_id in late_ids}
     for student_id in [*(paper.student for paper in papers if not paper.is_open), *late_ids]:
-        alike.get(loose(student_id), []).append(student_id)
+        if (spelling := loose(student_id)) in alike:
+            alike[spelling].append(student_id)
     return [
         f"{listed(ids, most=_MOST_NAMED)} each have a paper, but a spreadsheet can make their ids "
         "equal. Record the paper's code with their answers."
@@ -199,7 +228,9 @@ def _twin_warnings(students: Sequence[Student], late: Sequence[Student]) -> list
     late_ids = {student.id for student in late}
     groups: dict[object, list[str]] = defaultdict(list)
     for student in students:
-        for header, text in student.identifiers.items() if student.name else ():
+        if not student.name:
+            continue
+        for header, text in student.identifiers.items():
             groups[name_words(student.name), header, loose(text)].append(student.id)
     twins = dict.fromkeys(tuple(ids) for ids in groups.values() if len(ids) > 1)
     return [

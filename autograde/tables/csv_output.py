@@ -1,4 +1,4 @@
-"""Tables for spreadsheets, in which a name or an answer can never become a formula."""
+"""Writing CSV files for spreadsheets, in which a name or an answer can never become a formula."""
 
 import csv
 import re
@@ -13,7 +13,7 @@ _FORMULA_STARTS = frozenset("=+-@\t\r")
 
 
 def guarded(text: str) -> str:
-    """The text, behind an apostrophe if a spreadsheet would otherwise run it."""
+    """Return the text, behind an apostrophe if a spreadsheet would otherwise run it."""
     if text[:1] in _FORMULA_STARTS and not _PLAIN_NUMBER.fullmatch(text):
         return "'" + text
     return text
@@ -21,13 +21,14 @@ def guarded(text: str) -> str:
 
 @contextmanager
 def csv_rows(path: Path, *, quote_all: bool = False) -> Iterator[Callable[[Iterable[str]], object]]:
-    """Gives a function that writes one row. The file appears only when the block ends well."""
+    """Give a function that writes one row. The file appears only when the block ends well."""
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, quoting=csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL)
         yield lambda row: writer.writerow(map(guarded, row))
 
 
 def write_csv(path: Path, rows: Iterable[Sequence[str]], *, quote_all: bool = False) -> None:
+    """Write a whole table. The file appears only once it is complete."""
     with csv_rows(path, quote_all=quote_all) as write:
         for row in rows:
             write(row)

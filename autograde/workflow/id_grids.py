@@ -13,13 +13,15 @@ from autograde.printing.pages import PageComposer
 from autograde.printing.scannable import id_grid
 from autograde.words import counted, listed
 
+# Every symbol that a grid can have, in the order of its bubbles.
 _SYMBOLS = digits + ascii_uppercase + "/_.-"
 
 
 def fitted_to_roster(printing: Printing, blueprint: str, ids: Sequence[str]) -> Printing:
-    """The settings with a row for each character of the longest id, and a bubble for each symbol.
+    """Return the settings with an id grid that fits these ids.
 
-    What the text of the `blueprint` sets is kept. So is everything, if no grid could hold the ids.
+    The grid has a row for each character of the longest id, and a bubble for each symbol. What the
+    text of the `blueprint` sets is kept. If no grid could hold the ids, nothing is changed.
     """
     if not (printing.scannable and ids):
         return printing
@@ -36,7 +38,7 @@ def fitted_to_roster(printing: Printing, blueprint: str, ids: Sequence[str]) -> 
 
 
 def _fits_the_page(printing: Printing) -> bool:
-    """It is tried in large print on the narrower paper, since a spare may be printed so later."""
+    """Return whether the grid fits in large print on A4, as a spare may be printed later."""
     press = PageComposer(replace(printing, paper="a4", large_print=True, fonts=()))
     try:
         id_grid(press, press.width(landscape=False))
@@ -46,10 +48,12 @@ def _fits_the_page(printing: Printing) -> bool:
 
 
 def grid_warnings(printing: Printing, ids: Sequence[str]) -> list[str]:
-    """A warning if some of these students could not fill in their id on a spare paper."""
+    """Return a warning if some of these students could not fill in their id on a spare paper."""
+    if not printing.scannable:
+        return []
     symbols = set(printing.id_alphabet.upper())
     misfits = [i for i in ids if len(i) != printing.id_length or not set(i.upper()) <= symbols]
-    if not (printing.scannable and misfits):
+    if not misfits:
         return []
     return [
         f"The spare papers' id grid has {counted(printing.id_length, 'row')} of "

@@ -14,7 +14,7 @@ from autograde.words import listed
 
 
 class SatPaper(NamedTuple):
-    """`paper` is the one that was sat, or that gave a student's latest answers.
+    """A student, and the paper that they sat or that gave their latest answers.
 
     `sources` has, for each question, the number of the paper that it was answered on. It is empty
     if they are all `paper`.
@@ -27,11 +27,12 @@ class SatPaper(NamedTuple):
 
 
 def as_issued(paper: Paper) -> SatPaper:
+    """Return a paper as if it had been sat by the student for whom it was made."""
     return SatPaper(paper.student, paper.name, paper)
 
 
 def sat_papers(store: Store, wanted: Sequence[str]) -> tuple[list[SatPaper], list[str]]:
-    """For each id the paper that its answers are marked on, and notices.
+    """Return, for each id, the paper that its answers are marked on; and notices.
 
     A code, and the id of a student with no answers, give the paper as it was issued.
     """
@@ -61,7 +62,7 @@ def sat_papers(store: Store, wanted: Sequence[str]) -> tuple[list[SatPaper], lis
 
 
 def sat_key(store: Store, press: PageComposer, sat: SatPaper) -> Iterable[Picture]:
-    """The key to the questions that were answered, under the student's own name."""
+    """Draw the key to the questions that were answered, under the student's own name."""
     questions = [store.question(number, position) for position, number in enumerate(sat.sources)]
     paper = sat.paper
     if paper.student != sat.student:

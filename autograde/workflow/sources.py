@@ -1,4 +1,7 @@
-"""The papers behind a SOURCE: an exam folder, a blueprint, or the name of something shipped."""
+"""Finding the papers to export or audit.
+
+Their source is an exam folder, a blueprint, or the name of a shipped bank, preset or recipe.
+"""
 
 import json
 from collections.abc import Iterator
@@ -17,16 +20,19 @@ from autograde.resources import banks, presets
 
 
 def recipe_blueprint(recipe: Recipe) -> Blueprint:
-    """A blueprint whose one question is the recipe."""
+    """Return a blueprint whose one question is the recipe."""
     name = json.dumps(recipe.name, ensure_ascii=False)
     text = f"title = {name}\n[[question]]\nrecipe = {name}\n"
     return read_blueprint(text, str(recipe.path), recipes=json.dumps({recipe.name: recipe.keys}))
 
 
 def _blueprint(source: str) -> Blueprint:
+    """Return the blueprint that a source names. A file comes before anything shipped."""
     shipped = banks() | presets()
-    if Path(source).is_file() or source in shipped:
-        return load_blueprint(Path(source) if Path(source).is_file() else shipped[source])
+    if Path(source).is_file():
+        return load_blueprint(Path(source))
+    if source in shipped:
+        return load_blueprint(shipped[source])
     if recipe := load_recipes().get(source):
         return recipe_blueprint(recipe)
     raise ExamError(
@@ -39,7 +45,11 @@ def _blueprint(source: str) -> Blueprint:
 def papers_of(
     source: str, variants: int | None, usual: int, seed: str | None, jobs: int, progress: Progress
 ) -> Iterator[Store]:
-    """An exam's own store, or a passing one with `variants` numbered papers, by default `usual`."""
+    """Open a store that holds the papers of a source.
+
+    An exam folder gives its own store. Any other source is issued into a temporary one, as
+    `variants` numbered papers, or `usual` if that is None.
+    """
     if variants is not None and not 1 <= variants <= MAX_PAPERS:
         raise ExamError(f"the number of variants must be from 1 to {MAX_PAPERS:,}.")
     # A bank's name is still the bank beside a folder of that name that holds no exam.
@@ -52,9 +62,8 @@ def papers_of(
                 raise ExamError(f"{source} has only {count:,} papers. Use its blueprint for more.")
             yield store
         return
-    with issued_in_passing(
-        _blueprint(source), source, variants or usual, seed, jobs, progress
-    ) as store:
+    plan = _blueprint(source)
+    with issued_in_passing(plan, source, variants or usual, seed, jobs, progress) as store:
         yield store
 
 
@@ -62,6 +71,7 @@ def papers_of(
 def issued_in_passing(
     plan: Blueprint, name: str, count: int, seed: str | None, jobs: int, progress: Progress
 ) -> Iterator[Store]:
+    """Issue `count` numbered papers into a store that is removed when the block ends."""
     record, numbers = exam_record(plan, seed), [str(number + 1) for number in range(count)]
     with TemporaryDirectory() as scratch, create_store(Path(scratch, FILE_NAME), record) as store:
         with store.transaction():
