@@ -1,4 +1,4 @@
-"""How building and grading grow with the class. The answers are simulated."""
+"""How building, grading and adding one student grow with the class. The answers are simulated."""
 
 import sys
 from pathlib import Path
@@ -9,6 +9,12 @@ from measure import AUTOGRADE, BLUEPRINT, build, measure
 from autograde.demo.simulated_class import simulate_class
 
 SIZES = (300, 3_000, 30_000)
+# Each command that is measured on the built exam, with its arguments.
+AFTER_THE_BUILD = {
+    "grade": ["answers.csv"],
+    "report": [],
+    "add": ["--student", "late", "--name", "Late Student"],
+}
 
 
 def main(blueprint: Path, sizes: list[int]) -> None:
@@ -19,8 +25,8 @@ def main(blueprint: Path, sizes: list[int]) -> None:
                 f"{papers:6,} papers  build  {build(papers, 'exam', folder, blueprint)}", flush=True
             )
             simulate_class(folder / "exam", folder / "answers.csv", "benchmark")
-            for name, files in (("grade", ["answers.csv"]), ("report", [])):
-                cost = measure([*AUTOGRADE, name, "exam", *files], folder)
+            for name, arguments in AFTER_THE_BUILD.items():
+                cost = measure([*AUTOGRADE, name, "exam", *arguments], folder)
                 print(f"{papers:6,} papers  {name:6} {cost}", flush=True)
 
 

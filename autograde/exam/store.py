@@ -1,12 +1,12 @@
-"""Reading and appending to `exam.db`. Questions are kept as JSON, compressed with zlib."""
+"""The store: reading `exam.db`, and appending to it. No row is ever changed or removed."""
 
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 from msgspec.json import Decoder, encode
@@ -14,6 +14,7 @@ from msgspec.json import Decoder, encode
 from autograde.errors import ExamError
 from autograde.exam import schema
 from autograde.exam.folder import FILE_NAME
+from autograde.exam.packing import Packed, compressed, unpack, unpack_key, unpack_posed
 from autograde.exam.receipts import Receipts
 from autograde.exam.records import (
     Change,
@@ -23,54 +24,63 @@ from autograde.exam.records import (
     Paper,
     Response,
     Source,
+    now,
     tie_rules,
 )
-from autograde.exam.records import now as now
 from autograde.exam.scans import Scans
 from autograde.exam.sittings import Sittings
-from autograde.question.model import Explanation, Key, Posed, Question
+from autograde.question.model import Key, Posed, Question
 from autograde.remedies import Message, Remedy
 
+# How long a command waits for another to finish writing.
 WAIT_SECONDS = 120
 
-_POSED, _KEY, _EXPLANATION = Decoder(Posed), Decoder(Key), Decoder(Explanation)
 _TEXTS = Decoder(dict[str, str])
+_PACKED_COLUMNS = ", ".join(Packed._fields)
+_PAPER_COLUMNS = "number, code, student, name, identifiers, is_open"
+# All but `source`, which belongs to the load.
+_RESPONSE_COLUMNS = "line, student, paper, submitted, cells, problem, name, has_code, is_drawn"
 
 
-class Packed(NamedTuple):
-    """A question as its row holds it."""
-
-    tree: str
-    posed: bytes
-    key: bytes
-    explanation: bytes
+def _read_paper(row: Sequence[Any]) -> Paper:
+    number, code, student, name, identifiers, is_open = row
+    return Paper(number, code, student, name, _TEXTS.decode(identifiers), bool(is_open))
 
 
-def _squeeze(record: Any) -> bytes:
-    return zlib.compress(encode(record), 1)
+def _read_response(source: str, row: Sequence[Any]) -> Response:
+    line, student, paper, submitted, cells, problem, name, has_code, is_drawn = row
+    return Response(
+        source,
+        line,
+        student,
+        paper,
+        submitted,
+        _TEXTS.decode(cells),
+        problem,
+        name,
+        bool(has_code),
+        bool(is_drawn),
+    )
 
 
-def pack(question: Question) -> Packed:
-    tree, posed, key, explanation = question
-    return Packed(tree, _squeeze(posed), _squeeze(key), _squeeze(explanation))
-
-
-def _paper(number: int, code: str, student: str, name: str, ids: str, is_open: int) -> Paper:
-    return Paper(number, code, student, name, _TEXTS.decode(ids), bool(is_open))
-
-
-def _unpack(tree: str, posed: bytes, key: bytes, explanation: bytes) -> Question:
-    return Question(
-        tree,
-        _POSED.decode(zlib.decompress(posed)),
-        _KEY.decode(zlib.decompress(key)),
-        _EXPLANATION.decode(zlib.decompress(explanation)),
+def _response_row(response: Response) -> tuple[object, ...]:
+    """Return the values of `_RESPONSE_COLUMNS`."""
+    return (
+        response.line,
+        response.student,
+        response.paper,
+        response.submitted,
+        encode(response.cells).decode(),
+        response.problem,
+        response.name,
+        response.has_code,
+        response.is_drawn,
     )
 
 
 @contextmanager
 def _connected(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
-    """A connection, with whatever goes wrong in the database turned into a plain refusal."""
+    """Open a connection, and turn whatever goes wrong in the database into a plain refusal."""
     address = f"{path.resolve().as_uri()}?mode={mode}"
     try:
         with closing(
@@ -95,6 +105,7 @@ def _connected(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
 
 @contextmanager
 def create_store(path: Path, record: ExamRecord) -> Iterator["Store"]:
+    """Create the database of a new exam, with no papers yet."""
     with _connected(path, "rwc") as connection:
         store = Store(path, connection)
         with store.transaction():
@@ -105,11 +116,13 @@ def create_store(path: Path, record: ExamRecord) -> Iterator["Store"]:
 
 @contextmanager
 def open_store(folder: Path) -> Iterator["Store"]:
+    """Open the exam in a folder, and bring its database up to the current format."""
     path = folder / FILE_NAME
     if not path.is_file():
         raise ExamError(Message(f"{folder} has no {FILE_NAME}. ", Remedy.GIVE_BUILT_FOLDER))
     with _connected(path, "rw") as connection, ExitStack() as stack:
-        if connection.execute("PRAGMA application_id").fetchone()[0] != schema.APPLICATION_ID:
+        [application_id] = connection.execute("PRAGMA application_id").fetchone()
+        if application_id != schema.APPLICATION_ID:
             raise ExamError(f"{path} is not an exam database. Restore it from a backup.")
         store, found = Store(path, connection), schema.format_of(connection)
         if found > len(schema.MIGRATIONS):
@@ -126,7 +139,7 @@ def open_store(folder: Path) -> Iterator["Store"]:
 
 
 def _migrated_copy(original: sqlite3.Connection) -> closing[sqlite3.Connection]:
-    """A temporary, up-to-date copy of an older exam that cannot be written. Nor can the copy."""
+    """Return a temporary, up-to-date, read-only copy of an older exam that cannot be written."""
     copy = sqlite3.connect("", isolation_level=None, check_same_thread=False)
     original.backup(copy)
     schema.migrate(copy)
@@ -135,18 +148,32 @@ def _migrated_copy(original: sqlite3.Connection) -> closing[sqlite3.Connection]:
 
 
 class Store:
+    """An open exam: its papers, the answers that were loaded from files, and its corrections.
+
+    Answers from the web are in `sittings`, and scanned pages in `scans`. A paper goes by its
+    number, from 1, and a question by its position on the paper, from 0. A correction of the tie
+    rule stores a revision of each question that it changes, beside the question as it was issued.
+    """
+
     def __init__(self, path: Path, connection: sqlite3.Connection) -> None:
         self.path = path
         self._db = connection
+        # The numbers of the corrections whose revisions are in force, once they have been read.
         self._revised: list[int] | None = None
+        # The number of the correction whose revisions are still drafts.
         self._drafted: int | None = None
         self.sittings, self.scans = Sittings(connection), Scans(connection)
         self.receipts = Receipts(connection)
 
+    def _value(self, query: str, *parameters: object) -> Any:
+        """Return the single value that a query selects."""
+        [value] = self._db.execute(query, parameters).fetchone()
+        return value
+
     @property
     def is_shared(self) -> bool:
         """Whether it keeps a write-ahead log, so that readers and a writer never wait."""
-        return bool(self._db.execute("PRAGMA journal_mode").fetchone()[0] == "wal")
+        return bool(self._value("PRAGMA journal_mode") == "wal")
 
     def share(self, wanted: bool) -> None:
         """Start the log, or fold it back into the one file if nothing else has the exam open."""
@@ -158,7 +185,7 @@ class Store:
             self._db.execute("PRAGMA journal_mode = DELETE")
 
     def copy_to(self, path: Path) -> None:
-        """A whole and consistent copy, even while others write."""
+        """Write a whole and consistent copy of the database, even while others write to it."""
         with closing(sqlite3.connect(path)) as copy:
             self._db.backup(copy)
             copy.execute("PRAGMA journal_mode = DELETE")
@@ -166,8 +193,8 @@ class Store:
     def check(self) -> None:
         """Read the whole exam, so that damage anywhere in it is refused."""
         with self.transaction(writes=False):
-            [fault] = self._db.execute("PRAGMA integrity_check(1)").fetchone()
-            [page_size] = self._db.execute("PRAGMA page_size").fetchone()
+            fault = self._value("PRAGMA integrity_check(1)")
+            page_size = self._value("PRAGMA page_size")
             if fault != "ok":
                 raise sqlite3.DatabaseError(fault.splitlines()[-1])
             if self.path.stat().st_size % page_size:
@@ -182,7 +209,10 @@ class Store:
 
     @contextmanager
     def transaction(self, *, writes: bool = True, keep: bool = True) -> Iterator[None]:
-        """All or nothing, on one unchanging view. A writer waits for any other to finish."""
+        """Run a block on one unchanging view of the exam, and keep all of its writes or none.
+
+        One that `writes` waits for any other writer to finish. Without `keep` it is rolled back.
+        """
         self._db.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
         self._revised = None
         try:
@@ -195,27 +225,36 @@ class Store:
 
     @cached_property
     def exam(self) -> ExamRecord:
-        row = self._db.execute("SELECT record FROM exam").fetchone()
-        return msgspec.json.decode(row[0], type=ExamRecord)
+        """The exam's cover, print settings, seed and blueprint."""
+        return msgspec.json.decode(self._value("SELECT record FROM exam"), type=ExamRecord)
 
-    def trees(self) -> Iterator[tuple[int, int, str]]:
-        """The paper, the question's position and the notation of every issued tree."""
-        return self._db.execute("SELECT paper, position, tree FROM variants ORDER BY 1, 2")
+    # Papers.
 
     def papers(self) -> list[Paper]:
-        return [_paper(*row) for row in self._db.execute("SELECT * FROM papers ORDER BY number")]
+        """Return every paper, in the order in which they were issued."""
+        rows = self._db.execute(f"SELECT {_PAPER_COLUMNS} FROM papers ORDER BY number")
+        return [_read_paper(row) for row in rows]
 
     def paper(self, number: int) -> Paper:
-        return _paper(
-            *self._db.execute("SELECT * FROM papers WHERE number = ?", (number,)).fetchone()
-        )
+        """Return the paper with this number, which must exist."""
+        query = f"SELECT {_PAPER_COLUMNS} FROM papers WHERE number = ?"
+        return _read_paper(self._db.execute(query, (number,)).fetchone())
 
     def paper_count(self) -> int:
-        return int(self._db.execute("SELECT coalesce(max(number), 0) FROM papers").fetchone()[0])
+        """Return how many papers there are, which is also the number of the last."""
+        return int(self._value("SELECT coalesce(max(number), 0) FROM papers"))
+
+    def codes(self) -> set[str]:
+        """Return the codes that papers already have."""
+        return {code for (code,) in self._db.execute("SELECT code FROM papers")}
 
     def add_paper(self, paper: Paper, questions: Iterable[Packed]) -> None:
-        row = (*paper[:4], encode(paper.identifiers).decode(), paper.is_open)
-        self._db.execute("INSERT INTO papers VALUES (?, ?, ?, ?, ?, ?)", row)
+        """Store a paper with its variant of each question, in order."""
+        identifiers = encode(paper.identifiers).decode()
+        self._db.execute(
+            "INSERT INTO papers VALUES (?, ?, ?, ?, ?, ?)",
+            (paper.number, paper.code, paper.student, paper.name, identifiers, paper.is_open),
+        )
         self._db.executemany(
             "INSERT INTO variants VALUES (?, ?, ?, ?, ?, ?)",
             [(paper.number, position, *packed) for position, packed in enumerate(questions)],
@@ -227,24 +266,63 @@ class Store:
         self._db.execute(query, (now(), encode(columns).decode()))
 
     def columns(self) -> list[str]:
-        row = self._db.execute("SELECT columns FROM batches ORDER BY number DESC").fetchone()
-        return msgspec.json.decode(row[0], type=list[str]) if row else []
+        """Return the answer columns: one for each part that any paper has."""
+        return self._batch_columns(batches_back=0)
 
     def earlier_columns(self) -> list[str]:
-        """The answer columns before the latest papers were added."""
-        query = "SELECT columns FROM batches ORDER BY number DESC LIMIT 1 OFFSET 1"
-        row = self._db.execute(query).fetchone()
-        return msgspec.json.decode(row[0], type=list[str]) if row else []
+        """Return the answer columns as they were before the latest papers were added."""
+        return self._batch_columns(batches_back=1)
+
+    def _batch_columns(self, batches_back: int) -> list[str]:
+        query = "SELECT columns FROM batches ORDER BY number DESC LIMIT 1 OFFSET ?"
+        row = self._db.execute(query, (batches_back,)).fetchone()
+        if row is None:
+            return []
+        [columns] = row
+        return msgspec.json.decode(columns, type=list[str])
+
+    # Questions.
+
+    def trees(self) -> Iterator[tuple[int, int, str]]:
+        """Yield the paper, the position and the tree of every variant. With no figure it is ""."""
+        query = "SELECT paper, position, tree FROM variants ORDER BY paper, position"
+        return self._db.execute(query)
 
     def issued(self, paper: int) -> list[Posed]:
-        """A paper's questions as they were printed, with no answers."""
+        """Return a paper's questions as they were printed, with no answers."""
         query = "SELECT posed FROM variants WHERE paper = ? ORDER BY position"
-        return [_POSED.decode(zlib.decompress(row[0])) for row in self._db.execute(query, (paper,))]
+        return [unpack_posed(posed) for (posed,) in self._db.execute(query, (paper,))]
+
+    def posed(self, paper: int) -> list[Posed]:
+        """Return a paper's questions under the tie rules that are in force, with no answers."""
+        return [unpack_posed(posed) for (posed,) in self._current(paper, "posed")]
+
+    def keys(self, paper: int, revisions: Iterable[int] | None = None) -> list[tuple[Posed, Key]]:
+        """Return what marking needs, under the tie rules in force or under those of `revisions`."""
+        rows = self._current(paper, "posed, key", revisions)
+        return [(unpack_posed(posed), unpack_key(key)) for posed, key in rows]
+
+    def questions(self, paper: int) -> list[Question]:
+        """Return a paper's whole questions, under the tie rules that are in force."""
+        return [unpack(*row) for row in self._current(paper, _PACKED_COLUMNS)]
+
+    def question(self, paper: int, position: int) -> Question:
+        """Return one of a paper's `questions`."""
+        [row] = self._current(paper, _PACKED_COLUMNS, only=position)
+        return unpack(*row)
 
     def _current(
-        self, paper: int, columns: str, revisions: Iterable[int] | None, only: int | None = None
+        self,
+        paper: int,
+        columns: str,
+        revisions: Iterable[int] | None = None,
+        only: int | None = None,
     ) -> list[Any]:
-        """A paper's rows, or `only` one, each replaced by its latest reworking in `revisions`."""
+        """Return these columns of each of a paper's questions, or of the one at position `only`.
+
+        A question is replaced by its latest revision among the corrections in `revisions`, which
+        by default are those in force.
+        """
         where = "paper = ?1 AND position = coalesce(?2, position)"
         query = f"SELECT position, {columns} FROM variants WHERE {where} ORDER BY position"
         rows = {position: row for position, *row in self._db.execute(query, (paper, only))}
@@ -253,101 +331,96 @@ class Store:
         for correction in self._revised if revisions is None else revisions:
             table = "temp.drafts" if correction == self._drafted else "revisions"
             query = f"SELECT position, {columns} FROM {table} WHERE {where} AND correction = ?3"
-            rows |= {n: row for n, *row in self._db.execute(query, (paper, only, correction))}
+            for position, *row in self._db.execute(query, (paper, only, correction)):
+                rows[position] = row
         return list(rows.values())
 
-    def posed(self, paper: int) -> list[Posed]:
-        """A paper's questions under the tie rules that are in force, with no answers."""
-        return [
-            _POSED.decode(zlib.decompress(row[0])) for row in self._current(paper, "posed", None)
-        ]
+    def shared_questions(self) -> list[str]:
+        """Return the ids of the questions of which two papers have the same variant.
 
-    def keys(self, paper: int, revisions: Iterable[int] | None = None) -> list[tuple[Posed, Key]]:
-        """What marking needs, under the tie rules that are in force or under `revisions`."""
-        return [
-            (_POSED.decode(zlib.decompress(posed)), _KEY.decode(zlib.decompress(key)))
-            for posed, key in self._current(paper, "posed, key", revisions)
-        ]
+        That is the same tree, or for a question with no figure the same wording.
+        """
+        query = """SELECT DISTINCT position FROM variants
+            GROUP BY position, CASE tree WHEN '' THEN posed ELSE tree END HAVING count(*) > 1"""
+        questions = self.issued(1)
+        return [questions[position].id for (position,) in sorted(self._db.execute(query))]
 
-    def questions(self, paper: int) -> list[Question]:
-        return [_unpack(*row) for row in self._current(paper, ", ".join(Packed._fields), None)]
-
-    def question(self, paper: int, position: int) -> Question:
-        return _unpack(*self._current(paper, ", ".join(Packed._fields), None, position)[0])
+    # Answers from files. A load is one version of one file, which is its source.
 
     def latest_digests(self) -> dict[str, str]:
-        """For each source of answers, the digest of what was last loaded from it."""
+        """Return, for each source of answers, the fingerprint of what was last loaded from it."""
         return dict(self._db.execute("SELECT source, digest FROM loads ORDER BY number"))
 
     def sources(self) -> list[Source]:
-        """Every file that answers were loaded from, the one loaded longest ago first."""
+        """Return every file that answers were loaded from, the one loaded longest ago first."""
         query = """SELECT source, count(*), max(number), made FROM loads
             GROUP BY source ORDER BY max(number)"""
         return [Source(*row) for row in self._db.execute(query)]
 
-    def shared_questions(self) -> list[str]:
-        """The ids of the questions for which two papers have the same tree."""
-        query = "SELECT DISTINCT position FROM variants GROUP BY position, tree HAVING count(*) > 1"
-        questions = self.issued(1)
-        return [questions[position].id for (position,) in sorted(self._db.execute(query))]
-
     def has_guests(self) -> bool:
-        """Whether an open paper has been sat under an id other than its own."""
+        """Return whether an open paper has been sat under an id other than its own."""
         query = """SELECT 1 FROM responses JOIN papers ON papers.number = paper
             WHERE is_open AND NOT is_drawn AND responses.student != papers.student LIMIT 1"""
         return self._db.execute(query).fetchone() is not None
 
     def load_count(self) -> int:
-        return int(self._db.execute("SELECT count(*) FROM loads").fetchone()[0])
+        """Return how many loads there have been, from all sources."""
+        return int(self._value("SELECT count(*) FROM loads"))
 
     def old_load_count(self) -> int:
-        """How many loads were made before format 3, by a reader that saw less of a row's time."""
-        return int(self._db.execute("SELECT count(*) FROM loads WHERE format < 3").fetchone()[0])
+        """Count the loads made before format 3, by a reader that saw less of a row's time."""
+        return int(self._value("SELECT count(*) FROM loads WHERE format < 3"))
 
     def add_load(self, source: str, digest: str, responses: Iterable[Response]) -> None:
+        """Store the rows of one version of a file. `digest` is the fingerprint of that version."""
         query = "INSERT INTO loads VALUES (NULL, ?, ?, ?, ?)"
         load = self._db.execute(query, (now(), source, digest, len(schema.MIGRATIONS))).lastrowid
         self._db.executemany(
-            "INSERT INTO responses VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            ((load, *row[1:5], encode(row.cells).decode(), *row[6:]) for row in responses),
+            f"""INSERT INTO responses (load, {_RESPONSE_COLUMNS})
+                VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+            ((load, *_response_row(response)) for response in responses),
         )
 
     def loads(self, only: str | None = None) -> Iterator[tuple[str, list[Response]]]:
-        """Each load's source and rows, oldest first; or the rows of `only` one student."""
+        """Yield each load's source and rows, oldest first; with `only`, that student's rows."""
         where, values = ("", ()) if only is None else ("WHERE student = ?", (only,))
-        rows = self._db.execute(f"SELECT * FROM responses {where} ORDER BY number", values)
-        row = rows.fetchone()
+        query = f"SELECT load, {_RESPONSE_COLUMNS} FROM responses {where} ORDER BY number"
+        rows = ((load, row) for load, *row in self._db.execute(query, values))
+        # The rows come load by load, so both tables are walked in step.
+        no_more_rows: tuple[None, list[Any]] = (None, [])
+        load_of_row, row = next(rows, no_more_rows)
         for load, source in self._db.execute("SELECT number, source FROM loads ORDER BY number"):
             responses = []
-            while row and row[1] == load:
-                line, student, paper, time, text, problem, name, *flags = row[2:]
-                cells = _TEXTS.decode(text)
-                responses.append(
-                    Response(
-                        source, line, student, paper, time, cells, problem, name, *map(bool, flags)
-                    )
-                )
-                row = rows.fetchone()
+            while load_of_row == load:
+                responses.append(_read_response(source, row))
+                load_of_row, row = next(rows, no_more_rows)
             yield source, responses
 
+    # Corrections.
+
     def corrections(self) -> list[Correction]:
-        rows = self._db.execute("SELECT number, made, change, reason FROM corrections ORDER BY 1")
+        """Return the history of corrections, oldest first, with those that are undone."""
+        query = "SELECT number, made, change, reason FROM corrections ORDER BY number"
         decoder: Decoder[Change] = Decoder(Change)
-        return [Correction(n, made, decoder.decode(change), why) for n, made, change, why in rows]
+        return [
+            Correction(number, made, decoder.decode(change), reason)
+            for number, made, change, reason in self._db.execute(query)
+        ]
 
     def mark_changes(self, correction: int) -> list[MarkChange]:
-        query = "SELECT marks FROM corrections WHERE number = ?"
-        stored = self._db.execute(query, (correction,)).fetchone()[0]
+        """Return the marks that a correction changed when it was made."""
+        stored = self._value("SELECT marks FROM corrections WHERE number = ?", correction)
         return msgspec.json.decode(zlib.decompress(stored), type=list[MarkChange])
 
     def add_correction(self, correction: Correction, marks: list[MarkChange]) -> None:
-        number, made, change, reason = correction
-        row = (number, made, encode(change).decode(), reason, _squeeze(marks))
+        """Store a correction, with the marks that it changes."""
+        change = encode(correction.change).decode()
+        row = (correction.number, correction.made, change, correction.reason, compressed(marks))
         self._db.execute("INSERT INTO corrections VALUES (?, ?, ?, ?, ?)", row)
         self._revised = None
 
     def add_revision(self, correction: int, paper: int, position: int, question: Packed) -> None:
-        """Store a revision at once. Kept for programs; a correction goes through drafts."""
+        """Store a revision at once, without making it a draft first."""
         query = "INSERT INTO revisions VALUES (?, ?, ?, ?, ?, ?, ?)"
         self._db.execute(query, (correction, paper, position, *question))
 
@@ -362,6 +435,7 @@ class Store:
         self._drafted = correction
 
     def add_draft(self, paper: int, position: int, question: Packed) -> None:
+        """Add a revision to the drafts that `start_drafts` began."""
         query = "INSERT INTO temp.drafts VALUES (?, ?, ?, ?, ?, ?, ?)"
         self._db.execute(query, (self._drafted, paper, position, *question))
 

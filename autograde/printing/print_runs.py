@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
 from autograde.display.spreadsheets import write_key_table
 from autograde.drawing.pdf import write_pdf
-from autograde.drawing.pdf_join import join_pdfs
+from autograde.drawing.pdf_join import append_pdfs, join_pdfs
 from autograde.drawing.scene import Picture
 from autograde.errors import ExamError, quote, suggest
 from autograde.exam.records import PAPER_SIZES, Paper, Printing
@@ -24,49 +24,79 @@ from autograde.printing.worksheet import key_pages, worksheet_pages
 from autograde.remedies import Message, Remedy
 from autograde.words import listed
 
+_MAX_STEM_CHARACTERS = 60
 # Some file systems allow a name only 143 bytes.
 _MAX_STEM_BYTES = 120
+_UNSAFE_IN_A_NAME = re.compile(r"[^\w@.+-]|^[.-]|\.$")
+_RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
+_MOST_CHARACTERS_SHOWN = 10
 
-# Draws one entry, such as a paper, from an open store. It must be a module's own function.
+# Draws one entry, such as a paper, from an open store. It must be a module's own function, so that
+# it can be sent to a worker process.
 Pages: TypeAlias = Callable[[Store, PageComposer, Any], Iterable[Picture]]
 
 
 def worksheet(store: Store, press: PageComposer, paper: Paper) -> Iterable[Picture]:
+    """Draw the pages that a student is handed."""
     return worksheet_pages(press, store.exam.cover, paper, store.issued(paper.number))
 
 
 def answer_key(store: Store, press: PageComposer, paper: Paper) -> Iterable[Picture]:
+    """Draw a paper with its solutions, under the tie rules that are in force."""
     return key_pages(press, store.exam.cover, paper, store.questions(paper.number))
+
+
+class _Document(NamedTuple):
+    """A PDF to write, and the entries that go in it."""
+
+    path: Path
+    entries: Sequence[Any]
 
 
 @dataclass(frozen=True)
 class PrintRun:
-    """How to print from the exam in `folder`."""
+    """Writes PDFs from the exam in `folder`, with these settings, in up to `jobs` processes."""
 
     folder: Path
     printing: Printing
     jobs: int
 
     def to_file(self, pages: Pages, entries: Sequence[Any], path: Path, progress: Progress) -> None:
-        chunks = chunked(entries)
+        """Write all the entries to one PDF, which appears only once it is complete."""
         with replacing(path) as draft:
-            if len(chunks) == 1:
-                self._write(pages, [(draft, entries)])
-                progress(f"Writing {path.name}", len(entries), len(entries))
-                return
-            with scratch_folder(path) as scratch:
-                work = [[(scratch / f"{n}.pdf", chunk)] for n, chunk in enumerate(chunks)]
+            self.to_draft(pages, entries, path, draft, progress)
 
-                def parts() -> Iterator[Path]:
-                    written = in_order(partial(self._write, pages), work, self.jobs)
-                    done = 0
-                    for _, [(part, chunk)] in zip(written, work, strict=True):
-                        yield part
-                        part.unlink()
-                        done += len(chunk)
-                        progress(f"Writing {path.name}", done, len(entries))
+    def to_draft(
+        self,
+        pages: Pages,
+        entries: Sequence[Any],
+        path: Path,
+        draft: Path,
+        progress: Progress,
+        *,
+        append: bool = False,
+    ) -> None:
+        """Write the entries to a draft of `path`. With `append`, they follow the draft's pages."""
+        chunks, stage = chunked(entries), f"Writing {path.name}"
+        if len(chunks) == 1 and not append:
+            self._write_part(pages, _Document(draft, entries))
+            progress(stage, len(entries), len(entries))
+            return
+        with scratch_folder(path) as scratch:
+            parts = [_Document(scratch / f"{n}.pdf", chunk) for n, chunk in enumerate(chunks)]
 
-                join_pdfs(parts(), draft)
+            def finished_parts() -> Iterator[Path]:
+                """Yield each part when it is written, and remove it when it has been joined."""
+                done = 0
+                written = in_order(partial(self._write_part, pages), parts, self.jobs)
+                for _, part in zip(written, parts, strict=True):
+                    yield part.path
+                    part.path.unlink()
+                    done += len(part.entries)
+                    progress(stage, done, len(entries))
+
+            join = append_pdfs if append else join_pdfs
+            join(finished_parts(), draft)
 
     def to_files(
         self,
@@ -76,42 +106,35 @@ class PrintRun:
         progress: Progress,
         among: Sequence[str],
     ) -> list[Path]:
-        """A file for each entry, named after its key so as to differ from all those in `among`."""
+        """Write a PDF for each entry into `folder`, named after the id that is its key.
+
+        `among` has all the ids that may ever get a file there, so that no two get the same name.
+        """
         folder.mkdir(parents=True, exist_ok=True)
-        paths = _paths(folder, among)
-        work = chunked([(paths[key], [entry]) for key, entry in entries.items()])
+        names = _pdf_names(among)
+        documents = [_Document(folder / names[key], [entry]) for key, entry in entries.items()]
         done = 0
-        for count in in_order(partial(self._write, pages), work, self.jobs):
+        for count in in_order(partial(self._write_files, pages), chunked(documents), self.jobs):
             done += count
             progress(f"Writing {folder.name}", done, len(entries))
-        return [paths[key] for key in entries]
+        return [document.path for document in documents]
 
     def fill_in(
         self, pages: Pages, entries: dict[str, Any], folder: Path, progress: Progress
     ) -> None:
-        """A file for each entry that has none in `folder` yet."""
-        paths = _paths(folder, list(entries))
-        missing = {key: entry for key, entry in entries.items() if not paths[key].exists()}
-        self.to_files(pages, missing, folder, progress, list(entries))
-
-    def _write(self, pages: Pages, files: Sequence[tuple[Path, Sequence[Any]]]) -> int:
-        press = PageComposer(
-            replace(self.printing, scannable=self.printing.scannable and pages is worksheet)
-        )
-        with open_store(self.folder) as store:
-            for path, entries in files:
-                with replacing(path) as draft:
-                    drawn = (page for entry in entries for page in pages(store, press, entry))
-                    write_pdf(draft, drawn, store.exam.cover.title)
-                    # A page's map is stored before anyone can print the page.
-                    if press.printed:
-                        with store.transaction():
-                            store.scans.add_sheets(press.printed)
-                        press.printed.clear()
-        return len(files)
+        """Write a PDF for each entry that has none in `folder` yet."""
+        names, present = _pdf_names(list(entries)), {path.name for path in folder.iterdir()}
+        # A file system that ignores case may list a file under another spelling.
+        missing = {
+            key: entry
+            for key, entry in entries.items()
+            if names[key] not in present and not (folder / names[key]).exists()
+        }
+        if missing:
+            self.to_files(pages, missing, folder, progress, list(entries))
 
     def font_notices(self, store: Store, papers: Sequence[Paper]) -> list[str]:
-        """A notice for each name, and for the instructor's own text, that no font can print."""
+        """Return a notice for each name, and for the instructor's text, that no font can print."""
         setter = PageComposer(self.printing).setter
         notices: list[str] = []
         remedy = Message(
@@ -121,11 +144,7 @@ class PrintRun:
             Remedy.PRINT_AGAIN,
             ".",
         )
-        cover, posed = store.exam.cover, store.issued(papers[0].number)
-        texts = [cover.title, cover.subtitle, cover.instructions]
-        texts += [q.title for q in posed] + [item.label for q in posed for item in q.items]
-        texts += [text for q in posed for text in q.texts]
-        if missing := setter.missing("".join(sorted(set("".join(texts))))):
+        if missing := setter.missing(_characters_of(_own_texts(store, papers[0]))):
             notices.append(f"No font has {_described(missing)}, used in the blueprint. " + remedy)
         for paper in papers:
             if missing := setter.missing(paper.name + paper.student):
@@ -135,10 +154,48 @@ class PrintRun:
                 )
         return notices
 
+    def missing_characters(self, store: Store, papers: Sequence[Paper]) -> str:
+        """Return the characters of these papers' names and of the exam's text that no font has."""
+        texts = _own_texts(store, papers[0]) + [paper.name + paper.student for paper in papers]
+        return PageComposer(self.printing).setter.missing(_characters_of(texts))
+
+    def _write_part(self, pages: Pages, part: _Document) -> None:
+        """Write a PDF straight to its path, which nobody else reads. A worker may run this."""
+        press = self._composer(pages)
+        with open_store(self.folder) as store:
+            _write_document(store, press, pages, part)
+
+    def _write_files(self, pages: Pages, documents: Sequence[_Document]) -> int:
+        """Write each PDF whole or not at all, and return how many. A worker may run this."""
+        press = self._composer(pages)
+        with open_store(self.folder) as store:
+            for document in documents:
+                with replacing(document.path) as draft:
+                    _write_document(store, press, pages, _Document(draft, document.entries))
+        return len(documents)
+
+    def _composer(self, pages: Pages) -> PageComposer:
+        """Return a composer for these pages. Only worksheets are ever scannable."""
+        is_scannable = self.printing.scannable and pages is worksheet
+        return PageComposer(replace(self.printing, scannable=is_scannable))
+
+
+def _write_document(store: Store, press: PageComposer, pages: Pages, document: _Document) -> None:
+    drawn = (page for entry in document.entries for page in pages(store, press, entry))
+    write_pdf(document.path, drawn, store.exam.cover.title)
+    # The file is still a draft, so a page's map is stored before anyone can print the page.
+    if press.printed:
+        with store.transaction():
+            store.scans.add_sheets(press.printed)
+        press.printed.clear()
+
 
 @dataclass(frozen=True, kw_only=True)
 class PrintOptions:
-    """A setting that is None follows the blueprint. `per_student` writes a file for each paper."""
+    """Print settings for one job. One that is None follows the blueprint.
+
+    `per_student` writes a file for each paper. `fonts` are tried before the exam's own.
+    """
 
     paper: str | None = None
     large_print: bool | None = None
@@ -147,6 +204,7 @@ class PrintOptions:
     fonts: Sequence[AnyPath] = ()
 
     def over(self, printing: Printing) -> Printing:
+        """Return an exam's settings with these options applied, less any font that is gone."""
         paper = (self.paper or printing.paper).lower()
         if paper not in PAPER_SIZES:
             raise ExamError(f"there is no paper size {quote(paper)}. {suggest(paper, PAPER_SIZES)}")
@@ -162,21 +220,27 @@ class PrintOptions:
         )
 
     def run(self, store: Store, jobs: int) -> PrintRun:
+        """Return a run that prints from this exam with these options."""
         return PrintRun(store.path.parent, self.over(store.exam.printing), jobs)
 
 
 def print_all(
     store: Store, run: PrintRun, progress: Progress, *, per_student: bool = False
 ) -> list[Path]:
-    """Write the whole class's worksheets and keys over those in the exam's folder."""
-    papers, folder = store.papers(), run.folder
-    run.to_file(worksheet, papers, folder / "worksheets.pdf", progress)
-    files = [folder / "worksheets.pdf", *write_keys(store, run, progress)]
+    """Write the whole class's worksheets and keys afresh, over those in the exam's folder."""
+    papers, worksheets = store.papers(), run.folder / "worksheets.pdf"
+    run.to_file(worksheet, papers, worksheets, progress)
+    files = [worksheets, *write_keys(store, run, progress)]
     if per_student:
-        files.append(folder / "worksheets")
-        by_student = {paper.student: paper for paper in papers}
-        run.to_files(worksheet, by_student, files[-1], progress, list(by_student))
+        files.append(write_student_files(run, papers, progress))
     return files
+
+
+def write_student_files(run: PrintRun, papers: Sequence[Paper], progress: Progress) -> Path:
+    """Write each paper's worksheet to a file of its own, and return their folder."""
+    folder, by_student = run.folder / "worksheets", {paper.student: paper for paper in papers}
+    run.to_files(worksheet, by_student, folder, progress, list(by_student))
+    return folder
 
 
 def write_keys(store: Store, run: PrintRun, progress: Progress) -> list[Path]:
@@ -187,25 +251,42 @@ def write_keys(store: Store, run: PrintRun, progress: Progress) -> list[Path]:
     return [pdf, table]
 
 
+def _own_texts(store: Store, paper: Paper) -> list[str]:
+    """Return the texts on a paper that the instructor may have written."""
+    cover = store.exam.cover
+    texts = [cover.title, cover.subtitle, cover.instructions]
+    for posed in store.issued(paper.number):
+        texts += [posed.title, *posed.texts, *(item.label for item in posed.items)]
+    return texts
+
+
+def _characters_of(texts: Iterable[str]) -> str:
+    return "".join(sorted(set("".join(texts))))
+
+
 def _described(characters: str) -> str:
-    scripts = {unicodedata.name(c, "unnamed").split()[0]: None for c in characters}
-    return f"'{characters[:10]}' ({listed(list(scripts), most=3)})"
+    """Show some characters and name their scripts, such as `'学' (CJK)`."""
+    scripts = []
+    for character in characters:
+        script, *_ = unicodedata.name(character, "unnamed").split()
+        if script not in scripts:
+            scripts.append(script)
+    return f"'{characters[:_MOST_CHARACTERS_SHOWN]}' ({listed(scripts, most=3)})"
 
 
-def _paths(folder: Path, ids: Sequence[str]) -> dict[str, Path]:
-    return {key: folder / f"{name}.pdf" for key, name in zip(ids, file_names(ids), strict=True)}
+def _pdf_names(ids: Sequence[str]) -> dict[str, str]:
+    return {key: f"{name}.pdf" for key, name in zip(ids, file_names(ids), strict=True)}
 
 
 def file_stem(student_id: str) -> str:
-    """An id as a file name that is safe on any system. Two ids may give the same one."""
-    stem = re.sub(r"[^\w@.+-]|^[.-]|\.$", "_", student_id)[:60]
+    """Return an id as a file name that is safe on any system. Two ids may give the same one."""
+    stem = _UNSAFE_IN_A_NAME.sub("_", student_id)[:_MAX_STEM_CHARACTERS]
     stem = stem.encode()[:_MAX_STEM_BYTES].decode(errors="ignore")
-    is_reserved = re.fullmatch(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", stem, re.IGNORECASE)
-    return f"_{stem}" if is_reserved else stem
+    return f"_{stem}" if _RESERVED_ON_WINDOWS.fullmatch(stem) else stem
 
 
 def file_names(ids: Iterable[str]) -> list[str]:
-    """A name for each id that is safe on any system, and unlike the others even in case."""
+    """Return a name for each id that is safe on any system, and unlike the others even in case."""
     names, taken = [], set[str]()
     for stem in map(file_stem, ids):
         name, copy = stem, 1

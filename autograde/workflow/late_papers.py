@@ -6,6 +6,7 @@ The papers are stored first. A marker in the folder says that their files are st
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from autograde.display.spreadsheets import write_blank_tables
 from autograde.errors import after
@@ -13,7 +14,8 @@ from autograde.exam.records import Paper
 from autograde.exam.store import Store
 from autograde.files import scratch_folder
 from autograde.parallel import Progress
-from autograde.printing.print_runs import PrintOptions, print_all, worksheet
+from autograde.printing.class_files import update_class_files
+from autograde.printing.print_runs import PrintOptions, PrintRun, worksheet
 from autograde.words import counted
 
 # Followed by the number of the first paper whose files are owed.
@@ -21,28 +23,48 @@ _MARKER = ".adding-from-"
 _TABLE_SUFFIXES = (".csv", ".xlsx")
 
 
+class _BlankTable(NamedTuple):
+    """The columns and the rows of an answers table that nobody has typed in."""
+
+    columns: list[str]
+    papers: list[Paper]
+
+
 def note_owed(folder: Path, first: Paper) -> None:
-    """Call this before the papers from `first` on are committed."""
+    """Leave the marker for the papers from `first` on. Call it before they are committed."""
     (folder / f"{_MARKER}{first.number}").touch()
 
 
 def owed_papers(folder: Path, papers: Sequence[Paper]) -> list[Paper]:
-    """The stored papers whose files were never finished.
+    """Return the stored papers whose files were never finished.
 
     The last papers count as such if key.csv lacks them, since older releases left no marker.
     """
     firsts = [int(path.name.removeprefix(_MARKER)) for path in folder.glob(f"{_MARKER}*")]
-    if (folder / "key.csv").is_file():
-        words = set(re.findall(rb"\w+", (folder / "key.csv").read_bytes()))
-        if numbers := [paper.number for paper in papers if paper.code.encode() in words]:
-            firsts.append(max(numbers) + 1)
-    return [paper for paper in papers if firsts and paper.number >= min(firsts)]
+    if last_listed := _last_in_key_table(folder / "key.csv", papers):
+        firsts.append(last_listed.number + 1)
+    if not firsts:
+        return []
+    first = min(firsts)
+    return [paper for paper in papers if paper.number >= first]
+
+
+def _last_in_key_table(path: Path, papers: Sequence[Paper]) -> Paper | None:
+    """Return the last of the papers whose code is in the table, however it has been edited."""
+    if not (papers and path.is_file()):
+        return None
+    table = path.read_bytes()
+    # Nearly always it is the very last, and the table need not be taken apart.
+    if f",{papers[-1].code},".encode() in table:
+        return papers[-1]
+    words = set(re.findall(rb"\w+", table))
+    return next((paper for paper in reversed(papers) if paper.code.encode() in words), None)
 
 
 def write_added(
     store: Store, added: list[Paper], options: PrintOptions, jobs: int, progress: Progress
 ) -> tuple[list[Path], list[str]]:
-    """Write the files for the exam's last papers. Returns the files, and notices.
+    """Write the files for the exam's last papers. Return the files, and notices.
 
     `options` apply to the added papers' own files. Those of the whole class keep its settings.
     """
@@ -58,42 +80,62 @@ def write_added(
     stored = f"the exam now holds {counted(len(added), 'more paper')}"
     with after(stored, "Then run the same command again: that only finishes it."):
         run.to_file(worksheet, added, own_file, progress)
-        tables = _write_blank_rows(store, everyone, added, notices)
+        tables, table_notices = _write_blank_rows(store, everyone, added)
         folders = []
         if options.per_student or (folder / "worksheets").is_dir():
-            folders.append(folder / "worksheets")
-            names = [paper.student for paper in everyone]
-            run.to_files(worksheet, {p.student: p for p in added}, folders[0], progress, names)
-            class_run.fill_in(worksheet, {p.student: p for p in everyone}, folders[0], progress)
-        files = print_all(store, class_run, progress)
+            folders.append(_add_student_files(run, class_run, everyone, added, progress))
+        class_files = update_class_files(store, class_run, everyone, progress)
         for marker in folder.glob(f"{_MARKER}*"):
             marker.unlink()
-    return [own_file, *files, *folders, *tables], notices
+    return [own_file, *class_files, *folders, *tables], notices + table_notices
+
+
+def _add_student_files(
+    run: PrintRun,
+    class_run: PrintRun,
+    everyone: list[Paper],
+    added: list[Paper],
+    progress: Progress,
+) -> Path:
+    """Give each added paper a PDF of its own, and any other that lacks one. Return the folder."""
+    folder = run.folder / "worksheets"
+    by_student = {paper.student: paper for paper in everyone}
+    run.to_files(worksheet, {p.student: p for p in added}, folder, progress, list(by_student))
+    class_run.fill_in(worksheet, by_student, folder, progress)
+    return folder
 
 
 def _write_blank_rows(
-    store: Store, everyone: list[Paper], added: list[Paper], notices: list[str]
-) -> list[Path]:
-    """Give the added papers rows to fill in, without touching a table that anyone has typed in."""
-    folder, columns = store.path.parent, store.columns()
-    earlier = [paper for paper in everyone if paper.number < added[0].number]
+    store: Store, everyone: list[Paper], added: list[Paper]
+) -> tuple[list[Path], list[str]]:
+    """Give the added papers rows to fill in, without touching a table that anyone has typed in.
+
+    Return the tables that have those rows, and notices.
+    """
+    folder, columns, first = store.path.parent, store.columns(), added[0].number
+    earlier = [paper for paper in everyone if paper.number < first]
+    # A call that was stopped may have written the table for everyone already.
+    blanks = [_BlankTable(store.earlier_columns(), earlier), _BlankTable(columns, everyone)]
     stem = folder / "answers"
-    if _is_untouched(stem, [(store.earlier_columns(), earlier), (columns, everyone)]):
+    if _is_untouched(stem, blanks):
         write_blank_tables(stem, columns, everyone)
-    else:
-        stem = folder / f"answers-added-{added[0].number}"
-        notices.append(f"The answers table is in use, so the new rows are in {stem}.csv.")
-        if _is_untouched(stem, [(columns, added)]):
-            write_blank_tables(stem, columns, added)
+        return _tables(stem), []
+    stem = folder / f"answers-added-{first}"
+    if _is_untouched(stem, [_BlankTable(columns, added)]):
+        write_blank_tables(stem, columns, added)
+    return _tables(stem), [f"The answers table is in use, so the new rows are in {stem}.csv."]
+
+
+def _tables(stem: Path) -> list[Path]:
     return [stem.with_suffix(suffix) for suffix in _TABLE_SUFFIXES]
 
 
-def _is_untouched(stem: Path, versions: list[tuple[list[str], list[Paper]]]) -> bool:
-    """Whether each of the tables is absent, or is still the blank for one of the `versions`."""
-    changed = [path for path in map(stem.with_suffix, _TABLE_SUFFIXES) if path.exists()]
+def _is_untouched(stem: Path, blanks: list[_BlankTable]) -> bool:
+    """Return whether each of the tables is absent, or is still one of the `blanks` to the byte."""
+    changed = [path for path in _tables(stem) if path.exists()]
     with scratch_folder(stem) as scratch:
-        for columns, papers in versions:
+        for blank in blanks:
             if changed:
-                write_blank_tables(scratch / stem.name, columns, papers)
+                write_blank_tables(scratch / stem.name, blank.columns, blank.papers)
                 changed = [p for p in changed if p.read_bytes() != (scratch / p.name).read_bytes()]
     return not changed

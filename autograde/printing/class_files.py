@@ -1,0 +1,141 @@
+"""The files that hold the whole class, which grow by only the papers that they lack.
+
+They are `worksheets.pdf`, `key.pdf` and `key.csv`. Each version that is written here gets a receipt
+in the store, under the fingerprint of its bytes, which says how many papers it holds and under what
+conditions it was made. A file with such a receipt, whose conditions still hold, is copied and
+extended. Any other is written again in full: one that was deleted, replaced, printed with other
+options or made by an earlier release, or whose keys a correction has changed.
+"""
+
+import hashlib
+import shutil
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from autograde.display.spreadsheets import write_key_table
+from autograde.exam.records import Paper, Printing, tie_rules
+from autograde.exam.store import Store
+from autograde.files import replacing
+from autograde.parallel import Progress
+from autograde.printing.print_runs import Pages, PrintRun, answer_key, worksheet
+from autograde.record import Record
+
+# The files of a class this small are always written in full. That is quick, and it spares them the
+# further copy of the fonts that comes with appended pages.
+SMALL_CLASS = 25
+
+
+class _Conditions(Record, frozen=True):
+    """Whatever decides the contents of a file, other than the papers as they were issued.
+
+    `tie_rules` has the numbers of the corrections that changed the keys. `missing_characters` are
+    those that no font had: once such a font is installed, the earlier pages would come out better.
+    """
+
+    printing: Printing | None = None
+    missing_characters: str = ""
+    tie_rules: tuple[int, ...] = ()
+    columns: tuple[str, ...] = ()
+
+
+class _Version(Record, frozen=True):
+    """The receipt for one version of a file, which holds the first `papers` papers."""
+
+    papers: int
+    conditions: _Conditions
+
+
+def update_class_files(
+    store: Store, run: PrintRun, papers: Sequence[Paper], progress: Progress
+) -> list[Path]:
+    """Bring the three files up to date with `papers`, which are all the exam's. Return them."""
+    files = _ClassFiles(store, run, papers, progress)
+    return [
+        files.update_pdf("worksheets.pdf", worksheet),
+        files.update_pdf("key.pdf", answer_key),
+        files.update_key_table("key.csv"),
+    ]
+
+
+class _ClassFiles:
+    """Each file is made in a draft, whose receipt is stored before it takes the file's place."""
+
+    def __init__(
+        self, store: Store, run: PrintRun, papers: Sequence[Paper], progress: Progress
+    ) -> None:
+        self._store, self._run, self._papers, self._progress = store, run, papers, progress
+        self._tie_rules = self._tie_rules_now()
+
+    def update_pdf(self, name: str, pages: Pages) -> Path:
+        path = self._run.folder / name
+        with replacing(path) as draft:
+            version, held = self._copy_if_known(path, draft), 0
+            if version and version.conditions == self._pdf_conditions(pages, version.papers):
+                held = version.papers
+            lacking = self._papers[held:]
+            self._run.to_draft(pages, lacking, path, draft, self._progress, append=held > 0)
+            self._add_receipt(path, draft, self._pdf_conditions(pages, len(self._papers)))
+        return path
+
+    def update_key_table(self, name: str) -> Path:
+        path, store = self._run.folder / name, self._store
+        conditions = _Conditions(tie_rules=self._tie_rules, columns=tuple(store.columns()))
+        with replacing(path) as draft:
+            version = self._copy_if_known(path, draft)
+            if version and version.conditions == conditions:
+                earlier_table = draft.read_bytes()
+                self._write_keys(draft, conditions.columns, self._papers[version.papers :])
+                _header, _, new_rows = draft.read_bytes().partition(b"\n")
+                draft.write_bytes(earlier_table + new_rows)
+            else:
+                self._write_keys(draft, conditions.columns, self._papers)
+            self._add_receipt(path, draft, conditions)
+        return path
+
+    def _write_keys(self, path: Path, columns: Sequence[str], papers: Sequence[Paper]) -> None:
+        write_key_table(path, columns, ((p, self._store.keys(p.number)) for p in papers))
+
+    def _pdf_conditions(self, pages: Pages, paper_count: int) -> _Conditions:
+        """Return the conditions under which the first so many papers would be printed now."""
+        printing = self._run.printing
+        return _Conditions(
+            # A build's fonts are listed twice: as its options, and as the exam's own.
+            printing=replace(printing, fonts=tuple(dict.fromkeys(printing.fonts))),
+            missing_characters=self._run.missing_characters(
+                self._store, self._papers[:paper_count]
+            ),
+            tie_rules=self._tie_rules if pages is answer_key else (),
+        )
+
+    def _tie_rules_now(self) -> tuple[int, ...]:
+        return tuple(tie_rules(self._store.corrections()))
+
+    def _copy_if_known(self, path: Path, draft: Path) -> _Version | None:
+        """Copy a file to its draft, and return its receipt if it has one.
+
+        It is the copy that is checked, since another command may replace the file meanwhile.
+        """
+        if len(self._papers) <= SMALL_CLASS:
+            return None
+        with suppress(OSError):
+            shutil.copyfile(path, draft)
+            if text := self._store.receipts.text("file written", _receipt_name(path, draft)):
+                return msgspec.json.decode(text, type=_Version)
+        return None
+
+    def _add_receipt(self, path: Path, draft: Path, conditions: _Conditions) -> None:
+        name = _receipt_name(path, draft)
+        text = msgspec.json.encode(_Version(len(self._papers), conditions)).decode()
+        with self._store.transaction():
+            # If a correction came meanwhile, the draft may mix old keys with new ones.
+            if self._tie_rules_now() == self._tie_rules:
+                self._store.receipts.add("file written", name, text)
+
+
+def _receipt_name(path: Path, draft: Path) -> str:
+    with draft.open("rb") as file:
+        return f"{path.name} {hashlib.file_digest(file, 'sha256').hexdigest()}"

@@ -1,0 +1,132 @@
+"""Adding late students and spare papers to an exam that was built."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from autograde.errors import ExamError, quote
+from autograde.exam.folder import FILE_NAME
+from autograde.exam.records import Paper
+from autograde.exam.store import WAIT_SECONDS, Store, open_store
+from autograde.files import AnyPath, locked
+from autograde.issuing.newcomers import newcomers
+from autograde.issuing.papers import MAX_PAPERS, issue
+from autograde.issuing.spares import spare_ids
+from autograde.parallel import Progress, no_progress
+from autograde.printing.pages import PageComposer
+from autograde.printing.print_runs import PrintOptions
+from autograde.remedies import Message, Remedy
+from autograde.tables.roster import Student, read_roster, student_fault
+from autograde.words import listed
+from autograde.workflow.id_grids import grid_warnings
+from autograde.workflow.issued import Issued
+from autograde.workflow.late_papers import note_owed, owed_papers, write_added
+
+
+def add_papers(
+    folder: AnyPath,
+    *,
+    students: Sequence[Student] = (),
+    roster: AnyPath | None = None,
+    spares: int = 0,
+    id_column: str | None = None,
+    encoding: str | None = None,
+    options: PrintOptions | None = None,
+    jobs: int = 1,
+    progress: Progress = no_progress,
+) -> Issued:
+    """Give a paper to each student who has none, and add spares. No other paper changes.
+
+    It first finishes any earlier call that was stopped, whose spares count towards `spares`.
+    """
+    folder, options = Path(folder), options or PrintOptions()
+    if not 0 <= spares <= MAX_PAPERS:
+        raise ExamError(f"an exam can have from 1 to {MAX_PAPERS:,} papers.")
+    students, notices = _given_students(students, roster, id_column, encoding)
+    # Without the lock, a second call would take this one's papers for those of a stopped one.
+    with open_store(folder) as store, locked(folder / f"{FILE_NAME}-adding", WAIT_SECONDS):
+        earlier = store.papers()
+        owed = owed_papers(folder, earlier)
+        late, warnings = newcomers(students, earlier)
+        notices += warnings
+        spares = max(0, spares - sum(paper.is_open for paper in owed))
+        taken = {paper.student for paper in earlier} | {student.id for student in late}
+        unnamed = spare_ids(spares, taken)
+        adds_more = bool(late or unnamed)
+
+        files, new = list[Path](), list[Paper]()
+        if owed:
+            files, warnings = _finish_stopped_call(store, owed, adds_more, options, jobs, progress)
+            notices += warnings
+        if adds_more:
+            new = _store_papers(store, late, unnamed, options, jobs, progress)
+            written, warnings = write_added(store, new, options, jobs, progress)
+            files = list(dict.fromkeys(files + written))
+            notices += warnings
+        if unnamed:
+            ids = [paper.student for paper in earlier + new if not paper.is_open]
+            notices += grid_warnings(store.exam.printing, ids)
+        return Issued(folder, store.exam.seed, owed + new, files, notices)
+
+
+def _given_students(
+    students: Sequence[Student], roster: AnyPath | None, id_column: str | None, encoding: str | None
+) -> tuple[list[Student], list[str]]:
+    """Return the students who were given one by one, then those of the roster, and notices."""
+    for student in students:
+        if fault := student_fault(student):
+            raise ExamError(f"cannot add {quote(student.id)}: {fault}.")
+    if roster is None:
+        return list(students), []
+    listing = read_roster(Path(roster), id_column=id_column, encoding=encoding)
+    return [*students, *listing.students], listing.notices
+
+
+def _finish_stopped_call(
+    store: Store,
+    owed: list[Paper],
+    adds_more: bool,
+    options: PrintOptions,
+    jobs: int,
+    progress: Progress,
+) -> tuple[list[Path], list[str]]:
+    """Write the files that a stopped call still owes. Return them, and notices.
+
+    If this call `adds_more` papers, its `options` are meant for those. Otherwise it is taken to be
+    the stopped call, run again.
+    """
+    names = listed([paper.student for paper in owed], most=5)
+    notice = f"Finished adding {names}, which was stopped part-way."
+    if adds_more:
+        options = PrintOptions(fonts=options.fonts)
+        notice = Message(
+            notice, " It has the exam's own page settings; ", Remedy.REPRINT, " gives others."
+        )
+    files, warnings = write_added(store, owed, options, jobs, progress)
+    return files, [notice, *warnings]
+
+
+def _store_papers(
+    store: Store,
+    students: Sequence[Student],
+    unnamed: Sequence[str],
+    options: PrintOptions,
+    jobs: int,
+    progress: Progress,
+) -> list[Paper]:
+    """Issue the papers, unless one could not be printed as `options` ask or as the class is."""
+    settings = dict.fromkeys([options.over(store.exam.printing), store.exam.printing])
+    with store.transaction():
+        name = f"the blueprint in {store.path}"
+        papers = issue(store, name, students, unnamed, jobs, progress).papers
+        for printing in settings:
+            _check_printable(store, papers, PageComposer(printing))
+        note_owed(store.path.parent, papers[0])
+    return papers
+
+
+def _check_printable(store: Store, papers: Sequence[Paper], page: PageComposer) -> None:
+    """Refuse papers with a figure that is too large for the page."""
+    for paper in papers:
+        for posed in store.issued(paper.number):
+            if posed.figure:
+                page.fit(posed.figure)
