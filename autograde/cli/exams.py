@@ -25,7 +25,7 @@ from autograde.resources import presets
 from autograde.words import counted
 
 if TYPE_CHECKING:
-    from autograde.workflow.build import Issued
+    from autograde.workflow.issued import Issued
 
 _PURPOSES = {
     "exam.db": "every paper and answer; keep it safe and private",
@@ -126,7 +126,7 @@ def build(blueprint: Path, out: Path, as_json: bool, **given: Any) -> None:
 def add(folder: Path, student: str | None, name: str, as_json: bool, **given: Any) -> None:
     """Add late students or spare papers. Nobody else's paper changes."""
     from autograde.tables.roster import Student
-    from autograde.workflow.build import add_papers
+    from autograde.workflow.add import add_papers
 
     if student is None and not (given["roster"] or given["spares"]):
         raise click.UsageError("Give --student, --roster or --spares.")
@@ -149,7 +149,7 @@ def add(folder: Path, student: str | None, name: str, as_json: bool, **given: An
 @json_option
 def print_(folder: Path, as_json: bool, **given: Any) -> None:
     """Print issued papers again, such as one in large print."""
-    from autograde.workflow.build import reprint
+    from autograde.workflow.reprint import reprint
 
     options = take_print_options(given)
     with progress_bar() as progress:
