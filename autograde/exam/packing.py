@@ -8,6 +8,8 @@ from msgspec.json import Decoder, encode
 from autograde.question.model import Explanation, Key, Posed, Question
 
 _POSED, _KEY, _EXPLANATION = Decoder(Posed), Decoder(Key), Decoder(Explanation)
+# Records are a few kilobytes, so zlib's larger default tables would only take time to clear.
+_MEMORY_LEVEL = 5
 
 
 class Packed(NamedTuple):
@@ -21,8 +23,7 @@ class Packed(NamedTuple):
 
 def compressed(record: object) -> bytes:
     """Return a record as compressed JSON."""
-    # On records this small, working out a Huffman code for each takes half of zlib's time.
-    compressor = zlib.compressobj(zlib.Z_BEST_SPEED, strategy=zlib.Z_FIXED)
+    compressor = zlib.compressobj(zlib.Z_BEST_SPEED, memLevel=_MEMORY_LEVEL)
     return compressor.compress(encode(record)) + compressor.flush()
 
 

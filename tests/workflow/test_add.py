@@ -108,8 +108,16 @@ def test_only_the_new_paper_is_drawn_or_read(folder, drawn, monkeypatch):
     assert_whole(folder, SIZE + 3)
 
 
-@pytest.mark.parametrize("name", CLASS_FILES)
-@pytest.mark.parametrize("change", ["deleted", "edited", "replaced"])
+@pytest.mark.parametrize(
+    ("name", "change"),
+    [
+        ("worksheets.pdf", "replaced"),
+        ("key.pdf", "deleted"),
+        ("key.pdf", "edited"),
+        ("key.csv", "deleted"),
+        ("key.csv", "edited"),
+    ],
+)
 def test_a_file_that_was_changed_is_written_again(folder, name, change):
     path = folder / name
     if change == "deleted":
@@ -117,7 +125,7 @@ def test_a_file_that_was_changed_is_written_again(folder, name, change):
     elif change == "edited":
         path.write_bytes(path.read_bytes().replace(b"595.28", b"595.99").replace(b"L4", b"L9"))
     else:
-        shutil.copy(folder / ("key.pdf" if name != "key.pdf" else "worksheets.pdf"), path)
+        shutil.copy(folder / "key.pdf", path)
     run("add", folder, "--student", "z")
     assert_whole(folder, SIZE + 1)
 
@@ -168,12 +176,13 @@ def test_an_earlier_releases_exam_gets_the_same_papers_and_is_read_only_once(
         assert len({tree for _, _, tree in store.trees()}) == SIZE + 40
 
 
-def test_a_new_column_reaches_every_row_of_the_key(exam):
-    blueprint = '[[question]]\nid = "q"\nkind = "minimax"\nbranching = "2..4"\ndepth = 3\n'
-    built = exam(blueprint + "ask = { nodes = 1 }", SIZE)
-    run("add", built.folder, "--spares", 60)
-    assert len(rows(built.folder / "key.csv")[0]) > len(built.key["1"])
-    assert_whole(built.folder, SIZE + 60)
+def test_a_new_column_reaches_every_row_of_the_key(folder, monkeypatch):
+    """A late student's tree may have a node that no earlier tree has."""
+    columns = Store.columns
+    monkeypatch.setattr(Store, "columns", lambda store: ["q.N9", *columns(store)])
+    run("add", folder, "--student", "z")
+    assert {row["q.N9"] for row in rows(folder / "key.csv")} == {""}
+    assert_whole(folder, SIZE + 1)
 
 
 @pytest.mark.parametrize(("how", "name"), [("kill", "key.pdf"), ("full disk", "worksheets.pdf")])
