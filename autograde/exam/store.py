@@ -15,6 +15,7 @@ from autograde.errors import ExamError
 from autograde.exam import schema
 from autograde.exam.folder import FILE_NAME
 from autograde.exam.packing import Packed, compressed, unpack, unpack_key, unpack_posed
+from autograde.exam.packing import pack as pack  # Whoever fills a store needs it too.
 from autograde.exam.receipts import Receipts
 from autograde.exam.records import (
     Change,

@@ -13,9 +13,8 @@ from autograde.errors import ExamError, RequestError, after, quote, suggest
 from autograde.exam import records
 from autograde.exam.codes import find_paper
 from autograde.exam.marks import PartMark, StudentMarks, mark_text
-from autograde.exam.packing import pack
-from autograde.exam.records import Change, Correction, MarkChange, in_force, now
-from autograde.exam.store import Store, open_store
+from autograde.exam.records import Change, Correction, MarkChange, in_force
+from autograde.exam.store import Store, now, open_store, pack
 from autograde.fields.answers import Unreadable
 from autograde.fields.typed_answers import read_answer
 from autograde.files import AnyPath
