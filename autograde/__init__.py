@@ -22,12 +22,15 @@ if TYPE_CHECKING:
     from autograde.workflow.build import add_papers, build, reprint
     from autograde.workflow.correct import Corrections
     from autograde.workflow.export import export
+    from autograde.workflow.feedback import write_feedback
+    from autograde.workflow.generate import generate_trees
     from autograde.workflow.grade import grade
     from autograde.workflow.gradebook import write_gradebook
-    from autograde.workflow.report import write_feedback, write_report
+    from autograde.workflow.links import links
+    from autograde.workflow.report import write_report
     from autograde.workflow.scan import scan_files
-    from autograde.workflow.schedule import links, schedule
-    from autograde.workflow.solve import draw, generate_trees, solve, when_pruned
+    from autograde.workflow.schedule import schedule
+    from autograde.workflow.solve import draw, solve, when_pruned
 
 __all__ = [
     "AutogradeError",
@@ -74,10 +77,13 @@ _HOMES = {
     "workflow.export": ("export",),
     "workflow.grade": ("grade",),
     "printing.print_runs": ("PrintOptions",),
-    "workflow.report": ("write_feedback", "write_report"),
+    "workflow.feedback": ("write_feedback",),
+    "workflow.report": ("write_report",),
     "workflow.scan": ("scan_files",),
-    "workflow.schedule": ("links", "schedule"),
-    "workflow.solve": ("draw", "generate_trees", "solve", "when_pruned"),
+    "workflow.links": ("links",),
+    "workflow.schedule": ("schedule",),
+    "workflow.generate": ("generate_trees",),
+    "workflow.solve": ("draw", "solve", "when_pruned"),
     "workflow.gradebook": ("write_gradebook",),
 }
 

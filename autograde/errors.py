@@ -4,7 +4,6 @@ import errno
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from difflib import get_close_matches
 from typing import TypeAlias
 
 from autograde.remedies import Message
@@ -19,8 +18,9 @@ class AutogradeError(Exception):
     @property
     def message(self) -> str:
         """The message, which unlike `str(error)` still knows the remedies in it."""
-        given = self.args[0] if self.args else ""
-        return given if isinstance(given, Message) else str(self)
+        if self.args and isinstance(self.args[0], Message):
+            return self.args[0]
+        return str(self)
 
 
 class TreeError(AutogradeError):
@@ -54,6 +54,9 @@ class DrawingError(AutogradeError):
 # What can stop a job through no fault of the program: a refusal, the disk or the database.
 FAILURES = (AutogradeError, OSError, sqlite3.OperationalError)
 
+# Comparing a longer word with the known ones would be slow, and could find nothing more.
+_LONGEST_COMPARED = 100
+
 _SYSTEM_REMEDIES = {
     errno.ENOENT: "Check the path.",
     errno.ENOSPC: "Free some space and try again; nothing that was stored is lost.",
@@ -63,7 +66,7 @@ _SYSTEM_REMEDIES = {
 
 
 def system_message(error: OSError) -> str:
-    """An error of the operating system as the file, the cause and the remedy."""
+    """Word an error of the operating system as the file, the cause and the remedy."""
     place = f"{error.filename}: " if error.filename else ""
     remedy = _SYSTEM_REMEDIES.get(error.errno or 0, "")
     return f"{place}{error.strerror or error}. {remedy}".rstrip()
@@ -78,7 +81,7 @@ def message_of(error: Exception) -> str:
 
 @contextmanager
 def after(done: str, remedy: str) -> Iterator[None]:
-    """For the last steps of a job: a failure inside also says what is already `done`."""
+    """Wrap the last steps of a job, so that a failure in them also says what is already `done`."""
     try:
         yield
     except FAILURES as error:
@@ -99,14 +102,16 @@ def at(place: str) -> Iterator[None]:
 
 
 def suggest(word: str, known: Iterable[str]) -> str:
-    """A sentence that offers the nearest of `known`, or lists them if none is near."""
+    """Return a sentence that offers the nearest of `known`, or lists them if none is near."""
+    from difflib import get_close_matches
+
     names = list(known)
-    if near := get_close_matches(word.lower()[:100], names, n=1):
+    if near := get_close_matches(word.lower()[:_LONGEST_COMPARED], names, n=1):
         return f"Did you mean '{near[0]}'?"
     return f"Choose from: {', '.join(names)}."
 
 
 def quote(text: str, most: int = 40) -> str:
-    """User text for a message: quoted, on one line, and cut to `most` characters."""
+    """Return a user's text for a message: quoted, on one line, and cut to `most` characters."""
     shown = "".join(c if c.isprintable() else " " for c in text[:most])
     return f"'{shown}…'" if len(text) > most else f"'{shown}'"

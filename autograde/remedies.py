@@ -4,9 +4,12 @@ The library names no command, flag or page. It puts a `Remedy` into a `Message`,
 line (`cli/remedies.py`) and the instructor's pages (`web/remedies.py`) each word it their own way.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from enum import Enum, unique
-from typing import Self
+from typing import Self, TypeAlias
+
+# An edge's way of wording the remedies in a message. `str` leaves them in their plain wording.
+Reword: TypeAlias = Callable[[str], str]
 
 
 @unique
@@ -19,8 +22,8 @@ class Remedy(Enum):
     USE_MAP = "map it to a part"
     MAP_AS_IN = "in the column map, as in"
     ADD_STUDENT = "then add the student"
-    KEEP_APART = "give a copy of the earlier file, under another name"
-    GRADE_FIRST = "Give some answers first."
+    KEEP_APART = "store a copy of the earlier file, under another name"
+    GRADE_FIRST = "Store some students' answers first."
 
     # Corrections.
     FINISH = "Then mark the class again to finish."
@@ -29,9 +32,9 @@ class Remedy(Enum):
     SEE_IDS = "See key.csv for both."
     MAY_CHANGE = "in review.csv may change a mark"
     OVERRIDE = "an override"
-    WITHDRAW = "a withdrawal"
-    WITHDRAW_FILE = "a withdrawal of the file"
-    UNDO = "an undo of the withdrawal"
+    WITHDRAW = "a correction that withdraws the student's answers"
+    WITHDRAW_FILE = "a correction that withdraws the file"
+    UNDO = "a correction that undoes the withdrawal"
     DROP = "a correction that drops them"
     CHOOSE_ATTEMPT = "Choose the highest, the latest or the first with a correction."
     GIVE_ANSWER = "give either an answer or a mistake."
@@ -43,10 +46,10 @@ class Remedy(Enum):
 
     # The schedule.
     ADD_OFFSET = "Add the offset that you mean."
-    GIVE_EXTRA = "extra time for that student"
+    GIVE_EXTRA = "extra time in place of a closing time"
 
     # Gradebooks.
-    COLUMN = "Give the column"
+    COLUMN = "Give the column option"
     OUT_OF = "the out-of option"
     ROSTER = "the roster option"
     KEY = "the key option"
@@ -54,7 +57,7 @@ class Remedy(Enum):
 
     # Building and printing.
     GIVE_BUILT_FOLDER = "Give the folder of an exam that was built."
-    OUT = "the output"
+    OUT = "the output option"
     ANOTHER_OUT = "another place for the output"
     ADD_PAPERS = "add more papers to it"
     REPRINT = "printing again"
@@ -75,6 +78,16 @@ class Remedy(Enum):
     ANOTHER_ADDRESS = "Give another host or port."
 
 
+# How the remedies in findings are spelt in what an exam stores. A file's digest and a settled
+# finding's fingerprint are made from this text, so it never changes. It is not shown to anyone.
+_STORED_WORDING = {
+    Remedy.ID_COLUMN: "--id-column",
+    Remedy.USE_MAP: "use --map",
+    Remedy.OVERRIDE: "`autograde correct override`",
+    Remedy.WITHDRAW: "`autograde correct withdraw`",
+}
+
+
 class Message(str):
     """Text that remembers the remedies in it. As a plain string it has their plain wording.
 
@@ -87,7 +100,10 @@ class Message(str):
     def __new__(cls, *pieces: str | Remedy) -> Self:
         flat: list[str | Remedy] = []
         for piece in pieces:
-            flat.extend(piece.pieces if isinstance(piece, Message) else [piece])
+            if isinstance(piece, Message):
+                flat += piece.pieces
+            else:
+                flat.append(piece)
         message = super().__new__(cls, _in_words(flat, {}))
         message.pieces = tuple(flat)
         return message
@@ -103,15 +119,36 @@ def joined(separator: str, texts: Iterable[str]) -> Message:
     """Join texts as `str.join` does, keeping their remedies."""
     pieces: list[str] = []
     for text in texts:
-        pieces += [separator, text]
-    return Message(*pieces[1:])
+        if pieces:
+            pieces.append(separator)
+        pieces.append(text)
+    return Message(*pieces)
+
+
+def replaced(text: str, old: str, new: str) -> str:
+    """Replace `old` in a text as `str.replace` does, keeping its remedies."""
+    if not isinstance(text, Message):
+        return text.replace(old, new)
+    pieces = (p if isinstance(p, Remedy) else p.replace(old, new) for p in text.pieces)
+    return Message(*pieces)
+
+
+def stored_form(text: str) -> str:
+    """Return a finding's cause as the plain string that is stored, or made into a fingerprint."""
+    return worded(text, _STORED_WORDING)
 
 
 def restored(stored: str) -> str:
-    """Return a message that was stored as plain text, knowing again the remedy at its end."""
-    for remedy in Remedy:
-        if stored.endswith(remedy.value):
-            return Message(stored.removesuffix(remedy.value), remedy)
+    """Return a finding's cause that was kept as a plain string, with the remedy at its end again.
+
+    The remedy may be in its stored wording or its plain one.
+    """
+    if isinstance(stored, Message):
+        return stored
+    for remedy, wording in _STORED_WORDING.items():
+        for ending in (wording, remedy.value):
+            if stored.endswith(ending):
+                return Message(stored.removesuffix(ending), remedy)
     return stored
 
 

@@ -4,17 +4,20 @@ from pathlib import Path
 
 
 def data_folder(name: str) -> Path:
-    """`templates` or `question_bank`: inside an installed package, or beside it in a checkout."""
+    """Return where `templates` or `question_bank` is.
+
+    It is inside an installed package, and beside the package in a checkout.
+    """
     package = Path(__file__).parent
     installed = package / "_data" / name
     return installed if installed.is_dir() else package.parent / name
 
 
 def presets() -> dict[str, Path]:
-    """The blueprints that `init` can start from, by name."""
+    """Return the blueprints that `init` can start from, by name."""
     return {path.stem: path for path in sorted(data_folder("question_bank").glob("presets/*.toml"))}
 
 
 def banks() -> dict[str, Path]:
-    """The shipped files of recipes, by name. Each is also a blueprint."""
+    """Return the shipped files of recipes, by name. Each is also a blueprint."""
     return {path.stem: path for path in sorted(data_folder("question_bank").glob("banks/*.toml"))}

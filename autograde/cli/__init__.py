@@ -1,4 +1,11 @@
-"""The `autograde` command. Each subcommand imports what it needs only when it runs."""
+"""The `autograde` command.
+
+A subcommand reads its options, calls a job in `workflow`, and prints the result. The options that
+it only passes on to the job arrive together, as `given`.
+
+Importing takes most of the time of a short command. So a subcommand's module is loaded only when it
+is asked for, and it imports its job only when it runs, which keeps `--help` quick too.
+"""
 
 import errno
 import gc
@@ -7,17 +14,77 @@ import os
 import signal
 import sqlite3
 import sys
+from collections.abc import Iterator, MutableMapping
+from importlib import import_module
 from typing import Any
 
 import click
 
-from autograde.cli import bank, corrections, exams, exports, marks, online, scans, trees
 from autograde.cli.remedies import for_terminal
 from autograde.errors import AutogradeError, system_message
 
+# Each subcommand's module and function, in the order in which the help lists them.
+_HOMES = {
+    "demo": "demo:demo",
+    "init": "exams:init",
+    "bank": "bank:bank",
+    "audit": "bank:audit",
+    "build": "exams:build",
+    "add": "exams:add",
+    "print": "exams:print_",
+    "scan": "scans:scan",
+    "assign": "scans:assign",
+    "grade": "marks:grade",
+    "feedback": "marks:feedback",
+    "report": "marks:report",
+    "correct": "corrections:correct",
+    "history": "corrections:history",
+    "export": "exports:export",
+    "templates": "exports:templates",
+    "gradebook": "exports:gradebook",
+    "serve": "online:serve",
+    "links": "online:links",
+    "schedule": "online:schedule",
+    "backup": "online:backup",
+    "solve": "trees:solve",
+    "generate": "trees:generate",
+}
 
-class _Commands(click.Group):
-    """Turns every refusal into a message and exit status 1."""
+# The work makes many small objects and few cycles, so frequent collection only costs time.
+_NEW_OBJECTS_PER_COLLECTION = 50_000
+# By the shell's convention, a process that a signal ended exits with this plus the signal's number.
+_KILLED_STATUS = 128
+
+
+class _LazyCommands(MutableMapping[str, click.Command]):
+    """The subcommands by name. Each is imported from its home when it is looked up."""
+
+    def __init__(self) -> None:
+        self._entries: dict[str, str | click.Command] = dict(_HOMES)
+
+    def __getitem__(self, name: str) -> click.Command:
+        entry = self._entries[name]
+        if isinstance(entry, click.Command):
+            return entry
+        module, _, function = entry.partition(":")
+        command: click.Command = getattr(import_module(f"{__name__}.{module}"), function)
+        return command
+
+    def __setitem__(self, name: str, command: click.Command) -> None:
+        self._entries[name] = command
+
+    def __delitem__(self, name: str) -> None:
+        del self._entries[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._entries)
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+
+class _MainGroup(click.Group):
+    """The group of all subcommands. It turns every refusal into a message and exit status 1."""
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -37,10 +104,15 @@ class _Commands(click.Group):
         return result
 
     def list_commands(self, ctx: click.Context) -> list[str]:
+        """Keep the order of `_HOMES`, which click would sort."""
         return list(self.commands)
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_MainGroup,
+    commands=_LazyCommands(),
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="autograde-gametrees")
 def commands() -> None:
     """Generate, solve, print and grade game-tree search exams.
@@ -49,39 +121,11 @@ def commands() -> None:
     """
 
 
-for _command in (
-    exams.demo,
-    exams.init,
-    bank.bank,
-    bank.audit,
-    exams.build,
-    exams.add,
-    exams.print_,
-    scans.scan,
-    scans.assign,
-    marks.grade,
-    marks.feedback,
-    marks.report,
-    corrections.correct,
-    corrections.history,
-    exports.export,
-    exports.templates,
-    exports.gradebook,
-    online.serve,
-    online.links,
-    online.schedule,
-    online.backup,
-    trees.solve,
-    trees.generate,
-):
-    commands.add_command(_command)
-
-
 def main() -> None:
-    # The work makes many small objects and few cycles, so frequent collection only costs time.
-    gc.set_threshold(50_000)
+    """Run the command line. This is the program's entry point."""
+    gc.set_threshold(_NEW_OBJECTS_PER_COLLECTION)
     # A polite kill then unwinds as Ctrl-C does, and leaves no temporary file.
-    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(_KILLED_STATUS + number))
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A terminal keeps its own encoding. A file or a pipe must hold any name as it is.
@@ -91,10 +135,12 @@ def main() -> None:
         commands()
     finally:
         _drop_unwritable_output()
+        # Every file is closed by now. Python would search all the objects for cycles as it exits.
+        gc.freeze()
 
 
 def _drop_unwritable_output() -> None:
-    """Output that cannot be written has been reported, and Python would try it again at exit."""
+    """Discard output that cannot be written. That has been reported, and exit would try again."""
     try:
         sys.stdout.flush()
     except OSError:

@@ -1,7 +1,8 @@
-"""`bank` and `audit`."""
+"""The commands for choosing questions: `bank` and `audit`."""
 
 import json
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,48 +17,63 @@ if TYPE_CHECKING:
     from autograde.blueprint.recipes import Recipe
     from autograde.question.model import Question
 
+_WIDTH_IN_A_FILE = 140
 
-def _table(header: tuple[str, ...], rows: list[tuple[str, ...]], numbers: bool = False) -> None:
+
+def _print_table(
+    header: Sequence[str], rows: Sequence[Sequence[str]], *, has_numbers: bool = False
+) -> None:
+    """Print a table whose last column wraps. Numbers, after the first column, line up right."""
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
 
     table = Table(box=None, pad_edge=False)
     for position, title in enumerate(header):
+        is_number = has_numbers and position > 0
         is_last = position == len(header) - 1
-        table.add_column(
-            title, justify="right" if numbers and position else "left", no_wrap=not is_last
-        )
+        table.add_column(title, justify="right" if is_number else "left", no_wrap=not is_last)
     for row in rows:
         table.add_row(*map(Text, row))
-    Console(width=None if sys.stdout.isatty() else 140).print(table)
+    Console(width=None if sys.stdout.isatty() else _WIDTH_IN_A_FILE).print(table)
 
 
 def _toml(value: Any) -> str:
+    """Return a value as a blueprint would have it."""
     if isinstance(value, dict):
         return "{ " + ", ".join(f"{key} = {_toml(entry)}" for key, entry in value.items()) + " }"
     return json.dumps(value, ensure_ascii=False)
 
 
-def _show(recipe: "Recipe", question: "Question") -> None:
-    from autograde.display.figure_text import describe
-    from autograde.fields.pick_field import OPTION_LETTERS
-
+def _show_recipe(recipe: "Recipe") -> None:
     click.echo(
         f"# {recipe.path.name}. To use it, write recipe = {_toml(recipe.name)} in a [[question]]."
     )
     for key, value in recipe.keys.items():
         click.echo(f"{key} = {_toml(value)}")
-    posed = question.posed
+
+
+def _show_variant(question: "Question") -> None:
+    from autograde.display.figure_text import describe
+    from autograde.fields.pick_field import OPTION_LETTERS
+
+    posed, figure = question.posed, question.posed.figure
     click.echo(f"\nOne variant: {posed.title}\n")
-    click.echo(click.wrap_text("\n\n".join(posed.texts), preserve_paragraphs=True) + "\n")
-    for sentence in describe(posed.figure):
-        click.echo(f"  {sentence}")
+    click.echo(click.wrap_text("\n\n".join(posed.texts), preserve_paragraphs=True))
+    if figure:
+        click.echo()
+        for sentence in describe(figure):
+            click.echo(f"  {sentence}")
     for item in posed.items:
         click.echo(f"\n{item.label}")
         for letter, option in zip(OPTION_LETTERS, item.options, strict=False):
             click.echo(f"  ({letter}) {option}")
-        click.echo("  " + "; ".join(f"{p}: {question.key.accepted[p][0]}" for p in item.parts))
+        answers = []
+        for part in item.parts:
+            name = figure.name_of(part) if figure else part
+            answer = item.field.with_names(question.key.accepted[part][0], figure)
+            answers.append(f"{name}: {answer}")
+        click.echo("  " + "; ".join(answers))
 
 
 @click.command()
@@ -72,37 +88,43 @@ def _show(recipe: "Recipe", question: "Question") -> None:
 @json_option
 def bank(name: str | None, out: Path | None, seed: str | None, as_json: bool, **given: Any) -> None:
     """List the recipes of the question bank, or preview the one called NAME."""
-    from autograde.workflow import bank as browsing
+    from autograde.workflow.bank import preview, recipes
 
     if name is not None and name not in banks():
-        from autograde.display.spreadsheets import key_cells
-
-        recipe, question = browsing.preview(name, folders=given["folders"], seed=seed, out=out)
-        if as_json:
-            answers = key_cells(question.posed, question.key)
-            emit(
-                recipe.as_json() | {"keys": recipe.keys, "tree": question.tree, "answers": answers}
-            )
-        else:
-            _show(recipe, question)
-            click.echo(f"\nWrote {out}." if out else "\nGive --out preview.pdf to see it printed.")
-        return
-    if out or seed:
+        recipe, question = preview(name, folders=given["folders"], seed=seed, out=out)
+        _show_preview(recipe, question, out, as_json)
+    elif out or seed:
         raise click.UsageError("--out and --seed go with the NAME of a recipe.")
-    found = [recipe for recipe in browsing.recipes(**given) if name in (None, recipe.path.stem)]
+    else:
+        _list_recipes(recipes(bank=name, **given), as_json)
+
+
+def _show_preview(recipe: "Recipe", question: "Question", out: Path | None, as_json: bool) -> None:
+    from autograde.display.spreadsheets import key_cells
+
+    if as_json:
+        answers = key_cells(question.posed, question.key)
+        emit(recipe.as_json() | {"keys": recipe.keys, "tree": question.tree, "answers": answers})
+        return
+    _show_recipe(recipe)
+    _show_variant(question)
+    click.echo(f"\nWrote {out}." if out else "\nGive --out preview.pdf to see it printed.")
+
+
+def _list_recipes(found: Sequence["Recipe"], as_json: bool) -> None:
     if as_json:
         for recipe in found:
             emit(recipe.as_json())
         return
     if found:
-        rows: list[tuple[str, ...]] = [(r.name, r.topic, r.difficulty, r.summary) for r in found]
-        _table(("Recipe", "Topic", "Difficulty", "Asks"), rows)
+        rows = [(recipe.name, recipe.topic, recipe.difficulty, recipe.summary) for recipe in found]
+        _print_table(("Recipe", "Topic", "Difficulty", "Asks"), rows)
     click.echo(f"\n{counted(len(found), 'recipe')}. `autograde bank NAME` previews one.")
     click.echo(f"Banks, for export and audit: {', '.join(banks())}.")
     click.echo(f"Presets, for init: {', '.join(presets())}.")
 
 
-def _report(found: "Fairness") -> None:
+def _show_fairness(found: "Fairness") -> None:
     least, median, most = found.work
     spread = f"{least} in every variant"
     if least < most:
@@ -114,12 +136,12 @@ def _report(found: "Fairness") -> None:
     if found.shared:
         shares = ", ".join(f"{part} {share:.0f}%" for part, share in found.shared.items())
         click.echo(f"Two students have the same answer: {shares}.")
-    rows: list[tuple[str, ...]] = [
-        (s.name, f"{s.points:.0f}%", "" if s.move is None else f"{s.move:.0f}%")
-        for s in found.shortcuts
-    ]
+    rows = []
+    for shortcut in found.shortcuts:
+        move_right = "" if shortcut.move is None else f"{shortcut.move:.0f}%"
+        rows.append((shortcut.name, f"{shortcut.points:.0f}%", move_right))
     if rows:
-        _table(("Shortcut", "Of the points", "Move right"), rows, numbers=True)
+        _print_table(("Shortcut", "Of the points", "Move right"), rows, has_numbers=True)
     for warning in found.warnings:
         click.secho(f"Warning: {warning}", fg="yellow")
     click.echo()
@@ -141,14 +163,18 @@ def audit(source: str, strict: bool, as_json: bool, **given: Any) -> None:
 
     SOURCE is an exam folder, a blueprint, or the name of a bank, a preset or a recipe.
     """
-    from autograde.workflow import audit as auditing
+    from autograde.workflow.audit import audit
 
     with progress_bar() as progress:
-        reports = auditing.audit(source, progress=progress, **given)
-    for found in reports:
-        emit(found.as_json()) if as_json else _report(found)
+        reports = audit(source, progress=progress, **given)
     warnings = sum(len(found.warnings) for found in reports)
-    if not as_json:
+    if as_json:
+        for found in reports:
+            emit(found.as_json())
+    else:
+        for found in reports:
+            _show_fairness(found)
         click.echo("Work counts the leaves that the search reads, or a game's positions.")
         click.echo(f"{counted(len(reports), 'question')}, {counted(warnings, 'warning')}.")
-    sys.exit(int(strict and bool(warnings)))
+    if strict and warnings:
+        sys.exit(1)

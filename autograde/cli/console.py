@@ -13,6 +13,8 @@ from autograde.cli.remedies import for_terminal
 from autograde.parallel import CHUNK, Progress, all_cores
 
 if TYPE_CHECKING:
+    from rich import progress
+
     from autograde.printing.print_runs import PrintOptions
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -21,7 +23,7 @@ PATH = click.Path(path_type=Path)
 
 
 def options(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
-    """Several options as one decorator."""
+    """Combine several options into one decorator."""
 
     def decorate(function: F) -> F:
         for decorator in reversed(decorators):
@@ -57,6 +59,7 @@ print_options = options(
 
 
 def take_print_options(given: dict[str, Any]) -> "PrintOptions":
+    """Remove the options about printing from `given`, and return them as one value."""
     from autograde.printing.print_runs import PrintOptions
 
     names = ("paper", "large_print", "duplex", "per_student", "fonts")
@@ -64,13 +67,14 @@ def take_print_options(given: dict[str, Any]) -> "PrintOptions":
 
 
 def emit(record: dict[str, Any]) -> None:
-    """Print a record as a line of JSON."""
+    """Print a record as a line of JSON, with the remedies in its `notices` worded for here."""
     if "notices" in record:
         record = record | {"notices": [for_terminal(notice) for notice in record["notices"]]}
     sys.stdout.write(json.dumps(record) + "\n")
 
 
 def tell(notices: Iterable[str], label: str = "Note") -> None:
+    """Print each notice on a line of standard error, with spaces for any control characters."""
     for notice in notices:
         shown = "".join(c if c >= " " else " " for c in for_terminal(notice))
         click.echo(f"{label}: {shown}", err=True)
@@ -78,31 +82,46 @@ def tell(notices: Iterable[str], label: str = "Note") -> None:
 
 @contextmanager
 def progress_bar(least: int = CHUNK) -> Iterator[Progress]:
-    """Progress on standard error, for long jobs: a bar on a terminal, otherwise a few lines."""
-    bar: Any = None
-    tasks: dict[str, Any] = {}
-
-    def show(stage: str, done: int, total: int) -> None:
-        nonlocal bar
-        if total <= least:
-            return
-        if not sys.stderr.isatty():
-            if tasks.get(stage) != (quarter := 4 * done // total):
-                tasks[stage] = quarter
-                click.echo(f"{stage}: {done:,} of {total:,}", err=True)
-            return
-        if bar is None:
-            from rich.console import Console
-            from rich.progress import Progress as Bar
-
-            bar = Bar(console=Console(stderr=True), redirect_stdout=False)
-            bar.start()
-        if stage not in tasks:
-            tasks[stage] = bar.add_task(stage, total=total)
-        bar.update(tasks[stage], completed=done)
-
+    """Give a `Progress` that shows, on standard error, each stage of more than `least` steps."""
+    display = _ProgressDisplay(least)
     try:
-        yield show
+        yield display.show
     finally:
-        if bar is not None:
-            bar.stop()
+        display.close()
+
+
+class _ProgressDisplay:
+    """Shows progress as a bar on a terminal, and otherwise as a line for each quarter."""
+
+    def __init__(self, least: int) -> None:
+        self._least = least
+        self._bar: progress.Progress | None = None
+        self._tasks: dict[str, progress.TaskID] = {}
+        self._quarters_shown: dict[str, int] = {}
+
+    def show(self, stage: str, done: int, total: int) -> None:
+        if total <= self._least:
+            return
+        if sys.stderr.isatty():
+            self._move_bar(stage, done, total)
+            return
+        quarter = 4 * done // total
+        if self._quarters_shown.get(stage) != quarter:
+            self._quarters_shown[stage] = quarter
+            click.echo(f"{stage}: {done:,} of {total:,}", err=True)
+
+    def _move_bar(self, stage: str, done: int, total: int) -> None:
+        if self._bar is None:
+            from rich import console, progress
+
+            self._bar = progress.Progress(
+                console=console.Console(stderr=True), redirect_stdout=False
+            )
+            self._bar.start()
+        if stage not in self._tasks:
+            self._tasks[stage] = self._bar.add_task(stage, total=total)
+        self._bar.update(self._tasks[stage], completed=done)
+
+    def close(self) -> None:
+        if self._bar is not None:
+            self._bar.stop()

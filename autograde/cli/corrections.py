@@ -1,6 +1,7 @@
-"""`correct` and `history`."""
+"""The commands for changing marks after grading: `correct` and `history`."""
 
 from collections.abc import Callable
+from datetime import datetime
 from functools import wraps
 from itertools import groupby
 from pathlib import Path
@@ -9,15 +10,17 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from autograde.cli.console import PATH, emit, json_option, options, tell
-from autograde.errors import ExamError
+from autograde.cli.remedies import for_terminal
 from autograde.parallel import all_cores
 from autograde.words import counted
 
 if TYPE_CHECKING:
-    from autograde.workflow.correct import Corrected, Corrections
+    from autograde.workflow.correct import Corrections
+    from autograde.workflow.history import Corrected
 
 
 def headline(entry: "Corrected") -> str:
+    """Return a correction in one line: its number, its change, whom it affects, and why."""
     students = counted(entry.students, "student")
     undone = ", since undone" if entry.undone else ""
     return f"{entry.number}. {entry.change} ({students} affected{undone}). {entry.reason}".rstrip()
@@ -41,14 +44,19 @@ def correct() -> None:
 def _correction(
     *own: Callable[[Any], Any],
 ) -> Callable[[Callable[..., "Corrected"]], click.Command]:
-    """Make a subcommand of a function that takes a `Corrections` and the `own` parameters."""
+    """Return a decorator that turns a function into a subcommand of `correct`.
+
+    The function is given the exam's `Corrections`, the `reason`, and the `own` parameters. The
+    decorator adds the folder, `--reason`, `--dry-run` and `--json`, and prints the result.
+    """
 
     def register(function: Callable[..., "Corrected"]) -> click.Command:
         @wraps(function)
         def run(folder: Path, dry_run: bool, as_json: bool, **given: Any) -> None:
             from autograde.workflow.correct import Corrections
 
-            entry = function(Corrections(folder, dry_run=dry_run, jobs=all_cores()), **given)
+            exam = Corrections(folder, dry_run=dry_run, jobs=all_cores(), reword=for_terminal)
+            entry = function(exam, **given)
             tell(entry.notices)
             if as_json:
                 emit(entry.as_json())
@@ -56,7 +64,7 @@ def _correction(
                 _show(entry)
                 click.echo("Nothing was changed." if dry_run else "grades.csv is up to date.")
 
-        decorate = options(
+        add_parameters = options(
             click.argument("folder", type=PATH, metavar="DIR"),
             *own,
             click.option("--reason", default="", help="Why; it is kept in the history."),
@@ -64,7 +72,8 @@ def _correction(
             json_option,
         )
         # Unknown options pass through, so that an answer or a mark can be negative.
-        return correct.command(context_settings={"ignore_unknown_options": True})(decorate(run))
+        add_command = correct.command(context_settings={"ignore_unknown_options": True})
+        return add_command(add_parameters(run))
 
     return register
 
@@ -158,14 +167,13 @@ def history(folder: Path, number: int | None, as_json: bool) -> None:
     """List the corrections, or the marks that correction NUMBER changed."""
     from autograde.workflow.correct import Corrections
 
-    entries = [entry for entry in Corrections(folder).history() if number in (None, entry.number)]
-    if number is not None and not entries:
-        raise ExamError(f"there is no correction {number}. Leave the number out for a list.")
+    entries = Corrections(folder).history(number)
     for entry in entries:
         if as_json:
             emit(entry.as_json())
         elif number is None:
-            click.echo(f"{entry.made[:16].replace('T', ' ')} UTC  {headline(entry)}")
+            made = datetime.fromisoformat(entry.made)
+            click.echo(f"{made:%Y-%m-%d %H:%M} UTC  {headline(entry)}")
         else:
             _show(entry)
     if not entries and not as_json:

@@ -1,4 +1,4 @@
-"""`demo`, `init`, `build`, `add` and `print`."""
+"""The commands that make an exam's papers: `init`, `build`, `add` and `print`."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,12 +16,6 @@ from autograde.cli.console import (
     take_print_options,
     tell,
 )
-from autograde.cli.corrections import headline
-from autograde.cli.exports import export as export  # Kept for programs.
-from autograde.cli.marks import summarise
-from autograde.errors import BlueprintError, quote, suggest
-from autograde.files import replacing
-from autograde.resources import presets
 from autograde.words import counted
 
 if TYPE_CHECKING:
@@ -49,6 +43,7 @@ _spares_option = click.option(
 
 
 def list_files(paths: list[Path]) -> None:
+    """Print each file, with what it is for."""
     width = max((len(str(path)) for path in paths), default=0)
     for path in paths:
         click.echo(f"  {path!s:{width}}  {_PURPOSES.get(path.name, '')}".rstrip())
@@ -73,12 +68,9 @@ def _report(issued: "Issued", outcome: str, as_json: bool) -> None:
 @json_option
 def init(preset: str, file: Path, as_json: bool) -> None:
     """Write a commented blueprint to start from (to exam.toml, unless FILE is given)."""
-    if preset not in presets():
-        raise BlueprintError(f"there is no preset {quote(preset)}. {suggest(preset, presets())}")
-    if file.exists() or file.is_symlink():
-        raise BlueprintError(f"{file} already exists. Give another name.")
-    with replacing(file) as draft:
-        draft.write_bytes(presets()[preset].read_bytes())
+    from autograde.workflow.init import copy_preset
+
+    copy_preset(preset, file)
     if as_json:
         emit({"file": str(file), "preset": preset})
     else:
@@ -99,18 +91,15 @@ def init(preset: str, file: Path, as_json: bool) -> None:
 @json_option
 def build(blueprint: Path, out: Path, as_json: bool, **given: Any) -> None:
     """Issue an exam: a different worksheet for each student, with its key."""
-    from autograde.workflow import build as building
+    from autograde.workflow.build import build
 
     if (given["roster"] is None) == (given["papers"] is None):
         raise click.UsageError("Give either --roster or --papers.")
     options = take_print_options(given)
     with progress_bar() as progress:
-        issued = building.build(blueprint, out, options=options, progress=progress, **given)
-    _report(
-        issued,
-        f"Issued {counted(len(issued.papers), 'paper')} with the seed {issued.seed}.",
-        as_json,
-    )
+        issued = build(blueprint, out, options=options, progress=progress, **given)
+    outcome = f"Issued {counted(len(issued.papers), 'paper')} with the seed {issued.seed}."
+    _report(issued, outcome, as_json)
 
 
 @click.command()
@@ -155,26 +144,3 @@ def print_(folder: Path, as_json: bool, **given: Any) -> None:
     with progress_bar() as progress:
         issued = reprint(folder, options=options, progress=progress, **given)
     _report(issued, f"Printed {counted(len(issued.papers), 'paper')}.", as_json)
-
-
-@click.command()
-@click.option("--out", type=PATH, help="A new folder for it. [default: demo-exam]")
-@json_option
-def demo(out: Path | None, as_json: bool) -> None:
-    """Build an example exam and grade a simulated class."""
-    from autograde.demo.tour import run_demo
-
-    result = run_demo(out)
-    if as_json:
-        emit(
-            {"folder": str(result.folder), "simulated": True, "files": list(map(str, result.files))}
-        )
-        return
-    click.echo(f"Built an example exam in {result.folder} and graded a simulated class.")
-    click.echo("Every student and every answer in it is made up.\n")
-    summarise(result.graded)
-    click.echo("\nCorrections (see `autograde history`):")
-    for entry in result.corrections:
-        click.echo(f"  {headline(entry)}")
-    click.echo("\nOpen these:")
-    list_files(result.files)

@@ -1,4 +1,4 @@
-"""`export`, `templates` and `gradebook`: the ways out to other systems."""
+"""The commands that write for other systems: `export`, `templates` and `gradebook`."""
 
 from pathlib import Path
 from typing import Any
@@ -33,13 +33,11 @@ def export(source: str, out: Path, as_json: bool, **given: Any) -> None:
 
     SOURCE is an exam folder, a blueprint, or the name of a bank, a preset or a recipe.
     """
-    from autograde.workflow import export as exporting
+    from autograde.workflow.export import export
 
     notices: list[str] = []
     with progress_bar() as progress:
-        count, seed = exporting.export(
-            source, out, notify=notices.extend, progress=progress, **given
-        )
+        count, seed = export(source, out, notify=notices.extend, progress=progress, **given)
     tell(notices)
     if as_json:
         emit({"file": str(out), "questions": count, "seed": seed, "notices": notices})

@@ -1,9 +1,9 @@
-"""`grade`, and what follows it."""
+"""The commands that mark a class and explain the marks: `grade`, `feedback` and `report`."""
 
 import sys
 from fractions import Fraction
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -19,27 +19,28 @@ from autograde.cli.console import (
     take_print_options,
     tell,
 )
+from autograde.cli.remedies import for_terminal
 from autograde.errors import TableError
+from autograde.remedies import Message
 from autograde.tree.numbers import rounded
 from autograde.words import counted, listed
 
 if TYPE_CHECKING:
     from autograde.workflow.grade import Graded
 
-_SHOWN = 10
+_MOST_FINDINGS_SHOWN = 10
+_MOST_NOTICES_SHOWN = 50
 
 
 def summarise(graded: "Graded") -> None:
-    from autograde.exam.marks import total
-
+    """Print the class's scores in brief, and what still needs attention."""
     waiting = set(graded.awaiting)
-    scores = sorted(Fraction(score) for who, score in graded.scores.items() if who not in waiting)
+    scores = [Fraction(score) for who, score in graded.scores.items() if who not in waiting]
     if scores:
-        mean = Fraction(total(list(scores)), len(scores))
         click.echo(
             f"Graded {counted(len(scores), 'student')} out of {rounded(graded.max)}: "
-            f"mean {rounded(mean)}, median {rounded(median(scores))}, "
-            f"lowest {rounded(scores[0])}, highest {rounded(scores[-1])}."
+            f"mean {rounded(mean(scores))}, median {rounded(median(scores))}, "
+            f"lowest {rounded(min(scores))}, highest {rounded(max(scores))}."
         )
     elif not waiting:
         click.echo("No student has answers yet. Fill in answers.csv and give it to this command.")
@@ -51,30 +52,32 @@ def summarise(graded: "Graded") -> None:
         common = [f"{name} ({count:,})" for name, count in graded.mistakes.most_common(5)]
         click.echo(f"Commonest mistakes, by students: {', '.join(common)}.")
     if graded.findings:
-        where = f" See {graded.files[-1]}." if graded.files else ""
-        click.echo(
-            f"For review: {counted(len(graded.findings), 'row or cell', 'rows or cells')}.{where}"
-        )
+        line = f"For review: {counted(len(graded.findings), 'row or cell', 'rows or cells')}."
+        if graded.files:
+            _, review_file = graded.files
+            line += f" See {review_file}."
+        click.echo(line)
 
 
 def tell_findings(graded: "Graded", *, every: bool = False) -> None:
+    """Print the first notices and the first findings, or `every` finding."""
     notices, findings = graded.notices, graded.findings
-    tell(notices[: 5 * _SHOWN])
-    if len(notices) > 5 * _SHOWN:
-        tell([f"and {len(notices) - 5 * _SHOWN:,} more like these."])
-    for found in findings if every else findings[:_SHOWN]:
-        tell([f"{found.place}: " + found.cause + "."], "Review")
-    if len(findings) > _SHOWN and not every:
-        tell([f"and {len(findings) - _SHOWN:,} more in review.csv."], "Review")
+    tell(notices[:_MOST_NOTICES_SHOWN])
+    if len(notices) > _MOST_NOTICES_SHOWN:
+        tell([f"and {len(notices) - _MOST_NOTICES_SHOWN:,} more like these."])
+    shown = findings if every else findings[:_MOST_FINDINGS_SHOWN]
+    tell([Message(found.place, ": ", found.cause, ".") for found in shown], "Review")
+    if len(findings) > len(shown):
+        tell([f"and {len(findings) - len(shown):,} more in review.csv."], "Review")
 
 
-def _mapping(ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
+def _read_map(ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
     from autograde.workflow.answer_files import read_mapping
 
     try:
         return read_mapping(pairs)
     except TableError as error:
-        raise click.BadParameter(str(error)) from None
+        raise click.BadParameter(for_terminal(error.message)) from None
 
 
 @click.command()
@@ -86,7 +89,7 @@ def _mapping(ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...])
     "--map",
     "mapping",
     multiple=True,
-    callback=_mapping,
+    callback=_read_map,
     metavar="HEADER=COLUMN",
     help="Read the file's HEADER as this column, or as student, paper or timestamp.",
 )
@@ -96,18 +99,23 @@ def grade(
     folder: Path, answers: tuple[Path, ...], strict: bool, as_json: bool, **given: Any
 ) -> None:
     """Store the ANSWERS tables, then score all that is stored."""
-    from autograde.workflow import grade as marking
+    from autograde.workflow.grade import grade
 
-    on_student = (lambda marks: emit(marks.as_json())) if as_json else None
+    if as_json:
+        given["on_student"] = lambda marks: emit(marks.as_json())
     with progress_bar() as progress:
-        graded = marking.grade(folder, answers, on_student=on_student, progress=progress, **given)
+        graded = grade(folder, answers, progress=progress, reword=for_terminal, **given)
+    # A dry run writes no review.csv to read the rest in.
     tell_findings(graded, every=given["dry_run"])
     if not as_json:
         summarise(graded)
-        click.echo(
-            f"The marks are in {graded.files[0]}." if graded.files else "Nothing was written."
-        )
-    sys.exit(int(strict and bool(graded.findings)))
+        if graded.files:
+            grades_file, _ = graded.files
+            click.echo(f"The marks are in {grades_file}.")
+        else:
+            click.echo("Nothing was written.")
+    if strict and graded.findings:
+        sys.exit(1)
 
 
 @click.command()
@@ -120,7 +128,7 @@ def grade(
 @json_option
 def feedback(folder: Path, as_json: bool, **given: Any) -> None:
     """Write a PDF for each student that explains their marks."""
-    from autograde.workflow.report import write_feedback
+    from autograde.workflow.feedback import write_feedback
 
     options = take_print_options(given)
     with progress_bar() as progress:
@@ -143,7 +151,7 @@ def report(folder: Path, out: Path | None, as_json: bool) -> None:
     """Write the class report as one HTML file."""
     from autograde.workflow.report import write_report
 
-    path = write_report(folder, out=out)
+    path = write_report(folder, out=out, reword=for_terminal)
     if as_json:
         emit({"file": str(path)})
     else:

@@ -1,4 +1,4 @@
-"""`serve`, `links`, `schedule` and `backup`."""
+"""The commands that run an exam online: `serve`, `links`, `schedule` and `backup`."""
 
 import csv
 import sys
@@ -12,7 +12,10 @@ from autograde.cli.console import PATH, emit, json_option, tell
 from autograde.errors import after
 
 if TYPE_CHECKING:
+    from autograde.exam.schedule import Schedule
     from autograde.web.service import Service
+
+_THIS_MACHINE = ("127.0.0.1", "localhost", "::1")
 
 
 @click.command()
@@ -24,15 +27,15 @@ if TYPE_CHECKING:
 @json_option
 def serve(folder: Path | None, host: str, port: int, as_json: bool, **given: Any) -> None:
     """Serve practice, and with DIR that exam, to web browsers."""
-    from autograde.web import server as serving
+    from autograde.web import server
 
     if folder is None and not given["practice"]:
         raise click.UsageError("With no DIR and no practice there is nothing to serve.")
 
     def announce(url: str, service: "Service") -> None:
-        secret = folder and folder / serving.SECRET_FILE
+        secret = str(folder / server.SECRET_FILE) if folder else None
         if as_json:
-            emit({"url": url, "secret_file": secret and str(secret)})
+            emit({"url": url, "secret_file": secret})
         else:
             click.echo(f"Serving at {url}. Press Ctrl-C to stop.")
             if folder:
@@ -40,14 +43,14 @@ def serve(folder: Path | None, host: str, port: int, as_json: bool, **given: Any
                 click.echo(f"Students' links:  autograde links {folder} --base-url {url}")
         if folder and service.allows_practice():
             tell(["practice is on, and its stepper solves any tree. --no-practice turns it off."])
-        if host not in ("127.0.0.1", "localhost", "::1"):
+        if host not in _THIS_MACHINE:
             tell(
                 ["links and the secret cross the network unencrypted without an HTTPS proxy."],
                 "Warning",
             )
         sys.stdout.flush()
 
-    serving.serve(folder, host, port, on_ready=announce, **given)
+    server.serve(folder, host, port, on_ready=announce, **given)
 
 
 @click.command()
@@ -60,16 +63,16 @@ def serve(folder: Path | None, host: str, port: int, as_json: bool, **given: Any
 def links(folder: Path, base_url: str, revoke: tuple[str, ...], as_json: bool) -> None:
     """Print each student's private link, as CSV."""
     from autograde.tables.csv_output import guarded
-    from autograde.workflow import schedule as scheduling
+    from autograde.workflow.links import Link, links
 
-    found = scheduling.links(folder, base_url, revoke=revoke)
+    found = links(folder, base_url, revoke=revoke)
     remedy = "Then run `autograde links` without --revoke to see every link."
     with after("the old links are revoked", remedy) if revoke else nullcontext():
         if as_json:
             for link in found:
                 emit(link._asdict())
         else:
-            rows = ([guarded(cell) for cell in row] for row in [scheduling.Link._fields, *found])
+            rows = ([guarded(cell) for cell in row] for row in [Link._fields, *found])
             csv.writer(sys.stdout, lineterminator="\n").writerows(rows)
         sys.stdout.flush()
 
@@ -90,13 +93,19 @@ def schedule(folder: Path, as_json: bool, **given: Any) -> None:
     """Show or change when an online exam is open, and when its feedback is released."""
     from msgspec.structs import asdict
 
-    from autograde.exam.schedule import FEEDBACK_WORDS, local_time
-    from autograde.workflow import schedule as scheduling
+    from autograde.workflow.schedule import schedule
 
-    plan = scheduling.schedule(folder, notify=lambda found: tell(found, "Warning"), **given)
+    plan = schedule(folder, notify=lambda warnings: tell(warnings, "Warning"), **given)
     if as_json:
-        emit(asdict(plan) | {"extensions": {s: asdict(e) for s, e in plan.extensions.items()}})
-        return
+        extensions = {student: asdict(own) for student, own in plan.extensions.items()}
+        emit(asdict(plan) | {"extensions": extensions})
+    else:
+        _show_schedule(plan)
+
+
+def _show_schedule(plan: "Schedule") -> None:
+    from autograde.exam.schedule import FEEDBACK_WORDS, local_time
+
     click.echo(f"Opens:    {local_time(plan.opens) or 'at once'}")
     click.echo(f"Closes:   {local_time(plan.closes) or 'never'}")
     click.echo(f"Attempts: {plan.attempts}")
@@ -116,9 +125,9 @@ def schedule(folder: Path, as_json: bool, **given: Any) -> None:
 @json_option
 def backup(folder: Path, out: Path, as_json: bool) -> None:
     """Copy exam.db and any scans, even while it is being served. The copy is an exam folder."""
-    from autograde.workflow import backup as backups
+    from autograde.workflow.backup import backup
 
-    copy = backups.backup(folder, out)
+    copy = backup(folder, out)
     if as_json:
         emit({"file": str(copy)})
     else:

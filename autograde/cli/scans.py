@@ -1,4 +1,4 @@
-"""`scan` and `assign`."""
+"""The commands for scanned worksheets: `scan` and `assign`."""
 
 import sys
 from collections import Counter
@@ -13,10 +13,13 @@ from autograde.words import counted, listed
 if TYPE_CHECKING:
     from autograde.workflow.scan import Scanned
 
-_SHOWN = 40
+_MOST_PROBLEMS_SHOWN = 40
+# Reading a page is slow, so even a few deserve a progress bar.
+_PAGES_WITHOUT_PROGRESS = 20
 
 
 def _problems(scanned: "Scanned") -> list[str]:
+    """Return a line for each page that needs a person, and for each student who lacks pages."""
     from autograde.exam.scans import BLANK
     from autograde.responses.scan_stack import pages_text
 
@@ -26,7 +29,35 @@ def _problems(scanned: "Scanned") -> list[str]:
             whose = f", page {page.sheet_page} of {page.student}" if page.student else ""
             place = f"{page.file}, page {page.page} (scan {page.scan}{whose})"
             lines.append(f"{place}: {page.status}; {page.cause}.")
-    return lines + [f"{s}: no scan of {pages_text(pages)}." for s, pages in scanned.missing.items()]
+    for student, pages in scanned.missing.items():
+        lines.append(f"{student}: no scan of {pages_text(pages)}.")
+    return lines
+
+
+def _tell_problems(scanned: "Scanned") -> None:
+    problems = _problems(scanned)
+    tell(problems[:_MOST_PROBLEMS_SHOWN])
+    if len(problems) > _MOST_PROBLEMS_SHOWN:
+        tell([f"and {len(problems) - _MOST_PROBLEMS_SHOWN:,} more; --json lists every page."])
+    if scanned.absent:
+        tell([f"no pages yet from {listed(scanned.absent, most=10)}."])
+    tell(scanned.notices, "Warning")
+    tell(scanned.refused, "Error")
+
+
+def _summarise(scanned: "Scanned", folder: Path) -> None:
+    from autograde.exam.scans import BLANK
+
+    counts = Counter("blank" if page.cause == BLANK else page.status for page in scanned.pages)
+    tally = ", ".join(f"{count:,} {status}" for status, count in counts.most_common())
+    pages = counted(len(scanned.pages), "page")
+    click.echo(f"{pages}: {tally}." if tally else f"{pages}.")
+    if scanned.to_type:
+        click.echo(
+            f"{counted(scanned.to_type, 'answer')} to type in: run "
+            f"`autograde serve {folder}`, and open /instructor/scans."
+        )
+    click.echo(f"`autograde grade {folder}` gives the marks.")
 
 
 @click.command()
@@ -36,34 +67,18 @@ def _problems(scanned: "Scanned") -> list[str]:
 @json_option
 def scan(folder: Path, files: tuple[Path, ...], jobs: int, as_json: bool) -> None:
     """Read filled-in worksheets from PDF, TIFF, PNG and JPEG files, or folders of them."""
-    from autograde.exam.scans import BLANK
-    from autograde.workflow import scan as scanning
+    from autograde.workflow.scan import scan_files
 
-    with progress_bar(least=20) as progress:
-        scanned = scanning.scan_files(folder, files, jobs=jobs, progress=progress)
-    problems = _problems(scanned)
-    tell(problems[:_SHOWN])
-    tell(
-        [f"and {len(problems) - _SHOWN:,} more; --json lists every page."]
-        * (len(problems) > _SHOWN)
-    )
-    tell([f"no pages yet from {listed(scanned.absent, most=10)}."] * bool(scanned.absent))
-    tell(scanned.notices, "Warning")
-    tell(scanned.refused, "Error")
+    with progress_bar(least=_PAGES_WITHOUT_PROGRESS) as progress:
+        scanned = scan_files(folder, files, jobs=jobs, progress=progress)
+    _tell_problems(scanned)
     if as_json:
         for page in scanned.pages:
             emit(page._asdict())
     else:
-        counts = Counter("blank" if page.cause == BLANK else page.status for page in scanned.pages)
-        tally = ", ".join(f"{count:,} {status}" for status, count in counts.most_common())
-        click.echo(f"{counted(len(scanned.pages), 'page')}{tally and ': '}{tally}.")
-        if scanned.to_type:
-            click.echo(
-                f"{counted(scanned.to_type, 'answer')} to type in: run "
-                f"`autograde serve {folder}`, and open /instructor/scans."
-            )
-        click.echo(f"`autograde grade {folder}` gives the marks.")
-    sys.exit(int(bool(scanned.refused)))
+        _summarise(scanned, folder)
+    if scanned.refused:
+        sys.exit(1)
 
 
 @click.command()
@@ -83,15 +98,15 @@ def assign(
     folder: Path, number: int, student: str | None, page: int, aside: bool | None, as_json: bool
 ) -> None:
     """Say whose page an unidentified SCAN is, or set a scan aside."""
-    from autograde.workflow import scan as scanning
+    from autograde.workflow.scan import assign, set_aside
 
     if (student is None) == (aside is None):
         raise click.UsageError("Give either --student, or --aside or --back.")
     if student is not None:
-        scanning.assign(folder, number, student, page, confirm=lambda said: tell(said, "Warning"))
+        assign(folder, number, student, page, confirm=lambda said: tell(said, "Warning"))
         done = f"is page {page} of {student}. Type in its answers on the instructor pages"
     else:
-        scanning.set_aside(folder, number, undo=not aside)
+        set_aside(folder, number, undo=not aside)
         done = "is set aside" if aside else "is no longer set aside"
     if as_json:
         emit({"scan": number, "student": student, "aside": bool(aside)})

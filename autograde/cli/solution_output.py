@@ -1,6 +1,7 @@
-"""A solved tree as text."""
+"""How `solve` and `generate` print a solved tree: as an outline with a summary, or as JSON."""
 
 import sys
+from collections.abc import Iterator
 from typing import Any
 
 import click
@@ -8,12 +9,13 @@ import click
 from autograde.authoring import wording
 from autograde.search.node_text import NOT_REACHED, written
 from autograde.search.solution import Solution
-from autograde.search.unknown import Interval
+from autograde.tree.intervals import Interval
 from autograde.tree.model import player_name
 from autograde.tree.numbers import plain
 from autograde.tree.trace import narrate
 from autograde.words import listed
 
+_ROOT = 0
 _ASCII = str.maketrans(
     {"├": "|", "│": "|", "└": "`", "─": "-", "α": "alpha", "β": "beta", "∞": "inf"}
     | {"≤": "<=", "≥": ">=", "×": "*"}
@@ -21,27 +23,32 @@ _ASCII = str.maketrans(
 
 
 def solution_json(solution: Solution, with_trace: bool) -> dict[str, Any]:
+    """Return the record that `--json` prints for a solution."""
     record = solution.as_json()
     if with_trace:
         record["trace"] = [text for _, text in _steps(solution)]
     return record
 
 
-def _steps(solution: Solution) -> list[tuple[int, str]]:
-    return narrate(solution.trace, solution.game.shape, solution.rules.order)
-
-
 def show(solution: Solution, with_trace: bool, heading: str) -> None:
-    lines = [heading] if heading else []
-    lines += [*_tree_lines(solution), "", *_summary(solution)]
+    """Print a solution. One with a heading is one of several, so an empty line follows it."""
+    lines = [*_Outline(solution).lines(), "", *_summary(solution)]
     if with_trace:
         lines += ["", *("  " * depth + text for depth, text in _steps(solution))]
-    _echo("\n".join(lines) + "\n" * bool(heading))
+    if heading:
+        lines = [heading, *lines, ""]
+    _echo("\n".join(lines))
 
 
 def show_range(label: str, letter: str, intervals: list[Interval]) -> None:
-    values = listed([interval.describe(letter) for interval in intervals], "or")
-    _echo(f"{label} is pruned for {values or f'no {letter}'}.")
+    """Print the values of the unknown `letter` for which the node `label` is pruned."""
+    values = listed([interval.describe(letter) for interval in intervals], "or") or f"no {letter}"
+    _echo(f"{label} is pruned for {values}.")
+
+
+def _steps(solution: Solution) -> list[tuple[int, str]]:
+    """Return each step of the search as its depth and a sentence."""
+    return narrate(solution.trace, solution.game.shape, solution.rules.order)
 
 
 def _echo(text: str) -> None:
@@ -49,53 +56,78 @@ def _echo(text: str) -> None:
     click.echo(text if is_unicode else text.translate(_ASCII))
 
 
-def _tree_lines(solution: Solution) -> list[str]:
-    tree, shape = solution.tree, solution.tree.shape
-    values, line = written(solution.work, solution.rules.bounds_style), set(solution.best_line())
-    cut = {cutoff.node for cutoff in solution.work.cutoffs if cutoff.skipped}
-    lines = []
+class _Outline:
+    """A solved tree with a line for each node, indented under its parent."""
 
-    def add(node: int, lead: str, indent: str, edge: str) -> None:
-        is_read = solution.work.values[node] is not None
-        if node < shape.inner:
-            value = "" if values[node] == NOT_REACHED else f" {values[node]}"
-            text = f"{shape.ids[node]} {player_name(shape.players[node])}{value}"
-        else:
-            text = f"{shape.ids[node]} {plain(tree.leaves[node - shape.inner])}"
-        note = "  (pruned)" if not is_read else "  (cut)" * (node in cut) + " *" * (node in line)
-        lines.append(lead + click.style(edge + text + note, bold=node in line, dim=not is_read))
-        children = shape.children[node] if node < shape.inner else ()
+    def __init__(self, solution: Solution) -> None:
+        self._tree = solution.tree
+        self._shape = solution.tree.shape
+        self._work = solution.work
+        self._values = written(solution.work, solution.rules.bounds_style)
+        self._best_line = set(solution.best_line())
+        self._cut = {cutoff.node for cutoff in solution.work.cutoffs if cutoff.skipped}
+
+    def lines(self) -> list[str]:
+        return [self._line(_ROOT, edge_label=""), *self._lines_under(_ROOT, indent="")]
+
+    def _lines_under(self, node: int, indent: str) -> Iterator[str]:
+        children = self._shape.children[node] if node < self._shape.inner else ()
         for position, child in enumerate(children):
-            odds = tree.odds[node] if tree.odds else ()
-            tag = f"p = {odds[position]}: " if odds else f"move {position + 1}: " * (node == 0)
             is_last = position == len(children) - 1
-            add(
-                child,
-                indent + ("└── " if is_last else "├── "),
-                indent + ("    " if is_last else "│   "),
-                tag,
-            )
+            branch, continuation = ("└── ", "    ") if is_last else ("├── ", "│   ")
+            yield indent + branch + self._line(child, self._edge_label(node, position))
+            yield from self._lines_under(child, indent + continuation)
 
-    add(0, "", "", "")
-    return lines
+    def _edge_label(self, parent: int, position: int) -> str:
+        odds = self._tree.odds[parent] if self._tree.odds else ()
+        if odds:
+            return f"p = {odds[position]}: "
+        return f"move {position + 1}: " if parent == _ROOT else ""
+
+    def _line(self, node: int, edge_label: str) -> str:
+        is_pruned, is_best = self._work.values[node] is None, node in self._best_line
+        text = edge_label + self._node_text(node)
+        if is_pruned:
+            text += "  (pruned)"
+        else:
+            if node in self._cut:
+                text += "  (cut)"
+            if is_best:
+                text += " *"
+        return click.style(text, bold=is_best, dim=is_pruned)
+
+    def _node_text(self, node: int) -> str:
+        shape = self._shape
+        if node >= shape.inner:
+            return f"{shape.ids[node]} {plain(self._tree.leaves[node - shape.inner])}"
+        text = f"{shape.ids[node]} {player_name(shape.players[node])}"
+        return text if self._values[node] == NOT_REACHED else f"{text} {self._values[node]}"
 
 
 def _summary(solution: Solution) -> list[str]:
-    rules, tree = solution.rules, solution.tree
     lines = [f"Value: {plain(solution.value)}"]
     if solution.best_moves:
         lines.append(f"Best move: {listed(solution.best_moves, 'or')} (* marks best play)")
         lines.append(f"Exact values of the moves: {', '.join(map(plain, solution.move_values))}")
-    if rules.prunes:
+    if solution.rules.prunes:
         lines.append(f"Pruned: {' '.join(solution.pruned_leaves) or 'none'}")
-    lines.append(f"Evaluated: {solution.evaluated} of {tree.shape.leaf_count} leaves")
-    conventions = [f"Algorithm: {rules.algorithm}."]
+    lines.append(f"Evaluated: {solution.evaluated} of {solution.tree.shape.leaf_count} leaves")
+    lines.append(_conventions(solution))
+    return lines
+
+
+def _conventions(solution: Solution) -> str:
+    """Return the algorithm, and the rules that it followed where textbooks differ."""
+    rules = solution.rules
+    sentences = [f"Algorithm: {rules.algorithm}."]
     if rules.algorithm == "paranoid":
-        conventions.append(wording.paranoid_rule(tree, rules))
+        sentences.append(wording.paranoid_rule(solution.tree, rules))
     if rules.algorithm == "maxn":
-        conventions.append(wording.maxn_ties(rules))
+        sentences.append(wording.maxn_ties(rules))
     if rules.is_alphabeta:
-        conventions.append(wording.alphabeta_rule(rules))
+        sentences.append(wording.alphabeta_rule(rules))
+    elif rules.prunes and rules.bounds:
+        sentences.append(wording.bounded_rule(rules))
     elif rules.prunes:
-        conventions.append((wording.bounded_rule if rules.bounds else wording.shallow_rule)(rules))
-    return [*lines, " ".join(conventions)]
+        sentences.append(wording.shallow_rule(rules))
+    return " ".join(sentences)

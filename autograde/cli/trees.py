@@ -1,21 +1,29 @@
-"""`solve` and `generate`."""
+"""The commands for single trees: `solve` and `generate`."""
 
 import os
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
 from autograde.cli.console import PATH, emit, json_option, options, tell
 from autograde.errors import TreeError
+from autograde.remedies import Message
 from autograde.search.rules import CHOICES, Rules, read_ends, read_exact
-from autograde.tree.tree_lists import listed_trees
 
 MAX_FILE_BYTES = 50_000_000
 
 
+class _GivenTree(NamedTuple):
+    """A tree's notation, and where it was found, which is empty for one on the command line."""
+
+    place: str
+    text: str
+
+
 def _choice(name: str, help: str, default: str | None = None) -> Any:
+    """Return the option for one of the settings of `Rules` that have fixed choices."""
     kind = click.Choice(CHOICES[name.replace("-", "_")])
     return click.option(f"--{name}", type=kind, default=default, show_default=True, help=help)
 
@@ -38,8 +46,8 @@ _search_options = options(
 )
 
 
-def _rules(given: dict[str, Any]) -> Rules:
-    """Takes the search options out of `given`."""
+def _take_rules(given: dict[str, Any]) -> Rules:
+    """Remove the options about the search from `given`, and return them as one value."""
     max_sum, bounds = given.pop("max_sum"), given.pop("bounds")
     return Rules(
         **{name: given.pop(name) for name in CHOICES},
@@ -48,29 +56,49 @@ def _rules(given: dict[str, Any]) -> Rules:
     )
 
 
-def _tree_texts(argument: str) -> list[tuple[str, str]]:
-    """Each tree that the argument stands for, with its place for messages."""
-    from autograde.tables.text_encoding import decode
-
+def _given_trees(argument: str) -> list[_GivenTree]:
+    """Return the trees that an argument stands for: itself, or those in a file."""
     is_file = os.path.exists(argument)  # noqa: PTH110 - Path.exists raises on a very long name
-    if argument != "-" and not is_file:
-        if set(argument) & set("[]{}(),") or not any(c.isalpha() for c in argument):
-            return [("", argument)]
+    if is_file or argument == "-":
+        return _trees_in_file(argument)
+    has_notation = any(character in "[]{}()," for character in argument)
+    has_letters = any(character.isalpha() for character in argument)
+    if has_letters and not has_notation:
         raise TreeError(
             f"there is no file {argument}. Give a file, or a tree such as '[[3,5],[2,9]]'."
         )
-    name = "standard input" if argument == "-" else argument
-    with click.open_file(argument, "rb") as file:
+    return [_GivenTree("", argument)]
+
+
+def _trees_in_file(path: str) -> list[_GivenTree]:
+    from autograde.tables.text_encoding import decode
+    from autograde.tree.tree_lists import listed_trees
+
+    name = "standard input" if path == "-" else path
+    with click.open_file(path, "rb") as file:
         data = file.read(MAX_FILE_BYTES + 1)
     if len(data) > MAX_FILE_BYTES:
         raise TreeError(f"{name} is over the limit of {MAX_FILE_BYTES:,} bytes. Split it.")
-    texts = [(f"{name}, {place}", text) for place, text in listed_trees(decode(data, name)[0])]
-    if not texts:
+    content, _ = decode(data, name)
+    trees = [_GivenTree(f"{name}, {place}", text) for place, text in listed_trees(content)]
+    if not trees:
         raise TreeError(f"{name} holds no tree. Put one on each line.")
-    return texts
+    return trees
+
+
+def _read_chance_levels(text: str) -> tuple[int, ...]:
+    """Read levels and ranges of them, such as `2,4..5`."""
+    from autograde.generate.request import MAX_DEPTH, read_span
+
+    levels: list[int] = []
+    for piece in text.split(","):
+        span = read_span("chance-levels", piece, 2, MAX_DEPTH)
+        levels += range(span.low, span.high + 1)
+    return tuple(levels)
 
 
 def _picture_path(out: Path, number: int, count: int) -> Path:
+    """Return where to draw one of `count` trees. Several get their numbers in their names."""
     return out if count == 1 else out.with_stem(f"{out.stem}-{number}")
 
 
@@ -95,36 +123,45 @@ def solve(
     TREE is text such as '[[3,12,8],[2,4,6]]', a file of trees, or - for standard input. In a
     file each tree starts on a new line, and may run over several.
     """
-    from autograde.cli.solution_output import show, show_range, solution_json
-    from autograde.workflow import solve as solving
+    from autograde.cli.solution_output import show, solution_json
+    from autograde.workflow.solve import draw, solve
 
     if when_pruned is not None and (trace or out):
         raise click.UsageError("--when-pruned cannot go with --trace or --out.")
-    rules, texts, failed = _rules(given), _tree_texts(tree), False
-
-    def answer(number: int, place: str, text: str) -> None:
-        if when_pruned is not None:
-            letter, intervals = solving.when_pruned(text, when_pruned, rules, turns=turns)
-            if as_json:
-                emit({"range": [interval.as_json() for interval in intervals]})
-            else:
-                show_range(when_pruned.upper(), letter, intervals)
-            return
-        solution = solving.solve(text, rules, turns=turns)
-        if out:
-            solving.draw(solution, _picture_path(out, number, len(texts)), blank=blank)
-        if as_json:
-            emit(solution_json(solution, trace))
-        else:
-            show(solution, trace, place if len(texts) > 1 else "")
-
-    for number, (place, text) in enumerate(texts, 1):
+    rules = _take_rules(given)
+    trees = _given_trees(tree)
+    has_failed = False
+    for number, (place, text) in enumerate(trees, 1):
         try:
-            answer(number, place, text)
+            if when_pruned is not None:
+                _print_when_pruned(text, when_pruned, rules, turns, as_json)
+                continue
+            solution = solve(text, rules, turns=turns)
+            if out:
+                draw(solution, _picture_path(out, number, len(trees)), blank=blank)
+            if as_json:
+                emit(solution_json(solution, trace))
+            else:
+                show(solution, trace, heading=place if len(trees) > 1 else "")
         except TreeError as error:
-            tell([f"{place}: " + error.message if place else error.message], "Error")
-            failed = True
-    sys.exit(int(failed))
+            # One bad tree in a file does not stop the others.
+            tell([Message(place, ": ", error.message) if place else error.message], "Error")
+            has_failed = True
+    if has_failed:
+        sys.exit(1)
+
+
+def _print_when_pruned(
+    tree: str, node: str, rules: Rules, turns: str | None, as_json: bool
+) -> None:
+    from autograde.cli.solution_output import show_range
+    from autograde.workflow.solve import when_pruned
+
+    letter, intervals = when_pruned(tree, node, rules, turns=turns)
+    if as_json:
+        emit({"range": [interval.as_json() for interval in intervals]})
+    else:
+        show_range(node.upper(), letter, intervals)
 
 
 @click.command()
@@ -167,31 +204,29 @@ def generate(
 ) -> None:
     """Print random trees that meet constraints."""
     from autograde.cli.solution_output import show, solution_json
-    from autograde.generate.request import MAX_DEPTH, Constraints, read_span
+    from autograde.generate.request import Constraints
     from autograde.generate.stream import new_seed
     from autograde.tree.notation import write_tree
-    from autograde.workflow import solve as solving
+    from autograde.workflow.generate import generate_trees
+    from autograde.workflow.solve import draw
 
     if kind and given["algorithm"] not in (None, kind):
         raise click.UsageError("--kind and --algorithm disagree. Give only one.")
-    given["algorithm"] = kind or given["algorithm"] or "alphabeta"
-    rules = _rules(given)
+    given["algorithm"] = kind or given["algorithm"]
+    rules = _take_rules(given)
     if chance_levels is not None:
-        levels = (
-            read_span("chance-levels", level, 2, MAX_DEPTH) for level in chance_levels.split(",")
-        )
-        given["chance_levels"] = tuple(n for low, high in levels for n in range(low, high + 1))
+        given["chance_levels"] = _read_chance_levels(chance_levels)
     used = new_seed() if seed is None else seed
-    solutions = solving.generate_trees(Constraints(**given), rules, seed=used, count=count)
+    solutions = generate_trees(Constraints(**given), rules, seed=used, count=count)
     if seed is None:
         tell([f"the seed is {used}. Give --seed {used} for the same trees again."])
     for number, solution in enumerate(solutions, 1):
         if out:
-            solving.draw(solution, _picture_path(out, number, count), blank=blank)
+            draw(solution, _picture_path(out, number, count), blank=blank)
         notation = write_tree(solution.tree)
         if as_json:
             emit({"tree": notation, **solution_json(solution, trace), "seed": used})
         elif count == 1 or trace:
-            show(solution, trace, notation)
+            show(solution, trace, heading=notation)
         else:
             click.echo(notation)

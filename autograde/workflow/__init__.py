@@ -1,1 +1,4 @@
-"""The jobs that instructors do, each as a function. The command line is a thin layer over them."""
+"""The jobs that instructors do, which the command line and the instructor's pages both call.
+
+A module that is named after a command holds that job. The others hold steps of those jobs.
+"""

@@ -1,8 +1,5 @@
-"""Reading files of answers into rows for the store, and noticing a file that is a slip."""
+"""Reading files of answers into rows, and storing those that hold anything new."""
 
-import csv
-import re
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
@@ -10,32 +7,25 @@ from pathlib import Path, PurePath
 
 from msgspec.json import encode
 
-from autograde.display.spreadsheets import key_cells
 from autograde.errors import Confirm, TableError, quote
 from autograde.exam.records import Response, Withdraw, in_force
 from autograde.exam.store import Store
 from autograde.files import AnyPath
-from autograde.remedies import Message, Remedy
+from autograde.remedies import Message, Remedy, restored, stored_form
 from autograde.responses.collation import same_time
 from autograde.responses.lms_attempts import LmsAttempts, find_code
 from autograde.responses.student_matcher import Directory, Matcher
 from autograde.tables.answer_rows import read_answers
-from autograde.words import counted, listed
-
-# Fewer rows than this may all be right to the letter without being a copy of the key.
-_ROWS_OF_A_KEY = 5
-# Fewer answers than this may equal their own marks by chance.
-_CELLS_OF_MARKS = 6
-_MARK = re.compile(r"-?[\d.]+")
-# An edit seldom empties this many cells.
-_MANY_CLEARED = 10
+from autograde.words import listed
+from autograde.workflow.answer_file_slips import is_the_key, is_the_marks, why_another_file
 
 
 @dataclass(frozen=True)
 class AnswerFile:
-    """A file that stands for `source`, such as an upload that is a new version of an earlier one.
+    """A file of answers, with the name that it is stored under.
 
-    With `is_presumed`, only its name says that it is that source.
+    Files with the same `source` are versions of one file, as an edited upload is of the first.
+    With `is_presumed`, nobody has said so, and only its name suggests it.
     """
 
     path: Path
@@ -53,26 +43,31 @@ class LoadedFile:
 
 
 def source_of(path: Path, store: Store) -> str:
-    """A file's identity. One inside the exam folder keeps it when the folder is moved."""
+    """Return the name under which a file's answers are stored, which is its full path.
+
+    Inside the exam's folder it is the path from there, so that the folder can be moved.
+    """
     full, folder = path.resolve(), store.path.resolve().parent
     source = full.relative_to(folder).as_posix() if full.is_relative_to(folder) else str(full)
     return source.encode(errors="replace").decode()
 
 
 def withdrawn_files(store: Store) -> dict[str, int]:
-    """The sources of which nothing counts, each with the correction that withdrew it."""
+    """Return the sources of which nothing counts, each with the correction that withdrew it."""
     last_loads = {source.name: source.last_load for source in store.sources()}
-    return {
-        change.source: number
-        for number, _, change, _ in in_force(store.corrections())
-        if isinstance(change, Withdraw)
-        and change.source
-        and change.loads >= last_loads[change.source]
-    }
+    withdrawn = {}
+    for correction in in_force(store.corrections()):
+        change = correction.change
+        if not (isinstance(change, Withdraw) and change.source):
+            continue
+        is_loaded_since = last_loads[change.source] > change.loads
+        if not is_loaded_since:
+            withdrawn[change.source] = correction.number
+    return withdrawn
 
 
 def read_mapping(pairs: Iterable[str]) -> dict[str, str]:
-    """Texts such as `Root value?=q1.value`, as the column for each header."""
+    """Read texts such as `Root value?=q1.value`, and return the column for each header."""
     mapping = {}
     for pair in pairs:
         header, _, target = pair.rpartition("=")
@@ -83,7 +78,7 @@ def read_mapping(pairs: Iterable[str]) -> dict[str, str]:
 
 
 class Loader:
-    """Reads the files of one command. `notices` gathers what the user should know of them."""
+    """Reads and stores the files of one command. `notices` gathers what its user should know."""
 
     def __init__(
         self,
@@ -93,193 +88,167 @@ class Loader:
         id_column: str | None,
         encoding: str | None,
     ) -> None:
-        self._store, self._directory = store, Directory(store.papers())
-        self._mapping, self._id_column, self._encoding = mapping, id_column, encoding
-        self.notices: list[str] = []
+        self._store = store
+        self._directory = Directory(store.papers())
+        self._mapping = mapping
+        self._id_column = id_column
+        self._encoding = encoding
         self._doubts: list[str] = []
+        self.notices: list[str] = []
 
-    def load(
-        self, given: Sequence[AnyPath | AnswerFile], *, keep: bool, confirm: Confirm | None
-    ) -> list[LoadedFile]:
-        """Store the files that hold anything new if `keep`, and otherwise return them."""
+    def load(self, given: Sequence[AnyPath | AnswerFile], *, confirm: Confirm | None) -> None:
+        """Store the files that hold anything new, all or none. `confirm` hears any doubts first."""
         files = [self._read(file) for file in given]
-        if keep and self._doubts:
-            if confirm:
-                confirm(self._doubts)
-            self.notices += self._doubts
-        with self._store.transaction(writes=keep and bool(files)):
-            new = self._new_among(files)
-            if not keep:
-                return new
-            for file in new:
+        if self._doubts and confirm:
+            confirm(self._doubts)
+        self.notices += self._doubts
+        with self._store.transaction(writes=bool(files)):
+            for file in self._new_among(files):
                 self._store.add_load(file.source, file.digest, file.rows)
-        return []
 
-    def _read(self, given: AnyPath | AnswerFile) -> LoadedFile:
-        store = self._store
-        file = given
+    def try_out(self, given: Sequence[AnyPath | AnswerFile]) -> list[LoadedFile]:
+        """Return the files that `load` would store, and store nothing."""
+        files = [self._read(file) for file in given]
+        with self._store.transaction(writes=False):
+            return self._new_among(files)
+
+    def _read(self, file: AnyPath | AnswerFile) -> LoadedFile:
         if not isinstance(file, AnswerFile):
-            file = AnswerFile(Path(file), source_of(Path(file), store), is_presumed=True)
-        path, source = file.path, file.source
+            file = AnswerFile(Path(file), source_of(Path(file), self._store), is_presumed=True)
         table = read_answers(
-            path,
-            store.columns(),
+            file.path,
+            self._store.columns(),
             mapping=self._mapping,
             id_column=self._id_column,
             encoding=self._encoding,
             find_code=find_code,
         )
         if table.attempts:
-            returns = LmsAttempts(store, self._directory, table.attempts)
-            matcher, rows = returns.matcher, list(returns.responses(source))
-            self._note_questions_left_out(path, rows)
+            attempts = LmsAttempts(self._store, self._directory, table.attempts)
+            matcher = attempts.matcher
+            rows = list(attempts.responses(file.source))
+            self._note_questions_left_out(file.path, rows)
         else:
-            matcher = Matcher(self._directory, table.rows, store.has_guests())
-            rows = [matcher.response(row, source) for row in table.rows]
-        self.notices += table.notices + matcher.notices(str(path))
+            matcher = Matcher(self._directory, table.rows, self._store.has_guests())
+            rows = [matcher.response(row, file.source) for row in table.rows]
+        self.notices += table.notices + matcher.notices(str(file.path))
         if not rows:
-            self.notices.append(f"{path} has no answers in it.")
-        if self._is_the_key(path, rows):
+            self.notices.append(f"{file.path} has no answers in it.")
+        self._look_for_slips(file, rows)
+        # A doubt about the whole table goes to review as a row of nobody's.
+        rows += [
+            Response(file.source, 0, "", paper=None, submitted=None, cells={}, problem=doubt)
+            for doubt in table.doubts
+        ]
+        rows = [_as_stored(row) for row in rows]
+        return LoadedFile(file.source, rows, _digest(rows))
+
+    def _look_for_slips(self, file: AnswerFile, rows: Sequence[Response]) -> None:
+        """Refuse a file of marks, and note a doubt about one that may be another slip."""
+        if is_the_key(file.path, rows, self._store):
             self._doubts.append(
                 Message(
-                    f"{path} is the key, and storing it gives it as everyone's answers, in "
-                    f"place of "
-                    f"any real ones. To have those count, set it aside with ",
+                    f"{file.path} is the key, and storing it gives it as everyone's answers, in "
+                    "place of any real ones. To have those count, set it aside with ",
                     Remedy.WITHDRAW_FILE,
                     ".",
                 )
             )
-        if source not in store.latest_digests() and self._is_the_marks(rows):
+        if file.source not in self._store.latest_digests() and is_the_marks(rows, self._store):
             raise TableError(
-                f"{path} holds marks, not answers: its cells are those of grades.csv. Give the "
-                "filled-in answers.csv."
+                f"{file.path} holds marks, not answers: its cells are those of grades.csv. Give "
+                "the filled-in answers.csv."
             )
-        if file.is_presumed and (doubt := _why_another_file(self._last_version(source), rows)):
+        if file.is_presumed and (doubt := why_another_file(self._last_version(file.source), rows)):
             self._doubts.append(
                 Message(
-                    f"{path} is taken for a new version of the earlier file of that name, but "
+                    f"{file.path} is taken for a new version of the earlier file of that name, but "
                     f"{doubt}. If it is another marker's file, ",
                     Remedy.KEEP_APART,
                     ".",
                 )
             )
-        rows += [Response(source, 0, "", None, None, {}, doubt) for doubt in table.doubts]
-        return LoadedFile(source, rows, _digest(rows))
 
     def _new_among(self, files: Sequence[LoadedFile]) -> list[LoadedFile]:
-        """The files that hold anything new."""
-        digests, new = self._store.latest_digests(), []
-        withdrawn = withdrawn_files(self._store)
+        """Return the files that hold anything new, and add a notice for each repeat."""
+        digests, withdrawn = self._store.latest_digests(), withdrawn_files(self._store)
+        new = []
         for file in files:
-            # A copy under a new name is the same file. An edit back to an earlier state is not.
-            earlier = [file.source] if file.source in digests else list(digests)
-            same = [source for source in earlier if digests[source] == file.digest]
-            is_withdrawn, name = file.source in withdrawn, PurePath(file.source).name
+            name, is_withdrawn = PurePath(file.source).name, file.source in withdrawn
             if is_withdrawn and _is_read_again(self._last_version(file.source), file.rows):
-                same = [file.source]
-            if not same and (file.rows or file.source in digests):
+                repeated = [file.source]
+            else:
+                repeated = _sources_repeated(file, digests)
+            if not repeated and (file.rows or file.source in digests):
                 digests[file.source] = file.digest
                 new.append(file)
                 if is_withdrawn:
                     self.notices.append(
                         f"{name} was withdrawn. It reads differently now, so it counts again."
                     )
-            elif same and file.rows:
+            elif repeated and file.rows:
                 notice = f"{name} was loaded before; nothing changes."
-                if all(source in withdrawn for source in same):
+                if all(source in withdrawn for source in repeated):
                     notice += Message(" It is withdrawn, and comes back with ", Remedy.UNDO, ".")
                 self.notices.append(notice)
         return new
 
     def _note_questions_left_out(self, path: Path, rows: Sequence[Response]) -> None:
-        drawn = {column.partition(".")[0] for row in rows if row.paper for column in row.cells}
-        if absent := [posed.id for posed in self._store.issued(1) if posed.id not in drawn]:
+        """Add a notice if a learning system's report lacks some of the exam's questions."""
+        columns = {column for row in rows if row.paper for column in row.cells}
+        answered = {column.partition(".")[0] for column in columns}
+        if absent := [posed.id for posed in self._store.issued(1) if posed.id not in answered]:
             self.notices.append(
                 Message(
                     f"{path} has no answers to {listed(absent)}. If that was not in the quiz, "
-                    f"take its parts out with ",
+                    "take its parts out with ",
                     Remedy.DROP,
                     ".",
                 )
             )
 
-    def _is_the_marks(self, rows: Sequence[Response]) -> bool:
-        """Whether every cell is the mark that grades.csv has there, whatever the other headers."""
-        given = {(row.student, c): text for row in rows for c, text in row.cells.items() if text}
-        path = self._store.path.with_name("grades.csv")
-        if len(given) < _CELLS_OF_MARKS or len(set(given.values())) < 2 or not path.is_file():
-            return False
-        if not all(_MARK.fullmatch(text) for text in given.values()):
-            return False
-        with path.open(encoding="utf-8", errors="replace", newline="") as file:
-            marks = {row.get("student"): row for row in csv.DictReader(file)}
-        return all(marks.get(who, {}).get(column) == text for (who, column), text in given.items())
-
-    def _is_the_key(self, path: Path, rows: Sequence[Response]) -> bool:
-        if not rows or (len(rows) < _ROWS_OF_A_KEY and "key" not in path.stem.lower()):
-            return False
-        return all(map(self._is_a_key_row, rows))
-
-    def _is_a_key_row(self, row: Response) -> bool:
-        """Whether it is the key to the letter, as that was issued or as it now stands."""
-        if row.paper is None or row.is_drawn:
-            return False
-        given = {column: text.removeprefix("'") for column, text in row.cells.items() if text}
-        for revisions in (None, ()):
-            questions = self._store.keys(row.paper, revisions)
-            if given == {c: text for q in questions for c, text in key_cells(*q).items()}:
-                return True
-        return False
-
     def _last_version(self, source: str) -> list[Response]:
+        """Return the rows that were last stored for a source, or none if it is new."""
         rows: list[Response] = []
-        for name, loaded in self._store.loads() if source in self._store.latest_digests() else ():
-            if name == source:
-                rows = loaded
+        if source in self._store.latest_digests():
+            for name, loaded in self._store.loads():
+                if name == source:
+                    rows = loaded
         return rows
 
 
-def _why_another_file(earlier: Sequence[Response], rows: Sequence[Response]) -> str:
-    """Why the rows do not look like an edit of the `earlier` ones, or an empty text if they do."""
-    before, after = _answered(earlier), _answered(rows)
-    cells = {(row.student, column) for row in rows for column in row.cells}
-    cleared = Counter(column for _, column in (before - after) & cells)
-    held = Counter(column for _, column in before)
-    is_most_of_a_column = any(n > 1 and 2 * n >= held[column] for column, n in cleared.items())
-    if is_most_of_a_column or cleared.total() >= _MANY_CLEARED:
-        return f"its empty cells clear {counted(cleared.total(), 'stored answer')}"
-    is_any_row_kept = not _contents(earlier).isdisjoint(_contents(rows))
-    if before and after and before.isdisjoint(after) and not is_any_row_kept:
-        return "the two have nothing in common"
-    return ""
+def _sources_repeated(file: LoadedFile, digests: Mapping[str, str]) -> list[str]:
+    """Return the sources whose latest version has just the rows of this file.
+
+    A copy under a new name is a repeat. A known file is compared only with its own latest version,
+    so that an edit back to an earlier state counts as new.
+    """
+    candidates = [file.source] if file.source in digests else list(digests)
+    return [source for source in candidates if digests[source] == file.digest]
 
 
 def _is_read_again(earlier: Sequence[Response], rows: Sequence[Response]) -> bool:
     """Whether the rows are the `earlier` ones, though a later release sees more in their file."""
-    old, new = ([row for row in version if not row.problem] for version in (earlier, rows))
-    return len(old) == len(new) and all(
-        (one.student, one.paper, one.cells) == (other.student, other.paper, other.cells)
-        and (one.submitted is None or same_time(one.submitted, other.submitted))
-        for one, other in zip(old, new, strict=True)
+    old_rows = [row for row in earlier if not row.problem]
+    new_rows = [row for row in rows if not row.problem]
+    return len(old_rows) == len(new_rows) and all(
+        (old.student, old.paper, old.cells) == (new.student, new.paper, new.cells)
+        and (old.submitted is None or same_time(old.submitted, new.submitted))
+        for old, new in zip(old_rows, new_rows, strict=True)
     )
 
 
-def _answered(rows: Sequence[Response]) -> set[tuple[str, str]]:
-    """Each student and column that has an answer."""
-    return {(row.student, column) for row in rows for column, text in row.cells.items() if text}
-
-
-def _contents(rows: Sequence[Response]) -> set[frozenset[tuple[str, str]]]:
-    """The answers of each row, whoever's they are. A row in review also holds its paper code."""
-    return {
-        frozenset((c, text) for c, text in row.cells.items() if text and c != "paper")
-        for row in rows
-    }
+def _as_stored(row: Response) -> Response:
+    """Return the row with its problem in the wording that the store has always kept."""
+    if not row.problem:
+        return row
+    return row._replace(problem=stored_form(restored(row.problem)))
 
 
 def _digest(rows: Sequence[Response]) -> str:
+    """Return a fingerprint of what the rows say, whichever file and lines they are in."""
     content = sha256()
     for row in rows:
-        fields = (row.student, row.paper, row.submitted, row.cells, str(row.problem), row.name)
+        fields = (row.student, row.paper, row.submitted, row.cells, row.problem, row.name)
         content.update(encode((*fields, row.has_code)))
     return content.hexdigest()

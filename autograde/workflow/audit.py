@@ -1,4 +1,4 @@
-"""Checking that a blueprint, a bank or an exam is fair."""
+"""The `audit` job: checking that a blueprint, a bank or an exam is fair."""
 
 from functools import partial
 from pathlib import Path
@@ -21,14 +21,19 @@ def audit(
     jobs: int = 1,
     progress: Progress = no_progress,
 ) -> list[Fairness]:
-    """A report on each question: of an exam's own papers, or of a sample from a blueprint."""
+    """Return a report on each question, from an exam's own papers or a sample from a blueprint.
+
+    The sample is the same every time, unless another `seed` is given.
+    """
     if seed is None and not Path(source, FILE_NAME).exists():
         seed = "audit"
     with papers_of(str(source), variants, DEFAULT_VARIANTS, seed, jobs, progress) as store:
-        count, positions = variants or store.paper_count(), range(len(store.issued(1)))
-        return list(in_order(partial(_audit, store.path.parent, count), positions, jobs))
+        audit_one = partial(_audit_position, store.path.parent, variants or store.paper_count())
+        positions = range(len(store.issued(1)))
+        return list(in_order(audit_one, positions, jobs))
 
 
-def _audit(folder: Path, count: int, position: int) -> Fairness:
+def _audit_position(folder: Path, count: int, position: int) -> Fairness:
+    """Audit one question on the first `count` papers. It may run in another process."""
     with open_store(folder) as store:
         return audit_question(store.question(paper, position) for paper in range(1, count + 1))

@@ -1,4 +1,4 @@
-"""Copying an exam to a safe place."""
+"""The `backup` job: copying an exam to a safe place."""
 
 import shutil
 from pathlib import Path
@@ -15,7 +15,7 @@ def backup(folder: AnyPath, out: AnyPath) -> Path:
     """Copy `exam.db` and any scans into the folder `out`, even while the exam is being served.
 
     A damaged exam is refused. `exam.db` appears last, so a folder that has it is a whole copy.
-    Returns its path.
+    Returns the path of the copied `exam.db`.
     """
     scans, out = Path(folder, FOLDER), Path(out)
     if (out / FILE_NAME).exists():
@@ -39,6 +39,7 @@ def backup(folder: AnyPath, out: AnyPath) -> Path:
 
 
 def _copy_folder(source: Path, target: Path) -> None:
+    """Copy a folder, apart from its hidden files, which may be half written."""
     target.mkdir(exist_ok=True)
     for path in source.iterdir():
         if path.name.startswith("."):

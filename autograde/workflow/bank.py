@@ -1,8 +1,9 @@
-"""Finding recipes in the question bank, and trying one out."""
+"""The `bank` job: finding recipes in the question bank, and trying one out."""
 
 from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -13,6 +14,9 @@ from autograde.files import AnyPath, replacing
 from autograde.parallel import no_progress
 from autograde.question.model import Question
 
+if TYPE_CHECKING:
+    from autograde.exam.store import Store
+
 
 def recipes(
     *,
@@ -21,22 +25,29 @@ def recipes(
     difficulty: str | None = None,
     kind: str | None = None,
     search: str = "",
+    bank: str | None = None,
 ) -> list[Recipe]:
-    """The shipped recipes and those in `folders`, less any that a filter leaves out."""
-    known = found = list(load_recipes(map(Path, folders)).values())
-    for key, wanted in (("topic", topic), ("difficulty", difficulty), ("kind", kind)):
-        if wanted is not None:
-            if wanted not in (used := sorted({getattr(recipe, key) for recipe in known} - {""})):
-                raise BlueprintError(
-                    f"no recipe has the {key} {quote(wanted)}. {suggest(wanted, used)}"
-                )
-            found = [recipe for recipe in found if getattr(recipe, key) == wanted]
-    return [
-        recipe
-        for recipe in found
-        if search.casefold()
-        in f"{recipe.name} {recipe.summary} {recipe.source} {recipe.keys}".casefold()
-    ]
+    """Return the shipped recipes and those in `folders`, less any that a filter leaves out.
+
+    `search` is looked for in all of a recipe's text. `bank` is the name of its file.
+    """
+    known = list(load_recipes(map(Path, folders)).values())
+    found = [recipe for recipe in known if _mentions(recipe, search)]
+    for attribute, wanted in {"topic": topic, "difficulty": difficulty, "kind": kind}.items():
+        if wanted is None:
+            continue
+        in_use = sorted({getattr(recipe, attribute) for recipe in known} - {""})
+        if wanted not in in_use:
+            raise BlueprintError(
+                f"no recipe has the {attribute} {quote(wanted)}. {suggest(wanted, in_use)}"
+            )
+        found = [recipe for recipe in found if getattr(recipe, attribute) == wanted]
+    return [recipe for recipe in found if bank is None or recipe.path.stem == bank]
+
+
+def _mentions(recipe: Recipe, search: str) -> bool:
+    text = f"{recipe.name} {recipe.summary} {recipe.source} {recipe.keys}"
+    return search.casefold() in text.casefold()
 
 
 def preview(
@@ -46,10 +57,8 @@ def preview(
     seed: str | None = None,
     out: AnyPath | None = None,
 ) -> tuple[Recipe, Question]:
-    """A recipe and one variant of it. With `out`, also a PDF of its worksheet and its key."""
-    from autograde.drawing.pdf import write_pdf
-    from autograde.printing.pages import PageComposer
-    from autograde.printing.print_runs import answer_key, worksheet
+    """Return a recipe and one variant of it. With `out`, also print its worksheet and its key."""
+    # Listing the recipes should not wait for the code that issues papers.
     from autograde.workflow.sources import issued_in_passing, recipe_blueprint
 
     recipe = find_recipe(name, load_recipes(map(Path, folders)))
@@ -57,15 +66,21 @@ def preview(
         if Path(out).suffix.lower() != ".pdf":
             raise ExamError(f"{out} is not a name for a PDF. End it with .pdf.")
         refuse_own_file(Path(out))
-    with issued_in_passing(
-        recipe_blueprint(recipe), str(recipe.path), 1, seed, 1, no_progress
-    ) as store:
+    blueprint = recipe_blueprint(recipe)
+    papers, jobs = 1, 1
+    with issued_in_passing(blueprint, str(recipe.path), papers, seed, jobs, no_progress) as store:
         if out is not None:
-            press, [paper] = (
-                PageComposer(replace(store.exam.printing, duplex=False)),
-                store.papers(),
-            )
-            pages = chain(worksheet(store, press, paper), answer_key(store, press, paper))
-            with replacing(Path(out)) as draft:
-                write_pdf(draft, pages, name)
-        return recipe, store.question(1, 0)
+            _print_only_paper(store, Path(out), title=name)
+        return recipe, store.question(paper=1, position=0)
+
+
+def _print_only_paper(store: "Store", out: Path, *, title: str) -> None:
+    from autograde.drawing.pdf import write_pdf
+    from autograde.printing.pages import PageComposer
+    from autograde.printing.print_runs import answer_key, worksheet
+
+    composer = PageComposer(replace(store.exam.printing, duplex=False))
+    [paper] = store.papers()
+    pages = chain(worksheet(store, composer, paper), answer_key(store, composer, paper))
+    with replacing(out) as draft:
+        write_pdf(draft, pages, title)

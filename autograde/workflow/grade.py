@@ -1,8 +1,8 @@
-"""Storing answers and marking a class."""
+"""The `grade` job: storing files of answers, and marking a class."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack, nullcontext
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,26 +10,31 @@ from autograde.display.spreadsheets import grades_table, write_review
 from autograde.errors import Confirm, after
 from autograde.exam.folder import FILE_NAME
 from autograde.exam.marks import StudentMarks
-from autograde.exam.records import Response, tie_rules
+from autograde.exam.records import Correction, Paper, Response, tie_rules
 from autograde.exam.store import WAIT_SECONDS, Store, open_store
 from autograde.files import AnyPath, locked
 from autograde.grading.marker import Marker
 from autograde.parallel import Progress, no_progress
-from autograde.remedies import Message, Remedy
+from autograde.remedies import Message, Remedy, Reword
 from autograde.responses.collation import Finding
 from autograde.tree.numbers import Number
 from autograde.words import counted, listed
 from autograde.workflow.answer_files import AnswerFile, Loader
-from autograde.workflow.answer_files import source_of as source_of  # Kept for programs.
 
+# The source of a file of answers, and its rows.
 Load = tuple[str, list[Response]]
+
+_STUDENTS_PER_PROGRESS_STEP = 200
 
 
 @dataclass
 class Graded:
-    """A class's results in outline. `absent` lists the roster's students who have no answers.
+    """A summary of a class's marks.
 
-    The students in `awaiting` have parts that wait for a person, so their scores may still rise.
+    `scores` has each marked student's total, and `max` the most that one can score. `absent` lists
+    the roster's students who have no answers. `mistakes` counts the students who made each mistake.
+    `files` is `grades.csv` and then `review.csv`, or empty after a dry run. The students in
+    `awaiting` have parts that wait for a person, so their scores may still rise.
     """
 
     scores: dict[str, Number] = field(default_factory=dict)
@@ -53,25 +58,31 @@ def grade(
     on_student: Callable[[StudentMarks], object] | None = None,
     confirm: Confirm | None = None,
     progress: Progress = no_progress,
+    reword: Reword = str,
 ) -> Graded:
     """Store the answer files, all or none, then mark all that is stored.
 
     `on_student` is given each student's marks in roster order. A dry run writes nothing.
     `confirm` is told of a file that looks like a slip before anything is stored, and may raise.
+    `reword` words the remedies in `review.csv`.
     """
     if isinstance(answers, str | Path):
         answers = [answers]
     with open_store(Path(folder)) as store:
         loader = Loader(store, mapping=mapping, id_column=id_column, encoding=encoding)
-        unstored = loader.load(answers, keep=not dry_run, confirm=confirm)
         if dry_run:
-            extra = [(file.source, file.rows) for file in unstored]
-            graded = mark_class(store, extra, False, on_student, progress)
+            extra = [(file.source, file.rows) for file in loader.try_out(answers)]
+            graded = mark_class(
+                store, extra, writes=False, on_student=on_student, progress=progress
+            )
         else:
+            loader.load(answers, confirm=confirm)
             remedy = "Then grade again. A file that is given twice is stored once."
             with after("the answers are stored", remedy) if answers else nullcontext():
-                graded = write_results(store, on_student=on_student, progress=progress)
-    graded.notices[:0] = loader.notices
+                graded = write_results(
+                    store, on_student=on_student, progress=progress, reword=reword
+                )
+    graded.notices = loader.notices + graded.notices
     return graded
 
 
@@ -81,24 +92,32 @@ def write_results(
     on_student: Callable[[StudentMarks], object] | None = None,
     jobs: int = 1,
     progress: Progress = no_progress,
+    reword: Reword = str,
 ) -> Graded:
     """Write the marks, and the keys if a correction has changed them since they were written."""
     with store.transaction(writes=False):
         unwritten, history = store.receipts.unwritten_corrections(), store.corrections()
-    graded = mark_class(store, [], True, on_student, progress)
-    if unwritten:
-        if any(tie_rules(history[: n - 1]) != tie_rules(history[:n]) for n in unwritten):
-            from autograde.printing.print_runs import PrintOptions, write_keys
+    graded = mark_class(store, on_student=on_student, progress=progress, reword=reword)
+    if any(_changes_a_tie_rule(number, history) for number in unwritten):
+        # Marking alone should not wait for the PDF libraries.
+        from autograde.printing.print_runs import PrintOptions, write_keys
 
-            write_keys(store, PrintOptions().run(store, jobs), no_progress)
+        write_keys(store, PrintOptions().run(store, jobs), no_progress)
+    if unwritten:
         with store.transaction():
             for number in unwritten:
                 store.receipts.add("correction written", str(number))
     return graded
 
 
+def _changes_a_tie_rule(number: int, history: list[Correction]) -> bool:
+    """Whether the correction with this number sets a tie rule, undoes one or brings one back."""
+    before, since = history[: number - 1], history[:number]
+    return tie_rules(before) != tie_rules(since)
+
+
 def open_work(findings: Sequence[Finding], awaiting: Sequence[str]) -> list[str]:
-    """Warnings for anyone who takes the marks away while some may still change."""
+    """Return warnings for anyone who takes the marks away while some may still change."""
     warnings: list[str] = []
     if findings:
         entries = counted(len(findings), "entry", "entries")
@@ -117,44 +136,75 @@ def mark_class(
     writes: bool = True,
     on_student: Callable[[StudentMarks], object] | None = None,
     progress: Progress = no_progress,
+    *,
+    reword: Reword = str,
 ) -> Graded:
-    """Mark what the store holds, and write `grades.csv` and `review.csv` if `writes`."""
-    folder = store.path.parent
-    # The lock is held until the files are in place, so the last command leaves the latest marks.
-    # While students are saving answers it is a lock of its own, so that they need not wait.
-    with ExitStack() as stack:
-        if writes and store.is_shared:
-            stack.enter_context(locked(folder / f"{FILE_NAME}-marking", WAIT_SECONDS))
-        stack.enter_context(store.transaction(writes=writes and not store.is_shared))
+    """Mark what the store holds, and the `extra` loads that it does not.
+
+    With `writes`, the results go to `grades.csv` and `review.csv`.
+    """
+    if not writes:
+        with store.transaction(writes=False):
+            return _mark_everyone(Marker(store, extra), None, on_student, progress)
+    grades, review = store.path.with_name("grades.csv"), store.path.with_name("review.csv")
+    with _one_writer_of_marks(store):
         marker = Marker(store, extra)
-        graded = Graded(findings=marker.findings, notices=marker.notices)
-        add = None
-        if writes:
-            table = grades_table(
-                folder / "grades.csv", store.columns(), any_awaiting=bool(marker.awaiting_ids())
+        any_awaiting = bool(marker.awaiting_ids())
+        with grades_table(grades, store.columns(), any_awaiting=any_awaiting) as add_row:
+            graded = _mark_everyone(marker, add_row, on_student, progress)
+            write_review(
+                review, [found._replace(cause=reword(found.cause)) for found in graded.findings]
             )
-            add = stack.enter_context(table)
-        marked = dict.fromkeys(marker.marked_ids())
-        own = {paper.student: paper for paper in marker.papers}
-        for student in {**own, **marked}:
-            if student not in marked:
-                if not own[student].is_open:
-                    graded.absent.append(student)
-                    if add:
-                        add(own[student])
-                continue
-            marks = marker.mark(student)
-            graded.scores[student], graded.max = marks.score, max(graded.max, marks.max)
-            if marks.awaiting:
-                graded.awaiting.append(student)
-            graded.mistakes.update(
-                {name for part in marks.parts.values() for name in part.mistakes}
-            )
-            for receive in filter(None, (add, on_student)):
-                receive(marks)
-            if len(graded.scores) % 200 == 0 or len(graded.scores) == len(marked):
-                progress("Marking", len(graded.scores), len(marked))
-        if writes:
-            write_review(folder / "review.csv", graded.findings)
-            graded.files = [folder / "grades.csv", folder / "review.csv"]
+    graded.files = [grades, review]
     return graded
+
+
+@contextmanager
+def _one_writer_of_marks(store: Store) -> Iterator[None]:
+    """Hold a transaction and a lock, so that the last command to finish leaves the latest marks."""
+    if store.is_shared:
+        # Students are saving answers, and must not wait for the database's own lock.
+        lock = store.path.with_name(f"{FILE_NAME}-marking")
+        with locked(lock, WAIT_SECONDS), store.transaction(writes=False):
+            yield
+    else:
+        with store.transaction():
+            yield
+
+
+def _mark_everyone(
+    marker: Marker,
+    add_row: Callable[[StudentMarks | Paper], None] | None,
+    on_student: Callable[[StudentMarks], object] | None,
+    progress: Progress,
+) -> Graded:
+    """Mark the roster in order, then anyone else. An absent student's row is just their paper."""
+    # The marker goes on adding to this list of findings as it marks.
+    graded = Graded(findings=marker.findings, notices=marker.notices)
+    marked_ids = marker.marked_ids()
+    marked = set(marked_ids)
+    papers = {paper.student: paper for paper in marker.papers}
+    for student in dict.fromkeys([*papers, *marked_ids]):
+        if student in marked:
+            marks = marker.mark(student)
+            _add_to_summary(graded, marks)
+            if add_row:
+                add_row(marks)
+            if on_student:
+                on_student(marks)
+            done = len(graded.scores)
+            if done % _STUDENTS_PER_PROGRESS_STEP == 0 or done == len(marked):
+                progress("Marking", done, len(marked))
+        elif not papers[student].is_open:
+            graded.absent.append(student)
+            if add_row:
+                add_row(papers[student])
+    return graded
+
+
+def _add_to_summary(graded: Graded, marks: StudentMarks) -> None:
+    graded.scores[marks.student] = marks.score
+    graded.max = max(graded.max, marks.max)
+    if marks.awaiting:
+        graded.awaiting.append(marks.student)
+    graded.mistakes.update({name for part in marks.parts.values() for name in part.mistakes})

@@ -1,4 +1,4 @@
-"""Endless practice. An exercise is a recipe, a seed and perhaps a trap; nothing is stored."""
+"""Practice questions, made on demand from the shipped recipes. Nothing is stored."""
 
 import json
 import logging
@@ -29,6 +29,8 @@ _log = logging.getLogger(__name__)
 
 
 class Exercise(NamedTuple):
+    """All that is needed to make a practice question again. `trap` is a mistake to drill."""
+
     recipe: str
     seed: str
     trap: str = ""
@@ -36,7 +38,7 @@ class Exercise(NamedTuple):
 
 @cache
 def practice_recipes() -> dict[str, Recipe]:
-    """The recipes of the shipped banks that make fresh trees, those of the first lectures first.
+    """Return the shipped recipes that make fresh questions, those of the first lectures first.
 
     A file or a recipe that does not work is left out and logged, so that the others still serve.
     """
@@ -47,7 +49,9 @@ def practice_recipes() -> dict[str, Recipe]:
         except (AutogradeError, OSError) as error:
             _log.warning("Practice leaves out a bank. %s", error)
             continue
-        for recipe in (recipe for recipe in in_bank if "tree" not in recipe.keys):
+        for recipe in in_bank:
+            if "tree" in recipe.keys:
+                continue
             if fault := _fault_in(recipe, recipes):
                 _log.warning(
                     "Practice leaves out the recipe %s of %s. %s", recipe.name, path, fault
@@ -66,7 +70,7 @@ def _place_in_course(bank: Path) -> int:
 
 
 def _fault_in(recipe: Recipe, earlier: Mapping[str, Recipe]) -> str:
-    """Why the recipe cannot be practised; empty if it can."""
+    """Return why the recipe cannot be practised, or "" if it can."""
     if recipe.name in earlier:
         return f"It is also in {earlier[recipe.name].path}. Rename one."
     if "/" in recipe.name:
@@ -82,7 +86,7 @@ def _fault_in(recipe: Recipe, earlier: Mapping[str, Recipe]) -> str:
 
 
 def topics() -> dict[str, list[Recipe]]:
-    """Each topic's recipes, with the topics of the first lectures first."""
+    """Return each topic's recipes, with the topics of the first lectures first."""
     found: dict[str, list[Recipe]] = {}
     for recipe in practice_recipes().values():
         found.setdefault(recipe.topic, []).append(recipe)
@@ -90,21 +94,27 @@ def topics() -> dict[str, list[Recipe]]:
 
 
 def new_exercise(topic: str | None, difficulty: str | None) -> Exercise | None:
+    """Return a random exercise that fits the filters, or None if no recipe does."""
     fitting = [
         name
         for name, recipe in practice_recipes().items()
         if topic in (None, recipe.topic) and difficulty in (None, recipe.difficulty)
     ]
-    return Exercise(secrets.choice(fitting), secrets.token_hex(4)) if fitting else None
+    return Exercise(secrets.choice(fitting), _new_seed()) if fitting else None
+
+
+def _new_seed() -> str:
+    return secrets.token_hex(4)
 
 
 def exists(exercise: Exercise) -> bool:
+    """Whether the exercise names a practice recipe, and a known mistake or none."""
     return exercise.recipe in practice_recipes() and exercise.trap in ("", *all_habits())
 
 
 @cache
 def _maker(recipe: str, trap: str) -> VariantMaker:
-    """With the trap in place of the recipe's own, if the generator can set it."""
+    """Return a recipe's maker, with `trap` in place of its own if the generator can set it."""
     try:
         return _new_maker(practice_recipes()[recipe], trap)
     except AutogradeError:
@@ -114,35 +124,43 @@ def _maker(recipe: str, trap: str) -> VariantMaker:
 
 
 def _new_maker(recipe: Recipe, trap: str) -> VariantMaker:
-    """A maker that has been tried on one question."""
+    """Return a maker that has been tried on one question."""
     lines = ["[[question]]", 'id = "q"', f"recipe = {json.dumps(recipe.name, ensure_ascii=False)}"]
     if trap:
         lines.append(f'traps = ["{trap}"]')
-    kept = json.dumps({recipe.name: recipe.keys})
-    maker = VariantMaker(read_blueprint("\n".join(lines), recipe.name, recipes=kept).specs[0])
+    recipes = json.dumps({recipe.name: recipe.keys})
+    [spec] = read_blueprint("\n".join(lines), recipe.name, recipes=recipes).specs
+    maker = VariantMaker(spec)
     maker.question(VariantSeed("practice", ("trial",)))
     return maker
 
 
 def spec_of(recipe: str) -> Spec:
-    """The question that a practice recipe stands for, with its conventions."""
+    """Return the question that a practice recipe stands for, with its conventions."""
     return _maker(recipe, "").spec
 
 
 def question_for(exercise: Exercise) -> Question:
-    """The same question every time. With a trap, one on which that mistake gives a wrong answer."""
+    """Return an exercise's question, which is the same every time.
+
+    With a trap, it looks for a variant on which that mistake gives a wrong answer.
+    """
     maker = _maker(exercise.recipe, exercise.trap)
     for attempt in range(_TRIES_FOR_A_TRAP):
         question = maker.question(
             VariantSeed("practice", (f"{exercise.seed}/{attempt}", exercise.recipe))
         )
-        if exercise.trap in ("", *(p.mistake for p in question.key.predictions)):
+        traps_set = [prediction.mistake for prediction in question.key.predictions]
+        if not exercise.trap or exercise.trap in traps_set:
             break
     return question
 
 
 def next_exercise(done: Exercise, marks: Mapping[str, PartMark]) -> Exercise:
-    """A mistake stays the trap until a tree that sets it is answered rightly in full."""
+    """Return the exercise to follow one that got these marks.
+
+    A mistake becomes the trap, and stays so until a question that sets it is answered in full.
+    """
     named = [mistake for mark in marks.values() for mistake in mark.mistakes]
     if all(mark.status == "right" for mark in marks.values()):
         trap = ""
@@ -153,4 +171,4 @@ def next_exercise(done: Exercise, marks: Mapping[str, PartMark]) -> Exercise:
     if not trap:
         recipe = practice_recipes()[done.recipe]
         return new_exercise(recipe.topic, recipe.difficulty) or done
-    return Exercise(done.recipe, secrets.token_hex(4), trap)
+    return Exercise(done.recipe, _new_seed(), trap)

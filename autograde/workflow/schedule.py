@@ -1,9 +1,8 @@
-"""Setting up an online exam: each student's link, and the schedule."""
+"""The `schedule` job: when an online exam is open, and when its feedback is released."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple, cast, get_args
-from urllib.parse import urlsplit
+from typing import cast, get_args
 
 from msgspec.structs import replace
 
@@ -18,40 +17,11 @@ from autograde.exam.schedule import (
     read_extra,
     read_time,
 )
-from autograde.exam.store import open_store
+from autograde.exam.store import Store, open_store
 from autograde.files import AnyPath
 from autograde.workflow.schedule_warnings import schedule_warnings
 
-
-class Link(NamedTuple):
-    student: str
-    name: str
-    url: str
-
-
-def links(folder: AnyPath, base_url: str, *, revoke: Sequence[str] = ()) -> list[Link]:
-    """Each paper's link, the same every time. With `revoke`, new links for those students."""
-    try:
-        address = urlsplit(base_url)
-    except ValueError:
-        address = urlsplit("")
-    if (
-        address.scheme not in ("http", "https")
-        or not address.netloc
-        or address.query
-        or address.fragment
-    ):
-        raise ExamError(
-            f"{quote(base_url, 200)} is not a base URL such as https://exams.example.edu."
-        )
-    with open_store(Path(folder)) as store, store.transaction():
-        papers, tokens = store.papers(), store.sittings.tokens()
-        if revoke:
-            papers, tokens = [find_paper(papers, student) for student in dict.fromkeys(revoke)], {}
-        for paper in papers:
-            if paper.number not in tokens:
-                tokens[paper.number] = store.sittings.add_link(paper.number)
-    return [Link(p.student, p.name, f"{base_url.rstrip('/')}/p/{tokens[p.number]}") for p in papers]
+_NO_EXTENSION = Extension()
 
 
 def schedule(
@@ -66,49 +36,37 @@ def schedule(
     extra: str | None = None,
     notify: Callable[[list[str]], object] | None = None,
 ) -> Schedule:
-    """Change what is given, and return the whole. A running service follows it at once.
+    """Change the settings that are given, and return the whole schedule.
+
+    A running service follows the change at once. `notify` is told of consequences that may not be
+    meant.
 
     With `student`, `closes` and `attempts` are that student's own; `none` and 0 remove them.
     `extra`, such as `30m` or `50%`, gives them time that follows the class's closing time.
-    `notify` is told of consequences that may not be meant.
     """
-    fewest = 1 if student is None else 0
-    if attempts is not None and not fewest <= attempts <= MAX_ATTEMPTS:
+    fewest_attempts = 1 if student is None else 0
+    if attempts is not None and not fewest_attempts <= attempts <= MAX_ATTEMPTS:
         raise ExamError(f"attempts must be from 1 to {MAX_ATTEMPTS}.")
-    if practice not in (None, *get_args(Practice)):
-        advice = suggest(str(practice), get_args(Practice))
-        raise ExamError(f"practice cannot be {quote(str(practice))}. {advice}")
-    if student is not None and (opens, feedback, practice) != (None,) * 3:
+    new_practice = None if practice is None else _read_practice(practice)
+    if student is not None and any(given is not None for given in (opens, feedback, practice)):
         raise ExamError("one student can have only their own closing time and attempts.")
     if student is None and extra is not None:
         raise ExamError("extra time is for one student. Say which.")
-    if feedback is not None and feedback not in FEEDBACK_WORDS:
-        if not feedback[:1].isdigit():
-            raise ExamError(
-                f"feedback cannot be {quote(feedback)}. Give a time, or one of: "
-                f"{', '.join(FEEDBACK_WORDS)}."
-            )
-        feedback = read_time("feedback", feedback)
+    new_feedback = None if feedback is None else _read_feedback(feedback)
     with open_store(Path(folder)) as store, store.transaction():
-        old = new = store.sittings.schedule()
+        old = store.sittings.schedule()
         if student is None:
-            new = Schedule(
-                old.opens if opens is None else read_time("opens", opens),
-                old.closes if closes is None else read_time("closes", closes),
-                attempts or old.attempts,
-                feedback or old.feedback,
-                cast(Practice, practice or old.practice),
-                old.extensions,
+            new = replace(
+                old,
+                opens=old.opens if opens is None else read_time("opens", opens),
+                closes=old.closes if closes is None else read_time("closes", closes),
+                attempts=attempts or old.attempts,
+                feedback=new_feedback or old.feedback,
+                practice=new_practice or old.practice,
             )
         else:
-            paper = find_paper(store.papers(), student)
-            student = paper.student
-            own = _extended(old.extensions.get(student, Extension()), closes, extra, attempts)
-            if own not in (Extension(), old.extensions.get(student)):
-                store.sittings.add_event(paper.number, "extend")
-            extensions = old.extensions | {student: own}
-            new = replace(old, extensions={s: e for s, e in extensions.items() if e != Extension()})
-        _check(new)
+            new = _extend(store, old, student, closes=closes, extra=extra, attempts=attempts)
+        _refuse_contradictions(new)
         if new != old:
             store.sittings.set_schedule(new)
     if notify and new != old:
@@ -117,21 +75,62 @@ def schedule(
     return new
 
 
-def _extended(
-    own: Extension, closes: str | None, extra: str | None, attempts: int | None
+def _read_practice(typed: str) -> Practice:
+    choices = get_args(Practice)
+    if typed not in choices:
+        raise ExamError(f"practice cannot be {quote(str(typed))}. {suggest(str(typed), choices)}")
+    return cast(Practice, typed)
+
+
+def _read_feedback(typed: str) -> str:
+    """Return one of the `FEEDBACK_WORDS`, or a time as the schedule stores it."""
+    if typed in FEEDBACK_WORDS:
+        return typed
+    if not typed[:1].isdigit():
+        raise ExamError(
+            f"feedback cannot be {quote(typed)}. Give a time, or one of: "
+            f"{', '.join(FEEDBACK_WORDS)}."
+        )
+    return read_time("feedback", typed)
+
+
+def _extend(
+    store: Store,
+    plan: Schedule,
+    student: str,
+    *,
+    closes: str | None,
+    extra: str | None,
+    attempts: int | None,
+) -> Schedule:
+    """Return the schedule with one student's extension changed, and note that on their paper."""
+    paper = find_paper(store.papers(), student)
+    earlier = plan.extensions.get(paper.student, _NO_EXTENSION)
+    own = _changed_extension(earlier, closes=closes, extra=extra, attempts=attempts)
+    if own not in (_NO_EXTENSION, earlier):
+        store.sittings.add_event(paper.number, "extend")
+    extensions = plan.extensions | {paper.student: own}
+    kept = {who: extension for who, extension in extensions.items() if extension != _NO_EXTENSION}
+    return replace(plan, extensions=kept)
+
+
+def _changed_extension(
+    own: Extension, *, closes: str | None, extra: str | None, attempts: int | None
 ) -> Extension:
-    """A fixed closing time takes the place of extra time, and extra time that of a fixed one."""
-    fixed, following = read_time("closes", closes or ""), read_extra(extra or "")
-    if fixed and following:
+    """Return an extension with these changes. A closing time and extra time replace each other."""
+    closing_time, extra_time = read_time("closes", closes or ""), read_extra(extra or "")
+    if closing_time and extra_time:
         raise ExamError("give a student either their own closing time or extra time, not both.")
-    if closes is not None or following:
-        own = replace(own, closes=fixed)
-    if extra is not None or fixed:
-        own = replace(own, extra=following)
-    return own if attempts is None else replace(own, attempts=attempts)
+    if closes is not None or extra_time:
+        own = replace(own, closes=closing_time)
+    if extra is not None or closing_time:
+        own = replace(own, extra=extra_time)
+    if attempts is not None:
+        own = replace(own, attempts=attempts)
+    return own
 
 
-def _check(new: Schedule) -> None:
+def _refuse_contradictions(new: Schedule) -> None:
     if new.closes and new.closes <= new.opens:
         raise ExamError("the exam would close before it opens. Change one of the times.")
     if new.feedback == "close" and not new.closes:

@@ -1,24 +1,21 @@
-"""Solving and generating single trees, and drawing one to a file."""
+"""The `solve` job: searching one tree, and drawing it to a file."""
 
-from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from autograde.errors import DrawingError, RequestError, TreeError, quote
-from autograde.exam.folder import refuse_own_file
-from autograde.files import AnyPath, replacing
-from autograde.generate.generator import Generator
-from autograde.generate.request import Constraints, make_request
+from autograde.errors import DrawingError, TreeError, quote
 from autograde.search.rules import Rules, settle
 from autograde.search.solution import Solution, solve_tree
-from autograde.search.unknown import Interval, pruning_range
+from autograde.search.unknown import pruning_range
+from autograde.tree.intervals import Interval
 from autograde.tree.notation import parse_tree, parse_with_unknown, write_tree
 
-MAX_COUNT = 1_000_000
+if TYPE_CHECKING:
+    from autograde.files import AnyPath
 
 
 def solve(tree: str, rules: Rules | None = None, *, turns: str | None = None) -> Solution:
-    """Solve a tree that is given in the notation."""
+    """Solve a tree that is written in the notation, such as `[[3,5],[2,9]]`."""
     parsed = parse_tree(tree, turns)
     return solve_tree(parsed, settle(rules or Rules(), parsed), traced=True)
 
@@ -26,7 +23,10 @@ def solve(tree: str, rules: Rules | None = None, *, turns: str | None = None) ->
 def when_pruned(
     tree: str, label: str, rules: Rules | None = None, *, turns: str | None = None
 ) -> tuple[str, list[Interval]]:
-    """The letter of the tree's one unknown, and its values for which `label` is never reached."""
+    """Find the values of a tree's one unknown for which the search never reaches a node.
+
+    `label` is that node's id. Returns the letter of the unknown, and the values as intervals.
+    """
     parsed, letter, positions = parse_with_unknown(tree, turns)
     shape = parsed.shape
     if label.upper() not in shape.ids:
@@ -35,37 +35,30 @@ def when_pruned(
     return letter, pruning_range(parsed, settle(rules or Rules(), parsed), positions, node)
 
 
-def generate_trees(
-    constraints: Constraints, rules: Rules | None = None, *, seed: str, count: int = 1
-) -> Iterator[Solution]:
-    """`count` different trees, solved. An impossible request is refused before the first."""
-    if not 1 <= count <= MAX_COUNT:
-        raise RequestError(f"count must be from 1 to {MAX_COUNT:,}.")
-    given = rules or Rules()
-    settled = replace(given, algorithm=given.algorithm or "alphabeta")
-    parts = ("value", "move", *(("pruned",) if settled.prunes else ()))
-    generator = Generator(make_request(constraints, settled, parts))
-    return (solve_tree(tree, settled, traced=True) for tree in generator.variants(seed, count))
+def draw(solution: Solution, path: "AnyPath", *, blank: bool = False) -> None:
+    """Draw a solved tree as SVG, PNG or PDF, whichever `path` ends in.
 
-
-def draw(solution: Solution, path: AnyPath, *, blank: bool = False) -> None:
-    """Draw the tree, solved or blank, as the SVG, PNG or PDF that `path` ends in."""
+    With `blank`, the solution is left off.
+    """
+    # Importing these takes far longer than solving a tree, so only a picture pays for them.
     from autograde.authoring.assembly import figure_of
     from autograde.authoring.explanations import marks_of
     from autograde.drawing.figure import draw_alone
+    from autograde.exam.folder import refuse_own_file
+    from autograde.files import replacing
 
     path = Path(path)
     suffix = path.suffix.lower()
     if suffix not in (".svg", ".png", ".pdf"):
         raise DrawingError(f"cannot draw to {path}. End the name with .svg, .png or .pdf.")
     refuse_own_file(path)
-    marks = marks_of(solution)
-    picture = draw_alone(figure_of(solution.tree, marks.values), None if blank else marks)
-    description = f"Game tree {write_tree(solution.tree)}"
+    overlay = marks_of(solution)
+    picture = draw_alone(figure_of(solution.tree, overlay.values), None if blank else overlay)
     with replacing(path) as draft:
         if suffix == ".svg":
             from autograde.drawing.svg import to_svg
 
+            description = f"Game tree {write_tree(solution.tree)}"
             draft.write_text(to_svg(picture, description), encoding="utf-8")
         elif suffix == ".png":
             from autograde.drawing.png import to_png

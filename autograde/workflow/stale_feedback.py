@@ -11,13 +11,15 @@ from autograde.exam.store import Store
 from autograde.printing.print_runs import file_names, file_stem
 from autograde.words import listed
 
+# A page's compressed contents, and a text that is shown in them.
 _STREAM = re.compile(rb"\nstream\n(.*?)endstream", re.DOTALL)
 _HEX_TEXT = re.compile(rb"<((?:[0-9a-f]{2})+)> Tj")
+# What `file_names` adds to tell apart ids that give one file name.
 _COPY_NUMBER = re.compile(r"~\d+$")
 
 
 def remove_stale_feedback(store: Store, folder: Path, marked: Sequence[str]) -> list[str]:
-    """Remove this exam's feedback from `folder`, except that of the `marked`. Returns notices.
+    """Remove this exam's feedback from `folder`, except that of the `marked`, and return notices.
 
     A file goes only if both its name and its contents are ours, so a copy that was renamed, or
     saved from another program with comments, stays.
@@ -26,7 +28,8 @@ def remove_stale_feedback(store: Store, folder: Path, marked: Sequence[str]) -> 
     others = [path for path in sorted(folder.glob("*.pdf")) if path.stem.casefold() not in current]
     if not others:
         return []
-    codes, stems = {paper.code for paper in store.papers()}, _stems_of_everyone(store)
+    codes = {paper.code for paper in store.papers()}
+    stems = _stems_of_everyone(store)
     removed, kept = [], []
     for path in others:
         is_our_name = _COPY_NUMBER.sub("", path.stem) in stems
@@ -47,7 +50,7 @@ def remove_stale_feedback(store: Store, folder: Path, marked: Sequence[str]) -> 
 
 
 def _stems_of_everyone(store: Store) -> set[str]:
-    """The file names of all who have, or have had, answers or a paper."""
+    """Return the file names of all who have, or have had, answers or a paper."""
     students = {paper.student for paper in store.papers()}
     students |= {row.student for _, rows in store.loads() for row in rows if row.paper}
     students |= withdrawn_students(store.corrections()).keys()
@@ -61,10 +64,16 @@ def _is_feedback(path: Path, codes: Collection[str]) -> bool:
     # A program that adds comments to a PDF appends to it, or else writes it anew.
     if not is_ours or data.count(b"\n%%EOF") != 1 or not data.endswith(b"%%EOF\n"):
         return False
-    texts: list[str] = []
-    for stream in _STREAM.findall(data):
-        with suppress(zlib.error):
-            shown = _HEX_TEXT.findall(zlib.decompress(stream))
-            texts += [bytes.fromhex(text.decode()).decode("latin-1") for text in shown]
+    texts = _texts_in(data)
     titles = [text for text in texts if text.startswith("Feedback: ")]
     return len(titles) == 1 and any(text in codes for text in texts)
+
+
+def _texts_in(pdf: bytes) -> list[str]:
+    """Return the runs of text on the pages of a PDF that we wrote."""
+    texts = []
+    for stream in _STREAM.findall(pdf):
+        with suppress(zlib.error):
+            for digits in _HEX_TEXT.findall(zlib.decompress(stream)):
+                texts.append(bytes.fromhex(digits.decode()).decode("latin-1"))
+    return texts

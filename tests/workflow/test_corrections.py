@@ -4,7 +4,7 @@ import pypdfium2
 import pytest
 
 from autograde.exam import store
-from autograde.workflow import correct as correcting
+from autograde.workflow import tie_rework
 
 from support.commands import lines, refusal, rows, run
 from support.exams import given
@@ -160,14 +160,14 @@ def test_others_can_write_while_a_correction_is_worked_out_and_it_allows_for_the
     built, monkeypatch
 ):
     monkeypatch.setattr(store, "WAIT_SECONDS", 0)
-    rework, late = correcting.reworked, ["c"]
+    rework, late = tie_rework.reworked, ["c"]
 
     def interrupted(*arguments):
         if late:
             run("add", built.folder, "--student", late.pop())
         return rework(*arguments)
 
-    monkeypatch.setattr(correcting, "reworked", interrupted)
+    monkeypatch.setattr(tie_rework, "reworked", interrupted)
     with store.open_store(built.folder) as other:
         other.share(True)
         correct(built, "ties", "keep")

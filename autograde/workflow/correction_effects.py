@@ -1,0 +1,70 @@
+"""What a new correction does to the marks, and which marks it cannot move."""
+
+from autograde.exam import records
+from autograde.exam.marks import PartMark, StudentMarks, mark_text
+from autograde.exam.records import Change, Correction, MarkChange, in_force
+from autograde.grading.marker import Marker
+from autograde.words import listed
+
+
+def changed_marks(before: Marker, after: Marker, change: Change) -> list[MarkChange]:
+    """Return the marks that differ between the two markers, one without `change` and one with it.
+
+    Each student who is affected has a row for each changed part, then one for their total.
+    """
+    if isinstance(change, records.Settle):
+        return []
+    marked_before, marked_after = before.marked_ids(), after.marked_ids()
+    if isinstance(change, records.Override | records.Withdraw) and change.student:
+        students = [change.student]
+    else:
+        students = list(dict.fromkeys(marked_before + marked_after))
+    had_marks, have_marks = set(marked_before), set(marked_after)
+    rows = []
+    for student in students:
+        old = before.mark(student) if student in had_marks else None
+        new = after.mark(student) if student in have_marks else None
+        parts = _changed_parts(old, new) if old and new else []
+        if parts or _shown(old) != _shown(new):
+            rows += [*parts, MarkChange(student, "total", _shown(old), _shown(new))]
+    return rows
+
+
+def _changed_parts(old: StudentMarks, new: StudentMarks) -> list[MarkChange]:
+    rows = []
+    for column, part in new.parts.items():
+        before, after = _shown(old.parts.get(column)), _shown(part)
+        if before != after:
+            rows.append(MarkChange(new.student, column, before, after))
+    return rows
+
+
+def _shown(mark: PartMark | StudentMarks | None) -> str:
+    return "no mark" if mark is None else f"{mark_text(mark.score)} of {mark_text(mark.max)}"
+
+
+def override_notices(change: Change, history: list[Correction]) -> list[str]:
+    """Return a notice if the change bears on marks that are overridden, and so do not move."""
+    questions = _questions_with_new_keys(change)
+    changes = [correction.change for correction in in_force(history)]
+    overridden = [
+        f"{earlier.column} of {earlier.student}"
+        for earlier in changes
+        if isinstance(earlier, records.Override) and _question_of(earlier.column) in questions
+    ]
+    if not overridden:
+        return []
+    return [f"these marks are overridden, and stay as they are: {listed(overridden, most=5)}."]
+
+
+def _questions_with_new_keys(change: Change) -> tuple[str, ...]:
+    if isinstance(change, records.Accept):
+        return (_question_of(change.column),)
+    if isinstance(change, records.TieRule):
+        return change.questions
+    return ()
+
+
+def _question_of(column: str) -> str:
+    question, _, _ = column.partition(".")
+    return question

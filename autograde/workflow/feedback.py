@@ -1,0 +1,114 @@
+"""The `feedback` job: a PDF for each student that explains their marks."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from autograde.display.spreadsheets import key_cells
+from autograde.drawing.scene import Picture
+from autograde.errors import ExamError, quote
+from autograde.exam.folder import refuse_own_file
+from autograde.exam.marks import StudentMarks
+from autograde.exam.store import Store, open_store
+from autograde.files import AnyPath
+from autograde.grading.marker import Marker
+from autograde.parallel import Progress, no_progress
+from autograde.printing.feedback import feedback_pages
+from autograde.printing.pages import PageComposer
+from autograde.printing.print_runs import PrintOptions
+from autograde.printing.scan_pictures import marked_page, picture_of
+from autograde.remedies import Message, Remedy, joined
+from autograde.responses.scan_stack import Page
+from autograde.words import counted
+from autograde.workflow.stale_feedback import remove_stale_feedback
+
+
+class _StudentWork(NamedTuple):
+    """One student's marks, and the scanned pages to show them on."""
+
+    marks: StudentMarks
+    scans: list[Page]
+
+
+def write_feedback(
+    folder: AnyPath,
+    *,
+    out: AnyPath | None = None,
+    students: Sequence[str] = (),
+    scans: bool = False,
+    options: PrintOptions | None = None,
+    jobs: int = 1,
+    progress: Progress = no_progress,
+) -> tuple[list[Path], list[str]]:
+    """Write each student's feedback, and return the files and any notices.
+
+    `out` is a folder that gets a PDF for each student, or one `.pdf` for them all. A folder loses
+    the feedback of those who no longer have marks. `scans` adds each student's scanned pages.
+    """
+    target = Path(folder, "feedback") if out is None else Path(out)
+    refuse_own_file(target)
+    is_one_file = target.suffix.lower() == ".pdf"
+    options = options or PrintOptions()
+    if not is_one_file:
+        options = replace(options, duplex=False)
+    with open_store(Path(folder)) as store:
+        with store.transaction(writes=False):
+            marker = Marker(store)
+            marked = marker.marked_ids()
+            if marked and (unknown := set(students).difference(marked)):
+                raise ExamError(f"{quote(min(unknown))} has no marks. See grades.csv for the ids.")
+            notices = [] if is_one_file else remove_stale_feedback(store, target, marked)
+            if not marked:
+                refusal = Message(f"{store.path.parent} has no answers yet. ", Remedy.GRADE_FIRST)
+                raise ExamError(joined(" ", [refusal, *notices]))
+            shown = _scans_by_student(marker, Path(folder), students or marked) if scans else {}
+            work = {
+                student: _StudentWork(marker.mark(student), shown.get(student, []))
+                for student in students or marked
+            }
+        run = options.run(store, jobs)
+        if papers := [paper for paper in marker.papers if paper.student in work]:
+            notices += run.font_notices(store, papers)
+    if waiting := sum(len(own.marks.awaiting) for own in work.values()):
+        notices.append(
+            f"the scans have {counted(waiting, 'answer')} still to type in. Each is shown as "
+            "awaiting marking."
+        )
+    if is_one_file:
+        run.to_file(_pages_of, list(work.values()), target, progress)
+        return [target], notices
+    return run.to_files(_pages_of, work, target, progress, among=marked), notices
+
+
+def _scans_by_student(
+    marker: Marker, folder: Path, students: Sequence[str]
+) -> dict[str, list[Page]]:
+    """Return each student's scanned pages that count and can be drawn on, in printed order."""
+    found: dict[str, list[Page]] = {student: [] for student in students}
+    for page in sorted(marker.stack.pages, key=lambda page: page.page):
+        has_answer_places = page.places and page.scan.sheet
+        is_wanted = page.student in found and page.counts and has_answer_places
+        if is_wanted and picture_of(folder, page).is_file():
+            found[page.student].append(page)
+    return found
+
+
+def _pages_of(store: Store, composer: PageComposer, work: _StudentWork) -> list[Picture]:
+    """Draw one student's feedback, and then their scans with the marks on them."""
+    marks, is_duplex = work.marks, composer.printing.duplex
+    as_marked, as_printed = marks.variants(store.questions), marks.variants(store.issued)
+    questions = list(zip(as_marked, as_printed, strict=True))
+    pad = is_duplex and not work.scans
+    pages = list(feedback_pages(composer, store.exam.cover, marks, questions, pad=pad))
+    if work.scans:
+        keys: dict[str, str] = {}
+        for question in as_marked:
+            keys |= key_cells(question.posed, question.key)
+        for scan in work.scans:
+            picture = picture_of(store.path.parent, scan)
+            pages.append(marked_page(composer, picture, scan, marks.parts, keys))
+    if is_duplex and len(pages) % 2 == 1:
+        blank_page = pages[-1]._replace(items=())
+        pages.append(blank_page)
+    return pages

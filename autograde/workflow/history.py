@@ -1,0 +1,94 @@
+"""The `history` job: an exam's corrections in words, each with the marks that it changed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, assert_never
+
+from msgspec.structs import asdict
+
+from autograde.exam import records
+from autograde.exam.marks import mark_text
+from autograde.exam.records import Change, Correction, MarkChange
+from autograde.exam.store import Store
+from autograde.words import listed
+
+
+@dataclass(frozen=True)
+class Corrected:
+    """One correction, as it is shown to the instructor.
+
+    `change` says in words what it does, and `made` is its time in UTC. `marks` has a row for each
+    mark that it changed, and one with the column `total` for each student affected. `keys` lists
+    the keys that a new tie rule changed. The history keeps neither `keys` nor `notices`, so only
+    the call that makes the correction returns them.
+    """
+
+    number: int
+    made: str
+    change: str
+    reason: str
+    undone: bool
+    marks: list[MarkChange]
+    keys: Sequence[MarkChange] = ()
+    notices: Sequence[str] = ()
+
+    @property
+    def students(self) -> int:
+        """How many students' marks it changed."""
+        return len({row.student for row in self.marks})
+
+    def as_json(self) -> dict[str, Any]:
+        return vars(self) | {
+            "students": self.students,
+            "marks": [asdict(row) for row in self.marks],
+            "keys": [asdict(row) for row in self.keys],
+        }
+
+
+def describe_history(store: Store) -> list[Corrected]:
+    """Return every stored correction, oldest first, including those that are undone."""
+    history = store.corrections()
+    undone = records.undone(history)
+    return [describe_stored(entry, store, is_undone=entry.number in undone) for entry in history]
+
+
+def describe_stored(entry: Correction, store: Store, *, is_undone: bool) -> Corrected:
+    """Return a stored correction in words, with the marks that it changed when it was made."""
+    return Corrected(
+        number=entry.number,
+        made=entry.made,
+        change=describe(entry.change, store),
+        reason=entry.reason,
+        undone=is_undone,
+        marks=store.mark_changes(entry.number),
+    )
+
+
+def describe(change: Change, store: Store) -> str:
+    """Return a change in words, such as "Drop q1.N2"."""
+    match change:
+        case records.Override(student=student, column=column, share=share):
+            per_cent = mark_text(100 * Fraction(share))
+            return f"Override {column} for {student} to {per_cent}% of its points"
+        case records.Withdraw(student=student, source=source):
+            if source:
+                return f"Withdraw the answers in {Path(source).name}"
+            return f"Withdraw the answers of {student}"
+        case records.Accept(column=column, answer=answer, mistake=mistake, paper=paper):
+            accepted = answer or f"the {mistake} answer"
+            where = "every paper" if paper is None else f"paper {store.papers()[paper - 1].code}"
+            return f"Accept {accepted} for {column} on {where}"
+        case records.Reweight(column=column, points=points):
+            worth = Fraction(points)
+            return f"Make {column} worth {mark_text(worth)}" if worth else f"Drop {column}"
+        case records.TieRule(ties=ties, questions=questions):
+            return f"Mark {listed(questions)} under ties = {ties}"
+        case records.AttemptChoice(rule=rule):
+            return f"Count each student's {rule} attempt"
+        case records.Settle(summary=summary):
+            return f"Settle the review of {summary}"
+        case records.Undo(number=number):
+            return f"Undo correction {number}"
+    assert_never(change)
