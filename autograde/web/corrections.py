@@ -12,7 +12,9 @@ from autograde.web.forms import Outcome, acting, page_of
 from autograde.web.service import desk
 from autograde.web.sign_in import pages
 from autograde.words import counted
-from autograde.workflow.correct import Corrected, Corrections, correctable, describe_history
+from autograde.workflow.correct import Corrections
+from autograde.workflow.correction_proposals import correctable
+from autograde.workflow.history import Corrected, describe_history
 
 _MOST_CHANGES_SHOWN = 1000
 

@@ -26,7 +26,7 @@ from autograde.web.service import desk, service
 from autograde.web.sign_in import login, logout, pages
 from autograde.web.students import marks_of
 from autograde.web.transfers import download, upload
-from autograde.workflow import schedule as scheduling
+from autograde.workflow.links import links
 from autograde.workflow.report import report_page
 
 __all__ = [
@@ -149,8 +149,6 @@ def report() -> Response:
 @pages.post("/revoke")
 @acting("paper")
 def revoke() -> Outcome:
-    [link] = scheduling.links(
-        desk().folder, request.url_root, revoke=[request.form.get("student", "")]
-    )
+    [link] = links(desk().folder, request.url_root, revoke=[request.form.get("student", "")])
     message = f"The old link no longer works. Send them this one: {link.url}"
     return Outcome(message, query={"student": link.student})

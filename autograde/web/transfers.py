@@ -28,10 +28,10 @@ from autograde.web.forms import (
 from autograde.web.service import desk
 from autograde.web.sign_in import pages
 from autograde.words import counted
-from autograde.workflow import schedule as scheduling
 from autograde.workflow.answer_files import AnswerFile, read_mapping, withdrawn_files
 from autograde.workflow.grade import grade, open_work
 from autograde.workflow.gradebook import write_gradebook
+from autograde.workflow.links import Link, links
 
 # The choice, in the list of earlier files, for an upload that is a version of none of them.
 _SEPARATE = "/separate"
@@ -152,7 +152,7 @@ def download() -> Response:
     folder, wanted = desk().folder, request.form.get("what", "")
     if wanted == "links":
         text = StringIO()
-        rows = [scheduling.Link._fields, *scheduling.links(folder, request.url_root)]
+        rows = [Link._fields, *links(folder, request.url_root)]
         csv.writer(text).writerows([guarded(cell) for cell in row] for row in rows)
         return _attachment("links.csv", text.getvalue())
     graded, kept = grade(folder), {}
