@@ -125,14 +125,6 @@ def joined(separator: str, texts: Iterable[str]) -> Message:
     return Message(*pieces)
 
 
-def replaced(text: str, old: str, new: str) -> str:
-    """Replace `old` in a text as `str.replace` does, keeping its remedies."""
-    if not isinstance(text, Message):
-        return text.replace(old, new)
-    pieces = (p if isinstance(p, Remedy) else p.replace(old, new) for p in text.pieces)
-    return Message(*pieces)
-
-
 def stored_form(text: str) -> str:
     """Return a finding's cause as the plain string that is stored, or made into a fingerprint."""
     return worded(text, _STORED_WORDING)

@@ -12,9 +12,8 @@ from autograde.search.rules import Ties
 
 
 def reworkable_questions(store: Store) -> list[str]:
-    """Return the ids of the questions that a tie rule can affect: those that prune a tree."""
-    with_a_tree = {posed.id for posed in store.issued(1) if posed.figure}
-    return [spec.id for spec in _specs(store) if spec.rules.prunes and spec.id in with_a_tree]
+    """Return the ids of the questions that a tie rule can affect: those whose search prunes."""
+    return [spec.id for spec in _specs(store) if spec.rules.prunes]
 
 
 def draft_under(rule: TieRule, correction: int, store: Store) -> list[MarkChange]:
