@@ -24,7 +24,7 @@ from autograde.web.service import desk, service
 from autograde.web.sign_in import pages
 from autograde.web.students import marks_of
 from autograde.workflow.report import report_page
-from autograde.workflow.schedule import links
+from autograde.workflow.links import links
 
 
 class _ClassRow(NamedTuple):

@@ -20,7 +20,7 @@ from autograde.words import counted
 from autograde.workflow.answer_files import AnswerFile, read_mapping, withdrawn_files
 from autograde.workflow.grade import Graded, grade, open_work
 from autograde.workflow.gradebook import write_gradebook
-from autograde.workflow.schedule import Link, links
+from autograde.workflow.links import Link, links
 
 
 def _option(name: str) -> str | None:
