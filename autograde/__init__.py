@@ -9,37 +9,84 @@ from typing import TYPE_CHECKING
 from autograde import released
 
 if TYPE_CHECKING:
-    from autograde.errors import AutogradeError
+    from autograde.analysis.fairness import Fairness, Shortcut
+    from autograde.blueprint.recipes import Recipe
+    from autograde.errors import (
+        AutogradeError,
+        BlueprintError,
+        DrawingError,
+        ExamError,
+        RequestError,
+        ScanError,
+        TableError,
+        TreeError,
+    )
+    from autograde.exam.marks import PartMark, StudentMarks
+    from autograde.exam.records import MarkChange, Paper
+    from autograde.exam.schedule import Schedule
     from autograde.generate.request import Constraints
     from autograde.printing.print_runs import PrintOptions
+    from autograde.question.model import Question
+    from autograde.responses.collation import Finding
     from autograde.search.rules import Rules
     from autograde.search.solution import Solution
     from autograde.tables.roster import Student
+    from autograde.tree.intervals import Interval
+    from autograde.tree.model import Tree
     from autograde.tree.notation import write_tree
+    from autograde.workflow.add import add_papers
     from autograde.workflow.audit import audit
     from autograde.workflow.backup import backup
     from autograde.workflow.bank import preview, recipes
-    from autograde.workflow.build import add_papers, build, reprint
+    from autograde.workflow.build import build
     from autograde.workflow.correct import Corrections
     from autograde.workflow.export import export
     from autograde.workflow.feedback import write_feedback
     from autograde.workflow.generate import generate_trees
-    from autograde.workflow.grade import grade
+    from autograde.workflow.grade import Graded, grade
     from autograde.workflow.gradebook import write_gradebook
-    from autograde.workflow.links import links
+    from autograde.workflow.history import Corrected
+    from autograde.workflow.issued import Issued
+    from autograde.workflow.links import Link, links
     from autograde.workflow.report import write_report
-    from autograde.workflow.scan import scan_files
+    from autograde.workflow.reprint import reprint
+    from autograde.workflow.scan import Scanned, ScannedPage, scan_files
     from autograde.workflow.schedule import schedule
     from autograde.workflow.solve import draw, solve, when_pruned
 
 __all__ = [
     "AutogradeError",
+    "BlueprintError",
     "Constraints",
+    "Corrected",
     "Corrections",
+    "DrawingError",
+    "ExamError",
+    "Fairness",
+    "Finding",
+    "Graded",
+    "Interval",
+    "Issued",
+    "Link",
+    "MarkChange",
+    "Paper",
+    "PartMark",
     "PrintOptions",
+    "Question",
+    "Recipe",
+    "RequestError",
     "Rules",
+    "ScanError",
+    "Scanned",
+    "ScannedPage",
+    "Schedule",
+    "Shortcut",
     "Solution",
     "Student",
+    "StudentMarks",
+    "TableError",
+    "Tree",
+    "TreeError",
     "add_papers",
     "audit",
     "backup",
@@ -63,28 +110,50 @@ __all__ = [
 ]
 
 _HOMES = {
-    "errors": ("AutogradeError",),
+    "analysis.fairness": ("Fairness", "Shortcut"),
+    "blueprint.recipes": ("Recipe",),
+    "errors": (
+        "AutogradeError",
+        "BlueprintError",
+        "DrawingError",
+        "ExamError",
+        "RequestError",
+        "ScanError",
+        "TableError",
+        "TreeError",
+    ),
+    "exam.marks": ("PartMark", "StudentMarks"),
+    "exam.records": ("MarkChange", "Paper"),
+    "exam.schedule": ("Schedule",),
     "generate.request": ("Constraints",),
+    "printing.print_runs": ("PrintOptions",),
+    "question.model": ("Question",),
+    "responses.collation": ("Finding",),
     "search.rules": ("Rules",),
     "search.solution": ("Solution",),
     "tables.roster": ("Student",),
+    "tree.intervals": ("Interval",),
+    "tree.model": ("Tree",),
     "tree.notation": ("write_tree",),
+    "workflow.add": ("add_papers",),
     "workflow.audit": ("audit",),
     "workflow.backup": ("backup",),
     "workflow.bank": ("preview", "recipes"),
-    "workflow.build": ("add_papers", "build", "reprint"),
+    "workflow.build": ("build",),
     "workflow.correct": ("Corrections",),
     "workflow.export": ("export",),
-    "workflow.grade": ("grade",),
-    "printing.print_runs": ("PrintOptions",),
     "workflow.feedback": ("write_feedback",),
-    "workflow.report": ("write_report",),
-    "workflow.scan": ("scan_files",),
-    "workflow.links": ("links",),
-    "workflow.schedule": ("schedule",),
     "workflow.generate": ("generate_trees",),
-    "workflow.solve": ("draw", "solve", "when_pruned"),
+    "workflow.grade": ("Graded", "grade"),
     "workflow.gradebook": ("write_gradebook",),
+    "workflow.history": ("Corrected",),
+    "workflow.issued": ("Issued",),
+    "workflow.links": ("Link", "links"),
+    "workflow.report": ("write_report",),
+    "workflow.reprint": ("reprint",),
+    "workflow.scan": ("Scanned", "ScannedPage", "scan_files"),
+    "workflow.schedule": ("schedule",),
+    "workflow.solve": ("draw", "solve", "when_pruned"),
 }
 
 released.install()

@@ -9,7 +9,6 @@ import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import import_module
-from importlib.abc import Loader
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -252,7 +251,7 @@ class _OldPathFinder:
         if stayed and stayed.origin:
             stayed.loader = _StayedLoader(fullname, stayed.origin)
             return stayed
-        return ModuleSpec(fullname, _GoneLoader(), is_package=True)
+        return ModuleSpec(fullname, _GoneLoader(fullname, __file__), is_package=True)
 
 
 class _StayedLoader(SourceFileLoader):
@@ -263,7 +262,7 @@ class _StayedLoader(SourceFileLoader):
         _add_old_names(module, _entry(self.name).names)
 
 
-class _GoneLoader(Loader):
+class _GoneLoader(SourceFileLoader):
     """Gives the module that took an old one's place, so that patching either patches both."""
 
     def exec_module(self, module: ModuleType) -> None:

@@ -75,6 +75,7 @@ class Remedy(Enum):
         "again and keep one, or export an exam that was built."
     )
     COPY_TEMPLATES = "Copy the shipped templates to a folder, and edit those."
+    MARKING = "marking"
     ANOTHER_ADDRESS = "Give another host or port."
 
 

@@ -13,13 +13,14 @@ from autograde.web.remedies import for_page
 
 from support.paths import ROOT
 
-COMMAND_OR_FLAG = re.compile(r"(?<![\w<!-])--[a-z]|`autograde ")
+COMMAND_OR_FLAG = re.compile(r"(?<![\w<!-])--[a-z]|`(autograde|build|grade|print|solve|export)\b")
 
 
 def test_no_text_below_the_command_line_names_a_command_or_a_flag():
     named = []
     for path in (ROOT / "autograde").rglob("*.py"):
-        if path.parent.name == "cli":
+        # The other keeps the spellings that stored fingerprints are made from.
+        if path.parent.name == "cli" or path == ROOT / "autograde/remedies.py":
             continue
         tree = ast.parse(path.read_text(encoding="utf-8"))
         docstrings = {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}

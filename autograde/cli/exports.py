@@ -15,7 +15,8 @@ from autograde.words import counted
     "--format",
     required=True,
     metavar="NAME",
-    help="moodle, gift, canvas, qti21, prairielearn, latex, html, pdf or json.",
+    help="moodle, gift, canvas, qti21, prairielearn, latex, html, pdf, json, "
+    "or a format that another package adds.",
 )
 @click.option("--out", type=PATH, required=True, help="The file, or for prairielearn a new folder.")
 @click.option(

@@ -49,6 +49,7 @@ _WORDING = {
         "that, export again with --keep DIR, or from a folder that `build` made."
     ),
     Remedy.COPY_TEMPLATES: "`autograde templates DIR` makes one to edit.",
+    Remedy.MARKING: "`grade`",
     Remedy.ANOTHER_ADDRESS: "Give another --host or --port.",
 }
 

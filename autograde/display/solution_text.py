@@ -125,8 +125,8 @@ def working_sentences(question: Question) -> list[str]:
 
 
 def _in_sentences(steps: Iterable[Step], figure: Figure, order: str) -> str:
-    shape = figure.shape
-    return " ".join(sentence(step, shape, order) for step in steps)
+    shape, names = figure.shape, figure.names
+    return " ".join(sentence(step, shape, order, names=names) for step in steps)
 
 
 def diagnosis(question: Question, parts: dict[str, PartMark]) -> Diagnosis:

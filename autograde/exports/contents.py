@@ -11,6 +11,7 @@ from autograde.exports.lost_marking import LOOSE_ROUNDING, lost_marking
 from autograde.exports.templates import Templates
 from autograde.exports.variants import QuestionGroup, Variant
 from autograde.question.scoring_note import scoring_note
+from autograde.remedies import Message, Remedy
 from autograde.words import listed
 
 _SLUG_TITLE_LENGTH = 30
@@ -87,7 +88,13 @@ class ExportContents:
         )
         code = f"{variant.code}, part {part}" if part else variant.code
         if code not in stem:
-            self.note("Your stem.html leaves out the variant's code, which `grade` needs.")
+            self.note(
+                Message(
+                    "Your stem.html leaves out the variant's code, which ",
+                    Remedy.MARKING,
+                    " needs.",
+                )
+            )
         return stem
 
     def solution(self, variant: Variant, prefix: str = "") -> str:

@@ -23,8 +23,8 @@ from autograde.web.forms import Outcome, acting, page_of, page_text
 from autograde.web.service import desk, service
 from autograde.web.sign_in import pages
 from autograde.web.students import marks_of
-from autograde.workflow.report import report_page
 from autograde.workflow.links import links
+from autograde.workflow.report import report_page
 
 
 class _ClassRow(NamedTuple):

@@ -12,7 +12,7 @@ from autograde.exam.store import open_store
 from autograde.grading.marker import Marker
 
 from support.commands import refusal, rows, run
-from support.exams import AIMA, given
+from support.exams import AIMA, ALL_KINDS, given
 from support.paths import ROOT
 from support.pdfs import assert_legible, text_of
 
@@ -58,8 +58,6 @@ def test_feedback_says_when_the_tie_rule_was_changed(exam):
 
 
 def test_feedback_is_legible_for_every_kind_and_the_largest_tree(exam):
-    from test_build import ALL_KINDS
-
     built = exam(
         ALL_KINDS + "[[question]]\ndepth = 4\npruned = 20\nask = { nodes = 1, pruned = 1 }", 25
     )

@@ -11,6 +11,31 @@ from support.commands import lines, rows, run
 
 AIMA = "[[3,12,8],[2,4,6],[14,5,2]]"
 
+ALL_KINDS = """
+[[question]]
+kind = "minimax"
+branching = "2..3"
+depth = "2..3"
+ask = { nodes = 3, value = 1, move = 1 }
+[[question]]
+depth = 3
+pruned = "4..9"
+bounds-style = "inequality"
+ask = { nodes = 2, value = 1, move = 1, pruned = 2, evaluated = 1 }
+[[question]]
+kind = "paranoid"
+ask = { nodes = 1, value = 1, move = 1, pruned = 1 }
+[[question]]
+kind = "maxn"
+max-sum = 9
+ask = { nodes = 1, value = 1, move = 1, pruned = 1 }
+[[question]]
+kind = "expectiminimax"
+bounds = "-9..9"
+bounds-style = "hard"
+ask = { nodes = 1, value = 1, move = 1, pruned = 1 }
+"""
+
 
 def given(tree, ask, kind="alphabeta", more=""):
     """A blueprint with one question on a fixed tree."""

@@ -17,33 +17,9 @@ from autograde.exam.codes import is_well_formed
 
 from support import oracle
 from support.commands import lines, refusal, rows, run
-from support.exams import AIMA, given
+from support.exams import AIMA, ALL_KINDS, given
 from support.paths import DATA
 
-ALL_KINDS = """
-[[question]]
-kind = "minimax"
-branching = "2..3"
-depth = "2..3"
-ask = { nodes = 3, value = 1, move = 1 }
-[[question]]
-depth = 3
-pruned = "4..9"
-bounds-style = "inequality"
-ask = { nodes = 2, value = 1, move = 1, pruned = 2, evaluated = 1 }
-[[question]]
-kind = "paranoid"
-ask = { nodes = 1, value = 1, move = 1, pruned = 1 }
-[[question]]
-kind = "maxn"
-max-sum = 9
-ask = { nodes = 1, value = 1, move = 1, pruned = 1 }
-[[question]]
-kind = "expectiminimax"
-bounds = "-9..9"
-bounds-style = "hard"
-ask = { nodes = 1, value = 1, move = 1, pruned = 1 }
-"""
 SMALL = '[[question]]\nid = "q"\npruned = 2\nask = { value = 1, move = 1, pruned = 2 }'
 
 

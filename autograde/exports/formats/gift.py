@@ -16,6 +16,7 @@ from autograde.exports.gaps import Abilities, Gap
 from autograde.exports.output_files import write_text
 from autograde.exports.variants import QuestionGroup, Variant
 from autograde.grading.scoring import GATE_PENALTY
+from autograde.remedies import Message, Remedy
 from autograde.tree.numbers import Number, rounded
 
 # Moodle takes only some shares of the points for a box: a half, a third, and so on down to a
@@ -44,8 +45,12 @@ def _questions(
     tasks = contents.tasks(variant, _CAN, has_penalties=True)
     if len(variant.question.posed.parts) > 1:
         contents.note(
-            "each part is a question of its own, worth 1, with the whole solution as its "
-            "feedback. If they are drawn at random, `grade` cannot read them back.",
+            Message(
+                "each part is a question of its own, worth 1, with the whole solution as its "
+                "feedback. If they are drawn at random, ",
+                Remedy.MARKING,
+                " cannot read them back.",
+            ),
             group.id,
         )
     for task in tasks:

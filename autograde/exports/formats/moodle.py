@@ -19,6 +19,8 @@ _FILES = "@@PLUGINFILE@@/"
 # The least width of an entry, in characters.
 _NARROW = 6
 _LONGEST_CATEGORY_NAME = 120
+# These would end an option or its gap, so they are written as character references.
+_CLOZE_SIGNS = {ord(sign): f"&#{ord(sign)};" for sign in "}~#\\"}
 
 
 def category(*names: str) -> str:
@@ -103,7 +105,7 @@ def _pick_type(gap: Gap) -> str:
 
 
 def _choice(gap: Gap, option: Option) -> str:
-    label = escape(option.label, quote=False)
+    label = escape(option.label, quote=False).translate(_CLOZE_SIGNS)
     if option.is_right:
         return f"={label}"
     return f"%-{ceil(100 * gap.cost_of(option.label))}%{label}" if gap.many else label
