@@ -13,15 +13,19 @@ from autograde.record import Record
 
 # The column of the grid for a student's id.
 ID_COLUMN = "student"
+# The radius of a bubble.
 RADIUS = 5.0
 # Nothing else is printed this near a bubble's centre, so that a cross through it can be seen.
 CLEAR = 9.5
 # The pixels for each point of a stored picture of a page.
 SCALE = 2
 
+# The distance from the page's edges to a corner marker.
 INSET = 42.0
+# The sides of a corner marker and of a QR code, and the gap between the two.
 MARKER = 27.0
 CODE = 42.0
+_CODE_GAP = 14
 # The inner 4 by 4 cells of the first markers of OpenCV's ArUco dictionary 4X4_50. A 1 is white.
 MARKER_BITS = (
     0xB532,
@@ -48,23 +52,31 @@ SIZES = tuple(
     for size in ((short, long), (long, short))
 )
 
-_TEXT = re.compile(r"([A-Z\d]{6})(\d{3})([A-Z2-7]{7})")
+_CODE_TEXT = re.compile(r"(?P<paper>[A-Z\d]{6})(?P<page>\d{3})(?P<tag>[A-Z2-7]{7})")
 
 
 def marker_corners(size: tuple[float, float]) -> Iterator[tuple[float, float]]:
-    """The top left of each marker."""
-    right, bottom = size[0] - INSET - MARKER, size[1] - INSET - MARKER
+    """Return the top left of each corner marker, clockwise from the top left of the page."""
+    width, height = size
+    right, bottom = width - INSET - MARKER, height - INSET - MARKER
     return iter(((INSET, INSET), (right, INSET), (right, bottom), (INSET, bottom)))
 
 
 def code_corners(size: tuple[float, float]) -> tuple[tuple[float, float], ...]:
-    """The top left of each copy of the page's QR code."""
-    reach, rise = INSET + MARKER + 14, (CODE - MARKER) / 2
-    return ((size[0] - reach - CODE, INSET - rise), (reach, size[1] - INSET - MARKER - rise))
+    """Return the top left of each copy of the page's QR code. Each is level with a marker."""
+    width, height = size
+    from_edge = INSET + MARKER + _CODE_GAP
+    rise = (CODE - MARKER) / 2
+    at_top_right = (width - from_edge - CODE, INSET - rise)
+    at_bottom_left = (from_edge, height - INSET - MARKER - rise)
+    return at_top_right, at_bottom_left
 
 
 class PageCode(NamedTuple):
-    """`tag` depends on the paper's trees and on the page's map."""
+    """What a page's QR code says: the paper's code, the page's number and a fingerprint.
+
+    The fingerprint, `tag`, depends on the paper's questions and on the page's map.
+    """
 
     paper: str
     page: int
@@ -76,11 +88,16 @@ class PageCode(NamedTuple):
 
 
 def read_code(text: str) -> PageCode | None:
-    found = _TEXT.fullmatch(text)
-    return found and PageCode(found[1], int(found[2]), found[3])
+    """Return the code that a QR code's text spells, or None if it is not one of ours."""
+    found = _CODE_TEXT.fullmatch(text)
+    if found is None:
+        return None
+    return PageCode(found["paper"], int(found["page"]), found["tag"])
 
 
 class Bubble(Record, frozen=True, array_like=True):
+    """A bubble's centre, and the text that filling it adds to the answer."""
+
     x: float
     y: float
     value: str
@@ -100,7 +117,10 @@ class Place(Record, frozen=True):
 
 
 class PageMap(Record, frozen=True):
-    """`pages` lists the paper's pages that have answers, in this printing of it."""
+    """Where each column is answered on one printed page.
+
+    `pages` lists the paper's pages that have answers, in this printing of it.
+    """
 
     size: tuple[float, float]
     places: tuple[Place, ...]

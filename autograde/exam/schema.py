@@ -2,6 +2,8 @@
 
 import sqlite3
 
+from autograde.exam.student_ids import loose
+
 # "AGGT" in the file's header tells our databases from others.
 APPLICATION_ID = 0x41474754
 
@@ -62,8 +64,37 @@ _RECEIPT_TABLES = {
         name TEXT NOT NULL, text TEXT NOT NULL, UNIQUE (deed, name)""",
 }
 
+# These find one student's scans without reading the rest. They list every printed page that a scan
+# was ever taken for, and every id that was ever read or typed on it, in its `loose` spelling.
+_SCAN_LOOKUP_TABLES = {
+    "scan_sheets": """sheet INTEGER NOT NULL REFERENCES sheets,
+        scan INTEGER NOT NULL REFERENCES scans, PRIMARY KEY (sheet, scan)""",
+    "scan_ids": """loose_id TEXT NOT NULL, scan INTEGER NOT NULL REFERENCES scans,
+        PRIMARY KEY (loose_id, scan)""",
+}
+
+_FILE_EARLIER_SCANS = [
+    """INSERT OR IGNORE INTO scan_sheets
+        SELECT json_extract(CAST(record AS TEXT), '$.sheet') AS sheet, number
+        FROM scans WHERE sheet > 0""",
+    """INSERT OR IGNORE INTO scan_sheets
+        SELECT CAST(text AS INTEGER), scan FROM scan_notes WHERE name = '@page' AND text != ''""",
+    """INSERT OR IGNORE INTO scan_ids
+        SELECT loose(id), number FROM (
+            SELECT json_extract(CAST(record AS TEXT), '$.cells.student') AS id, number FROM scans
+        ) WHERE id != ''""",
+    """INSERT OR IGNORE INTO scan_ids
+        SELECT loose(text), scan FROM scan_notes WHERE name = 'student' AND text != ''""",
+]
+
+# The student of an override, or an empty text for any other correction. A query must use these
+# very words to be served by the index.
+OVERRIDDEN_STUDENT = """CASE json_extract(change, '$.type')
+    WHEN 'override' THEN json_extract(change, '$.student') ELSE '' END"""
+
 
 def _append_only(tables: dict[str, str]) -> list[str]:
+    """Return the statements that create these tables, with triggers that refuse any change."""
     return [
         *(f"CREATE TABLE {name} ({columns})" for name, columns in tables.items()),
         *(
@@ -94,15 +125,27 @@ MIGRATIONS: list[list[str]] = [
         *_append_only(_UNCOUNTED_TABLES | _RECEIPT_TABLES),
         *(f"CREATE INDEX {name}_by_paper ON {name} (paper)" for name in _UNCOUNTED_TABLES),
     ],
+    # Format 4 holds nothing new. It lets one student be marked without reading the class.
+    [
+        *_append_only(_SCAN_LOOKUP_TABLES),
+        *_FILE_EARLIER_SCANS,
+        *(
+            f"CREATE INDEX {name}_by_scan ON {name} (scan)"
+            for name in ("scan_notes", *_SCAN_LOOKUP_TABLES)
+        ),
+        f"CREATE INDEX corrections_by_student ON corrections ({OVERRIDDEN_STUDENT})",
+    ],
 ]
 
 
 def format_of(connection: sqlite3.Connection) -> int:
+    """Return the number of migrations that a database has been through."""
     return int(connection.execute("PRAGMA user_version").fetchone()[0])
 
 
 def migrate(connection: sqlite3.Connection) -> None:
     """Bring a database up to date. Call it inside a transaction."""
+    connection.create_function("loose", 1, loose, deterministic=True)
     for statements in MIGRATIONS[format_of(connection) :]:
         for statement in statements:
             connection.execute(statement)

@@ -12,7 +12,10 @@ from zoneinfo import ZoneInfo
 
 _LANGUAGES = ("en", "de", "de_AT", "es", "fr", "pt", "it", "nl")
 _LONGEST_STAMP = 100
-_HOUR = 3600
+_MONTHS = 12
+_YEAR_DIGITS = 4
+_MINUTE = 60
+_HOUR = 60 * _MINUTE
 _DAY = 24 * _HOUR
 # Hours east of Greenwich. Names that several zones share, such as IST, CST and BST, are left out.
 _ZONES = {
@@ -27,7 +30,10 @@ _JOINING_WORDS = frozenset({"t", "at", "am", "um", "a", "as", "la", "las", "alle
 
 _MONTH = r"(?P<month>[a-z]{3,})\.?"
 _DAY_OF_MONTH = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|o|\.)?"
-_NUMERIC_DATE = re.compile(r"(?<![\d:])(\d{4}|\d\d?)([./-]) ?(\d\d?)\2 ?(\d{4}|\d\d?)(?![\d:])")
+_NUMERIC_DATE = re.compile(
+    r"(?<![\d:])(?P<first>\d{4}|\d\d?)(?P<separator>[./-]) ?(?P<second>\d\d?)"
+    r"(?P=separator) ?(?P<third>\d{4}|\d\d?)(?![\d:])"
+)
 _NAMED_DATES = (
     re.compile(rf"(?<![\d:])(?P<year>\d{{4}})[ /-]{_MONTH}[ /-](?P<day>\d\d?)(?![\d:])"),
     re.compile(
@@ -43,10 +49,22 @@ _CLOCK = re.compile(
     r" ?(?:(?P<am>a\.? ?m|vorm|da manha|da madrugada)\b\.?"
     r"|(?P<pm>p\.? ?m|nachm|da tarde|da noite)\b\.?)?"
 )
-_OFFSET = re.compile(r"(?:gmt|utc|ut)? ?([+-])(\d\d?)(?::?([0-5]\d))?(?: \([^()]*\))?")
-_PLACE = re.compile(r"\[?\b([A-Z][A-Za-z]+(?:/[A-Z][\w+-]+)+)\]?$")
+_OFFSET = re.compile(
+    r"(?:gmt|utc|ut)? ?(?P<sign>[+-])(?P<hours>\d\d?)(?::?(?P<minutes>[0-5]\d))?(?: \([^()]*\))?"
+)
+# A zone that is named for a place, such as Europe/Berlin.
+_PLACE = re.compile(r"\[?\b(?P<name>[A-Z][A-Za-z]+(?:/[A-Z][\w+-]+)+)\]?$")
+# No zone, or an abbreviation that is not in `_ZONES`.
+_UNKNOWN_ZONE = re.compile(r"([a-z]{1,4}t)?")
 # As `date` prints it: Mon Mar 2 09:10:00 UTC 2026.
-_YEAR_LAST = re.compile(r"(.*[a-z]{3} \d\d?) (\d\d?:\d\d.*) (\d{4})")
+_YEAR_LAST = re.compile(r"(?P<day>.*[a-z]{3} \d\d?) (?P<time>\d\d?:\d\d.*) (?P<year>\d{4})")
+
+# A timestamp that is one number, and the forms that it may have.
+_NUMBER = re.compile(r"\d{5,14}([.,]\d+)?")
+_DAY_NUMBER = re.compile(r"\d{5}")
+_UNIX_SECONDS = re.compile(r"1\d{9}")
+_UNIX_MILLISECONDS = re.compile(r"1\d{12}")
+_PACKED_DATE = re.compile(r"(20\d\d)(\d\d)(\d\d)(?:(\d\d)(\d\d)(\d\d)?)?")
 
 
 class Moment(NamedTuple):
@@ -66,7 +84,16 @@ class Moment(NamedTuple):
 TIME_OF_DAY = "time of day"
 
 
+class _Calendar(NamedTuple):
+    """The number of the month for each of its names, and the words that may stand by a date."""
+
+    months: dict[str, int]
+    words: set[str]
+
+
 class _Day(NamedTuple):
+    """The date in a timestamp, the `scale` that it is on, and the rest of the timestamp's text."""
+
     midnight: datetime
     scale: str
     rest: str
@@ -75,57 +102,67 @@ class _Day(NamedTuple):
 def day_first_in(stamp: str) -> bool | None:
     """Whether a date in numbers has its day first, or None if it does not show that."""
     found = _NUMERIC_DATE.search(stamp[:_LONGEST_STAMP])
-    if not found or len(found[1]) == 4:
+    if not found or len(found["first"]) == _YEAR_DIGITS:
         return None
-    if int(found[1]) > 12:
+    if int(found["first"]) > _MONTHS:
         return True
-    return False if int(found[3]) > 12 else None
+    if int(found["second"]) > _MONTHS:
+        return False
+    return None
 
 
 @lru_cache(maxsize=4096)
 def read_moment(stamp: str, day_first: bool) -> Moment | None:
-    """The span that a timestamp means, or None. `day_first` settles a date such as 01/02/2026."""
+    """Return the span that a timestamp means, or None if it cannot be read.
+
+    `day_first` settles a date such as 01/02/2026.
+    """
     if len(stamp) > _LONGEST_STAMP:
         return None
     stamp = stamp.strip().removeprefix("'")
     try:
-        if re.fullmatch(r"\d{5,14}([.,]\d+)?", stamp):
-            return _count(stamp)
-        place = _PLACE.search(stamp)
-        text = _plain(stamp[: place.start()] if place else stamp)
-        return _written(_day(text, day_first), ZoneInfo(place[1]) if place else None)
+        if _NUMBER.fullmatch(stamp):
+            return _read_number(stamp)
+        zone = None
+        if place := _PLACE.search(stamp):
+            stamp, zone = stamp[: place.start()], ZoneInfo(place["name"])
+        return _moment_on(_read_day(_plain(stamp), day_first), zone)
     except (ValueError, LookupError, OverflowError, OSError):
         return None
 
 
 def _plain(text: str) -> str:
-    """In lower case, without accents, and with plain spaces and minus signs."""
+    """Return a text in lower case, without accents, and with plain spaces and minus signs."""
     letters = unicodedata.normalize("NFKD", text.replace("−", "-").casefold())
-    kept = (letter for letter in letters if unicodedata.category(letter) not in ("Mn", "Cf"))
+    accents_and_invisibles = ("Mn", "Cf")
+    kept = (c for c in letters if unicodedata.category(c) not in accents_and_invisibles)
     return " ".join("".join(kept).split())
 
 
-def _count(stamp: str) -> Moment | None:
-    """A spreadsheet's day number, Unix time, or a date written as 20260302."""
+def _read_number(stamp: str) -> Moment | None:
+    """Read a spreadsheet's day number, Unix time, or a date written as 20260302."""
     whole, _, fraction = stamp.replace(",", ".").partition(".")
     value = float(f"{whole}.{fraction}")
-    if len(whole) == 5:
-        return Moment(value * _DAY, value * _DAY if fraction else (value + 1) * _DAY, "", "days")
-    if re.fullmatch(r"1\d{9}(\d{3})?", whole):
-        seconds = value if len(whole) == 10 else value / 1000
-        return Moment(seconds, seconds, "utc")
-    if found := re.fullmatch(r"(20\d\d)(\d\d)(\d\d)(?:(\d\d)(\d\d)(\d\d)?)?", stamp):
+    if _DAY_NUMBER.fullmatch(whole):
+        end = value if fraction else value + 1
+        return Moment(value * _DAY, end * _DAY, scale="days")
+    if _UNIX_SECONDS.fullmatch(whole):
+        return Moment(value, value, "utc")
+    if _UNIX_MILLISECONDS.fullmatch(whole):
+        return Moment(value / 1000, value / 1000, "utc")
+    if found := _PACKED_DATE.fullmatch(stamp):
         year, month, day, *clock = filter(None, found.groups())
-        return read_moment(f"{year}-{month}-{day} {':'.join(clock)}", False)
+        return read_moment(f"{year}-{month}-{day} {':'.join(clock)}", day_first=False)
     return None
 
 
 @cache
-def _calendar() -> tuple[dict[str, int], set[str]]:
-    """The number of each month's names, and the words that may stand beside a date."""
+def _calendar() -> _Calendar:
     from babel.dates import get_day_names, get_month_names
 
-    months, words = {"sept": 9, "mrz": 3, "setiembre": 9}, {"feira", *_JOINING_WORDS}
+    # These spellings are in use, but Babel does not list them.
+    months = {"sept": 9, "mrz": 3, "setiembre": 9}
+    words = {"feira", *_JOINING_WORDS}
     for language in _LANGUAGES:
         for width in ("wide", "abbreviated"):
             for context in ("format", "stand-alone"):
@@ -133,75 +170,108 @@ def _calendar() -> tuple[dict[str, int], set[str]]:
                     months[_plain(name).rstrip(".")] = number
                 for name in get_day_names(width, context, language).values():
                     words.update(re.findall("[a-z]+", _plain(name)))
-    return months, words
+    return _Calendar(months, words)
 
 
-def _day(text: str, day_first: bool) -> _Day:
-    """The date in a timestamp, and the rest of its text."""
+def _read_day(text: str, day_first: bool) -> _Day:
+    """Find the date in a timestamp. One that has none is put on an arbitrary day."""
     if late := _YEAR_LAST.fullmatch(text):
-        text = f"{late[1]} {late[3]} {late[2]}"
+        text = f"{late['day']} {late['year']} {late['time']}"
     if found := _NUMERIC_DATE.search(text):
-        first, _, second, third = found.groups()
-        shown = day_first_in(found[0])
-        if len(first) == 4:
-            year, month, day = first, int(second), third
-        elif day_first if shown is None else shown:
-            year, month, day = third, int(second), first
-        else:
-            year, month, day = third, int(first), second
-    elif found := next(filter(None, (form.search(text) for form in _NAMED_DATES)), None):
-        months, _ = _calendar()
-        year, month, day = found["year"], months[found["month"]], found["day"]
+        year, month, day = _year_month_day(found, day_first)
+    elif found := _named_date(text):
+        year, month, day = found["year"], _calendar().months[found["month"]], int(found["day"])
     else:
         return _Day(datetime(2000, 1, 1), TIME_OF_DAY, text)
     rest = f"{text[: found.start()]} {text[found.end() :].lstrip(' ,-')}"
-    if len(year) == 4:
-        return _Day(datetime(int(year), month, int(day)), "date", rest)
+    if len(year) == _YEAR_DIGITS:
+        return _Day(datetime(int(year), month, day), "date", rest)
     # 26-03-02 may have its year first, so it is compared only with dates that end as it does.
-    return _Day(datetime(2000 + int(year), month, int(day)), f"dates ending in {year}", rest)
+    return _Day(datetime(2000 + int(year), month, day), f"dates ending in {year}", rest)
 
 
-def _written(day: _Day, place: ZoneInfo | None) -> Moment | None:
+def _named_date(text: str) -> re.Match[str] | None:
+    for form in _NAMED_DATES:
+        if found := form.search(text):
+            return found
+    return None
+
+
+def _year_month_day(date: re.Match[str], day_first: bool) -> tuple[str, int, int]:
+    """Return the year as it is written, the month and the day of a date in numbers."""
+    first, second, third = date["first"], date["second"], date["third"]
+    if len(first) == _YEAR_DIGITS:
+        return first, int(second), int(third)
+    if (shown := day_first_in(date.group())) is not None:
+        day_first = shown
+    if day_first:
+        return third, int(second), int(first)
+    return third, int(first), int(second)
+
+
+def _moment_on(day: _Day, place: ZoneInfo | None) -> Moment | None:
+    """Read the time and the zone that go with a date."""
     clock = _CLOCK.search(day.rest)
-    before = day.rest[: clock.start()] if clock else day.rest
-    if (words := set(re.findall(r"[^\s,.-]+", before)) - {"t"}) and not words <= _calendar()[1]:
+    if not _has_only_known_words(day.rest[: clock.start()] if clock else day.rest):
         return None
-    if not clock and day.scale == TIME_OF_DAY:
-        return None
-    seconds, width = _time_of_day(clock) if clock else (0, _DAY)
-    zone = day.rest[clock.end() :].strip(" ,") if clock else ""
+    if not clock:
+        return None if day.scale == TIME_OF_DAY else _in_zone(day, 0, _DAY, "", place)
+    seconds, width = _time_of_day(clock)
+    zone = day.rest[clock.end() :].strip(" ,")
     if seconds == 0 and width == 1 and not zone:
         width = _DAY  # This is how a workbook holds a date that has no time.
+    return _in_zone(day, seconds, width, zone, place)
+
+
+def _has_only_known_words(text: str) -> bool:
+    # The T of an ISO timestamp is passed first, so that it does not cost the loading of Babel.
+    words = set(re.findall(r"[^\s,.-]+", text)) - {"t"}
+    return not words or words <= _calendar().words
+
+
+def _in_zone(
+    day: _Day, seconds: float, width: float, zone: str, place: ZoneInfo | None
+) -> Moment | None:
+    """Return the span of `width` seconds that starts `seconds` into a day, in a zone or place."""
     local = day.midnight + timedelta(seconds=seconds)
     start = local.replace(tzinfo=UTC).timestamp()
-    if offset := _OFFSET.fullmatch(zone):
-        east = int(offset[2]) * _HOUR + int(offset[3] or 0) * 60
-        start -= east if offset[1] == "+" else -east
-    elif zone.strip("()") in _ZONES:
-        start -= _ZONES[zone.strip("()")] * _HOUR
+    if (east := _seconds_east(zone)) is not None:
+        start -= east
     elif place and not zone:
         # In the hour that is repeated when the clocks go back, it could be either.
         start, last = sorted(local.replace(tzinfo=place, fold=fold).timestamp() for fold in (0, 1))
         width += last - start
-    elif re.fullmatch(r"([a-z]{1,4}t)?", zone):
+    elif _UNKNOWN_ZONE.fullmatch(zone):
         return Moment(start, start + width, zone, day.scale)
     else:
         return None
     return Moment(start, start + width, "utc", day.scale)
 
 
+def _seconds_east(zone: str) -> int | None:
+    """Return how far a zone is ahead of UTC, if it is an offset or a known name."""
+    if offset := _OFFSET.fullmatch(zone):
+        size = int(offset["hours"]) * _HOUR + int(offset["minutes"] or 0) * _MINUTE
+        return size if offset["sign"] == "+" else -size
+    hours = _ZONES.get(zone.strip("()"))
+    return None if hours is None else hours * _HOUR
+
+
 def _time_of_day(clock: re.Match[str]) -> tuple[float, float]:
-    """The seconds since midnight, and how many seconds the last unit that was written spans."""
+    """Return the seconds since midnight, and how many seconds the last written unit spans."""
     hour, minute = int(clock["hour"]), int(clock["minute"] or 0)
     second = float((clock["second"] or "0").replace(",", "."))
-    has_half = clock["am"] or clock["pm"]
+    has_am_or_pm = clock["am"] or clock["pm"]
+    # A leap second is the 61st of its minute.
     if hour > 23 or minute > 59 or second >= 61 or (clock["am"] and hour > 12):
         raise ValueError("no such time")
-    if not (clock["minute"] or clock["unit"] or has_half):
+    if not (clock["minute"] or clock["unit"] or has_am_or_pm):
         raise ValueError("a bare number is no time")
-    if has_half:
-        hour = hour % 12 + (12 if clock["pm"] else 0)
-    seconds = hour * _HOUR + minute * 60 + second
+    if has_am_or_pm:
+        hour %= 12
+    if clock["pm"]:
+        hour += 12
+    seconds = hour * _HOUR + minute * _MINUTE + second
     if clock["second"]:
         return seconds, 1 if clock["second"].isdigit() else 0
-    return seconds, 60 if clock["minute"] else _HOUR
+    return seconds, _MINUTE if clock["minute"] else _HOUR
