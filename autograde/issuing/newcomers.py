@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 
 from autograde.errors import quote
 from autograde.exam.records import Paper
-from autograde.responses.student_matcher import loose, name_words
+from autograde.exam.student_ids import loose
+from autograde.responses.student_matcher import name_words
 from autograde.tables import vocabulary
 from autograde.tables.model import header_key
 from autograde.tables.roster import Student

@@ -16,9 +16,9 @@ from autograde.exam.records import Response, Withdraw, in_force
 from autograde.exam.store import Store
 from autograde.files import AnyPath
 from autograde.remedies import Message, Remedy
-from autograde.responses.collation import same_time
 from autograde.responses.lms_attempts import LmsAttempts, find_code
 from autograde.responses.student_matcher import Directory, Matcher
+from autograde.responses.timestamps import same_time
 from autograde.tables.answer_rows import read_answers
 from autograde.words import counted, listed
 
