@@ -13,12 +13,12 @@ from autograde.exam.marks import mark_text
 from autograde.exam.records import AttemptChoice, AttemptRule, Change, Response
 from autograde.remedies import Message, Remedy
 from autograde.responses.collation import Finding, finding
+from autograde.responses.counted_answers import question_of
+from autograde.responses.row_order import Load
 from autograde.tree.numbers import Number
 from autograde.words import counted, listed
 
 _MOST_NAMED = 20
-
-Load = tuple[str, list[Response]]
 
 
 class _Place(NamedTuple):
@@ -31,7 +31,10 @@ class _Place(NamedTuple):
 
 
 class _Attempt(NamedTuple):
-    """`rows` gives its rows by their positions among the student's. `load` last brought it in."""
+    """One attempt, with its `rows` by their positions among all the student's.
+
+    `load` is the number of the last load that held it.
+    """
 
     rows: dict[int, Response]
     submitted: str | None
@@ -40,7 +43,7 @@ class _Attempt(NamedTuple):
     @property
     def papers(self) -> dict[str, int | None]:
         """The paper that each of its questions was drawn from."""
-        return {_question(c): row.paper for row in self.rows.values() for c in row.cells}
+        return _drawn_papers(self.rows.values())
 
     def is_copy_of(self, other: "_Attempt") -> bool:
         """Whether this is `other` again, perhaps mended, from a later load."""
@@ -49,7 +52,7 @@ class _Attempt(NamedTuple):
 
 
 def choice_of(rule: AttemptRule) -> AttemptChoice:
-    """The correction that makes `rule` count."""
+    """Return the correction that makes `rule` count."""
     rules = get_args(AttemptRule)
     if rule not in rules:
         raise ExamError(f"there is no {quote(rule)} attempt. Choose {listed(rules, 'or')}.")
@@ -77,8 +80,11 @@ class Attempts:
             yield source, rows
 
     def counting(self, rows: list[Response], findings: list[Finding]) -> list[Response]:
-        """One student's rows, less the attempts that do not count. Doubts go to `findings`."""
-        if self._rule in (None, "latest") or len(attempts := self._attempts_in(rows)) < 2:
+        """Return a student's rows, less the attempts that do not count. Doubts go to `findings`."""
+        if self._rule in (None, "latest"):
+            return rows
+        attempts = self._attempts_in(rows)
+        if len(attempts) < 2:
             return rows
         preferred = attempts if self._rule == "first" else self._highest_first(attempts)
         kept = _keeping(preferred, rows)
@@ -102,43 +108,43 @@ class Attempts:
         return [
             Message(
                 f"The latest attempt counts, but {counted(len(losers), 'student')} scored more "
-                f"in an "
-                f"earlier one: {listed(losers, most=_MOST_NAMED)}. Moodle and Canvas keep the "
-                f"highest "
-                f"unless the quiz says otherwise. ",
+                f"in an earlier one: {listed(losers, most=_MOST_NAMED)}. Moodle and Canvas keep "
+                "the highest unless the quiz says otherwise. ",
                 Remedy.CHOOSE_ATTEMPT,
             )
         ]
 
     def _attempts_in(self, rows: list[Response]) -> list[_Attempt]:
-        """The attempts among one student's rows, earliest first, each in its latest copy."""
-        drawn = [(position, row) for position, row in enumerate(rows) if row.is_drawn]
-        attempts = [
-            _Attempt(dict(group), place.submitted, self._last_load[place])
-            for place, group in groupby(drawn, key=lambda entry: _place(entry[1]))
-        ]
+        """Return the attempts in a student's rows, earliest first, each in its latest copy."""
+        drawn = [position for position, row in enumerate(rows) if row.is_drawn]
+        attempts = []
+        for place, positions in groupby(drawn, key=lambda position: _place(rows[position])):
+            own_rows = {position: rows[position] for position in positions}
+            attempts.append(_Attempt(own_rows, place.submitted, self._last_load[place]))
         return [old for old in attempts if not any(new.is_copy_of(old) for new in attempts)]
 
     def _highest_first(self, attempts: list[_Attempt]) -> list[_Attempt]:
-        """Of two with the same total, the later comes first."""
+        """Sort attempts by their totals. Of two with the same total, the later comes first."""
 
         def total(attempt: _Attempt) -> Number:
             rows = list(attempt.rows.values())
             return self._score(rows[0].student, rows)
 
-        return sorted(attempts, key=total)[::-1]
+        lowest_first = sorted(attempts, key=total)
+        return list(reversed(lowest_first))
 
 
 def _place(row: Response) -> _Place:
     return _Place(row.student, row.source, row.line, row.submitted)
 
 
-def _question(column: str) -> str:
-    return column.partition(".")[0]
+def _drawn_papers(rows: Iterable[Response]) -> dict[str, int | None]:
+    """Return the paper that each question was last drawn from."""
+    return {question_of(column): row.paper for row in rows if row.is_drawn for column in row.cells}
 
 
 def _keeping(preferred: Sequence[_Attempt], rows: list[Response]) -> list[Response]:
-    """The rows, with each drawn question only from the first of `preferred` that holds it.
+    """Return the rows, with each drawn question only from the first of `preferred` that holds it.
 
     So an exam that was split over two quizzes keeps an attempt at each.
     """
@@ -146,15 +152,20 @@ def _keeping(preferred: Sequence[_Attempt], rows: list[Response]) -> list[Respon
     taken: set[str] = set()
     for attempt in preferred:
         for position, row in attempt.rows.items():
-            if cells := {c: text for c, text in row.cells.items() if _question(c) not in taken}:
+            cells = {
+                column: text
+                for column, text in row.cells.items()
+                if question_of(column) not in taken
+            }
+            if cells:
                 kept[position] = row._replace(cells=cells)
         taken.update(attempt.papers)
     return [kept[position] for position in sorted(kept)]
 
 
 def _stranded_amendments(rows: list[Response], kept: list[Response]) -> Iterator[Finding]:
-    """Answers that were typed in after an attempt and on its tree, where another tree counts."""
-    chosen = {_question(c): row.paper for row in kept if row.is_drawn for c in row.cells}
+    """Find answers that were typed in for an attempt on one variant, where another counts."""
+    chosen = _drawn_papers(kept)
     cause = (
         "this was typed in for an attempt that does not count, and is on another tree than the "
         "one that does: withdraw the file that holds it, or override the question's marks"
@@ -162,7 +173,7 @@ def _stranded_amendments(rows: list[Response], kept: list[Response]) -> Iterator
     drawn: dict[str, int | None] = {}
     for row in rows:
         for column, text in row.cells.items():
-            question = _question(column)
+            question = question_of(column)
             if row.is_drawn:
                 drawn[question] = row.paper
             elif text and drawn.get(question) == row.paper and chosen[question] != row.paper:

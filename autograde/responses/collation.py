@@ -1,4 +1,4 @@
-"""Which of all the stored rows count for each student."""
+"""Putting all the stored rows in order for each student, and finding what needs a person."""
 
 import json
 from collections.abc import Iterable, Mapping
@@ -10,10 +10,16 @@ from typing import NamedTuple
 from autograde.errors import quote
 from autograde.exam.records import Response
 from autograde.remedies import Message, Remedy, restored
-from autograde.responses.released_order import in_released_order, released_day_orders
-from autograde.responses.row_order import Entry, in_order, is_known_earlier
-from autograde.responses.timestamps import day_orders
+from autograde.responses.counted_answers import counting, question_of, questions_of
+from autograde.responses.file_orders import FileOrders
+from autograde.responses.released_order import in_released_order
+from autograde.responses.row_history import RowHistory
+from autograde.responses.row_order import Entry, Load, Orders, in_order, is_known_earlier
 from autograde.words import listed
+
+# A row that could not be matched may have any text for an id.
+_LONGEST_SHOWN_ID = 100
+_FINGERPRINT_LENGTH = 16
 
 
 class Finding(NamedTuple):
@@ -30,23 +36,29 @@ class Finding(NamedTuple):
     def place(self) -> str:
         """The file, line, student and column, as far as they are known."""
         line = f"line {self.line}" if self.line else ""
-        return ", ".join(filter(None, (self.file, line, self.student[:100], self.column)))
+        student = self.student[:_LONGEST_SHOWN_ID]
+        return ", ".join(filter(None, (self.file, line, student, self.column)))
 
     @property
     def fingerprint(self) -> str:
-        """A name that the entry keeps while only its line changes."""
-        return sha256(json.dumps(self._replace(line="")).encode()).hexdigest()[:16]
+        """A hash that the finding keeps while only its line changes."""
+        text = json.dumps(self._replace(line=""))
+        return sha256(text.encode()).hexdigest()[:_FINGERPRINT_LENGTH]
 
 
 def finding(row: Response, column: str, answer: str, cause: str) -> Finding:
-    return Finding(
-        PurePath(row.source).name, str(row.line or ""), row.student, column, answer, cause
-    )
+    """Return a finding about one cell of a row, or about the whole row if `column` is empty."""
+    line = str(row.line) if row.line else ""
+    return Finding(_file_name(row.source), line, row.student, column, answer, cause)
+
+
+def _file_name(source: str) -> str:
+    return PurePath(source).name
 
 
 @dataclass
 class Collation:
-    """`rows` holds each student's rows, the one that counts most last."""
+    """Each student's `rows`, earliest first, with what a person should check or be told."""
 
     rows: dict[str, list[Response]] = field(default_factory=dict)
     findings: list[Finding] = field(default_factory=list)
@@ -54,70 +66,195 @@ class Collation:
 
 
 def collate(
-    loads: Iterable[tuple[str, list[Response]]],
+    loads: Iterable[Load],
     withdrawn: Mapping[str, int],
     saved: Iterable[tuple[int, Response]] = (),
     old_loads: int = 0,
+    orders: FileOrders | None = None,
 ) -> Collation:
-    """`withdrawn` gives, for some students, how many of the loads no longer count for them.
+    """Put each student's rows from files, from the web and from scans into one order.
 
-    `saved` are rows from the web and scans, each with the number of loads that came before it.
+    `withdrawn` gives, for some students, how many of the loads no longer count for them.
+    `saved` are rows from the web and scans, each after the number of loads that came before it.
     The first `old_loads` were made before format 3, and keep the marks that they gave then.
+    `orders` says how each file writes its dates, for when `loads` has only some of its rows.
     """
-    history: dict[str, list[tuple[int, Response]]] = {}
-    latest: dict[tuple[str, str], tuple[int, list[Response]]] = {}
-    problems: dict[str, list[Response]] = {}
-    present: dict[str, dict[str, list[Response]]] = {}
-    orders: dict[str, set[bool]] = {}
-    old_orders: dict[str, set[bool]] = {}
-    for number, (source, responses) in enumerate(loads):
-        by_student: dict[str, list[Response]] = {}
-        for row in responses:
-            if not row.problem:
-                by_student.setdefault(row.student, []).append(row)
-        for other, rows in problems.items():
-            problems[other] = [row for row in rows if row.student not in by_student]
-        problems[source] = [row for row in responses if row.problem]
-        present[source] = by_student
-        stamps = [row.submitted for row in responses if row.submitted]
-        orders[source] = day_orders(stamps)
-        if old_loads:
-            old_orders[source] = released_day_orders(stamps)
-        for student, rows in by_student.items():
-            earlier_number, earlier = latest.get((source, student), (0, []))
-            since = withdrawn.get(student, 0)
-            if earlier_number < old_loads <= number and len(earlier) == len(rows):
-                earlier = _read_again(earlier, rows, history.get(student, []))
-            if [row[3:] for row in earlier] != [row[3:] for row in rows]:
-                latest[source, student] = number, rows
-                if number >= since:
-                    edits = _edits(earlier if earlier_number >= since else [], rows)
-                    history.setdefault(student, []).extend((number, row) for row in edits)
-
-    for before, row in saved:
-        entries = history.setdefault(row.student, [])
-        # They are numbered below zero, so that none is taken for a part of a file's load.
-        later = next(
-            (n for n, (k, _) in enumerate(entries) if k >= before or k < -1 - before), len(entries)
-        )
-        entries.insert(later, (-1 - before, row))
+    history, shown_orders = RowHistory(withdrawn, old_loads), FileOrders()
+    for number, load in enumerate(loads):
+        history.add_load(number, load)
+        shown_orders.note(load)
+    history.add_saved(saved)
 
     result = Collation()
-    for rows in problems.values():
-        for row in rows:
-            typed = "; ".join(f"{column}: {text}" for column, text in row.cells.items() if text)
-            result.findings.append(finding(row, "", typed, restored(row.problem)))
-    for student, entries in history.items():
-        if len(entries) > 1:
-            ordered = _in_time_order(entries, orders, result)
-            if old_loads and all(number < old_loads for number, _ in entries):
-                ordered = _as_first_marked(in_released_order(entries, old_orders), ordered, result)
-            entries = ordered
-            _note_repeats(entries, orders, result)
-        rows = _clear_of_draws([row for _, row in entries], result)
-        result.rows[student] = _on_the_paper_sat(rows)
-    for source, students in present.items():
-        _note_gone(source, students, result)
+    for unmarked in history.problems.values():
+        result.findings += map(_problem_finding, unmarked)
+    for student, entries in history.entries.items():
+        rows = _ordered_rows(entries, orders or shown_orders, old_loads, result)
+        result.rows[student] = _on_the_paper_sat(_clear_of_draws(rows, result))
+    for source, present in history.present.items():
+        _note_gone(source, present, result)
+    _note_withdrawn(withdrawn, result)
+    return result
+
+
+def _problem_finding(row: Response) -> Finding:
+    typed = "; ".join(f"{column}: {text}" for column, text in row.cells.items() if text)
+    return finding(row, "", typed, restored(row.problem))
+
+
+def _ordered_rows(
+    entries: list[Entry], orders: FileOrders, old_loads: int, result: Collation
+) -> list[Response]:
+    """Return one student's rows, earliest first."""
+    if len(entries) == 1:
+        return _rows(entries)
+    ordered = _in_time_order(entries, orders.current, result)
+    loads = (entry.arrival.loads_before for entry in entries if entry.arrival.is_from_file)
+    if old_loads and all(number < old_loads for number in loads):
+        released = in_released_order(entries, orders.released)
+        _review_if_misordered(_rows(released), _rows(ordered), result)
+        ordered = released
+    _note_repeats(ordered, orders.current, result)
+    return _rows(ordered)
+
+
+def _rows(entries: list[Entry]) -> list[Response]:
+    return [entry.row for entry in entries]
+
+
+def _in_time_order(entries: list[Entry], orders: Orders, result: Collation) -> list[Entry]:
+    """Sort by timestamp where rows have one, and otherwise by arrival. A doubt goes to review."""
+    ordered, rivals = in_order(entries, orders)
+    if rivals:
+        place = f"line {rivals.other.line}"
+        if rivals.other.source != rivals.counted.source:
+            place += f" of {_file_name(rivals.other.source)}"
+        cause = (
+            f"this row counts for now, but {place} has other answers and the times do not show "
+            "which row is later: write both as 2026-03-02 09:10:00 in a column headed timestamp, "
+            "or delete the row that should not count; then grade that file again"
+        )
+        stamps = "; ".join(row.submitted or "no time" for row in rivals)
+        result.findings.append(finding(rivals.counted, "", stamps, cause))
+    return ordered
+
+
+def _review_if_misordered(
+    released: list[Response], true: list[Response], result: Collation
+) -> None:
+    """Ask for review if the `released` order of some rows gives other answers than the `true`."""
+
+    def answers(rows: list[Response]) -> dict[str, tuple[str, int | None]]:
+        counted = counting(rows).rows
+        return {column: (row.cells[column], row.paper) for column, row in counted.items()}
+
+    if answers(released) != answers(true):
+        counted, later = released[-1], true[-1]
+        cause = (
+            "this row counts, as it did when it was first marked, but by its time the later one "
+            f"is line {later.line} of {_file_name(later.source)}: to count that, delete this "
+            "row and grade the file again"
+        )
+        result.findings.append(finding(counted, "", counted.submitted or "", cause))
+
+
+def _note_repeats(entries: list[Entry], orders: Orders, result: Collation) -> None:
+    """Give a notice if a student's last row covers a column that an earlier row answered."""
+    *others, final = entries
+    last = final.row
+    for arrival, earlier in reversed(others):
+        is_edit = earlier.source == last.source and arrival != final.arrival
+        # Of two attempts, which counts is a choice of its own, with its own warning.
+        is_attempt = earlier.is_drawn and last.is_drawn
+        if not (is_edit or is_attempt) and any(earlier.cells.get(column) for column in last.cells):
+            result.notices.append(_repeat_notice(earlier, last, orders))
+            return
+
+
+def _repeat_notice(earlier: Response, last: Response, orders: Orders) -> str:
+    has_gaps = any(not text and earlier.cells.get(column) for column, text in last.cells.items())
+    keeps_earlier = has_gaps and earlier.source != last.source and not last.is_drawn
+    exception = " except where it is empty" if keeps_earlier else ""
+    line = f", line {last.line}" if last.line else ""
+    which = "The later one" if is_known_earlier(earlier, last, orders) else "This one"
+    return (
+        f"{quote(last.student)} has more than one row. {which} counts "
+        f"({_file_name(last.source)}{line}){exception}; all are kept."
+    )
+
+
+def _clear_of_draws(rows: list[Response], result: Collation) -> list[Response]:
+    """Leave out any answer with no paper code to a question that was drawn from another paper."""
+    drawn_from: dict[str, int | None] = {}
+    kept = []
+    for row in rows:
+        if row.is_drawn:
+            drawn_from |= dict.fromkeys(questions_of(row.cells), row.paper)
+        if drawn_from and not (row.is_drawn or row.has_code):
+            kept.append(_without_other_trees(row, drawn_from, result))
+        else:
+            kept.append(row)
+    return kept
+
+
+def _without_other_trees(
+    row: Response, drawn_from: Mapping[str, int | None], result: Collation
+) -> Response:
+    cause = Message(
+        "this student answered that question online, on another tree: add the paper code "
+        "if this is from their own sheet, or else use ",
+        Remedy.OVERRIDE,
+    )
+    cells = {}
+    for column, text in row.cells.items():
+        if drawn_from.get(question_of(column), row.paper) == row.paper:
+            cells[column] = text
+        elif text:
+            result.findings.append(finding(row, column, text, cause))
+    return row._replace(cells=cells)
+
+
+def _on_the_paper_sat(rows: list[Response]) -> list[Response]:
+    """Put each row with no paper code on the paper that the student's other rows give, if any."""
+    sat = next((row.paper for row in reversed(rows) if row.has_code and not row.is_drawn), None)
+    if sat is None:
+        return rows
+    return [row if row.has_code else row._replace(paper=sat) for row in rows]
+
+
+def _note_gone(source: str, present: dict[str, list[Response]], result: Collation) -> None:
+    """Name the students whose row has left a file. If it now has another id, theirs was a slip."""
+    gone = [
+        student
+        for student, rows in result.rows.items()
+        if rows[-1].source == source and student not in present
+    ]
+    if not gone:
+        return
+
+    def answers(rows: list[Response]) -> frozenset[tuple[str, str]]:
+        return frozenset(counting(rows).texts.items())
+
+    owners = {answers(rows): student for student, rows in present.items()}
+    for student in gone:
+        if other := owners.get(answers(result.rows[student])):
+            cause = Message(
+                f"this row has left the file and {other} now has the same answers, but it still "
+                "counts: put it back, or set it aside with ",
+                Remedy.WITHDRAW,
+            )
+            result.findings.append(finding(result.rows[student][-1], "", "", cause))
+    result.notices.append(
+        Message(
+            f"{_file_name(source)} no longer has answers for {listed(gone, most=5)}; the "
+            "stored ones still count. To set a student's aside, use ",
+            Remedy.WITHDRAW,
+            ".",
+        )
+    )
+
+
+def _note_withdrawn(withdrawn: Mapping[str, int], result: Collation) -> None:
     if silent := [student for student in withdrawn if student not in result.rows]:
         result.notices.append(f"The answers of {listed(silent, most=5)} are withdrawn.")
     if back := [student for student in withdrawn if student in result.rows]:
@@ -125,187 +262,3 @@ def collate(
             f"New or edited answers count for {listed(back, most=5)}, whose earlier ones are "
             "withdrawn."
         )
-    return result
-
-
-def _read_again(
-    earlier: list[Response], rows: list[Response], entries: list[Entry]
-) -> list[Response]:
-    """Rows loaded before format 3, with the names and times that are now read from their file.
-
-    Seeing more of a row is no edit to it, and must undo no withdrawal or later answer.
-    """
-    again = []
-    for old, new in zip(earlier, rows, strict=True):
-        is_same_time = old.submitted is None or same_time(old.submitted, new.submitted)
-        again.append(old._replace(submitted=new.submitted, name=new.name) if is_same_time else old)
-    if len(rows) > 1 and [row.cells for row in earlier] == [row.cells for row in rows]:
-        # Their times can now tell which of them is the later.
-        for position, (number, row) in enumerate(entries):
-            if row in earlier:
-                entries[position] = number, again[earlier.index(row)]
-    return again
-
-
-def same_time(first: str | None, second: str | None) -> bool:
-    """Whether two timestamps are written alike, but for their spaces."""
-    return (first or "").split() == (second or "").split()
-
-
-def _as_first_marked(released: list[Entry], true: list[Entry], result: Collation) -> list[Entry]:
-    """Keep the `released` order, and ask for review if the `true` one gives other answers."""
-
-    def answers(entries: list[Entry]) -> dict[str, tuple[str, int | None]]:
-        cells = counting([row for _, row in entries])[0]
-        return {column: (row.cells[column], row.paper) for column, row in cells.items()}
-
-    if answers(released) != answers(true):
-        (_, counted), (_, later) = released[-1], true[-1]
-        cause = (
-            "this row counts, as it did when it was first marked, but by its time the later one "
-            f"is line {later.line} of {PurePath(later.source).name}: to count that, delete this "
-            "row and grade the file again"
-        )
-        result.findings.append(finding(counted, "", counted.submitted or "", cause))
-    return released
-
-
-def _edits(earlier: list[Response], rows: list[Response]) -> list[Response]:
-    """What is new in a student's rows since their file was last loaded.
-
-    Cells that an edit left alone keep their old place in the order, so that saving a file again
-    does not undo a correction that came from another.
-    """
-    if len(earlier) != 1 or len(rows) != 1 or earlier[0][3:5] != rows[0][3:5] or rows[0].is_drawn:
-        return rows
-    cells = {c: text for c, text in rows[0].cells.items() if earlier[0].cells.get(c) != text}
-    return [rows[0]._replace(cells=cells)]
-
-
-def _question(column: str) -> str:
-    return column.partition(".")[0]
-
-
-def _clear_of_draws(rows: list[Response], result: Collation) -> list[Response]:
-    """Less any answer with no paper code to a question that was drawn from another paper."""
-    drawn: dict[str, int | None] = {}
-    for position, row in enumerate(rows):
-        if row.is_drawn:
-            drawn |= dict.fromkeys(map(_question, row.cells), row.paper)
-        elif drawn and not row.has_code:
-            doubtful = [c for c in row.cells if drawn.get(_question(c), row.paper) != row.paper]
-            cause = Message(
-                "this student answered that question online, on another tree: add the paper code "
-                "if this is from their own sheet, or else use ",
-                Remedy.OVERRIDE,
-            )
-            result.findings += [
-                finding(row, c, row.cells[c], cause) for c in doubtful if row.cells[c]
-            ]
-            rows[position] = row._replace(
-                cells={c: t for c, t in row.cells.items() if c not in doubtful}
-            )
-    return rows
-
-
-def _on_the_paper_sat(rows: list[Response]) -> list[Response]:
-    """A row with no paper code is for the paper that the student's other rows give, if any."""
-    sat = next((row.paper for row in reversed(rows) if row.has_code and not row.is_drawn), None)
-    return [r if r.has_code or sat in (None, r.paper) else r._replace(paper=sat) for r in rows]
-
-
-def _note_gone(source: str, present: dict[str, list[Response]], result: Collation) -> None:
-    """Students whose row has left a file. If it now has another id, theirs was a slip."""
-    gone = [s for s, rows in result.rows.items() if rows[-1].source == source and s not in present]
-    if not gone:
-        return
-
-    def typed(rows: list[Response]) -> frozenset[tuple[str, str]]:
-        return frozenset((c, row.cells[c]) for c, row in counting(rows)[0].items())
-
-    owners = {typed(rows): student for student, rows in present.items()}
-    for student in gone:
-        if other := owners.get(typed(result.rows[student])):
-            cause = Message(
-                f"this row has left the file and {other} now has the same answers, but it still "
-                f"counts: put it back, or set it aside with ",
-                Remedy.WITHDRAW,
-            )
-            result.findings.append(finding(result.rows[student][-1], "", "", cause))
-    result.notices.append(
-        Message(
-            f"{PurePath(source).name} no longer has answers for {listed(gone, most=5)}; the "
-            f"stored ones still count. To set a student's aside, use ",
-            Remedy.WITHDRAW,
-            ".",
-        )
-    )
-
-
-def _in_time_order(
-    entries: list[tuple[int, Response]], orders: dict[str, set[bool]], result: Collation
-) -> list[tuple[int, Response]]:
-    """By timestamp where rows have one, otherwise load by load. A doubt goes to review."""
-    ordered, rivals = in_order(entries, orders)
-    if rivals:
-        counted, other = rivals
-        place = f"line {other.line}"
-        if other.source != counted.source:
-            place += f" of {PurePath(other.source).name}"
-        cause = (
-            f"this row counts for now, but {place} has other answers and the times do not show "
-            "which row is later: write both as 2026-03-02 09:10:00 in a column headed timestamp, "
-            "or delete the row that should not count; then grade that file again"
-        )
-        stamps = "; ".join(row.submitted or "no time" for row in rivals)
-        result.findings.append(finding(counted, "", stamps, cause))
-    return ordered
-
-
-def _note_repeats(
-    entries: list[tuple[int, Response]], orders: dict[str, set[bool]], result: Collation
-) -> None:
-    load, last = entries[-1]
-    for earlier_load, earlier in reversed(entries[:-1]):
-        is_edit = earlier.source == last.source and earlier_load != load
-        # Of two attempts, which counts is a choice of its own, with its own warning.
-        is_attempt = earlier.is_drawn and last.is_drawn
-        if not (is_edit or is_attempt) and any(earlier.cells.get(column) for column in last.cells):
-            kept = [c for c, text in last.cells.items() if not text and earlier.cells.get(c)]
-            is_partial = kept and earlier.source != last.source and not last.is_drawn
-            but = " except where it is empty" if is_partial else ""
-            line = f", line {last.line}" if last.line else ""
-            which = "The later one" if is_known_earlier(earlier, last, orders) else "This one"
-            result.notices.append(
-                f"{quote(last.student)} has more than one row. {which} counts "
-                f"({PurePath(last.source).name}{line}){but}; all are kept."
-            )
-            return
-
-
-def counting(rows: list[Response]) -> tuple[dict[str, Response], dict[str, int]]:
-    """The row that counts for each column, and the paper that counts for each question.
-
-    An empty cell clears an answer from the same file only: two people may each mark some
-    questions in a copy of the table. Answers to different papers are never mixed in a question.
-    A question from a learning system replaces an earlier one whole, unless it is blank and that
-    one was typed in.
-    """
-    cells: dict[str, Response] = {}
-    papers: dict[str, int] = {}
-    for row in rows:
-        assert row.paper is not None
-        answered = {_question(column) for column, text in row.cells.items() if text}
-        if row.is_drawn:
-            typed = {_question(column) for column, earlier in cells.items() if not earlier.is_drawn}
-            answered |= set(map(_question, row.cells)) - typed
-        for question in answered:
-            if row.is_drawn or papers.get(question, row.paper) != row.paper:
-                cells = {c: r for c, r in cells.items() if _question(c) != question}
-            papers[question] = row.paper
-        for column, text in row.cells.items():
-            if text:
-                cells[column] = row
-            elif column in cells and cells[column].source == row.source:
-                del cells[column]
-    return cells, papers

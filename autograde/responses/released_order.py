@@ -1,47 +1,50 @@
 """The order in which rows loaded before format 3 of `exam.db` were marked.
 
 It misreads some times. It is kept so that a stored exam keeps its marks; where the true order gives
-other answers, the student goes to review. Nothing here may change.
+other answers, the student goes to review. What it does must never change.
 """
 
 import re
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
-from itertools import groupby
 
-from autograde.responses.row_order import Entry, Orders
+from autograde.responses.row_order import Entry, Orders, by_arrival
 
-_SLASHED = re.compile(r"\s*(\d\d?)[/.-](\d\d?)[/.-]\d{2,4}")
+_SLASHED = re.compile(r"\s*(?P<first>\d\d?)[/.-](?P<second>\d\d?)[/.-]\d{2,4}")
+_MONTHS = 12
+_LONGEST_STAMP = 100
 
 
 def released_day_orders(stamps: Iterable[str]) -> set[bool]:
-    """The readings that a file's dates allowed: True for day first, False for month first."""
+    """Return the readings that a file's dates allowed: True for day first, False for month."""
     orders = {True, False}
-    for match in filter(None, map(_SLASHED.match, stamps)):
-        if int(match[1]) > 12:
+    for date in filter(None, map(_SLASHED.match, stamps)):
+        if int(date["first"]) > _MONTHS:
             orders.discard(False)
-        elif int(match[2]) > 12:
+        elif int(date["second"]) > _MONTHS:
             orders.discard(True)
     return orders or {True, False}
 
 
 def in_released_order(entries: list[Entry], orders: Orders) -> list[Entry]:
-    """By timestamp where every row has one, and otherwise load by load."""
-    groups = [entries]
-    if not all(row.submitted for _, row in entries):
-        groups = [list(group) for _, group in groupby(entries, key=lambda entry: entry[0])]
-    ordered = []
-    for group in groups:
-        stamps = [row.submitted for _, row in group if row.submitted]
-        if len(stamps) == len(group) and len(set(stamps)) > 1:
-            readings = set[bool]().union(*(orders[row.source] for _, row in group))
-            if order := _time_order(stamps, readings):
-                group = [group[position] for position in order]
-        ordered += group
-    return ordered
+    """Sort entries by timestamp if every row has one, and otherwise load by load."""
+    if all(entry.row.submitted for entry in entries):
+        return _by_time(entries, orders)
+    return [entry for run in by_arrival(entries) for entry in _by_time(run, orders)]
+
+
+def _by_time(entries: list[Entry], orders: Orders) -> list[Entry]:
+    """Sort entries by timestamp, or leave them as they are if that cannot be done."""
+    stamps = [entry.row.submitted for entry in entries if entry.row.submitted]
+    if len(stamps) < len(entries) or len(set(stamps)) < 2:
+        return entries
+    readings = {reading for entry in entries for reading in orders[entry.row.source]}
+    order = _time_order(stamps, readings)
+    return [entries[position] for position in order] if order else entries
 
 
 def _time_order(stamps: Sequence[str], orders: set[bool]) -> list[int] | None:
+    """Return the positions of `stamps`, earliest first, if every reading gives the same."""
     results = []
     for day_first in sorted(orders):
         try:
@@ -58,7 +61,7 @@ def _seconds(stamp: str, day_first: bool) -> float:
     if re.fullmatch(r"\d{5,13}([.,]\d+)?", stamp):
         return float(stamp.replace(",", "."))
     moment = parse(
-        stamp[:100],
+        stamp[:_LONGEST_STAMP],
         default=datetime(2000, 1, 1),
         dayfirst=day_first and bool(_SLASHED.match(stamp)),
         tzinfos=lambda name, offset: offset or 0,

@@ -7,10 +7,27 @@ from typing import NamedTuple, TypeAlias
 from autograde.exam.records import Response
 from autograde.responses.timestamps import Stamp, is_earlier, likely_order
 
-# A row, after the number of the load that brought it.
-Entry: TypeAlias = tuple[int, Response]
+# One loading of a file of answers: the file's name, and its rows.
+Load: TypeAlias = tuple[str, list[Response]]
 # The `day_orders` of each file.
 Orders: TypeAlias = Mapping[str, set[bool]]
+
+
+class Arrival(NamedTuple):
+    """When a row reached the store: after how many loads, and whether as part of the next one.
+
+    A row that is not from a file was saved on the web or scanned. Arrivals sort by time.
+    """
+
+    loads_before: int
+    is_from_file: bool
+
+
+class Entry(NamedTuple):
+    """A row, and when it reached the store."""
+
+    arrival: Arrival
+    row: Response
 
 
 class Rivals(NamedTuple):
@@ -21,13 +38,12 @@ class Rivals(NamedTuple):
 
 
 def in_order(entries: list[Entry], orders: Orders) -> tuple[list[Entry], Rivals | None]:
-    """The rows, earliest first, and two whose order matters and is not known, if there are such.
+    """Return the entries, earliest first, and any two rows whose order matters but is unknown.
 
-    `entries` are in the order loaded, which holds where a row has no time.
+    `entries` are in the order of arrival, which holds where a row has no time.
     """
-    if len({(load, row.line) for load, row in entries}) == 1:
-        return entries, None
-    if not any(row.submitted for _, row in entries):
+    is_one_line = len({(arrival, row.line) for arrival, row in entries}) == 1
+    if is_one_line or not any(entry.row.submitted for entry in entries):
         return entries, None
     ordered = _by_time(entries, orders)
     if not _rivals(ordered, orders):
@@ -36,6 +52,11 @@ def in_order(entries: list[Entry], orders: Orders) -> tuple[list[Entry], Rivals 
     replaced, current = _replaced_and_current(entries)
     ordered = _by_time(current, orders)
     return replaced + ordered, _rivals(ordered, orders)
+
+
+def by_arrival(entries: list[Entry]) -> list[list[Entry]]:
+    """Split entries into the runs that arrived together."""
+    return [list(run) for _, run in groupby(entries, key=lambda entry: entry.arrival)]
 
 
 def is_known_earlier(first: Response, second: Response, orders: Orders) -> bool:
@@ -50,52 +71,64 @@ def _stamp(row: Response, orders: Orders) -> Stamp:
 
 
 def _by_time(entries: list[Entry], orders: Orders) -> list[Entry]:
-    """In order of time as a whole if that can be done, and otherwise load by load."""
+    """Sort the entries by time as a whole if that can be done, and otherwise load by load."""
     if whole := _sorted(entries, orders):
         return whole
-    loads = (list(group) for _, group in groupby(entries, key=lambda entry: entry[0]))
-    return [entry for load in loads for entry in _sorted(load, orders) or load]
+    ordered = []
+    for run in by_arrival(entries):
+        ordered += _sorted(run, orders) or run
+    return ordered
 
 
 def _sorted(entries: Sequence[Entry], orders: Orders) -> list[Entry] | None:
-    """A row with no time stays after all that were loaded before it."""
-    timed = [position for position, (_, row) in enumerate(entries) if row.submitted]
-    order = likely_order([_stamp(row, orders) for _, row in entries if row.submitted])
+    """Sort entries by time, or return None if their times cannot be compared.
+
+    A row with no time stays after all that arrived before it.
+    """
+    timed = [position for position, entry in enumerate(entries) if entry.row.submitted]
+    order = likely_order([_stamp(entries[position].row, orders) for position in timed])
     if order is None:
         return None
     rank_of = {timed[index]: rank for rank, index in enumerate(order)}
-    ranks, highest = [], -1
+    highest_so_far = -1
     for position in range(len(entries)):
-        ranks.append(rank_of.get(position, highest))
-        highest = max(highest, ranks[position])
-    return [entries[position] for position in sorted(range(len(entries)), key=ranks.__getitem__)]
+        rank = rank_of.setdefault(position, highest_so_far)
+        highest_so_far = max(highest_so_far, rank)
+    return [entries[position] for position in sorted(range(len(entries)), key=rank_of.__getitem__)]
 
 
 def _replaced_and_current(entries: list[Entry]) -> tuple[list[Entry], list[Entry]]:
-    """A row is replaced if its file, as last loaded, has no row with its time."""
-    last_load = {row.source: load for load, row in entries}
-    kept = {(row.source, row.submitted) for load, row in entries if load == last_load[row.source]}
-    return (
-        [(load, row) for load, row in entries if (row.source, row.submitted) not in kept],
-        [(load, row) for load, row in entries if (row.source, row.submitted) in kept],
-    )
+    """Split off the rows whose file, as last loaded, has no row with their time."""
+    last_arrival = {row.source: arrival for arrival, row in entries}
+    kept = {
+        (row.source, row.submitted)
+        for arrival, row in entries
+        if arrival == last_arrival[row.source]
+    }
+    replaced, current = [], []
+    for entry in entries:
+        if (entry.row.source, entry.row.submitted) in kept:
+            current.append(entry)
+        else:
+            replaced.append(entry)
+    return replaced, current
 
 
 def _rivals(ordered: list[Entry], orders: Orders) -> Rivals | None:
-    """A row that counts for some column, and another with a claim to that column."""
-    counted: dict[str, Entry] = {}
-    for load, row in ordered:
-        for column, text in row.cells.items():
-            if text or column not in counted or _can_clear(row, counted[column][1]):
-                counted[column] = load, row
+    """Find a row that counts for some column, and another with a claim to that column."""
+    winners: dict[str, Entry] = {}
+    for entry in ordered:
+        for column, text in entry.row.cells.items():
+            if text or column not in winners or _can_clear(entry.row, winners[column].row):
+                winners[column] = entry
     for entry in reversed(ordered):
-        _, row = entry
+        row = entry.row
         for column, text in row.cells.items():
-            _, winner = counted[column]
-            differs = (text, row.paper) != (winner.cells[column], winner.paper)
-            has_claim = differs and (text or _can_clear(row, winner))
-            if has_claim and not _gives_way(entry, counted[column], orders):
-                return Rivals(winner, row)
+            winner = winners[column]
+            differs = text != winner.row.cells[column] or row.paper != winner.row.paper
+            has_claim = differs and (text or _can_clear(row, winner.row))
+            if has_claim and not _gives_way(entry, winner, orders):
+                return Rivals(winner.row, row)
     return None
 
 
@@ -106,17 +139,15 @@ def _can_clear(row: Response, other: Response) -> bool:
 
 def _gives_way(entry: Entry, winning: Entry, orders: Orders) -> bool:
     """Whether it is certain that the winning row comes after the other."""
-    (load, row), (winning_load, winner) = entry, winning
+    row, winner = entry.row, winning.row
     if not (row.submitted or winner.submitted):
         return True
-    if load != winning_load:
+    if entry.arrival == winning.arrival:
+        return row.line == winner.line or is_known_earlier(row, winner, orders)
+    if row.submitted == winner.submitted:
         # The same submission in another file, or in the same file again, has been mended.
-        is_mended = row.submitted == winner.submitted
-        if is_mended:
-            return True
-        if not (row.submitted and winner.submitted):
-            # An older version of a file has no claim against a newer one.
-            return row.source != winner.source or load < winning_load
-    elif row.line == winner.line:
         return True
+    if not (row.submitted and winner.submitted):
+        # An older version of a file has no claim against a newer one.
+        return row.source != winner.source or entry.arrival < winning.arrival
     return is_known_earlier(row, winner, orders)

@@ -4,31 +4,37 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from autograde.errors import quote
 from autograde.exam.codes import is_well_formed, tidy_code
 from autograde.exam.records import Paper, Response
+from autograde.exam.student_ids import loose
 from autograde.remedies import Message, Remedy
 from autograde.tables.answer_rows import AnswerRow
 from autograde.words import listed
 
-_ROUNDED = re.compile(r"(\d)(?:[.,](\d+))?e\+(\d{1,2})", re.IGNORECASE)
+# How a spreadsheet shows a long number, such as 1.23457E+10.
+_ROUNDED = re.compile(
+    r"(?P<first>\d)(?:[.,](?P<decimals>\d+))?e\+(?P<exponent>\d{1,2})", re.IGNORECASE
+)
+# The kind of identifier that is the student's id itself. The others are columns of the roster.
+_OWN_ID = ""
 
 
 class _InDoubt(Exception):
-    pass
+    """Why a row cannot be matched."""
 
 
-def loose(text: str) -> str:
-    """An id without what spreadsheets change: case, leading zeros, grouping and a final `.0`."""
-    text = unicodedata.normalize("NFKC", text).casefold()
-    if re.fullmatch(r"\d{1,3}([,.' ])\d{3}(\1\d{3})*([.,]00?)?|\d+[.,]00?", text):
-        text = re.sub(r"[.,]00?$|[,.' ]", "", text)
-    return (text.lstrip("0") or "0") if text.isdigit() else text
+class Lookalike(NamedTuple):
+    """An identifier as the roster spells it, and the paper of the student who has it."""
+
+    text: str
+    paper: Paper
 
 
 def name_words(name: str) -> tuple[str, ...]:
-    """A name's words in any case and order, so that `Last, First` is `First Last`."""
+    """Return a name's words, sorted and in lower case, so that `Last, First` is `First Last`."""
     plain = unicodedata.normalize("NFKC", name).casefold()
     return tuple(sorted(re.findall(r"[^\s,.]+", plain)))
 
@@ -38,9 +44,15 @@ def _rounds_to(typed: str, student: str) -> bool:
     match = _ROUNDED.fullmatch(typed)
     if not (match and student.isascii() and student.isdigit()):
         return False
-    decimals = match[2] or ""
-    unit: int = 10 ** max(0, int(match[3]) - len(decimals))
-    return 2 * abs(int(match[1] + decimals) * unit - int(student)) <= unit
+    decimals = match["decimals"] or ""
+    last_digit_unit: int = 10 ** max(0, int(match["exponent"]) - len(decimals))
+    shown = int(match["first"] + decimals) * last_digit_unit
+    return 2 * abs(shown - int(student)) <= last_digit_unit
+
+
+def _first_id(row: AnswerRow) -> str:
+    """Return the text of the first id column that is filled in, or an empty text."""
+    return next(filter(None, row.ids), "")
 
 
 class Directory:
@@ -51,58 +63,71 @@ class Directory:
         self.has_roster = any(not paper.is_open for paper in papers)
         self.by_name = {paper.name.casefold(): paper for paper in papers if paper.name}
         self._by_words = {name_words(paper.name): paper for paper in papers if paper.name}
-        # For each kind of identifier, the papers under each loose spelling. "" is the id itself.
-        self._kinds: dict[str, dict[str, list[tuple[str, Paper]]]] = {}
+        # For each kind of identifier, the students under each loose spelling.
+        self._kinds: dict[str, dict[str, list[Lookalike]]] = {}
         for paper in papers:
-            for kind, text in {"": paper.student, **paper.identifiers}.items():
-                if text != paper.student or not kind:
+            for kind, text in {_OWN_ID: paper.student, **paper.identifiers}.items():
+                if kind == _OWN_ID or text != paper.student:
                     spellings = self._kinds.setdefault(kind, {})
-                    spellings.setdefault(loose(text), []).append((text, paper))
+                    spellings.setdefault(loose(text), []).append(Lookalike(text, paper))
 
     def named(self, name: str) -> Paper | None:
-        """A paper with this name on it, in any order and with or without further initials."""
+        """Return a paper with this name on it, in any order and with or without more initials."""
         words = name_words(name)
         in_full = tuple(word for word in words if len(word) > 1)
         return self._by_words.get(words) or self._by_words.get(in_full)
 
     def kinds_for(self, ids: Sequence[str]) -> list[str]:
-        """The kinds of identifier, those that match more of `ids` first."""
+        """Return the kinds of identifier, those that match more of `ids` first."""
         spellings = [loose(text) for text in ids]
-        return sorted(self._kinds, key=lambda k: -sum(s in self._kinds[k] for s in spellings))
 
-    def lookalikes(self, typed: str, kinds: Sequence[str]) -> list[tuple[str, Paper]]:
+        def match_count(kind: str) -> int:
+            return sum(spelling in self._kinds[kind] for spelling in spellings)
+
+        return sorted(self._kinds, key=match_count, reverse=True)
+
+    def lookalikes(self, typed: str, kinds: Sequence[str]) -> list[Lookalike]:
+        """Return the identifiers that `typed` may stand for, of the first kind that has any."""
         spelling = loose(typed)
-        return next((self._kinds[k][spelling] for k in kinds if spelling in self._kinds[k]), [])
+        for kind in kinds:
+            if spelling in self._kinds[kind]:
+                return self._kinds[kind][spelling]
+        return []
 
 
 class Matcher:
-    """Matches the rows of one file. `notices` gathers the ids that were not typed exactly."""
+    """Matches the rows of one file to students and papers.
+
+    `shared` says that open papers are already known to be sat under ids other than their own.
+    """
 
     def __init__(self, directory: Directory, rows: Sequence[AnswerRow], shared: bool) -> None:
-        """`shared` says that open papers are already known to be sat under other ids."""
         self._directory = directory
-        columns = range(len(rows[0].ids)) if rows else ()
-        self._kinds = [directory.kinds_for([row.ids[n] for row in rows]) for n in columns]
-        self._typed = Counter(text for row in rows for text in set(row.ids))
-        self._is_shared = shared or any(
-            (paper := directory.by_code.get(tidy_code(row.paper)))
-            and paper.is_open
-            and next(filter(None, row.ids), paper.student) != paper.student
-            for row in rows
-        )
-        self._inexact: dict[str, str] = {}
-        self._unnamed = Counter(tidy_code(row.paper) for row in rows if not any(row.ids))
-        self._names: dict[tuple[str, ...], set[str]] = {}
+        id_columns = zip(*(row.ids for row in rows), strict=True)
+        self._kinds_by_column = [directory.kinds_for(ids) for ids in id_columns]
+        self._is_shared = shared or any(map(self._is_under_another_id, rows))
+        self._rows_with_id = Counter(text for row in rows for text in set(row.ids))
+        self._unnamed_rows_on = Counter(tidy_code(row.paper) for row in rows if not any(row.ids))
+        self._names_by_ids: dict[tuple[str, ...], set[str]] = {}
         for row in rows:
             if row.name and any(row.ids):
-                self._names.setdefault(row.ids, set()).add(row.name.casefold())
+                self._names_by_ids.setdefault(row.ids, set()).add(row.name.casefold())
+        # The student whom each id that was not typed exactly has been taken for.
+        self._inexact: dict[str, str] = {}
+
+    def _is_under_another_id(self, row: AnswerRow) -> bool:
+        """Whether a row gives an open paper's code, with an id that is not that paper's own."""
+        paper = self._directory.by_code.get(tidy_code(row.paper))
+        return paper is not None and paper.is_open and _first_id(row) not in ("", paper.student)
 
     def notices(self, name: str) -> list[str]:
+        """Return a notice of the ids in the file `name` that were matched, but not exactly."""
         pairs = [f"{typed} as {student}" for typed, student in self._inexact.items()]
         return [f"{name}: matched {listed(pairs, most=5)}."] if pairs else []
 
     def response(self, row: AnswerRow, source: str) -> Response:
-        typed = next(filter(None, row.ids), "")
+        """Return a row as it is stored: with its student and paper, or else with its problem."""
+        typed = _first_id(row)
         try:
             if row.fault:
                 raise _InDoubt(row.fault)
@@ -110,7 +135,8 @@ class Matcher:
             self._check_name(row, student, paper)
         except _InDoubt as doubt:
             cells = {**row.cells, "paper": row.paper}
-            return Response(source, row.line, typed, None, row.submitted, cells, str(doubt))
+            # A problem is stored as plain text, in which `remedies.restored` finds the remedy.
+            return Response(source, row.line, typed, None, row.submitted, cells, problem=str(doubt))
         return Response(
             source,
             row.line,
@@ -118,14 +144,16 @@ class Matcher:
             paper.number,
             row.submitted,
             row.cells,
-            "",
-            row.name,
-            bool(row.paper),
+            name=row.name,
+            has_code=bool(row.paper),
         )
 
     def student(self, row: AnswerRow) -> tuple[str, str]:
-        """Whose row this is, whichever papers it drew from; or the id as typed, and the doubt."""
-        typed = next(filter(None, row.ids), "")
+        """Return the student of a row that has no paper code, and an empty text.
+
+        If the student is in doubt, return the id as it was typed, and the problem.
+        """
+        typed = _first_id(row)
         try:
             if row.fault or not typed:
                 raise _InDoubt(row.fault or "the row names no student: fill in the id")
@@ -142,8 +170,8 @@ class Matcher:
         return typed, ""
 
     def _check_name(self, row: AnswerRow, student: str, paper: Paper) -> None:
-        """A name never identifies a student, but it can show that the id is wrong."""
-        if paper.is_open and len(self._names.get(row.ids, ())) > 1:
+        """Raise `_InDoubt` if the row's name shows its id to be wrong. A name never identifies."""
+        if paper.is_open and len(self._names_by_ids.get(row.ids, ())) > 1:
             raise _InDoubt(f"rows with different names have the id {student}: give each their own")
         other = self._directory.named(row.name)
         # A spare paper's own number stands for nobody, but any other id on it may be a guest's.
@@ -154,30 +182,42 @@ class Matcher:
             )
 
     def _match(self, row: AnswerRow, typed: str) -> tuple[str, Paper]:
+        """Return a row's student and paper, or raise `_InDoubt`."""
         paper = self._paper(row.paper) if row.paper else None
         if not typed:
             if paper is None:
                 raise _InDoubt("the row names no student and no paper: fill in one")
-            if paper.is_open and self._unnamed[paper.code] > 1:
+            if paper.is_open and self._unnamed_rows_on[paper.code] > 1:
                 raise _InDoubt("several rows give this paper and no student: add their ids")
             return paper.student, paper
-        is_open = paper is not None and paper.is_open
-        owner = self._owner(row, paper, enrolled_only=is_open)
+        owner = self._owner(row, paper, enrolled_only=paper is not None and paper.is_open)
         if owner is None and _ROUNDED.fullmatch(typed):
-            if not (paper and _rounds_to(typed, paper.student)):
-                raise _InDoubt(
-                    f"a spreadsheet has rounded the id to {typed}: format the column as text "
-                    "and type it again"
-                )
-            self._inexact[typed], owner = paper.student, paper
-        if paper and is_open:
-            is_own = typed in (paper.student, f"{paper.student}.0")
-            return (owner.student if owner else paper.student if is_own else typed), paper
-        if owner is None:
-            has = f", and paper {paper.code} is {paper.student}'s" if paper else ""
+            owner = self._owner_of_rounded(typed, paper)
+        if paper is None or not paper.is_open:
+            own_paper = self._check_own_paper(typed, owner, paper)
+            return own_paper.student, own_paper
+        if owner:
+            return owner.student, paper
+        is_papers_number = typed in (paper.student, f"{paper.student}.0")
+        return paper.student if is_papers_number else typed, paper
+
+    def _owner_of_rounded(self, typed: str, paper: Paper | None) -> Paper:
+        """Return the row's paper, if the id that a spreadsheet has rounded could be its own."""
+        if not (paper and _rounds_to(typed, paper.student)):
             raise _InDoubt(
-                f"{quote(typed)} is not on the roster{has}: correct the id, add the student, or "
-                "give the code of the spare or numbered paper that they sat; then grade this "
+                f"a spreadsheet has rounded the id to {typed}: format the column as text "
+                "and type it again"
+            )
+        self._inexact[typed] = paper.student
+        return paper
+
+    def _check_own_paper(self, typed: str, owner: Paper | None, paper: Paper | None) -> Paper:
+        """Return the paper that the id points to, unless it or the code leaves a doubt."""
+        if owner is None:
+            whose = f", and paper {paper.code} is {paper.student}'s" if paper else ""
+            raise _InDoubt(
+                f"{quote(typed)} is not on the roster{whose}: correct the id, add the student, "
+                "or give the code of the spare or numbered paper that they sat; then grade this "
                 "file again"
             )
         if paper and paper is not owner:
@@ -187,7 +227,7 @@ class Matcher:
             )
         if paper is None and owner.is_open and self._is_shared:
             raise _InDoubt("students share the papers of this exam: give this row's paper code")
-        return owner.student, owner
+        return owner
 
     def _paper(self, text: str) -> Paper:
         code = tidy_code(text)
@@ -197,60 +237,70 @@ class Matcher:
         raise _InDoubt(f"the paper code {quote(text)} {cause}: check it against the sheet")
 
     def _owner(self, row: AnswerRow, paper: Paper | None, *, enrolled_only: bool) -> Paper | None:
-        """The one student that the row's id columns point to."""
+        """Return the paper issued to the one student whom the row's id columns point to."""
         owners: dict[str, Paper] = {}
-        for typed, kinds in zip(row.ids, self._kinds, strict=True):
+        for typed, kinds in zip(row.ids, self._kinds_by_column, strict=True):
             found = self._directory.lookalikes(typed, kinds) if typed else []
-            found = [(text, own) for text, own in found if not (enrolled_only and own.is_open)]
-            exact = [own for text, own in found if text == typed]
-            # 00123 and 123 become one in a spreadsheet, and then only the paper tells them apart.
-            lost_twin = any(text not in self._typed for text, _ in found)
-            if exact and lost_twin and self._typed[typed] > 1 and paper is None:
-                exact = []
-            matches = exact or [own for _, own in found if own is paper] or [o for _, o in found]
-            if len(matches) > 1:
-                raise _InDoubt(
-                    f"{quote(typed)} could be {listed([own.student for own in matches], 'or')}: "
-                    "type the id in full, in a text column, or give the paper code"
-                )
-            if matches:
-                owners[matches[0].student] = matches[0]
-                if not exact:
-                    self._inexact[typed] = matches[0].student
+            if enrolled_only:
+                found = [alike for alike in found if not alike.paper.is_open]
+            if found:
+                owner = self._choose(typed, found, paper)
+                owners[owner.student] = owner
         if len(owners) > 1:
             raise _InDoubt(
                 Message(
                     f"the row's id columns point to different students, {listed(list(owners))}: "
-                    f"correct one, or choose the column with ",
+                    "correct one, or choose the column with ",
                     Remedy.ID_COLUMN,
                 )
             )
         return next(iter(owners.values()), None)
 
+    def _choose(self, typed: str, found: list[Lookalike], paper: Paper | None) -> Paper:
+        """Choose among the students whom an id may stand for: by its spelling, then by the code."""
+        exact = [alike.paper for alike in found if alike.text == typed]
+        # 00123 and 123 become one in a spreadsheet, and then only the paper tells them apart.
+        has_lost_twin = any(alike.text not in self._rows_with_id for alike in found)
+        if has_lost_twin and self._rows_with_id[typed] > 1 and paper is None:
+            exact = []
+        by_code = [alike.paper for alike in found if alike.paper is paper]
+        matches = exact or by_code or [alike.paper for alike in found]
+        if len(matches) > 1:
+            raise _InDoubt(
+                f"{quote(typed)} could be {listed([own.student for own in matches], 'or')}: "
+                "type the id in full, in a text column, or give the paper code"
+            )
+        [owner] = matches
+        if not exact:
+            self._inexact[typed] = owner.student
+        return owner
+
 
 def open_paper_notices(
     rows: Mapping[str, Sequence[Response]], papers: Sequence[Paper]
 ) -> list[str]:
-    """Ids on spare and numbered papers have no roster to check them, so these point to slips."""
-    own = {paper.student for paper in papers}
-    has_roster = not papers[0].is_open
+    """Return notices of likely slips in the ids on open papers, which no roster has checked."""
     spellings: dict[str, list[str]] = {}
     sitters: dict[int, list[str]] = {}
     for student, responses in rows.items():
-        number = None if responses[-1].is_drawn else responses[-1].paper
-        if number and papers[number - 1].is_open:
-            sitters.setdefault(number, []).append(student)
+        last = responses[-1]
+        if last.paper and not last.is_drawn and papers[last.paper - 1].is_open:
+            sitters.setdefault(last.paper, []).append(student)
             spellings.setdefault(loose(student), []).append(student)
     notices = [
         f"{listed(ids)} count as different students. If they are one, type the id alike."
         for ids in spellings.values()
         if len(ids) > 1
     ]
-    for number, students in sitters.items() if has_roster else ():
+    has_roster = not papers[0].is_open
+    if not has_roster:
+        return notices
+    issued = {paper.student for paper in papers}
+    for number, students in sitters.items():
         spare = papers[number - 1].student
         if len(students) > 1:
             notices.append(f"{listed(students, most=5)} are all marked on the one paper {spare}.")
-        if strangers := [student for student in students if student not in own]:
+        if strangers := [student for student in students if student not in issued]:
             notices.append(
                 f"Marked on {spare}, but not on the roster: {listed(strangers, most=5)}."
             )

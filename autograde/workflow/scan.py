@@ -1,37 +1,45 @@
 """Reading a stack of scanned worksheets, and what a person then does with its pages."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 from hashlib import file_digest
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from autograde.errors import FAILURES, Confirm, ExamError, ScanError, after, quote
 from autograde.exam.codes import find_paper
-from autograde.exam.page_maps import ID_COLUMN
-from autograde.exam.records import Paper
+from autograde.exam.page_maps import ID_COLUMN, Place
 from autograde.exam.scans import FOLDER, PAGE, SET_ASIDE
 from autograde.exam.store import Store, open_store
 from autograde.files import AnyPath
 from autograde.parallel import Progress, in_order, no_progress
 from autograde.parsing.typed_text import MAX_ANSWER_LENGTH
-from autograde.responses.scan_stack import Page, Stack, enrolled_as
-from autograde.responses.student_matcher import Directory
+from autograde.responses.paper_index import PaperIndex
+from autograde.responses.scan_stack import Page, Stack, read_page
 from autograde.tables.roster import Student, student_fault
 from autograde.words import counted, listed
 
 if TYPE_CHECKING:
     from autograde.scan.page_reader import PageBatch
 
-_BATCH = 10
+_BATCH_PAGES = 10
+# With no more new pages than this, starting other processes costs more than it saves.
+_MOST_PAGES_FOR_ONE_PROCESS = 20
+_FILE_DIGEST_LENGTH = 24
 _SUFFIXES = (".pdf", ".png", ".jpg", ".jpeg", ".tif", ".tiff")
+_SCAN_LIBRARIES = ("cv2", "numpy", "pypdfium2", "zxingcpp")
 
 
 class ScannedPage(NamedTuple):
-    """`page` is its place in `file`, `scan` its number here, and `sheet_page` its printed one."""
+    """What became of one page of a file.
+
+    `page` is its place in `file`, `scan` its number in the exam, and `sheet_page` the number that
+    is printed on it. `status` is `read`, `review`, `duplicate` or `unidentified`, and `cause` says
+    why. `to_type` counts its answers that a person has still to type in.
+    """
 
     file: str
     page: int
@@ -46,7 +54,11 @@ class ScannedPage(NamedTuple):
 
 @dataclass
 class Scanned:
-    """`missing` has the pages that each student still lacks, and `absent` those who have none."""
+    """The result of scanning some files, and how the whole exam's scans now stand.
+
+    `refused` says why each file or page that could not be opened was not. `missing` has the pages
+    that each student still lacks, and `absent` the students who have none.
+    """
 
     pages: list[ScannedPage] = field(default_factory=list)
     refused: list[str] = field(default_factory=list)
@@ -56,16 +68,21 @@ class Scanned:
     notices: list[str] = field(default_factory=list)
 
 
+class _GivenFile(NamedTuple):
+    """A file of scans, with a digest for each of its pages by their numbers from 1."""
+
+    path: Path
+    digests: dict[int, str]
+
+
 def scan_files(
     folder: AnyPath, files: Sequence[AnyPath], *, jobs: int = 1, progress: Progress = no_progress
 ) -> Scanned:
     """Store every page of the files that is not stored yet. A folder stands for the scans in it."""
-    if not all(map(find_spec, ("cv2", "numpy", "pypdfium2", "zxingcpp"))):
+    if not all(map(find_spec, _SCAN_LIBRARIES)):
         raise ScanError(
             "scanning needs the scan extra. In autograde's own folder, run: pip install '.[scan]'"
         )
-    from autograde.scan.page_reader import PageBatch
-
     folder, result = Path(folder), Scanned()
     with open_store(folder) as store:
         if not store.exam.printing.scannable:
@@ -73,20 +90,11 @@ def scan_files(
                 f"{folder} was not printed for scanning. Build it with scannable = true."
             )
         (folder / FOLDER).mkdir(exist_ok=True)
-        before, given, batches = store.scans.count(), list(_pages_of(files, result)), []
-        seen: set[str] = set()
-        for path, pages in given:
-            new = [
-                page for page in pages if page[1] not in seen and not store.scans.number_of(page[1])
-            ]
-            seen.update(digest for _, digest in new)
-            name = path.name.encode(errors="replace").decode()
-            batches += [
-                PageBatch(path, name, new[n : n + _BATCH]) for n in range(0, len(new), _BATCH)
-            ]
-        workers = jobs if len(seen) > 2 * _BATCH else 1
+        before = store.scans.count()
+        given = list(_opened(_files_in(files, result), result))
+        batches = _new_batches(store, given)
         try:
-            _store_batches(store, batches, workers, result, progress)
+            _store_batches(store, batches, jobs, result, progress)
         except FAILURES:
             stored = counted(store.scans.count() - before, "new page is", "new pages are")
             with after(f"{stored} stored", "Then scan the same files again for the rest."):
@@ -96,103 +104,140 @@ def scan_files(
     return result
 
 
+def _files_in(given: Sequence[AnyPath], result: Scanned) -> Iterator[Path]:
+    """Yield each given file, and the scans in each given folder at any depth."""
+    if isinstance(given, str | Path):
+        given = [given]
+    for path in map(Path, given):
+        if not path.is_dir():
+            yield path
+            continue
+        inside = [file for file in sorted(path.rglob("[!.]*")) if file.is_file()]
+        if others := [str(file) for file in inside if file.suffix.lower() not in _SUFFIXES]:
+            result.notices.append(
+                f"passed over {listed(others, most=5)}. Convert any scan to PDF or JPEG."
+            )
+        yield from (file for file in inside if file.suffix.lower() in _SUFFIXES)
+
+
+def _opened(paths: Iterable[Path], result: Scanned) -> Iterator[_GivenFile]:
+    """Yield each file that can be opened. The others go to `result.refused`."""
+    from autograde.scan.images import ScanFile
+
+    for path in paths:
+        try:
+            with closing(ScanFile(path)) as source, path.open("rb") as file:
+                digest = file_digest(file, "sha256").hexdigest()[:_FILE_DIGEST_LENGTH]
+        except ScanError as error:
+            result.refused.append(f"{path}: " + error.message)
+        except OSError as error:
+            result.refused.append(f"{path}: {error.strerror}. Check the path.")
+        else:
+            pages = range(1, source.count + 1)
+            yield _GivenFile(path, {page: f"{digest}-{page}" for page in pages})
+
+
+def _new_batches(store: Store, given: Sequence[_GivenFile]) -> list["PageBatch"]:
+    """Split the pages that are not stored yet into batches. A file given twice is read once."""
+    from autograde.scan.page_reader import PageBatch
+
+    batches = []
+    seen: set[str] = set()
+    for path, digests in given:
+        new = [
+            (page, digest)
+            for page, digest in digests.items()
+            if digest not in seen and not store.scans.number_of(digest)
+        ]
+        seen.update(digests.values())
+        storable_name = path.name.encode(errors="replace").decode()
+        for start in range(0, len(new), _BATCH_PAGES):
+            batches.append(PageBatch(path, storable_name, new[start : start + _BATCH_PAGES]))
+    return batches
+
+
 def _store_batches(
-    store: Store, batches: Sequence["PageBatch"], workers: int, result: Scanned, progress: Progress
+    store: Store, batches: Sequence["PageBatch"], jobs: int, result: Scanned, progress: Progress
 ) -> None:
+    """Read the batches and store each as it is done, so that a run that stops can be resumed."""
     from autograde.scan.page_reader import read_batch
 
-    total = sum(len(batch.pages) for batch in batches)
-    done, two_tone = 0, dict[str, None]()
+    done, total = 0, sum(len(batch.pages) for batch in batches)
+    workers = jobs if total > _MOST_PAGES_FOR_ONE_PROCESS else 1
+    black_and_white: list[str] = []
     read = in_order(partial(read_batch, store.path.parent), batches, workers)
     for batch, outcomes in zip(batches, read, strict=True):
         with store.transaction():
-            for index, found, fault, has_no_greys in outcomes:
-                if found:
-                    store.scans.add(found)
+            for outcome in outcomes:
+                if outcome.scan:
+                    store.scans.add(outcome.scan)
                 else:
-                    result.refused.append(f"{batch.path}, page {index}: {fault}")
-                if has_no_greys:
-                    two_tone[batch.name] = None
+                    result.refused.append(f"{batch.path}, page {outcome.page}: {outcome.fault}")
+                if outcome.has_no_greys:
+                    black_and_white.append(batch.name)
         done += len(outcomes)
         progress("Scanning", done, total)
-    if two_tone:
+    if names := list(dict.fromkeys(black_and_white)):
         result.notices.append(
-            f"{listed(list(two_tone), most=3)}: a black-and-white scan can lose faint marks "
+            f"{listed(names, most=3)}: a black-and-white scan can lose faint marks "
             "without a trace. Scan in grey."
         )
 
 
-def _pages_of(
-    files: Sequence[AnyPath], result: Scanned
-) -> Iterator[tuple[Path, list[tuple[int, str]]]]:
-    from autograde.scan.images import ScanFile
-
-    for given in map(Path, [files] if isinstance(files, str | Path) else files):
-        inside = [given]
-        if given.is_dir():
-            found = [p for p in sorted(given.rglob("[!.]*")) if p.is_file()]
-            inside = [path for path in found if path.suffix.lower() in _SUFFIXES]
-            if others := [str(path) for path in found if path.suffix.lower() not in _SUFFIXES]:
-                result.notices.append(
-                    f"passed over {listed(others, most=5)}. Convert any scan to PDF or JPEG."
-                )
-        for path in inside:
-            try:
-                with closing(ScanFile(path)) as source, path.open("rb") as file:
-                    digest = file_digest(file, "sha256").hexdigest()[:24]
-                yield path, [(n, f"{digest}-{n}") for n in range(1, source.count + 1)]
-            except ScanError as error:
-                result.refused.append(f"{path}: {error}")
-            except OSError as error:
-                result.refused.append(f"{path}: {error.strerror}. Check the path.")
-
-
-def _summarise(store: Store, given: list[Any], before: int, result: Scanned) -> None:
+def _summarise(store: Store, given: Sequence[_GivenFile], before: int, result: Scanned) -> None:
+    """Fill in the result. `before` is how many scans were stored before this run."""
     papers = store.papers()
     stack = Stack(store, papers)
-    by_digest, listed_already = {page.scan.digest: page for page in stack.pages}, set()
-    for path, pages in given:
-        for index, digest in pages:
+    by_digest = {page.scan.digest: page for page in stack.pages}
+    seen: set[str] = set()
+    for path, digests in given:
+        for index, digest in digests.items():
             if page := by_digest.get(digest):
-                status, cause = _status(page, page.number <= before or digest in listed_already)
-                listed_already.add(digest)
-                code = page.paper.code if page.paper else None
-                result.pages.append(
-                    ScannedPage(
-                        str(path),
-                        index,
-                        page.student or None,
-                        status,
-                        page.number,
-                        code,
-                        page.page or None,
-                        cause,
-                        len(page.waiting),
-                    )
-                )
+                was_stored = page.number <= before or digest in seen
+                seen.add(digest)
+                result.pages.append(_described(page, path, index, was_stored=was_stored))
     result.missing = {page.student: lacking for page, lacking in stack.missing()}
     scanned = {page.student for page in stack.pages if page.counts}
-    result.absent = [p.student for p in papers if not p.is_open and p.student not in scanned]
+    enrolled = (paper.student for paper in papers if not paper.is_open)
+    result.absent = [student for student in enrolled if student not in scanned]
     result.to_type = sum(len(page.waiting) for page in stack.pages)
 
 
-def _status(page: Page, was_stored: bool) -> tuple[str, str]:
+def _described(page: Page, path: Path, index: int, *, was_stored: bool) -> ScannedPage:
+    status, cause = _status_and_cause(page, was_stored=was_stored)
+    return ScannedPage(
+        file=str(path),
+        page=index,
+        student=page.student or None,
+        status=status,
+        scan=page.number,
+        paper=page.paper.code if page.paper else None,
+        sheet_page=page.page or None,
+        cause=cause,
+        to_type=len(page.waiting),
+    )
+
+
+def _status_and_cause(page: Page, *, was_stored: bool) -> tuple[str, str]:
     if not page.paper:
         return "unidentified", page.scan.cause
     if was_stored:
         return "duplicate", f"it is already stored, as scan {page.number}"
+    if page.is_in_conflict:
+        return "review", page.conflict
     if page.repeats:
-        if page.is_in_conflict:
-            return "review", page.conflict
         return "duplicate", f"it repeats {page.repeats.name}"
-    doubts = [f"{column}: {cause}" for column, cause in page.scan.doubts.items()]
-    return "review" if doubts else "read", "; ".join(doubts)
+    if doubts := page.scan.doubts:
+        return "review", "; ".join(f"{column}: {cause}" for column, cause in doubts.items())
+    return "read", ""
 
 
-def _page(pages: Sequence[Page], number: int) -> Page:
-    if not 1 <= number <= len(pages):
-        raise ExamError(f"there is no scan {number}. This exam has {counted(len(pages), 'scan')}.")
-    return pages[number - 1]
+def _existing_page(store: Store, number: int) -> Page:
+    page = read_page(store, number)
+    if page is None:
+        count = counted(store.scans.count(), "scan")
+        raise ExamError(f"there is no scan {number}. This exam has {count}.")
+    return page
 
 
 def assign(
@@ -200,24 +245,27 @@ def assign(
 ) -> None:
     """Say whose page an unidentified scan is. Its answers are then typed in from its picture.
 
-    `confirm` is told first if another scan already counts as that page.
+    `student` is an id or a paper's code. `confirm` is told first if another scan already counts as
+    that page.
     """
     with open_store(Path(folder)) as store, store.transaction():
-        papers = store.papers()
-        pages = Stack(store, papers).pages
-        if _page(pages, number).scan.sheet:
+        if _existing_page(store, number).scan.sheet:
             raise ExamError(
                 f"scan {number} has a code that says whose it is. It can only be set aside."
             )
-        sat = next((p.paper for p in pages if p.paper and p.student == student), None)
+        papers = store.papers()
+        scans = Stack(store, papers).pages
+        sat = next((scan.paper for scan in scans if scan.paper and scan.student == student), None)
         paper = sat or find_paper(papers, student)
-        if not (printings := store.scans.printings_of(paper.number, page)):
+        printings = store.scans.printings_of(paper.number, page)
+        if not printings:
             raise ExamError(f"paper {paper.code} has no page {page}. See the foot of the sheet.")
-        rivals = [p for p in pages if p.counts and (p.paper, p.page) == (paper, page)]
-        if confirm and rivals and rivals[0].number != number:
+        same_page = (scan for scan in scans if scan.paper == paper and scan.page == page)
+        rival = next((scan for scan in same_page if scan.counts), None)
+        if confirm and rival and rival.number != number:
             doubt = (
-                f"Page {page} of {rivals[0].student} is already read, from {rivals[0].name}. Only "
-                f"the earlier of the two counts, which is scan {min(number, rivals[0].number)}."
+                f"Page {page} of {rival.student} is already read, from {rival.name}. Only "
+                f"the earlier of the two counts, which is scan {min(number, rival.number)}."
             )
             confirm([doubt])
         store.scans.add_notes(number, {PAGE: str(printings[-1]), SET_ASIDE: ""})
@@ -226,7 +274,7 @@ def assign(
 def set_aside(folder: AnyPath, number: int, *, undo: bool = False) -> None:
     """Stop a scan from counting. A later scan of the same page then counts in its place."""
     with open_store(Path(folder)) as store, store.transaction():
-        _page(Stack(store, store.papers()).pages, number)
+        _existing_page(store, number)
         store.scans.add_notes(number, {SET_ASIDE: "" if undo else "yes"})
 
 
@@ -242,42 +290,52 @@ def type_in(
     Unless it `replaces`, it leaves what another has typed, and returns where the two differ.
     `confirm` is told first of any id that is not on the roster.
     """
-    taken: list[str] = []
+    differences = []
     with open_store(Path(folder)) as store, store.transaction():
-        papers = store.papers()
-        pages = {page.number: page for page in Stack(store, papers).pages}
-        if confirm and (doubts := _unknown_ids(answers, pages, papers)):
+        pages = {number: page for number in answers if (page := read_page(store, number))}
+        if confirm and (doubts := _unknown_ids(store, answers, pages.values())):
             confirm(doubts)
         for number, cells in answers.items():
-            known = {place.column for place in pages[number].places} if number in pages else set()
+            page = pages.get(number)
+            _check_typed(number, page.places if page else (), cells)
+            notes = page.notes if page else {}
+            new = {}
             for column, text in cells.items():
-                if column not in known or len(text) > MAX_ANSWER_LENGTH:
-                    raise ExamError(f"scan {number} has no such part, or the answer is too long.")
-                if column == ID_COLUMN and text and (fault := student_fault(Student(text))):
-                    raise ExamError(f"that id cannot be used: {fault}.")
-            notes = pages[number].notes if cells else {}
-            if not replaces:
-                taken += [f"scan {number}, {c}" for c, t in cells.items() if notes.get(c, t) != t]
-            new = {c: t for c, t in cells.items() if c not in notes or (replaces and notes[c] != t)}
+                if text == notes.get(column):
+                    continue
+                if replaces or column not in notes:
+                    new[column] = text
+                else:
+                    differences.append(f"scan {number}, {column}")
             store.scans.add_notes(number, new)
-    return taken
+    return differences
+
+
+def _check_typed(number: int, places: Sequence[Place], cells: Mapping[str, str]) -> None:
+    """Refuse what cannot be stored as the answers on a scan that has these places."""
+    columns = {place.column for place in places}
+    for column, text in cells.items():
+        if column not in columns or len(text) > MAX_ANSWER_LENGTH:
+            raise ExamError(f"scan {number} has no such part, or the answer is too long.")
+        if column == ID_COLUMN and text and (fault := student_fault(Student(text))):
+            raise ExamError(f"that id cannot be used: {fault}.")
 
 
 def _unknown_ids(
-    answers: Mapping[int, Mapping[str, str]], pages: Mapping[int, Page], papers: Sequence[Paper]
+    store: Store, answers: Mapping[int, Mapping[str, str]], pages: Iterable[Page]
 ) -> list[str]:
-    """A warning for each newly typed id that does not point to one student on the roster."""
-    typed = {
-        number: cells[ID_COLUMN]
-        for number, cells in answers.items()
-        if number in pages
-        and cells.get(ID_COLUMN) not in (None, "", pages[number].notes.get(ID_COLUMN))
-    }
-    if not typed or not (directory := Directory(papers)).has_roster:
+    """Return a warning for each newly typed id that does not point to one student on the roster."""
+    typed = {}
+    for page in pages:
+        given = answers[page.number].get(ID_COLUMN)
+        if given and given != page.notes.get(ID_COLUMN):
+            typed[page.number] = given
+    if not typed:
         return []
+    index = PaperIndex(store.papers())
     return [
-        f"The id {quote(text)} on scan {number} is not on the roster, so its marks would go to "
+        f"The id {quote(given)} on scan {number} is not on the roster, so its marks would go to "
         "a new student of that id."
-        for number, text in typed.items()
-        if enrolled_as(text, directory) is None
+        for number, given in typed.items()
+        if index.has_roster and index.enrolled_as(given) is None
     ]
