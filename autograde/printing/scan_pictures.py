@@ -1,40 +1,86 @@
-"""A scanned page for people: cut up to be typed in, or with its marks drawn on it."""
+"""Pictures of a scanned page for people: one answer cut out to be typed in, or the page marked.
+
+Lengths are in points from the page's top left.
+"""
 
 from collections.abc import Mapping
 from io import BytesIO
 from math import cos, sin, tau
 from pathlib import Path
+from typing import NamedTuple
 
 from PIL import Image
 
 from autograde.display.solution_text import out_of
 from autograde.drawing.scene import Element, Line, Photo, Picture, box
 from autograde.exam.marks import PartMark
-from autograde.exam.page_maps import ID_COLUMN, RADIUS, SCALE, Place
+from autograde.exam.page_maps import ID_COLUMN, RADIUS, SCALE, Bubble, Place
 from autograde.exam.scans import picture_path
 from autograde.printing.pages import PageComposer
 from autograde.responses.scan_stack import Page
 
 
+class _Margins(NamedTuple):
+    """How much of the page a cutting shows on each side of a place."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+_BOX_MARGINS = _Margins(left=10, top=8, right=10, bottom=8)
+# Bubbles have their labels above them and to their left.
+_BUBBLE_MARGINS = _Margins(left=48, top=46, right=16, bottom=14)
+# A tall cutting reaches this far above its place, which takes in the tree.
+_TALL_REACH = 340
+_JPEG_QUALITY = 85
+
+_BLACK, _WHITE = 0, 1
+_RING_RADIUS = RADIUS + 2
+_RING_SIDES = 24
+_RING_LINE = 1.4
+# A badge is a part's mark, in white on black. Its padding, height and baseline are in ems.
+_BADGE_TYPE_SIZE = 7.0
+_BADGE_PADDING, _BADGE_HEIGHT, _BADGE_BASELINE = 0.3, 1.45, 1.07
+# Beside bubbles, a badge starts this far to the right of them, and this far up.
+_BADGE_GAP, _BADGE_RISE = 9, 5
+_NOTE = "Your page as it was scanned. Where a part is not right, the right bubbles are ringed."
+_NOTE_BASELINE = 26
+
+
 def picture_of(folder: Path, page: Page) -> Path:
+    """Return the path of a scan's picture in an exam's folder."""
     return picture_path(folder, page.scan.digest)
 
 
 def cutting(path: Path, place: Place, is_tall: bool) -> bytes:
-    """A place on a squared-up page as a JPEG, with enough round it to show labels and overflow.
+    """Return a place on a squared-up page as a JPEG, with room for its labels and any overflow.
 
-    A tall one has the page's whole width, and reaches up to the tree.
+    A tall cutting has the page's whole width, and reaches up to the tree. The id grid's is always
+    tall, to show the name that is written above it.
     """
+    margins = _BOX_MARGINS if place.how == "write" else _BUBBLE_MARGINS
     left, top, right, bottom = place.box
-    across, up, down = (10, 8, 8) if place.how == "write" else (48, 46, 14)
-    if is_tall or place.column == ID_COLUMN:
-        left, up, right = 0, 340, 1000
+    jpeg = BytesIO()
     with Image.open(path) as image:
-        corners = (left - across, top - up, right + min(across, 16), bottom + down)
-        limits = zip(corners, image.size * 2, strict=True)
-        x0, y0, x1, y1 = (min(max(0, round(SCALE * edge)), most) for edge, most in limits)
-        image.crop((x0, y0, x1, y1)).save(out := BytesIO(), "JPEG", quality=85)
-    return out.getvalue()
+        if is_tall or place.column == ID_COLUMN:
+            left, top, right = 0, top - _TALL_REACH, image.width / SCALE
+        else:
+            left, top, right = left - margins.left, top - margins.top, right + margins.right
+        edges = (
+            _pixel(left, image.width),
+            _pixel(top, image.height),
+            _pixel(right, image.width),
+            _pixel(bottom + margins.bottom, image.height),
+        )
+        image.crop(edges).save(jpeg, "JPEG", quality=_JPEG_QUALITY)
+    return jpeg.getvalue()
+
+
+def _pixel(length: float, most: int) -> int:
+    """Return a length in pixels, kept between 0 and `most`."""
+    return min(max(0, round(SCALE * length)), most)
 
 
 def marked_page(
@@ -44,30 +90,50 @@ def marked_page(
     marks: Mapping[str, PartMark],
     keys: Mapping[str, str],
 ) -> Picture:
-    """The student's own page, with each part's marks and a ring round the right bubbles."""
+    """Return the student's own page, with each part's mark and a ring round the right bubbles.
+
+    `marks` and `keys` are by column. A key is the values of the right bubbles, between spaces.
+    """
     assert page.map
-    (width, height), size = page.map.size, 7.0
-    items: list[Element] = [Photo(path)]
-    for place in (place for place in page.places if place.column in marks):
-        mark, (_, _, right, bottom) = marks[place.column], place.box
+    width, height = page.map.size
+    elements: list[Element] = [Photo(path)]
+    for place in page.places:
+        mark = marks.get(place.column)
+        if mark is None:
+            continue
         if place.how in ("one", "many") and mark.status != "right":
-            for bubble in (b for b in place.rows[0] if b.value in keys[place.column].split()):
-                turns = (tau * step / 24 for step in range(25))
-                ring = tuple(
-                    (bubble.x + (RADIUS + 2) * cos(a), bubble.y + (RADIUS + 2) * sin(a))
-                    for a in turns
-                )
-                items.append(Line(ring, 1.4))
-        text = out_of([mark])
-        wide = (press.setter.width(text, True) + 0.6) * size
-        x, y = (right - wide, bottom - 1) if place.how == "write" else (right + 9, bottom - 5)
-        if place.how == "many":
-            last = place.rows[0][-1]
-            x, y = last.x + 9, last.y - 5
-        items.append(box(x, y, wide, 1.45 * size, 0, 0))
-        items.append(
-            press.setter.text(x + 0.3 * size, y + 1.07 * size, text, size, bold=True, grey=1)
-        )
-    note = "Your page as it was scanned. Where a part is not right, the right bubbles are ringed."
-    items.append(press.setter.text(width / 2, 26, note, press.small, "middle", True))
-    return Picture(width, height, items)
+            right_values = keys[place.column].split()
+            elements += [_ring(bubble) for bubble in place.rows[0] if bubble.value in right_values]
+        elements += _badge(press, place, out_of([mark]))
+    elements.append(
+        press.setter.text(width / 2, _NOTE_BASELINE, _NOTE, press.small, "middle", bold=True)
+    )
+    return Picture(width, height, elements)
+
+
+def _ring(bubble: Bubble) -> Line:
+    angles = (tau * step / _RING_SIDES for step in range(_RING_SIDES + 1))
+    points = tuple(
+        (bubble.x + _RING_RADIUS * cos(angle), bubble.y + _RING_RADIUS * sin(angle))
+        for angle in angles
+    )
+    return Line(points, _RING_LINE)
+
+
+def _badge(press: PageComposer, place: Place, text: str) -> list[Element]:
+    """Draw a part's mark under its box, or beside its bubbles."""
+    size = _BADGE_TYPE_SIZE
+    width = (press.setter.width(text, bold=True) + 2 * _BADGE_PADDING) * size
+    _, _, right, bottom = place.box
+    if place.how == "write":
+        x, y = right - width, bottom - 1
+    elif place.how == "many":
+        last = place.rows[0][-1]
+        x, y = last.x + _BADGE_GAP, last.y - _BADGE_RISE
+    else:
+        x, y = right + _BADGE_GAP, bottom - _BADGE_RISE
+    text_x, baseline = x + _BADGE_PADDING * size, y + _BADGE_BASELINE * size
+    return [
+        box(x, y, width, _BADGE_HEIGHT * size, fill=_BLACK, line=0),
+        press.setter.text(text_x, baseline, text, size, bold=True, grey=_WHITE),
+    ]

@@ -18,35 +18,41 @@ MAX_PIXELS = 120_000_000
 # An A4 page at 170 dpi. A photograph keeps more, since its page fills only a part of it.
 _PDF_SIDE = 2000
 _PHOTO_SIDE = 2600
+# A JPEG is decoded at a fraction of its size, if that leaves it at least this long.
+_LEAST_DRAFT_SIDE = _PHOTO_SIDE / 1.4
 _FORMATS = ("PNG", "JPEG", "TIFF")
+# A PDF says what it is somewhere in this many bytes at its start.
+_PDF_HEADER_BYTES = 1024
 
 
 class ScanFile:
-    """An open file. `page` raises `ScanError` for one that is damaged or too large."""
+    """An open file of `count` scanned pages. What is damaged or too large raises `ScanError`."""
 
     def __init__(self, path: Path) -> None:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise ScanError(f"it is over the limit of {MAX_FILE_BYTES:,} bytes. Split it.")
         with path.open("rb") as file:
-            self._is_pdf = b"%PDF-" in file.read(1024)
+            self._is_pdf = b"%PDF-" in file.read(_PDF_HEADER_BYTES)
         with _explained():
-            opened: Any = (
+            self._file: Any = (
                 pypdfium2.PdfDocument(path) if self._is_pdf else Image.open(path, formats=_FORMATS)
             )
-            self._file = opened
-            # A phone's JPEG may hold a second picture, which is no page.
-            is_tiff = not self._is_pdf and self._file.format == "TIFF"
-            self.count: int = (
-                len(self._file) if self._is_pdf else self._file.n_frames if is_tiff else 1
-            )
+            self.count = self._page_count()
         if not 1 <= self.count <= MAX_PAGES:
             self.close()
             raise ScanError(f"it does not have from 1 to {MAX_PAGES:,} pages. Split it.")
+
+    def _page_count(self) -> int:
+        if self._is_pdf:
+            return len(self._file)
+        # A phone's JPEG may hold a second picture, which is no page.
+        return int(self._file.n_frames) if self._file.format == "TIFF" else 1
 
     def close(self) -> None:
         self._file.close()
 
     def page(self, index: int) -> Any:
+        """Return a page, counted from 0, as an array of greys."""
         with _explained():
             return self._pdf_page(index) if self._is_pdf else self._frame(index)
 
@@ -54,28 +60,28 @@ class ScanFile:
         with closing(self._file[index]) as page:
             for picture in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]):
                 _check_size(*picture.get_px_size())
-            return (
-                page.render(scale=_PDF_SIDE / max(page.get_size()), grayscale=True)
-                .to_numpy()
-                .squeeze()
-                .copy()
-            )
+            bitmap = page.render(scale=_PDF_SIDE / max(page.get_size()), grayscale=True)
+            return bitmap.to_numpy().squeeze().copy()
 
     def _frame(self, index: int) -> Any:
         image = self._file
         image.seek(index)
         _check_size(*image.size)
-        share = min(1, _PHOTO_SIDE / 1.4 / max(image.size))
+        share = min(1, _LEAST_DRAFT_SIDE / max(image.size))
         image.draft("L", (int(image.width * share), int(image.height * share)))
-        if image.mode.startswith("I"):
-            image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
-        elif image.has_transparency_data:
-            image = Image.alpha_composite(
-                Image.new("RGBA", image.size, "white"), image.convert("RGBA")
-            )
-        grey = image if image.mode == "L" else image.convert("L")
+        grey = _in_grey(image)
         factor = round(max(grey.size) / _PHOTO_SIDE)
         return np.asarray(grey.reduce(factor) if factor > 1 else grey)
+
+
+def _in_grey(image: Image.Image) -> Image.Image:
+    """Return an image in 8 bits of grey, with white behind any part that is transparent."""
+    has_16_bits = image.mode.startswith("I")
+    if has_16_bits:
+        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    elif image.has_transparency_data:
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+    return image if image.mode == "L" else image.convert("L")
 
 
 def _check_size(width: int, height: int) -> None:
@@ -85,6 +91,7 @@ def _check_size(width: int, height: int) -> None:
 
 @contextmanager
 def _explained() -> Iterator[None]:
+    """Turn whatever goes wrong in a decoder into a `ScanError`."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
