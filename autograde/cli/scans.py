@@ -25,7 +25,7 @@ def _problems(scanned: "Scanned") -> list[str]:
 
     lines = []
     for page in scanned.pages:
-        if page.status != "read" and page.cause != BLANK and "already stored" not in page.cause:
+        if page.status != "read" and page.cause != BLANK and not page.was_stored:
             whose = f", page {page.sheet_page} of {page.student}" if page.student else ""
             place = f"{page.file}, page {page.page} (scan {page.scan}{whose})"
             lines.append(f"{place}: {page.status}; {page.cause}.")

@@ -15,7 +15,6 @@ from autograde.errors import ExamError
 from autograde.exam import schema
 from autograde.exam.folder import FILE_NAME
 from autograde.exam.packing import Packed, compressed, unpack, unpack_key, unpack_posed
-from autograde.exam.packing import pack as pack  # Whoever fills a store needs it too.
 from autograde.exam.receipts import Receipts
 from autograde.exam.records import (
     Change,
@@ -328,7 +327,7 @@ class Store:
         query = f"SELECT position, {columns} FROM variants WHERE {where} ORDER BY position"
         rows = {position: row for position, *row in self._db.execute(query, (paper, only))}
         if self._revised is None:
-            self._revised = list(tie_rules(self.corrections()))
+            self._revised = list(tie_rules(self.corrections(only="")))
         for correction in self._revised if revisions is None else revisions:
             table = "temp.drafts" if correction == self._drafted else "revisions"
             query = f"SELECT position, {columns} FROM {table} WHERE {where} AND correction = ?3"
@@ -399,13 +398,19 @@ class Store:
 
     # Corrections.
 
-    def corrections(self) -> list[Correction]:
-        """Return the history of corrections, oldest first, with those that are undone."""
-        query = "SELECT number, made, change, reason FROM corrections ORDER BY number"
+    def corrections(self, only: str | None = None) -> list[Correction]:
+        """Return the history of corrections, oldest first, with those that are undone.
+
+        With `only`, the overrides of all other students are left out.
+        """
+        where, values = "", []
+        if only is not None:
+            where, values = f"WHERE {schema.OVERRIDDEN_STUDENT} IN ('', ?)", [only]
+        query = f"SELECT number, made, change, reason FROM corrections {where} ORDER BY number"
         decoder: Decoder[Change] = Decoder(Change)
         return [
             Correction(number, made, decoder.decode(change), reason)
-            for number, made, change, reason in self._db.execute(query)
+            for number, made, change, reason in self._db.execute(query, values)
         ]
 
     def mark_changes(self, correction: int) -> list[MarkChange]:

@@ -56,7 +56,7 @@ class Marker:
         if store.exam.scoring_version > records.SCORING_VERSION:
             raise ExamError(f"{store.path} uses newer scoring rules. Upgrade autograde to mark it.")
         if history is None:
-            history = store.corrections()
+            history = store.corrections(only)
         self._store, self._only = store, only
         self.papers = papers or store.papers()
         self._issued_to = index_of(self.papers).by_student

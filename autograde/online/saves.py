@@ -151,7 +151,7 @@ class _Storing:
         is_seen = theirs.text in given.over[column]
         if is_seen and not self._is_entered_again(column, ours, theirs):
             return False
-        withdrawn = withdrawn_saves(self._store.corrections())
+        withdrawn = withdrawn_saves(self._store.corrections(self._save.paper.student))
         return theirs.number > withdrawn.get(self._save.paper.student, 0)
 
     def _is_entered_again(self, column: str, ours: Saved, theirs: Saved) -> bool:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from autograde.errors import quote
 from autograde.exam.records import Response
-from autograde.remedies import Message, Remedy, restored
+from autograde.remedies import Message, Remedy, restored, stored_form
 from autograde.responses.counted_answers import counting, question_of, questions_of
 from autograde.responses.file_orders import FileOrders
 from autograde.responses.released_order import in_released_order
@@ -42,7 +42,7 @@ class Finding(NamedTuple):
     @property
     def fingerprint(self) -> str:
         """A hash that the finding keeps while only its line changes."""
-        text = json.dumps(self._replace(line=""))
+        text = json.dumps(self._replace(line="", cause=stored_form(self.cause)))
         return sha256(text.encode()).hexdigest()[:_FINGERPRINT_LENGTH]
 
 

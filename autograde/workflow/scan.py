@@ -51,6 +51,15 @@ class ScannedPage(NamedTuple):
     cause: str
     to_type: int
 
+    @property
+    def was_stored(self) -> bool:
+        """Whether this very picture was stored before, so that it needs no attention."""
+        return self.cause == _already_stored(self.scan)
+
+
+def _already_stored(scan: int) -> str:
+    return f"it is already stored, as scan {scan}"
+
 
 @dataclass
 class Scanned:
@@ -222,7 +231,7 @@ def _status_and_cause(page: Page, *, was_stored: bool) -> tuple[str, str]:
     if not page.paper:
         return "unidentified", page.scan.cause
     if was_stored:
-        return "duplicate", f"it is already stored, as scan {page.number}"
+        return "duplicate", _already_stored(page.number)
     if page.is_in_conflict:
         return "review", page.conflict
     if page.repeats:

@@ -12,7 +12,8 @@ from autograde.exam import records
 from autograde.exam.page_maps import ID_COLUMN, PageCode
 from autograde.exam.records import Correction, Paper, Response
 from autograde.exam.scans import BLANK, PAGE, SET_ASIDE, Scan
-from autograde.exam.store import open_store, pack
+from autograde.exam.store import open_store
+from autograde.exam.packing import pack
 from autograde.grading.marker import Marker
 
 from support.exams import AIMA, given
@@ -225,6 +226,7 @@ def add_students(store, count):
         [sheet] = store.scans.printings_of(number, 1)
         store.scans.add(Scan(student, "s.pdf", number, sheet, cells={ID_COLUMN: student}))
         store.scans.add_notes(store.scans.count(), {"q.value": "3"})
+        correct(store, records.Override(student, "r.N2", "0", ""))
         rows.append(Response("a.csv", number, student, number, TIMES[0], {"q.move": "1"}))
     store.add_load("a.csv", "digest", rows)
 
