@@ -1,12 +1,16 @@
 """Putting what a kind has worked out into the stored form of a question."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
+from autograde.authoring import wording
+from autograde.authoring.bubble_grid import NO_GRID, Grid, grid_for, grid_without_figure
+from autograde.authoring.phrases import paragraph_of, prompt_for
 from autograde.authoring.precision import places_for
 from autograde.authoring.spec import Ask, Case, Spec
-from autograde.authoring.wording import RETURNS_OWN_VALUE
 from autograde.errors import RequestError
+from autograde.fields.answers import NEVER_REACHED
 from autograde.fields.base import Field
 from autograde.fields.types.number import NumberField
 from autograde.question.model import (
@@ -22,20 +26,27 @@ from autograde.question.model import (
     Question,
     Rule,
 )
-from autograde.tree.figure import Figure
+from autograde.tree.figure import NO_OVERLAY, Figure
 from autograde.tree.model import Tree
 from autograde.tree.notation import write_tree
 from autograde.tree.numbers import plain
 
-# A box holds a leaf's value with a sign in front, and never less than this.
+# The room in a node's box, in characters. It holds a leaf's value with a sign in front, or with
+# the decimals of an average, and is never less than the least.
 _LEAST_ROOM = 4
+_ROOM_FOR_A_SIGN = 1
+_ROOM_FOR_DECIMALS = 3
 
 
 class ItemDraft(NamedTuple):
-    """One name of the `ask` table. `accepted` holds the right answers for each of its columns.
+    """An item as a kind works it out, before the blueprint's scoring is added.
 
-    With no `columns` it has one, under its own name. A part that `is_count` is never rounded.
-    `essentials` says what in `label` the key depends on, and follows an instructor's own label.
+    - `label` is its wording: a `Label`, or a plain string if that suits every medium.
+    - `columns` names its parts. With none, it has one part under the item's own name.
+    - `accepted` holds the right answers for each part.
+    - `is_count` is for a whole number, which is never rounded.
+    - `essentials` says what in `label` the key depends on, and follows an instructor's own label.
+
     The rest is as in `Item` and `Key`.
     """
 
@@ -53,23 +64,31 @@ class ItemDraft(NamedTuple):
 
 
 def one(
-    label: str, field: Field, *accepted: str, check: Check | None = None, essentials: str = ""
+    label: str,
+    field: Field,
+    *accepted: str,
+    check: Check | None = None,
+    essentials: str = "",
+    digits: int = 0,
 ) -> ItemDraft:
-    """A part with one column."""
-    return ItemDraft(label, field, [accepted], check=check, essentials=essentials)
+    """Return an item with one part. The first of the `accepted` answers is printed in the key."""
+    return ItemDraft(label, field, [accepted], check=check, essentials=essentials, digits=digits)
 
 
-def counting(label: str, count: int) -> ItemDraft:
-    """A part that asks how many."""
-    return ItemDraft(label, NumberField(), [(str(count),)], is_count=True)
+def counting(label: str, count: int, *, digits: int = 0) -> ItemDraft:
+    """Return an item that asks how many. Its bubble grid has at least `digits` rows."""
+    return ItemDraft(label, NumberField(), [(str(count),)], digits=digits, is_count=True)
 
 
 class PredictionDraft(NamedTuple):
-    """What a mistake answers, in each column of some parts. `why` is called only if it is wrong."""
+    """What a student with one mistake answers: for some items, a text for each of their parts.
+
+    `why` explains the mistake. If it is a function, it is called only when an answer is wrong.
+    """
 
     mistake: str
     answers: Mapping[str, Sequence[str]]
-    why: Callable[[], str]
+    why: str | Callable[[], str]
 
 
 def assemble(
@@ -78,111 +97,183 @@ def assemble(
     *,
     title: str,
     task: str,
-    conventions: Sequence[str],
-    figure: Figure,
     parts: Mapping[str, ItemDraft],
-    explanation: Explanation,
+    conventions: Sequence[str] = (),
+    figure: Figure | None = None,
+    explanation: Explanation | str = "",
     guesses: Iterable[PredictionDraft] = (),
     backups: Mapping[str, Backup] | None = None,
     steps: tuple[str, ...] = (),
     dropped: dict[str, str] | None = None,
     notation: str = "",
 ) -> Question:
-    """The instructor's own text takes the place of `task`, but never of the `conventions`."""
-    places = 0 if spec.is_version_1 else places_for(figure)
+    """Return the stored question for one case, with the items that the blueprint asks for.
+
+    An instructor's own text takes the place of `task`, but never of the `conventions`. `parts`
+    holds a draft of each item, by name. `explanation` may be just the worked solution in words.
+    `guesses` are the answers of the mistakes, and `notation` is for a tree that `write_tree`
+    cannot write. `backups`, `steps` and `dropped` are as in `Key`.
+    """
+    places = 0 if figure is None or spec.is_version_1 else places_for(figure)
+    wants_exact = places > 0 and any(parts[name].field.needs_exact_values for name in spec.asked)
+    blocks: tuple[Block, ...] = _paragraphs(spec, task, tuple(conventions), wants_exact)
+    if figure is not None:
+        blocks += (figure,)
+
+    items: list[Item] = []
+    accepted: dict[str, tuple[str, ...]] = {}
+    checks: dict[str, Check] = {}
+    for ask in spec.asks:
+        draft = parts[ask.name]
+        item = _item(spec, ask, draft, figure, places)
+        items.append(item)
+        accepted.update(zip(item.parts, draft.accepted, strict=True))
+        if draft.check:
+            checks[ask.name] = draft.check
+
+    posed = Posed(
+        spec.id, spec.kind, title if spec.title is None else spec.title, blocks, tuple(items)
+    )
+    key = Key(
+        accepted=accepted,
+        backups=_usable_backups(backups, accepted) if backups else {},
+        predictions=_wrong_predictions(guesses, items, accepted),
+        steps=steps,
+        order=spec.rules.order,
+        dropped=dropped or {},
+        checks=checks,
+        details=dict(case.details),
+        scoring_version=spec.scoring_version,
+    )
+    if isinstance(explanation, str):
+        explanation = Explanation(NO_OVERLAY, (explanation,) if explanation else (), ())
+    if case.tree is not None and not notation:
+        notation = write_tree(case.tree)
+    return Question(notation, posed, key, explanation)
+
+
+@lru_cache(maxsize=256)
+def _paragraphs(
+    spec: Spec, task: str, conventions: tuple[str, ...], wants_exact: bool
+) -> tuple[Paragraph, ...]:
+    """Return a question's text, which is usually the same for a whole class.
+
+    `wants_exact` says that some items need exact numbers although others may be rounded.
+    """
     stated = list(conventions)
     if spec.rules.is_alphabeta and spec.rules.ties == "keep" and not spec.is_version_1:
-        stated.append(RETURNS_OWN_VALUE)
-    if places and any(parts[name].field.needs_exact_values for name in spec.asked):
-        stated.append("In a window, a range or a function, give each number exactly.")
+        stated.append(wording.RETURNS_OWN_VALUE)
+    if wants_exact:
+        stated.append(wording.EXACT_NUMBERS)
     if spec.credit:
-        stated.append(f"Source of the tree: {spec.credit}.")
+        subject = "Source of the tree" if spec.rules.algorithm else "Source"
+        stated.append(f"{subject}: {spec.credit}.")
     if spec.text is None:
-        texts = [" ".join([task, *stated])]
-    else:
-        texts = [*spec.text.strip().split("\n\n"), " ".join(stated)]
-    blocks: tuple[Block, ...] = (*map(Paragraph, texts), figure)
-    items = tuple([_item(spec, ask, parts[ask.name], figure, places) for ask in spec.asks])
-    posed = Posed(spec.id, spec.kind, title if spec.title is None else spec.title, blocks, items)
-    right = {
-        column: texts
-        for item in items
-        for column, texts in zip(item.parts, parts[item.name].accepted, strict=True)
-    }
-    predictions = []
-    for mistake, answers, why in guesses:
-        row = [text for i in items for text in answers.get(i.name) or [""] * len(i.parts)]
-        pairs = zip(row, right.values(), strict=True)
-        if any(text and text not in texts and text != "|".join(texts) for text, texts in pairs):
-            predictions.append(Prediction(mistake, tuple(row), why()))
-    key = Key(
-        right,
-        {
-            column: backup
-            for column, backup in (backups or {}).items()
-            if column in right and all(s in right or s[0] == "=" for s in backup.sources)
-        },
-        tuple(predictions),
-        steps,
-        spec.rules.order,
-        dropped or {},
-        {name: check for name in spec.asked if (check := parts[name].check)},
-        dict(case.details),
-        spec.scoring_version,
-    )
-    return Question(notation or write_tree(case.tree), posed, key, explanation)
+        return (paragraph_of([task, *stated]),)
+    paragraphs = [paragraph_of([text]) for text in spec.text.strip().split("\n\n")]
+    if stated:
+        paragraphs.append(paragraph_of(stated))
+    return tuple(paragraphs)
 
 
-def _item(spec: Spec, ask: Ask, part: ItemDraft, figure: Figure, places: int) -> Item:
-    if not part.accepted:
+def _item(spec: Spec, ask: Ask, draft: ItemDraft, figure: Figure | None, places: int) -> Item:
+    if not draft.accepted:
         raise RequestError(f"this tree has no inner node below the root. Do not ask {ask.name}.")
-    label = ask.label or part.label
-    if ask.label and part.essentials and not spec.is_version_1:
-        label = f"{ask.label} {part.essentials}"
-    digits, symbols = 0, ""
-    if part.field.is_one_number and not part.columns:
-        digits, symbols = _grid(part, figure)
-    is_measured = part.field.can_be_rounded and not part.is_count
+    label = ask.label or draft.label
+    if ask.label and draft.essentials and not spec.is_version_1:
+        label = f"{ask.label} {draft.essentials}"
+    grid = _grid(draft, figure)
+    may_be_rounded = draft.field.can_be_rounded and not draft.is_count and not ask.tolerance
     return Item(
-        ask.name,
-        label,
-        part.field,
-        str(ask.points),
-        part.columns or (ask.name,),
-        part.nodes,
-        part.rule or ask.rule,
-        str(ask.follow_through),
-        str(ask.tolerance),
-        part.captions,
-        digits,
-        symbols,
-        places if is_measured and not ask.tolerance else 0,
+        name=ask.name,
+        label=str(label),
+        field=draft.field,
+        points=str(ask.points),
+        parts=draft.columns or (ask.name,),
+        nodes=draft.nodes,
+        rule=draft.rule or ask.rule,
+        follow_through=str(ask.follow_through),
+        tolerance=str(ask.tolerance),
+        captions=draft.captions,
+        digits=grid.digits,
+        symbols=grid.symbols,
+        places=places if may_be_rounded else 0,
+        prompt=prompt_for(label),
     )
 
 
-def _grid(part: ItemDraft, figure: Figure) -> tuple[int, str]:
-    """It goes by the figure, so that its size says nothing of the answer unless it has to."""
-    texts = figure.leaves
-    key = part.accepted[0][0].lstrip("-")
-    longest = max(len(leaf.lstrip("-")) for leaf in figure.leaves) if "(" not in texts[0] else 2
-    # Every chance tree gets both, or the grid would tell whether its value is whole.
-    symbols = "".join(s for s in "./" if figure.odds or any(s in text for text in (*texts, key)))
-    return max(2, longest + 3 * bool(figure.odds), part.digits, len(key)), symbols
+def _grid(draft: ItemDraft, figure: Figure | None) -> Grid:
+    """Return the bubble grid of an item. Only an item that is one number has one."""
+    if draft.columns or not draft.field.is_one_number:
+        return NO_GRID
+    [answers] = draft.accepted
+    if figure is None:
+        return grid_without_figure(answers[0], draft.digits, is_count=draft.is_count)
+    return grid_for(figure, answers[0], draft.digits)
+
+
+def _usable_backups(
+    backups: Mapping[str, Backup], accepted: Mapping[str, tuple[str, ...]]
+) -> dict[str, Backup]:
+    """Return the backups of asked parts whose sources are all asked parts or fixed values."""
+    return {
+        part: backup
+        for part, backup in backups.items()
+        if part in accepted
+        and all(source in accepted or is_fixed_source(source) for source in backup.sources)
+    }
+
+
+def is_fixed_source(source: str) -> bool:
+    """Return whether one of `Backup.sources` is a value, and not the name of a part."""
+    return source.startswith("=")
+
+
+def _wrong_predictions(
+    drafts: Iterable[PredictionDraft], items: list[Item], accepted: Mapping[str, tuple[str, ...]]
+) -> tuple[Prediction, ...]:
+    """Return the predictions in which some answer is wrong."""
+    blanks = [(item.name, [""] * len(item.parts)) for item in items]
+    # For each part: no prediction, a right answer, or a toss-up between all the right answers.
+    not_wrong = [{"", *texts, "|".join(texts)} for texts in accepted.values()]
+    predictions = []
+    for mistake, answers, why in drafts:
+        row: list[str] = []
+        for name, blank in blanks:
+            row += answers.get(name) or blank
+        if len(row) != len(not_wrong):
+            raise ValueError(f"the mistake {mistake} needs a list with one answer for each part")
+        if not all(map(set.__contains__, not_wrong, row)):
+            reason = why if isinstance(why, str) else why()
+            predictions.append(Prediction(mistake, tuple(row), reason))
+    return tuple(predictions)
 
 
 def figure_of(tree: Tree, node_texts: tuple[str, ...]) -> Figure:
-    """The tree, with boxes that can hold any of `node_texts`."""
+    """Return the figure of a tree, with boxes that can hold any of `node_texts`."""
     leaves = tuple(map(plain, tree.leaves))
-    room = max(_LEAST_ROOM, max(map(len, leaves)) + (3 if tree.odds else not tree.has_vectors))
-    if tree.has_vectors and not node_texts[0].startswith("("):
-        room = _LEAST_ROOM
-    room = max([room, *(len(text) - ("=" in text) for text in node_texts if text != "pruned")])
-    odds = tuple(tuple(map(plain, chances)) for chances in tree.odds)
+    room = max(_LEAST_ROOM, _room_for_a_value(tree, leaves, node_texts))
+    for text in node_texts:
+        if len(text) > room and text != NEVER_REACHED:
+            # The two characters of <= or >= are drawn as one.
+            room = len(text.replace("=", ""))
+    odds = tuple([tuple(map(plain, chances)) for chances in tree.odds])
     return Figure(tree.shape.children, tree.shape.players, leaves, room, odds)
 
 
+def _room_for_a_value(tree: Tree, leaves: tuple[str, ...], node_texts: tuple[str, ...]) -> int:
+    """Return the room that the leaves call for, whatever the answers are."""
+    if tree.has_vectors and not node_texts[0].startswith("("):
+        # Paranoid search writes single numbers over leaves that are vectors.
+        return _LEAST_ROOM
+    longest = max(map(len, leaves))
+    if tree.odds:
+        return longest + _ROOM_FOR_DECIMALS
+    return longest if tree.has_vectors else longest + _ROOM_FOR_A_SIGN
+
+
 def bare_figure(tree: Tree, shaded: tuple[int, ...] = ()) -> Figure:
-    """The shape, with nothing in its leaves."""
+    """Return the figure of a tree's shape, with nothing in its leaves."""
     shape = tree.shape
     return Figure(
         shape.children, shape.players, ("",) * shape.leaf_count, _LEAST_ROOM, shaded=shaded

@@ -1,4 +1,9 @@
-"""What a sheet asks for at the nodes of a search that prunes, and every answer that is fair."""
+"""What a question asks for at the nodes of a search that prunes, and every answer that is fair.
+
+Under the `hard` style a student writes α or β at a cut node. If the node also returns that bound
+(fail-hard), and a tie does not prune, the search can prune other leaves than the key's. Such a
+search is another "reading" of the question, and its answers are accepted too.
+"""
 
 from dataclasses import replace
 
@@ -23,21 +28,26 @@ def _asks_for_bounds(spec: Spec) -> bool:
 
 
 def _is_hard(spec: Spec) -> bool:
-    return spec.rules.is_alphabeta and spec.rules.bounds_style == "hard" and not spec.is_version_1
+    return spec.rules.bounds_style == "hard" and spec.rules.is_alphabeta and not spec.is_version_1
+
+
+def has_own_node_answers(spec: Spec) -> bool:
+    """Return whether `node_answers` can differ from what the search itself writes at the nodes."""
+    return _asks_for_bounds(spec) or _is_hard(spec)
 
 
 def rules_of_key(spec: Spec) -> Rules:
-    """The question's rules, with the style in which its key is written."""
+    """Return the question's rules, with the bounds style in which its key is written."""
     return replace(spec.rules, bounds_style="inequality") if _asks_for_bounds(spec) else spec.rules
 
 
 def instruction(spec: Spec) -> str:
-    """The sentences that say what to write at a node that is cut or never reached."""
+    """Return the sentences that say what to answer at a node that is cut or never reached."""
     return wording.AT_BOUNDED_NODES if _asks_for_bounds(spec) else wording.at_cut_nodes(spec.rules)
 
 
 def node_answers(spec: Spec, solution: Solution) -> list[tuple[str, ...]]:
-    """The accepted answers at each inner node. The first is the one that the key prints."""
+    """Return the accepted answers at each inner node. The first is the one that the key prints."""
     if _asks_for_bounds(spec):
         return _known_values(solution, needs_sign=spec.rules.bounds_style == "inequality")
     answers = accepted(solution.work, solution.rules.bounds_style)
@@ -45,7 +55,8 @@ def node_answers(spec: Spec, solution: Solution) -> list[tuple[str, ...]]:
         return answers
     # A node above a cut one may show the bound that is written below it, or the value that it
     # received. Where the bound would have changed the search, only the value explains the key.
-    prints_value, cut = bool(fail_hard_readings(spec, solution)), _cut(solution)
+    prints_value = bool(fail_hard_readings(spec, solution))
+    cut = nodes_cut(solution)
     for node, held in enumerate(accepted(solution.work, "soft")):
         if node not in cut:
             texts = held + answers[node] if prints_value else answers[node] + held
@@ -53,40 +64,45 @@ def node_answers(spec: Spec, solution: Solution) -> list[tuple[str, ...]]:
     return answers
 
 
-def _cut(solution: Solution) -> set[int]:
+def nodes_cut(solution: Solution) -> set[int]:
+    """Return the nodes at which the search skips a child."""
     return {cutoff.node for cutoff in solution.work.cutoffs if cutoff.skipped}
 
 
 def _known_values(solution: Solution, *, needs_sign: bool) -> list[tuple[str, ...]]:
-    """Each node's value if the leaves that were read settle it, and otherwise its bound."""
+    """Return each node's value if the leaves that were read settle it, and otherwise its bound."""
     assert solution.rules.bounds
-    work, cut = solution.work, _cut(solution)
-    lowest, highest = (_with_unread_at(end, solution) for end in solution.rules.bounds)
+    work, cut = solution.work, nodes_cut(solution)
+    lowest, highest = (_values_with_pruned_at(end, solution) for end in solution.rules.bounds)
     answers: list[tuple[str, ...]] = []
-    for node, readings in enumerate(accepted(work, "inequality")):
-        if (value := work.values[node]) is None:
+    for node, spellings in enumerate(accepted(work, "inequality")):
+        value = work.values[node]
+        if value is None:
             answers.append((NOT_REACHED,))
         elif lowest[node] == highest[node]:
-            answers.append(tuple(dict.fromkeys((plain(value), *readings))))
+            answers.append(tuple(dict.fromkeys((plain(value), *spellings))))
         else:
-            bound = ("<=" if value == highest[node] else ">=") + plain(value)
+            sign = "<=" if value == highest[node] else ">="
+            bound = sign + plain(value)
             answers.append((bound,) if needs_sign and node in cut else (bound, plain(value)))
     return answers
 
 
-def _with_unread_at(end: Number, solution: Solution) -> list[Value]:
-    """Every node's value if each leaf that was pruned held `end`."""
-    game, values = solution.game, solution.work.values
-    leaves = tuple(end if (read := values[leaf]) is None else read for leaf in game.shape.under[0])
+def _values_with_pruned_at(end: Number, solution: Solution) -> list[Value]:
+    """Return the value that every node would have if each pruned leaf held `end`."""
+    game = solution.game
+    seen = [solution.work.values[leaf] for leaf in game.shape.under[0]]
+    leaves = tuple(end if value is None else value for value in seen)
     return back_up(Tree(game.shape, leaves, game.odds))
 
 
-def fail_hard_readings(spec: Spec, solution: Solution) -> list[Solution]:
-    """The searches that prune other leaves because a cut node returns the bound written at it.
+def _may_have_two_readings(spec: Spec) -> bool:
+    return spec.rules.ties == "keep" and _is_hard(spec)
 
-    There are any only under the `hard` style when a tie does not prune.
-    """
-    if not (_is_hard(spec) and spec.rules.ties == "keep"):
+
+def fail_hard_readings(spec: Spec, solution: Solution) -> list[Solution]:
+    """Return the fail-hard searches that prune other leaves than the solution does."""
+    if not _may_have_two_readings(spec):
         return []
     works = [
         alphabeta(solution.game, solution.rules, returns_bound="on-skipping"),
@@ -96,7 +112,7 @@ def fail_hard_readings(spec: Spec, solution: Solution) -> list[Solution]:
 
 
 def fail_hard_note(readings: list[Solution]) -> str:
-    """The key's note on the other readings that earn the marks."""
+    """Return the key's note on the other readings that earn the marks."""
     sets = dict.fromkeys(listed(reading.pruned_leaves) or "nothing" for reading in readings)
     return (
         "Here a cut node returns the value that it holds, whatever is written at it. If it returns "
@@ -106,7 +122,7 @@ def fail_hard_note(readings: list[Solution]) -> str:
 
 
 def with_one_reading(spec: Spec, case: Case, lot: VariantSeed) -> Case | None:
-    """A kind's `select`. It prefers a generated tree on which all readings prune the same."""
-    if spec.is_given or not _is_hard(spec) or lot.attempt >= _TRIES_FOR_ONE_READING:
+    """Turn down a generated tree that has a second reading. This serves as a kind's `select`."""
+    if not _may_have_two_readings(spec) or spec.is_given or lot.attempt >= _TRIES_FOR_ONE_READING:
         return case
-    return None if fail_hard_readings(spec, solve_tree(case.tree, spec.rules)) else case
+    return None if fail_hard_readings(spec, solve_tree(case.required_tree, spec.rules)) else case

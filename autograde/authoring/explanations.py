@@ -3,9 +3,9 @@
 from msgspec.structs import replace
 
 from autograde.authoring.assembly import figure_of
-from autograde.authoring.cut_nodes import node_answers
+from autograde.authoring.cut_nodes import has_own_node_answers, node_answers
 from autograde.authoring.spec import Spec
-from autograde.generate.request import Request
+from autograde.authoring.wording import mistake_sentence, which_is_best
 from autograde.generate.request_checks import escapes, sets_trap
 from autograde.question.model import Explanation, View
 from autograde.search.mistakes import MISTAKES, FaultyRun, Mistake, merits, move_means
@@ -17,41 +17,49 @@ from autograde.tree.numbers import plain, rounded
 from autograde.tree.trace import sentence
 from autograde.words import listed
 
+_MOST_LEAVES_LISTED = 4
+
 
 def marks_of(solution: Solution) -> Overlay:
+    """Return the overlay that shows a search: its node values, best line and cut edges."""
     work = solution.work
-    cuts = tuple(sorted(child for cutoff in work.cutoffs for child in cutoff.skipped))
-    return Overlay(tuple(written(work, solution.rules.bounds_style)), solution.best_line(), cuts)
+    values = written(work, solution.rules.bounds_style)
+    cuts = sorted([child for cutoff in work.cutoffs for child in cutoff.skipped])
+    return Overlay(tuple(values), solution.best_line(), tuple(cuts))
 
 
 def solved_view(caption: str, solution: Solution) -> View:
-    marks = marks_of(solution)
-    return View(caption, figure_of(solution.tree, marks.values), marks)
+    """Return a further solved tree, to show under a question's own."""
+    overlay = marks_of(solution)
+    return View(caption, figure_of(solution.tree, overlay.values), overlay)
 
 
 def traps_set(solution: Solution, spec: Spec) -> list[str]:
-    """The traps of the question that this tree sets."""
-    rated = [trap for trap, rate in spec.rates.items() if rate and trap in MISTAKES]
-    return [
-        *spec.traps,
-        *(
-            trap
-            for trap in rated
-            if sets_trap(solution, trap, spec.spoils) and not escapes(solution, trap, spec.spoils)
-        ),
-    ]
+    """Return the traps of the question that this tree sets."""
+    traps = list(spec.traps)
+    for trap, rate in spec.rates.items():
+        if not rate or trap not in MISTAKES:
+            continue
+        if sets_trap(solution, trap, spec.spoils) and not escapes(solution, trap, spec.spoils):
+            traps.append(trap)
+    return traps
 
 
 def explain_for(solution: Solution, spec: Spec) -> Explanation:
-    high_leaves = spec.source.high_leaves if isinstance(spec.source, Request) else 1
+    """Return the worked solution of a question, with its traps and the node values of its key."""
+    high_leaves = spec.request.high_leaves if spec.request else 1
     explanation = explain(solution, tuple(traps_set(solution, spec)), high_leaves)
-    if not solution.work.cutoffs:
+    if not (solution.work.cutoffs and has_own_node_answers(spec)):
         return explanation
     printed = tuple(texts[0] for texts in node_answers(spec, solution))
     return replace(explanation, marks=replace(explanation.marks, values=printed))
 
 
 def explain(solution: Solution, traps: tuple[str, ...], high_leaves: int) -> Explanation:
+    """Return the worked solution of a search. Its notes give the best move, then each trap.
+
+    `high_leaves` is how many of the highest leaves the high-leaf trap hides under losing moves.
+    """
     notes = [best_play(solution)]
     for trap in traps:
         mistake = MISTAKES[trap]
@@ -63,79 +71,87 @@ def explain(solution: Solution, traps: tuple[str, ...], high_leaves: int) -> Exp
 
 
 def best_play(solution: Solution) -> str:
-    moves = solution.best_moves
-    if not moves:
+    """Say what each move is worth, and which is best."""
+    if not solution.best_moves:
         return f"The root is a chance node worth {plain(solution.value)}."
-    best = f"move {moves[0]} is" if len(moves) == 1 else f"moves {listed(moves)} are"
     worth = listed([plain(value) for value in solution.move_values])
-    lead = "Searched in full, the" if solution.work.cutoffs else "The"
-    return f"{lead} moves are worth {worth}, so {best} best."
+    best = which_is_best(solution.best_moves)
+    if solution.work.cutoffs:
+        return f"Searched in full, the moves are worth {worth}, so {best}."
+    return f"The moves are worth {worth}, so {best}."
 
 
 def why_wrong(mistake: Mistake, attempt: FaultyRun, truth: Solution) -> str:
-    """The habit, then where it first goes wrong on this tree."""
-    special = _SPECIAL.get(mistake.name)
-    detail = (special and special(attempt, truth)) or ""
+    """Say what a student with this mistake does, and where that first goes wrong on this tree."""
+    detail = ""
+    if own_detail := _OWN_DETAILS.get(mistake.name):
+        detail = own_detail(attempt, truth)
     if not detail and "pruned" in mistake.aims_at:
         detail = _first_wrong_leaf(attempt, truth)
     detail = detail or _first_wrong_node(attempt, truth) or _first_wrong_leaf(attempt, truth)
-    return f"A student with this mistake {mistake.habit}. {detail}".strip()
+    return f"{mistake_sentence(mistake.habit)} {detail}".strip()
 
 
-def _first_wrong_leaf(attempt: FaultyRun, truth: Solution) -> str:
-    if attempt.pruned is None:
+# Each function below says where a faulty run goes wrong, or returns "" if it has nothing to say.
+
+
+def _first_wrong_leaf(run: FaultyRun, truth: Solution) -> str:
+    if run.pruned is None:
         return ""
-    shape, order = truth.game.shape, truth.rules.order
-    if not (differing := set(attempt.pruned).symmetric_difference(truth.work.pruned)):
+    differing = set(run.pruned).symmetric_difference(truth.work.pruned)
+    if not differing:
         return ""
+    shape, order, values = truth.game.shape, truth.rules.order, truth.work.values
     leaf = min(differing) if order == "ltr" else max(differing)
-    label = shape.ids[leaf]
-    if truth.work.values[leaf] is not None:
-        return f"Here that prunes {label}, but no cutoff comes before it, so it is evaluated."
+    name = shape.ids[leaf]
+    if values[leaf] is not None:
+        return f"Here that prunes {name}, but no cutoff comes before it, so it is evaluated."
     cut = leaf
-    while truth.work.values[cut] is None:
+    while values[cut] is None:
         cut = shape.parents[cut]
     step = next(step for step in truth.trace if step.node == cut and step.event == "cutoff")
-    return f"Here that evaluates {label}, which is pruned. {sentence(step, shape, order)}"
+    return f"Here that evaluates {name}, which is pruned. {sentence(step, shape, order)}"
 
 
-def _first_wrong_node(attempt: FaultyRun, truth: Solution) -> str:
-    if attempt.work is None:
+def _first_wrong_node(run: FaultyRun, truth: Solution) -> str:
+    if run.work is None:
         return ""
-    shape, theirs, ours = truth.game.shape, attempt.work.values, truth.work.values
+    shape, theirs, ours = truth.game.shape, run.work.values, truth.work.values
     # The root and the moves say most; failing those, any node that both searches reach.
     for node in range(shape.inner):
         wrong, right = theirs[node], ours[node]
-        if wrong != right and wrong is not None and right is not None:
-            text = f"Here that gives {shape.ids[node]} the value {plain(wrong)}, not {plain(right)}"
-            misled = attempt.moves and attempt.moves[0] not in truth.best_moves
-            return f"{text}, and picks move {attempt.moves[0]}." if misled else f"{text}."
+        if wrong == right or wrong is None or right is None:
+            continue
+        text = f"Here that gives {shape.ids[node]} the value {plain(wrong)}, not {plain(right)}"
+        if run.moves and run.moves[0] not in truth.best_moves:
+            return f"{text}, and picks move {run.moves[0]}."
+        return f"{text}."
     return ""
 
 
-def _high_leaf(attempt: FaultyRun, truth: Solution) -> str:
+def _high_leaf(run: FaultyRun, truth: Solution) -> str:
     shape, values = truth.game.shape, merits(truth)
-    top = max(shape.under[0], key=values.__getitem__)
-    node = top
-    while node and values[node] == values[top]:
+    highest = max(shape.under[0], key=values.__getitem__)
+    node = highest
+    while node != 0 and values[node] == values[highest]:
         node = shape.parents[node]
-    if values[node] == values[top]:
+    if values[node] == values[highest]:
         return ""
-    label, move = shape.ids[node], shape.move_to(top)
-    player = truth.tree.shape.players[node]
+    name, player = shape.ids[node], truth.tree.shape.players[node]
     if player == CHANCE:
-        blocked = f"chance at {label} averages it down to {plain(values[node])}"
+        blocked = f"chance at {name} averages it down to {plain(values[node])}"
     else:
-        blocked = f"{player_name(player)} avoids it at {label} and leaves {plain(values[node])}"
+        blocked = f"{player_name(player)} avoids it at {name} and leaves {plain(values[node])}"
+    move = shape.move_to(highest)
     worth = plain(values[shape.children[0][move - 1]])
     return (
-        f"The highest leaf is {shape.ids[top]} = {plain(values[top])}, under move {move}, "
+        f"The highest leaf is {shape.ids[highest]} = {plain(values[highest])}, under move {move}, "
         f"but {blocked}. Move {move} is worth {worth}; best play gives {plain(values[0])}."
     )
 
 
-def _high_average(attempt: FaultyRun, truth: Solution) -> str:
-    move, values = attempt.moves[0], merits(truth)
+def _high_average(run: FaultyRun, truth: Solution) -> str:
+    move, values = run.moves[0], merits(truth)
     worth = plain(values[truth.game.shape.children[0][move - 1]])
     return (
         f"The leaves under move {move} average {rounded(move_means(truth)[move - 1])}, "
@@ -143,8 +159,8 @@ def _high_average(attempt: FaultyRun, truth: Solution) -> str:
     )
 
 
-def _bound_as_value(attempt: FaultyRun, truth: Solution) -> str:
-    move = attempt.moves[0]
+def _bound_as_value(run: FaultyRun, truth: Solution) -> str:
+    move = run.moves[0]
     if move in truth.best_moves:
         return "A node that is cut shows only a bound, so its value is written with ≤ or ≥."
     child = truth.game.shape.children[0][move - 1]
@@ -156,13 +172,15 @@ def _bound_as_value(attempt: FaultyRun, truth: Solution) -> str:
     )
 
 
-def _trigger_pruned(attempt: FaultyRun, truth: Solution) -> str:
-    read = sorted(set(attempt.pruned or ()).difference(truth.work.pruned))
-    labels = listed([truth.game.shape.ids[leaf] for leaf in read], most=4)
-    return f"Here the search has to read {labels} before it can cut." if read else ""
+def _trigger_pruned(run: FaultyRun, truth: Solution) -> str:
+    read = sorted(set(run.pruned or ()).difference(truth.work.pruned))
+    if not read:
+        return ""
+    names = listed([truth.game.shape.ids[leaf] for leaf in read], most=_MOST_LEAVES_LISTED)
+    return f"Here the search has to read {names} before it can cut."
 
 
-_SPECIAL = {
+_OWN_DETAILS = {
     "high-leaf": _high_leaf,
     "high-average": _high_average,
     "bound-as-value": _bound_as_value,

@@ -1,12 +1,15 @@
 """The question that real games share: a position, the top of its tree, and its values."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from msgspec.structs import replace
 
+from autograde.authoring import wording
 from autograde.authoring.assembly import ItemDraft, PredictionDraft, assemble, bare_figure, one
 from autograde.authoring.explanations import best_play, marks_of
+from autograde.authoring.phrases import Label
 from autograde.authoring.spec import Case, Spec
 from autograde.errors import RequestError
 from autograde.fields.types.choice import ChoiceField
@@ -15,32 +18,55 @@ from autograde.generate.stream import VariantSeed
 from autograde.question.model import Backup, Explanation, Question
 from autograde.search.games import Game
 from autograde.search.mistakes import MISTAKES
-from autograde.search.solution import solve_tree
-from autograde.tree.model import MAX, MIN, Branch, flatten
+from autograde.search.solution import Solution, solve_tree
+from autograde.tree.figure import Figure
+from autograde.tree.model import MAX, MIN, Branch, Shape, flatten
 from autograde.tree.numbers import Value, plain
 
 GAME_PARTS = dict.fromkeys(("nodes", "value", "move"), ())
 MAX_DRAWN = 120
 
+_BOX_ROOM = 3
+_ANY_MOVE = 0
+_NODES = Label(
+    "Give the value of each position below the root.",
+    as_choice="Choose the value of each position below the root.",
+    on_paper="Write the value of each position below the root in its box.",
+)
+_SOLVED_IN_VIEW = "A position's value is its outcome under best play."
+_SOLVED_OUT_OF_VIEW = (
+    "A position's value is its outcome under best play, which may take more moves than are drawn."
+)
+
 
 class Position(NamedTuple):
+    """A state of a game, and whether MAX is to move."""
+
     state: str
     is_max: bool
 
 
-# The positions to deal from, by their value, their number of moves and their best move.
+# The positions to deal from, by their value, then their number of moves, then their best move.
 Deck = dict[int, dict[int, dict[int, list[Position]]]]
 
 
 def deck_of(game: Game, positions: Iterable[Position], asked: Sequence[str]) -> Deck:
-    """A position whose moves are all equally good is dealt only if its value is asked."""
+    """Sort the positions that suit the asked items into a deck.
+
+    A position needs a choice of moves. If the move is asked, just one may be best. If all are
+    equally good, the position is dealt only if its value is asked.
+    """
     deck: Deck = {}
-    one_best = "move" in asked
+    asks_move = "move" in asked
     for position in positions:
         best, count = game.best_moves(*position), len(game.moves(*position))
-        if count > 1 and not (one_best and best[1:]) and (len(best) < count or "value" in asked):
-            by_count = deck.setdefault(game.value(*position), {})
-            by_count.setdefault(count, {}).setdefault(best[0] * one_best, []).append(position)
+        if count < 2 or (asks_move and len(best) > 1):
+            continue
+        if len(best) == count and "value" not in asked:
+            continue
+        by_count = deck.setdefault(game.value(*position), {})
+        by_move = by_count.setdefault(count, {})
+        by_move.setdefault(best[0] if asks_move else _ANY_MOVE, []).append(position)
     if not deck:
         raise RequestError(
             "no such position has a choice with one best move. Make the game larger."
@@ -49,95 +75,126 @@ def deck_of(game: Game, positions: Iterable[Position], asked: Sequence[str]) -> 
 
 
 def deal_from(deck: Deck, lot: VariantSeed) -> Position:
-    """Each value is equally likely, and so is each place for the best move."""
+    """Pick a position. Each value is equally likely, and so is each place for the best move."""
     stream = lot.stream("position")
-    by_count = deck[sorted(deck)[lot.turn("value", len(deck))]]
+    value = sorted(deck)[lot.turn("value", len(deck))]
+    by_count = deck[value]
     # Where some move is never the best, the others would be good guesses.
-    counts = [count for count in sorted(by_count) if len(by_count[count]) == count]
-    by_move = by_count[stream.choice(counts or sorted(by_count))]
-    return stream.choice(by_move[sorted(by_move)[lot.turn("move", len(by_move))]])
+    fair_counts = [count for count in sorted(by_count) if len(by_count[count]) == count]
+    by_move = by_count[stream.choice(fair_counts or sorted(by_count))]
+    move = sorted(by_move)[lot.turn("move", len(by_move))]
+    return stream.choice(by_move[move])
 
 
 def case_of(game: Game, position: Position, plies: int) -> Case:
-    """The tree from a position, down to `plies`. Each leaf holds the value of its position."""
-    levels: list[list[str]] = []
+    """Return the tree from a position, down to `plies`. A leaf holds the value of its position.
+
+    The detail `states` has the state of every node, in the order of their numbers.
+    """
+    inner_by_depth: dict[int, list[str]] = defaultdict(list)
     leaves: list[str] = []
 
     def grow(state: str, is_max: bool, depth: int) -> Branch | Value:
-        if depth == plies or not (afters := game.moves(state, is_max)):
-            leaves.append(state)
-            if len(leaves) > MAX_DRAWN:
-                raise RequestError(
-                    f"the tree is over the limit of {MAX_DRAWN} leaves. Lower plies."
-                )
-            return game.value(state, is_max)
-        levels.extend([[]] if depth == len(levels) else [])
-        levels[depth].append(state)
-        return Branch(tuple(grow(after, not is_max, depth + 1) for after in afters))
+        successors = {} if depth == plies else game.moves(state, is_max)
+        if successors:
+            inner_by_depth[depth].append(state)
+            return Branch(tuple(grow(after, not is_max, depth + 1) for after in successors))
+        leaves.append(state)
+        if len(leaves) > MAX_DRAWN:
+            raise RequestError(f"the tree is over the limit of {MAX_DRAWN} leaves. Lower plies.")
+        return game.value(state, is_max)
 
-    if not isinstance(root := grow(*position, 0), Branch):
+    root = grow(position.state, position.is_max, 0)
+    if not isinstance(root, Branch):
         raise RequestError("this game is already over. Give a position with a move to make.")
     tree = flatten(root, (MAX, MIN) if position.is_max else (MIN, MAX))
-    return Case(tree, {"states": (*(state for level in levels for state in level), *leaves)})
+    inner = [state for level in inner_by_depth.values() for state in level]
+    return Case(tree, {"states": (*inner, *leaves)})
 
 
 def game_question(
     spec: Spec, case: Case, game: Game, title: str, rules: Sequence[str], *, one_best: bool
 ) -> Question:
-    tree, shape, states = case.tree, case.tree.shape, case.details["states"]
-    solution, is_max = solve_tree(tree, spec.rules, traced=True), shape.players[0] == MAX
-    values, labels = tuple(map(plain, solution.exact)), shape.ids
-    turns = [is_max == (depth % 2 == 0) for depth in shape.depths]
-    notes = [best_play(solution)]
-    for leaf in shape.under[0]:
-        if play := game.best_play(states[leaf], turns[leaf]):
-            notes.append(f"{labels[leaf]} is worth {values[leaf]}. Best play: {'; '.join(play)}.")
-    backups = {
-        labels[node] if node else "value": Backup(player, tuple(labels[c] for c in children))
-        for node, (player, children) in enumerate(zip(shape.players, shape.children, strict=True))
-    }
-    negated = [plain(-value) for value in solution.exact]  # type: ignore[operator]
+    """Pose a case that `case_of` made.
+
+    `rules` are the sentences that state the game. `one_best` promises that no moves tie.
+    """
+    tree, states = case.required_tree, case.details["states"]
+    solution = solve_tree(tree, spec.rules, traced=True)
+    figure = replace(bare_figure(tree), states=states, room=_BOX_ROOM)
+    values = tuple(map(plain, solution.exact))
+    endings = _endings(game, figure, values)
     return assemble(
         spec,
         case,
         title=title,
         task="Solve this position with minimax.",
-        conventions=[
-            *rules,
-            "A position's value is its outcome under best play"
-            + (", which may take more moves than are drawn." if notes[1:] else "."),
-        ],
-        figure=replace(bare_figure(tree), states=states, room=3),
-        parts={
-            "nodes": ItemDraft(
-                "Write the value of each position below the root in its box.",
-                NumberField(),
-                [(value,) for value in values[1:]],
-                labels[1:],
-                tuple(range(1, shape.size)),
-            ),
-            "value": one("What is the value of the root, N1?", NumberField(), values[0]),
-            "move": one(
-                "Which move is best at the root?" + " If moves tie, give one." * (not one_best),
-                ChoiceField(len(shape.children[0])),
-                *map(str, solution.best_moves),
-            ),
-        },
+        conventions=[*rules, _SOLVED_OUT_OF_VIEW if endings else _SOLVED_IN_VIEW],
+        figure=figure,
+        parts=_items(solution, figure, values, one_best=one_best),
         explanation=Explanation(
-            replace(marks_of(solution), values=values),
-            tuple(notes),
-            solution.trace,
-            work=game.reach(states[0], is_max),
+            marks=replace(marks_of(solution), values=values),
+            notes=(best_play(solution), *endings),
+            trace=solution.trace,
+            work=game.reach(states[0], tree.shape.players[0] == MAX),
         ),
-        guesses=[
-            PredictionDraft(
-                "swapped",
-                {"nodes": negated[1:], "value": negated[:1]},
-                lambda: (
-                    f"A student with this mistake {MISTAKES['swapped'].habit}, and so scores "
-                    "every position for the wrong side. A win for MAX is +1, whoever is to move."
-                ),
-            )
-        ],
-        backups=backups | {"move": backups["value"]},
+        guesses=[_swapped(solution)],
+        backups=_backups(tree.shape),
     )
+
+
+def _items(
+    solution: Solution, figure: Figure, values: tuple[str, ...], *, one_best: bool
+) -> dict[str, ItemDraft]:
+    shape = solution.tree.shape
+    below_root = tuple(range(1, shape.size))
+    on_ties = "" if one_best else wording.IF_MOVES_TIE
+    return {
+        "nodes": ItemDraft(
+            _NODES,
+            NumberField(),
+            accepted=[(values[node],) for node in below_root],
+            columns=tuple(shape.ids[node] for node in below_root),
+            nodes=below_root,
+        ),
+        "value": one(
+            f"What is the value of the root, {figure.names[0]}?", NumberField(), values[0]
+        ),
+        "move": one(
+            Label("Which move is best at the root?", on_ties=on_ties),
+            ChoiceField(len(shape.children[0])),
+            *map(str, solution.best_moves),
+        ),
+    }
+
+
+def _endings(game: Game, figure: Figure, values: tuple[str, ...]) -> list[str]:
+    """Return a note on how play goes on from each leaf at which the game is not over."""
+    shape, notes = figure.shape, []
+    for leaf in shape.under[0]:
+        is_max = shape.players[shape.parents[leaf]] == MIN
+        if play := game.best_play(figure.states[leaf], is_max):
+            name = figure.names[leaf]
+            notes.append(f"{name} is worth {values[leaf]}. Best play: {'; '.join(play)}.")
+    return notes
+
+
+def _swapped(solution: Solution) -> PredictionDraft:
+    root, *others = (plain(-value) for value in cast(list[int], solution.exact))
+    why = wording.mistake_sentence(
+        f"{MISTAKES['swapped'].habit}, and so scores every position for the wrong side"
+    )
+    return PredictionDraft(
+        "swapped",
+        {"nodes": others, "value": [root]},
+        f"{why} A win for MAX is +1, whoever is to move.",
+    )
+
+
+def _backups(shape: Shape) -> dict[str, Backup]:
+    backups = {}
+    for node, children in enumerate(shape.children):
+        part = "value" if node == 0 else shape.ids[node]
+        backups[part] = Backup(shape.players[node], tuple(shape.ids[child] for child in children))
+    backups["move"] = backups["value"]
+    return backups

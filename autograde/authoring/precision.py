@@ -1,4 +1,4 @@
-"""The number of decimal places to which a sheet lets an answer be rounded."""
+"""The number of decimal places to which a question lets an answer be rounded."""
 
 import re
 from fractions import Fraction
@@ -16,15 +16,15 @@ def places_for(figure: Figure) -> int:
     It depends only on what is printed, so it does not reveal whether an answer is a fraction.
     There are enough places to tell any two of the printed values apart.
     """
-    printed = " ".join([*figure.leaves, *figure.estimates])
+    printed = " ".join(figure.leaves + figure.estimates)
     if "." not in printed and "/" not in printed:
         return LEAST_PLACES if figure.odds else 0
     numbers = sorted({Fraction(text) for text in _NUMBER.findall(printed)})
-    is_short = all(10**LEAST_PLACES % number.denominator == 0 for number in numbers)
-    if is_short and not figure.odds:
+    fit_the_least_places = all(10**LEAST_PLACES % number.denominator == 0 for number in numbers)
+    if fit_the_least_places and not figure.odds:
         return 0
-    closest = min((high - low for low, high in pairwise(numbers)), default=1)
+    smallest_gap = min((high - low for low, high in pairwise(numbers)), default=1)
     places = LEAST_PLACES
-    while closest * 10**places < 1:
+    while smallest_gap * 10**places < 1:
         places += 1
     return places

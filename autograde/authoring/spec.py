@@ -1,4 +1,4 @@
-"""What a kind is, and what it is told about one question of a blueprint."""
+"""What a kind of question is, and what it is told about one question of a blueprint."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -17,22 +17,47 @@ from autograde.tree.model import Tree
 from autograde.tree.notation import parse_tree
 from autograde.tree.numbers import Number
 
+# The `Kind.parts` of a kind whose items are just the results of its search.
 SEARCH_PARTS = {part: (part,) for part in PARTS}
 
 
 class Options(Struct, frozen=True, kw_only=True, rename="kebab"):
-    """Base of a kind's own blueprint keys. Each needs a default."""
+    """Base class for a kind's own blueprint keys. Each key is a field with a default."""
 
 
 class Case(NamedTuple):
-    """One variant before it is worded: a tree, and whatever else was chosen for it."""
+    """One variant before it is worded: its tree, if it has one, and all else that was chosen.
 
-    tree: Tree
+    The `details` are stored with the key, so they are text.
+    """
+
+    tree: Tree | None = None
     details: Mapping[str, tuple[str, ...]] = {}
+
+    @classmethod
+    def of(cls, **details: object) -> "Case":
+        """Return a case with no tree, in which each detail is one value, kept as text."""
+        return cls(None, {name: (str(value),) for name, value in details.items()})
+
+    def detail(self, name: str) -> str:
+        """Return a detail that is one value."""
+        [value] = self.details[name]
+        return value
+
+    @property
+    def required_tree(self) -> Tree:
+        """The tree, for a kind that always has one."""
+        if self.tree is None:
+            raise ValueError("this needs a case with a tree")
+        return self.tree
 
 
 class KindMistake(NamedTuple):
-    """A mistake that belongs to one kind. `rate` is how often it is a trap by default."""
+    """A mistake that belongs to one kind.
+
+    `text` completes "A student with this mistake ...". `rate` is the share of variants that set it
+    as a trap, unless the blueprint says otherwise.
+    """
 
     text: str
     rate: Number | None = None
@@ -40,7 +65,7 @@ class KindMistake(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Ask:
-    """One entry of a question's `ask` table."""
+    """One entry of a question's `ask` table: an item to include, and how it is scored."""
 
     name: str
     points: Number
@@ -52,12 +77,13 @@ class Ask:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Spec:
-    """One question of a blueprint.
+    """One question of a blueprint, checked and with its defaults filled in.
 
-    `source` is the tree for everyone, or what to generate; None if the kind deals its own.
-    Every variant sets the `traps`. `rates` are for the other traps, and for the kind's own.
-    `spoils` lists the parts of the search that the asked parts depend on.
-    `scoring_version` is older than the current one for a question of a stored exam.
+    - `source` is the tree for everyone, or what to generate; None if the kind deals its own cases.
+    - `traps` are set by every variant. `rates` are for the other traps, and for the kind's own.
+    - `spoils` lists the results of the search that the asked items depend on.
+    - `options` holds the kind's own keys, and `credit` says where a given tree comes from.
+    - `scoring_version` may be older than the current one for a question of a stored exam.
     """
 
     id: str
@@ -77,11 +103,23 @@ class Spec:
 
     @cached_property
     def asked(self) -> tuple[str, ...]:
+        """The names of the asked items, in order."""
         return tuple(ask.name for ask in self.asks)
 
     @property
     def is_given(self) -> bool:
+        """Whether the blueprint gives one tree for everyone."""
         return isinstance(self.source, Case)
+
+    @property
+    def given_tree(self) -> Tree | None:
+        """The tree that the blueprint gives for everyone, if it does."""
+        return self.source.tree if isinstance(self.source, Case) else None
+
+    @property
+    def request(self) -> Request | None:
+        """What the trees must be like, if they are generated."""
+        return self.source if isinstance(self.source, Request) else None
 
     @property
     def is_version_1(self) -> bool:
@@ -89,37 +127,49 @@ class Spec:
         return self.scoring_version == 1
 
     def wants(self, trap: str, lot: VariantSeed) -> bool | None:
-        """Whether this variant must set the trap or must not; None if it may do either."""
+        """Return whether this variant must set the trap or must not; None if it may do either."""
         if trap in self.traps:
             return True
         return lot.falls_within(trap, self.rates[trap]) if trap in self.rates else None
 
 
-def _as_it_is(spec: Spec, case: Case, lot: VariantSeed) -> Case | None:
+def _accept_any(spec: Spec, case: Case, lot: VariantSeed) -> Case | None:
     return case
 
 
-def _plain_tree(text: str, turns: str | None) -> Case:
+def _read_plain_tree(text: str, turns: str | None) -> Case:
     return Case(parse_tree(text, turns))
 
 
 @dataclass(frozen=True, kw_only=True)
 class Kind:
-    """A form of question. `pose` turns one case into one stored question.
+    """A form of question, such as `minimax`: how its variants are chosen and worded.
 
-    - `parts` has each name that `ask` may use, with the parts of the search that it depends on.
-      A trap must spoil one of those.
-    - `options` are the kind's own keys, and `defaults` its values for the common ones.
-    - `select` completes a drawn or given tree into a case, or turns it down with None.
-      `wanted` says what it looks for. `read` takes a given tree from the notation.
-    - `deal` makes the cases of a kind that has no use for generated trees.
-    - `check` refuses a spec that the kind cannot serve.
-    - With `is_scarce`, there may be fewer variants than students, and they then repeat.
-    - Without `is_searched`, the work does not depend on what the drawn tree's values prune.
+    Every kind has these:
+
+    - `ask` gives the items that are asked by default, with their points.
+    - `pose` turns one case into one stored question, usually by calling `assemble`.
+    - `parts` has each item that may be asked, with the results of the search that it depends on.
+      A trap must spoil one of those. With no `algorithm`, it defaults to the items of `ask`.
+    - `options` declares the kind's own blueprint keys, and `defaults` its values for common ones.
+    - `mistakes` are its own named mistakes, and `rule` its default scoring rule.
+    - `check` refuses a spec that the kind cannot serve, by raising an `AutogradeError`.
+
+    Its cases come in one of two ways. Either `deal` makes them, with or without a tree, or they
+    are trees for the `algorithm`, generated or given. A kind with no `algorithm` must deal.
+    For generated and given trees:
+
+    - `select` completes a tree into a case, or turns it down with None. `wanted` says what it
+      looks for. `read` takes a given tree from the notation.
+    - `other_algorithms` may be chosen by the blueprint in place of `algorithm`.
+    - `is_searched` is false if a student's work does not depend on what the tree's values prune.
+
+    With `is_scarce` there may be fewer variants than students, and they then repeat. That holds
+    for every kind that deals.
     """
 
     name: str
-    algorithm: Algorithm
+    algorithm: Algorithm | None = None
     ask: dict[str, int]
     pose: Callable[[Spec, Case], Question]
     parts: Mapping[str, tuple[str, ...]] = field(default_factory=lambda: SEARCH_PARTS)
@@ -128,10 +178,23 @@ class Kind:
     other_algorithms: tuple[Algorithm, ...] = ()
     rule: Rule = "partial"
     mistakes: Mapping[str, KindMistake] = field(default_factory=dict)
-    select: Callable[[Spec, Case, VariantSeed], Case | None] = _as_it_is
+    select: Callable[[Spec, Case, VariantSeed], Case | None] = _accept_any
     wanted: str = ""
-    read: Callable[[str, str | None], Case] = _plain_tree
+    read: Callable[[str, str | None], Case] = _read_plain_tree
     deal: Callable[[Spec, VariantSeed], Case] | None = None
     check: Callable[[Spec], None] | None = None
     is_scarce: bool = False
     is_searched: bool = True
+
+    def __post_init__(self) -> None:
+        if self.algorithm is None and self.deal is None:
+            raise ValueError(f"the kind {self.name} needs an algorithm, or a deal function")
+        if not all(isinstance(mistake, KindMistake) for mistake in self.mistakes.values()):
+            raise ValueError(f"each mistake of the kind {self.name} must be a KindMistake")
+        if not issubclass(self.options, Options):
+            raise ValueError(f"the options of the kind {self.name} must be a subclass of Options")
+        # The class is frozen, so the defaults that depend on other fields are set in this way.
+        if self.algorithm is None and self.parts is SEARCH_PARTS:
+            object.__setattr__(self, "parts", dict.fromkeys(self.ask, ()))
+        if self.deal:
+            object.__setattr__(self, "is_scarce", True)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from autograde.authoring.spec import Spec
 from autograde.blueprint import schema
+from autograde.blueprint.blueprint_text import BlueprintText, Location, Raw, load_source
 from autograde.blueprint.question_specs import MAX_POINTS as MAX_POINTS
 from autograde.blueprint.question_specs import (
     MAX_TEXT,
@@ -17,15 +18,7 @@ from autograde.blueprint.question_specs import (
     make_spec,
 )
 from autograde.blueprint.recipes import find_recipe, load_recipes
-from autograde.blueprint.validation import MAX_BYTES as MAX_BYTES  # Kept for programs.
-from autograde.blueprint.validation import (
-    BlueprintText,
-    Location,
-    Raw,
-    check,
-    check_question,
-    load_source,
-)
+from autograde.blueprint.validation import check, check_question
 from autograde.errors import AutogradeError, BlueprintError, quote, suggest
 from autograde.exam.records import PAPER_SIZES, Printing
 from autograde.search.rules import Ties
@@ -33,13 +26,16 @@ from autograde.search.rules import Ties
 MAX_QUESTIONS = 100
 MAX_ID_LENGTH = 16
 
+_LONGEST_PATH_SHOWN = 200
+
 
 @dataclass(frozen=True)
 class Blueprint:
-    """`places` says where each question is in the file, for messages.
+    """An exam as its instructor describes it: the cover, the printing, and a spec per question.
 
-    `recipes` holds the keys of each recipe that was used, as JSON. An exam keeps them, so that
-    no later change to a bank can reach it.
+    `places` says where each question is in the file, for messages. `recipes` holds the keys of
+    each recipe that was used, as JSON. An exam keeps them, so that no later change to a bank can
+    reach it.
     """
 
     text: str
@@ -53,6 +49,7 @@ class Blueprint:
 
 
 def load_blueprint(path: Path) -> Blueprint:
+    """Read the blueprint in a file. Raise `BlueprintError`, with the line, for any fault."""
     return read_blueprint(load_source(path).text, str(path), home=path.parent)
 
 
@@ -64,88 +61,117 @@ def read_blueprint(
     recipes: str = "",
     home: Path = Path(),
 ) -> Blueprint:
-    """`ties` replaces the tie rule of some questions, by id.
+    """Read a blueprint from its text. `name` is what messages call it.
 
-    Recipes come from `recipes` if it is given, and otherwise from the banks, relative to `home`.
+    `ties` replaces the tie rule of some questions, by id. Recipes come from `recipes` if it is
+    given, and otherwise from the banks, whose paths start at `home`.
     """
     source = BlueprintText(text, name)
     document = check(source)
+    _check_sizes(document, source)
+    printing = _printing(document, source)
+    used = json.loads(recipes) if recipes else _recipes_used(document, source, home)
+    specs = _specs(document, source, used, ties or {})
+    return Blueprint(
+        text=text,
+        title=document.title,
+        subtitle=document.subtitle,
+        instructions=document.instructions,
+        printing=printing,
+        specs=specs,
+        places=tuple(source.place_of_question(index, spec.id) for index, spec in enumerate(specs)),
+        recipes=json.dumps(used) if used else "",
+    )
+
+
+def _check_sizes(document: schema.Document, source: BlueprintText) -> None:
     if not 1 <= len(document.question) <= MAX_QUESTIONS:
         raise BlueprintError(
-            f"{name} has {len(document.question)} questions. "
+            f"{source.name} has {len(document.question)} questions. "
             f"Give it from 1 to {MAX_QUESTIONS} [[question]] tables."
         )
     for key, most in (("title", MAX_TITLE), ("subtitle", MAX_TITLE), ("instructions", MAX_TEXT)):
         if len(getattr(document, key)) > most:
             raise source.refuse((key,), f"{key} is over the limit of {most:,} characters.")
+
+
+def _printing(document: schema.Document, source: BlueprintText) -> Printing:
     paper = document.print.paper.lower()
     if paper not in PAPER_SIZES:
         message = f"paper cannot be {quote(paper)}. {suggest(paper, PAPER_SIZES)}"
         raise source.refuse(("print", "paper"), message)
-
     if not 1 <= document.id_length <= MAX_ID_LENGTH:
         raise source.refuse(("id-length",), f"id-length must be from 1 to {MAX_ID_LENGTH}.")
     symbols = document.id_alphabet
     if not re.fullmatch(r"[A-Za-z0-9/_.-]{2,36}", symbols) or len(set(symbols)) < len(symbols):
         message = "id-alphabet must list from 2 to 36 different letters, digits, or / _ . -"
         raise source.refuse(("id-alphabet",), f'{message}, as in "0123456789".')
-
-    used = json.loads(recipes) if recipes else _recipes_used(document, source, home)
-    specs: list[Spec] = []
-    for index, entry in enumerate(document.question):
-        here: Location = ("question", index)
-        keys = _over(entry, used[entry["recipe"]]) if "recipe" in entry else entry
-        checked = check_question(keys, index, source)
-        try:
-            specs.append(make_spec(*checked, document, index, ties or {}))
-        except KeyFault as fault:
-            raise source.refuse((*here, *fault.keys), str(fault)) from None
-        except AutogradeError as error:
-            raise source.refuse(here, error.message) from None
-        if any(spec.id.lower() == specs[-1].id.lower() for spec in specs[:-1]):
-            raise source.refuse((*here, "id"), f"the id {specs[-1].id} is used twice. Change one.")
-    return Blueprint(
-        text,
-        document.title,
-        document.subtitle,
-        document.instructions,
-        Printing(
-            paper,
-            document.print.large_print,
-            document.print.duplex,
-            (),
-            document.scannable,
-            document.id_length,
-            document.id_alphabet,
-        ),
-        tuple(specs),
-        tuple(f"{source.place(('question', n))[:-1]}, {s.id})" for n, s in enumerate(specs)),
-        json.dumps(used) if used else "",
+    return Printing(
+        paper=paper,
+        large_print=document.print.large_print,
+        duplex=document.print.duplex,
+        fonts=(),
+        scannable=document.scannable,
+        id_length=document.id_length,
+        id_alphabet=symbols,
     )
 
 
+def _specs(
+    document: schema.Document,
+    source: BlueprintText,
+    recipes: Mapping[str, Raw],
+    ties: Mapping[str, Ties],
+) -> tuple[Spec, ...]:
+    specs: list[Spec] = []
+    for index, entry in enumerate(document.question):
+        here: Location = ("question", index)
+        keys = _over_recipe(entry, recipes[entry["recipe"]]) if "recipe" in entry else entry
+        kind, table, options = check_question(keys, index, source)
+        try:
+            spec = make_spec(kind, table, options, document, index, ties)
+        except KeyFault as fault:
+            raise source.refuse((*here, *fault.keys), fault.message) from None
+        except AutogradeError as error:
+            raise source.refuse(here, error.message) from None
+        if any(earlier.id.lower() == spec.id.lower() for earlier in specs):
+            raise source.refuse((*here, "id"), f"the id {spec.id} is used twice. Change one.")
+        specs.append(spec)
+    return tuple(specs)
+
+
 def _recipes_used(document: schema.Document, source: BlueprintText, home: Path) -> dict[str, Raw]:
-    wanted = {n: entry["recipe"] for n, entry in enumerate(document.question) if "recipe" in entry}
+    """Return the keys of each recipe that a question names."""
+    wanted = {
+        index: entry["recipe"] for index, entry in enumerate(document.question) if "recipe" in entry
+    }
     if not wanted:
         return {}
     folders = [document.banks] if isinstance(document.banks, str) else document.banks
-    if missing := [folder for folder in folders if "\0" in folder or not (home / folder).is_dir()]:
-        message = f"there is no folder {quote(missing[0], 200)}. Give its path from this file."
-        raise source.refuse(("banks",), message)
-    known, used = load_recipes(home / folder for folder in folders), {}
+    for folder in folders:
+        if "\0" in folder or not (home / folder).is_dir():
+            shown = quote(folder, _LONGEST_PATH_SHOWN)
+            message = f"there is no folder {shown}. Give its path from this file."
+            raise source.refuse(("banks",), message)
+    known = load_recipes([home / folder for folder in folders], needed=map(str, wanted.values()))
+    used = {}
     for index, name in wanted.items():
+        here = ("question", index, "recipe")
+        if not isinstance(name, str):
+            raise source.refuse(here, "recipe must be a name in quotes.")
         try:
-            if not isinstance(name, str):
-                raise BlueprintError("recipe must be a name in quotes.")
             used[name] = find_recipe(name, known).keys
         except BlueprintError as error:
-            raise source.refuse(("question", index, "recipe"), error.message) from None
+            raise source.refuse(here, error.message) from None
     return used
 
 
-def _over(entry: Raw, recipe: Raw) -> Raw:
-    """A question's own keys over its recipe's. A key also displaces those that it contradicts."""
-    gone = {"traps", "trap", "high-leaves", "margin"} if {"traps", "trap"} & set(entry) else set()
+def _over_recipe(entry: Raw, recipe: Raw) -> Raw:
+    """Return a question's keys laid over its recipe's, without those that they contradict."""
+    contradicted = set[str]()
+    if any(key in entry for key in schema.TRAP_KEYS):
+        contradicted |= {*schema.TRAP_KEYS, "high-leaves", "margin"}
     if "tree" in entry:
-        gone |= {key.replace("_", "-") for key in SHAPING_KEYS} | {"traps", "trap", "source"}
-    return {key: value for key, value in recipe.items() if key not in gone} | entry
+        contradicted |= {*schema.TRAP_KEYS, "source"}
+        contradicted |= {key.replace("_", "-") for key in SHAPING_KEYS}
+    return {key: value for key, value in recipe.items() if key not in contradicted} | entry

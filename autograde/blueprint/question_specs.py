@@ -1,17 +1,24 @@
 """Turning one checked `[[question]]` table into its spec."""
 
+import dataclasses
 import re
-from collections.abc import Mapping
-from dataclasses import fields, replace
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
-from msgspec.structs import replace as changed
+from msgspec.structs import replace
 
 from autograde.authoring.spec import Ask, Case, Kind, Options, Spec
 from autograde.blueprint import schema
 from autograde.errors import AutogradeError, quote, suggest
 from autograde.generate.refusals import check_trap_fits
-from autograde.generate.request import Constraints, Request, make_request, read_traps
+from autograde.generate.request import (
+    Constraints,
+    Request,
+    check_trap_names,
+    make_request,
+    read_traps,
+)
 from autograde.generate.request_checks import sets_trap
 from autograde.search.rules import Algorithm, Rules, Ties, read_ends, read_exact, settle
 from autograde.search.solution import solve_tree
@@ -22,12 +29,19 @@ MAX_POINTS = 1000
 MAX_TITLE = 200
 MAX_TEXT = 10_000
 
-SHAPING_KEYS = [f.name for f in fields(Constraints) if f.name not in ("traps", "turns")]
-_ID = r"[A-Za-z0-9][A-Za-z0-9_-]{0,29}"
+# The fields of a `QuestionTable` that apply only to generated trees.
+SHAPING_KEYS = [
+    field.name for field in dataclasses.fields(Constraints) if field.name not in ("traps", "turns")
+]
+_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,29}")
+_HOW_TO_PRUNE = {"maxn": "Give max-sum", "expectiminimax": "Give bounds"}
+
+# The share of the variants that set each trap.
+_Rates = dict[str, Number]
 
 
-class KeyFault(Exception):
-    """A fault in one key of a question."""
+class KeyFault(AutogradeError):
+    """A fault in one key of a question. `keys` lead to it from the question's table."""
 
     def __init__(self, message: str, *keys: str) -> None:
         super().__init__(message)
@@ -42,44 +56,50 @@ def make_spec(
     index: int,
     ties: Mapping[str, Ties],
 ) -> Spec:
-    name = _first(
-        table.id, table.name if re.fullmatch(_ID, table.name or "") else None, f"q{index + 1}"
-    )
-    if not re.fullmatch(_ID, name):
-        raise KeyFault(
-            f"the id {quote(name)} cannot head a column. Use up to 30 letters, digits, - and _.",
-            "id",
-        )
+    """Return the spec of the question at `index`. `ties` replaces the tie rule of some, by id.
+
+    Raise `KeyFault` for a fault in one key, or another `AutogradeError` for the whole question.
+    """
+    question_id = _question_id(table, index)
     for key, most in (("title", MAX_TITLE), ("source", MAX_TITLE), ("text", MAX_TEXT)):
         if len(getattr(table, key) or "") > most:
             raise KeyFault(f"{key} is over the limit of {most:,} characters.", key)
-    table, algorithm = _with_defaults(table, kind), _algorithm(table, kind)
+    algorithm = _algorithm(table, kind)
+    table = _with_defaults(table, kind)
     asks = _asks(table, kind, algorithm, document)
     spoils = tuple(dict.fromkeys(part for ask in asks for part in kind.parts[ask.name]))
-    rules = _rules(table, algorithm, document.conventions, spoils)
-    rates = _rates(table, kind)
-    own = {n: habit.rate for n, habit in kind.mistakes.items() if habit.rate and not table.tree}
-    own |= {trap: rates.pop(trap) for trap in kind.mistakes if trap in rates}
-    if ties.get(name, rules.ties) != rules.ties:
+    rules = _rules(table, algorithm, document.conventions, spoils) if algorithm else Rules()
+
+    written_rates = _rates(table, kind)
+    rates = {trap: rate for trap, rate in written_rates.items() if trap not in kind.mistakes}
+    if ties.get(question_id, rules.ties) != rules.ties:
+        rules = dataclasses.replace(rules, ties=ties[question_id])
         # A trap that was chosen for one rule may not exist under the other.
-        rules = replace(rules, ties=ties[name])
-        rates = {} if table.tree else {t: r for t, r in rates.items() if t != "bound-as-value"}
+        rates.pop("bound-as-value", None)
+        if table.tree:
+            rates.clear()
+
     turns = ",".join(table.turns) if isinstance(table.turns, list) else table.turns
-    source = _source(table, kind, rules, turns, rates, spoils)
-    if table.tree and any(rate != 1 for rate in rates.values()):
+    if kind.deal:
+        _refuse_keys_for_trees(table, kind, rates)
+        source = None
+    else:
+        source = _source(table, kind, rules, turns, rates, spoils)
+    partial_rates = {trap: rate for trap, rate in rates.items() if rate != 1}
+    if table.tree and partial_rates:
         raise KeyFault("a given tree sets a trap or does not. Remove the rate.", "traps")
     spec = Spec(
-        id=name,
+        id=question_id,
         kind=kind.name,
         title=table.title,
         text=table.text,
         asks=asks,
         rules=rules,
-        traps=tuple(trap for trap, rate in rates.items() if rate == 1),
+        traps=_always_set(rates),
         turns=turns,
         source=source,
         spoils=spoils,
-        rates={trap: rate for trap, rate in rates.items() if rate != 1} | own,
+        rates=partial_rates | _own_rates(table, kind, written_rates),
         options=options,
         credit=table.source.rstrip("."),
     )
@@ -88,31 +108,56 @@ def make_spec(
     return spec
 
 
-def _first(*options: Any) -> Any:
-    return next(option for option in options if option is not None)
+@contextmanager
+def _fault_of(key: str) -> Iterator[None]:
+    """Turn any refusal that is raised inside into a fault in this key."""
+    try:
+        yield
+    except AutogradeError as error:
+        raise KeyFault(error.message, key) from None
+
+
+def _first_given(*values: Any) -> Any:
+    return next(value for value in values if value is not None)
+
+
+def _question_id(table: schema.QuestionTable, index: int) -> str:
+    """Return the question's id; failing that its name as a recipe, or else its number."""
+    if table.id is None:
+        return table.name if table.name and _ID.fullmatch(table.name) else f"q{index + 1}"
+    if not _ID.fullmatch(table.id):
+        raise KeyFault(
+            f"the id {quote(table.id)} cannot head a column. "
+            "Use up to 30 letters, digits, - and _.",
+            "id",
+        )
+    return table.id
 
 
 def _with_defaults(table: schema.QuestionTable, kind: Kind) -> schema.QuestionTable:
-    """A kind's defaults suit its own shape, so some of them give way to the instructor's."""
+    """Fill in the kind's defaults, except those that suit only the kind's own shape of tree."""
     defaults = dict(kind.defaults)
+    unsuitable = list(SHAPING_KEYS) if table.tree else []
     if table.branching is not None or table.depth is not None:
-        defaults = {
-            key: v for key, v in defaults.items() if key not in ("pruned", "values", "leaves")
-        }
+        unsuitable += ["pruned", "values", "leaves"]
         if isinstance(defaults.get("branching"), list):
             defaults["branching"] = 2
-        if isinstance(table.branching, list) or "," in str(table.branching):
-            defaults.pop("depth", None)
-    unset = (key for key in defaults if getattr(table, key) is None)
-    return changed(
-        table, **{k: defaults[k] for k in unset if not (table.tree and k in SHAPING_KEYS)}
-    )
+        lists_the_levels = isinstance(table.branching, list) or "," in str(table.branching)
+        if lists_the_levels:
+            unsuitable.append("depth")
+    filled = {
+        key: value
+        for key, value in defaults.items()
+        if key not in unsuitable and getattr(table, key) is None
+    }
+    return replace(table, **filled)
 
 
-def _algorithm(table: schema.QuestionTable, kind: Kind) -> Algorithm:
-    if table.algorithm in (None, kind.name):
+def _algorithm(table: schema.QuestionTable, kind: Kind) -> Algorithm | None:
+    if kind.algorithm is None or table.algorithm in (None, kind.name):
         return kind.algorithm
-    if table.algorithm in (known := (kind.algorithm, *kind.other_algorithms)):
+    known = (kind.algorithm, *kind.other_algorithms)
+    if table.algorithm in known:
         return table.algorithm
     if kind.other_algorithms:
         name = str(table.algorithm)
@@ -120,59 +165,36 @@ def _algorithm(table: schema.QuestionTable, kind: Kind) -> Algorithm:
     raise KeyFault("algorithm and kind disagree. Keep only kind.", "algorithm")
 
 
-def _rates(table: schema.QuestionTable, kind: Kind) -> dict[str, Number]:
-    traps: list[str] = []
-    for given in (table.traps, table.trap):
-        if isinstance(given, dict):
-            traps += [f"{trap.replace('_', '-')}={rate}" for trap, rate in given.items()]
-        else:
-            traps += [given] if isinstance(given, str) else given
-    try:
-        return read_traps(traps, kind.mistakes)
-    except AutogradeError as error:
-        raise KeyFault(str(error), "traps" if table.traps else "trap") from None
-
-
-def _source(
+def _rules(
     table: schema.QuestionTable,
-    kind: Kind,
-    rules: Rules,
-    turns: str | None,
-    rates: dict[str, Number],
+    algorithm: Algorithm,
+    shared: schema.Conventions,
     spoils: tuple[str, ...],
-) -> Case | Request | None:
-    shaping = {key: value for key in SHAPING_KEYS if (value := getattr(table, key)) is not None}
-    if kind.deal:
-        for key in (
-            *shaping,
-            *(k for k in ("tree", "turns", "traps", "trap") if getattr(table, k)),
-        ):
-            key = key.replace("_", "-")
-            raise KeyFault(f"{key} does not apply to {kind.name}. Remove it.", key)
-        return None
-    if rates and not spoils:
-        raise KeyFault(
-            f"{next(iter(rates))} cannot be a trap for these parts of {kind.name}. Remove it.",
-            "traps" if table.traps else "trap",
-        )
-    source: Case | Request
-    if table.tree is None:
-        traps = tuple(f"{trap}={rate}" for trap, rate in rates.items())
-        source = make_request(Constraints(traps=traps, turns=turns, **shaping), rules, spoils)
-        is_flat = source.depth.high == 1
-    else:
-        if shaping:
-            key = next(iter(shaping)).replace("_", "-")
-            raise KeyFault(f"{key} is for generated trees. Remove it, or remove tree.", key)
-        source = _given_tree(table.tree, kind, turns, rules, rates, spoils)
-        is_flat = source.tree.shape.inner == 1
-    if is_flat and "nodes" in spoils:
-        raise KeyFault("this tree has no inner node below the root. Do not ask for nodes.", "ask")
-    return source
+) -> Rules:
+    asks_pruning = "pruned" in spoils or "evaluated" in spoils
+    rules = Rules(
+        algorithm=algorithm,
+        ties=table.ties or shared.ties or "prune",
+        order=table.order or shared.order or "ltr",
+        bounds_style=table.bounds_style or shared.bounds_style or "soft",
+        payoff=table.payoff,
+        max_sum=None if table.max_sum is None else read_exact("max-sum", table.max_sum),
+        bounds=None if table.bounds is None else read_ends("bounds", table.bounds),
+        # Paranoid search prunes only if the question is about its pruning.
+        pruning=algorithm != "paranoid" or asks_pruning or table.pruned is not None,
+    )
+    if asks_pruning and not rules.prunes:
+        remedy = _HOW_TO_PRUNE.get(algorithm, "Use alphabeta")
+        message = f"{algorithm} prunes nothing as it stands. {remedy}, or ask for other parts."
+        raise KeyFault(message, "ask")
+    return rules
+
+
+# The items.
 
 
 def _asks(
-    table: schema.QuestionTable, kind: Kind, algorithm: Algorithm, document: schema.Document
+    table: schema.QuestionTable, kind: Kind, algorithm: Algorithm | None, document: schema.Document
 ) -> tuple[Ask, ...]:
     entries: dict[str, Any] = kind.ask if table.ask is None else table.ask
     if not entries:
@@ -182,76 +204,145 @@ def _asks(
         if name not in kind.parts:
             advice = suggest(name, kind.parts)
             raise KeyFault(f"there is no part {quote(name)} in {kind.name}. {advice}", "ask", name)
-        part = entry if isinstance(entry, schema.PartTable) else schema.PartTable(points=entry)
-        layers = (part, table.scoring, document.scoring)
-        share = _first(*(layer.follow_through for layer in layers), 1)
-        ask = Ask(
-            name=name,
-            points=read_exact(f"the points for {name}", part.points),
-            label=part.label,
-            rule=_first(*(layer.rule for layer in layers), kind.rule),
-            follow_through=read_exact("follow-through", int(share) if share in (0, 1) else share),
-            tolerance=read_exact("tolerance", _first(*(layer.tolerance for layer in layers), 0)),
-        )
-        for is_wrong, message in (
-            (not 0 < ask.points <= MAX_POINTS, f"needs points above 0, up to {MAX_POINTS:,}"),
-            (not 0 <= ask.follow_through <= 1, "needs a follow-through share from 0 to 1"),
-            (ask.tolerance < 0, "needs a tolerance of 0 or more"),
-            (len(ask.label or "") > MAX_TITLE, f"has a label over {MAX_TITLE} characters"),
-        ):
-            if is_wrong:
-                raise KeyFault(f"{name} {message}.", "ask", name)
+        item = entry if isinstance(entry, schema.PartTable) else schema.PartTable(points=entry)
+        ask = _ask(name, item, (item, table.scoring, document.scoring), kind)
+        if fault := _fault_in(ask):
+            raise KeyFault(f"{name} {fault}.", "ask", name)
         # A tolerance for a whole exam or question is meant for expected values, not for counts.
         is_expectation = algorithm == "expectiminimax" and name.endswith(("nodes", "value"))
-        asks.append(ask if is_expectation or part.tolerance else replace(ask, tolerance=0))
+        if not (is_expectation or item.tolerance):
+            ask = dataclasses.replace(ask, tolerance=0)
+        asks.append(ask)
     return tuple(asks)
 
 
-def _rules(
-    table: schema.QuestionTable,
-    algorithm: Algorithm,
-    shared: schema.Conventions,
-    asked: tuple[str, ...],
-) -> Rules:
-    asks_pruning = "pruned" in asked or "evaluated" in asked
-    rules = Rules(
-        algorithm=algorithm,
-        ties=table.ties or shared.ties or "prune",
-        order=table.order or shared.order or "ltr",
-        bounds_style=table.bounds_style or shared.bounds_style or "soft",
-        payoff=table.payoff,
-        max_sum=None if table.max_sum is None else read_exact("max-sum", table.max_sum),
-        bounds=None if table.bounds is None else read_ends("bounds", table.bounds),
-        pruning=algorithm != "paranoid" or asks_pruning or table.pruned is not None,
+def _ask(name: str, item: schema.PartTable, layers: tuple[schema.Scoring, ...], kind: Kind) -> Ask:
+    """Return one entry of `ask`. Each setting comes from the first of the `layers` that has it."""
+    share = _first_given(*(layer.follow_through for layer in layers), 1)
+    if isinstance(share, bool):
+        share = 1 if share else 0
+    return Ask(
+        name=name,
+        points=read_exact(f"the points for {name}", item.points),
+        label=item.label,
+        rule=_first_given(*(layer.rule for layer in layers), kind.rule),
+        follow_through=read_exact("follow-through", share),
+        tolerance=read_exact("tolerance", _first_given(*(layer.tolerance for layer in layers), 0)),
     )
-    if asks_pruning and not rules.prunes:
-        remedy = {"maxn": "Give max-sum", "expectiminimax": "Give bounds"}
-        raise KeyFault(
-            f"{algorithm} prunes nothing as it stands. "
-            f"{remedy.get(algorithm, 'Use alphabeta')}, or ask for other parts.",
-            "ask",
-        )
-    return rules
 
 
-def _given_tree(
-    text: str,
+def _fault_in(ask: Ask) -> str:
+    """Return what is wrong with an entry of `ask`, to follow its name; or "" if nothing is."""
+    if not 0 < ask.points <= MAX_POINTS:
+        return f"needs points above 0, up to {MAX_POINTS:,}"
+    if not 0 <= ask.follow_through <= 1:
+        return "needs a follow-through share from 0 to 1"
+    if ask.tolerance < 0:
+        return "needs a tolerance of 0 or more"
+    if len(ask.label or "") > MAX_TITLE:
+        return f"has a label over {MAX_TITLE} characters"
+    return ""
+
+
+# The traps.
+
+
+def _trap_key(table: schema.QuestionTable) -> str:
+    return "traps" if table.traps else "trap"
+
+
+def _rates(table: schema.QuestionTable, kind: Kind) -> _Rates:
+    """Return the rate of every trap that the question names."""
+    traps: list[str] = []
+    for given in (table.traps, table.trap):
+        if isinstance(given, dict):
+            traps += [f"{trap.replace('_', '-')}={rate}" for trap, rate in given.items()]
+        elif isinstance(given, str):
+            traps.append(given)
+        else:
+            traps += given
+    with _fault_of(_trap_key(table)):
+        if kind.algorithm is None:
+            for trap in traps:
+                name, _, _ = trap.partition("=")
+                check_trap_names((name.strip(),), list(kind.mistakes))
+        return read_traps(traps, kind.mistakes)
+
+
+def _own_rates(table: schema.QuestionTable, kind: Kind, written: _Rates) -> _Rates:
+    """Return the rates of the kind's own traps. Their defaults do not apply to a given tree."""
+    rates: _Rates = {}
+    if not table.tree:
+        rates = {trap: mistake.rate for trap, mistake in kind.mistakes.items() if mistake.rate}
+    return rates | {trap: written[trap] for trap in kind.mistakes if trap in written}
+
+
+def _always_set(rates: _Rates) -> tuple[str, ...]:
+    return tuple(trap for trap, rate in rates.items() if rate == 1)
+
+
+# Where the trees come from.
+
+
+def _shaping(table: schema.QuestionTable) -> dict[str, Any]:
+    """Return those of the `SHAPING_KEYS` that the question has."""
+    return {key: getattr(table, key) for key in SHAPING_KEYS if getattr(table, key) is not None}
+
+
+def _refuse_keys_for_trees(table: schema.QuestionTable, kind: Kind, search_traps: _Rates) -> None:
+    """Refuse what a kind that deals its own cases cannot use. It may have traps of its own."""
+    unusable = ["tree", "turns"]
+    if search_traps or not kind.mistakes:
+        unusable += schema.TRAP_KEYS
+    given = [*_shaping(table), *(key for key in unusable if getattr(table, key))]
+    if given:
+        key = given[0].replace("_", "-")
+        raise KeyFault(f"{key} does not apply to {kind.name}. Remove it.", key)
+
+
+def _source(
+    table: schema.QuestionTable,
     kind: Kind,
-    turns: str | None,
     rules: Rules,
-    rates: dict[str, Number],
+    turns: str | None,
+    rates: _Rates,
     spoils: tuple[str, ...],
+) -> Case | Request:
+    """Return the tree that the question gives, or else the request for generating trees."""
+    if rates and not spoils:
+        raise KeyFault(
+            f"{next(iter(rates))} cannot be a trap for these parts of {kind.name}. Remove it.",
+            _trap_key(table),
+        )
+    shaping = _shaping(table)
+    source: Case | Request
+    if table.tree is None:
+        traps = tuple(f"{trap}={rate}" for trap, rate in rates.items())
+        source = make_request(Constraints(traps=traps, turns=turns, **shaping), rules, spoils)
+        is_flat = source.depth.high == 1
+    elif shaping:
+        key = next(iter(shaping)).replace("_", "-")
+        raise KeyFault(f"{key} is for generated trees. Remove it, or remove tree.", key)
+    else:
+        source = _given_case(table.tree, kind, turns, rules, rates, spoils)
+        is_flat = source.required_tree.shape.inner == 1
+    if is_flat and "nodes" in spoils:
+        raise KeyFault("this tree has no inner node below the root. Do not ask for nodes.", "ask")
+    return source
+
+
+def _given_case(
+    text: str, kind: Kind, turns: str | None, rules: Rules, rates: _Rates, spoils: tuple[str, ...]
 ) -> Case:
-    try:
+    with _fault_of("tree"):
         case = kind.read(text, turns)
-        settle(rules, case.tree)
-    except AutogradeError as error:
-        raise KeyFault(str(error), "tree") from None
-    if "move" in spoils and case.tree.shape.players[0] == CHANCE:
+        tree = case.required_tree
+        settle(rules, tree)
+    if "move" in spoils and tree.shape.players[0] == CHANCE:
         raise KeyFault("the root is a chance node, so there is no move to ask for.", "ask")
-    solution = solve_tree(case.tree, rules)
-    for trap in (trap for trap, rate in rates.items() if rate == 1):
-        check_trap_fits(trap, rules, case.tree, spoils)
+    solution = solve_tree(tree, rules)
+    for trap in _always_set(rates):
+        check_trap_fits(trap, rules, tree, spoils)
         if not sets_trap(solution, trap, spoils):
             raise KeyFault(f"this tree does not set the {trap} trap. Change one of them.", "tree")
     return case

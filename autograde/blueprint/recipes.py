@@ -1,13 +1,22 @@
 """The question bank. A bank is a blueprint, and each question in it with a `name` is a recipe."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from autograde.blueprint.validation import Raw, check, check_question, load_source, parse
-from autograde.errors import BlueprintError, quote, suggest
+from autograde.authoring.spec import Kind
+from autograde.blueprint.blueprint_text import Raw, load_source, parse
+from autograde.blueprint.validation import (
+    check,
+    check_description,
+    check_question,
+    is_near,
+    kind_name,
+)
+from autograde.errors import AutogradeError, BlueprintError, quote, suggest
+from autograde.kinds import built_in_names, find_kind
 from autograde.remedies import Message, Remedy
 from autograde.resources import banks
 
@@ -16,7 +25,10 @@ MAX_FILES = 500
 
 @dataclass(frozen=True)
 class Recipe:
-    """`keys` are those of a `[[question]]` table. `is_shipped` is false for an instructor's own."""
+    """A question in a bank, which a blueprint can use by its name.
+
+    `keys` are those of a `[[question]]` table. `is_shipped` is false for an instructor's own.
+    """
 
     name: str
     kind: str
@@ -29,60 +41,19 @@ class Recipe:
     keys: Raw
 
     def as_json(self) -> dict[str, Any]:
+        """Return what a listing of the bank shows of the recipe."""
         shown = ("name", "kind", "topic", "difficulty", "summary", "source")
         return {key: getattr(self, key) for key in shown} | {"bank": self.path.stem}
 
 
-def _recipes_in(path: Path, is_shipped: bool) -> Iterator[Recipe]:
-    source = load_source(path)
-    raw = parse(source)
-    for index, entry in enumerate(check(source, raw).question):
-        if "name" not in entry:
-            continue
-        if "recipe" in entry:
-            message = "a recipe cannot use another recipe. Copy its keys here."
-            raise source.refuse(("question", index, "recipe"), message)
-        # What the file sets for all its questions goes wherever one of them is used.
-        shared = {key.replace("_", "-"): v for key, v in raw.get("conventions", {}).items()}
-        keys = shared | ({"scoring": raw["scoring"]} if "scoring" in raw else {}) | entry
-        kind, table, _ = check_question(keys, index, source)
-        keys = {key: value for key, value in keys.items() if key not in ("id", "name")}
-        yield Recipe(
-            str(table.name),
-            kind.name,
-            table.topic or path.stem,
-            table.difficulty or "",
-            table.summary,
-            table.source,
-            path,
-            is_shipped,
-            keys,
-        )
+def load_recipes(
+    folders: Iterable[Path] = (), *, needed: Iterable[str] | None = None
+) -> dict[str, Recipe]:
+    """Return the shipped recipes, and those in the folders' `.toml` files, which win on a name.
 
-
-def shipped_recipes_in(path: Path) -> list[Recipe]:
-    """The recipes of one shipped bank, whatever state the other banks are in."""
-    return list(_recipes_in(path, True))
-
-
-def _by_name(paths: Iterable[Path], is_shipped: bool) -> dict[str, Recipe]:
-    found: dict[str, Recipe] = {}
-    for recipe in (recipe for path in paths for recipe in _recipes_in(path, is_shipped)):
-        if (first := found.setdefault(recipe.name, recipe)) is not recipe:
-            raise BlueprintError(
-                f"{recipe.path}: the recipe {quote(recipe.name)} is also in {first.path}. "
-                "Rename one."
-            )
-    return found
-
-
-@cache
-def _shipped() -> dict[str, Recipe]:
-    return _by_name(banks().values(), True)
-
-
-def load_recipes(folders: Iterable[Path] = ()) -> dict[str, Recipe]:
-    """The shipped recipes, and those in the folders' `.toml` files, which win on a shared name."""
+    Checking a recipe imports its kind. So if only some names are `needed`, the other shipped
+    recipes are listed without being checked.
+    """
     paths: dict[Path, Path] = {}
     for folder in folders:
         if not folder.is_dir():
@@ -90,12 +61,107 @@ def load_recipes(folders: Iterable[Path] = ()) -> dict[str, Recipe]:
         paths |= {path.resolve(): path for path in sorted(folder.glob("[!.]*.toml"))}
     if len(paths) > MAX_FILES:
         raise BlueprintError(f"the banks are over the limit of {MAX_FILES} files. Merge some.")
-    return _shipped() | _by_name(paths.values(), False)
+    shipped = _shipped_recipes(None if needed is None else frozenset(needed))
+    own = (recipe for path in paths.values() for recipe in _Bank(path, is_shipped=False).recipes())
+    return shipped | _by_name(own)
+
+
+def shipped_recipes_in(path: Path) -> list[Recipe]:
+    """Return the recipes of one shipped bank, whatever state the other banks are in."""
+    return list(_Bank(path, is_shipped=True).recipes())
 
 
 def find_recipe(name: str, recipes: dict[str, Recipe]) -> Recipe:
+    """Return the recipe with this name, or refuse the name with advice."""
     if name not in recipes:
-        near = suggest(name, recipes)
-        advice = near if near.startswith("Did") else Remedy.LIST_RECIPES
+        advice = suggest(name, recipes) if is_near(name, recipes) else Remedy.LIST_RECIPES
         raise BlueprintError(Message(f"there is no recipe {quote(name)}. ", advice))
     return recipes[name]
+
+
+class _Bank:
+    """One file of recipes, parsed and with its top level checked."""
+
+    def __init__(self, path: Path, *, is_shipped: bool) -> None:
+        self.path = path
+        self.is_shipped = is_shipped
+        self.source = load_source(path)
+        self.raw = parse(self.source)
+        self.entries = check(self.source, self.raw).question
+
+    def recipes(self, needed: Collection[str] | None = None) -> Iterator[Recipe]:
+        """Yield its recipes. If only some are `needed`, only those are checked against a kind."""
+        for index, entry in enumerate(self.entries):
+            if "name" not in entry:
+                continue
+            if "recipe" in entry:
+                message = "a recipe cannot use another recipe. Copy its keys here."
+                raise self.source.refuse(("question", index, "recipe"), message)
+            yield self._recipe(index, is_needed=needed is None or str(entry["name"]) in needed)
+
+    def _recipe(self, index: int, *, is_needed: bool) -> Recipe:
+        entry = self.entries[index]
+        name = kind_name(entry)
+        if is_needed and not _is_unavailable(name):
+            keys = self._shared_keys(find_kind(str(name))) | entry
+            _, table, _ = check_question(keys, index, self.source)
+        else:
+            # Its other keys are checked when a blueprint uses it.
+            keys = self._shared_keys(None) | entry
+            table = check_description(keys, index, self.source)
+        return Recipe(
+            name=str(table.name),
+            kind=str(name),
+            topic=table.topic or self.path.stem,
+            difficulty=table.difficulty or "",
+            summary=table.summary,
+            source=table.source,
+            path=self.path,
+            is_shipped=self.is_shipped,
+            keys={key: value for key, value in keys.items() if key not in ("id", "name")},
+        )
+
+    def _shared_keys(self, kind: Kind | None) -> Raw:
+        """Return what the file sets for all its questions, which goes wherever one is used."""
+        shared = {}
+        if kind is None or kind.algorithm:
+            conventions = self.raw.get("conventions", {})
+            shared = {key.replace("_", "-"): value for key, value in conventions.items()}
+        if "scoring" in self.raw:
+            shared["scoring"] = self.raw["scoring"]
+        return shared
+
+
+def _is_unavailable(kind: object) -> bool:
+    """Return whether a name seems to be the kind of a package that is broken or not installed.
+
+    Such a recipe does not spoil its bank. A slip in a built-in name does, so that it is mended.
+    """
+    if not isinstance(kind, str):
+        return False
+    try:
+        return find_kind(kind) is None and not is_near(kind, built_in_names())
+    except AutogradeError:
+        return True
+
+
+def _by_name(recipes: Iterable[Recipe]) -> dict[str, Recipe]:
+    found: dict[str, Recipe] = {}
+    for recipe in recipes:
+        if recipe.name in found:
+            raise BlueprintError(
+                f"{recipe.path}: the recipe {quote(recipe.name)} is also in "
+                f"{found[recipe.name].path}. Rename one."
+            )
+        found[recipe.name] = recipe
+    return found
+
+
+@cache
+def _shipped_banks() -> list[_Bank]:
+    return [_Bank(path, is_shipped=True) for path in banks().values()]
+
+
+@lru_cache(maxsize=8)
+def _shipped_recipes(needed: frozenset[str] | None) -> dict[str, Recipe]:
+    return _by_name(recipe for bank in _shipped_banks() for recipe in bank.recipes(needed))

@@ -13,33 +13,43 @@ Exact = int | str
 
 
 class TomlTable(Struct, frozen=True, kw_only=True, rename="kebab"):
-    pass
+    """Base class for a table of a blueprint. Its keys have `-` where its fields have `_`."""
 
 
 class Conventions(TomlTable, frozen=True, kw_only=True):
+    """How trees are searched: under `[conventions]` for the exam, or in one question."""
+
     ties: Ties | None = None
     order: Order | None = None
     bounds_style: BoundsStyle | None = None
 
 
 class Scoring(TomlTable, frozen=True, kw_only=True):
+    """How answers are marked: under `[scoring]` for the exam, or for one question or item."""
+
     rule: Rule | None = None
     follow_through: Exact | bool | None = None
     tolerance: Exact | None = None
 
 
 class PartTable(Scoring, frozen=True, kw_only=True):
+    """An entry of `ask` that gives more than its points."""
+
     points: Exact
     label: str | None = None
 
 
 class Print(TomlTable, frozen=True, kw_only=True):
+    """The `[print]` table."""
+
     paper: str = "a4"
     large_print: bool = False
     duplex: bool = True
 
 
 class QuestionTable(Conventions, frozen=True, kw_only=True):
+    """The keys of a `[[question]]` that all kinds share. A kind's own are in its `Options`."""
+
     id: str | None = None
     recipe: str | None = None
     kind: str | None = None
@@ -55,6 +65,7 @@ class QuestionTable(Conventions, frozen=True, kw_only=True):
     bounds: str | list[Exact] | None = None
     traps: list[str] | str | dict[str, Exact] = []
     trap: list[str] | str | dict[str, Exact] = []
+    # These shape the generated trees.
     branching: int | str | list[int | str] | None = None
     depth: SpanLike | None = None
     leaves: SpanLike | None = None
@@ -66,6 +77,7 @@ class QuestionTable(Conventions, frozen=True, kw_only=True):
     margin: int | None = None
     players: int | None = None
     chance_levels: tuple[int, ...] | None = None
+    # These describe a recipe in a bank.
     name: str | None = None
     topic: str = ""
     difficulty: Literal["easy", "medium", "hard"] | None = None
@@ -73,7 +85,15 @@ class QuestionTable(Conventions, frozen=True, kw_only=True):
     source: str = ""
 
 
+# The keys of a `QuestionTable` that describe a recipe, and all those that need no tree.
+DESCRIPTION_KEYS = ("name", "topic", "difficulty", "summary", "source")
+KEYS_WITHOUT_A_TREE = ("id", "recipe", "kind", "title", "text", "ask", "scoring", *DESCRIPTION_KEYS)
+TRAP_KEYS = ("traps", "trap")
+
+
 class Document(TomlTable, frozen=True, kw_only=True):
+    """The top level of a blueprint."""
+
     title: str = "Game-tree search"
     subtitle: str = ""
     instructions: str = ""

@@ -1,32 +1,35 @@
-"""Checking a blueprint's keys and types, with the line of each fault."""
+"""Checking a blueprint's keys and their types, with the line of each fault."""
 
 import re
-import tomllib
 from collections import Counter
-from pathlib import Path
-from typing import Any, Literal, TypeVar, get_args, get_origin
+from collections.abc import Iterable
+from contextlib import suppress
+from difflib import get_close_matches
+from functools import lru_cache
+from types import NoneType, UnionType
+from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 
 import msgspec
 
 from autograde.authoring.spec import Kind, Options
 from autograde.blueprint import schema
-from autograde.errors import BlueprintError, quote, suggest
-from autograde.kinds import all_kinds
-from autograde.tables.text_encoding import decode
+from autograde.blueprint.blueprint_text import BlueprintText, Location, Raw, parse
+from autograde.errors import AutogradeError, quote, suggest
+from autograde.kinds import all_kinds, find_kind
 
-MAX_BYTES = 1_000_000
-
-Location = tuple[str | int, ...]
-Raw = dict[str, Any]
 T = TypeVar("T", bound=msgspec.Struct)
 
+_DEFAULT_KIND = "alphabeta"
+_LONGEST_COMPARED = 100
 _SUBTABLES: dict[str, type[schema.TomlTable]] = {
     "conventions": schema.Conventions,
     "scoring": schema.Scoring,
     "print": schema.Print,
 }
+# What messages call each of the types that msgspec names.
 _TYPE_WORDS = {
     "int": "a whole number",
+    "float": "a number",
     "str": "text in quotes",
     "bool": "true or false",
     "array": "a list in brackets",
@@ -34,138 +37,157 @@ _TYPE_WORDS = {
 }
 
 
-class BlueprintText:
-    """A blueprint's text, and the name that messages call it by."""
-
-    def __init__(self, text: str, name: str) -> None:
-        self.text, self.name = text, name
-
-    def place(self, location: Location) -> str:
-        """The file, and as near as can be told the line and the question, of a key."""
-        lines = self.text.splitlines()
-        start, names, suffix = 0, location, ""
-        if location[:1] == ("question",) and len(location) > 1:
-            index, names = int(location[1]), location[2:]
-            heads = [
-                n for n, line in enumerate(lines) if re.match(r"\s*\[\[\s*question\s*]]", line)
-            ]
-            start = heads[index] if index < len(heads) else 0
-            suffix = f" (question {index + 1})"
-        for name in names:
-            spelt = re.escape(str(name)).replace(r"\-", "[-_]")
-            key = re.compile(rf"""(^|[\[{{,.])\s*["']?{spelt}["']?\s*[=\].]""")
-            start = next((n for n in range(start, len(lines)) if key.search(lines[n])), start)
-        return f"{self.name}, line {start + 1}{suffix}"
-
-    def refuse(self, location: Location, message: str) -> BlueprintError:
-        return BlueprintError(f"{self.place(location)}: " + message)
-
-
-def load_source(path: Path) -> BlueprintText:
-    with path.open("rb") as file:
-        data = file.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise BlueprintError(f"{path} is over the limit of {MAX_BYTES:,} bytes for a blueprint.")
-    text, guessed = decode(data, str(path))
-    if guessed:
-        raise BlueprintError(f"{path} is not UTF-8 text. Save it again with the UTF-8 encoding.")
-    return BlueprintText(re.sub(r"\r\n?", "\n", text), str(path))
-
-
-def parse(source: BlueprintText) -> Raw:
-    try:
-        return tomllib.loads(source.text, parse_float=lambda text: text.replace("_", ""))
-    except (ValueError, RecursionError) as error:
-        cause = str(error) if isinstance(error, tomllib.TOMLDecodeError) else "it nests too deeply"
-        curly = " Use straight quotes, not curly ones." * bool(re.search("[“”]", source.text))
-        raise BlueprintError(
-            f"{source.name} is not valid TOML: {cause}. Text and ranges go in quotes, as in "
-            f'values = "0..20".{curly}'
-        ) from None
-
-
 def check(source: BlueprintText, raw: Raw | None = None) -> schema.Document:
-    """`raw` is the source, if it is parsed already."""
-    return _converted(parse(source) if raw is None else raw, schema.Document, (), source)
+    """Check all but the questions' own keys. `raw` is the source, if it is parsed already."""
+    raw = parse(source) if raw is None else raw
+    return _converted(_checked_table(raw, schema.Document, (), source), schema.Document, (), source)
 
 
 def check_question(
     raw: Raw, index: int, source: BlueprintText
 ) -> tuple[Kind, schema.QuestionTable, Options]:
-    """A question's kind, its common keys, and the keys of that kind."""
-    here, kinds = ("question", index), all_kinds()
-    name = raw.get("kind", raw.get("algorithm", "alphabeta"))
-    if not isinstance(name, str) or name not in kinds:
-        message = f"there is no kind {quote(str(name))}. {suggest(str(name), kinds)}"
-        raise source.refuse((*here, "kind"), message)
-    kind = kinds[name]
-    names = kind.options.__struct_encode_fields__
-    own = {key: value for key, value in raw.items() if key in names}
-    common = {key: value for key, value in raw.items() if key not in names}
-    return (
-        kind,
-        _converted(common, schema.QuestionTable, here, source, names),
-        _converted(own, kind.options, here, source),
-    )
+    """Check one `[[question]]`, and return its kind, its common keys, and the keys of that kind."""
+    here = ("question", index)
+    kind = _kind(kind_name(raw), (*here, "kind"), source)
+    own_keys = kind.options.__struct_encode_fields__
+    own = {key: value for key, value in raw.items() if key in own_keys}
+    common = {key: value for key, value in raw.items() if key not in own_keys}
+    if kind.algorithm is None:
+        _refuse_tree_keys(common, kind, here, source)
+    common = _checked_table(common, schema.QuestionTable, here, source, own_keys)
+    table = _converted(common, schema.QuestionTable, here, source)
+    own = _checked_table(own, kind.options, here, source)
+    return kind, table, _converted(own, kind.options, here, source)
 
 
-def _converted(
-    raw: Raw, table: type[T], here: Location, source: BlueprintText, others: tuple[str, ...] = ()
-) -> T:
+def check_description(raw: Raw, index: int, source: BlueprintText) -> schema.QuestionTable:
+    """Check only the keys that describe a recipe, which needs no kind."""
+    here = ("question", index)
+    described = {key: value for key, value in raw.items() if key in schema.DESCRIPTION_KEYS}
+    described = _checked_table(described, schema.QuestionTable, here, source)
+    return _converted(described, schema.QuestionTable, here, source)
+
+
+def kind_name(raw: Raw) -> Any:
+    """Return what a question gives as its kind, which need not be text."""
+    return raw.get("kind", raw.get("algorithm", _DEFAULT_KIND))
+
+
+def is_near(word: str, known: Iterable[str]) -> bool:
+    """Return whether `suggest` would take the word for a slip of one of `known`."""
+    return bool(get_close_matches(word.lower()[:_LONGEST_COMPARED], list(known), n=1))
+
+
+def _kind(name: object, location: Location, source: BlueprintText) -> Kind:
     try:
-        return msgspec.convert(_known_keys(raw, table, here, source, others), table)
+        kind = find_kind(name) if isinstance(name, str) else None
+    except AutogradeError as error:
+        raise source.refuse(location, error.message) from None
+    if kind is None:
+        message = f"there is no kind {quote(str(name))}. {suggest(str(name), all_kinds())}"
+        if not is_near(str(name), all_kinds()):
+            message += " If another package adds it, install that package."
+        raise source.refuse(location, message)
+    return kind
+
+
+def _refuse_tree_keys(common: Raw, kind: Kind, here: Location, source: BlueprintText) -> None:
+    """Refuse each key that a kind with no tree cannot use, and never suggest one."""
+    allowed = [*schema.KEYS_WITHOUT_A_TREE, *kind.options.__struct_encode_fields__]
+    if kind.mistakes:
+        allowed += schema.TRAP_KEYS
+    for key in common:
+        if key in allowed:
+            continue
+        if key in schema.QuestionTable.__struct_encode_fields__:
+            message = f"{key} does not apply to {kind.name}, which searches no tree. Remove it."
+        else:
+            message = f"unknown key {quote(key)}. {_advice(key, allowed)}"
+        raise source.refuse((*here, key), message)
+
+
+def _converted(raw: Raw, table: type[T], here: Location, source: BlueprintText) -> T:
+    """Return a table as its record, or refuse a value of the wrong type."""
+    try:
+        return msgspec.convert(raw, table)
     except msgspec.ValidationError as error:
+        # The error has no fields, but reads like "Expected `int`, got `str` - at `$.ask[0]`".
         cause, _, path = str(error).partition(" - at `$")
-        location = (*here, *(int(s) if s.isdigit() else s for s in re.findall(r"[\w-]+", path)))
-        if expected := re.match(r"Expected `(.*?)`", cause):
-            words = [_TYPE_WORDS[word] for word in expected[1].split(" | ") if word in _TYPE_WORDS]
-            cause = f"must be {' or '.join(words)}"
-        key = next((step for step in reversed(location) if isinstance(step, str)), "the blueprint")
-        if key == "question" and len(location) == 1:
-            cause = "must be written [[question]], with double brackets"
-        raise source.refuse(
-            location, f"{key} {cause.replace('Object missing', 'lacks')}."
-        ) from None
+        steps = [int(step) if step.isdigit() else step for step in re.findall(r"[\w-]+", path)]
+        location = (*here, *steps)
+        raise source.refuse(location, _type_fault(location, cause)) from None
 
 
-def _known_keys(
+def _type_fault(location: Location, cause: str) -> str:
+    """Word the cause that msgspec gives for an instructor."""
+    if location == ("question",):
+        return "question must be written [[question]], with double brackets."
+    key = next((step for step in reversed(location) if isinstance(step, str)), "the blueprint")
+    if expected := re.match(r"Expected `(?P<types>.*?)`", cause):
+        types = [name for name in expected["types"].split(" | ") if name in _TYPE_WORDS]
+        return f"{key} must be {' or '.join(_TYPE_WORDS[name] for name in types)}."
+    return f"{key} {cause.replace('Object missing', 'lacks')}."
+
+
+def _checked_table(
     raw: Any,
     table: type[msgspec.Struct],
     location: Location,
     source: BlueprintText,
-    others: tuple[str, ...] = (),
+    other_keys: tuple[str, ...] = (),
 ) -> Any:
-    """`raw` with `_` in keys turned to `-`. Refuses an unknown key, or a word out of its list."""
+    """Return a table with `-` for `_` in its keys. Refuse an unknown key or an unknown word.
+
+    `other_keys` may be suggested too. Anything that is not a table is left for `_converted`.
+    """
     if not isinstance(raw, dict):
         return raw
-    fields = {field.encode_name: field for field in msgspec.structs.fields(table)}
     checked = {}
     for written, value in raw.items():
         key, here = written.replace("_", "-"), (*location, written)
-        if key not in fields:
-            advice = _advice(key, [*fields, *others])
+        types = _types_by_key(table)
+        if key not in types:
+            advice = _advice(key, [*types, *other_keys])
             raise source.refuse(here, f"unknown key {quote(written)}. {advice}")
         if key in checked:
             raise source.refuse(here, f"{key} is given twice. Remove one.")
-        words = _words(fields[key].type)
+        words = _allowed_words(types[key])
         if words and value not in words:
-            shown = str(value)
-            raise source.refuse(here, f"{key} cannot be {quote(shown)}. {suggest(shown, words)}")
-        if key in _SUBTABLES:
-            value = {"rule": value} if key == "scoring" and isinstance(value, str) else value
-            value = _known_keys(value, _SUBTABLES[key], here, source)
-        elif key == "question" and isinstance(value, list):
-            value = [_dashed(entry, (*here, index), source) for index, entry in enumerate(value)]
-        elif key == "ask" and isinstance(value, dict):
-            value = {
-                name: _known_keys(entry, schema.PartTable, (*here, name), source)
-                for name, entry in _dashed(value, here, source).items()
-            }
-        checked[key] = value
+            advice = suggest(str(value), map(str, words))
+            raise source.refuse(here, f"{key} cannot be {quote(str(value))}. {advice}")
+        if issubclass(table, Options):
+            checked[key] = _with_float(value, types[key])
+        else:
+            checked[key] = _checked_value(key, value, here, source)
     return checked
 
 
+def _checked_value(key: str, value: Any, here: Location, source: BlueprintText) -> Any:
+    """Check the tables inside a value of one of the common keys."""
+    if key == "scoring" and isinstance(value, str):
+        value = {"rule": value}
+    if key in _SUBTABLES:
+        return _checked_table(value, _SUBTABLES[key], here, source)
+    if key == "question" and isinstance(value, list):
+        return [_dashed(entry, (*here, index), source) for index, entry in enumerate(value)]
+    if key == "ask" and isinstance(value, dict):
+        return {
+            name: _checked_table(entry, schema.PartTable, (*here, name), source)
+            for name, entry in _dashed(value, here, source).items()
+        }
+    return value
+
+
+def _with_float(value: Any, annotation: Any) -> Any:
+    """Return a float, which `parse` keeps as text, as a float if a kind's own key wants one."""
+    if isinstance(value, str) and float in _alternatives(annotation):
+        with suppress(ValueError):
+            return float(value)
+    return value
+
+
 def _dashed(raw: Any, location: Location, source: BlueprintText) -> Any:
+    """Return a table with `-` for `_` in its keys, whatever they are."""
     if not isinstance(raw, dict):
         return raw
     dashed = {key.replace("_", "-"): value for key, value in raw.items()}
@@ -175,8 +197,8 @@ def _dashed(raw: Any, location: Location, source: BlueprintText) -> Any:
     return dashed
 
 
-def _advice(key: str, fields: list[str]) -> str:
-    """Where a key belongs if it is in the wrong table, or else the nearest one."""
+def _advice(key: str, known: list[str]) -> str:
+    """Say where an unknown key belongs if it is in the wrong table, or else suggest the nearest."""
     homes: dict[str, type[msgspec.Struct]] = {
         **{f"under [{name}]": table for name, table in _SUBTABLES.items()},
         "under a [[question]]": schema.QuestionTable,
@@ -186,11 +208,24 @@ def _advice(key: str, fields: list[str]) -> str:
     for home, table in homes.items():
         if key in table.__struct_encode_fields__:
             return f"It belongs {home}."
-    return suggest(key, fields)
+    return suggest(key, known)
 
 
-def _words(annotation: Any) -> list[str]:
-    if get_origin(annotation) is Literal:
-        return list(get_args(annotation))
-    literals = [member for member in get_args(annotation) if get_origin(member) is Literal]
-    return [word for literal in literals for word in get_args(literal)]
+@lru_cache(maxsize=64)
+def _types_by_key(table: type[msgspec.Struct]) -> dict[str, Any]:
+    return {field.encode_name: field.type for field in msgspec.structs.fields(table)}
+
+
+def _alternatives(annotation: Any) -> list[Any]:
+    """Return the types that a key may have. None is left out, since TOML cannot write it."""
+    is_union = get_origin(annotation) in (Union, UnionType)
+    members = get_args(annotation) if is_union else (annotation,)
+    return [member for member in members if member is not NoneType]
+
+
+def _allowed_words(annotation: Any) -> list[Any]:
+    """Return every value that a key may have, or none if they are not a fixed list."""
+    members = _alternatives(annotation)
+    if any(get_origin(member) is not Literal for member in members):
+        return []
+    return [word for member in members for word in get_args(member)]

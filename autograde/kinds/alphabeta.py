@@ -8,6 +8,7 @@ from autograde.tree.model import Tree
 
 
 def describe(spec: Spec, tree: Tree) -> tuple[str, list[str]]:
+    """Return the task, and the sentences that state the conventions of alpha-beta."""
     conventions = [wording.TWO_SIDES, wording.alphabeta_rule(spec.rules)]
     return "Search this tree with alpha-beta pruning.", conventions
 

@@ -1,12 +1,19 @@
 """Alpha-beta in full: the window at each node, the cut edges, the order and the best line."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 from autograde.authoring import wording
 from autograde.authoring.assembly import ItemDraft, one
 from autograde.authoring.cut_nodes import with_one_reading
-from autograde.authoring.search_questions import READINGS, SearchItem, leaf_set, search_question
+from autograde.authoring.phrases import Label
+from autograde.authoring.search_questions import (
+    SEARCH_ITEMS,
+    SearchItem,
+    leaf_set,
+    search_question,
+)
 from autograde.authoring.spec import SEARCH_PARTS, Kind, Spec
 from autograde.fields.types.edges import EdgesField
 from autograde.fields.types.sequence import SequenceField
@@ -18,8 +25,24 @@ from autograde.search.work import Bound, Work, bound_text
 from autograde.tree.model import MAX, Shape, Tree
 from autograde.tree.numbers import read_number
 
+_WRITE_BOTH = "Write both, α first, or X if it is never reached."
+_WINDOWS = Label("With what α and β is each node entered?", instruction=_WRITE_BOTH)
+_FINAL_WINDOWS = Label("What are α and β as each node returns?", instruction=_WRITE_BOTH)
+_CUTS = Label(
+    "Which edges are cut?",
+    instruction="Name each by the node or leaf at its lower end, or write “none”.",
+)
+_SEQUENCE = Label(
+    "List the leaves that are evaluated, in the order of the search.",
+    as_choice="Choose the list of the leaves that are evaluated, in the order of the search.",
+)
+_LINE = Label(
+    "Give the principal variation: the labels along best play, from N1 down to a leaf.",
+    as_choice="Choose the principal variation: the labels along best play, from N1 down to a leaf.",
+)
 
-def _wording(spec: Spec, tree: Tree) -> tuple[str, list[str]]:
+
+def _describe(spec: Spec, tree: Tree) -> tuple[str, list[str]]:
     conventions = [wording.TWO_SIDES, wording.alphabeta_rule(spec.rules)]
     if {"windows", "final-windows"} & set(spec.asked):
         conventions.append("At the root, α starts at −∞ and β at ∞.")
@@ -28,148 +51,178 @@ def _wording(spec: Spec, tree: Tree) -> tuple[str, list[str]]:
     return "Trace alpha-beta pruning on this tree.", conventions
 
 
+# The windows.
+
+
 def _window(alpha: Bound, beta: Bound) -> str:
     return f"({bound_text(alpha)}, {bound_text(beta)})".replace("∞", "inf")
 
 
 def _on_entry(work: Work) -> list[str]:
-    windows = work.windows
-    return [_window(*windows[n]) if n in windows else NOT_REACHED for n in range(work.shape.inner)]
+    """Return the window with which each inner node below the root is entered."""
+    return [
+        _window(*work.windows[node]) if node in work.windows else NOT_REACHED
+        for node in range(1, work.shape.inner)
+    ]
 
 
 def _on_leaving(work: Work, truth: Solution) -> list[tuple[str, ...]]:
-    """Each node's last window. Where the test held, textbooks differ on the last update."""
-    shape, readings = work.shape, list[tuple[str, ...]]()
+    """Return the accepted last windows of each inner node.
+
+    Where the cutoff test held, textbooks differ on whether the last child updates the window.
+    """
+    shape, rules = work.shape, truth.rules
     cut = {cutoff.node for cutoff in work.cutoffs}
-    is_hard = truth.rules.bounds_style == "hard"
-    for node, written in enumerate(accepted(work, truth.rules.bounds_style)):
+    windows: list[tuple[str, ...]] = []
+    for node, node_texts in enumerate(accepted(work, rules.bounds_style)):
         if node not in work.windows:
-            readings.append((NOT_REACHED,))
+            windows.append((NOT_REACHED,))
             continue
-        (alpha, beta), is_max = work.windows[node], shape.players[node] == MAX
-        children = shape.in_order(truth.rules.order)[node]
-        seen: list[Any] = [work.values[c] for c in children if work.values[c] is not None]
-        endings = [seen]
+        children = shape.in_order(rules.order)[node]
+        seen = [work.values[child] for child in children if work.values[child] is not None]
+        # Each way to read the node is a list of the values that update its window.
+        updates: list[list[Any]] = [seen]
         if node in cut:
-            endings.append(seen[:-1])
-            endings += [[read_number(text.lstrip("<>="))] for text in written if is_hard]
-        texts = (
-            _window(max([alpha, *values]), beta) if is_max else _window(alpha, min([beta, *values]))
-            for values in endings
-        )
-        readings.append(tuple(dict.fromkeys(texts)))
-    return readings
+            updates.append(seen[:-1])
+            if rules.bounds_style == "hard":
+                updates += [[read_number(text.lstrip("<>="))] for text in node_texts]
+        windows.append(tuple(dict.fromkeys(_updated(work, node, values) for values in updates)))
+    return windows
 
 
-def _boxes(label: str, shape: Shape, suffix: str, right: Sequence[tuple[str, ...]]) -> ItemDraft:
-    """The last nodes have a box each: all of them, or all but the root."""
-    labels = shape.ids[shape.inner - len(right) : shape.inner]
-    label += " Write both, α first, or X if it is never reached."
-    return ItemDraft(
-        label, WindowField(), right, tuple(n + suffix for n in labels), captions=labels
-    )
+def _updated(work: Work, node: int, values: list[Bound]) -> str:
+    """Return a node's window after these values have raised its α or lowered its β."""
+    alpha, beta = work.windows[node]
+    if work.shape.players[node] == MAX:
+        return _window(max([alpha, *values]), beta)
+    return _window(alpha, min([beta, *values]))
 
 
-def _windows(spec: Spec, solution: Solution) -> ItemDraft:
-    right = [(text,) for text in _on_entry(solution.work)[1:]]
-    return _boxes("With what α and β is each node entered?", solution.tree.shape, "-in", right)
+def _window_boxes(
+    label: str, node_ids: tuple[str, ...], suffix: str, right: Sequence[tuple[str, ...]]
+) -> ItemDraft:
+    parts = tuple(node_id + suffix for node_id in node_ids)
+    return ItemDraft(label, WindowField(), right, columns=parts, captions=node_ids)
 
 
-def _final_windows(spec: Spec, solution: Solution) -> ItemDraft:
-    label, right = "What are α and β as each node returns?", _on_leaving(solution.work, solution)
-    return _boxes(label, solution.tree.shape, "-out", right)
+def _windows_item(spec: Spec, solution: Solution) -> ItemDraft:
+    shape = solution.tree.shape
+    right = [(window,) for window in _on_entry(solution.work)]
+    return _window_boxes(_WINDOWS, shape.ids[1 : shape.inner], "-in", right)
+
+
+def _faulty_windows(run: FaultyRun, truth: Solution) -> list[str]:
+    return _on_entry(run.work) if run.work and run.work.windows else []
+
+
+def _final_windows_item(spec: Spec, solution: Solution) -> ItemDraft:
+    shape = solution.tree.shape
+    right = _on_leaving(solution.work, solution)
+    return _window_boxes(_FINAL_WINDOWS, shape.ids[: shape.inner], "-out", right)
+
+
+def _faulty_final_windows(run: FaultyRun, truth: Solution) -> list[str]:
+    if not (run.work and run.work.windows):
+        return []
+    return ["|".join(windows) for windows in _on_leaving(run.work, truth)]
+
+
+# The cut edges.
 
 
 def _cut_edges(shape: Shape, pruned: list[int]) -> str:
-    gone = [set(under) <= set(pruned) for under in shape.under]
-    return leaf_set(
-        shape, (n for n in range(1, shape.size) if gone[n] and not gone[shape.parents[n]])
-    )
+    """Return the topmost nodes under which every leaf is pruned, as a key spells them."""
+    is_skipped = [set(leaves) <= set(pruned) for leaves in shape.under]
+    topmost = [
+        node
+        for node in range(1, shape.size)
+        if is_skipped[node] and not is_skipped[shape.parents[node]]
+    ]
+    return leaf_set(shape, topmost)
 
 
-def _cuts(spec: Spec, solution: Solution) -> ItemDraft:
+def _cuts_item(spec: Spec, solution: Solution) -> ItemDraft:
     shape = solution.tree.shape
-    label = "Which edges are cut? Name each by the node or leaf at its lower end, or write “none”."
-    return one(
-        label, EdgesField(shape.size - 1, shape.inner), _cut_edges(shape, solution.work.pruned)
-    )
+    field = EdgesField(shape.size - 1, shape.inner)
+    return one(_CUTS, field, _cut_edges(shape, solution.work.pruned))
 
 
-def _read_in_turn(shape: Shape, pruned: list[int], order: str) -> str:
+def _faulty_cuts(run: FaultyRun, truth: Solution) -> list[str]:
+    return [] if run.pruned is None else [_cut_edges(truth.tree.shape, run.pruned)]
+
+
+# The order in which the leaves are evaluated.
+
+
+def _evaluated_in_order(shape: Shape, pruned: list[int], order: str) -> str:
     leaves = [leaf for leaf in shape.under[0] if leaf not in pruned]
-    return leaf_set(shape, leaves if order == "ltr" else leaves[::-1]) if leaves else ""
+    if order == "rtl":
+        leaves.reverse()
+    return leaf_set(shape, leaves) if leaves else ""
 
 
-def _sequence(spec: Spec, solution: Solution) -> ItemDraft:
+def _sequence_item(spec: Spec, solution: Solution) -> ItemDraft:
     shape = solution.tree.shape
-    right = _read_in_turn(shape, solution.work.pruned, spec.rules.order)
-    label = "List the leaves that are evaluated, in the order of the search."
-    return one(label, SequenceField(shape.leaf_count, "leaves"), right)
+    right = _evaluated_in_order(shape, solution.work.pruned, spec.rules.order)
+    return one(_SEQUENCE, SequenceField(shape.leaf_count, "leaves"), right)
 
 
-def _faulty_sequence(attempt: FaultyRun, truth: Solution) -> list[str]:
-    if attempt.pruned is None or attempt.work is None:
+def _faulty_sequence(run: FaultyRun, truth: Solution) -> list[str]:
+    if run.pruned is None or run.work is None:
         return []
-    # Only a search from the other side enters the root's children in the other order.
-    entered = [node for node in attempt.work.windows if truth.tree.shape.parents[node] == 0]
-    is_ltr = entered == sorted(entered) if entered[1:] else truth.rules.order == "ltr"
-    return [_read_in_turn(truth.tree.shape, attempt.pruned, "ltr" if is_ltr else "rtl")]
+    shape, order = truth.tree.shape, truth.rules.order
+    # The windows are in the order of entry, which shows from which side this run searched.
+    entered = [node for node in run.work.windows if shape.parents[node] == 0]
+    if len(entered) > 1:
+        order = "ltr" if entered == sorted(entered) else "rtl"
+    return [_evaluated_in_order(shape, run.pruned, order)]
+
+
+# The principal variation.
 
 
 def _lines(shape: Shape, values: Sequence[object], node: int, order: str) -> Iterator[str]:
-    """Each path down from `node` on which the value stays the same."""
+    """Yield each path from `node` down to a leaf on which the value stays the same."""
     if node >= shape.inner:
         yield shape.ids[node]
         return
     for child in shape.in_order(order)[node]:
         if values[child] == values[node]:
-            yield from (f"{shape.ids[node]} {r}" for r in _lines(shape, values, child, order))
+            for rest in _lines(shape, values, child, order):
+                yield f"{shape.ids[node]} {rest}"
 
 
-def _line(spec: Spec, solution: Solution) -> ItemDraft:
+def _line_item(spec: Spec, solution: Solution) -> ItemDraft:
     shape = solution.tree.shape
-    label = "Give the principal variation: the labels along best play, from N1 down to a leaf."
     right = _lines(shape, solution.exact, 0, spec.rules.order)
-    return one(label, SequenceField(max(shape.depths) + 1, "path"), *right)
+    return one(_LINE, SequenceField(max(shape.depths) + 1, "path"), *right)
 
 
-def _faulty_line(attempt: FaultyRun, truth: Solution) -> list[str]:
-    if attempt.work is None or not attempt.moves:
+def _faulty_line(run: FaultyRun, truth: Solution) -> list[str]:
+    if run.work is None or not run.moves:
         return []
     shape = truth.tree.shape
-    child = shape.children[0][attempt.moves[0] - 1]
-    return [f"N1 {rest}" for rest in _lines(shape, attempt.work.values, child, truth.rules.order)][
-        :1
-    ]
+    child = shape.children[0][run.moves[0] - 1]
+    lines = _lines(shape, run.work.values, child, truth.rules.order)
+    return [f"{shape.ids[0]} {rest}" for rest in islice(lines, 1)]
 
 
-_READINGS = READINGS | {
-    "windows": SearchItem(
-        _windows, lambda a, s: _on_entry(a.work)[1:] if a.work and a.work.windows else ()
-    ),
-    "final-windows": SearchItem(
-        _final_windows,
-        lambda a, s: (
-            ["|".join(texts) for texts in _on_leaving(a.work, s)]
-            if a.work and a.work.windows
-            else ()
-        ),
-    ),
-    "cuts": SearchItem(
-        _cuts, lambda a, s: () if a.pruned is None else [_cut_edges(s.tree.shape, a.pruned)]
-    ),
-    "sequence": SearchItem(_sequence, _faulty_sequence),
-    "line": SearchItem(_line, _faulty_line),
+_ITEMS = SEARCH_ITEMS | {
+    "windows": SearchItem(_windows_item, _faulty_windows),
+    "final-windows": SearchItem(_final_windows_item, _faulty_final_windows),
+    "cuts": SearchItem(_cuts_item, _faulty_cuts),
+    "sequence": SearchItem(_sequence_item, _faulty_sequence),
+    "line": SearchItem(_line_item, _faulty_line),
 }
 
 KIND = Kind(
     name="alphabeta-full",
     algorithm="alphabeta",
     ask={"windows": 3, "cuts": 2, "sequence": 1, "line": 1},
-    pose=search_question("Alpha-beta in full", _wording, _READINGS),
+    pose=search_question("Alpha-beta in full", _describe, _ITEMS),
     select=with_one_reading,
-    parts=SEARCH_PARTS
-    | {
+    parts={
+        **SEARCH_PARTS,
         "windows": (),
         "final-windows": (),
         "cuts": ("pruned",),

@@ -1,4 +1,7 @@
-"""A depth limit: estimates at inner nodes lead a shallow search to a move that is refuted."""
+"""A depth limit: estimates at inner nodes lead a shallow search to a move that is refuted.
+
+The frontier is the inner nodes at the limit. The detail `estimates` has a value for each of them.
+"""
 
 from math import ceil, floor
 from typing import Any
@@ -6,41 +9,51 @@ from typing import Any
 from msgspec.structs import replace
 
 from autograde.authoring import wording
-from autograde.authoring.assembly import PredictionDraft, assemble, figure_of, one
+from autograde.authoring.assembly import ItemDraft, PredictionDraft, assemble, figure_of, one
 from autograde.authoring.explanations import explain_for, solved_view
-from autograde.authoring.search_questions import READINGS, guesses, move_part
+from autograde.authoring.search_questions import move_item, predictions_for, search_items
 from autograde.authoring.spec import Case, Kind, KindMistake, Options, Spec
 from autograde.errors import RequestError
 from autograde.fields.types.choice import ChoiceField
 from autograde.fields.types.number import NumberField
-from autograde.generate.request import Request
-from autograde.generate.stream import VariantSeed
+from autograde.generate.stream import Stream, VariantSeed
 from autograde.question.model import Question
 from autograde.search.exhaustive import back_up, best_moves
 from autograde.search.rules import read_exact
-from autograde.search.solution import solve_tree
-from autograde.tree.figure import Overlay
+from autograde.search.solution import Solution, solve_tree
+from autograde.tree.figure import Figure, Overlay
 from autograde.tree.model import MAX, Shape, Tree
 from autograde.tree.numbers import Number, plain, read_number
 from autograde.words import counted, listed
 
 _HABIT = "takes the estimates at the depth limit for true values"
+_DEFAULT_LIMIT = 2
 _TRIES = 40
+# An estimate is believable if it lies among the leaves under its node. After this many tries, it
+# may lie anywhere among the leaves of the tree.
+_BELIEVABLE_TRIES = 10
+
+# The estimate at each node of the frontier.
+_Estimates = dict[int, Number]
 
 
 class Keys(Options, frozen=True, kw_only=True):
+    """The depth at which the shallow search stops, and the estimates there for a given tree."""
+
     limit: int | None = None
     estimates: tuple[int | str, ...] = ()
 
 
+def _depth(spec: Spec) -> int:
+    if spec.given_tree:
+        return max(spec.given_tree.shape.depths)
+    assert spec.request
+    return spec.request.depth.high
+
+
 def _limit(spec: Spec) -> int:
-    source = spec.source
-    assert source
-    depth = source.depth.high if isinstance(source, Request) else max(source.tree.shape.depths)
-    limit: int = min(2, depth - 1) if spec.options.limit is None else spec.options.limit
-    if not 1 <= limit < depth:
-        raise RequestError(f"limit must be at least 1, and less than the depth, which is {depth}.")
-    return limit
+    keys: Keys = spec.options
+    return min(_DEFAULT_LIMIT, _depth(spec) - 1) if keys.limit is None else keys.limit
 
 
 def _frontier(spec: Spec, shape: Shape) -> list[int]:
@@ -49,20 +62,21 @@ def _frontier(spec: Spec, shape: Shape) -> list[int]:
 
 
 def _check(spec: Spec) -> None:
-    _limit(spec)
-    if isinstance(spec.source, Case):
-        count = len(_frontier(spec, spec.source.tree.shape))
+    depth = _depth(spec)
+    if not 1 <= _limit(spec) < depth:
+        raise RequestError(f"limit must be at least 1, and less than the depth, which is {depth}.")
+    if spec.given_tree:
+        count = len(_frontier(spec, spec.given_tree.shape))
         if len(spec.options.estimates) not in (0, count):
             raise RequestError(f"give {count} estimates: one for each inner node at the limit.")
     elif spec.options.estimates:
         raise RequestError("estimates go with a given tree. Remove them, or give tree.")
 
 
-def _shallow(tree: Tree, estimates: dict[int, Number]) -> list[Any]:
-    """The value of each node when the search stops at the estimates. None for those below."""
-    shape = tree.shape
+def _shallow_values(spec: Spec, tree: Tree, estimates: _Estimates) -> list[Any]:
+    """Return each node's value when the search stops at the limit; None for inner nodes below."""
+    shape, limit = tree.shape, _limit(spec)
     values: list[Any] = [None] * shape.inner + list(tree.leaves)
-    limit = shape.depths[next(iter(estimates))]
     for node in reversed(range(shape.inner)):
         if shape.depths[node] < limit:
             best = max if shape.players[node] == MAX else min
@@ -72,63 +86,143 @@ def _shallow(tree: Tree, estimates: dict[int, Number]) -> list[Any]:
     return values
 
 
-def _select(spec: Spec, case: Case, lot: VariantSeed) -> Case | None:
-    tree, stream = case.tree, lot.stream("estimates")
-    shape, frontier = tree.shape, _frontier(spec, tree.shape)
-    exact: list[Any] = back_up(tree)
-    best, is_misled = best_moves(tree, exact), spec.wants("horizon", lot)
+def _select(spec: Spec, case: Case, seed: VariantSeed) -> Case | None:
+    """Add estimates under which the shallow search picks one move, as the horizon trap asks."""
+    tree, must_mislead = case.required_tree, spec.wants("horizon", seed)
     if spec.options.estimates:
-        given = [read_exact("an estimate", text) for text in spec.options.estimates]
-        chosen = best_moves(tree, _shallow(tree, dict(zip(frontier, given, strict=True))))
-        is_fit = not chosen[1:] and is_misled in (None, chosen[0] not in best)
-        return Case(tree, {"estimates": tuple(map(plain, given))}) if is_fit else None
-    moves = range(1, len(shape.children[0]) + 1)
-    if not (targets := [move for move in moves if (move in best) == (is_misled is False)]):
+        estimates = _given_estimates(spec, tree, must_mislead)
+    else:
+        estimates = _drawn_estimates(spec, tree, must_mislead, seed)
+    if estimates is None:
         return None
-    # Each round of best moves is shifted by one amount, so the shallow move is as evenly spread.
-    rounds = lot._replace(number=lot.number and lot.number // len(moves))
-    targets.sort(key=lambda move: (move - best[0]) % len(moves))
-    target = (targets[rounds.turn("shallow", len(targets))],)
-    for attempt in range(_TRIES):
-        # An estimate is believable if it lies among the leaves below. Later tries stray further.
-        estimates: dict[int, Number] = {}
-        for node in frontier:
-            span = shape.under[node if attempt < _TRIES // 4 else 0]
-            below = tree.numbers[span.start - shape.inner : span.stop - shape.inner]
-            estimates[node] = stream.between(floor(min(below)), ceil(max(below)))
-        values = _shallow(tree, estimates)
+    return Case(tree, {"estimates": tuple(map(plain, estimates.values()))})
+
+
+def _given_estimates(spec: Spec, tree: Tree, must_mislead: bool | None) -> _Estimates | None:
+    given = [read_exact("an estimate", text) for text in spec.options.estimates]
+    estimates = dict(zip(_frontier(spec, tree.shape), given, strict=True))
+    chosen = best_moves(tree, _shallow_values(spec, tree, estimates))
+    if len(chosen) > 1:
+        return None
+    misleads = chosen[0] not in best_moves(tree, back_up(tree))
+    return estimates if must_mislead is None or must_mislead == misleads else None
+
+
+def _drawn_estimates(
+    spec: Spec, tree: Tree, must_mislead: bool | None, seed: VariantSeed
+) -> _Estimates | None:
+    """Draw estimates that lead to a worse move, or to a best one if `must_mislead` is False."""
+    shape, misleads = tree.shape, must_mislead is not False
+    exact: list[Any] = back_up(tree)
+    target = _target_move(shape, best_moves(tree, exact), seed, misleads=misleads)
+    if target is None:
+        return None
+    true_worth = exact[shape.children[0][target - 1]]
+    frontier, stream = _frontier(spec, shape), seed.stream("estimates")
+    for tries in range(_TRIES):
+        is_believable = tries < _BELIEVABLE_TRIES
+        estimates: _Estimates = {
+            node: _number_among_leaves(tree, node if is_believable else 0, stream)
+            for node in frontier
+        }
+        values = _shallow_values(spec, tree, estimates)
         # A move is refuted only if it looked better than it is.
-        gap = values[0] - exact[shape.children[0][target[0] - 1]]
-        is_refuted = gap > 0 if shape.players[0] == MAX else gap < 0
-        if best_moves(tree, values) == target and (is_refuted or is_misled is False):
-            return Case(tree, {"estimates": tuple(map(plain, estimates.values()))})
+        is_refuted = values[0] > true_worth if shape.players[0] == MAX else values[0] < true_worth
+        if best_moves(tree, values) == (target,) and (is_refuted or not misleads):
+            return estimates
     return None
 
 
-def _pose(spec: Spec, case: Case) -> Question:
-    tree, shape, limit = case.tree, case.tree.shape, _limit(spec)
-    texts = dict(zip(_frontier(spec, shape), case.details["estimates"], strict=True))
-    values = _shallow(tree, {node: read_number(text) for node, text in texts.items()})
-    full = solve_tree(tree, spec.rules, traced=True)
-    [move] = best_moves(tree, values)
-    worth: Any = full.move_values[move - 1]
-    line = [0]
-    while line[-1] < shape.inner and line[-1] not in texts:
-        line.append(next(c for c in shape.children[line[-1]] if values[c] == values[line[-1]]))
-    shown = tuple("" if value is None else plain(value) for value in values[: shape.inner])
-    seen = listed([plain(values[child]) for child in shape.children[0]])
-    verdict = (
-        "which is also best"
-        if move in full.best_moves
-        else f"and best play gives {plain(full.value)}"
-    )
-    story = (
+def _target_move(
+    shape: Shape, best: tuple[int, ...], seed: VariantSeed, *, misleads: bool
+) -> int | None:
+    """Choose the move that the shallow search is to pick, or return None if none can serve."""
+    count = len(shape.children[0])
+    worse = [move for move in range(1, count + 1) if move not in best]
+    candidates = worse if misleads else list(best)
+    if not candidates:
+        return None
+    # Numbered variants take the best moves in rounds. Within a round every target is the same
+    # number of places to the right of the best move, so the targets are spread as evenly.
+    candidates.sort(key=lambda move: (move - best[0]) % count)
+    round_number = None if seed.number is None else seed.number // count
+    return candidates[seed._replace(number=round_number).turn("shallow", len(candidates))]
+
+
+def _number_among_leaves(tree: Tree, node: int, stream: Stream) -> int:
+    """Draw a whole number from the range that the leaves under a node span."""
+    shape = tree.shape
+    below = [tree.numbers[leaf - shape.inner] for leaf in shape.under[node]]
+    return stream.between(floor(min(below)), ceil(max(below)))
+
+
+def _shallow_overlay(shape: Shape, values: list[Any], frontier: list[int]) -> Overlay:
+    """Return the values of the shallow search, and its best line down to the frontier."""
+    line, node = [], 0
+    while node < shape.inner and node not in frontier:
+        node = next(child for child in shape.children[node] if values[child] == values[node])
+        line.append(node)
+    texts = tuple("" if value is None else plain(value) for value in values[: shape.inner])
+    return Overlay(values=texts, best_line=tuple(line), cuts=())
+
+
+def _shallow_note(full: Solution, values: list[Any], move: int) -> str:
+    seen = listed([plain(values[child]) for child in full.tree.shape.children[0]])
+    if move in full.best_moves:
+        verdict = "which is also best"
+    else:
+        verdict = f"and best play gives {plain(full.value)}"
+    return (
         f"At the limit the moves look worth {seen}, so the shallow search picks move {move}. "
-        f"Its true value is {plain(worth)}, {verdict}."
+        f"Its true value is {plain(full.move_values[move - 1])}, {verdict}."
     )
-    explanation, plies = explain_for(full, spec), counted(limit, "ply", "plies")
-    figure = figure_of(tree, explanation.marks.values + tuple(texts.values()))
-    shallow = "the search that stops at the limit"
+
+
+def _items(
+    spec: Spec, figure: Figure, full: Solution, shallow_value: str, shallow_move: int
+) -> dict[str, ItemDraft]:
+    root, shallow = figure.names[0], "the search that stops at the limit"
+    worth: Any = full.move_values[shallow_move - 1]
+    return {
+        "shallow-value": one(
+            f"What value does {shallow} give {root}?", NumberField(), shallow_value
+        ),
+        "shallow-move": one(
+            f"Which move does {shallow} pick?",
+            ChoiceField(len(full.move_values)),
+            str(shallow_move),
+        ),
+        "value": one(
+            f"What value does the full search give {root}?", NumberField(), plain(full.value)
+        ),
+        "move": move_item(spec, full, "Which move does the full search pick?"),
+        "loss": one(
+            "By how much is the shallow search's move truly worse than the best move?",
+            NumberField(),
+            plain(abs(full.value - worth)),
+        ),
+    }
+
+
+def _pose(spec: Spec, case: Case) -> Question:
+    tree, texts = case.required_tree, case.details["estimates"]
+    frontier = _frontier(spec, tree.shape)
+    values = _shallow_values(spec, tree, dict(zip(frontier, map(read_number, texts), strict=True)))
+    [move] = best_moves(tree, values)
+    full = solve_tree(tree, spec.rules, traced=True)
+    explanation, note = explain_for(full, spec), _shallow_note(full, values, move)
+
+    text_at = dict(zip(frontier, texts, strict=True))
+    figure = replace(
+        figure_of(tree, explanation.marks.values + texts),
+        estimates=tuple(text_at.get(node, "") for node in range(tree.shape.inner)),
+    )
+    horizon = PredictionDraft(
+        "horizon",
+        {"value": [plain(values[0])], "move": [str(move)], "loss": ["0"]},
+        f"{wording.mistake_sentence(_HABIT)} {note}",
+    )
+    plies = counted(_limit(spec), "ply", "plies")
     return assemble(
         spec,
         case,
@@ -139,36 +233,15 @@ def _pose(spec: Spec, case: Case) -> Question:
             f"The limit is {plies} below the root. A search that stops there uses the shaded "
             "estimate at each node. The full search ignores the estimates.",
         ],
-        figure=replace(figure, estimates=tuple(texts.get(n, "") for n in range(shape.inner))),
-        parts={
-            "shallow-value": one(f"What value does {shallow} give N1?", NumberField(), shown[0]),
-            "shallow-move": one(
-                f"Which move does {shallow} pick?", ChoiceField(len(shape.children[0])), str(move)
-            ),
-            "value": one(
-                "What value does the full search give N1?", NumberField(), plain(full.value)
-            ),
-            "move": move_part(spec, full, "Which move does the full search pick?"),
-            "loss": one(
-                "By how much is the shallow search's move truly worse than the best move?",
-                NumberField(),
-                plain(abs(full.value - worth)),
-            ),
-        },
+        figure=figure,
+        parts=_items(spec, figure, full, plain(values[0]), move),
         explanation=replace(
             explanation,
-            marks=Overlay(shown, tuple(line[1:]), ()),
-            notes=(story, *explanation.notes),
+            marks=_shallow_overlay(tree.shape, values, frontier),
+            notes=(note, *explanation.notes),
             views=(solved_view("The full search", full),),
         ),
-        guesses=[
-            *guesses(full, {name: READINGS[name] for name in ("value", "move")}),
-            PredictionDraft(
-                "horizon",
-                {"value": [shown[0]], "move": [str(move)], "loss": ["0"]},
-                lambda: f"A student with this mistake {_HABIT}. {story}",
-            ),
-        ],
+        guesses=[*predictions_for(full, search_items("value", "move")), horizon],
     )
 
 
@@ -186,7 +259,7 @@ KIND = Kind(
     },
     options=Keys,
     defaults={"branching": [3, 2, 2], "depth": 3},
-    mistakes={"horizon": KindMistake(_HABIT, 1)},
+    mistakes={"horizon": KindMistake(_HABIT, rate=1)},
     select=_select,
     wanted="estimates under which the shallow search picks one move, refuted as horizon asks",
     check=_check,

@@ -7,6 +7,7 @@ from autograde.tree.model import Tree
 
 
 def describe(spec: Spec, tree: Tree) -> tuple[str, list[str]]:
+    """Return the task, and the sentences that state the conventions of expectiminimax."""
     conventions = [wording.TWO_SIDES, wording.CHANCE_NODES]
     if spec.rules.prunes:
         conventions.append(wording.bounded_rule(spec.rules))

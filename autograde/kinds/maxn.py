@@ -7,6 +7,7 @@ from autograde.tree.model import Tree
 
 
 def describe(spec: Spec, tree: Tree) -> tuple[str, list[str]]:
+    """Return the task, and the sentences that state the conventions of max-n."""
     conventions = [
         wording.payoffs(tree),
         "Each player picks the child that is best for them, and its whole vector moves up.",

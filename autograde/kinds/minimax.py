@@ -7,6 +7,7 @@ from autograde.tree.model import Tree
 
 
 def describe(spec: Spec, tree: Tree) -> tuple[str, list[str]]:
+    """Return the task, and the sentences that state the conventions of minimax."""
     return "Solve this game with minimax.", [wording.TWO_SIDES]
 
 

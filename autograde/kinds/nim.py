@@ -25,6 +25,11 @@ MAX_COUNTERS = 24
 
 
 class Keys(Options, frozen=True, kw_only=True):
+    """The size and rules of the game, how many moves are drawn, or one position for everyone.
+
+    `counters` is the total in all the heaps, and `take` the most that one move may take.
+    """
+
     heaps: int = 3
     counters: SpanLike = "6..9"
     take: int | None = None
@@ -33,6 +38,7 @@ class Keys(Options, frozen=True, kw_only=True):
     position: str | None = None
 
 
+# A game remembers the positions that it has solved, so the variants of a question share one.
 _game = lru_cache(maxsize=8)(Nim)
 
 
@@ -44,7 +50,7 @@ def _check(spec: Spec) -> None:
         raise RequestError("plies and take must be at least 1.")
 
 
-def _given(text: str) -> str:
+def _read_heaps(text: str) -> str:
     heaps = re.split(r"[\s,]+", text.strip())
     is_sound = len(heaps) <= MAX_HEAPS and all(re.fullmatch(r"[0-9]{1,2}", heap) for heap in heaps)
     if not is_sound or sum(map(int, heaps)) > MAX_COUNTERS:
@@ -57,29 +63,38 @@ def _given(text: str) -> str:
 
 @lru_cache(maxsize=8)
 def _deck(game: Nim, heaps: int, counters: Span, asked: tuple[str, ...]) -> Deck:
-    sizes = product(range(1, counters.high + 1), repeat=heaps)
-    states = (",".join(map(str, s)) for s in sizes if counters.low <= sum(s) <= counters.high)
-    return deck_of(game, (Position(state, True) for state in states), asked)
+    positions = (
+        Position(",".join(map(str, sizes)), is_max=True)
+        for sizes in product(range(1, counters.high + 1), repeat=heaps)
+        if counters.low <= sum(sizes) <= counters.high
+    )
+    return deck_of(game, positions, asked)
 
 
-def _deal(spec: Spec, lot: VariantSeed) -> Case:
+def _deal(spec: Spec, seed: VariantSeed) -> Case:
     keys = spec.options
     game = _game(keys.take, keys.last_wins)
     if keys.position is not None:
-        return case_of(game, Position(_given(keys.position), True), keys.plies)
+        return case_of(game, Position(_read_heaps(keys.position), is_max=True), keys.plies)
     counters = read_span("counters", keys.counters, 2, MAX_COUNTERS)
     deck = _deck(game, keys.heaps, counters, spec.asked)
-    return case_of(game, deal_from(deck, lot), keys.plies)
+    return case_of(game, deal_from(deck, seed), keys.plies)
 
 
 def _pose(spec: Spec, case: Case) -> Question:
-    keys, has_heaps = spec.options, "," in case.details["states"][0]
+    keys = spec.options
+    root_state, *_ = case.details["states"]
     amount = "one or more" if keys.take is None else f"from 1 to {keys.take}"
+    if "," in root_state:
+        moves = (
+            "A position lists the counters in each heap. "
+            f"A move takes {amount} of them from one heap."
+        )
+    else:
+        moves = f"A position is the number of counters left. A move takes {amount} of them."
     rules = [
         "The game is Nim, and MAX is to move.",
-        f"A position lists the counters in each heap. A move takes {amount} of them from one heap."
-        if has_heaps
-        else f"A position is the number of counters left. A move takes {amount} of them.",
+        moves,
         f"Whoever takes the last counter {'wins' if keys.last_wins else 'loses'}.",
         "A win for MAX is worth +1, and a win for MIN −1.",
     ]
@@ -98,5 +113,4 @@ KIND = Kind(
     rule="all-or-nothing",
     deal=_deal,
     check=_check,
-    is_scarce=True,
 )

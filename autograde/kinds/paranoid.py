@@ -8,6 +8,7 @@ from autograde.tree.model import Tree
 
 
 def describe(spec: Spec, tree: Tree) -> tuple[str, list[str]]:
+    """Return the task, and the sentences that state the conventions of paranoid search."""
     conventions = [wording.payoffs(tree)] if tree.has_vectors else []
     conventions.append(wording.paranoid_rule(tree, spec.rules))
     if spec.rules.prunes:

@@ -1,11 +1,14 @@
-"""The shape alone: which leaves no values can prune, and the best case as a number or a formula."""
+"""The shape alone: which leaves no values can prune, and the best case as a number or a formula.
 
-from collections.abc import Iterator
-from functools import partial
-from typing import Literal
+`safe` and `fewest` are about the drawn tree. `count` and `formula` are about a uniform tree that
+is only described, whose branching and depth are in the detail `uniform`.
+"""
+
+from typing import Literal, NamedTuple
 
 from autograde.authoring import wording
-from autograde.authoring.assembly import PredictionDraft, assemble, bare_figure, one
+from autograde.authoring.assembly import ItemDraft, PredictionDraft, assemble, bare_figure, one
+from autograde.authoring.phrases import Label
 from autograde.authoring.search_questions import leaf_set
 from autograde.authoring.spec import Case, Kind, Options, Spec
 from autograde.fields.types.formula import FormulaField
@@ -14,109 +17,155 @@ from autograde.fields.types.subset import SubsetField
 from autograde.generate.stream import VariantSeed
 from autograde.question.model import Explanation, Question
 from autograde.search.mistakes import MISTAKES
-from autograde.tree.figure import Overlay
+from autograde.tree.figure import Figure, Overlay
 from autograde.tree.model import MAX, MIN, Shape, Tree
 from autograde.words import listed
 
+
+class _Formula(NamedTuple):
+    """The best case for some depths: those in words, the key, and the depths to test answers at."""
+
+    depth: str
+    text: str
+    tested_depths: range
+
+
 _FORMULAS = {
-    "any": ("b^ceil(d/2) + b^floor(d/2) - 1", range(1, 13)),
-    "even": ("2*b^(d/2) - 1", range(2, 25, 2)),
-    "odd": ("b^((d + 1)/2) + b^((d - 1)/2) - 1", range(1, 24, 2)),
+    "any": _Formula("depth d", "b^ceil(d/2) + b^floor(d/2) - 1", range(1, 13)),
+    "even": _Formula("an even depth d", "2*b^(d/2) - 1", range(2, 25, 2)),
+    "odd": _Formula("an odd depth d", "b^((d + 1)/2) + b^((d - 1)/2) - 1", range(1, 24, 2)),
 }
-_BRANCHINGS = tuple(range(2, 10))
+_TESTED_BRANCHINGS = tuple(range(2, 10))
+# The least and the most for the uniform tree of `count`, and the digits of its largest answer.
+_COUNT_BRANCHING = (3, 12)
+_COUNT_DEPTH = (3, 7)
+_COUNT_DIGITS = 5
+
+_UNIFORM_TREE = (
+    "MAX and MIN alternate in a tree with {branching} children at each inner node and {depth}."
+)
+_HOW_MANY = "How many leaves are evaluated in the best case?"
+_SAFE = Label(
+    "Which leaves are never pruned, whatever the values?", instruction="Give their labels."
+)
 
 
 class Keys(Options, frozen=True, kw_only=True):
+    """The depths for which `formula` is asked."""
+
     parity: Literal["any", "even", "odd"] = "any"
 
 
+class _Answer(NamedTuple):
+    """An item, and the note that explains its key."""
+
+    item: ItemDraft
+    reason: str
+
+
 def never_pruned(shape: Shape, order: str) -> list[int]:
-    """The leaves that the search reaches with α or β still infinite.
+    """Return the leaves that no values can prune: those reached with α or β still infinite.
 
     Any other has an earlier subtree under a MAX ancestor and another under a MIN ancestor, and
     high values in the first with low ones in the second prune it.
     """
-    bounds: list[set[str]] = [set() for _ in range(shape.size)]
-    for node, children in enumerate(shape.in_order(order)):
-        for child in children:
-            bounds[child] = bounds[node] | (
-                {shape.players[node]} if child != children[0] else set()
-            )
-    return [leaf for leaf in shape.under[0] if bounds[leaf] != {MAX, MIN}]
+    # For each node, the players who have a finite bound when the search gets there.
+    bounded: dict[int, set[str]] = {0: set()}
+    for node, (first, *later) in enumerate(shape.in_order(order)):
+        bounded[first] = bounded[node]
+        for child in later:
+            bounded[child] = bounded[node] | {shape.players[node]}
+    return [leaf for leaf in shape.under[0] if bounded[leaf] != {MAX, MIN}]
 
 
-def _select(spec: Spec, case: Case, lot: VariantSeed) -> Case | None:
-    shape, stream = case.tree.shape, lot.stream("uniform")
-    is_dull = len(never_pruned(shape, spec.rules.order)) == shape.leaf_count
-    if is_dull and not spec.is_given:
+def _select(spec: Spec, case: Case, seed: VariantSeed) -> Case | None:
+    """Keep a shape in which some leaf can be pruned, blank its leaves, and draw a uniform tree."""
+    shape = case.required_tree.shape
+    prunes_nothing = len(never_pruned(shape, spec.rules.order)) == shape.leaf_count
+    if prunes_nothing and not spec.is_given:
         return None
-    uniform = str(stream.between(3, 12)), str(stream.between(3, 7))
-    return Case(Tree(shape, (0,) * shape.leaf_count), {"uniform": uniform})
+    stream = seed.stream("uniform")
+    branching, depth = stream.between(*_COUNT_BRANCHING), stream.between(*_COUNT_DEPTH)
+    return Case(Tree(shape, (0,) * shape.leaf_count), {"uniform": (str(branching), str(depth))})
 
 
-def _guesses(spec: Spec, shape: Shape) -> Iterator[PredictionDraft]:
-    other = never_pruned(shape, "rtl" if spec.rules.order == "ltr" else "ltr")
-    why = partial(str, f"A student with this mistake {MISTAKES['wrong-order'].habit}.")
-    yield PredictionDraft("wrong-order", {"safe": [leaf_set(shape, other)]}, why)
+def _safe(figure: Figure, safe: list[int]) -> _Answer:
+    shape = figure.shape
+    return _Answer(
+        one(_SAFE, SubsetField(shape.leaf_count), leaf_set(shape, safe)),
+        "A cutoff needs a finite α and a finite β. Each comes from an earlier child of an "
+        f"ancestor, α at MAX and β at MIN. {listed([figure.names[leaf] for leaf in safe])} lack "
+        "one of them. Each shaded leaf has both, so some values prune it.",
+    )
+
+
+def _fewest(count: int) -> _Answer:
+    return _Answer(
+        one(_HOW_MANY, NumberField(), str(count)),
+        f"Values exist that prune all the shaded leaves at once, which leaves {count}.",
+    )
+
+
+def _count(branching: int, depth: int) -> _Answer:
+    larger, smaller = branching ** ((depth + 1) // 2), branching ** (depth // 2)
+    count = larger + smaller - 1
+    tree = _UNIFORM_TREE.format(branching=branching, depth=f"depth {depth}")
+    label = f"{tree} {_HOW_MANY}"
+    return _Answer(
+        one(label, NumberField(), str(count), essentials=tree, digits=_COUNT_DIGITS),
+        "The best case is b^ceil(d/2) + b^floor(d/2) - 1, which here is "
+        f"{larger} + {smaller} - 1 = {count}.",
+    )
+
+
+def _formula(formula: _Formula) -> _Answer:
+    tree = _UNIFORM_TREE.format(branching="b", depth=formula.depth)
+    wanted = "the exact number of leaves that are evaluated in the best case, in b and d"
+    label = Label(f"{tree} Give {wanted}.", as_choice=f"{tree} Choose {wanted}.")
+    field = FormulaField("bd", (_TESTED_BRANCHINGS, tuple(formula.tested_depths)))
+    return _Answer(
+        one(label, field, formula.text),
+        "The search must show that MAX can get the value, by one move at each MAX node "
+        "and all replies, and the same for MIN. That takes b^floor(d/2) and b^ceil(d/2) leaves, "
+        "of which one is shared.",
+    )
+
+
+def _wrong_order(spec: Spec, shape: Shape) -> PredictionDraft:
+    safe = never_pruned(shape, "rtl" if spec.rules.order == "ltr" else "ltr")
+    why = wording.mistake_sentence(MISTAKES["wrong-order"].habit)
+    return PredictionDraft("wrong-order", {"safe": [leaf_set(shape, safe)]}, why)
 
 
 def _pose(spec: Spec, case: Case) -> Question:
-    shape, order, parity = case.tree.shape, spec.rules.order, spec.options.parity
-    safe = never_pruned(shape, order)
-    fewest = len(safe)
-    (b, d), (formula, depths) = map(int, case.details["uniform"]), _FORMULAS[parity]
-    count = b ** ((d + 1) // 2) + b ** (d // 2) - 1
-    uniform = "MAX and MIN alternate in a tree with {} children at each inner node and {}."
-    even_or_odd = "depth d" if parity == "any" else f"an {parity} depth d"
-    reasons = {
-        "safe": "A cutoff needs a finite α and a finite β. Each comes from an earlier child of an "
-        f"ancestor, α at MAX and β at MIN. {listed([shape.ids[n] for n in safe])} lack one of "
-        "them. Each shaded leaf has both, so some values prune it.",
-        "fewest": f"Values exist that prune all the shaded leaves at once, which leaves {fewest}.",
-        "count": f"The best case is b^ceil(d/2) + b^floor(d/2) - 1, which here is "
-        f"{b ** ((d + 1) // 2)} + {b ** (d // 2)} - 1 = {count}.",
-        "formula": "The search must show that MAX can get the value, by one move at each MAX node "
-        "and all replies, and the same for MIN. That takes b^floor(d/2) and b^ceil(d/2) leaves, "
-        "of which one is shared.",
+    figure = bare_figure(case.required_tree)
+    shape = figure.shape
+    safe = never_pruned(shape, spec.rules.order)
+    branching, depth = map(int, case.details["uniform"])
+    answers = {
+        "safe": _safe(figure, safe),
+        "fewest": _fewest(len(safe)),
+        "count": _count(branching, depth),
+        "formula": _formula(_FORMULAS[spec.options.parity]),
     }
-    shaded = tuple(leaf for leaf in shape.under[0] if leaf not in safe)
     conventions = [wording.TWO_SIDES, wording.alphabeta_rule(spec.rules)]
     if {"count", "formula"} & set(spec.asked) and not spec.is_version_1:
         conventions.append("A tree's depth is the number of moves from its root to a leaf.")
-    counted_tree = uniform.format(b, f"depth {d}")
+    prunable = tuple(leaf for leaf in shape.under[0] if leaf not in safe)
     return assemble(
         spec,
         case,
         title="Pruning by shape",
         task="The leaves of this tree may hold any values. It is searched with alpha-beta pruning.",
         conventions=conventions,
-        figure=bare_figure(case.tree),
-        parts={
-            "safe": one(
-                "Which leaves are never pruned, whatever the values? Give their labels.",
-                SubsetField(shape.leaf_count),
-                leaf_set(shape, safe),
-            ),
-            "fewest": one(
-                "How many leaves are evaluated in the best case?", NumberField(), str(fewest)
-            ),
-            "count": one(
-                f"{counted_tree} How many leaves are evaluated in the best case?",
-                NumberField(),
-                str(count),
-                essentials=counted_tree,
-            )._replace(digits=5),
-            "formula": one(
-                f"{uniform.format('b', even_or_odd)} Give the exact number of leaves that are "
-                "evaluated in the best case, in b and d.",
-                FormulaField("bd", (_BRANCHINGS, tuple(depths))),
-                formula,
-            ),
-        },
+        figure=figure,
+        parts={name: answer.item for name, answer in answers.items()},
         explanation=Explanation(
-            Overlay((), (), shaded), tuple(map(reasons.__getitem__, spec.asked)), ()
+            marks=Overlay(values=(), best_line=(), cuts=prunable),
+            notes=tuple(answers[name].reason for name in spec.asked),
+            trace=(),
         ),
-        guesses=_guesses(spec, shape),
+        guesses=[_wrong_order(spec, shape)],
     )
 
 

@@ -1,7 +1,7 @@
 """Tic-tac-toe endgames, with the boards drawn."""
 
 import re
-from functools import cache
+from functools import lru_cache
 
 from autograde.authoring.game_questions import (
     GAME_PARTS,
@@ -19,19 +19,29 @@ from autograde.question.model import Question
 from autograde.search.games import TicTacToe
 
 _GAME = TicTacToe()
+_SIDE = 3
+_MOST_EMPTY = 7
+# With up to this many empty squares the whole tree is drawn. It is also the default for `empty`.
 _WHOLE_TREE = 3
 
 
 class Keys(Options, frozen=True, kw_only=True):
+    """How many squares are empty, how many moves are drawn, or one position for everyone."""
+
     empty: int | None = None
     plies: int | None = None
     position: str | None = None
 
 
-def _given(text: str) -> str:
+def _position(state: str) -> Position:
+    """Return a board with its turn. X goes first, so it moves when an odd number are empty."""
+    return Position(state, is_max=state.count(".") % 2 == 1)
+
+
+def _read_board(text: str) -> str:
     cells = re.sub(r"[-_]", ".", re.sub(r"[/|\s]", "", text.upper()))
-    state = "/".join(cells[start : start + 3] for start in (0, 3, 6))
-    if len(cells) != 9 or state not in _GAME.positions(cells.count(".")):
+    state = "/".join(cells[row * _SIDE : (row + 1) * _SIDE] for row in range(_SIDE))
+    if len(cells) != _SIDE * _SIDE or state not in _GAME.positions(cells.count(".")):
         raise RequestError(
             f"{quote(text)} is not an unfinished game in which X went first. "
             "Write three rows, as in XO./.X./..O."
@@ -41,30 +51,31 @@ def _given(text: str) -> str:
 
 def _check(spec: Spec) -> None:
     keys = spec.options
-    if keys.empty is not None and not 2 <= keys.empty <= 7:
-        raise RequestError("empty must be from 2 to 7.")
+    if keys.empty is not None and not 2 <= keys.empty <= _MOST_EMPTY:
+        raise RequestError(f"empty must be from 2 to {_MOST_EMPTY}.")
     if keys.plies is not None and keys.plies < 1:
         raise RequestError("plies must be at least 1.")
 
 
-@cache
+@lru_cache(maxsize=32)
 def _deck(empty: int, asked: tuple[str, ...]) -> Deck:
-    return deck_of(_GAME, (Position(s, empty % 2 == 1) for s in _GAME.positions(empty)), asked)
+    return deck_of(_GAME, map(_position, _GAME.positions(empty)), asked)
 
 
-def _deal(spec: Spec, lot: VariantSeed) -> Case:
+def _deal(spec: Spec, seed: VariantSeed) -> Case:
     keys = spec.options
     if keys.position is None:
-        state = deal_from(_deck(keys.empty or _WHOLE_TREE, spec.asked), lot).state
+        state = deal_from(_deck(keys.empty or _WHOLE_TREE, spec.asked), seed).state
     else:
-        state = _given(keys.position)
+        state = _read_board(keys.position)
     empty = state.count(".")
-    plies = keys.plies or (empty if empty <= _WHOLE_TREE else 1)
-    return case_of(_GAME, Position(state, empty % 2 == 1), plies)
+    default_plies = empty if empty <= _WHOLE_TREE else 1
+    return case_of(_GAME, _position(state), keys.plies or default_plies)
 
 
 def _pose(spec: Spec, case: Case) -> Question:
-    mover = "X" if case.details["states"][0].count(".") % 2 else "O"
+    root_state, *_ = case.details["states"]
+    mover = "X" if _position(root_state).is_max else "O"
     rules = [
         f"The game is tic-tac-toe, and {mover} is to move. X is MAX and O is MIN.",
         "A win for X is worth +1, a draw 0, and a win for O −1.",
@@ -82,5 +93,4 @@ KIND = Kind(
     options=Keys,
     deal=_deal,
     check=_check,
-    is_scarce=True,
 )

@@ -1,32 +1,40 @@
-"""An unknown leaf: for which x a leaf is pruned or a move is best, and the root's value in x."""
+"""An unknown leaf: for which x a leaf is pruned or a move is best, and the root's value in x.
+
+A case has the details `letter` and `unknown`, which lists the positions of the unknown leaves. For
+each range that is asked it also has the subject: a leaf's node for `when-pruned`, or a move for
+`when-best`.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import partial
+from itertools import count
 from math import inf
 
 from msgspec.structs import replace
 
 from autograde.authoring import wording
 from autograde.authoring.assembly import ItemDraft, PredictionDraft, assemble, figure_of, one
+from autograde.authoring.phrases import Label, Sentence
 from autograde.authoring.spec import Case, Kind, Options, Spec
 from autograde.errors import RequestError, quote
 from autograde.fields.types.function import FunctionField
 from autograde.fields.types.range import RangeField
-from autograde.generate.stream import VariantSeed
+from autograde.generate.stream import Stream, VariantSeed
 from autograde.question.model import Explanation, Question
 from autograde.search.mistakes import MISTAKES, FaultyRun
 from autograde.search.solution import Solution, solve_tree
 from autograde.search.unknown import merged, sweep, value_limits, where
 from autograde.search.work import Bound, bound_text
-from autograde.tree.figure import Overlay
+from autograde.tree.figure import Figure, Overlay
 from autograde.tree.intervals import Interval, whole_numbers, write_range
-from autograde.tree.model import Tree, shape_of
+from autograde.tree.model import MAX, MIN, Shape, Tree, shape_of
 from autograde.tree.notation import parse_with_unknown, write_tree
 from autograde.words import listed
 
+_PRUNING_RANGES = ("when-pruned", "no-pruning")
 _RANGES = ("when-pruned", "no-pruning", "when-best")
-_MISTAKES = (
+_NO_SUBJECT = 0
+_PRUNING_MISTAKES = (
     "tie-cutoff",
     "wrong-order",
     "deep-cutoff",
@@ -34,11 +42,16 @@ _MISTAKES = (
     "alpha-only",
     "reversed-test",
 )
+_LEAF_IN_NOTATION = re.compile(r"[^\[\],]+")
 
+# The real line in pieces, each with what a search gives when the unknown lies there.
 Outcomes = Sequence[tuple[Interval, FaultyRun]]
+_Solutions = list[tuple[Interval, Solution]]
 
 
 class Keys(Options, frozen=True, kw_only=True):
+    """Whether the unknown is an integer, and which leaf and move of a given tree to ask about."""
+
     integer: bool = False
     leaf: str | None = None
     move: int | None = None
@@ -55,169 +68,225 @@ def _check(spec: Spec) -> None:
         if leaf is not None or move is not None:
             raise RequestError("leaf and move go with a given tree. Remove them, or give tree.")
         return
-    shape = spec.source.tree.shape
-    if leaf is not None and leaf.upper() not in shape.ids[shape.inner :]:
+    shape = spec.source.required_tree.shape
+    if leaf is not None and leaf.upper() not in shape.leaf_ids:
         raise RequestError(
             f"leaf cannot be {quote(leaf)}. The leaves are L1 to L{shape.leaf_count}."
         )
     if move is not None and not 1 <= move <= len(shape.children[0]):
         raise RequestError(f"move must be from 1 to {len(shape.children[0])}.")
-    if spec.source.details["letter"][0] in "rzu":
+    if spec.source.detail("letter") in "rzu":
         raise RequestError("r, u and z have other meanings in a range. Call the unknown x.")
 
 
-def _solutions(spec: Spec, case: Case) -> list[tuple[Interval, Solution]]:
-    pieces = sweep(case.tree, set(map(int, case.details["unknown"])))
+def _unknown_positions(case: Case) -> set[int]:
+    return set(map(int, case.details["unknown"]))
+
+
+def _solutions(spec: Spec, case: Case) -> _Solutions:
+    pieces = sweep(case.required_tree, _unknown_positions(case))
     return [(piece, solve_tree(tree, spec.rules)) for piece, tree in pieces]
 
 
-def _right(solutions: list[tuple[Interval, Solution]]) -> Outcomes:
-    return [(piece, FaultyRun(s.work, s.best_moves, s.work.pruned)) for piece, s in solutions]
+def _right_outcomes(solutions: _Solutions) -> Outcomes:
+    return [
+        (piece, FaultyRun(solution.work, solution.best_moves, solution.work.pruned))
+        for piece, solution in solutions
+    ]
 
 
-def _range(spec: Spec, outcomes: Outcomes, part: str, subject: int) -> list[Interval]:
-    """`subject` is the leaf's node for `when-pruned`, and the move for `when-best`."""
+def _range(spec: Spec, outcomes: Outcomes, item: str, subject: int) -> list[Interval]:
+    """Return the values of the unknown that answer one of the `_RANGES`."""
 
-    def holds(attempt: FaultyRun) -> bool:
-        if part == "when-best":
-            return subject in attempt.moves
-        return subject in (attempt.pruned or ()) if part == "when-pruned" else not attempt.pruned
+    def holds(run: FaultyRun) -> bool:
+        if item == "when-best":
+            return subject in run.moves
+        if item == "when-pruned":
+            return subject in (run.pruned or ())
+        return not run.pruned
 
-    found = where((piece, holds(attempt)) for piece, attempt in outcomes)
+    found = where((piece, holds(run)) for piece, run in outcomes)
     return whole_numbers(found) if spec.options.integer else found
 
 
-def _select(spec: Spec, case: Case, lot: VariantSeed) -> Case | None:
-    """Every range that is asked must have an end, unless the instructor has chosen it."""
-    stream, shape, keys = lot.stream("unknown"), case.tree.shape, spec.options
-    details = dict(case.details) or {
-        "letter": ("x",),
-        "unknown": (str(stream.below(shape.leaf_count)),),
-    }
-    low, high = value_limits(case.tree, set(map(int, details["unknown"])))[0]
+def _select(spec: Spec, case: Case, seed: VariantSeed) -> Case | None:
+    """Choose the unknown leaf and the subjects, so that every answer depends on the unknown."""
+    tree, stream = case.required_tree, seed.stream("unknown")
+    if not case.details:
+        position = stream.below(tree.shape.leaf_count)
+        case = Case(tree, {"letter": ("x",), "unknown": (str(position),)})
+    low, high = value_limits(tree, _unknown_positions(case))[0]
     if "function" in spec.asked and low == high and not spec.is_given:
         return None
-    outcomes = _right(_solutions(spec, Case(case.tree, details)))
-    subjects: dict[str, tuple[Sequence[int], int | None]] = {
-        "when-pruned": (shape.under[0], keys.leaf and shape.ids.index(keys.leaf.upper())),
-        "no-pruning": ([0], 0 if spec.is_given else None),
-        "when-best": (range(1, len(shape.children[0]) + 1), keys.move),
+    outcomes = _right_outcomes(_solutions(spec, case))
+    details = dict(case.details)
+    for item in spec.asked:
+        if item not in _RANGES:
+            continue
+        subject = _instructors_subject(spec, tree.shape, item)
+        if subject is None:
+            subject = _drawn_subject(spec, tree.shape, item, outcomes, stream)
+        if subject is None:
+            return None
+        details[item] = (str(subject),)
+    return Case(tree, details)
+
+
+def _instructors_subject(spec: Spec, shape: Shape, item: str) -> int | None:
+    keys: Keys = spec.options
+    if item == "when-pruned":
+        return shape.ids.index(keys.leaf.upper()) if keys.leaf else None
+    if item == "when-best":
+        return keys.move
+    return _NO_SUBJECT if spec.is_given else None
+
+
+def _drawn_subject(
+    spec: Spec, shape: Shape, item: str, outcomes: Outcomes, stream: Stream
+) -> int | None:
+    """Draw a subject whose range has an end, or return None if there is no such subject."""
+    candidates: dict[str, Sequence[int]] = {
+        "when-pruned": shape.under[0],
+        "no-pruning": [_NO_SUBJECT],
+        "when-best": range(1, len(shape.children[0]) + 1),
     }
-    for part in filter(subjects.__contains__, spec.asked):
-        candidates, chosen = subjects[part]
-        if chosen is None:
-            telling = [
-                subject
-                for subject in candidates
-                if any(i[:2] != (None, None) for i in _range(spec, outcomes, part, subject))
-            ]
-            if not telling and spec.is_given:
-                raise RequestError(
-                    f"the answer to {part} on this tree is any or none. Leave it out of ask, or "
-                    "choose its subject with leaf or move."
-                )
-            if not telling:
-                return None
-            chosen = stream.choice(telling)
-        details[part] = (str(chosen),)
-    return Case(case.tree, details)
+    telling = [s for s in candidates[item] if _has_an_end(_range(spec, outcomes, item, s))]
+    if telling:
+        return stream.choice(telling)
+    if spec.is_given:
+        raise RequestError(
+            f"the answer to {item} on this tree is any or none. Leave it out of ask, or "
+            "choose its subject with leaf or move."
+        )
+    return None
+
+
+def _has_an_end(intervals: list[Interval]) -> bool:
+    return any(interval.low is not None or interval.high is not None for interval in intervals)
 
 
 def _function(low: Bound, high: Bound, letter: str) -> str:
+    """Return the formula for a value that equals the unknown between `low` and `high`."""
     if low == high:
         return bound_text(low)
     capped = letter if high == inf else f"min({letter}, {bound_text(high)})"
     return capped if low == -inf else f"max({bound_text(low)}, {capped})"
 
 
-def _cases(spec: Spec, case: Case, outcomes: Outcomes) -> Iterator[str]:
-    labels, [letter] = case.tree.shape.ids, case.details["letter"]
-    for piece, (pruned, moves) in merged((piece, (a.pruned, a.moves)) for piece, a in outcomes):
-        for shown in whole_numbers([piece]) if spec.options.integer else [piece]:
-            names = listed([labels[leaf] for leaf in pruned or ()]) or "nothing"
-            best = f"moves {listed(moves)} are" if moves[1:] else f"move {moves[0]} is"
-            yield f"For {shown.describe(letter)}, the search prunes {names}, and {best} best."
-
-
-def _guesses(
-    spec: Spec, case: Case, solutions: list[tuple[Interval, Solution]]
-) -> Iterator[PredictionDraft]:
-    [letter], parts = case.details["letter"], [part for part in _RANGES[:2] if part in spec.asked]
-    for mistake in (MISTAKES[name] for name in _MISTAKES if parts):
-        outcomes = [(piece, mistake.attempts(solution)[0]) for piece, solution in solutions]
-        answers = {
-            part: [write_range(_range(spec, outcomes, part, int(case.details[part][0])), letter)]
-            for part in parts
-        }
-        yield PredictionDraft(
-            mistake.name, answers, partial(str, f"A student with this mistake {mistake.habit}.")
-        )
-    shape, unknown = case.tree.shape, set(map(int, case.details["unknown"]))
-    swapped = shape_of(
-        shape.children, tuple({"max": "min", "min": "max"}[p] for p in shape.players)
+def _function_item(spec: Spec, figure: Figure, letter: str, formula: str) -> ItemDraft:
+    wanted = f"the value of {figure.names[0]} as a function of {letter}"
+    label = Label(
+        f"Give {wanted}.",
+        as_choice=f"Choose {wanted}.",
+        on_paper=f"Give {wanted}, with min and max or in cases.",
     )
-    limits = value_limits(Tree(swapped, case.tree.leaves), unknown)[0]
-    why = partial(str, f"A student with this mistake {MISTAKES['swapped'].habit}.")
-    yield PredictionDraft("swapped", {"function": [_function(*limits, letter)]}, why)
+    return one(label, FunctionField(letter, spec.options.integer), formula)
+
+
+def _range_item(spec: Spec, case: Case, figure: Figure, item: str, outcomes: Outcomes) -> ItemDraft:
+    letter, subject = case.detail("letter"), int(case.detail(item))
+    if item == "when-pruned":
+        label = f"For which {letter} is {figure.names[subject]} pruned?"
+    elif item == "when-best":
+        label = f"For which {letter} is move {subject} best, alone or tied?"
+    else:
+        label = f"For which {letter} is no leaf pruned?"
+    right = write_range(_range(spec, outcomes, item, subject), letter)
+    # On a generated tree, the instructor's own label cannot know which leaf or move is meant.
+    essentials = "" if spec.is_given or item == "no-pruning" else label
+    return one(label, RangeField(letter, spec.options.integer), right, essentials=essentials)
+
+
+def _conventions(spec: Spec, letter: str) -> list[str]:
+    conventions = [
+        f"{letter} is an integer." if spec.options.integer else f"{letter} is a real number.",
+        wording.TWO_SIDES,
+        wording.alphabeta_rule(spec.rules),
+    ]
+    if any(item in _RANGES for item in spec.asked):
+        how = f"Write a range as {letter} > 40, 40 ≤ {letter} < 50, “any” or “none”."
+        conventions.append(Sentence(how, on_screen=""))
+    return conventions
+
+
+def _notes_by_range(spec: Spec, figure: Figure, letter: str, outcomes: Outcomes) -> Iterator[str]:
+    """Yield what the search prunes and picks, for each range of the unknown."""
+    results = ((piece, (run.pruned, run.moves)) for piece, run in outcomes)
+    for piece, (pruned, moves) in merged(results):
+        names = listed([figure.names[leaf] for leaf in pruned or ()]) or "nothing"
+        best = wording.which_is_best(moves)
+        for shown in whole_numbers([piece]) if spec.options.integer else [piece]:
+            yield f"For {shown.describe(letter)}, the search prunes {names}, and {best}."
+
+
+def _pruning_predictions(
+    spec: Spec, case: Case, solutions: _Solutions
+) -> Iterator[PredictionDraft]:
+    items = [item for item in _PRUNING_RANGES if item in spec.asked]
+    if not items:
+        return
+    for name in _PRUNING_MISTAKES:
+        mistake = MISTAKES[name]
+        outcomes = [(piece, mistake.attempts(solution)[0]) for piece, solution in solutions]
+        answers = {}
+        for item in items:
+            intervals = _range(spec, outcomes, item, int(case.detail(item)))
+            answers[item] = [write_range(intervals, case.detail("letter"))]
+        yield PredictionDraft(name, answers, wording.mistake_sentence(mistake.habit))
+
+
+def _swapped_prediction(case: Case) -> PredictionDraft:
+    tree = case.required_tree
+    players = tuple(MIN if player == MAX else MAX for player in tree.shape.players)
+    swapped = Tree(shape_of(tree.shape.children, players), tree.leaves)
+    low, high = value_limits(swapped, _unknown_positions(case))[0]
+    answers = {"function": [_function(low, high, case.detail("letter"))]}
+    return PredictionDraft("swapped", answers, wording.mistake_sentence(MISTAKES["swapped"].habit))
+
+
+def _notation(tree: Tree, unknown: set[int], letter: str) -> str:
+    """Write the tree with the letter in its unknown leaves."""
+    positions = count()
+    return _LEAF_IN_NOTATION.sub(
+        lambda leaf: letter if next(positions) in unknown else leaf.group(), write_tree(tree)
+    )
 
 
 def _pose(spec: Spec, case: Case) -> Question:
-    tree, details, [letter] = case.tree, case.details, case.details["letter"]
-    shape, unknown, integer = tree.shape, set(map(int, details["unknown"])), spec.options.integer
-    solutions, limits = _solutions(spec, case), value_limits(tree, unknown)[: shape.inner]
-    outcomes, formulas = _right(solutions), [_function(*ends, letter) for ends in limits]
-    parts: dict[str, ItemDraft] = {
-        "function": one(
-            f"Give the value of N1 as a function of {letter}, with min and max or in cases.",
-            FunctionField(letter, integer),
-            formulas[0],
-        )
-    }
-    for part in filter(details.__contains__, _RANGES):
-        subject = int(details[part][0])
-        events = {
-            "when-pruned": f"is {shape.ids[min(subject, shape.size - 1)]} pruned",
-            "no-pruning": "is no leaf pruned",
-            "when-best": f"is move {subject} best, alone or tied",
-        }
-        right = write_range(_range(spec, outcomes, part, subject), letter)
-        label = f"For which {letter} {events[part]}?"
-        # On a generated tree, the instructor's own label cannot know which leaf or move is meant.
-        essentials = "" if spec.is_given or part == "no-pruning" else label
-        parts[part] = one(label, RangeField(letter, integer), right, essentials=essentials)
-    known = tuple(
-        text if low == high else "" for text, (low, high) in zip(formulas, limits, strict=True)
-    )
-    varying = [f"{shape.ids[n]} = {formulas[n]}" for n in range(shape.inner)[::-1] if not known[n]]
-    figure = figure_of(tree, known)
+    tree, letter, unknown = case.required_tree, case.detail("letter"), _unknown_positions(case)
+    solutions = _solutions(spec, case)
+    outcomes = _right_outcomes(solutions)
+    limits = value_limits(tree, unknown)[: tree.shape.inner]
+    formulas = [_function(low, high, letter) for low, high in limits]
+    constants = tuple(bound_text(low) if low == high else "" for low, high in limits)
+
+    figure = figure_of(tree, constants)
     leaves = tuple(letter if n in unknown else text for n, text in enumerate(figure.leaves))
-    positions = iter(range(shape.leaf_count))
+    figure = replace(figure, leaves=leaves)
+
+    items = {"function": _function_item(spec, figure, letter, formulas[0])}
+    for item in _RANGES:
+        if item in case.details:
+            items[item] = _range_item(spec, case, figure, item, outcomes)
+
+    varying = [node for node in reversed(range(tree.shape.inner)) if not constants[node]]
+    equations = "; ".join(f"{figure.names[node]} = {formulas[node]}" for node in varying)
+    summary = f"{equations}." if varying else f"No node depends on {letter}."
     return assemble(
         spec,
         case,
         title="An unknown leaf",
         task="This tree is searched with alpha-beta pruning.",
-        conventions=[
-            f"{letter} is {'an integer' if integer else 'a real number'}.",
-            wording.TWO_SIDES,
-            wording.alphabeta_rule(spec.rules),
-            *[f"Write a range as {letter} > 40, 40 ≤ {letter} < 50, “any” or “none”."]
-            * (spec.asked != ("function",)),
-        ],
-        figure=replace(figure, leaves=leaves),
-        parts=parts,
+        conventions=_conventions(spec, letter),
+        figure=figure,
+        parts=items,
         explanation=Explanation(
-            Overlay(known, (), ()),
-            (
-                f"{'; '.join(varying) or f'No node depends on {letter}'}.",
-                *_cases(spec, case, outcomes),
-            ),
-            (),
+            marks=Overlay(values=constants, best_line=(), cuts=()),
+            notes=(summary, *_notes_by_range(spec, figure, letter, outcomes)),
+            trace=(),
         ),
-        guesses=_guesses(spec, case, solutions),
-        notation=re.sub(
-            r"[^\[\],]+", lambda m: letter if next(positions) in unknown else m[0], write_tree(tree)
-        ),
+        guesses=[*_pruning_predictions(spec, case, solutions), _swapped_prediction(case)],
+        notation=_notation(tree, unknown, letter),
     )
 
 

@@ -1,0 +1,90 @@
+"""A blueprint as text: reading its file, parsing its TOML, and finding the line of a key."""
+
+import re
+import tomllib
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from autograde.errors import BlueprintError
+from autograde.remedies import Message
+
+MAX_BYTES = 1_000_000
+
+# The keys and list positions that lead to a value, such as `("question", 0, "ask")`.
+Location = tuple[str | int, ...]
+# A TOML table that has not been checked.
+Raw = dict[str, Any]
+
+_QUESTION_HEADING = re.compile(r"\s*\[\[\s*question\s*]]")
+
+
+class BlueprintText:
+    """A blueprint's text, and the name that messages call it by."""
+
+    def __init__(self, text: str, name: str) -> None:
+        self.text = text
+        self.name = name
+
+    def place(self, location: Location) -> str:
+        """Return the file, and as near as can be told the line and the question, of a key."""
+        match location:
+            case ("question", index, *keys):
+                return f"{self._line(int(index), keys)} (question {int(index) + 1})"
+        return self._line(None, list(location))
+
+    def place_of_question(self, index: int, question_id: str) -> str:
+        """Return the file, the line, the number and the id of a question."""
+        return f"{self._line(index, [])} (question {index + 1}, {question_id})"
+
+    def refuse(self, location: Location, message: str) -> BlueprintError:
+        """Return the error for a fault at this location."""
+        return BlueprintError(Message(self.place(location), ": ", message))
+
+    def _line(self, question: int | None, keys: list[str | int]) -> str:
+        """Return the file and the line. Each key is looked for from the line of the one before."""
+        lines, found = self.text.splitlines(), 0
+        if question is not None:
+            headings = [n for n, line in enumerate(lines) if _QUESTION_HEADING.match(line)]
+            if question < len(headings):
+                found = headings[question]
+        for key in keys:
+            spelt = re.escape(str(key)).replace(r"\-", "[-_]")
+            pattern = re.compile(rf"""(^|[\[{{,.])\s*["']?{spelt}["']?\s*[=\].]""")
+            found = next((n for n in range(found, len(lines)) if pattern.search(lines[n])), found)
+        return f"{self.name}, line {found + 1}"
+
+
+def load_source(path: Path) -> BlueprintText:
+    """Read a blueprint's file, with its line ends made uniform."""
+    with path.open("rb") as file:
+        data = file.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise BlueprintError(f"{path} is over the limit of {MAX_BYTES:,} bytes for a blueprint.")
+    return BlueprintText(re.sub(r"\r\n?", "\n", _decoded(data, path)), str(path))
+
+
+def _decoded(data: bytes, path: Path) -> str:
+    """Return the text of a file in UTF-8, UTF-16 or UTF-32, and refuse any other."""
+    # The general decoder is slow to import. Zero bytes are the sign of UTF-16 or UTF-32.
+    if b"\0" not in data:
+        with suppress(UnicodeDecodeError):
+            return data.decode().lstrip("\ufeff")
+    from autograde.tables.text_encoding import decode
+
+    text, guessed = decode(data, str(path))
+    if guessed:
+        raise BlueprintError(f"{path} is not UTF-8 text. Save it again with the UTF-8 encoding.")
+    return text
+
+
+def parse(source: BlueprintText) -> Raw:
+    """Parse a blueprint's TOML. A float is kept as its text, so that it stays exact."""
+    try:
+        return tomllib.loads(source.text, parse_float=lambda text: text.replace("_", ""))
+    except (ValueError, RecursionError) as error:
+        cause = str(error) if isinstance(error, tomllib.TOMLDecodeError) else "it nests too deeply"
+        advice = 'Text and ranges go in quotes, as in values = "0..20".'
+        if "“" in source.text or "”" in source.text:
+            advice += " Use straight quotes, not curly ones."
+        raise BlueprintError(f"{source.name} is not valid TOML: {cause}. {advice}") from None
