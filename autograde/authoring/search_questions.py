@@ -186,8 +186,12 @@ def _mistakes_to_try(solution: Solution, items: Mapping[str, SearchItem]) -> Ite
     is_exact = solution.rules.is_alphabeta or not solution.rules.prunes
     if not is_exact or not items.items() <= SEARCH_ITEMS.items():
         return MISTAKES.values()
-    names = set(items)
-    return [mistake for mistake in MISTAKES.values() if not names.isdisjoint(mistake.shows_on)]
+    return _mistakes_showing_on(frozenset(items))
+
+
+@lru_cache(maxsize=32)
+def _mistakes_showing_on(items: frozenset[str]) -> list[Mistake]:
+    return [mistake for mistake in MISTAKES.values() if not items.isdisjoint(mistake.shows_on)]
 
 
 def search_question(

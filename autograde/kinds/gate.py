@@ -37,7 +37,7 @@ _WORDINGS = {
 }
 _TITLES = {"numeric": "Numerical answer", "single": "Multiple choice", "multi": "Multiple select"}
 _SINGLE_CHOICE_LABELS = {
-    "value": "What is the value of the root, N1?",
+    "value": "What is the value of the root, {root}?",
     "move": "Which move is best at the root?",
     "strategy": "Which move is best at the root, and what is it worth?",
     "pruned": "Which leaves are pruned?",
@@ -113,12 +113,17 @@ def _item_with_options(
     if spec.options.style == "multi":
         texts = tuple(_statement(claim, figure) for claim in options.values())
         return one(_MULTI_SELECT_LABEL, SubsetField(len(texts), texts), " ".join(right))
-    texts = tuple(_single_choice_text(claim) for claim in options.values())
-    return one(_SINGLE_CHOICE_LABELS[item], ChoiceField(len(texts), texts), *right)
+    texts = tuple(_single_choice_text(claim, figure) for claim in options.values())
+    label = _SINGLE_CHOICE_LABELS[item].format(root=figure.names[0])
+    return one(label, ChoiceField(len(texts), texts), *right)
 
 
-def _single_choice_text(claim: Claim) -> str:
-    return f"Move {claim.answer}" if claim.subject == "move" else claim.answer
+def _single_choice_text(claim: Claim, figure: Figure) -> str:
+    if claim.subject == "move":
+        return f"Move {claim.answer}"
+    if claim.subject == "pruned":
+        return " ".join(map(figure.name_of, claim.answer.split()))
+    return claim.answer
 
 
 def _statement(claim: Claim, figure: Figure) -> str:

@@ -29,6 +29,7 @@ from autograde.generate.stream import VariantSeed
 from autograde.question.model import Backup, Question
 from autograde.search.mistakes import merits
 from autograde.search.solution import Solution, solve_tree
+from autograde.tree.figure import Figure
 from autograde.tree.model import Tree
 from autograde.tree.numbers import plain
 
@@ -36,7 +37,7 @@ _LEAST_PLAYERS = 3
 # The items that are asked of each search, and what their labels call the searches.
 _LABELS = {
     "nodes": "What value does {search} give each inner node?",
-    "value": "What value does {search} give N1?",
+    "value": "What value does {search} give {root}?",
     "move": "Which move does {search} pick?",
 }
 _SEARCH_NAMES = {"paranoid": "paranoid search", "maxn": "max-n"}
@@ -77,13 +78,13 @@ def _name_in(search: str, name: str) -> str:
     return f"{search}-{name}" if name in _LABELS else f"{name}-{search}"
 
 
-def _items(spec: Spec, search: str, solution: Solution) -> dict[str, ItemDraft]:
+def _items(spec: Spec, search: str, solution: Solution, figure: Figure) -> dict[str, ItemDraft]:
     """Return the items of one search. Both share the figure, so nodes get a row of boxes."""
     items = {}
     for name, label in _LABELS.items():
         draft = SEARCH_ITEMS[name].part(spec, solution)
         items[_name_in(search, name)] = draft._replace(
-            label=label.format(search=_SEARCH_NAMES[search]),
+            label=label.format(search=_SEARCH_NAMES[search], root=figure.names[0]),
             columns=tuple(_name_in(search, node_id) for node_id in draft.columns),
             nodes=(),
             captions=draft.columns,
@@ -147,14 +148,16 @@ def _pose(spec: Spec, case: Case) -> Question:
         f"costs {cost}.",
         *trap_notes,
     )
+    figure = figure_of(tree, view.marks.values)
+    items = _items(spec, "paranoid", paranoid, figure) | _items(spec, "maxn", maxn, figure)
     return assemble(
         spec,
         case,
         title="Paranoid against max-n",
         task="Solve this game twice: with paranoid search and with max-n.",
         conventions=_conventions(spec, tree),
-        figure=figure_of(tree, view.marks.values),
-        parts=_items(spec, "paranoid", paranoid) | _items(spec, "maxn", maxn) | {"cost": cost_item},
+        figure=figure,
+        parts=items | {"cost": cost_item},
         explanation=replace(explanation, notes=notes, views=(view,)),
         guesses=[*_predictions("paranoid", paranoid), *_predictions("maxn", maxn)],
         backups=_backups("paranoid", paranoid) | _backups("maxn", maxn),
