@@ -29,7 +29,7 @@ def load_added(group: Group, name: str, expected: type[T]) -> T:
         raise AutogradeError(f"the packages {packages} both add '{name}'. Uninstall one.")
     try:
         found = offers[0].load()
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         cause = f"{type(error).__name__}: {error}"
     else:
         if isinstance(found, expected):

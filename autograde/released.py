@@ -30,29 +30,75 @@ class Moved(NamedTuple):
 
 MOVED: dict[str, Moved] = {
     "blueprint.checking": Moved(
-        "blueprint.validation", {"Source": "blueprint.validation:BlueprintText"}
+        "blueprint.validation",
+        {
+            "MAX_BYTES": "blueprint.blueprint_text:MAX_BYTES",
+            "Location": "blueprint.blueprint_text:Location",
+            "Raw": "blueprint.blueprint_text:Raw",
+            "Source": "blueprint.blueprint_text:BlueprintText",
+            "load_source": "blueprint.blueprint_text:load_source",
+            "parse": "blueprint.blueprint_text:parse",
+        },
     ),
     "blueprint.questions": Moved("blueprint.question_specs"),
     "blueprint.reading": Moved(
         "blueprint.loader",
         {
-            "MAX_BYTES": "blueprint.validation:MAX_BYTES",
+            "MAX_BYTES": "blueprint.blueprint_text:MAX_BYTES",
             "MAX_POINTS": "blueprint.question_specs:MAX_POINTS",
         },
     ),
     "blueprint.schema": Moved(names={"Table": "blueprint.schema:TomlTable"}),
-    "cli.exams": Moved(names={"export": "cli.exports:export"}),
+    "cli.exams": Moved(names={"export": "cli.exports:export", "demo": "cli.demo:demo"}),
     "cli.terminal": Moved("cli.solution_output"),
+    "drawing.layout": Moved(
+        names={
+            "LINE_HEIGHT": "drawing.measures:LINE_HEIGHT",
+            "BOARD": "drawing.measures:BOARD",
+            "BoxPlace": "drawing.measures:BoxPlace",
+            "Style": "drawing.measures:Style",
+            "Needs": "drawing.measures:Needs",
+            "needs_of": "drawing.measures:needs_of",
+            "Point": "drawing.scene:Point",
+        }
+    ),
+    "drawing.png": Moved(
+        names={
+            "PIXELS_PER_POINT": "drawing.raster:PIXELS_PER_POINT",
+            "Point": "drawing.raster:Point",
+        }
+    ),
     "drawing.scene": Moved(names={"Item": "drawing.scene:Element"}),
+    "drawing.typesetting": Moved(
+        names={"is_right_to_left": "drawing.text_direction:is_right_to_left"}
+    ),
     "exam.schedule": Moved(names={"Progress": "exam.schedule:SittingProgress"}),
     "exam.sheets": Moved("exam.page_maps"),
-    "exam.store": Moved(names={"now": "exam.records:now"}),
+    "exam.store": Moved(
+        names={
+            "now": "exam.records:now",
+            "Packed": "exam.packing:Packed",
+            "pack": "exam.packing:pack",
+        }
+    ),
     "formats": Moved(),
     "formats.answer_lines": Moved("printing.answer_lines"),
     "formats.exports": Moved("exports.formats"),
     "formats.exports.bank": Moved(
         "exports.contents",
-        {"Group": "exports.contents:QuestionGroup", "Bank": "exports.contents:ExportContents"},
+        {
+            "MAX_PICTURE_BYTES": "exports.pictures:MAX_PICTURE_BYTES",
+            "SCREEN_WIDTH": "exports.pictures:SCREEN_WIDTH",
+            "Pictures": "exports.pictures:Pictures",
+            "Png": "exports.pictures:Png",
+            "Variant": "exports.variants:Variant",
+            "Group": "exports.variants:QuestionGroup",
+            "Bank": "exports.contents:ExportContents",
+            "Format": "exports.export_format:Format",
+            "write_text": "exports.output_files:write_text",
+            "zipped": "exports.output_files:zipped",
+            "whole_weights": "exports.gaps:whole_weights",
+        },
     ),
     "formats.exports.canvas": Moved("exports.formats.canvas"),
     "formats.exports.gift": Moved("exports.formats.gift"),
@@ -71,25 +117,67 @@ MOVED: dict[str, Moved] = {
         {"MARGIN": "drawing.page_geometry:MARGIN", "Press": "printing.pages:PageComposer"},
     ),
     "formats.report": Moved("display.class_report"),
-    "formats.scannable": Moved("printing.scannable"),
+    "formats.scannable": Moved(
+        "printing.scannable",
+        {
+            "leaf_item": "printing.bubbles:leaf_item",
+            "on_the_tree": "printing.bubbles:on_the_tree",
+            "bubbles_for": "printing.bubbles:bubbles_for",
+            "id_grid": "printing.bubbles:id_grid",
+        },
+    ),
     "formats.scanned": Moved("printing.scan_pictures"),
-    "formats.sheets": Moved("display.spreadsheets"),
+    "formats.sheets": Moved(
+        "display.spreadsheets",
+        {
+            "JSON_VERSION": "display.question_json:JSON_VERSION",
+            "posed_json": "display.question_json:posed_json",
+            "question_json": "display.question_json:question_json",
+        },
+    ),
     "formats.solutions": Moved("display.solution_text"),
     "formats.templating": Moved("exports.templates"),
     "formats.worksheet": Moved("printing.worksheet"),
     "generate.checks": Moved("generate.request_checks"),
-    "generate.patterns": Moved(names={"Link": "generate.patterns:PatternLink"}),
+    "generate.patterns": Moved(
+        names={
+            "LOW": "generate.pattern_counts:LOW",
+            "EXACT": "generate.pattern_counts:EXACT",
+            "HIGH": "generate.pattern_counts:HIGH",
+            "ALL_WORSE": "generate.pattern_counts:ALL_WORSE",
+            "SOME_EXACT": "generate.pattern_counts:SOME_EXACT",
+            "NO_CUT": "generate.pattern_counts:NO_CUT",
+            "CUT": "generate.pattern_counts:CUT",
+            "State": "generate.pattern_counts:State",
+            "Counts": "generate.pattern_counts:Counts",
+            "Choice": "generate.pattern_counts:Choice",
+            "Subtree": "generate.pattern_counts:Subtree",
+            "table": "generate.pattern_counts:table",
+            "possible_counts": "generate.pattern_counts:possible_counts",
+            "Link": "generate.patterns:PatternLink",
+        }
+    ),
     "generate.stream": Moved(names={"Lot": "generate.stream:VariantSeed"}),
     "generate.valuing": Moved("generate.pattern_values"),
     "grading.analysis": Moved("analysis.class_results"),
     "grading.checks": Moved(names={"fault_in": "released_adapters:fault_in"}),
-    "grading.collating": Moved("responses.collation"),
+    "grading.collating": Moved(
+        "responses.collation", {"counting": "responses.counted_answers:counting"}
+    ),
     "grading.credit": Moved(
         names={"exact": "tree.numbers:exact", "is_close": "fields.closeness:is_close"}
     ),
-    "grading.fairness": Moved("analysis.fairness"),
+    "grading.fairness": Moved(
+        "analysis.fairness",
+        {
+            "GUESS": "analysis.shortcuts:GUESS",
+            "COPY": "analysis.shortcuts:COPY",
+            "MARK_ALL": "analysis.shortcuts:MARK_ALL",
+            "Sheet": "tables.workbook_sheets:Sheet",
+        },
+    ),
     "grading.marks": Moved("exam.marks"),
-    "grading.matching": Moved("responses.student_matcher"),
+    "grading.matching": Moved("responses.student_matcher", {"loose": "exam.student_ids:loose"}),
     "grading.near_misses": Moved("exports.distractors", {"slips": "released_adapters:slips"}),
     "grading.resemblance": Moved("analysis.resemblance"),
     "grading.returning": Moved(
@@ -104,10 +192,18 @@ MOVED: dict[str, Moved] = {
         {"Part": "authoring.assembly:ItemDraft", "Guess": "authoring.assembly:PredictionDraft"},
     ),
     "kinds.explaining": Moved("authoring.explanations"),
+    "kinds.gate": Moved(names={"Says": "authoring.claims:Says", "Claim": "authoring.claims:Claim"}),
     "kinds.making": Moved("issuing.variant_maker", {"Maker": "issuing.variant_maker:VariantMaker"}),
     "kinds.playing": Moved("authoring.game_questions"),
     "kinds.posing": Moved(
-        "authoring.search_questions", {"Reading": "authoring.search_questions:SearchItem"}
+        "authoring.search_questions",
+        {
+            "Reading": "authoring.search_questions:SearchItem",
+            "move_part": "authoring.search_questions:move_item",
+            "READINGS": "authoring.search_questions:SEARCH_ITEMS",
+            "attempts": "authoring.search_questions:faulty_runs",
+            "guesses": "authoring.search_questions:predictions_for",
+        },
     ),
     "kinds.spec": Moved("authoring.spec", {"Habit": "authoring.spec:KindMistake"}),
     "kinds.wording": Moved("authoring.wording"),
@@ -173,13 +269,22 @@ MOVED: dict[str, Moved] = {
     "question.typed": Moved("parsing.typed_text"),
     "scan.aligning": Moved("scan.alignment", {"Sheet": "scan.alignment:AlignedPage"}),
     "scan.images": Moved(names={"Source": "scan.images:ScanFile"}),
-    "scan.marks": Moved("scan.bubbles"),
+    "scan.marks": Moved(
+        "scan.bubbles", {"MARKED": "scan.bubbles:FILLED", "read_marks": "scan.bubbles:read_fills"}
+    ),
     "scan.reading": Moved(
         "scan.page_reader",
         {"Batch": "scan.page_reader:PageBatch", "Outcome": "scan.page_reader:PageOutcome"},
     ),
     "search.backup": Moved("search.exhaustive"),
-    "search.mistakes": Moved(names={"Attempt": "search.mistakes:FaultyRun"}),
+    "search.mistakes": Moved(
+        names={
+            "Attempt": "search.faulty_runs:FaultyRun",
+            "Solver": "search.faulty_runs:Solver",
+            "merits": "search.solution:merits",
+            "move_means": "search.faulty_runs:move_means",
+        }
+    ),
     "search.unknown": Moved(names={"Interval": "tree.intervals:Interval"}),
     "search.written": Moved("search.node_text"),
     "tables.decoding": Moved("tables.text_encoding"),
@@ -202,32 +307,68 @@ MOVED: dict[str, Moved] = {
             "download": "web.transfers:download",
         }
     ),
+    "web.service": Moved(
+        names={
+            "Answers": "online.answers:Answers",
+            "checked": "online.answers:checked",
+            "unreadable": "online.answers:unreadable",
+        }
+    ),
     "web.serving": Moved("web.server"),
     "web.stepping": Moved("web.stepper_frames"),
-    "web.students": Moved(names={"MAX_SAVES": "web.saves:MAX_SAVES"}),
+    "web.students": Moved(names={"MAX_SAVES": "online.saves:MAX_SAVES"}),
     "workflow.auditing": Moved("workflow.audit"),
     "workflow.browsing": Moved("workflow.bank"),
-    "workflow.building": Moved("workflow.build"),
-    "workflow.correcting": Moved("workflow.correct"),
+    "workflow.building": Moved(
+        "workflow.build",
+        {
+            "Issued": "workflow.issued:Issued",
+            "add_papers": "workflow.add:add_papers",
+            "reprint": "workflow.reprint:reprint",
+        },
+    ),
+    "workflow.correcting": Moved(
+        "workflow.correct",
+        {
+            "Corrected": "workflow.history:Corrected",
+            "describe": "workflow.history:describe",
+            "describe_history": "workflow.history:describe_history",
+        },
+    ),
     "workflow.demo": Moved("demo.tour"),
-    "workflow.exporting": Moved("workflow.export"),
+    "workflow.exporting": Moved("workflow.export", {"bank_of": "exports.stored_variants:bank_of"}),
     "workflow.issuing": Moved(
         "issuing.papers",
         {
-            "Variant": "issuing.papers:PackedVariant",
-            "Seen": "issuing.papers:SeenVariants",
+            "Variant": "issuing.author:PackedVariant",
+            "Seen": "issuing.author:SeenVariants",
+            "Author": "issuing.author:Author",
+            "mark_of": "issuing.fingerprints:figure_fingerprint",
+            "variant_of": "issuing.author:variant_of",
+            "Tally": "issuing.tallies:Tally",
             "Batch": "issuing.papers:IssuedBatch",
+            "count_answers": "issuing.tallies:count_answers",
             "fairness_warnings": "issuing.fairness_warnings:fairness_warnings",
         },
     ),
     "workflow.marking": Moved("workflow.grade", {"source_of": "workflow.answer_files:source_of"}),
     "workflow.practising": Moved("workflow.practice"),
     "workflow.printing": Moved("printing.print_runs"),
-    "workflow.reporting": Moved("workflow.report"),
+    "workflow.reporting": Moved(
+        "workflow.report", {"write_feedback": "workflow.feedback:write_feedback"}
+    ),
     "workflow.scanning": Moved("workflow.scan"),
-    "workflow.scheduling": Moved("workflow.schedule"),
+    "workflow.scheduling": Moved(
+        "workflow.schedule", {"Link": "workflow.links:Link", "links": "workflow.links:links"}
+    ),
     "workflow.simulation": Moved("demo.simulated_class"),
-    "workflow.solving": Moved("workflow.solve"),
+    "workflow.solving": Moved(
+        "workflow.solve",
+        {
+            "MAX_COUNT": "workflow.generate:MAX_COUNT",
+            "generate_trees": "workflow.generate:generate_trees",
+        },
+    ),
     "workflow.uploading": Moved("workflow.gradebook"),
     "workflow.warning": Moved("issuing.fairness_warnings"),
 }

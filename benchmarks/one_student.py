@@ -20,11 +20,11 @@ from measure import BLUEPRINT
 
 import autograde
 from autograde.exam.codes import new_code
+from autograde.exam.packing import pack
 from autograde.exam.page_maps import ID_COLUMN, PageCode
 from autograde.exam.records import Correction, Override, Paper, Response, now
 from autograde.exam.scans import Scan
 from autograde.exam.store import Store, open_store
-from autograde.exam.packing import pack
 from autograde.web.app import create_app
 from autograde.web.served_exam import ServedExam
 from autograde.web.service import Service

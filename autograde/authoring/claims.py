@@ -4,7 +4,7 @@ import dataclasses
 from typing import NamedTuple
 
 from autograde.authoring.search_questions import faulty_runs
-from autograde.search.mistakes import FaultyRun
+from autograde.search.faulty_runs import FaultyRun
 from autograde.search.solution import Solution, solve_tree
 from autograde.tree.numbers import Value, plain
 

@@ -8,9 +8,10 @@ from autograde.authoring.spec import Spec
 from autograde.authoring.wording import mistake_sentence, which_is_best
 from autograde.generate.request_checks import escapes, sets_trap
 from autograde.question.model import Explanation, View
-from autograde.search.mistakes import MISTAKES, FaultyRun, Mistake, merits, move_means
+from autograde.search.faulty_runs import FaultyRun, move_means
+from autograde.search.mistakes import MISTAKES, Mistake
 from autograde.search.node_text import written
-from autograde.search.solution import Solution
+from autograde.search.solution import Solution, merits
 from autograde.tree.figure import Overlay
 from autograde.tree.model import CHANCE, player_name
 from autograde.tree.numbers import plain, rounded

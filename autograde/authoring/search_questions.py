@@ -33,7 +33,8 @@ from autograde.fields.types.number import NumberField
 from autograde.fields.types.subset import SubsetField
 from autograde.fields.types.vector import VectorField
 from autograde.question.model import Backup, Question
-from autograde.search.mistakes import MISTAKES, FaultyRun, Mistake
+from autograde.search.faulty_runs import FaultyRun
+from autograde.search.mistakes import MISTAKES, Mistake
 from autograde.search.node_text import NOT_REACHED, written
 from autograde.search.solution import Solution, solve_tree
 from autograde.tree.model import CHANCE, Shape, Tree

@@ -9,7 +9,6 @@ from pathlib import Path
 from autograde.authoring.spec import Spec
 from autograde.blueprint import schema
 from autograde.blueprint.blueprint_text import BlueprintText, Location, Raw, load_source
-from autograde.blueprint.question_specs import MAX_POINTS as MAX_POINTS
 from autograde.blueprint.question_specs import (
     MAX_TEXT,
     MAX_TITLE,

@@ -18,7 +18,7 @@ from autograde.authoring.spec import SEARCH_PARTS, Kind, Spec
 from autograde.fields.types.edges import EdgesField
 from autograde.fields.types.sequence import SequenceField
 from autograde.fields.types.window import WindowField
-from autograde.search.mistakes import FaultyRun
+from autograde.search.faulty_runs import FaultyRun
 from autograde.search.node_text import NOT_REACHED, accepted
 from autograde.search.solution import Solution
 from autograde.search.work import Bound, Work, bound_text

@@ -27,8 +27,7 @@ from autograde.fields.types.number import NumberField
 from autograde.generate.request_checks import torn_players
 from autograde.generate.stream import VariantSeed
 from autograde.question.model import Backup, Question
-from autograde.search.mistakes import merits
-from autograde.search.solution import Solution, solve_tree
+from autograde.search.solution import Solution, merits, solve_tree
 from autograde.tree.figure import Figure
 from autograde.tree.model import Tree
 from autograde.tree.numbers import plain

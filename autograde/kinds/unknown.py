@@ -21,7 +21,8 @@ from autograde.fields.types.function import FunctionField
 from autograde.fields.types.range import RangeField
 from autograde.generate.stream import Stream, VariantSeed
 from autograde.question.model import Explanation, Question
-from autograde.search.mistakes import MISTAKES, FaultyRun
+from autograde.search.faulty_runs import FaultyRun
+from autograde.search.mistakes import MISTAKES
 from autograde.search.solution import Solution, solve_tree
 from autograde.search.unknown import merged, sweep, value_limits, where
 from autograde.search.work import Bound, bound_text

@@ -37,7 +37,9 @@ def standing_at(store: Store, paper: Paper, arrived: float) -> Standing:
 def saved_answers(store: Store, paper: Paper) -> dict[str, str]:
     """Return the saved answers that count, by column. Blank ones are left out."""
     cells: dict[str, str] = {}
-    for _, row in store.sittings.saved(withdrawn_saves(store.corrections(paper.student)), paper.student):
+    for _, row in store.sittings.saved(
+        withdrawn_saves(store.corrections(paper.student)), paper.student
+    ):
         cells |= row.cells
     return {column: text for column, text in cells.items() if text}
 

@@ -7,22 +7,11 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from autograde.search import faulty_runs
-from autograde.search.faulty_runs import FaultyRun, Solver, misreading, move_means, with_faults
+from autograde.search.faulty_runs import FaultyRun, Solver, misreading, with_faults
 from autograde.search.node_text import accepted, written
 from autograde.search.rules import Rules
-from autograde.search.solution import Solution, merits
+from autograde.search.solution import Solution
 from autograde.tree.model import CHANCE, Tree
-
-__all__ = [
-    "MISTAKES",
-    "PARTS",
-    "FaultyRun",
-    "Mistake",
-    "Solver",
-    "goes_wrong",
-    "merits",
-    "move_means",
-]
 
 # What a question can ask about a search, and so what a mistake can get wrong.
 PARTS = ("nodes", "value", "move", "pruned", "evaluated")

@@ -12,9 +12,9 @@ from autograde.exam.records import Response, Withdraw, in_force
 from autograde.exam.store import Store
 from autograde.files import AnyPath
 from autograde.remedies import Message, Remedy, restored, stored_form
-from autograde.responses.timestamps import same_time
 from autograde.responses.lms_attempts import LmsAttempts, find_code
 from autograde.responses.student_matcher import Directory, Matcher
+from autograde.responses.timestamps import same_time
 from autograde.tables.answer_rows import read_answers
 from autograde.words import listed
 from autograde.workflow.answer_file_slips import is_the_key, is_the_marks, why_another_file

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from autograde.blueprint.loader import MAX_POINTS
+from autograde.blueprint.question_specs import MAX_POINTS
 from autograde.errors import ExamError, after, quote
 from autograde.exam.records import AttemptRule, Correction, MarkChange, TieRule, now
 from autograde.exam.store import Store, open_store

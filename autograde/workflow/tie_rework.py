@@ -2,9 +2,9 @@
 
 from autograde.authoring.spec import Spec
 from autograde.errors import ExamError, RequestError
+from autograde.exam.packing import pack
 from autograde.exam.records import MarkChange, Paper, TieRule
 from autograde.exam.store import Store
-from autograde.exam.packing import pack
 from autograde.issuing.papers import blueprint_of
 from autograde.issuing.variant_maker import reworked
 from autograde.question.model import Question

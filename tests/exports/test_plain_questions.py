@@ -11,9 +11,9 @@ from msgspec.structs import replace
 
 import autograde
 from autograde.exam.folder import FILE_NAME
+from autograde.exam.packing import pack
 from autograde.exam.records import SCORING_VERSION, Cover, ExamRecord, Paper, Printing
 from autograde.exam.store import create_store
-from autograde.exam.packing import pack
 from autograde.exports.gaps import Abilities, tasks_of
 from autograde.workflow.export import FORMATS
 

@@ -9,11 +9,11 @@ from random import Random
 import pytest
 
 from autograde.exam import records
+from autograde.exam.packing import pack
 from autograde.exam.page_maps import ID_COLUMN, PageCode
 from autograde.exam.records import Correction, Paper, Response
 from autograde.exam.scans import BLANK, PAGE, SET_ASIDE, Scan
 from autograde.exam.store import open_store
-from autograde.exam.packing import pack
 from autograde.grading.marker import Marker
 
 from support.exams import AIMA, given

@@ -2,11 +2,11 @@
 
 import pytest
 
+from autograde.exam.packing import pack
 from autograde.exam.page_maps import Bubble, PageCode, PageMap, Place
 from autograde.exam.records import Accept, Correction, Paper, Response
 from autograde.exam.scans import Scan
 from autograde.exam.store import open_store
-from autograde.exam.packing import pack
 from autograde.exam.variant_codes import variant_code
 from autograde.grading.marker import Marker
 from autograde.responses.lms_attempts import LmsAttempts

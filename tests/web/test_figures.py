@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from playwright.sync_api import expect
 
 import autograde
+from autograde.exam.packing import pack
 from autograde.exam.records import Paper
 from autograde.exam.store import open_store
-from autograde.exam.packing import pack
 from autograde.web import views
 from autograde.web.served_exam import ServedExam
 

@@ -7,8 +7,8 @@ import pytest
 
 import autograde
 from autograde.demo.simulated_class import simulate_class
-from autograde.exam.store import open_store
 from autograde.exam.packing import pack
+from autograde.exam.store import open_store
 
 from support.commands import lines, refusal, rows, run
 from support.exams import AIMA, given
