@@ -5,6 +5,8 @@ import shlex
 
 import pytest
 
+import autograde
+from autograde import extending
 from autograde.blueprint import schema
 from autograde.blueprint.loader import read_blueprint
 from autograde.cli import commands
@@ -54,6 +56,12 @@ def test_the_python_examples_run(tmp_path, monkeypatch):
     assert (tmp_path / "quiz/report.html").exists()
 
 
+def test_every_public_name_is_documented():
+    for module, page in ((autograde, "docs/api.md"), (extending, "docs/extending.md")):
+        assert all(getattr(module, name) for name in module.__all__)
+        assert [name for name in module.__all__ if name not in PAGES[page]] == []
+
+
 def test_the_blueprints_are_valid():
     examples = blocks(EVERYTHING, "toml")
     assert examples
@@ -72,6 +80,12 @@ def test_every_command_key_and_mistake_is_documented():
     for table in (schema.QuestionTable, schema.PartTable, schema.Print):
         names += [f"`{key}`" for key in table.__struct_encode_fields__]
     assert [name for name in names if name not in EVERYTHING] == []
+
+
+def test_the_modules_that_the_docs_name_exist():
+    modules = [path.as_posix() for path in ROOT.glob("[abdt]*/**/*.py")]
+    for name in re.findall(r"`([\w/]+\.py)`", EVERYTHING):
+        assert any(module.endswith(f"/{name}") for module in modules), name
 
 
 def test_links_lead_somewhere():

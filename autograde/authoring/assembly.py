@@ -249,7 +249,7 @@ def _wrong_predictions(
     return tuple(predictions)
 
 
-def figure_of(tree: Tree, node_texts: tuple[str, ...]) -> Figure:
+def figure_of(tree: Tree, node_texts: tuple[str, ...] = ()) -> Figure:
     """Return the figure of a tree, with boxes that can hold any of `node_texts`."""
     leaves = tuple(map(plain, tree.leaves))
     room = max(_LEAST_ROOM, _room_for_a_value(tree, leaves, node_texts))
@@ -263,7 +263,7 @@ def figure_of(tree: Tree, node_texts: tuple[str, ...]) -> Figure:
 
 def _room_for_a_value(tree: Tree, leaves: tuple[str, ...], node_texts: tuple[str, ...]) -> int:
     """Return the room that the leaves call for, whatever the answers are."""
-    if tree.has_vectors and not node_texts[0].startswith("("):
+    if tree.has_vectors and node_texts and not node_texts[0].startswith("("):
         # Paranoid search writes single numbers over leaves that are vectors.
         return _LEAST_ROOM
     longest = max(map(len, leaves))

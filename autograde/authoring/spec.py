@@ -150,7 +150,7 @@ class Kind:
     - `ask` gives the items that are asked by default, with their points.
     - `pose` turns one case into one stored question, usually by calling `assemble`.
     - `parts` has each item that may be asked, with the results of the search that it depends on.
-      A trap must spoil one of those. With no `algorithm`, it defaults to the items of `ask`.
+      A trap must spoil one of those. It defaults to a search's items, or else to those of `ask`.
     - `options` declares the kind's own blueprint keys, and `defaults` its values for common ones.
     - `mistakes` are its own named mistakes, and `rule` its default scoring rule.
     - `check` refuses a spec that the kind cannot serve, by raising an `AutogradeError`.
@@ -194,7 +194,8 @@ class Kind:
         if not issubclass(self.options, Options):
             raise ValueError(f"the options of the kind {self.name} must be a subclass of Options")
         # The class is frozen, so the defaults that depend on other fields are set in this way.
-        if self.algorithm is None and self.parts is SEARCH_PARTS:
+        asks_of_a_search = self.algorithm is not None and self.ask.keys() <= SEARCH_PARTS.keys()
+        if self.parts is SEARCH_PARTS and not asks_of_a_search:
             object.__setattr__(self, "parts", dict.fromkeys(self.ask, ()))
         if self.deal:
             object.__setattr__(self, "is_scarce", True)

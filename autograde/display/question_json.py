@@ -56,7 +56,7 @@ def _item_json(question_id: str, item: Item) -> dict[str, Any]:
 
 
 def _figure_json(figure: Figure) -> dict[str, Any]:
-    """It has `names` only if the nodes have names other than their ids."""
+    """Return a figure as JSON, with `names` only if its nodes have names of their own."""
     ids = figure.shape.ids
     children = {
         ids[node]: [ids[child] for child in own] for node, own in enumerate(figure.children)

@@ -37,7 +37,7 @@ class WorkingLine(NamedTuple):
 
 
 class Diagnosis(NamedTuple):
-    """`notes` on what went wrong, and the `step` at which a student's work leaves the search."""
+    """What went wrong, as `notes`, and the `step` at which a student's work leaves the search."""
 
     notes: list[str]
     step: Step | None

@@ -12,6 +12,7 @@ from importlib import import_module
 from pkgutil import iter_modules
 from typing import ParamSpec, TypeVar
 
+from autograde.authoring.soundness import checked
 from autograde.authoring.spec import Case, Kind, Spec
 from autograde.entry_points import Group, added_names, load_added
 from autograde.errors import FAILURES, AutogradeError, RequestError, quote
@@ -99,7 +100,7 @@ def _added_kind(name: str) -> Kind:
     return replace(
         kind,
         name=name,
-        pose=_refusing_on_failure(name, kind.pose),
+        pose=_refusing_on_failure(name, lambda spec, case: checked(kind.pose(spec, case))),
         select=_refusing_on_failure(name, kind.select),
         read=_refusing_on_failure(name, kind.read),
         deal=_refusing_on_failure(name, kind.deal) if kind.deal else None,

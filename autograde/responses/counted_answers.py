@@ -25,6 +25,7 @@ def question_of(column: str) -> str:
 
 
 def questions_of(columns: Iterable[str]) -> set[str]:
+    """Return the ids of the questions that these columns belong to."""
     return {question_of(column) for column in columns}
 
 

@@ -48,7 +48,7 @@ class Shape:
 
     @cached_property
     def ids(self) -> tuple[str, ...]:
-        """`N1`, `N2`, … and `L1`, `L2`, …, as keys and columns have them. See `Figure.names`."""
+        """Each node's id, such as `N1` or `L5`, as keys and columns have it."""
         inner = [f"N{node + 1}" for node in range(self.inner)]
         return (*inner, *(f"L{leaf + 1}" for leaf in range(self.leaf_count)))
 

@@ -281,3 +281,52 @@ print(entry_points._entries.cache_info().misses)
     env = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     printed = subprocess.check_output([sys.executable, "-c", program, path], env=env, text=True)
     assert printed.splitlines() == ["autograde.kinds.minimax autograde.kinds.nim", "0"]
+
+
+UNSOUND = """
+from autograde.extending import *
+
+def pose(spec, case):
+    return assemble(spec, case, title="T", task="Do it.", parts={"it": one("Which?", %s)})
+
+KIND = Kind(name="unsound", ask={"it": 1}, deal=lambda spec, seed: Case.of(), pose=pose)
+"""
+
+
+@pytest.mark.parametrize(
+    "item",
+    [
+        "NumberField(), 16",
+        "NumberField(), 'sixteen'",
+        "NumberField()",
+        "ChoiceField(2, ('Yes', 'No')), 'Yes'",
+        "ChoiceField(2, ('Yes', 'No')), 'C'",
+        "ChoiceField(3, ('Yes', 'No')), 'A'",
+        "ChoiceField(2), '1'",
+        "SubsetField(2, ('Yes', 'No')), 'A, B'",
+    ],
+)
+def test_a_key_that_could_not_be_marked_is_refused_before_it_is_stored(install, item):
+    install("unsound", UNSOUND % item)
+    with pytest.raises(AutogradeError, match="the kind 'unsound' failed"):
+        variants('kind = "unsound"', 1)
+
+
+HIGHEST = """
+from autograde.extending import *
+
+def pose(spec, case):
+    parts = {"top": one("What is the highest leaf?", NumberField(), str(max(case.tree.leaves)))}
+    figure = figure_of(case.tree)
+    return assemble(spec, case, title="T", task="Look.", parts=parts, figure=figure)
+
+KIND = Kind(name="highest", algorithm="minimax", ask={"top": 1}, pose=pose)
+"""
+
+
+def test_a_kind_on_generated_trees_needs_no_solution_on_its_figure(install, exam):
+    install("highest", HIGHEST)
+    made = exam('[[question]]\nid = "q"\nkind = "highest"\nvalues = "1..9"')
+    assert made.scores(made.file("student,q.top\na,9\nb,8\n")) == {"a": 1, "b": 0}
+    run("feedback", made.folder)
+    run("export", made.folder, "--format", "moodle", "--out", made.home / "bank.xml")

@@ -84,7 +84,9 @@ def test_invalid_answers_are_refused_before_they_reach_the_store(store, answers,
 
 
 @pytest.mark.parametrize("change", [save_answers, submit_paper])
-@pytest.mark.parametrize(("arrived", "cause"), [(EARLY, "early"), (LATE, "closed")])
+@pytest.mark.parametrize(
+    ("arrived", "cause"), [(EARLY, "early"), (LATE, "closed")], ids=["early", "late"]
+)
 def test_an_answer_out_of_hours_is_refused_with_its_cause_and_kept(store, change, arrived, cause):
     set_schedule(store)
     with pytest.raises(PaperLocked) as refusal:
@@ -93,7 +95,9 @@ def test_an_answer_out_of_hours_is_refused_with_its_cause_and_kept(store, change
     assert counting(store) == {} and uncounted(store) == [("3", cause)]
 
 
-@pytest.mark.parametrize(("arrived", "cause"), [(EARLY, "early"), (LATE, "closed")])
+@pytest.mark.parametrize(
+    ("arrived", "cause"), [(EARLY, "early"), (LATE, "closed")], ids=["early", "late"]
+)
 def test_a_submission_with_no_answers_is_refused_out_of_hours_too(store, arrived, cause):
     set_schedule(store)
     with pytest.raises(PaperLocked) as refusal:
@@ -129,7 +133,7 @@ def test_a_new_attempt_starts_from_the_saved_answers_until_none_is_left(store):
         reopen_paper(store, sent(store))
 
 
-@pytest.mark.parametrize("arrived", [EARLY, LATE])
+@pytest.mark.parametrize("arrived", [EARLY, LATE], ids=["early", "late"])
 def test_no_attempt_starts_out_of_hours(store, arrived):
     set_schedule(store, attempts=2)
     with pytest.raises(NoAttemptLeft):

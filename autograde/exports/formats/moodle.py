@@ -95,7 +95,10 @@ def _pick(gap: Gap, weight: int) -> Markup:
 
 
 def _pick_type(gap: Gap) -> str:
-    """With no ending, a type is a drop-down or a column of boxes. `_H` is a row, `_V` a column."""
+    """Return Moodle's name for the control of a pick.
+
+    With no ending, a type is a drop-down or a column of boxes. `_H` is a row, `_V` a column.
+    """
     name = "MULTIRESPONSE" if gap.many else "MULTICHOICE"
     if gap.caption:
         return name
