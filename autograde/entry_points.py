@@ -4,6 +4,7 @@ Listing the installed packages is slow, so ask only for a name that is not built
 """
 
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeAlias, TypeVar
 
 from autograde.errors import AutogradeError
@@ -30,7 +31,7 @@ def load_added(group: Group, name: str, expected: type[T]) -> T:
     try:
         found = offers[0].load()
     except (Exception, SystemExit) as error:
-        cause = f"{type(error).__name__}: {error}"
+        cause = described_fault(error)
     else:
         if isinstance(found, expected):
             return found
@@ -38,6 +39,17 @@ def load_added(group: Group, name: str, expected: type[T]) -> T:
     raise AutogradeError(
         f"the package {packages} cannot add '{name}' ({cause}). Update it, or uninstall it."
     )
+
+
+def described_fault(error: BaseException) -> str:
+    """Return an error from another package, with the last line outside ours that led to it."""
+    from traceback import extract_tb
+
+    ours = Path(__file__).parent
+    frames = extract_tb(error.__traceback__)
+    theirs = [frame for frame in frames if ours not in Path(frame.filename).parents]
+    place = f", at {theirs[-1].filename}, line {theirs[-1].lineno}" if theirs else ""
+    return f"{type(error).__name__}: {error}{place}"
 
 
 @cache

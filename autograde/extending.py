@@ -4,6 +4,7 @@ These names stay importable from here in every later release. docs/extending.md 
 """
 
 from autograde.authoring.assembly import PredictionDraft, assemble, counting, figure_of, one
+from autograde.authoring.explanations import explain_for
 from autograde.authoring.spec import Case, Kind, KindMistake, Options, Spec
 from autograde.errors import RequestError
 from autograde.exports.contents import ExportContents
@@ -14,6 +15,7 @@ from autograde.fields.types.number import NumberField
 from autograde.fields.types.subset import SubsetField
 from autograde.generate.stream import VariantSeed
 from autograde.question.model import Question
+from autograde.search.solution import solve_tree
 
 __all__ = [
     "Case",
@@ -34,6 +36,8 @@ __all__ = [
     "VariantSeed",
     "assemble",
     "counting",
+    "explain_for",
     "figure_of",
     "one",
+    "solve_tree",
 ]

@@ -191,7 +191,9 @@ MOVED: dict[str, Moved] = {
         "authoring.assembly",
         {"Part": "authoring.assembly:ItemDraft", "Guess": "authoring.assembly:PredictionDraft"},
     ),
-    "kinds.explaining": Moved("authoring.explanations"),
+    "kinds.explaining": Moved(
+        "authoring.explanations", {"marks_of": "authoring.explanations:overlay_of"}
+    ),
     "kinds.gate": Moved(names={"Says": "authoring.claims:Says", "Claim": "authoring.claims:Claim"}),
     "kinds.making": Moved("issuing.variant_maker", {"Maker": "issuing.variant_maker:VariantMaker"}),
     "kinds.playing": Moved("authoring.game_questions"),
@@ -199,6 +201,7 @@ MOVED: dict[str, Moved] = {
         "authoring.search_questions",
         {
             "Reading": "authoring.search_questions:SearchItem",
+            "leaf_set": "authoring.search_questions:ids_text",
             "move_part": "authoring.search_questions:move_item",
             "READINGS": "authoring.search_questions:SEARCH_ITEMS",
             "attempts": "authoring.search_questions:faulty_runs",
@@ -285,6 +288,7 @@ MOVED: dict[str, Moved] = {
             "move_means": "search.faulty_runs:move_means",
         }
     ),
+    "search.rules": Moved(names={"settle": "search.rules:rules_for_tree"}),
     "search.unknown": Moved(names={"Interval": "tree.intervals:Interval"}),
     "search.written": Moved("search.node_text"),
     "tables.decoding": Moved("tables.text_encoding"),
@@ -309,6 +313,7 @@ MOVED: dict[str, Moved] = {
     ),
     "web.service": Moved(
         names={
+            "desk": "web.service:current_exam",
             "Answers": "online.answers:Answers",
             "checked": "online.answers:checked",
             "unreadable": "online.answers:unreadable",

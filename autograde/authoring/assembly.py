@@ -45,6 +45,7 @@ class ItemDraft(NamedTuple):
     - `columns` names its parts. With none, it has one part under the item's own name.
     - `accepted` holds the right answers for each part.
     - `is_count` is for a whole number, which is never rounded.
+    - `places` lets it be rounded, even where the figure would call for an exact answer.
     - `essentials` says what in `label` the key depends on, and follows an instructor's own label.
 
     The rest is as in `Item` and `Key`.
@@ -61,6 +62,7 @@ class ItemDraft(NamedTuple):
     digits: int = 0
     is_count: bool = False
     essentials: str = ""
+    places: int = 0
 
 
 def one(
@@ -70,9 +72,12 @@ def one(
     check: Check | None = None,
     essentials: str = "",
     digits: int = 0,
+    places: int = 0,
 ) -> ItemDraft:
     """Return an item with one part. The first of the `accepted` answers is printed in the key."""
-    return ItemDraft(label, field, [accepted], check=check, essentials=essentials, digits=digits)
+    return ItemDraft(
+        label, field, [accepted], check=check, essentials=essentials, digits=digits, places=places
+    )
 
 
 def counting(label: str, count: int, *, digits: int = 0) -> ItemDraft:
@@ -114,7 +119,9 @@ def assemble(
     `guesses` are the answers of the mistakes, and `notation` is for a tree that `write_tree`
     cannot write. `backups`, `steps` and `dropped` are as in `Key`.
     """
-    places = 0 if figure is None or spec.is_version_1 else places_for(figure)
+    if isinstance(conventions, str):
+        conventions = [conventions]
+    places = 0 if spec.is_version_1 else places_for(figure)
     wants_exact = places > 0 and any(parts[name].field.needs_exact_values for name in spec.asked)
     blocks: tuple[Block, ...] = _paragraphs(spec, task, tuple(conventions), wants_exact)
     if figure is not None:
@@ -197,7 +204,7 @@ def _item(spec: Spec, ask: Ask, draft: ItemDraft, figure: Figure | None, places:
         captions=draft.captions,
         digits=grid.digits,
         symbols=grid.symbols,
-        places=places if may_be_rounded else 0,
+        places=max(places, draft.places) if may_be_rounded else 0,
         prompt=prompt_for(label),
     )
 

@@ -21,7 +21,7 @@ from autograde.words import listed
 _MOST_LEAVES_LISTED = 4
 
 
-def marks_of(solution: Solution) -> Overlay:
+def overlay_of(solution: Solution) -> Overlay:
     """Return the overlay that shows a search: its node values, best line and cut edges."""
     work = solution.work
     values = written(work, solution.rules.bounds_style)
@@ -31,7 +31,7 @@ def marks_of(solution: Solution) -> Overlay:
 
 def solved_view(caption: str, solution: Solution) -> View:
     """Return a further solved tree, to show under a question's own."""
-    overlay = marks_of(solution)
+    overlay = overlay_of(solution)
     return View(caption, figure_of(solution.tree, overlay.values), overlay)
 
 
@@ -68,7 +68,7 @@ def explain(solution: Solution, traps: tuple[str, ...], high_leaves: int) -> Exp
         if trap == "high-leaf" and high_leaves > 1:
             why += f" All of the {high_leaves} highest leaves lie under losing moves."
         notes.append(f"Trap ({trap}). {why}")
-    return Explanation(marks_of(solution), tuple(notes), solution.trace)
+    return Explanation(overlay_of(solution), tuple(notes), solution.trace)
 
 
 def best_play(solution: Solution) -> str:

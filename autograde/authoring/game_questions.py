@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from autograde.authoring import wording
 from autograde.authoring.assembly import ItemDraft, PredictionDraft, assemble, bare_figure, one
-from autograde.authoring.explanations import best_play, marks_of
+from autograde.authoring.explanations import best_play, overlay_of
 from autograde.authoring.phrases import Label
 from autograde.authoring.spec import Case, Spec
 from autograde.errors import RequestError
@@ -133,7 +133,7 @@ def game_question(
         figure=figure,
         parts=_items(solution, figure, values, one_best=one_best),
         explanation=Explanation(
-            marks=replace(marks_of(solution), values=values),
+            marks=replace(overlay_of(solution), values=values),
             notes=(best_play(solution), *endings),
             trace=solution.trace,
             work=game.reach(states[0], tree.shape.players[0] == MAX),

@@ -10,12 +10,14 @@ LEAST_PLACES = 2
 _NUMBER = re.compile(r"-?[\d./]+")
 
 
-def places_for(figure: Figure) -> int:
+def places_for(figure: Figure | None) -> int:
     """Return `Item.places` for a question's values, or 0 if none of them can need rounding.
 
     It depends only on what is printed, so it does not reveal whether an answer is a fraction.
     There are enough places to tell any two of the printed values apart.
     """
+    if figure is None:
+        return LEAST_PLACES
     printed = " ".join(figure.leaves + figure.estimates)
     if "." not in printed and "/" not in printed:
         return LEAST_PLACES if figure.odds else 0

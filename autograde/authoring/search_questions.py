@@ -74,7 +74,7 @@ def value_field(solution: Solution, searched: bool = False) -> Field:
     return NumberField(searched)
 
 
-def leaf_set(shape: Shape, leaves: Iterable[int]) -> str:
+def ids_text(shape: Shape, leaves: Iterable[int]) -> str:
     """Return these nodes as a key spells them: their ids in the given order, or `none`."""
     ids = shape.ids
     return " ".join([ids[leaf] for leaf in leaves]) or NONE_PICKED
@@ -112,7 +112,7 @@ def _value_item(spec: Spec, solution: Solution) -> ItemDraft:
 
 def _pruned_item(spec: Spec, solution: Solution) -> ItemDraft:
     shape = solution.tree.shape
-    return one(_PRUNED, SubsetField(shape.leaf_count), leaf_set(shape, solution.work.pruned))
+    return one(_PRUNED, SubsetField(shape.leaf_count), ids_text(shape, solution.work.pruned))
 
 
 def _evaluated_item(spec: Spec, solution: Solution) -> ItemDraft:
@@ -136,7 +136,7 @@ def _faulty_move(run: FaultyRun, truth: Solution) -> Sequence[str]:
 
 
 def _faulty_pruned(run: FaultyRun, truth: Solution) -> Sequence[str]:
-    return () if run.pruned is None else [leaf_set(truth.tree.shape, run.pruned)]
+    return () if run.pruned is None else [ids_text(truth.tree.shape, run.pruned)]
 
 
 def _faulty_evaluated(run: FaultyRun, truth: Solution) -> Sequence[str]:

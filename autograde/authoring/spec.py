@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 from msgspec import Struct
 
@@ -189,6 +189,10 @@ class Kind:
     def __post_init__(self) -> None:
         if self.algorithm is None and self.deal is None:
             raise ValueError(f"the kind {self.name} needs an algorithm, or a deal function")
+        if self.algorithm not in (None, *get_args(Algorithm)):
+            raise ValueError(f"the algorithm must be one of {', '.join(get_args(Algorithm))}")
+        if not isinstance(self.ask, dict):
+            raise ValueError(f"the ask of the kind {self.name} must give each item's points")
         if not all(isinstance(mistake, KindMistake) for mistake in self.mistakes.values()):
             raise ValueError(f"each mistake of the kind {self.name} must be a KindMistake")
         if not issubclass(self.options, Options):

@@ -20,7 +20,7 @@ from autograde.generate.request import (
     read_traps,
 )
 from autograde.generate.request_checks import sets_trap
-from autograde.search.rules import Algorithm, Rules, Ties, read_ends, read_exact, settle
+from autograde.search.rules import Algorithm, Rules, Ties, read_ends, read_exact, rules_for_tree
 from autograde.search.solution import solve_tree
 from autograde.tree.model import CHANCE
 from autograde.tree.numbers import Number
@@ -337,7 +337,7 @@ def _given_case(
     with _fault_of("tree"):
         case = kind.read(text, turns)
         tree = case.required_tree
-        settle(rules, tree)
+        rules_for_tree(rules, tree)
     if "move" in spoils and tree.shape.players[0] == CHANCE:
         raise KeyFault("the root is a chance node, so there is no move to ask for.", "ask")
     solution = solve_tree(tree, rules)

@@ -55,7 +55,10 @@ class Text(NamedTuple):
 
 
 class Outline(NamedTuple):
-    """Shaped text, as PDF path operators in thousandths of the font size, with y upwards."""
+    """Shaped text, as PDF path operators in thousandths of the font size, with y upwards.
+
+    `width` is the width of the text at size 1. `text` is kept for searching and screen readers.
+    """
 
     x: float
     y: float
@@ -69,8 +72,8 @@ class Outline(NamedTuple):
 class Spot(NamedTuple):
     """Where an answer goes: a box to write in, or a bubble's centre. Nothing is drawn for it.
 
-    `column` names the part, and `how` is as in `page_maps.Place`. A bubble stands for `value`, in
-    the `row` of its grid.
+    `column` names the part. `how` says how it is answered: `write` in a box, or in bubbles for
+    `one` or `many` choices, a `number` or an `id`. A bubble stands for `value`, in a grid's `row`.
     """
 
     x: float

@@ -57,7 +57,8 @@ class ExamRecord(Record, frozen=True):
 class Paper(NamedTuple):
     """Whose paper it is, and its code. Its questions are stored apart.
 
-    `number` counts from 1 in roster order. An open paper may be sat by any student.
+    `number` counts from 1 in roster order. An open paper may be sat by any student: it is a spare,
+    or a numbered paper of an exam with no roster. Its `student` is then a stand-in, such as `7`.
     `identifiers` keeps every column of the roster that identifies the student.
     """
 
@@ -74,7 +75,7 @@ class Response(NamedTuple):
 
     Each column names its question, so `paper` and the column together name the variant.
     `has_code` is false if the row gave no paper code, and `paper` is just the student's own.
-    `is_drawn` is true if a learning system drew these questions for the student from `paper`.
+    `is_drawn` is true if a learning system picked these questions at random from `paper`.
     """
 
     source: str
@@ -105,7 +106,8 @@ class Source(NamedTuple):
 class Override(Record, frozen=True, tag="override"):
     """A correction that sets one student's mark for one part.
 
-    `share` is the fraction of the column's points that the student gets for `answer`.
+    `share` is the fraction of the column's points that is given. `answer` is what the student had
+    answered at the time. If that changes, the override still counts, and is listed for review.
     """
 
     student: str

@@ -16,6 +16,7 @@ from msgspec.json import decode, encode
 
 from autograde.exam.page_maps import ID_COLUMN, PageCode, PageMap
 from autograde.exam.records import now
+from autograde.exam.schema import FILING_GUARD
 from autograde.exam.student_ids import loose
 from autograde.record import Record
 
@@ -74,6 +75,7 @@ class Scans:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._db = connection
         self._map = lru_cache(maxsize=256)(self._read_map)
+        connection.create_function(FILING_GUARD, 0, lambda: None)
 
     def _number(self, query: str, *values: object) -> int:
         """Return the one number that a query finds, or 0 if it finds none."""

@@ -106,6 +106,10 @@ def _append_only(tables: dict[str, str]) -> list[str]:
     ]
 
 
+# An SQL function that only code which files scans defines. An earlier release that is still running
+# when the exam is upgraded would store scans unfiled. It is stopped, with this name in its message.
+FILING_GUARD = "restart_with_the_newer_autograde"
+
 # Entry n takes a database from format n to format n + 1.
 MIGRATIONS: list[list[str]] = [
     [f"PRAGMA application_id = {APPLICATION_ID}", *_append_only(_TABLES)],
@@ -134,6 +138,11 @@ MIGRATIONS: list[list[str]] = [
             for name in ("scan_notes", *_SCAN_LOOKUP_TABLES)
         ),
         f"CREATE INDEX corrections_by_student ON corrections ({OVERRIDDEN_STUDENT})",
+        *(
+            f"CREATE TRIGGER {name}_are_filed BEFORE INSERT ON {name} "
+            f"BEGIN SELECT {FILING_GUARD}(); END"
+            for name in ("scans", "scan_notes")
+        ),
     ],
 ]
 

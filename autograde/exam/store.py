@@ -176,7 +176,7 @@ class Store:
         return bool(self._value("PRAGMA journal_mode") == "wal")
 
     def share(self, wanted: bool) -> None:
-        """Start the log, or fold it back into the one file if nothing else has the exam open."""
+        """Turn the write-ahead log on, or fold it back in if nothing else has the exam open."""
         if wanted:
             self._db.execute("PRAGMA journal_mode = WAL")
             return

@@ -35,6 +35,7 @@ class Distractors:
         self._right = key.accepted[part][0]
         position = posed.parts.index(part)
         predicted = (prediction.answers[position] for prediction in key.predictions)
+        # A bar separates the answers that one mistake is equally likely to give.
         self._of_mistakes = [text for texts in predicted for text in texts.split("|") if text]
         self._near_misses: dict[str, list[str]] = {}
         self._wrong_spellings: dict[str, str | None] = {}
@@ -60,7 +61,10 @@ class Distractors:
         return shuffled(chosen, rng)
 
     def _add_slip(self, start: str, chosen: list[str], rng: Random) -> str | None:
-        """Add a near miss of `start` to `chosen`, of the key's form if possible, and return it."""
+        """Add a near miss of `start` to `chosen`, and return it.
+
+        For a range or a function, one that differs from the key only in its numbers is preferred.
+        """
         field = self._item.field
         if start not in self._near_misses:
             setting = self._item.setting(self._figure)

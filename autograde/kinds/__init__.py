@@ -14,7 +14,7 @@ from typing import ParamSpec, TypeVar
 
 from autograde.authoring.soundness import checked
 from autograde.authoring.spec import Case, Kind, Spec
-from autograde.entry_points import Group, added_names, load_added
+from autograde.entry_points import Group, added_names, described_fault, load_added
 from autograde.errors import FAILURES, AutogradeError, RequestError, quote
 from autograde.question.model import Question
 from autograde.search.mistakes import MISTAKES
@@ -97,10 +97,13 @@ def _built_in_kinds() -> dict[str, Kind]:
 def _added_kind(name: str) -> Kind:
     """Load another package's kind, under the name of its entry point."""
     kind = load_added(_GROUP, name, Kind)
+    mistakes = {*MISTAKES, *kind.mistakes}
     return replace(
         kind,
         name=name,
-        pose=_refusing_on_failure(name, lambda spec, case: checked(kind.pose(spec, case))),
+        pose=_refusing_on_failure(
+            name, lambda spec, case: checked(kind.pose(spec, case), mistakes)
+        ),
         select=_refusing_on_failure(name, kind.select),
         read=_refusing_on_failure(name, kind.read),
         deal=_refusing_on_failure(name, kind.deal) if kind.deal else None,
@@ -119,7 +122,7 @@ def _refusing_on_failure(name: str, function: Callable[P, T]) -> Callable[P, T]:
             raise
         except Exception as error:
             raise RequestError(
-                f"the kind {quote(name)} failed ({type(error).__name__}: {error}). "
+                f"the kind {quote(name)} failed ({described_fault(error)}). "
                 "Update the package that adds it."
             ) from error
 

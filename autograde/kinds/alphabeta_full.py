@@ -11,7 +11,7 @@ from autograde.authoring.phrases import Label
 from autograde.authoring.search_questions import (
     SEARCH_ITEMS,
     SearchItem,
-    leaf_set,
+    ids_text,
     search_question,
 )
 from autograde.authoring.spec import SEARCH_PARTS, Kind, Spec
@@ -138,7 +138,7 @@ def _cut_edges(shape: Shape, pruned: list[int]) -> str:
         for node in range(1, shape.size)
         if is_skipped[node] and not is_skipped[shape.parents[node]]
     ]
-    return leaf_set(shape, topmost)
+    return ids_text(shape, topmost)
 
 
 def _cuts_item(spec: Spec, solution: Solution) -> ItemDraft:
@@ -158,7 +158,7 @@ def _evaluated_in_order(shape: Shape, pruned: list[int], order: str) -> str:
     leaves = [leaf for leaf in shape.under[0] if leaf not in pruned]
     if order == "rtl":
         leaves.reverse()
-    return leaf_set(shape, leaves) if leaves else ""
+    return ids_text(shape, leaves) if leaves else ""
 
 
 def _sequence_item(spec: Spec, solution: Solution) -> ItemDraft:

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from autograde.authoring import wording
 from autograde.authoring.assembly import ItemDraft, assemble, bare_figure, one
-from autograde.authoring.explanations import marks_of
+from autograde.authoring.explanations import overlay_of
 from autograde.authoring.phrases import Label
 from autograde.authoring.spec import Case, Kind, Spec
 from autograde.errors import RequestError
@@ -54,7 +54,7 @@ def _pose(spec: Spec, case: Case) -> Question:
     pruned = tuple(map(int, case.details["pruned"]))
     if tuple(solution.work.pruned) != pruned:
         raise RequestError("the values in this key prune other leaves under that rule for ties")
-    figure, overlay = bare_figure(tree, pruned), marks_of(solution)
+    figure, overlay = bare_figure(tree, pruned), overlay_of(solution)
     values = tuple(map(plain, tree.leaves))
     note = "These values are one answer. Any others that prune the same leaves are right too."
     return assemble(

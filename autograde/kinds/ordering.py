@@ -13,9 +13,9 @@ from autograde.authoring.assembly import (
     figure_of,
     one,
 )
-from autograde.authoring.explanations import marks_of, solved_view
+from autograde.authoring.explanations import overlay_of, solved_view
 from autograde.authoring.phrases import Label
-from autograde.authoring.search_questions import leaf_set, predictions_for, search_items
+from autograde.authoring.search_questions import ids_text, predictions_for, search_items
 from autograde.authoring.spec import Case, Kind, KindMistake, Spec
 from autograde.fields.types.sequence import SequenceField
 from autograde.generate.stream import VariantSeed
@@ -37,11 +37,13 @@ def _solve_in_order(spec: Spec, tree: Tree, leaves: Sequence[int]) -> Solution:
 
 
 def _select(spec: Spec, case: Case, seed: VariantSeed) -> Case | None:
-    """Keep a tree that has a better order. Best-first must fail just when that is the trap."""
+    """Keep a tree that has a better order. Best-first may fail on it only as a trap."""
     tree = case.required_tree
     fewest, _ = best_order(tree, spec.rules)
     if not spec.is_given and solve_tree(tree, spec.rules).evaluated == fewest:
         return None
+    # None if the blueprint does not mention the trap. Best-first must then work, except that a
+    # given tree, or one of scoring version 1, is taken either way.
     must_fail = spec.wants("best-first", seed)
     if not (must_fail or spec.is_given or spec.is_version_1):
         # Best-first must work however a student breaks the ties between equal children.
@@ -59,7 +61,7 @@ def _items(as_drawn: Solution, order: Sequence[int], fewest: int) -> dict[str, I
         "reorder": one(
             _REORDER,
             SequenceField(shape.leaf_count, "all-leaves"),
-            leaf_set(shape, order),
+            ids_text(shape, order),
             check=Check(as_drawn.rules.ties, evaluated=fewest),
         ),
         "fewest": counting("What is the fewest leaves that any order evaluates?", fewest),
@@ -77,7 +79,7 @@ def _pose(spec: Spec, case: Case) -> Question:
     tree, rules = case.required_tree, spec.rules
     fewest, order = best_order(tree, rules)
     as_drawn = solve_tree(tree, rules, traced=True)
-    overlay = marks_of(as_drawn)
+    overlay = overlay_of(as_drawn)
     figure = figure_of(tree, overlay.values)
     order_shown = " ".join(figure.names[leaf] for leaf in order)
     notes = [
@@ -94,7 +96,7 @@ def _pose(spec: Spec, case: Case) -> Question:
             "children would cause a cutoff, the cheapest to search should come first."
         )
         notes.append(note)
-        answers = {"reorder": [leaf_set(tree.shape, greedy)], "fewest": [str(greedy_count)]}
+        answers = {"reorder": [ids_text(tree.shape, greedy)], "fewest": [str(greedy_count)]}
         why = f"{wording.mistake_sentence(_HABIT)} {note}"
         predictions.append(PredictionDraft("best-first", answers, why))
 
@@ -115,6 +117,7 @@ def _pose(spec: Spec, case: Case) -> Question:
             notes=tuple(notes),
             trace=(),
             views=(_reordered_view(spec, tree, figure, order),),
+            # Reordering needs every leaf, pruned or not.
             work=tree.shape.leaf_count,
         ),
         guesses=predictions,
@@ -126,10 +129,12 @@ KIND = Kind(
     algorithm="alphabeta",
     ask={"reorder": 3, "fewest": 1},
     pose=_pose,
+    # Each item that may be asked, with the results of the search that it depends on.
     parts={"reorder": (), "fewest": (), "evaluated": ("evaluated",)},
     defaults={"branching": "2..3", "depth": "2..3", "leaves": 12},
     mistakes={"best-first": KindMistake(_HABIT)},
     select=_select,
+    # What the tree prunes as it is drawn makes no student's work harder, so it is not warned of.
     is_searched=False,
     wanted="room for a better order, with best-first failing only if that trap is set "
     "(the trap needs a ragged tree)",

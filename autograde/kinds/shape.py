@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from autograde.authoring import wording
 from autograde.authoring.assembly import ItemDraft, PredictionDraft, assemble, bare_figure, one
 from autograde.authoring.phrases import Label
-from autograde.authoring.search_questions import leaf_set
+from autograde.authoring.search_questions import ids_text
 from autograde.authoring.spec import Case, Kind, Options, Spec
 from autograde.fields.types.formula import FormulaField
 from autograde.fields.types.number import NumberField
@@ -92,7 +92,7 @@ def _select(spec: Spec, case: Case, seed: VariantSeed) -> Case | None:
 def _safe(figure: Figure, safe: list[int]) -> _Answer:
     shape = figure.shape
     return _Answer(
-        one(_SAFE, SubsetField(shape.leaf_count), leaf_set(shape, safe)),
+        one(_SAFE, SubsetField(shape.leaf_count), ids_text(shape, safe)),
         "A cutoff needs a finite α and a finite β. Each comes from an earlier child of an "
         f"ancestor, α at MAX and β at MIN. {listed([figure.names[leaf] for leaf in safe])} lack "
         "one of them. Each shaded leaf has both, so some values prune it.",
@@ -134,7 +134,7 @@ def _formula(formula: _Formula) -> _Answer:
 def _wrong_order(spec: Spec, shape: Shape) -> PredictionDraft:
     safe = never_pruned(shape, "rtl" if spec.rules.order == "ltr" else "ltr")
     why = wording.mistake_sentence(MISTAKES["wrong-order"].habit)
-    return PredictionDraft("wrong-order", {"safe": [leaf_set(shape, safe)]}, why)
+    return PredictionDraft("wrong-order", {"safe": [ids_text(shape, safe)]}, why)
 
 
 def _pose(spec: Spec, case: Case) -> Question:

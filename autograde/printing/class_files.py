@@ -53,12 +53,15 @@ def update_class_files(
     store: Store, run: PrintRun, papers: Sequence[Paper], progress: Progress
 ) -> list[Path]:
     """Bring the three files up to date with `papers`, which are all the exam's. Return them."""
-    files = _ClassFiles(store, run, papers, progress)
-    return [
-        files.update_pdf("worksheets.pdf", worksheet),
-        files.update_pdf("key.pdf", answer_key),
-        files.update_key_table("key.csv"),
-    ]
+    while True:
+        files = _ClassFiles(store, run, papers, progress)
+        written = [
+            files.update_pdf("worksheets.pdf", worksheet),
+            files.update_pdf("key.pdf", answer_key),
+            files.update_key_table("key.csv"),
+        ]
+        if not files.are_keys_outdated():
+            return written
 
 
 class _ClassFiles:
@@ -111,6 +114,10 @@ class _ClassFiles:
             tie_rules=self._tie_rules if pages is answer_key else (),
         )
 
+    def are_keys_outdated(self) -> bool:
+        """Whether a correction has changed the keys since the work on these files began."""
+        return self._tie_rules_now() != self._tie_rules
+
     def _tie_rules_now(self) -> tuple[int, ...]:
         return tuple(tie_rules(self._store.corrections()))
 
@@ -132,7 +139,7 @@ class _ClassFiles:
         text = msgspec.json.encode(_Version(len(self._papers), conditions)).decode()
         with self._store.transaction():
             # If a correction came meanwhile, the draft may mix old keys with new ones.
-            if self._tie_rules_now() == self._tie_rules:
+            if not self.are_keys_outdated():
                 self._store.receipts.add("file written", name, text)
 
 

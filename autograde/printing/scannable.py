@@ -25,6 +25,7 @@ from autograde.exam.page_maps import (
 )
 from autograde.printing.pages import GREY, PageComposer, Piece, joined
 from autograde.question.model import Posed
+from autograde.question.prompts import as_on_paper
 
 _RULE = (
     "Fill each bubble that you choose completely, in dark pen or pencil. To take one back, "
@@ -60,10 +61,11 @@ def with_codes(
             "a part's bubbles do not fit on one page. Use a smaller tree, or fewer parts."
         )
     answer_pages = tuple(number for number, places in enumerate(places_by_page, 1) if places)
+    printed = [as_on_paper(posed) for posed in questions]
     for number, (page, places) in enumerate(zip(pages, places_by_page, strict=True), 1):
         size = page.width, page.height
         page_map = PageMap(size, places, answer_pages)
-        fingerprint = sha256(encode((page_map, questions))).digest()
+        fingerprint = sha256(encode((page_map, printed))).digest()
         page_code = PageCode(code, number, b32encode(fingerprint).decode()[:_TAG_LENGTH])
         press.printed.append((page_code, page_map))
         cells = _qr_code(page_code.text)

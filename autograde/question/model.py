@@ -244,7 +244,8 @@ class View(Record, frozen=True):
 class Explanation(Record, frozen=True):
     """The worked solution of a question.
 
-    `marks` is drawn over the question's figure. `work` is set if not just the leaves read.
+    `marks` is drawn over the question's figure. `work` is the effort that the audit compares
+    between variants; 0 stands for the number of leaves that the search reads.
     """
 
     marks: Overlay

@@ -77,7 +77,7 @@ class Rules:
         return self.pruning and self.algorithm in ("alphabeta", "paranoid")
 
 
-def settle(rules: Rules, tree: Tree) -> Rules:
+def rules_for_tree(rules: Rules, tree: Tree) -> Rules:
     """Return the rules with an algorithm chosen. Refuse a tree that they cannot search."""
     if rules.algorithm is None:
         rules = replace(rules, algorithm=_usual_algorithm(rules, tree))

@@ -11,7 +11,7 @@ from autograde.grading.marker import Marker
 from autograde.responses.collation import Finding
 from autograde.search.rules import Ties
 from autograde.web.forms import Outcome, acting, page_of
-from autograde.web.service import desk
+from autograde.web.service import current_exam
 from autograde.web.sign_in import pages
 from autograde.words import counted
 from autograde.workflow.correct import Corrections
@@ -32,7 +32,7 @@ class _ReviewRow(NamedTuple):
 
 
 def _corrections() -> Corrections:
-    return Corrections(desk().folder)
+    return Corrections(current_exam().folder)
 
 
 def _typed(name: str) -> str:
@@ -50,7 +50,7 @@ def _outcome(done: Corrected) -> Outcome:
 @pages.get("/review")
 def review() -> str:
     """List the findings that need a person."""
-    with desk().reading() as store:
+    with current_exam().reading() as store:
         marker = Marker(store)
         shown = page_of(marker.all_findings())
         scans = {finding: page.number for page, finding in marker.stack.findings_by_page()}
@@ -74,7 +74,7 @@ def review() -> str:
 @pages.get("/history")
 def history() -> str:
     """List the corrections, the latest first, with the forms for those that affect the class."""
-    with desk().reading() as store:
+    with current_exam().reading() as store:
         entries, columns = describe_history(store), correctable(store)
     shown = page_of(entries[::-1])
     return render_template(

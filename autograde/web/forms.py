@@ -21,7 +21,7 @@ from autograde.exam.store import WAIT_SECONDS, open_store
 from autograde.files import locked
 from autograde.online.uploads import UPLOADS
 from autograde.web.remedies import for_page
-from autograde.web.service import desk
+from autograde.web.service import current_exam
 from autograde.web.sign_in import pages
 from autograde.words import counted
 
@@ -87,7 +87,7 @@ def ask_first(doubts: list[str]) -> None:
 
 def page_text(message: str) -> str:
     """Return a message with its remedies worded for a page, and no folder of the server in it."""
-    folder = re.escape(str(desk().folder))
+    folder = re.escape(str(current_exam().folder))
     upload_folder = rf"{UPLOADS}[/\\]\w+[/\\]"
     return re.sub(rf"(?<![\w.-]){folder}[/\\]({upload_folder})?", "", for_page(message))
 
@@ -149,7 +149,7 @@ def acting(page: str) -> Callable[[Callable[..., Outcome]], View]:
 def _act_once(act: Callable[[], Outcome]) -> Outcome:
     """Act unless this form has a receipt already, and leave the outcome for the next page."""
     fingerprint = _form_fingerprint()
-    with locked(_lock_for(fingerprint), WAIT_SECONDS), open_store(desk().folder) as store:
+    with locked(_lock_for(fingerprint), WAIT_SECONDS), open_store(current_exam().folder) as store:
         receipt = store.receipts.text("form sent", fingerprint)
         is_repeat = receipt is not None
         if receipt is None:
@@ -168,7 +168,7 @@ def _as_receipt(outcome: Outcome) -> str:
 
 def _lock_for(fingerprint: str) -> Path:
     """Return the lock at which two sendings of one form take turns. Others seldom share it."""
-    locks = desk().folder / ".locks"
+    locks = current_exam().folder / ".locks"
     locks.mkdir(exist_ok=True)
     return locks / fingerprint[:_LOCK_NAME_LENGTH]
 
@@ -192,7 +192,7 @@ def _latest_outcome() -> tuple[Outcome, bool]:
     if "outcome" not in session:
         return Outcome(), False
     fingerprint, is_repeat = session.pop("outcome")
-    with desk().reading() as store:
+    with current_exam().reading() as store:
         receipt = store.receipts.text("form sent", fingerprint) or "{}"
     return msgspec.json.decode(receipt, type=Outcome), is_repeat
 

@@ -20,7 +20,7 @@ from autograde.online.schedule_edits import schedule_fingerprint
 from autograde.tables.gradebooks import SYSTEMS
 from autograde.web import views
 from autograde.web.forms import Outcome, acting, page_of, page_text
-from autograde.web.service import desk, service
+from autograde.web.service import current_exam, service
 from autograde.web.sign_in import pages
 from autograde.web.students import marks_of
 from autograde.workflow.links import links
@@ -49,7 +49,7 @@ def _class_row(store: Store, marker: Marker, listed: ListedStudent) -> _ClassRow
 def overview() -> str:
     """Show the class, with the forms for the schedule, uploads and downloads."""
     wanted, moment = request.args.get("find", "").strip(), now()
-    with desk().reading() as store:
+    with current_exam().reading() as store:
         marker, schedule = Marker(store), store.sittings.schedule()
         everyone = class_list(store, marker)
         shown = page_of([listed for listed in everyone if listed.matches(wanted)])
@@ -62,6 +62,7 @@ def overview() -> str:
         is_any_in_review=bool(marker.findings),
         schedule=schedule,
         fingerprint=schedule_fingerprint(schedule, None),
+        # The state for a student who has no extension and has not begun.
         state=standing(schedule, "", SittingProgress(), moment).state,
         has_practice=service().allows_practice(),
         zone=_zone(),
@@ -77,8 +78,8 @@ def overview() -> str:
 def paper() -> str:
     """Show one student's marked paper, with the forms that concern them alone."""
     student = request.values.get("student", "")
-    with desk().reading() as store:
-        own = next((each for each in desk().papers(store) if each.student == student), None)
+    with current_exam().reading() as store:
+        own = next((each for each in current_exam().papers(store) if each.student == student), None)
         if own is None and student not in Marker(store, only=student).marked_ids():
             abort(404, "There is no such student.")
         marks, questions = marks_of(store, student)
@@ -104,7 +105,7 @@ def paper() -> str:
 @pages.get("/report")
 def report() -> Response:
     """Show the class's report, under a policy that allows its own style sheet and nothing else."""
-    with desk().reading() as store:
+    with current_exam().reading() as store:
         page = report_page(store, reword=page_text)
     style = re.findall(r"<style>(.*?)</style>", page, re.DOTALL)[0]
     digest = b64encode(sha256(style.encode()).digest()).decode()
@@ -118,6 +119,8 @@ def report() -> Response:
 @acting("paper")
 def revoke() -> Outcome:
     """Replace one student's link."""
-    [link] = links(desk().folder, request.url_root, revoke=[request.form.get("student", "")])
+    [link] = links(
+        current_exam().folder, request.url_root, revoke=[request.form.get("student", "")]
+    )
     message = f"The old link no longer works. Send them this one: {link.url}"
     return Outcome(message, query={"student": link.student})

@@ -20,7 +20,7 @@ from autograde.printing.scan_pictures import cutting
 from autograde.question.model import Posed
 from autograde.responses.scan_stack import Page, Stack, current_stack
 from autograde.web.forms import Outcome, acting, ask_first
-from autograde.web.service import desk
+from autograde.web.service import current_exam
 from autograde.words import listed
 from autograde.workflow.scan import assign, set_aside, type_in
 
@@ -50,12 +50,12 @@ class _TypingBox(NamedTuple):
 
 
 def _stack() -> Stack:
-    with desk().reading() as store:
-        return current_stack(store, desk().papers(store))
+    with current_exam().reading() as store:
+        return current_stack(store, current_exam().papers(store))
 
 
 def _questions_on(page: Page) -> list[Posed]:
-    return desk().issued(page.paper.number) if page.paper else []
+    return current_exam().issued(page.paper.number) if page.paper else []
 
 
 def _slips_on(page: Page) -> list[Place]:
@@ -172,7 +172,7 @@ def _typed_in_form() -> dict[int, dict[str, str]]:
 
 def _store_typed(typed: dict[int, dict[str, str]], *, replaces: bool) -> list[str]:
     """Store what was typed, and return any notice for the typist."""
-    if clashes := type_in(desk().folder, typed, replaces=replaces, confirm=ask_first):
+    if clashes := type_in(current_exam().folder, typed, replaces=replaces, confirm=ask_first):
         where = listed(clashes, most=_MOST_CLASHES_NAMED)
         return [f"Someone had already typed something else, which stays: {where}."]
     return []
@@ -198,9 +198,9 @@ def change_one(number: int) -> Outcome:
         if not re.fullmatch(r"[0-9]{1,3}", page_number):
             raise ExamError("give the page's number, from its foot.")
         student = request.form.get("student", "").strip()
-        assign(desk().folder, number, student, int(page_number), confirm=ask_first)
+        assign(current_exam().folder, number, student, int(page_number), confirm=ask_first)
     elif action in ("aside", "back"):
-        set_aside(desk().folder, number, undo=action == "back")
+        set_aside(current_exam().folder, number, undo=action == "back")
     else:
         _store_typed(_typed_in_form(), replaces=True)
     return Outcome("That is saved.")
@@ -211,13 +211,13 @@ def picture(number: int) -> Response:
     """Return a scan's picture, or with `sheet` and `column` the piece that holds one answer."""
     sheet, column = request.args.get("sheet", 0, int), request.args.get("column")
     place = None
-    with desk().reading() as store:
+    with current_exam().reading() as store:
         if (scan := store.scans.scan(number)) is None:
             abort(404)
         if store.scans.has_sheet(sheet):
             _, _, page_map = store.scans.sheet(sheet)
             place = next((each for each in page_map.places if each.column == column), None)
-    path = picture_path(desk().folder, scan.digest)
+    path = picture_path(current_exam().folder, scan.digest)
     if not path.is_file():
         abort(404, "The picture is not in the exam's folder.")
     data = cutting(path, place, "tall" in request.args) if place else path.read_bytes()

@@ -9,7 +9,7 @@ from autograde.errors import ExamError
 from autograde.exam.schedule import FEEDBACK_WORDS, Extension, Schedule
 from autograde.online.schedule_edits import check_unchanged
 from autograde.web.forms import Outcome, acting
-from autograde.web.service import desk
+from autograde.web.service import current_exam
 from autograde.web.sign_in import pages
 from autograde.workflow.schedule import schedule
 
@@ -28,7 +28,7 @@ def set_schedule() -> Outcome:
     attempts, student = request.form.get("attempts", ""), request.form.get("student")
     if not re.fullmatch(r"[0-9]{0,3}", attempts):
         raise ExamError("attempts must be a whole number.")
-    with desk().reading() as store:
+    with current_exam().reading() as store:
         stored = store.sittings.schedule()
     if "fingerprint" in request.form:
         check_unchanged(stored, student, request.form["fingerprint"])
@@ -43,7 +43,7 @@ def set_schedule() -> Outcome:
 def _save_for_class(stored: Schedule, attempts: int) -> list[str]:
     warnings: list[str] = []
     schedule(
-        desk().folder,
+        current_exam().folder,
         opens=_changed_time("opens", stored.opens),
         closes=_changed_time("closes", stored.closes),
         attempts=attempts,
@@ -58,7 +58,7 @@ def _save_extension(student: str, stored: Extension, attempts: int) -> list[str]
     warnings: list[str] = []
     extra = request.form.get("extra")
     schedule(
-        desk().folder,
+        current_exam().folder,
         student=student,
         closes=_changed_time("closes", stored.closes),
         extra=None if extra == stored.extra else extra,

@@ -41,7 +41,7 @@ class ServedExam:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._lock = Lock()
-        # An error in here passes through `open_store`, which turns it into a plain refusal.
+        # An error in here passes through `open_store`, which gives it a plain message.
         with ExitStack() as stack:
             self._writer = stack.enter_context(open_store(folder))
             self._writer.share(True)

@@ -108,9 +108,9 @@ def serve(
     _set_up_logging()
     cores = _keep_to_one_core()
     with ExitStack() as stack:
-        desk = stack.enter_context(closing(ServedExam(folder))) if folder else None
+        exam = stack.enter_context(closing(ServedExam(folder))) if folder else None
         secret = instructor_secret(folder) if folder else secrets.token_urlsafe(_SECRET_BYTES)
-        service = Service(desk, secret, practice)
+        service = Service(exam, secret, practice)
         setup = Setup(folder, secret, practice, behind_proxy, cores)
         lanes = Lanes(create_app(service, is_secure=behind_proxy), setup, service.limiter)
         stack.callback(lanes.shutdown)

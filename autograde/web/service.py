@@ -92,7 +92,7 @@ def service() -> Service:
     return cast(Service, current_app.extensions["autograde"])
 
 
-def desk() -> ServedExam:
+def current_exam() -> ServedExam:
     """Return the exam that is being served. Without one, the request is refused."""
     if (exam := service().desk) is None:
         abort(404, "This service has no exam.")

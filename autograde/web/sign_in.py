@@ -11,7 +11,7 @@ from flask import Blueprint, abort, redirect, render_template, request, session,
 from werkzeug.wrappers import Response
 
 from autograde.exam.store import open_store
-from autograde.web.service import FAILURES_PER_ADDRESS, MAX_UPLOAD, desk, limit, service
+from autograde.web.service import FAILURES_PER_ADDRESS, MAX_UPLOAD, current_exam, limit, service
 
 _ENDPOINTS_WITH_FILES = ("instructor.upload", "instructor.download")
 
@@ -31,14 +31,14 @@ def _sign_in_name() -> str:
 def _is_signed_in() -> bool:
     if "csrf" not in session:
         return False
-    with desk().reading() as store:
+    with current_exam().reading() as store:
         return store.receipts.text("signed out", _sign_in_name()) is None
 
 
 @pages.before_request
 def _guard() -> Response | None:
     """Let a request through only if it is signed in and, for a form, is from our own page."""
-    desk()  # A service with no exam has none of these pages.
+    current_exam()  # A service with no exam has none of these pages.
     is_post = request.method == "POST"
     if is_post and request.headers.get("Sec-Fetch-Site", "same-origin") != "same-origin":
         abort(403, "This request came from another site.")
@@ -73,7 +73,7 @@ def login() -> Response | tuple[str, int]:
 @pages.post("/logout")
 def logout() -> Response:
     """Sign out. The exam records it, so that a copy of the cookie is of no use either."""
-    with open_store(desk().folder) as store, store.transaction():
+    with open_store(current_exam().folder) as store, store.transaction():
         store.receipts.add("signed out", _sign_in_name())
     session.clear()
     return redirect(url_for("instructor.login"), 303)

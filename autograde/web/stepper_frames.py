@@ -6,12 +6,12 @@ from typing import TypedDict, cast
 from flask import url_for
 
 from autograde.authoring.assembly import figure_of
-from autograde.authoring.explanations import best_play, marks_of
+from autograde.authoring.explanations import best_play, overlay_of
 from autograde.blueprint.recipes import Recipe
 from autograde.drawing.figure import minus
 from autograde.errors import TreeError
 from autograde.question.model import Question
-from autograde.search.rules import Order, Rules, Ties, settle
+from autograde.search.rules import Order, Rules, Ties, rules_for_tree
 from autograde.search.solution import solve_tree
 from autograde.tree.figure import Figure
 from autograde.tree.model import MAX, MIN, Shape, Tree
@@ -56,7 +56,9 @@ def address_for(question: Question, recipe: Recipe) -> str:
 def steps_of(given: Mapping[str, str]) -> tuple[Figure, list[Frame]]:
     """Search a tree, and return its figure and the frames. `given` has the keys of `DEFAULTS`."""
     tree = _read_tree(given["tree"], given["turns"])
-    rules = settle(Rules(ties=cast(Ties, given["ties"]), order=cast(Order, given["order"])), tree)
+    rules = rules_for_tree(
+        Rules(ties=cast(Ties, given["ties"]), order=cast(Order, given["order"])), tree
+    )
     solution, shape = solve_tree(tree, rules, traced=True), tree.shape
     skipped_at = {cutoff.node: cutoff.skipped for cutoff in solution.work.cutoffs}
     frames = []
@@ -78,7 +80,7 @@ def steps_of(given: Mapping[str, str]) -> tuple[Figure, list[Frame]]:
             text=minus(" ".join(sentences)),
         )
         frames.append(frame)
-    return figure_of(tree, marks_of(solution).values), frames
+    return figure_of(tree, overlay_of(solution).values), frames
 
 
 def _read_tree(notation: str, turns: str) -> Tree:

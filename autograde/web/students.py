@@ -32,7 +32,7 @@ from autograde.online.visibility import (
     visible_questions,
 )
 from autograde.web import views
-from autograde.web.service import FAILURES_PER_ADDRESS, PER_LINK, arrival, body, desk, limit
+from autograde.web.service import FAILURES_PER_ADDRESS, PER_LINK, arrival, body, current_exam, limit
 
 # All that is told of a part's mark without the key. The name of a mistake would be a hint.
 _TOLD_WITHOUT_KEY = ("score", "max", "status")
@@ -71,7 +71,7 @@ def _status_json(store: Store, paper: Paper, place: Standing) -> dict[str, Any]:
 def _paper_json(store: Store, paper: Paper, place: Standing) -> dict[str, Any]:
     """Return the paper from what was posed and what the student typed, so it can hold no key."""
     questions = visible_questions(store, paper, place)
-    answers, cover = saved_answers(store, paper), desk().cover
+    answers, cover = saved_answers(store, paper), current_exam().cover
     return _status_json(store, paper, place) | {
         "title": cover.title,
         "subtitle": cover.subtitle,
@@ -88,36 +88,36 @@ def _paper_json(store: Store, paper: Paper, place: Standing) -> dict[str, Any]:
 
 def marks_of(store: Store, student: str) -> MarkedPaper:
     """Return the marks of a student of the exam that is being served, with their questions."""
-    return marked_paper(store, student, desk().papers(store))
+    return marked_paper(store, student, current_exam().papers(store))
 
 
 def _ask_for_solutions(token: str) -> Paper:
     """Record that a student has asked for the solutions. Only the first time needs the writer."""
     arrived = arrival()
-    with desk().reading() as store:
+    with current_exam().reading() as store:
         paper = _paper_of(store, token)
         is_first_time = has_unseen_solutions(store, paper, arrived)
     if is_first_time:
-        desk().write(lambda writer: reveal_solutions(writer, paper, arrived))
+        current_exam().write(lambda writer: reveal_solutions(writer, paper, arrived))
     return paper
 
 
 @pages.get("/p/<token>")
 def page(token: str) -> str:
     """Show the paper or its marks. Looking changes nothing, since an open tab reloads by itself."""
-    with desk().reading() as store:
+    with current_exam().reading() as store:
         paper = _paper_of(store, token)
         place = standing_at(store, paper, arrival())
         shown = {
             "paper": _paper_json(store, paper, place),
             "status": _status_json(store, paper, place),
             "token": token,
-            "labels": views.part_labels(desk().issued(paper.number)),
+            "labels": views.part_labels(current_exam().issued(paper.number)),
         }
         if place.shows == "nothing":
             forms = [views.form(posed) for posed in visible_questions(store, paper, place)]
             return render_template("paper.html", forms=forms, **shown)
-        marks, questions, with_key = feedback_for(store, paper, place, desk().papers(store))
+        marks, questions, with_key = feedback_for(store, paper, place, current_exam().papers(store))
     results = [views.marked(question, parts, with_key=with_key) for question, parts in questions]
     total = out_of(list(marks.parts.values()))
     return render_template("marks.html", results=results, total=total, with_key=with_key, **shown)
@@ -133,17 +133,17 @@ def open_solutions(token: str) -> Response:
 @pages.get("/p/<token>/uncounted")
 def uncounted(token: str) -> str:
     """Return the piece of the page that lists the answers that do not count, for it to refresh."""
-    with desk().reading() as store:
+    with current_exam().reading() as store:
         paper = _paper_of(store, token)
         entries, answers = store.sittings.uncounted(paper.number), saved_answers(store, paper)
-    labels = views.part_labels(desk().issued(paper.number))
+    labels = views.part_labels(current_exam().issued(paper.number))
     return render_template("uncounted_notice.html", entries=entries, answers=answers, labels=labels)
 
 
 @pages.get("/api/p/<token>")
 def read(token: str) -> dict[str, Any]:
     """Return the paper's status, its questions and the saved answers."""
-    with desk().reading() as store:
+    with current_exam().reading() as store:
         paper = _paper_of(store, token)
         return _paper_json(store, paper, standing_at(store, paper, arrival()))
 
@@ -151,7 +151,7 @@ def read(token: str) -> dict[str, Any]:
 @pages.get("/api/p/<token>/status")
 def status(token: str) -> dict[str, Any]:
     """Return the paper's status alone, which is cheap enough for every open page to poll."""
-    with desk().reading() as store:
+    with current_exam().reading() as store:
         paper = _paper_of(store, token)
         return _status_json(store, paper, standing_at(store, paper, arrival()))
 
@@ -160,9 +160,9 @@ def status(token: str) -> dict[str, Any]:
 def feedback(token: str) -> dict[str, Any]:
     """Return the marks, with the solutions if they are released. That counts as seeing them."""
     paper = _ask_for_solutions(token)
-    with desk().reading() as store:
+    with current_exam().reading() as store:
         place = standing_at(store, paper, arrival())
-        marks, questions, with_key = feedback_for(store, paper, place, desk().papers(store))
+        marks, questions, with_key = feedback_for(store, paper, place, current_exam().papers(store))
     reply = marks.as_json()
     if with_key:
         solutions = [views.explained_json(question, parts) for question, parts in questions]
@@ -176,16 +176,16 @@ def feedback(token: str) -> dict[str, Any]:
 
 def _change_paper(token: str, change: Callable[[Store, Save], SaveResult]) -> dict[str, Any]:
     """Have the writer make a change with the request's answers, and return the reply to it."""
-    with desk().reading() as store:
+    with current_exam().reading() as store:
         paper = _paper_of(store, token)
     given = body(Answers)
-    prepared = prepare_save(paper, desk().issued(paper.number), given, arrival())
+    prepared = prepare_save(paper, current_exam().issued(paper.number), given, arrival())
 
     def job(writer: Store) -> tuple[dict[str, Any], dict[str, str]]:
         result = change(writer, prepared)
         return _status_json(writer, paper, result.standing), result.conflicts
 
-    reply, conflicts = desk().write(job)
+    reply, conflicts = current_exam().write(job)
     return reply | {
         "saved": [column for column in prepared.cells if column not in conflicts],
         "conflicts": conflicts,
@@ -214,9 +214,9 @@ def attempt(token: str) -> dict[str, Any]:
 @pages.post("/api/p/<token>/acknowledge")
 def acknowledge(token: str) -> dict[str, Any]:
     """Record that the student has read about their uncounted answers, and return the status."""
-    with desk().reading() as store:
+    with current_exam().reading() as store:
         paper = _paper_of(store, token)
     up_to = body(_Acknowledgement).up_to
-    desk().write(lambda writer: acknowledge_uncounted(writer, paper, up_to))
-    with desk().reading() as store:
+    current_exam().write(lambda writer: acknowledge_uncounted(writer, paper, up_to))
+    with current_exam().reading() as store:
         return _status_json(store, paper, standing_at(store, paper, arrival()))

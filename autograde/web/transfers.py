@@ -14,7 +14,7 @@ from autograde.errors import ExamError, TableError
 from autograde.online.uploads import SEPARATE, as_a_version, keeping_upload, kept_name, kept_path
 from autograde.tables.csv_output import guarded
 from autograde.web.forms import Outcome, Unconfirmed, acting, is_confirmed, keeping_input, page_of
-from autograde.web.service import desk
+from autograde.web.service import current_exam
 from autograde.web.sign_in import pages
 from autograde.words import counted
 from autograde.workflow.answer_files import AnswerFile, read_mapping, withdrawn_files
@@ -32,16 +32,16 @@ def _uploaded(control: str) -> Iterator[Path | None]:
     """Give the file in a control of the form, or the one that was kept while we asked first."""
     file = request.files.get(control)
     if file and (data := file.read()):
-        with keeping_upload(desk().folder, file.filename or "", data) as path:
+        with keeping_upload(current_exam().folder, file.filename or "", data) as path:
             yield path
     else:
-        yield kept_path(desk().folder, request.form.get("kept", ""))
+        yield kept_path(current_exam().folder, request.form.get("kept", ""))
 
 
 @pages.get("/uploads")
 def uploads() -> str:
     """List the stored files, the latest first, with the form for another."""
-    with desk().reading() as store:
+    with current_exam().reading() as store:
         sources, withdrawn = store.sources()[::-1], withdrawn_files(store)
     shown = page_of(sources)
     return render_template(
@@ -59,7 +59,7 @@ def uploads() -> str:
 @acting("uploads")
 def upload() -> Outcome:
     """Store a file of answers, and mark the class."""
-    with desk().reading() as store:
+    with current_exam().reading() as store:
         sources = store.sources()
     try:
         with _uploaded("table") as path:
@@ -78,7 +78,7 @@ def upload() -> Outcome:
 def _grade(file: AnswerFile) -> Graded:
     map_lines = [line for line in request.form.get("map", "").splitlines() if line.strip()]
     return grade(
-        desk().folder,
+        current_exam().folder,
         [file],
         mapping=read_mapping(map_lines),
         id_column=_option("id_column"),
@@ -101,7 +101,7 @@ def _ask_about(file: AnswerFile, doubts: list[str]) -> None:
 @keeping_input("overview")
 def download() -> Response:
     """Send the links, the marks, or the gradebook of the system that is named in `what`."""
-    folder, wanted = desk().folder, request.form.get("what", "")
+    folder, wanted = current_exam().folder, request.form.get("what", "")
     if wanted == "links":
         return _attachment("links.csv", _links_table())
     graded = grade(folder)
@@ -123,7 +123,7 @@ def download() -> Response:
 
 def _links_table() -> str:
     text = StringIO()
-    rows = [Link._fields, *links(desk().folder, request.url_root)]
+    rows = [Link._fields, *links(current_exam().folder, request.url_root)]
     csv.writer(text).writerows([guarded(cell) for cell in row] for row in rows)
     return text.getvalue()
 

@@ -198,8 +198,8 @@ def work() -> None:
     logging.basicConfig(format=LOG_FORMAT)
     server = _ServerPipes()
     setup: Setup = server.receive()
-    desk = ServedExam(setup.folder) if setup.folder else None
-    service = Service(desk, setup.secret, setup.offers_practice, limiter=server)
+    exam = ServedExam(setup.folder) if setup.folder else None
+    service = Service(exam, setup.secret, setup.offers_practice, limiter=server)
     app = create_app(service, is_secure=setup.is_secure)
     while True:
         request: _Request = server.receive()

@@ -71,7 +71,8 @@ def write_added(
     folder, everyone = store.path.parent, store.papers()
     run, class_run = options.run(store, jobs), PrintOptions(fonts=options.fonts).run(store, jobs)
     own_file = folder / f"worksheets-added-{added[0].number}.pdf"
-    notices = run.font_notices(store, added)
+    # The class's files may be written again, without a font that only an earlier call was given.
+    notices = run.font_notices(store, everyone)
     if run != class_run:
         notices.append(
             f"The page settings apply to {own_file.name}. In worksheets.pdf every paper keeps "

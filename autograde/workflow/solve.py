@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from autograde.errors import DrawingError, TreeError, quote
-from autograde.search.rules import Rules, settle
+from autograde.search.rules import Rules, rules_for_tree
 from autograde.search.solution import Solution, solve_tree
 from autograde.search.unknown import pruning_range
 from autograde.tree.intervals import Interval
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 def solve(tree: str, rules: Rules | None = None, *, turns: str | None = None) -> Solution:
     """Solve a tree that is written in the notation, such as `[[3,5],[2,9]]`."""
     parsed = parse_tree(tree, turns)
-    return solve_tree(parsed, settle(rules or Rules(), parsed), traced=True)
+    return solve_tree(parsed, rules_for_tree(rules or Rules(), parsed), traced=True)
 
 
 def when_pruned(
@@ -32,7 +32,7 @@ def when_pruned(
     if label.upper() not in shape.ids:
         raise TreeError(f"there is no {quote(label)}. The leaves are L1 to L{shape.leaf_count}.")
     node = shape.ids.index(label.upper())
-    return letter, pruning_range(parsed, settle(rules or Rules(), parsed), positions, node)
+    return letter, pruning_range(parsed, rules_for_tree(rules or Rules(), parsed), positions, node)
 
 
 def draw(solution: Solution, path: "AnyPath", *, blank: bool = False) -> None:
@@ -42,7 +42,7 @@ def draw(solution: Solution, path: "AnyPath", *, blank: bool = False) -> None:
     """
     # Importing these takes far longer than solving a tree, so only a picture pays for them.
     from autograde.authoring.assembly import figure_of
-    from autograde.authoring.explanations import marks_of
+    from autograde.authoring.explanations import overlay_of
     from autograde.drawing.figure import draw_alone
     from autograde.exam.folder import refuse_own_file
     from autograde.files import replacing
@@ -52,7 +52,7 @@ def draw(solution: Solution, path: "AnyPath", *, blank: bool = False) -> None:
     if suffix not in (".svg", ".png", ".pdf"):
         raise DrawingError(f"cannot draw to {path}. End the name with .svg, .png or .pdf.")
     refuse_own_file(path)
-    overlay = marks_of(solution)
+    overlay = overlay_of(solution)
     picture = draw_alone(figure_of(solution.tree, overlay.values), None if blank else overlay)
     with replacing(path) as draft:
         if suffix == ".svg":

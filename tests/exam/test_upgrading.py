@@ -2,6 +2,7 @@
 
 import shutil
 import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -60,3 +61,13 @@ def test_an_older_exam_that_cannot_be_written_can_still_be_read(folder, tmp_path
     run("backup", folder, "--out", tmp_path / "copy")
     assert "readonly" in refusal("correct", "undo", folder)
     assert (folder / "exam.db").read_bytes() == before
+
+
+def test_an_earlier_release_that_is_still_running_stores_no_scan_after_an_upgrade(tmp_path):
+    folder = shutil.copytree(DATA / "format-2", tmp_path / "exam")
+    note = "INSERT INTO scan_notes VALUES (NULL, 'now', 1, 'id', '001')"
+    with closing(sqlite3.connect(folder / "exam.db", isolation_level=None)) as earlier_release:
+        earlier_release.execute(note)
+        run("history", folder)
+        with pytest.raises(sqlite3.OperationalError, match="restart_with_the_newer_autograde"):
+            earlier_release.execute(note)

@@ -1,6 +1,7 @@
 """Kinds that other packages add through entry points, with or without a tree."""
 
 import os
+import re
 import subprocess
 import sys
 
@@ -17,6 +18,7 @@ from autograde.tree.figure import NO_OVERLAY
 
 from support.commands import run
 from support.exams import key_of, marked, variants
+from support.paths import ROOT
 
 COUNTING = """
 from autograde.authoring.assembly import PredictionDraft, assemble, counting
@@ -304,6 +306,7 @@ KIND = Kind(name="unsound", ask={"it": 1}, deal=lambda spec, seed: Case.of(), po
         "ChoiceField(3, ('Yes', 'No')), 'A'",
         "ChoiceField(2), '1'",
         "SubsetField(2, ('Yes', 'No')), 'A, B'",
+        "SubsetField(2, ('Yes', 'No')), 'none'",
     ],
 )
 def test_a_key_that_could_not_be_marked_is_refused_before_it_is_stored(install, item):
@@ -330,3 +333,27 @@ def test_a_kind_on_generated_trees_needs_no_solution_on_its_figure(install, exam
     assert made.scores(made.file("student,q.top\na,9\nb,8\n")) == {"a": 1, "b": 0}
     run("feedback", made.folder)
     run("export", made.folder, "--format", "moodle", "--out", made.home / "bank.xml")
+
+
+def test_a_fraction_may_be_rounded_or_else_its_kind_is_refused(install):
+    install("unsound", UNSOUND % "NumberField(), '4/3'")
+    [question] = variants('kind = "unsound"', 1)
+    assert [marked(question, "it", text).status for text in ("1.33", "1.3")] == ["right", "wrong"]
+    install("highest", HIGHEST.replace("str(max(case.tree.leaves))", "'4/3'"))
+    with pytest.raises(AutogradeError, match="say how it may be rounded"):
+        variants('kind = "highest"', 1)
+
+
+def test_an_error_in_a_kind_is_reported_with_its_line(install):
+    install("unsound", UNSOUND % "1 / 0")
+    with pytest.raises(AutogradeError, match=r"ZeroDivisionError.*plugin_unsound.py, line 5"):
+        variants('kind = "unsound"', 1)
+
+
+def test_the_manuals_kind_on_trees_follows_the_blueprints_turns_and_traps(install):
+    manual = (ROOT / "docs/extending.md").read_text(encoding="utf-8")
+    install("gap", re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1] + "KIND = GAP")
+    [question] = variants('kind = "gap"\ntree = "[[3,12],[2,9]]"\nturns = "min,max"', 1)
+    assert key_of(question, "gap") == "3"
+    trapped = variants('kind = "gap"\ntraps = ["high-leaf"]')
+    assert all(int(key_of(question, "gap")) > 0 for question in trapped)

@@ -12,11 +12,13 @@ from contextlib import closing
 import pypdfium2
 import pytest
 
+import autograde
 from autograde.exam.store import Store, open_store
 from autograde.printing import print_runs
 from autograde.printing.class_files import SMALL_CLASS
 
 from support.commands import rows, run
+from support.pdfs import words_of
 
 SIZE = SMALL_CLASS + 1
 # Its values are so few that ties are common, and that trees repeat unless they are drawn again.
@@ -193,3 +195,21 @@ def test_an_add_that_is_stopped_leaves_whole_files_and_is_finished(folder, origi
     assert (folder / name).read_bytes() == (original / name).read_bytes()
     assert "Finished adding z" in run("add", folder, "--student", "z").stderr
     assert_whole(folder, SIZE + 1)
+
+
+def test_a_tie_correction_during_an_add_leaves_the_corrected_keys(folder):
+    corrected = []
+
+    def correct_once(stage, done, total):
+        if stage == "Writing key.pdf" and not corrected:
+            corrected.append(autograde.Corrections(folder).ties("keep"))
+
+    autograde.add_papers(folder, students=[autograde.Student("late")], progress=correct_once)
+    key = words_of(folder / "key.pdf")
+    assert corrected and key.count("so a tie does not prune") == SIZE + 1
+
+
+def test_add_warns_again_of_an_earlier_name_that_no_font_has(exam):
+    made = exam(BLUEPRINT, "id,name\na,\ue001\U00010a00\n")
+    assert "empty box" in made.built.stderr
+    assert "empty box" in run("add", made.folder, "--student", "late").stderr

@@ -59,7 +59,10 @@ class NumberField(AmountField, frozen=True, tag="number"):
 
 
 def _neighbours(number: Number, setting: Setting) -> list[Number]:
-    """Numbers of the same look. One that is no node's value is never negative."""
+    """Return the numbers up to three steps away, in the same unit.
+
+    A count of leaves stays between 1 and their number. Only a node's value may be negative.
+    """
     unit = Fraction(1, 10 if "." in plain(number) else number.denominator)
     near = [simplest(number + step * unit) for step in (1, -1, 2, -2, 3, -3)]
     if setting.is_node_value:
