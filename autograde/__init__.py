@@ -6,7 +6,7 @@ Each name is imported when it is first used, so that `solve` does not pay for PD
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from autograde import released
+from autograde import old_paths
 
 if TYPE_CHECKING:
     from autograde.analysis.fairness import Fairness, Shortcut
@@ -156,7 +156,7 @@ _HOMES = {
     "workflow.solve": ("draw", "solve", "when_pruned"),
 }
 
-released.install()
+old_paths.install()
 
 
 def __getattr__(name: str) -> object:

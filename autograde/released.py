@@ -1,19 +1,11 @@
-"""The old import paths of everything that has moved since a release.
+"""The table of everything that has moved since a release, by its old import path.
 
-Programs that were written against a release keep working through `MOVED`. Nothing inside the
-package may use an old path. When you move or rename a public module or name, add it to the table;
-`tests/test_released.py` fails until you do.
+Programs that were written against a release keep working through it, by way of `old_paths.py`.
+Nothing inside the package may use an old path. When you move or rename a public module or name, add
+it here; `tests/test_released.py` fails until you do.
 """
 
-import sys
-from collections.abc import Sequence
-from dataclasses import dataclass
-from importlib import import_module
-from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
-from types import ModuleType
-from typing import Any, NamedTuple
-
-_PREFIX = "autograde."
+from typing import NamedTuple
 
 
 class Moved(NamedTuple):
@@ -173,7 +165,7 @@ MOVED: dict[str, Moved] = {
             "GUESS": "analysis.shortcuts:GUESS",
             "COPY": "analysis.shortcuts:COPY",
             "MARK_ALL": "analysis.shortcuts:MARK_ALL",
-            "Sheet": "tables.workbook_sheets:Sheet",
+            "Sheet": "analysis.shortcuts:Submission",
         },
     ),
     "grading.marks": Moved("exam.marks"),
@@ -377,82 +369,3 @@ MOVED: dict[str, Moved] = {
     "workflow.uploading": Moved("workflow.gradebook"),
     "workflow.warning": Moved("issuing.fairness_warnings"),
 }
-
-
-def install() -> None:
-    """Make the old paths importable. Each is loaded only when a program asks for it."""
-    sys.meta_path.insert(0, _OldPathFinder())
-
-
-class _OldPathFinder:
-    """The import system asks this first about every module."""
-
-    def find_spec(
-        self, fullname: str, path: Sequence[str] | None, target: ModuleType | None = None
-    ) -> ModuleSpec | None:
-        moved = MOVED.get(fullname.removeprefix(_PREFIX)) if fullname.startswith(_PREFIX) else None
-        if moved is None:
-            return None
-        stayed = None if moved.module else PathFinder.find_spec(fullname, path)
-        if stayed and stayed.origin:
-            stayed.loader = _StayedLoader(fullname, stayed.origin)
-            return stayed
-        return ModuleSpec(fullname, _GoneLoader(fullname, __file__), is_package=True)
-
-
-class _StayedLoader(SourceFileLoader):
-    """Loads a module that is still in its place, but has lost some names."""
-
-    def exec_module(self, module: ModuleType) -> None:
-        super().exec_module(module)
-        _add_old_names(module, _entry(self.name).names)
-
-
-class _GoneLoader(SourceFileLoader):
-    """Gives the module that took an old one's place, so that patching either patches both."""
-
-    def exec_module(self, module: ModuleType) -> None:
-        moved = _entry(module.__name__)
-        successor = import_module(_PREFIX + moved.module) if moved.module else module
-        _add_old_names(successor, moved.names)
-        sys.modules[module.__name__] = successor
-
-
-def _entry(fullname: str) -> Moved:
-    return MOVED[fullname.removeprefix(_PREFIX)]
-
-
-def _add_old_names(module: ModuleType, names: dict[str, str]) -> None:
-    """Have the module look up these names in their new homes when they are first used."""
-    homes = {}
-    for name, home in names.items():
-        owner, _, member = name.partition(".")
-        if member:
-            setattr(getattr(module, owner), member, _OldMember(home))
-        else:
-            homes[name] = home
-
-    def look_up(name: str) -> object:
-        if name == "__all__":
-            return [known for known in (*vars(module), *homes) if not known.startswith("_")]
-        if name not in homes:
-            raise AttributeError(f"module {module.__name__!r} has no attribute {name!r}")
-        return _found_at(homes[name])
-
-    if homes:
-        vars(module)["__getattr__"] = look_up
-
-
-@dataclass(frozen=True)
-class _OldMember:
-    """Stands in a class for a method or a property that is now kept at `home`."""
-
-    home: str
-
-    def __get__(self, instance: object, owner: type) -> object:
-        return _found_at(self.home).__get__(instance, owner)
-
-
-def _found_at(home: str) -> Any:
-    module, _, name = home.partition(":")
-    return getattr(import_module(_PREFIX + module), name)

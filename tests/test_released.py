@@ -1,6 +1,8 @@
 """Programs written against a release keep working: its names, signatures, flags and routes."""
 
 import json
+import subprocess
+import sys
 from importlib import import_module
 
 import pytest
@@ -101,3 +103,20 @@ def test_a_star_import_from_an_old_path_gives_the_old_names():
     names = {}
     exec("from autograde.formats.pages import *", names)
     assert {"Press", "Piece"} <= names.keys()
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        "from autograde.formats.exports import bank; bank.Bank",
+        "import autograde.kinds; autograde.kinds.spec.Kind",
+        "from autograde.workflow.solving import Constraints",
+        "import inspect, autograde.tree.model as stayed; inspect.getsource(stayed.Shape)",
+        "from concurrent.futures import ThreadPoolExecutor as Pool\n"
+        "def use(_): from autograde.workflow.marking import grade\n"
+        "list(Pool(3).map(use, range(3)))",
+    ],
+)
+def test_an_old_path_works_as_the_first_thing_that_a_program_imports(program):
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")

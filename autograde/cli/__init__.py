@@ -14,7 +14,7 @@ import os
 import signal
 import sqlite3
 import sys
-from collections.abc import Iterator, MutableMapping
+from collections.abc import Iterator, Mapping, MutableMapping
 from importlib import import_module
 from typing import Any
 
@@ -81,6 +81,12 @@ class _LazyCommands(MutableMapping[str, click.Command]):
 
     def __len__(self) -> int:
         return len(self._entries)
+
+    def copy(self) -> dict[str, click.Command]:
+        return dict(self)
+
+    def __or__(self, other: Mapping[str, click.Command]) -> dict[str, click.Command]:
+        return {**self, **other}
 
 
 class _MainGroup(click.Group):

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from autograde.drawing.figure import minus, typeset
 from autograde.drawing.scene import CAP_HEIGHT, Element, Group, Spot, box
 from autograde.fields.pick_field import OPTION_LETTERS
-from autograde.printing.bubbles import Choice, bubbles_for
+from autograde.printing.bubbles import BubbleChoice, bubbles_for
 from autograde.printing.heading import points_text
 from autograde.printing.pages import GREY, LEADING, PageComposer, Piece, joined
 from autograde.question.model import Item, Key
@@ -84,7 +84,7 @@ def scanned_lines(
     width: float,
     question: str,
     on_tree: bool,
-    choices: tuple[Choice, ...] = (),
+    choices: tuple[BubbleChoice, ...] = (),
 ) -> list[Piece]:
     """Return an item with bubbles if it can have them, or else with a spot on each box.
 

@@ -27,7 +27,7 @@ _BLOCK_GAP = 12
 _LABEL_GAP = CLEAR + 1
 
 
-class Choice(NamedTuple):
+class BubbleChoice(NamedTuple):
     """A bubble that stands for `value` in an answer, and has `label` printed beside it."""
 
     value: str
@@ -71,9 +71,9 @@ def on_the_tree(layout: Layout, posed: Posed) -> list[Element]:
     return items
 
 
-def choices_of(item: Item, figure: Figure | None) -> tuple[Choice, ...]:
+def choices_of(item: Item, figure: Figure | None) -> tuple[BubbleChoice, ...]:
     """Return a choice for each thing that an item's pick offers, labelled with its name."""
-    return tuple(Choice(member.id, member.name) for member in item.field.members(figure))
+    return tuple(BubbleChoice(member.id, member.name) for member in item.field.members(figure))
 
 
 def bubbles_for(
@@ -82,7 +82,7 @@ def bubbles_for(
     item: Item,
     on_tree: bool,
     room: float,
-    choices: tuple[Choice, ...] = (),
+    choices: tuple[BubbleChoice, ...] = (),
 ) -> Bubbles | None:
     """Return an item's bubbles, no wider than `room`, or None if its answer must be written.
 
@@ -98,7 +98,7 @@ def bubbles_for(
         return None
     offered = [] if on_tree else list(choices)
     if _picks_leaves(item):
-        offered.append(Choice(NONE_PICKED, "None"))
+        offered.append(BubbleChoice(NONE_PICKED, "None"))
     row = _labelled_row(press, column, "many" if pick.many else "one", offered, room)
     width = len(offered) * _choice_pitch(_label_width(press, offered)) - _CHOICE_GAP
     hint = "Fill the bubble under each, or else this one." if on_tree else ""
@@ -106,7 +106,7 @@ def bubbles_for(
 
 
 def _number_grid(press: PageComposer, column: str, item: Item, room: float) -> Bubbles:
-    minus = [Choice("-", "Minus")]
+    minus = [BubbleChoice("-", "Minus")]
     sign = _labelled_row(press, column, "number", minus, room)
     left = _label_width(press, minus) + 2 * CLEAR + 8
     symbols = digits + item.symbols
@@ -116,7 +116,7 @@ def _number_grid(press: PageComposer, column: str, item: Item, room: float) -> B
     return Bubbles(piece, left + _grid_width(press, symbols), hint)
 
 
-def _label_width(press: PageComposer, choices: Sequence[Choice]) -> float:
+def _label_width(press: PageComposer, choices: Sequence[BubbleChoice]) -> float:
     return max(press.setter.width(choice.label) for choice in choices) * press.body
 
 
@@ -125,7 +125,7 @@ def _choice_pitch(label_width: float) -> float:
 
 
 def _labelled_row(
-    press: PageComposer, column: str, how: str, choices: Sequence[Choice], width: float
+    press: PageComposer, column: str, how: str, choices: Sequence[BubbleChoice], width: float
 ) -> Piece:
     """Return a bubble after each label, on as many lines as they need."""
     items: list[Element] = []

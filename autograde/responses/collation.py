@@ -14,7 +14,7 @@ from autograde.responses.counted_answers import counting, question_of, questions
 from autograde.responses.file_orders import FileOrders
 from autograde.responses.released_order import in_released_order
 from autograde.responses.row_history import RowHistory
-from autograde.responses.row_order import Entry, Load, Orders, in_order, is_known_earlier
+from autograde.responses.row_order import Load, Orders, TimedRow, in_order, is_known_earlier
 from autograde.words import listed
 
 # A row that could not be matched may have any text for an id.
@@ -103,7 +103,7 @@ def _problem_finding(row: Response) -> Finding:
 
 
 def _ordered_rows(
-    entries: list[Entry], orders: FileOrders, old_loads: int, result: Collation
+    entries: list[TimedRow], orders: FileOrders, old_loads: int, result: Collation
 ) -> list[Response]:
     """Return one student's rows, earliest first."""
     if len(entries) == 1:
@@ -118,11 +118,11 @@ def _ordered_rows(
     return _rows(ordered)
 
 
-def _rows(entries: list[Entry]) -> list[Response]:
+def _rows(entries: list[TimedRow]) -> list[Response]:
     return [entry.row for entry in entries]
 
 
-def _in_time_order(entries: list[Entry], orders: Orders, result: Collation) -> list[Entry]:
+def _in_time_order(entries: list[TimedRow], orders: Orders, result: Collation) -> list[TimedRow]:
     """Sort by timestamp where rows have one, and otherwise by arrival. A doubt goes to review."""
     ordered, rivals = in_order(entries, orders)
     if rivals:
@@ -158,7 +158,7 @@ def _review_if_misordered(
         result.findings.append(finding(counted, "", counted.submitted or "", cause))
 
 
-def _note_repeats(entries: list[Entry], orders: Orders, result: Collation) -> None:
+def _note_repeats(entries: list[TimedRow], orders: Orders, result: Collation) -> None:
     """Give a notice if a student's last row covers a column that an earlier row answered."""
     *others, final = entries
     last = final.row

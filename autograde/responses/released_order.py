@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 
-from autograde.responses.row_order import Entry, Orders, by_arrival
+from autograde.responses.row_order import Orders, TimedRow, by_arrival
 
 _SLASHED = re.compile(r"\s*(?P<first>\d\d?)[/.-](?P<second>\d\d?)[/.-]\d{2,4}")
 _MONTHS = 12
@@ -26,14 +26,14 @@ def released_day_orders(stamps: Iterable[str]) -> set[bool]:
     return orders or {True, False}
 
 
-def in_released_order(entries: list[Entry], orders: Orders) -> list[Entry]:
+def in_released_order(entries: list[TimedRow], orders: Orders) -> list[TimedRow]:
     """Sort entries by timestamp if every row has one, and otherwise load by load."""
     if all(entry.row.submitted for entry in entries):
         return _by_time(entries, orders)
     return [entry for run in by_arrival(entries) for entry in _by_time(run, orders)]
 
 
-def _by_time(entries: list[Entry], orders: Orders) -> list[Entry]:
+def _by_time(entries: list[TimedRow], orders: Orders) -> list[TimedRow]:
     """Sort entries by timestamp, or leave them as they are if that cannot be done."""
     stamps = [entry.row.submitted for entry in entries if entry.row.submitted]
     if len(stamps) < len(entries) or len(set(stamps)) < 2:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from autograde.exam.records import Response
-from autograde.responses.row_order import Arrival, Entry, Load
+from autograde.responses.row_order import Arrival, Load, TimedRow
 from autograde.responses.timestamps import same_time
 
 
@@ -29,7 +29,7 @@ class RowHistory:
     """
 
     def __init__(self, withdrawn: Mapping[str, int], old_loads: int) -> None:
-        self.entries: dict[str, list[Entry]] = {}
+        self.entries: dict[str, list[TimedRow]] = {}
         self.present: dict[str, dict[str, list[Response]]] = {}
         self.problems: dict[str, list[Response]] = {}
         self._withdrawn = withdrawn
@@ -54,7 +54,7 @@ class RowHistory:
         """Add rows from the web and from scans, each after the number of loads before it."""
         for loads_before, row in saved:
             entries = self.entries.setdefault(row.student, [])
-            entries.append(Entry(Arrival(loads_before, is_from_file=False), row))
+            entries.append(TimedRow(Arrival(loads_before, is_from_file=False), row))
             entries.sort(key=lambda entry: entry.arrival)
 
     def _add_version(self, source: str, student: str, new: _Version) -> None:
@@ -70,7 +70,7 @@ class RowHistory:
             return
         rows = _edits(earlier, new.rows) if old.load >= first_that_counts else new.rows
         arrival = Arrival(new.load, is_from_file=True)
-        self.entries.setdefault(student, []).extend(Entry(arrival, row) for row in rows)
+        self.entries.setdefault(student, []).extend(TimedRow(arrival, row) for row in rows)
 
 
 def _say_the_same(earlier: list[Response], rows: list[Response]) -> bool:
@@ -82,7 +82,7 @@ def _say_the_same(earlier: list[Response], rows: list[Response]) -> bool:
 
 
 def _read_again(
-    earlier: list[Response], rows: list[Response], entries: list[Entry]
+    earlier: list[Response], rows: list[Response], entries: list[TimedRow]
 ) -> list[Response]:
     """Return rows loaded before format 3, with the names and times now read from their file.
 

@@ -23,7 +23,7 @@ class Arrival(NamedTuple):
     is_from_file: bool
 
 
-class Entry(NamedTuple):
+class TimedRow(NamedTuple):
     """A row, and when it reached the store."""
 
     arrival: Arrival
@@ -37,7 +37,7 @@ class Rivals(NamedTuple):
     other: Response
 
 
-def in_order(entries: list[Entry], orders: Orders) -> tuple[list[Entry], Rivals | None]:
+def in_order(entries: list[TimedRow], orders: Orders) -> tuple[list[TimedRow], Rivals | None]:
     """Return the entries, earliest first, and any two rows whose order matters but is unknown.
 
     `entries` are in the order of arrival, which holds where a row has no time.
@@ -54,7 +54,7 @@ def in_order(entries: list[Entry], orders: Orders) -> tuple[list[Entry], Rivals 
     return replaced + ordered, _rivals(ordered, orders)
 
 
-def by_arrival(entries: list[Entry]) -> list[list[Entry]]:
+def by_arrival(entries: list[TimedRow]) -> list[list[TimedRow]]:
     """Split entries into the runs that arrived together."""
     return [list(run) for _, run in groupby(entries, key=lambda entry: entry.arrival)]
 
@@ -70,7 +70,7 @@ def _stamp(row: Response, orders: Orders) -> Stamp:
     return Stamp(row.submitted or "", orders[row.source])
 
 
-def _by_time(entries: list[Entry], orders: Orders) -> list[Entry]:
+def _by_time(entries: list[TimedRow], orders: Orders) -> list[TimedRow]:
     """Sort the entries by time as a whole if that can be done, and otherwise load by load."""
     if whole := _sorted(entries, orders):
         return whole
@@ -80,7 +80,7 @@ def _by_time(entries: list[Entry], orders: Orders) -> list[Entry]:
     return ordered
 
 
-def _sorted(entries: Sequence[Entry], orders: Orders) -> list[Entry] | None:
+def _sorted(entries: Sequence[TimedRow], orders: Orders) -> list[TimedRow] | None:
     """Sort entries by time, or return None if their times cannot be compared.
 
     A row with no time stays after all that arrived before it.
@@ -97,7 +97,7 @@ def _sorted(entries: Sequence[Entry], orders: Orders) -> list[Entry] | None:
     return [entries[position] for position in sorted(range(len(entries)), key=rank_of.__getitem__)]
 
 
-def _replaced_and_current(entries: list[Entry]) -> tuple[list[Entry], list[Entry]]:
+def _replaced_and_current(entries: list[TimedRow]) -> tuple[list[TimedRow], list[TimedRow]]:
     """Split off the rows whose file, as last loaded, has no row with their time."""
     last_arrival = {row.source: arrival for arrival, row in entries}
     kept = {
@@ -114,9 +114,9 @@ def _replaced_and_current(entries: list[Entry]) -> tuple[list[Entry], list[Entry
     return replaced, current
 
 
-def _rivals(ordered: list[Entry], orders: Orders) -> Rivals | None:
+def _rivals(ordered: list[TimedRow], orders: Orders) -> Rivals | None:
     """Find a row that counts for some column, and another with a claim to that column."""
-    winners: dict[str, Entry] = {}
+    winners: dict[str, TimedRow] = {}
     for entry in ordered:
         for column, text in entry.row.cells.items():
             if text or column not in winners or _can_clear(entry.row, winners[column].row):
@@ -137,7 +137,7 @@ def _can_clear(row: Response, other: Response) -> bool:
     return row.source == other.source or (row.is_drawn and other.is_drawn)
 
 
-def _gives_way(entry: Entry, winning: Entry, orders: Orders) -> bool:
+def _gives_way(entry: TimedRow, winning: TimedRow, orders: Orders) -> bool:
     """Whether it is certain that the winning row comes after the other."""
     row, winner = entry.row, winning.row
     if not (row.submitted or winner.submitted):

@@ -263,8 +263,9 @@ def _columns(
 
 def _doubts(table: Table, names: _Names, used: set[int], *, lacks_a_part: bool) -> list[str]:
     """The columns that were not read, but whose header or cells are like those of answers."""
-    questions = {header_key(column.partition(".")[0]) for column in names.columns}
-    parts = {header_key(column.partition(".")[2]) for column in names.columns}
+    halves = [column.partition(".") for column in names.columns]
+    questions = {header_key(question) for question, _, _ in halves}
+    parts = {header_key(part) for _, _, part in halves}
     doubts: list[str] = []
     for position, title in enumerate(table.header):
         words = header_key(title).split()

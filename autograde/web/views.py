@@ -73,7 +73,7 @@ class Board(TypedDict):
     sentences: list[str]
 
 
-class Choice(NamedTuple):
+class OfferedChoice(NamedTuple):
     """One option of a pick: what is saved for it, and what is shown."""
 
     value: str
@@ -93,7 +93,7 @@ class ItemForm(TypedDict):
     captions: tuple[str, ...]
     node_names: tuple[str, ...]
     on_tree: bool
-    choices: list[Choice]
+    choices: list[OfferedChoice]
     many: bool
     role: TreeRole
 
@@ -136,7 +136,7 @@ class CaptionedBoard(NamedTuple):
     board: Board
 
 
-class WorkingLine(NamedTuple):
+class ShownLine(NamedTuple):
     """A line of the solution. It `is_astray` where the student's work first leaves it."""
 
     depth: int
@@ -155,7 +155,7 @@ class MarkedView(TypedDict):
     with_key: bool
     views: list[CaptionedBoard]
     notes: list[str]
-    working: list[WorkingLine]
+    working: list[ShownLine]
 
 
 class SolutionJson(TypedDict):
@@ -233,7 +233,7 @@ def _item_form(item: Item, posed: Posed) -> ItemForm:
         captions=_captions(item, figure),
         node_names=_node_names(item, figure),
         on_tree=bool(item.nodes),
-        choices=[Choice(member.id, minus(member.label)) for member in members],
+        choices=[OfferedChoice(member.id, minus(member.label)) for member in members],
         many=item.picks_many,
         role=_role(item, posed),
     )
@@ -342,9 +342,9 @@ def _add_solution(view: MarkedView, question: Question, parts: Mapping[str, Part
     for solved in solved_views(question):
         view["views"].append(CaptionedBoard(solved.caption, board(solved.figure, solved.marks)))
     for depth, steps, text in working(question):
-        view["working"].append(WorkingLine(min(depth, _DEEPEST_INDENT), text, step_astray in steps))
+        view["working"].append(ShownLine(min(depth, _DEEPEST_INDENT), text, step_astray in steps))
     for note in closing_notes(question):
-        view["working"].append(WorkingLine(0, note, is_astray=False))
+        view["working"].append(ShownLine(0, note, is_astray=False))
 
 
 def explained_json(question: Question, parts: Mapping[str, PartMark]) -> SolutionJson:

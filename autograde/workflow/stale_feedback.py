@@ -13,6 +13,8 @@ from autograde.words import listed
 
 # A page's compressed contents, and a text that is shown in them.
 _STREAM = re.compile(rb"\nstream\n(.*?)endstream", re.DOTALL)
+# Text is written in brackets. Files from earlier releases have it in hexadecimal.
+_TEXT = re.compile(rb"\(((?:[^\\()]|\\.)*)\) Tj")
 _HEX_TEXT = re.compile(rb"<((?:[0-9a-f]{2})+)> Tj")
 # What `file_names` adds to tell apart ids that give one file name.
 _COPY_NUMBER = re.compile(r"~\d+$")
@@ -74,6 +76,7 @@ def _texts_in(pdf: bytes) -> list[str]:
     texts = []
     for stream in _STREAM.findall(pdf):
         with suppress(zlib.error):
-            for digits in _HEX_TEXT.findall(zlib.decompress(stream)):
-                texts.append(bytes.fromhex(digits.decode()).decode("latin-1"))
-    return texts
+            operators = zlib.decompress(stream)
+            texts += _TEXT.findall(operators)
+            texts += [bytes.fromhex(digits.decode()) for digits in _HEX_TEXT.findall(operators)]
+    return [text.decode("latin-1") for text in texts]

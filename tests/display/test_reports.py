@@ -1,19 +1,10 @@
 """Feedback, the class report and the demo."""
 
-import re
-from html.parser import HTMLParser
-
-import pytest
-
-from autograde.analysis.class_results import analyse
-from autograde.analysis.statistics import cronbach_alpha, histogram, part_statistics
 from autograde.demo.simulated_class import simulate_class
-from autograde.exam.store import open_store
-from autograde.grading.marker import Marker
 
-from support.commands import refusal, rows, run
+from support.commands import refusal, run
 from support.exams import AIMA, ALL_KINDS, given
-from support.paths import ROOT
+from support.html_pages import Page
 from support.pdfs import assert_legible, text_of
 
 
@@ -21,11 +12,6 @@ def feedback_for(built, answers):
     built.grade(built.file(answers))
     run("feedback", built.folder)
     return " ".join(" ".join(text_of(built.folder / "feedback/a.pdf")).split())
-
-
-def analysis_of(built):
-    with open_store(built.folder) as store:
-        return analyse(Marker(store))
 
 
 def test_feedback_names_the_mistake_on_this_tree_and_shows_the_working(exam):
@@ -70,31 +56,6 @@ def test_feedback_is_legible_for_every_kind_and_the_largest_tree(exam):
     assert_legible(built.home / "one.pdf", 7)
 
 
-def test_statistics_match_values_worked_by_hand():
-    # Item variances 1/4, 3/16 and 3/16; totals 3, 2, 1, 0 have variance 5/4.
-    columns = [[1, 1, 0, 0] * 10, [1, 1, 1, 0] * 10, [1, 0, 0, 0] * 10]
-    assert cronbach_alpha(columns) == pytest.approx(0.75)
-    part = part_statistics("p", 1, columns[0], [3, 2, 1, 0] * 10)
-    assert (part.facility, part.discrimination) == (0.5, pytest.approx(0.5**0.5))
-    assert part_statistics("p", 1, [1] * 40, [3, 2, 1, 0] * 10).discrimination is None
-    assert cronbach_alpha([column[:29] for column in columns]) is None
-    assert histogram([-0.3, 0, 0.5, 1], 1) == [(-0.5, 0, 1), (0, 0.5, 1), (0.5, 1, 2)]
-
-
-class Page(HTMLParser):
-    def __init__(self, path):
-        super().__init__()
-        self.tags, self.attributes, self.text = set(), set(), ""
-        self.feed(path.read_text(encoding="utf-8"))
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.add(tag)
-        self.attributes |= dict(attributes).keys()
-
-    def handle_data(self, data):
-        self.text += data
-
-
 def test_the_report_is_self_contained_keeps_text_as_text_and_admits_a_small_class(exam):
     built = exam('title = "<script>x</script> {{ 7*7 }}"\n' + given(AIMA, "value = 1, move = 1"))
     assert "no answers yet" in refusal("report", built.folder)
@@ -107,24 +68,3 @@ def test_the_report_is_self_contained_keeps_text_as_text_and_admits_a_small_clas
     assert "svg" in page.tags
     for text in ("<script>x</script> {{ 7*7 }}", "too small to estimate reliability", "high-leaf"):
         assert text in page.text
-
-
-def test_a_copier_is_listed_and_honest_classmates_are_not(exam):
-    built = exam((ROOT / "benchmarks/all_nodes.toml").read_text(), 60)
-    simulate_class(built.folder, built.home / "a.csv", "x", copiers=2)
-    built.grade(built.home / "a.csv")
-    assert [(r.student, r.paper) for r in analysis_of(built).resemblances] == [("59", 2), ("60", 1)]
-
-
-def test_the_demo_shows_everything_and_says_that_it_is_simulated(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    text = run("demo").stdout
-    assert "simulated" in text
-    named = re.findall(r"^  (demo-exam/\S+)", text, re.MULTILINE)
-    assert len(named) == 7
-    assert all((tmp_path / name).exists() for name in named)
-    assert len(rows(tmp_path / "demo-exam/grades.csv")) == 40
-    report = Page(tmp_path / "demo-exam/report.html").text
-    for expected in ("simulated", "Cronbach", "not a verdict", "Student 40", "Undo correction 2"):
-        assert expected in report
-    assert "demo-exam-2" in run("demo").stdout

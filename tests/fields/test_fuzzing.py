@@ -10,12 +10,11 @@ from msgspec.structs import replace
 import autograde
 from autograde.exam.store import open_store
 from autograde.fields.answers import Unreadable
-from autograde.fields.base import Field
 from autograde.fields.typed_answers import READER_FAULT, read_answer
+from autograde.fields.types import all_field_types, subset
 from autograde.fields.types.subset import SubsetField
 from autograde.grading.scoring import MARKING_FAILED, mark_question
 from autograde.kinds import all_kinds
-from autograde.question import answers
 from autograde.web.app import create_app
 from autograde.web.served_exam import ServedExam
 from autograde.web.service import Service
@@ -24,6 +23,7 @@ from support import fake_answers
 from support.commands import lines, rows, run
 from support.exams import marked, variants
 from support.paths import DATA
+from support.plain_questions import with_names
 
 WHEN_L3 = 'kind = "unknown"\ntree = "[2,[x,1]]"\nleaf = "L3"\nask = { when-pruned = 2 }'
 
@@ -41,7 +41,7 @@ def assert_nothing_was_caught(causes):
 def test_the_corpus_has_every_kind_and_field(questions):
     assert {question.posed.kind for question in questions} == set(all_kinds())
     fields = {type(item.field) for question in questions for item in question.posed.items}
-    assert fields == set(Field.__args__)
+    assert fields == set(all_field_types())
 
 
 def test_fuzzed_sheets_are_marked_with_no_error(questions):
@@ -137,8 +137,10 @@ def test_a_key_that_is_longer_than_an_answer_may_be_can_be_earned():
 
 
 def test_an_unforeseen_error_in_a_reader_makes_the_answer_unreadable(monkeypatch):
-    monkeypatch.setattr(answers, "read_leaves", lambda text, figure: [][0])
-    assert read_answer("L1", SubsetField(3), None) == Unreadable(f"{READER_FAULT} (IndexError)")
+    monkeypatch.setattr(subset, "read_leaves", lambda text, figure: [][0])
+    assert read_answer("L1", SubsetField(3), with_names().posed.figure) == Unreadable(
+        f"{READER_FAULT} (IndexError)"
+    )
 
 
 def test_an_exam_that_a_release_left_stuck_on_an_answer_works_again(tmp_path):

@@ -1,6 +1,5 @@
 """Questions with no figure are issued, differ between students, and have variant codes."""
 
-import dataclasses
 from random import Random
 
 import pytest
@@ -13,6 +12,7 @@ from autograde.exam.variant_codes import VARIANT_CODE, variant_code
 from autograde.issuing.fairness_warnings import fairness_warnings
 from autograde.issuing.papers import author_of, exam_record, issue
 from autograde.issuing.variant_maker import VariantMaker
+from autograde.kinds import find_kind
 from autograde.parallel import no_progress
 from autograde.question.model import Paragraph
 
@@ -62,7 +62,7 @@ def test_students_get_different_wordings_until_a_scarce_kind_runs_out(store):
 
 def test_a_kind_that_may_not_repeat_is_refused_when_it_runs_out(store):
     [maker] = author_of(store.exam, "test", ()).makers
-    maker.kind = dataclasses.replace(maker.kind, is_scarce=False)
+    maker.kind = find_kind("minimax")
     with pytest.raises(RequestError, match=f"only {WORDINGS} different variants"):
         add(store, "abcdefghijklm")
 

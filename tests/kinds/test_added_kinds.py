@@ -228,7 +228,7 @@ def test_a_broken_package_is_refused_only_to_those_who_use_it(source, cause, ins
 def test_a_bug_in_an_added_kind_is_a_refusal_that_names_it(install):
     install("flagged", FLAGGED)
     message = refusal_of('kind = "flagged"\nask = { forgotten = 1 }')
-    assert "the kind 'flagged' failed (KeyError: 'forgotten')" in message
+    assert "the kind 'flagged' failed (KeyError: 'forgotten', at " in message
 
 
 def test_an_absent_package_is_suggested_unless_the_name_is_a_slip():
