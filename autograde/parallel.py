@@ -1,5 +1,6 @@
 """Spreading chunks of work over the cores, in order and in bounded memory."""
 
+import gc
 import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -19,6 +20,7 @@ Progress: TypeAlias = Callable[[str, int, int], None]
 CHUNK = 400
 # Chunks handed out for each worker: enough to keep it busy, and few results to hold in memory.
 _CHUNKS_AHEAD = 2
+_NEW_OBJECTS_PER_COLLECTION = 50_000
 
 
 def no_progress(stage: str, done: int, total: int) -> None:
@@ -30,6 +32,11 @@ def all_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def collect_garbage_seldom() -> None:
+    """Tune a process of ours for work that makes many small objects and few cycles."""
+    gc.set_threshold(_NEW_OBJECTS_PER_COLLECTION)
 
 
 def chunked(items: Sequence[T]) -> list[Sequence[T]]:
@@ -49,7 +56,7 @@ def in_order(work: Callable[[T], R], chunks: Sequence[T], jobs: int) -> Iterator
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
     from multiprocessing import get_context
 
-    pool = ProcessPoolExecutor(jobs, get_context("spawn"), initializer=_follow_parent)
+    pool = ProcessPoolExecutor(jobs, get_context("spawn"), initializer=_start_worker)
     try:
         submitted = (pool.submit(work, chunk) for chunk in chunks)
         waiting = deque(islice(submitted, _CHUNKS_AHEAD * jobs))
@@ -63,6 +70,11 @@ def in_order(work: Callable[[T], R], chunks: Sequence[T], jobs: int) -> Iterator
         ) from None
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _start_worker() -> None:
+    collect_garbage_seldom()
+    _follow_parent()
 
 
 def _follow_parent() -> None:

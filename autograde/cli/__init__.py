@@ -22,6 +22,7 @@ import click
 
 from autograde.cli.remedies import for_terminal
 from autograde.errors import AutogradeError, system_message
+from autograde.parallel import collect_garbage_seldom
 
 # Each subcommand's module and function, in the order in which the help lists them.
 _HOMES = {
@@ -50,8 +51,6 @@ _HOMES = {
     "generate": "trees:generate",
 }
 
-# The work makes many small objects and few cycles, so frequent collection only costs time.
-_NEW_OBJECTS_PER_COLLECTION = 50_000
 # By the shell's convention, a process that a signal ended exits with this plus the signal's number.
 _KILLED_STATUS = 128
 
@@ -129,7 +128,7 @@ def commands() -> None:
 
 def main() -> None:
     """Run the command line. This is the program's entry point."""
-    gc.set_threshold(_NEW_OBJECTS_PER_COLLECTION)
+    collect_garbage_seldom()
     # A polite kill then unwinds as Ctrl-C does, and leaves no temporary file.
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(_KILLED_STATUS + number))
     for stream in (sys.stdout, sys.stderr):
