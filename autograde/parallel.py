@@ -58,7 +58,7 @@ def in_order(work: Callable[[T], R], chunks: Sequence[T], jobs: int) -> Iterator
 
     pool = ProcessPoolExecutor(jobs, get_context("spawn"), initializer=_start_worker)
     try:
-        submitted = (pool.submit(work, chunk) for chunk in chunks)
+        submitted = (pool.submit(_work_and_collect, work, chunk) for chunk in chunks)
         waiting = deque(islice(submitted, _CHUNKS_AHEAD * jobs))
         while waiting:
             result = waiting.popleft().result()
@@ -70,6 +70,13 @@ def in_order(work: Callable[[T], R], chunks: Sequence[T], jobs: int) -> Iterator
         ) from None
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _work_and_collect(work: Callable[[T], R], chunk: T) -> R:
+    """Work on a chunk, then free its cycles, which would otherwise pile up over a long job."""
+    result = work(chunk)
+    gc.collect()
+    return result
 
 
 def _start_worker() -> None:

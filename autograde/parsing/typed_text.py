@@ -56,7 +56,11 @@ def _tidy(text: str) -> str:
     if not text.isascii():
         # Superscripts would otherwise flatten, and 2² would read as 22.
         text = re.sub("[²³¹⁰-⁹]", "^", text.translate(_LOOK_ALIKES))
-        text = unicodedata.normalize("NFKC", text).translate(_LOOK_ALIKES)
+        text = unicodedata.normalize("NFKC", text)
+        # This can spell one character out as eighteen. So long a text is refused anyway.
+        if len(text) > 2 * MAX_ANSWER_LENGTH:
+            return text
+        text = text.translate(_LOOK_ALIKES)
         text = "".join(str(unicodedata.decimal(c)) if c.isdecimal() else c for c in text)
     is_bound = text.startswith(("=<", "=>"))
     text = " ".join(text.lower().split())

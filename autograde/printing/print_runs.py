@@ -4,9 +4,10 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
+from uuid import UUID, uuid4
 
 from msgspec.structs import replace
 
@@ -79,7 +80,7 @@ class PrintRun:
         """Write the entries to a draft of `path`. With `append`, they follow the draft's pages."""
         chunks, stage = chunked(entries), f"Writing {path.name}"
         if len(chunks) == 1 and not append:
-            self._write_part(pages, _Document(draft, entries))
+            self._write_part(pages, uuid4(), _Document(draft, entries))
             progress(stage, len(entries), len(entries))
             return
         with scratch_folder(path) as scratch:
@@ -88,7 +89,7 @@ class PrintRun:
             def finished_parts() -> Iterator[Path]:
                 """Yield each part when it is written, and remove it when it has been joined."""
                 done = 0
-                written = in_order(partial(self._write_part, pages), parts, self.jobs)
+                written = in_order(partial(self._write_part, pages, uuid4()), parts, self.jobs)
                 for _, part in zip(written, parts, strict=True):
                     yield part.path
                     part.path.unlink()
@@ -114,7 +115,9 @@ class PrintRun:
         names = _pdf_names(among)
         documents = [_Document(folder / names[key], [entry]) for key, entry in entries.items()]
         done = 0
-        for count in in_order(partial(self._write_files, pages), chunked(documents), self.jobs):
+        for count in in_order(
+            partial(self._write_files, pages, uuid4()), chunked(documents), self.jobs
+        ):
             done += count
             progress(f"Writing {folder.name}", done, len(entries))
         return [document.path for document in documents]
@@ -159,25 +162,34 @@ class PrintRun:
         texts = _own_texts(store, papers[0]) + [paper.name + paper.student for paper in papers]
         return PageComposer(self.printing).setter.missing(_characters_of(texts))
 
-    def _write_part(self, pages: Pages, part: _Document) -> None:
+    def _write_part(self, pages: Pages, job: UUID, part: _Document) -> None:
         """Write a PDF straight to its path, which nobody else reads. A worker may run this."""
-        press = self._composer(pages)
+        press = self._composer(pages, job)
         with open_store(self.folder) as store:
             _write_document(store, press, pages, part)
 
-    def _write_files(self, pages: Pages, documents: Sequence[_Document]) -> int:
+    def _write_files(self, pages: Pages, job: UUID, documents: Sequence[_Document]) -> int:
         """Write each PDF whole or not at all, and return how many. A worker may run this."""
-        press = self._composer(pages)
+        press = self._composer(pages, job)
         with open_store(self.folder) as store:
             for document in documents:
                 with replacing(document.path) as draft:
                     _write_document(store, press, pages, _Document(draft, document.entries))
         return len(documents)
 
-    def _composer(self, pages: Pages) -> PageComposer:
+    def _composer(self, pages: Pages, job: UUID) -> PageComposer:
         """Return a composer for these pages. Only worksheets are ever scannable."""
         is_scannable = self.printing.scannable and pages is worksheet
-        return PageComposer(replace(self.printing, scannable=is_scannable))
+        return _composer_of(job, replace(self.printing, scannable=is_scannable))
+
+
+@lru_cache(maxsize=1)
+def _composer_of(job: UUID, printing: Printing) -> PageComposer:
+    """Return one composer for all the chunks of a job that this process draws.
+
+    The caches of shared pieces keep their composer alive, so one for each chunk would pile up.
+    """
+    return PageComposer(printing)
 
 
 def _write_document(store: Store, press: PageComposer, pages: Pages, document: _Document) -> None:
