@@ -101,13 +101,18 @@ def at(place: str) -> Iterator[None]:
         raise type(error)(Message(place, ": ", error.message)) from None
 
 
-def suggest(word: str, known: Iterable[str]) -> str:
-    """Return a sentence that offers the nearest of `known`, or lists them if none is near."""
+def nearest(word: str, known: Iterable[str]) -> str:
+    """Return the one of `known` that the word seems to be a slip for, or "" if none is near."""
     from difflib import get_close_matches
 
+    return "".join(get_close_matches(word.lower()[:_LONGEST_COMPARED], list(known), n=1))
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """Return a sentence that offers the nearest of `known`, or lists them if none is near."""
     names = list(known)
-    if near := get_close_matches(word.lower()[:_LONGEST_COMPARED], names, n=1):
-        return f"Did you mean '{near[0]}'?"
+    if near := nearest(word, names):
+        return f"Did you mean '{near}'?"
     return f"Choose from: {', '.join(names)}."
 
 

@@ -123,6 +123,7 @@ MOVED: dict[str, Moved] = {
         "display.spreadsheets",
         {
             "JSON_VERSION": "display.question_json:JSON_VERSION",
+            "write_key_table": "released_adapters:write_key_table",
             "posed_json": "display.question_json:posed_json",
             "question_json": "display.question_json:question_json",
         },

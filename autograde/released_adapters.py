@@ -3,9 +3,12 @@
 They are reached only through the table in `released.py`. Nothing inside the package calls them.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
+from pathlib import Path
 
+from autograde.display.spreadsheets import key_row, write_key_rows
+from autograde.exam.records import Paper
 from autograde.fields.answers import Answer, Reading
 from autograde.fields.base import Field
 from autograde.fields.pick_field import PickField
@@ -17,7 +20,7 @@ from autograde.fields.types.sequence import SequenceField
 from autograde.fields.types.values import ValuesField
 from autograde.fields.types.window import WindowField
 from autograde.grading import working_answers
-from autograde.question.model import Check, Item
+from autograde.question.model import Check, Item, Key, Posed
 from autograde.tree.figure import Figure
 
 AlgebraField = RangeField | FunctionField | FormulaField
@@ -60,3 +63,10 @@ def slips(right: str, item: Item, figure: Figure) -> Iterator[str]:
 
 def fault_in(answer: str, field: Field, check: Check, figure: Figure, order: str) -> str:
     return working_answers.fault_in(answer, check, figure, order)
+
+
+def write_key_table(
+    path: Path, columns: Sequence[str], keys: Iterable[tuple[Paper, list[tuple[Posed, Key]]]]
+) -> None:
+    """Write a row of right answers for each paper."""
+    write_key_rows(path, columns, (key_row(columns, *entry) for entry in keys))

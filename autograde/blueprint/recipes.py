@@ -12,10 +12,9 @@ from autograde.blueprint.validation import (
     check,
     check_description,
     check_question,
-    is_near,
     kind_name,
 )
-from autograde.errors import AutogradeError, BlueprintError, quote, suggest
+from autograde.errors import AutogradeError, BlueprintError, nearest, quote, suggest
 from autograde.kinds import built_in_names, find_kind
 from autograde.remedies import Message, Remedy
 from autograde.resources import banks
@@ -74,7 +73,7 @@ def shipped_recipes_in(path: Path) -> list[Recipe]:
 def find_recipe(name: str, recipes: dict[str, Recipe]) -> Recipe:
     """Return the recipe with this name, or refuse the name with advice."""
     if name not in recipes:
-        advice = suggest(name, recipes) if is_near(name, recipes) else Remedy.LIST_RECIPES
+        advice = suggest(name, recipes) if nearest(name, recipes) else Remedy.LIST_RECIPES
         raise BlueprintError(Message(f"there is no recipe {quote(name)}. ", advice))
     return recipes[name]
 
@@ -140,7 +139,7 @@ def _is_unavailable(kind: object) -> bool:
     if not isinstance(kind, str):
         return False
     try:
-        return find_kind(kind) is None and not is_near(kind, built_in_names())
+        return find_kind(kind) is None and not nearest(kind, built_in_names())
     except AutogradeError:
         return True
 

@@ -2,9 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
 from contextlib import suppress
-from difflib import get_close_matches
 from functools import lru_cache
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, get_args, get_origin
@@ -14,13 +12,12 @@ import msgspec
 from autograde.authoring.spec import Kind, Options
 from autograde.blueprint import schema
 from autograde.blueprint.blueprint_text import BlueprintText, Location, Raw, parse
-from autograde.errors import AutogradeError, quote, suggest
+from autograde.errors import AutogradeError, nearest, quote, suggest
 from autograde.kinds import all_kinds, find_kind
 
 T = TypeVar("T", bound=msgspec.Struct)
 
 _DEFAULT_KIND = "alphabeta"
-_LONGEST_COMPARED = 100
 _SUBTABLES: dict[str, type[schema.TomlTable]] = {
     "conventions": schema.Conventions,
     "scoring": schema.Scoring,
@@ -73,11 +70,6 @@ def kind_name(raw: Raw) -> Any:
     return raw.get("kind", raw.get("algorithm", _DEFAULT_KIND))
 
 
-def is_near(word: str, known: Iterable[str]) -> bool:
-    """Return whether `suggest` would take the word for a slip of one of `known`."""
-    return bool(get_close_matches(word.lower()[:_LONGEST_COMPARED], list(known), n=1))
-
-
 def _kind(name: object, location: Location, source: BlueprintText) -> Kind:
     try:
         kind = find_kind(name) if isinstance(name, str) else None
@@ -85,7 +77,7 @@ def _kind(name: object, location: Location, source: BlueprintText) -> Kind:
         raise source.refuse(location, error.message) from None
     if kind is None:
         message = f"there is no kind {quote(str(name))}. {suggest(str(name), all_kinds())}"
-        if not is_near(str(name), all_kinds()):
+        if not nearest(str(name), all_kinds()):
             message += " If another package adds it, install that package."
         raise source.refuse(location, message)
     return kind

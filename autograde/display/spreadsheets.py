@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 
 from autograde.exam.marks import StudentMarks, mark_text
@@ -31,17 +32,17 @@ def write_blank_tables(stem: Path, columns: Sequence[str], papers: Sequence[Pape
     write_blank_workbook(stem.with_suffix(".xlsx"), header, map(_who, papers))
 
 
-def write_key_table(
-    path: Path, columns: Sequence[str], keys: Iterable[tuple[Paper, list[tuple[Posed, Key]]]]
-) -> None:
-    """Write a row of right answers for each paper."""
-    with csv_rows(path) as write:
-        write([*WHO, *columns])
-        for paper, questions in keys:
-            cells: dict[str, str] = {}
-            for posed, key in questions:
-                cells |= key_cells(posed, key)
-            write([*_who(paper), *(cells.get(column, "") for column in columns)])
+def write_key_rows(path: Path, columns: Sequence[str], rows: Iterable[list[str]]) -> None:
+    """Write the table of right answers from rows that `key_row` has made."""
+    write_csv(path, chain([[*WHO, *columns]], rows))
+
+
+def key_row(columns: Sequence[str], paper: Paper, questions: list[tuple[Posed, Key]]) -> list[str]:
+    """Return a paper's row in the table of right answers."""
+    cells: dict[str, str] = {}
+    for posed, key in questions:
+        cells |= key_cells(posed, key)
+    return [*_who(paper), *(cells.get(column, "") for column in columns)]
 
 
 @contextmanager

@@ -2,8 +2,8 @@
 
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from msgspec.json import Decoder, encode
 
 from autograde.errors import ExamError
 from autograde.exam import schema
+from autograde.exam.connection import connected, up_to_date
 from autograde.exam.folder import FILE_NAME
 from autograde.exam.packing import Packed, compressed, unpack, unpack_key, unpack_posed
 from autograde.exam.receipts import Receipts
@@ -27,6 +28,13 @@ from autograde.exam.records import (
     now,
     tie_rules,
 )
+from autograde.exam.rows import (
+    PAPER_COLUMNS,
+    RESPONSE_COLUMNS,
+    read_paper,
+    read_response,
+    response_row,
+)
 from autograde.exam.scans import Scans
 from autograde.exam.sittings import Sittings
 from autograde.question.model import Key, Posed, Question
@@ -35,78 +43,13 @@ from autograde.remedies import Message, Remedy
 # How long a command waits for another to finish writing.
 WAIT_SECONDS = 120
 
-_TEXTS = Decoder(dict[str, str])
 _PACKED_COLUMNS = ", ".join(Packed._fields)
-_PAPER_COLUMNS = "number, code, student, name, identifiers, is_open"
-# All but `source`, which belongs to the load.
-_RESPONSE_COLUMNS = "line, student, paper, submitted, cells, problem, name, has_code, is_drawn"
-
-
-def _read_paper(row: Sequence[Any]) -> Paper:
-    number, code, student, name, identifiers, is_open = row
-    return Paper(number, code, student, name, _TEXTS.decode(identifiers), bool(is_open))
-
-
-def _read_response(source: str, row: Sequence[Any]) -> Response:
-    line, student, paper, submitted, cells, problem, name, has_code, is_drawn = row
-    return Response(
-        source,
-        line,
-        student,
-        paper,
-        submitted,
-        _TEXTS.decode(cells),
-        problem,
-        name,
-        bool(has_code),
-        bool(is_drawn),
-    )
-
-
-def _response_row(response: Response) -> tuple[object, ...]:
-    """Return the values of `_RESPONSE_COLUMNS`."""
-    return (
-        response.line,
-        response.student,
-        response.paper,
-        response.submitted,
-        encode(response.cells).decode(),
-        response.problem,
-        response.name,
-        response.has_code,
-        response.is_drawn,
-    )
-
-
-@contextmanager
-def _connected(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
-    """Open a connection, and turn whatever goes wrong in the database into a plain refusal."""
-    address = f"{path.resolve().as_uri()}?mode={mode}"
-    try:
-        with closing(
-            sqlite3.connect(
-                address,
-                uri=True,
-                timeout=WAIT_SECONDS,
-                isolation_level=None,
-                check_same_thread=False,
-            )
-        ) as connection:
-            connection.execute("PRAGMA synchronous = FULL")
-            yield connection
-    except sqlite3.OperationalError as error:
-        raise ExamError(
-            f"{path} cannot be used: {error}. What it held is unchanged. Check that the disk has "
-            "room, that the folder can be written and that no other command is running."
-        ) from None
-    except (sqlite3.DatabaseError, zlib.error, msgspec.DecodeError) as error:
-        raise ExamError(f"{path} is damaged: {error}. Restore it from a backup.") from None
 
 
 @contextmanager
 def create_store(path: Path, record: ExamRecord) -> Iterator["Store"]:
     """Create the database of a new exam, with no papers yet."""
-    with _connected(path, "rwc") as connection:
+    with connected(path, "rwc", WAIT_SECONDS) as connection:
         store = Store(path, connection)
         with store.transaction():
             schema.migrate(connection)
@@ -120,31 +63,8 @@ def open_store(folder: Path) -> Iterator["Store"]:
     path = folder / FILE_NAME
     if not path.is_file():
         raise ExamError(Message(f"{folder} has no {FILE_NAME}. ", Remedy.GIVE_BUILT_FOLDER))
-    with _connected(path, "rw") as connection, ExitStack() as stack:
-        [application_id] = connection.execute("PRAGMA application_id").fetchone()
-        if application_id != schema.APPLICATION_ID:
-            raise ExamError(f"{path} is not an exam database. Restore it from a backup.")
-        store, found = Store(path, connection), schema.format_of(connection)
-        if found > len(schema.MIGRATIONS):
-            raise ExamError(f"{path} was made by a newer autograde. Upgrade autograde to open it.")
-        if found < len(schema.MIGRATIONS):
-            try:
-                with store.transaction():
-                    schema.migrate(connection)
-            except sqlite3.OperationalError as error:
-                if not error.sqlite_errorname.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN")):
-                    raise
-                store = Store(path, stack.enter_context(_migrated_copy(connection)))
-        yield store
-
-
-def _migrated_copy(original: sqlite3.Connection) -> closing[sqlite3.Connection]:
-    """Return a temporary, up-to-date, read-only copy of an older exam that cannot be written."""
-    copy = sqlite3.connect("", isolation_level=None, check_same_thread=False)
-    original.backup(copy)
-    schema.migrate(copy)
-    copy.execute("PRAGMA query_only = ON")
-    return closing(copy)
+    with connected(path, "rw", WAIT_SECONDS) as found, up_to_date(path, found) as connection:
+        yield Store(path, connection)
 
 
 class Store:
@@ -232,13 +152,13 @@ class Store:
 
     def papers(self) -> list[Paper]:
         """Return every paper, in the order in which they were issued."""
-        rows = self._db.execute(f"SELECT {_PAPER_COLUMNS} FROM papers ORDER BY number")
-        return [_read_paper(row) for row in rows]
+        rows = self._db.execute(f"SELECT {PAPER_COLUMNS} FROM papers ORDER BY number")
+        return [read_paper(row) for row in rows]
 
     def paper(self, number: int) -> Paper:
         """Return the paper with this number, which must exist."""
-        query = f"SELECT {_PAPER_COLUMNS} FROM papers WHERE number = ?"
-        return _read_paper(self._db.execute(query, (number,)).fetchone())
+        query = f"SELECT {PAPER_COLUMNS} FROM papers WHERE number = ?"
+        return read_paper(self._db.execute(query, (number,)).fetchone())
 
     def paper_count(self) -> int:
         """Return how many papers there are, which is also the number of the last."""
@@ -376,15 +296,15 @@ class Store:
         query = "INSERT INTO loads VALUES (NULL, ?, ?, ?, ?)"
         load = self._db.execute(query, (now(), source, digest, len(schema.MIGRATIONS))).lastrowid
         self._db.executemany(
-            f"""INSERT INTO responses (load, {_RESPONSE_COLUMNS})
+            f"""INSERT INTO responses (load, {RESPONSE_COLUMNS})
                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
-            ((load, *_response_row(response)) for response in responses),
+            ((load, *response_row(response)) for response in responses),
         )
 
     def loads(self, only: str | None = None) -> Iterator[tuple[str, list[Response]]]:
         """Yield each load's source and rows, oldest first; with `only`, that student's rows."""
         where, values = ("", ()) if only is None else ("WHERE student = ?", (only,))
-        query = f"SELECT load, {_RESPONSE_COLUMNS} FROM responses {where} ORDER BY number"
+        query = f"SELECT load, {RESPONSE_COLUMNS} FROM responses {where} ORDER BY number"
         rows = ((load, row) for load, *row in self._db.execute(query, values))
         # The rows come load by load, so both tables are walked in step.
         no_more_rows: tuple[None, list[Any]] = (None, [])
@@ -392,7 +312,7 @@ class Store:
         for load, source in self._db.execute("SELECT number, source FROM loads ORDER BY number"):
             responses = []
             while load_of_row == load:
-                responses.append(_read_response(source, row))
+                responses.append(read_response(source, row))
                 load_of_row, row = next(rows, no_more_rows)
             yield source, responses
 

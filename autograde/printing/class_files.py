@@ -16,7 +16,6 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from autograde.display.spreadsheets import write_key_table
 from autograde.exam.records import Paper, Printing, tie_rules
 from autograde.exam.store import Store
 from autograde.files import replacing
@@ -91,16 +90,13 @@ class _ClassFiles:
             version = self._copy_if_known(path, draft)
             if version and version.conditions == conditions:
                 earlier_table = draft.read_bytes()
-                self._write_keys(draft, conditions.columns, self._papers[version.papers :])
+                self._run.to_key_table(conditions.columns, self._papers[version.papers :], draft)
                 _header, _, new_rows = draft.read_bytes().partition(b"\n")
                 draft.write_bytes(earlier_table + new_rows)
             else:
-                self._write_keys(draft, conditions.columns, self._papers)
+                self._run.to_key_table(conditions.columns, self._papers, draft)
             self._add_receipt(path, draft, conditions)
         return path
-
-    def _write_keys(self, path: Path, columns: Sequence[str], papers: Sequence[Paper]) -> None:
-        write_key_table(path, columns, ((p, self._store.keys(p.number)) for p in papers))
 
     def _pdf_conditions(self, pages: Pages, paper_count: int) -> _Conditions:
         """Return the conditions under which the first so many papers would be printed now."""

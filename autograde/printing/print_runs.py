@@ -5,13 +5,14 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 from uuid import UUID, uuid4
 
 from msgspec.structs import replace
 
-from autograde.display.spreadsheets import write_key_table
+from autograde.display.spreadsheets import key_row, write_key_rows
 from autograde.drawing.pdf import write_pdf
 from autograde.drawing.pdf_join import append_pdfs, join_pdfs
 from autograde.drawing.scene import Picture
@@ -136,6 +137,11 @@ class PrintRun:
         if missing:
             self.to_files(pages, missing, folder, progress, list(entries))
 
+    def to_key_table(self, columns: Sequence[str], papers: Sequence[Paper], path: Path) -> None:
+        """Write a row of right answers for each of these papers."""
+        chunks = in_order(partial(self._key_rows, columns), chunked(papers), self.jobs)
+        write_key_rows(path, columns, chain.from_iterable(chunks))
+
     def font_notices(self, store: Store, papers: Sequence[Paper]) -> list[str]:
         """Return a notice for each name, and for the instructor's text, that no font can print."""
         setter = PageComposer(self.printing).setter
@@ -176,6 +182,11 @@ class PrintRun:
                 with replacing(document.path) as draft:
                     _write_document(store, press, pages, _Document(draft, document.entries))
         return len(documents)
+
+    def _key_rows(self, columns: Sequence[str], papers: Sequence[Paper]) -> list[list[str]]:
+        """Return these papers' rows of right answers. A worker may run this."""
+        with open_store(self.folder) as store:
+            return [key_row(columns, paper, store.keys(paper.number)) for paper in papers]
 
     def _composer(self, pages: Pages, job: UUID) -> PageComposer:
         """Return a composer for these pages. Only worksheets are ever scannable."""
@@ -259,7 +270,7 @@ def write_keys(store: Store, run: PrintRun, progress: Progress) -> list[Path]:
     """Write `key.pdf` and `key.csv` from what the store holds now."""
     papers, pdf, table = store.papers(), run.folder / "key.pdf", run.folder / "key.csv"
     run.to_file(answer_key, papers, pdf, progress)
-    write_key_table(table, store.columns(), ((p, store.keys(p.number)) for p in papers))
+    run.to_key_table(store.columns(), papers, table)
     return [pdf, table]
 
 
