@@ -18,7 +18,7 @@ _ENVIRONMENT = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTE
 
 
 class Cost(NamedTuple):
-    """`megabytes` is the peak of the summed resident memory, sampled every 50 ms."""
+    """`megabytes` is the peak of the summed resident memory, as far as samples show it."""
 
     cpu: float
     wall: float
@@ -45,7 +45,8 @@ def measure(command: list[str | Path], folder: Path) -> Cost:
                 family = [process, *process.children(recursive=True)]
                 peak = max(peak, sum(member.memory_info().rss for member in family))
                 sampled |= {member.pid: sum(member.cpu_times()[:2]) for member in family}
-            time.sleep(0.05)
+            # Sampling takes a twelfth of a core, which a long job would miss.
+            time.sleep(0.05 if time.perf_counter() - start < 60 else 0.5)
     if process.returncode:
         sys.exit(f"{command} failed:\n{(folder / 'log.txt').read_text()[-3000:]}")
     cpu = max(_cpu_of_children() - cpu, sum(sampled.values()))

@@ -265,7 +265,15 @@ def figure_of(tree: Tree, node_texts: tuple[str, ...] = ()) -> Figure:
             # The two characters of <= or >= are drawn as one.
             room = len(text.replace("=", ""))
     odds = tuple([tuple(map(plain, chances)) for chances in tree.odds])
-    return Figure(tree.shape.children, tree.shape.players, leaves, room, odds)
+    return Figure(
+        tree.shape.children,
+        tree.shape.players,
+        leaves,
+        room,
+        odds,
+        labels=tree.labels,
+        moves=tree.moves,
+    )
 
 
 def _room_for_a_value(tree: Tree, leaves: tuple[str, ...], node_texts: tuple[str, ...]) -> int:
@@ -283,5 +291,11 @@ def bare_figure(tree: Tree, shaded: tuple[int, ...] = ()) -> Figure:
     """Return the figure of a tree's shape, with nothing in its leaves."""
     shape = tree.shape
     return Figure(
-        shape.children, shape.players, ("",) * shape.leaf_count, _LEAST_ROOM, shaded=shaded
+        shape.children,
+        shape.players,
+        ("",) * shape.leaf_count,
+        _LEAST_ROOM,
+        shaded=shaded,
+        labels=tree.labels,
+        moves=tree.moves,
     )

@@ -7,13 +7,16 @@ from typing import Any, NamedTuple, get_args
 
 from msgspec import Struct
 
+from autograde.catalogues import Language
 from autograde.exam.records import SCORING_VERSION
 from autograde.generate.request import Request
 from autograde.generate.stream import VariantSeed
+from autograde.language import ENGLISH
 from autograde.question.model import Question, Rule
 from autograde.search.mistakes import PARTS
 from autograde.search.rules import Algorithm, Rules
 from autograde.tree.model import Tree
+from autograde.tree.names import NO_NAMING, Naming
 from autograde.tree.notation import parse_tree
 from autograde.tree.numbers import Number
 
@@ -84,6 +87,8 @@ class Spec:
     - `spoils` lists the results of the search that the asked items depend on.
     - `options` holds the kind's own keys, and `credit` says where a given tree comes from.
     - `scoring_version` may be older than the current one for a question of a stored exam.
+    - With `is_markdown`, all that the instructor wrote for it is Markdown.
+    - `conventions_text`, if given, is printed in place of the kind's conventions.
     """
 
     id: str
@@ -100,6 +105,10 @@ class Spec:
     options: Any = None
     credit: str = ""
     scoring_version: int = SCORING_VERSION
+    language: Language = ENGLISH
+    is_markdown: bool = False
+    conventions_text: str | None = None
+    naming: Naming = NO_NAMING
 
     @cached_property
     def asked(self) -> tuple[str, ...]:
@@ -165,7 +174,8 @@ class Kind:
     - `is_searched` is false if a student's work does not depend on what the tree's values prune.
 
     With `is_scarce` there may be fewer variants than students, and they then repeat. That holds
-    for every kind that deals.
+    for every kind that deals. With `is_own` the instructor writes the whole question, so it is no
+    fault if many students have the same variant.
     """
 
     name: str
@@ -185,6 +195,7 @@ class Kind:
     check: Callable[[Spec], None] | None = None
     is_scarce: bool = False
     is_searched: bool = True
+    is_own: bool = False
 
     def __post_init__(self) -> None:
         if self.algorithm is None and self.deal is None:

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from autograde.authoring.spec import Spec
@@ -18,8 +18,10 @@ from autograde.blueprint.question_specs import (
 )
 from autograde.blueprint.recipes import find_recipe, load_recipes
 from autograde.blueprint.validation import check, check_question
+from autograde.catalogues import Language
 from autograde.errors import AutogradeError, BlueprintError, quote, suggest
-from autograde.exam.records import PAPER_SIZES, Printing
+from autograde.exam.records import PAPER_SIZES, Cover, Header, Printing
+from autograde.language import ENGLISH, speaking
 from autograde.search.rules import Ties
 
 MAX_QUESTIONS = 100
@@ -45,6 +47,14 @@ class Blueprint:
     specs: tuple[Spec, ...]
     places: tuple[str, ...]
     recipes: str = ""
+    header: Header = field(default_factory=Header)
+    is_markdown: bool = False
+    language: Language = ENGLISH
+    pictures: Mapping[str, bytes] = field(default_factory=dict)
+
+    @property
+    def cover(self) -> Cover:
+        return Cover(self.title, self.subtitle, self.instructions, self.header, self.is_markdown)
 
 
 def load_blueprint(path: Path) -> Blueprint:
@@ -70,7 +80,9 @@ def read_blueprint(
     _check_sizes(document, source)
     printing = _printing(document, source)
     used = json.loads(recipes) if recipes else _recipes_used(document, source, home)
-    specs = _specs(document, source, used, ties or {})
+    language = Language(document.language)
+    with speaking(language):
+        specs = _specs(document, source, used, ties or {})
     return Blueprint(
         text=text,
         title=document.title,
@@ -80,6 +92,9 @@ def read_blueprint(
         specs=specs,
         places=tuple(source.place_of_question(index, spec.id) for index, spec in enumerate(specs)),
         recipes=json.dumps(used) if used else "",
+        header=_header(document.header),
+        is_markdown=document.markup == "markdown",
+        language=language,
     )
 
 
@@ -92,6 +107,17 @@ def _check_sizes(document: schema.Document, source: BlueprintText) -> None:
     for key, most in (("title", MAX_TITLE), ("subtitle", MAX_TITLE), ("instructions", MAX_TEXT)):
         if len(getattr(document, key)) > most:
             raise source.refuse((key,), f"{key} is over the limit of {most:,} characters.")
+
+
+def _header(table: schema.HeaderTable) -> Header:
+    return Header(
+        tuple(table.lines),
+        table.logo,
+        tuple(table.fields),
+        table.marks_table,
+        table.date,
+        str(table.time_allowed),
+    )
 
 
 def _printing(document: schema.Document, source: BlueprintText) -> Printing:

@@ -20,9 +20,11 @@ from autograde.generate.request import (
     read_traps,
 )
 from autograde.generate.request_checks import sets_trap
+from autograde.language import current_language
 from autograde.search.rules import Algorithm, Rules, Ties, read_ends, read_exact, rules_for_tree
 from autograde.search.solution import solve_tree
 from autograde.tree.model import CHANCE
+from autograde.tree.names import Naming
 from autograde.tree.numbers import Number
 
 MAX_POINTS = 1000
@@ -102,6 +104,10 @@ def make_spec(
         rates=partial_rates | _own_rates(table, kind, written_rates),
         options=options,
         credit=table.source.rstrip("."),
+        language=current_language(),
+        is_markdown=document.markup == "markdown",
+        conventions_text=table.conventions_text,
+        naming=_naming(table),
     )
     if kind.check:
         kind.check(spec)
@@ -132,6 +138,16 @@ def _question_id(table: schema.QuestionTable, index: int) -> str:
             "id",
         )
     return table.id
+
+
+def _naming(table: schema.QuestionTable) -> Naming:
+    moves = tuple(str(name).strip() for name in table.moves)
+    if table.labels == "letters":
+        return Naming("letters", moves)
+    if isinstance(table.labels, str):
+        message = 'labels must be "letters", or a list of names such as ["A", "B", "C"].'
+        raise KeyFault(message, "labels")
+    return Naming(tuple(str(name).strip() for name in table.labels), moves)
 
 
 def _with_defaults(table: schema.QuestionTable, kind: Kind) -> schema.QuestionTable:

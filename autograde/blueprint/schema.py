@@ -47,6 +47,17 @@ class Print(TomlTable, frozen=True, kw_only=True):
     duplex: bool = True
 
 
+class HeaderTable(TomlTable, frozen=True, kw_only=True):
+    """The `[header]` table."""
+
+    lines: list[str] = []
+    logo: str = ""
+    fields: list[str] = []
+    marks_table: bool = False
+    date: str = ""
+    time_allowed: str | int = ""
+
+
 class QuestionTable(Conventions, frozen=True, kw_only=True):
     """The keys of a `[[question]]` that all kinds share. A kind's own are in its `Options`."""
 
@@ -65,6 +76,9 @@ class QuestionTable(Conventions, frozen=True, kw_only=True):
     bounds: str | list[Exact] | None = None
     traps: list[str] | str | dict[str, Exact] = []
     trap: list[str] | str | dict[str, Exact] = []
+    conventions_text: str | None = None
+    labels: str | list[str | int] = []
+    moves: list[str | int] = []
     # These shape the generated trees.
     branching: int | str | list[int | str] | None = None
     depth: SpanLike | None = None
@@ -97,6 +111,10 @@ class Document(TomlTable, frozen=True, kw_only=True):
     title: str = "Game-tree search"
     subtitle: str = ""
     instructions: str = ""
+    markup: Literal["plain", "markdown"] = "plain"
+    language: str = "en"
+    header: HeaderTable = HeaderTable()
+    wording: dict[str, str] = {}
     conventions: Conventions = Conventions()
     scoring: Scoring = Scoring()
     print: Print = Print()

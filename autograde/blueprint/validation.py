@@ -22,6 +22,7 @@ _SUBTABLES: dict[str, type[schema.TomlTable]] = {
     "conventions": schema.Conventions,
     "scoring": schema.Scoring,
     "print": schema.Print,
+    "header": schema.HeaderTable,
 }
 # What messages call each of the types that msgspec names.
 _TYPE_WORDS = {

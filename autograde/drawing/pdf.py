@@ -5,12 +5,12 @@ cross-reference table. It is handed each page ready-made, because its canvas and
 cost several times as much as everything else in printing.
 """
 
-import zlib
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from isal import isal_zlib
 from reportlab import rl_config
 from reportlab.lib.rl_accel import fp_str
 from reportlab.pdfbase import pdfdoc
@@ -23,8 +23,6 @@ _PDF_VERSION = (1, 4)
 _ROUND_JOINS = "1 j"
 # A form is clipped to its box, so the box is far larger than any page.
 _FORM_ENTRIES = b"/Type /XObject /Subtype /Form /BBox [-20000 -20000 20000 20000]"
-# zlib's default level takes twice as long over a page, and saves only about a tenth of its size.
-_COMPRESSION_LEVEL = 3
 
 
 def write_pdf(path: Path, pages: Iterable[Picture], title: str) -> int:
@@ -142,7 +140,7 @@ class _Document:
 
     def _add_content(self, operators: str, entries: bytes = b"") -> bytes:
         data = self._font_use.encoded(operators)
-        return self._add_stream(zlib.compress(data, _COMPRESSION_LEVEL), entries)
+        return self._add_stream(isal_zlib.compress(data, level=1), entries)
 
     def _add_stream(self, compressed: bytes, entries: bytes = b"") -> bytes:
         head = b"<< %s /Filter /FlateDecode /Length %d >>" % (entries, len(compressed))

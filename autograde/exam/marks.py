@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
 from math import lcm
-from typing import Any, Literal, TypeAlias, TypeVar
+from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
 
 from autograde.tree.numbers import Number, rounded, simplest
 
@@ -16,6 +16,14 @@ Status: TypeAlias = Literal[
 ]
 
 
+class RubricLine(NamedTuple):
+    """One criterion of a part's rubric, its present points, and whether the answer meets it."""
+
+    text: str
+    points: Number
+    is_met: bool
+
+
 @dataclass(slots=True)
 class PartMark:
     """The mark for one part, with what is known of the answer.
@@ -24,6 +32,8 @@ class PartMark:
 
     `first_error` is set on one part of a question that no named mistake explains: it is the node or
     leaf at which the work first leaves the correct search.
+
+    `comment` is a marker's, for the student. `rubric` is set once the part is marked by its rubric.
     """
 
     answer: str
@@ -35,6 +45,8 @@ class PartMark:
     cause: str = ""
     overridden: bool = False
     remark: str = ""
+    comment: str = ""
+    rubric: tuple[RubricLine, ...] = ()
 
 
 def total(numbers: list[Number]) -> Number:
@@ -63,6 +75,8 @@ class StudentMarks:
     `parts` is keyed by column, and `papers` gives each question's paper, in order.
 
     `other_codes` has the code of each question's paper where that is not `paper`.
+
+    The score includes the `bonus`, less the `late_penalty`. `comment` is on the whole paper.
     """
 
     student: str
@@ -71,10 +85,14 @@ class StudentMarks:
     papers: dict[str, int]
     parts: dict[str, PartMark]
     other_codes: dict[str, str] = field(default_factory=dict)
+    bonus: Number = 0
+    late_penalty: Number = 0
+    comment: str = ""
 
     @property
     def score(self) -> Number:
-        return total([part.score for part in self.parts.values()])
+        scores = [part.score for part in self.parts.values()]
+        return total([*scores, self.bonus, -self.late_penalty])
 
     @property
     def max(self) -> Number:

@@ -1,15 +1,14 @@
-"""The form in which `exam.db` holds a question: JSON, compressed with zlib."""
+"""The form in which `exam.db` holds a question: JSON, compressed in zlib's format."""
 
 import zlib
 from typing import NamedTuple
 
+from isal import isal_zlib
 from msgspec.json import Decoder, encode
 
 from autograde.question.model import Explanation, Key, Posed, Question
 
 _POSED, _KEY, _EXPLANATION = Decoder(Posed), Decoder(Key), Decoder(Explanation)
-# Records are a few kilobytes, so zlib's larger default tables would only take time to clear.
-_MEMORY_LEVEL = 5
 
 
 class Packed(NamedTuple):
@@ -23,8 +22,7 @@ class Packed(NamedTuple):
 
 def compressed(record: object) -> bytes:
     """Return a record as compressed JSON."""
-    compressor = zlib.compressobj(zlib.Z_BEST_SPEED, memLevel=_MEMORY_LEVEL)
-    return compressor.compress(encode(record)) + compressor.flush()
+    return isal_zlib.compress(encode(record), level=1)
 
 
 def pack(question: Question) -> Packed:

@@ -4,6 +4,9 @@ from datetime import UTC, datetime
 from pathlib import PurePath
 from typing import Literal, NamedTuple, TypeAlias
 
+from autograde.catalogues import Language
+from autograde.language import ENGLISH
+from autograde.markup.text import as_written
 from autograde.record import Record
 
 # Width and height, in points.
@@ -31,12 +34,33 @@ class Printing(Record, frozen=True):
     id_alphabet: str = "0123456789"
 
 
+class Header(Record, frozen=True):
+    """What an institution puts on its papers, beside the title.
+
+    `lines` stand above the title, and `logo` names one of the exam's pictures. `fields` are the
+    captions of further boxes for students to fill in. A `marks_table` has a cell for each question.
+    """
+
+    lines: tuple[str, ...] = ()
+    logo: str = ""
+    fields: tuple[str, ...] = ()
+    marks_table: bool = False
+    date: str = ""
+    time_allowed: str = ""
+
+
 class Cover(Record, frozen=True):
-    """What the head of every paper says."""
+    """What the head of every paper says. With `is_markdown`, all its texts are Markdown."""
 
     title: str
     subtitle: str
     instructions: str
+    header: Header = Header()
+    is_markdown: bool = False
+
+    def shown(self, text: str) -> str:
+        """Return one of its texts, ready to be shown."""
+        return as_written(text, self.is_markdown)
 
 
 class ExamRecord(Record, frozen=True):
@@ -52,6 +76,7 @@ class ExamRecord(Record, frozen=True):
     scoring_version: int
     issued: str
     recipes: str = ""
+    language: Language = ENGLISH
 
 
 class Paper(NamedTuple):

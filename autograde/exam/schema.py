@@ -64,6 +64,13 @@ _RECEIPT_TABLES = {
         name TEXT NOT NULL, text TEXT NOT NULL, UNIQUE (deed, name)""",
 }
 
+# `covers` holds what single papers have in place of the exam's own title, date and time allowed.
+_PAGE_TABLES = {
+    "pictures": "name TEXT PRIMARY KEY, data BLOB NOT NULL",
+    "covers": """number INTEGER PRIMARY KEY, made TEXT NOT NULL,
+        paper INTEGER NOT NULL REFERENCES papers, record BLOB NOT NULL""",
+}
+
 # These find one student's scans without reading the rest. They list every printed page that a scan
 # was ever taken for, and every id that was ever read or typed on it, in its `loose` spelling.
 _SCAN_LOOKUP_TABLES = {
@@ -143,6 +150,11 @@ MIGRATIONS: list[list[str]] = [
             f"BEGIN SELECT {FILING_GUARD}(); END"
             for name in ("scans", "scan_notes")
         ),
+    ],
+    # Format 5 also has more kinds of field in its questions, which an older release cannot read.
+    [
+        *_append_only(_PAGE_TABLES),
+        "CREATE INDEX covers_by_paper ON covers (paper)",
     ],
 ]
 

@@ -16,6 +16,7 @@ from autograde.exam import schema
 from autograde.exam.connection import connected, up_to_date
 from autograde.exam.folder import FILE_NAME
 from autograde.exam.packing import Packed, compressed, unpack, unpack_key, unpack_posed
+from autograde.exam.pictures import Pictures
 from autograde.exam.receipts import Receipts
 from autograde.exam.records import (
     Change,
@@ -83,7 +84,7 @@ class Store:
         # The number of the correction whose revisions are still drafts.
         self._drafted: int | None = None
         self.sittings, self.scans = Sittings(connection), Scans(connection)
-        self.receipts = Receipts(connection)
+        self.receipts, self.pictures = Receipts(connection), Pictures(connection)
 
     def _value(self, query: str, *parameters: object) -> Any:
         """Return the single value that a query selects."""

@@ -9,6 +9,7 @@ from msgspec import Struct, StructMeta
 
 from autograde.fields.answers import Answer
 from autograde.fields.closeness import Precision
+from autograde.parsing.typed_text import MAX_ANSWER_LENGTH
 from autograde.record import Record
 from autograde.tree.figure import Figure
 from autograde.tree.model import Shape
@@ -81,6 +82,12 @@ class Field(Record, frozen=True, metaclass=_AbstractRecord):
     repeats_itself: ClassVar[bool] = False
     # In a list to choose from, a key stands out unless the other answers are just as long.
     needs_options_of_one_length: ClassVar[bool] = False
+    # No key can mark the answer, so it is `awaiting` until a person does.
+    is_marked_by_people: ClassVar[bool] = False
+    # The answer says whether a statement, which is the item's label, is `true` or `false`.
+    is_true_or_false: ClassVar[bool] = False
+    # The most characters that an answer may have.
+    longest_answer: ClassVar[int] = MAX_ANSWER_LENGTH
     # A sentence for students who choose the answer from a list, and one for those who tick boxes.
     choice_note: ClassVar[str] = ""
     ticks_note: ClassVar[str] = ""
@@ -121,6 +128,11 @@ class Field(Record, frozen=True, metaclass=_AbstractRecord):
     @abstractmethod
     def answer_length(self) -> int:
         """Return about how many characters a handwritten answer takes."""
+
+    @property
+    def writing_lines(self) -> int:
+        """The ruled lines that the answer gets, or 0 if a box or a pick will do."""
+        return 0
 
     @property
     def pick(self) -> Pick | None:

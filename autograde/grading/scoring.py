@@ -118,7 +118,9 @@ def _mark_each(
         for part in item.parts:
             text = typed.get(part, "")
             answer = read_answer(text, item.field, figure) if text else None
-            if answer is None:
+            if item.field.is_marked_by_people:
+                marks[part] = PartMark(text, "awaiting", 0, points)
+            elif answer is None:
                 marks[part] = PartMark(text, "blank", 0, points)
             elif isinstance(answer, Unreadable):
                 marks[part] = PartMark(text, "unreadable", 0, points, cause=answer.cause)

@@ -11,7 +11,6 @@ from autograde.errors import ExamError
 from autograde.exam.codes import new_code
 from autograde.exam.records import (
     SCORING_VERSION,
-    Cover,
     ExamRecord,
     Paper,
     Printing,
@@ -45,9 +44,10 @@ class IssuedBatch:
 def exam_record(plan: Blueprint, seed: str | None, printing: Printing | None = None) -> ExamRecord:
     """Return the record that a new exam starts with. With no seed, a random one is drawn."""
     seed = new_seed() if seed is None else seed.encode(errors="replace").decode()
-    cover = Cover(plan.title, plan.subtitle, plan.instructions)
     printing = printing or plan.printing
-    return ExamRecord(cover, printing, seed, plan.text, SCORING_VERSION, now(), plan.recipes)
+    return ExamRecord(
+        plan.cover, printing, seed, plan.text, SCORING_VERSION, now(), plan.recipes, plan.language
+    )
 
 
 def blueprint_of(exam: ExamRecord, name: str, ties: TieRules = ()) -> Blueprint:

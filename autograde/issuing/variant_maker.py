@@ -6,7 +6,7 @@ from autograde.authoring.spec import Case, Spec
 from autograde.errors import RequestError
 from autograde.generate.generator import Generator
 from autograde.generate.stream import VariantSeed
-from autograde.kinds import kind_of
+from autograde.kinds import kind_of, pose
 from autograde.question.model import Question
 from autograde.search.rules import Ties
 
@@ -33,12 +33,12 @@ class VariantMaker:
 
     def question(self, lot: VariantSeed) -> Question:
         """Return the variant for this seed, which is the same every time."""
-        return self.fixed or self.kind.pose(self.spec, self._case(lot))
+        return self.fixed or pose(self.spec, self._case(lot))
 
     def _given(self, given: Case) -> Question:
         for attempt in range(_TRIES_ON_A_GIVEN_TREE):
             if case := self.kind.select(self.spec, given, VariantSeed("given", (str(attempt),))):
-                return self.kind.pose(self.spec, case)
+                return pose(self.spec, case)
         raise RequestError(f"this tree does not give {self.kind.wanted}. Change it, or the keys.")
 
     def _case(self, seed: VariantSeed) -> Case:
@@ -67,4 +67,4 @@ def reworked(spec: Spec, question: Question, ties: Ties) -> Question:
     rates = {**dict.fromkeys(spec.traps, 1), **spec.rates}
     spec = replace(spec, rules=replace(spec.rules, ties=ties), traps=(), rates=rates)
     tree = kind.read(question.tree, spec.turns).tree if question.tree else None
-    return kind.pose(spec, Case(tree, question.key.details))
+    return pose(spec, Case(tree, question.key.details))

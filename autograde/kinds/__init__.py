@@ -16,9 +16,11 @@ from autograde.authoring.soundness import checked
 from autograde.authoring.spec import Case, Kind, Spec
 from autograde.entry_points import Group, added_names, described_fault, load_added
 from autograde.errors import FAILURES, AutogradeError, RequestError, quote
+from autograde.language import speaking
 from autograde.question.model import Question
 from autograde.search.mistakes import MISTAKES
 from autograde.tree.model import Tree
+from autograde.tree.names import named
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -81,8 +83,12 @@ def all_habits() -> dict[str, str]:
 
 
 def pose(spec: Spec, tree: Case | Tree) -> Question:
-    """Return the question that a spec makes of one tree, or of one case."""
-    return kind_of(spec).pose(spec, Case(tree) if isinstance(tree, Tree) else tree)
+    """Return the question that a spec makes of a tree or a case, with its names and language."""
+    case = Case(tree) if isinstance(tree, Tree) else tree
+    if case.tree is not None:
+        case = case._replace(tree=named(case.tree, spec.naming))
+    with speaking(spec.language):
+        return kind_of(spec).pose(spec, case)
 
 
 def _kind_in_module(name: str) -> Kind | None:

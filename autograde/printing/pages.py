@@ -5,7 +5,7 @@ length that was chosen by eye.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -88,8 +88,9 @@ class _Page(NamedTuple):
 class PageComposer(PageGeometry):
     """Sets text and flows pieces onto pages, with the fonts of one print run."""
 
-    def __init__(self, printing: Printing) -> None:
+    def __init__(self, printing: Printing, pictures: Mapping[str, bytes] | None = None) -> None:
         super().__init__(printing)
+        self.pictures = pictures or {}
         self.setter = Typesetter([Path(font) for font in printing.fonts])
         # The code and the map of each scannable page that has been drawn and not yet stored.
         self.printed: list[tuple[PageCode, PageMap]] = []

@@ -2,7 +2,8 @@
 
 It comes in three records so that each reader takes only its share: worksheets are drawn from
 `Posed` alone, which holds no answer; marking adds `Key`; solutions add `Explanation`.
-Numbers are kept as exact text.
+Numbers are kept as exact text. Where an instructor's text is Markdown, a flag beside it says so,
+and the properties that give it out return `Markdown`.
 """
 
 from functools import reduce
@@ -12,6 +13,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 from autograde.fields.base import Field, Setting
 from autograde.fields.closeness import Precision
 from autograde.fields.types import all_field_types
+from autograde.markup.text import as_written
 from autograde.record import Record
 from autograde.tree.figure import Figure, Overlay
 from autograde.tree.numbers import exact
@@ -37,6 +39,7 @@ class Paragraph(Record, frozen=True, tag="paragraph"):
     text: str
     on_screen: str | None = None
     asks_for_bounds: bool = False
+    is_markdown: bool = False
 
 
 Block: TypeAlias = Paragraph | Figure
@@ -71,6 +74,10 @@ class Item(Record, frozen=True):
     correct rounding of it to that many decimal places or more, with a half rounded either way. All
     of those lie within half a unit of the last of `places`. It is set by what the figure shows, so
     it does not tell whether the key is whole. With neither, the answer must be exact.
+
+    An item that `is_own` was written by the instructor, and is not about any tree above it.
+    `is_markdown` applies to its label and prompt; if it `is_own`, also to its options, its reason
+    and its rubric.
     """
 
     name: str
@@ -87,6 +94,17 @@ class Item(Record, frozen=True):
     symbols: str = ""
     places: int = 0
     prompt: Prompt | None = None
+    is_own: bool = False
+    is_markdown: bool = False
+
+    @property
+    def wording(self) -> str:
+        """Its `label`, ready to be shown."""
+        return as_written(self.label, self.is_markdown)
+
+    def own_text(self, text: str) -> str:
+        """Return one of its options, reasons or criteria, ready to be shown."""
+        return as_written(text, self.is_own and self.is_markdown)
 
     @property
     def precision(self) -> Precision:
@@ -101,7 +119,7 @@ class Item(Record, frozen=True):
     def options(self) -> tuple[str, ...]:
         """The texts of its lettered options, if it has any."""
         pick = self.field.pick
-        return pick.options if pick else ()
+        return tuple(map(self.own_text, pick.options)) if pick else ()
 
     @property
     def picks_one(self) -> bool:
@@ -123,16 +141,16 @@ class Item(Record, frozen=True):
     @property
     def is_node_value(self) -> bool:
         """Whether it asks about nodes: in boxes, or under a name such as `shallow-value`."""
-        return self.has_boxes or self.name.endswith("value")
+        return self.has_boxes or (self.name.endswith("value") and not self.is_own)
 
     @property
     def is_move(self) -> bool:
         """Whether it asks for a move at the root, under a name such as `maxn-move`."""
-        return self.name.endswith("move") and self.picks_one
+        return self.name.endswith("move") and self.picks_one and not self.is_own
 
     @property
     def is_leaf_count(self) -> bool:
-        return self.name in ("evaluated", "fewest")
+        return self.name in ("evaluated", "fewest") and not self.is_own
 
     def setting(self, figure: Figure | None) -> Setting:
         """Return what its field needs to know to make near misses."""
@@ -147,6 +165,12 @@ class Posed(Record, frozen=True):
     title: str
     blocks: tuple[Block, ...]
     items: tuple[Item, ...]
+    title_is_markdown: bool = False
+
+    @property
+    def heading(self) -> str:
+        """Its `title`, ready to be shown."""
+        return as_written(self.title, self.title_is_markdown)
 
     @property
     def figure(self) -> Figure | None:
@@ -159,7 +183,8 @@ class Posed(Record, frozen=True):
     @property
     def texts(self) -> tuple[str, ...]:
         """Its paragraphs, as worded for paper."""
-        return tuple(block.text for block in self.blocks if isinstance(block, Paragraph))
+        paragraphs = [block for block in self.blocks if isinstance(block, Paragraph)]
+        return tuple([as_written(each.text, each.is_markdown) for each in paragraphs])
 
     @property
     def parts(self) -> list[str]:
@@ -211,6 +236,13 @@ class Check(Record, frozen=True):
         return not self.evaluated
 
 
+class Criterion(Record, frozen=True, array_like=True):
+    """One line of a rubric: what a marker looks for, and the points that it earns."""
+
+    text: str
+    points: str
+
+
 class Key(Record, frozen=True):
     """What a question is marked against.
 
@@ -220,6 +252,8 @@ class Key(Record, frozen=True):
     `order` does so. `dropped` gives, for the value of a leaf that does not reach the root, the node
     that turns it down. `details` is what the kind chose beside the tree, for reworking.
     `scoring_version` is that of the exam, whose rules the wording and the answers follow.
+
+    A part that people mark accepts only an empty text, and may have one of the `rubrics`.
     """
 
     accepted: dict[str, tuple[str, ...]]
@@ -231,6 +265,7 @@ class Key(Record, frozen=True):
     checks: dict[str, Check] = {}
     details: dict[str, tuple[str, ...]] = {}
     scoring_version: int = 1
+    rubrics: dict[str, tuple[Criterion, ...]] = {}
 
 
 class View(Record, frozen=True):
@@ -241,11 +276,22 @@ class View(Record, frozen=True):
     marks: Overlay
 
 
+class Reason(Record, frozen=True):
+    """What the instructor says of a part's answer: why it is right, or a model written answer.
+
+    `by_option` is empty, or has a text for each lettered option, for those who choose it.
+    """
+
+    text: str = ""
+    by_option: tuple[str, ...] = ()
+
+
 class Explanation(Record, frozen=True):
     """The worked solution of a question.
 
     `marks` is drawn over the question's figure. `work` is the effort that the audit compares
     between variants; 0 stands for the number of leaves that the search reads.
+    `reasons` has the instructor's own words on some parts.
     """
 
     marks: Overlay
@@ -253,6 +299,7 @@ class Explanation(Record, frozen=True):
     trace: tuple[Step, ...]
     views: tuple[View, ...] = ()
     work: int = 0
+    reasons: dict[str, Reason] = {}
 
 
 class Question(NamedTuple):

@@ -2,18 +2,20 @@
 
 from msgspec.structs import replace
 
+from autograde.markup.text import Markdown, as_written
 from autograde.question.model import Item, Paragraph, Posed, Prompt
 from autograde.question.released_wording import split_label, split_paragraph
 
 
 def prompt_of(item: Item) -> Prompt:
-    """Return the wording of an item in its pieces."""
-    return item.prompt or split_label(item.label)
+    """Return the wording of an item in its pieces, ready to be shown."""
+    prompt = item.prompt or split_label(item.label)
+    return replace(prompt, question=Markdown(prompt.question)) if item.is_markdown else prompt
 
 
 def screen_texts(posed: Posed) -> tuple[str, ...]:
     """Return a question's paragraphs, worded for a system where answers are picked or typed."""
-    return tuple(paragraph.on_screen or paragraph.text for paragraph in _paragraphs(posed))
+    return tuple(as_written(p.on_screen or p.text, p.is_markdown) for p in _paragraphs(posed))
 
 
 def states_bounds(posed: Posed) -> bool:

@@ -10,7 +10,8 @@ class Figure(Record, frozen=True, tag="tree"):
     A leaf is a value, a letter, or empty. `estimates` are printed at the inner nodes that have
     one, and `shaded` lists leaves. `states` gives every node a game's position in place of its
     symbol: rows of `X`, `O` and `.` with `/` between them, or else a short text. `labels`, if
-    given, holds the name of every node; read it through `names`.
+    given, holds the name of every node, and `moves` that of every move at the root; read them
+    through `names` and `move_name`.
     """
 
     children: Children
@@ -22,6 +23,7 @@ class Figure(Record, frozen=True, tag="tree"):
     shaded: tuple[int, ...] = ()
     states: tuple[str, ...] = ()
     labels: tuple[str, ...] = ()
+    moves: tuple[str, ...] = ()
 
     @property
     def shape(self) -> Shape:
@@ -31,6 +33,10 @@ class Figure(Record, frozen=True, tag="tree"):
     def names(self) -> tuple[str, ...]:
         """What each node is called wherever people see it. Keys and columns use `Shape.ids`."""
         return self.labels or self.shape.ids
+
+    def move_name(self, move: int) -> str:
+        """Return what a move at the root, from 1, is called. By default it is its number."""
+        return self.moves[move - 1] if self.moves else str(move)
 
     def name_of(self, node_id: str) -> str:
         """Return the name of the node with this id. Any other word is returned as it is."""

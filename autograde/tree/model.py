@@ -123,12 +123,24 @@ class Tree:
     """A game tree: a shape, its leaf values, and the probabilities at its chance nodes.
 
     `odds` has an entry for each inner node, which is `()` where a player decides. It is empty
-    when there is no chance node.
+    when there is no chance node. `labels` and `moves`, if given, hold the name of every node and of
+    every move at the root; read them through `names` and `move_name`.
     """
 
     shape: Shape
     leaves: tuple[Value, ...]
     odds: tuple[tuple[Number, ...], ...] = ()
+    labels: tuple[str, ...] = ()
+    moves: tuple[str, ...] = ()
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """What each node is called wherever people see it. Keys and columns use `Shape.ids`."""
+        return self.labels or self.shape.ids
+
+    def move_name(self, move: int) -> str:
+        """Return what a move at the root, from 1, is called. By default it is its number."""
+        return self.moves[move - 1] if self.moves else str(move)
 
     @property
     def has_vectors(self) -> bool:

@@ -1,0 +1,1 @@
+"""Instructors' texts with emphasis, lists, maths and pictures."""
