@@ -4,15 +4,19 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from autograde.authoring import wording
 from autograde.authoring.bubble_grid import NO_GRID, Grid, grid_for, grid_without_figure
-from autograde.authoring.phrases import paragraph_of, prompt_for
+from autograde.authoring.phrases import join_sentences, paragraph_of, prompt_for
 from autograde.authoring.precision import places_for
 from autograde.authoring.spec import Ask, Case, Spec
 from autograde.errors import RequestError
 from autograde.fields.answers import NEVER_REACHED
 from autograde.fields.base import Field
 from autograde.fields.types.number import NumberField
+from autograde.language import say
+from autograde.markup.text import Markdown, as_written, join_texts, source_of
 from autograde.question.model import (
     Backup,
     Block,
@@ -114,10 +118,10 @@ def assemble(
 ) -> Question:
     """Return the stored question for one case, with the items that the blueprint asks for.
 
-    An instructor's own text takes the place of `task`, but never of the `conventions`. `parts`
-    holds a draft of each item, by name. `explanation` may be just the worked solution in words.
-    `guesses` are the answers of the mistakes, and `notation` is for a tree that `write_tree`
-    cannot write. `backups`, `steps` and `dropped` are as in `Key`.
+    An instructor's own text takes the place of `task`, and only their own conventions take that of
+    the `conventions`. `parts` holds a draft of each item, by name. `explanation` may be just the
+    worked solution in words. `guesses` are the answers of the mistakes, and `notation` is for a
+    tree that `write_tree` cannot write. `backups`, `steps` and `dropped` are as in `Key`.
     """
     if isinstance(conventions, str):
         conventions = [conventions]
@@ -139,7 +143,12 @@ def assemble(
             checks[ask.name] = draft.check
 
     posed = Posed(
-        spec.id, spec.kind, title if spec.title is None else spec.title, blocks, tuple(items)
+        spec.id,
+        spec.kind,
+        title if spec.title is None else spec.title,
+        blocks,
+        tuple(items),
+        title_is_markdown=spec.is_markdown and bool(spec.title),
     )
     key = Key(
         accepted=accepted,
@@ -167,33 +176,71 @@ def _paragraphs(
 
     `wants_exact` says that some items need exact numbers although others may be rounded.
     """
+    stated = _stated_conventions(spec, conventions, wants_exact)
+    if spec.conventions_text is None:
+        own_conventions, closing = [], [*stated, *_credit(spec)]
+    else:
+        own_conventions, closing = _own_paragraphs(spec, spec.conventions_text), _credit(spec)
+    if spec.text is not None:
+        opening = _own_paragraphs(spec, spec.text)
+    elif own_conventions:
+        opening = [paragraph_of([task])]
+    else:
+        return (paragraph_of([task, *closing]),)
+    paragraphs = [*opening, *own_conventions]
+    if closing:
+        paragraphs.append(paragraph_of(closing))
+    if spec.conventions_text is not None and paragraphs and join_sentences(stated).asks_for_bounds:
+        # The key still holds bounds, so exports must still offer them.
+        paragraphs[-1] = replace(paragraphs[-1], asks_for_bounds=True)
+    return tuple(paragraphs)
+
+
+def _stated_conventions(spec: Spec, conventions: Sequence[str], wants_exact: bool) -> list[str]:
+    """Return a kind's conventions, followed by those that the rules and the items call for."""
     stated = list(conventions)
     if spec.rules.is_alphabeta and spec.rules.ties == "keep" and not spec.is_version_1:
         stated.append(wording.RETURNS_OWN_VALUE)
     if wants_exact:
         stated.append(wording.EXACT_NUMBERS)
-    if spec.credit:
-        subject = "Source of the tree" if spec.rules.algorithm else "Source"
-        stated.append(f"{subject}: {spec.credit}.")
-    if spec.text is None:
-        return (paragraph_of([task, *stated]),)
-    paragraphs = [paragraph_of([text]) for text in spec.text.strip().split("\n\n")]
-    if stated:
-        paragraphs.append(paragraph_of(stated))
-    return tuple(paragraphs)
+    return stated
+
+
+def _credit(spec: Spec) -> list[str]:
+    """Return the sentence that says where the question comes from, if the blueprint tells."""
+    if not spec.credit:
+        return []
+    if spec.rules.algorithm:
+        return [say("Source of the tree: {source}.", source=spec.credit)]
+    return [say("Source: {source}.", source=spec.credit)]
+
+
+def _own_paragraphs(spec: Spec, text: str) -> list[Paragraph]:
+    """Return an instructor's text. Markdown stays whole, since a blank line may lie in a list."""
+    if not text.strip():
+        return []
+    if spec.is_markdown:
+        return [Paragraph(text.strip("\n").rstrip(), on_screen="", is_markdown=True)]
+    return [paragraph_of([each]) for each in text.strip().split("\n\n")]
+
+
+def _label(spec: Spec, ask: Ask, draft: ItemDraft) -> str:
+    """Return an item's wording: ours, or the instructor's followed by what the key depends on."""
+    if not ask.label:
+        return draft.label
+    essentials = "" if spec.is_version_1 else draft.essentials
+    return join_texts(as_written(ask.label, spec.is_markdown), essentials)
 
 
 def _item(spec: Spec, ask: Ask, draft: ItemDraft, figure: Figure | None, places: int) -> Item:
     if not draft.accepted:
         raise RequestError(f"this tree has no inner node below the root. Do not ask {ask.name}.")
-    label = ask.label or draft.label
-    if ask.label and draft.essentials and not spec.is_version_1:
-        label = f"{ask.label} {draft.essentials}"
+    label = _label(spec, ask, draft)
     grid = _grid(draft, figure)
     may_be_rounded = draft.field.can_be_rounded and not draft.is_count and not ask.tolerance
     return Item(
         name=ask.name,
-        label=str(label),
+        label=source_of(label),
         field=draft.field,
         points=str(ask.points),
         parts=draft.columns or (ask.name,),
@@ -206,6 +253,7 @@ def _item(spec: Spec, ask: Ask, draft: ItemDraft, figure: Figure | None, places:
         symbols=grid.symbols,
         places=max(places, draft.places) if may_be_rounded else 0,
         prompt=prompt_for(label),
+        is_markdown=isinstance(label, Markdown),
     )
 
 

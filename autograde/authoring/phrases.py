@@ -7,6 +7,7 @@ string in place of either, wherever one wording suits every medium.
 from collections.abc import Sequence
 from typing import Self
 
+from autograde.markup.text import source_of
 from autograde.question.model import Paragraph, Prompt
 
 
@@ -52,7 +53,7 @@ class Label(str):
 
 def prompt_for(label: str) -> Prompt:
     """Return the pieces of a label. A plain string is the question, as it is."""
-    return label.prompt if isinstance(label, Label) else Prompt(str(label))
+    return label.prompt if isinstance(label, Label) else Prompt(source_of(label))
 
 
 def join_sentences(sentences: Sequence[str]) -> Sentence:
