@@ -1,17 +1,20 @@
 """Answers as a page or a program sends them, and the checks on them that need no key."""
 
 from collections.abc import Mapping
+from zlib import crc32
 
 import msgspec
 
 from autograde.fields.answers import Unreadable
 from autograde.fields.typed_answers import read_answer
 from autograde.grading import day_numbers
+from autograde.language import decimal_text, say
 from autograde.online.refusals import InvalidAnswers
-from autograde.parsing.typed_text import MAX_ANSWER_LENGTH
 from autograde.question.model import Item, Posed
 
 _LONGEST_COLUMN_QUOTED = 60
+# JSON may spell one character as two escapes, and a form as four bytes of three signs each.
+_MOST_BYTES_PER_CHARACTER = 12
 
 
 class Answers(msgspec.Struct, forbid_unknown_fields=True):
@@ -19,8 +22,8 @@ class Answers(msgspec.Struct, forbid_unknown_fields=True):
 
     `page` names the open page that sent them, and `sequence` numbers that page's saves, so that
     one that was held up cannot undo a later one. `over` lists the texts that each answer may
-    replace, so that it cannot undo another page's. `ages` gives the seconds since each was
-    entered, which no error in a device's clock affects.
+    replace, so that it cannot undo another page's; a long one may go by its checksum. `ages` gives
+    the seconds since each was entered, which no error in a device's clock affects.
     """
 
     answers: dict[str, str | int | float | None] = {}
@@ -30,17 +33,49 @@ class Answers(msgspec.Struct, forbid_unknown_fields=True):
     ages: dict[str, float] = {}
 
 
+def stands_for(entry: str, text: str) -> bool:
+    """Whether an entry of `Answers.over` is this text, or its checksum."""
+    return entry in (text, f"crc32:{crc32(text.encode()):08x}")
+
+
+def longest_answers(questions: list[Posed]) -> dict[str, int]:
+    """Return the most characters that each column takes."""
+    return {
+        f"{posed.id}.{part}": item.field.longest_answer
+        for posed in questions
+        for part, item in posed.item_of.items()
+    }
+
+
+def room_for_writing(questions: list[Posed]) -> int:
+    """Return the bytes that a request may need for the written answers, if all are at the limit."""
+    fields = [item.field for posed in questions for item in posed.items]
+    characters = sum(field.longest_answer for field in fields if field.writing_lines)
+    return characters * _MOST_BYTES_PER_CHARACTER
+
+
 def checked(answers: Mapping[str, object], questions: list[Posed]) -> dict[str, str]:
     """Return the answers as text. Raise `InvalidAnswers` if one is too long or is for no part."""
-    columns = {f"{posed.id}.{part}" for posed in questions for part in posed.parts}
-    cells = {column: "" if text is None else str(text).strip() for column, text in answers.items()}
+    longest = longest_answers(questions)
+    cells = {column: _as_text(answer) for column, answer in answers.items()}
     for column, text in cells.items():
-        if column not in columns:
+        if column not in longest:
             quoted = repr(column[:_LONGEST_COLUMN_QUOTED])
-            raise InvalidAnswers(f"There is no part {quoted} here. Nothing was saved.")
-        if len(text) > MAX_ANSWER_LENGTH:
-            raise InvalidAnswers(f"{column} is over the limit of {MAX_ANSWER_LENGTH:,} characters.")
+            message = say("There is no part {column} here. Nothing was saved.", column=quoted)
+            raise InvalidAnswers(message)
+        if len(text) > longest[column]:
+            message = say(
+                "{column} is over the limit of {most} characters.",
+                column=column,
+                most=decimal_text(longest[column]),
+            )
+            raise InvalidAnswers(message)
     return cells
+
+
+def _as_text(answer: object) -> str:
+    """A form sends each line break as two characters."""
+    return "" if answer is None else str(answer).replace("\r\n", "\n").strip()
 
 
 def unreadable(cells: dict[str, str], questions: list[Posed]) -> dict[str, str]:
@@ -54,7 +89,8 @@ def unreadable(cells: dict[str, str], questions: list[Posed]) -> dict[str, str]:
             for part in item.parts:
                 column = f"{posed.id}.{part}"
                 if (text := cells.get(column)) and (cause := _cause(text, item, posed)):
-                    causes[column] = f"This {cause}."
+                    # Translators: {cause} continues the sentence, as in "is not a number".
+                    causes[column] = say("This {cause}.", cause=cause)
     return causes
 
 

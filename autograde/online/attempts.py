@@ -10,8 +10,9 @@ from autograde.exam.records import Paper, withdrawn_saves
 from autograde.exam.schedule import Standing, standing
 from autograde.exam.sittings import stamp
 from autograde.exam.store import Store
+from autograde.language import say
 from autograde.online.refusals import NoAttemptLeft, PaperLocked
-from autograde.online.saves import LOCK_MESSAGES, Save, store_answers
+from autograde.online.saves import Save, lock_message, store_answers
 
 
 class SaveResult(NamedTuple):
@@ -57,7 +58,7 @@ def submit_paper(store: Store, save: Save) -> SaveResult:
     """
     before, conflicts = save_answers(store, save)
     if before.state == "early" or before.state == "closed":
-        raise PaperLocked(LOCK_MESSAGES[before.state], before.state)
+        raise PaperLocked(lock_message(before.state), before.state)
     if before.state == "open":
         # An empty save gives a mark of 0, not "no answers", to a paper that is handed in blank.
         store.sittings.add_save(save.paper.number, {}, made=stamp(save.arrived))
@@ -73,7 +74,7 @@ def reopen_paper(store: Store, save: Save) -> SaveResult:
     before, conflicts = save_answers(store, save)
     if before.state != "open":
         if before.state == "early" or not before.attempts_left:
-            raise NoAttemptLeft("There is no attempt left to start.")
+            raise NoAttemptLeft(say("There is no attempt left to start."))
         store.sittings.add_event(save.paper.number, "reopen")
     return SaveResult(standing_at(store, save.paper, save.arrived), conflicts)
 

@@ -11,7 +11,8 @@ from autograde.exam.records import Paper, withdrawn_saves
 from autograde.exam.schedule import State
 from autograde.exam.sittings import Origin, Saved, Uncounted, Why, stamp
 from autograde.exam.store import Store
-from autograde.online.answers import Answers, checked
+from autograde.language import decimal_text, say
+from autograde.online.answers import Answers, checked, stands_for
 from autograde.online.cuts import cuts_the_tree, merge_cuts
 from autograde.online.refusals import LockCause, PaperLocked
 from autograde.question.model import Posed
@@ -20,12 +21,19 @@ MAX_SAVES = 20_000
 _MAX_PAGE_NAME = 100
 _MAX_AGE_SECONDS = 365 * 24 * 3600
 
-LOCK_MESSAGES: dict[LockCause, str] = {
-    "early": "This paper is not open yet.",
-    "submitted": "This paper has been submitted, so it cannot be changed.",
-    "closed": "This paper has closed, so it cannot be changed.",
-    "limit": f"This paper is at its limit of {MAX_SAVES:,} saves. Tell your instructor.",
-}
+
+def lock_message(cause: LockCause) -> str:
+    """Return why a paper takes no answers, for its student."""
+    messages = {
+        "early": say("This paper is not open yet."),
+        "submitted": say("This paper has been submitted, so it cannot be changed."),
+        "closed": say("This paper has closed, so it cannot be changed."),
+        "limit": say(
+            "This paper is at its limit of {most} saves. Tell your instructor.",
+            most=decimal_text(MAX_SAVES),
+        ),
+    }
+    return messages[cause]
 
 
 @dataclass(frozen=True)
@@ -90,8 +98,8 @@ class _Storing:
             self._append(changed)
         is_all_kept = not self._uncounted or sittings.add_uncounted(number, self._uncounted)
         if lock:
-            remark = "" if is_all_kept else " It has no room to keep more answers."
-            raise PaperLocked(LOCK_MESSAGES[lock] + remark, lock)
+            remark = "" if is_all_kept else say("It has no room to keep more answers.")
+            raise PaperLocked(f"{lock_message(lock)} {remark}".strip(), lock)
         counting = stored | changed
         return {
             column: answer.text
@@ -148,7 +156,7 @@ class _Storing:
         given = self._save.given
         if column not in given.over or theirs.text == ours.text:
             return False
-        is_seen = theirs.text in given.over[column]
+        is_seen = any(stands_for(entry, theirs.text) for entry in given.over[column])
         if is_seen and not self._is_entered_again(column, ours, theirs):
             return False
         withdrawn = withdrawn_saves(self._store.corrections(self._save.paper.student))
@@ -157,7 +165,7 @@ class _Storing:
     def _is_entered_again(self, column: str, ours: Saved, theirs: Saved) -> bool:
         """Whether another page has since changed the answer, and then changed it back."""
         return (
-            theirs.text == self._starting_text(column)
+            stands_for(self._starting_text(column), theirs.text)
             and theirs.page != self._save.page
             and theirs.entered > ours.entered
             and column in self._save.given.ages

@@ -11,6 +11,7 @@ from autograde.exam.records import Paper
 from autograde.exam.schedule import Standing
 from autograde.exam.store import Store
 from autograde.grading.marker import Marker
+from autograde.language import say
 from autograde.online.attempts import standing_at
 from autograde.online.refusals import FeedbackHeld
 from autograde.question.model import Posed, Question
@@ -57,7 +58,7 @@ def marked_paper(store: Store, student: str, papers: list[Paper]) -> MarkedPaper
 def feedback_for(store: Store, paper: Paper, place: Standing, papers: list[Paper]) -> Feedback:
     """Return the feedback that a student may see, or raise `FeedbackHeld`."""
     if place.shows == "nothing":
-        raise FeedbackHeld("Feedback on this paper has not been released.")
+        raise FeedbackHeld(say("Feedback on this paper has not been released."))
     marks, questions = marked_paper(store, paper.student, papers)
     with_key = place.shows == "solution" and store.sittings.progress(paper.number).has_seen_key
     return Feedback(marks, questions, with_key)

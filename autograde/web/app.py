@@ -13,6 +13,7 @@ from werkzeug.wrappers import Response
 
 from autograde.errors import AutogradeError
 from autograde.exam.schedule import local_time
+from autograde.language import ENGLISH, decimal_text, say, translatable
 from autograde.online.refusals import InvalidAnswers, Refusal
 from autograde.resources import data_folder
 from autograde.web import (  # noqa: F401 (importing a module adds its routes to its blueprint)
@@ -25,6 +26,7 @@ from autograde.web import (  # noqa: F401 (importing a module adds its routes to
     students,
     transfers,
 )
+from autograde.web.page_language import TEMPLATE_GLOBALS, answering_in, filled
 from autograde.web.remedies import for_page
 from autograde.web.service import MAX_BODY, UNAVAILABLE, Service, arrival
 
@@ -38,14 +40,7 @@ _HEADERS = {
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
-_TRY_AGAIN = "The server could not do that. Try again shortly."
-# The topics whose names do not follow from their ids.
-_TOPIC_NAMES = {
-    "gate": "GATE style",
-    "max-n": "Max-n",
-    "tic-tac-toe": "Tic-tac-toe",
-    "windows": "α and β at each node",
-}
+_TRY_AGAIN = translatable("The server could not do that. Try again shortly.")
 
 sign_in.pages.register_blueprint(scans.pages)
 
@@ -64,6 +59,8 @@ def create_app(service: Service, *, is_secure: bool = False) -> Flask:
     app.before_request(_admit)
     app.after_request(_add_headers)
     _add_error_pages(app)
+    language = service.desk.language if service.desk else ENGLISH
+    app.wsgi_app = answering_in(language, app.wsgi_app)  # type: ignore[method-assign,assignment]
     return app
 
 
@@ -85,14 +82,13 @@ def _set_up_templates(app: Flask, service: Service) -> None:
     app.jinja_env.filters |= {
         "local_time": local_time,
         "for_input": schedules.for_input,
-        "topic_name": _topic_name,
+        "topic_name": practice.topic_name,
+        "level_name": practice.level_name,
+        "filled": filled,
     }
+    app.jinja_env.globals |= TEMPLATE_GLOBALS
     app.jinja_env.globals["cover"] = service.desk.cover if service.desk else None
     app.jinja_env.globals["is_scannable"] = service.desk is not None and service.desk.is_scannable
-
-
-def _topic_name(topic: str) -> str:
-    return _TOPIC_NAMES.get(topic, topic.replace("-", " ").capitalize())
 
 
 def _add_open_routes(app: Flask, service: Service, folder: Path) -> None:
@@ -116,7 +112,7 @@ def _admit() -> None:
     """Note when the request arrived, unless the server has, and refuse it if it has no worker."""
     arrival()
     if request.environ.get(UNAVAILABLE):
-        abort(503, _TRY_AGAIN)
+        abort(503, say(_TRY_AGAIN))
 
 
 def _add_headers(response: Response) -> Response:
@@ -130,11 +126,8 @@ def _add_error_pages(app: Flask) -> None:
 
     @app.errorhandler(HTTPException)
     def aborted(error: HTTPException) -> ResponseReturnValue:
-        message = error.description or error.name
-        if error.code == 413:
-            message = f"The request is over the limit of {request.max_content_length:,} bytes."
         kept = {name: value for name, value in error.get_headers() if name != "Content-Type"}
-        return _error_reply(error.code or 500, message, kept)
+        return _error_reply(error.code or 500, _message_of(error), kept)
 
     @app.errorhandler(InvalidAnswers)
     def invalid(error: InvalidAnswers) -> ResponseReturnValue:
@@ -156,9 +149,21 @@ def _add_error_pages(app: Flask) -> None:
         # The route is logged, never the path, which may hold a token.
         if isinstance(error, sqlite3.OperationalError | OSError | AutogradeError):
             app.logger.error("%s %s failed: %s", request.method, request.url_rule, error)
-            return _error_reply(503, _TRY_AGAIN)
+            return _error_reply(503, say(_TRY_AGAIN))
         app.logger.error("%s %s failed", request.method, request.url_rule, exc_info=error)
-        return _error_reply(503 if isinstance(error, sqlite3.Error) else 500, _TRY_AGAIN)
+        return _error_reply(503 if isinstance(error, sqlite3.Error) else 500, say(_TRY_AGAIN))
+
+
+def _message_of(error: HTTPException) -> str:
+    """Return an error's own message, or one of ours in place of Werkzeug's, which are English."""
+    if error.code == 413:
+        most = decimal_text(request.max_content_length or 0)
+        return say("The request is over the limit of {most} bytes.", most=most)
+    if error.description and error.description != type(error).description:
+        return error.description
+    if error.code == 404:
+        return say("There is nothing at this address. Check that it is whole.")
+    return say("The server cannot take that request.")
 
 
 def _error_reply(

@@ -9,6 +9,7 @@ from autograde.display.question_json import posed_json
 from autograde.errors import AutogradeError
 from autograde.exam.marks import StudentMarks
 from autograde.kinds import all_habits
+from autograde.language import say, translatable
 from autograde.online.answers import Answers, checked, unreadable
 from autograde.online.exercises import find_question, mark_exercise
 from autograde.question.model import Question
@@ -19,13 +20,49 @@ from autograde.web.stepper_frames import DEFAULTS, address_for, steps_of
 from autograde.workflow import practice
 from autograde.workflow.practice import Exercise
 
+_TOPIC_NAMES = {
+    "best-case": translatable("Best case"),
+    "chance": translatable("Chance"),
+    "chance-pruning": translatable("Chance pruning"),
+    "concepts": translatable("Concepts"),
+    "construction": translatable("Construction"),
+    "depth-limit": translatable("Depth limit"),
+    "gate": translatable("GATE style"),
+    "max-n": "Max-n",
+    "move-ordering": translatable("Move ordering"),
+    "opponent-models": translatable("Opponent models"),
+    "paranoid": translatable("Paranoid"),
+    "pruning": translatable("Pruning"),
+    "rescaling": translatable("Rescaling"),
+    "tic-tac-toe": translatable("Tic-tac-toe"),
+    "unknown-leaf": translatable("Unknown leaf"),
+    "windows": translatable("α and β at each node"),
+}
+_LEVEL_NAMES = {
+    "easy": translatable("Easy"),
+    "medium": translatable("Medium"),
+    "hard": translatable("Hard"),
+}
+
 pages = Blueprint("practice", __name__)
+
+
+def topic_name(topic: str) -> str:
+    """Return what students call a topic. One of another package's bank is named after its id."""
+    if topic in _TOPIC_NAMES:
+        return say(_TOPIC_NAMES[topic])
+    return topic.replace("-", " ").capitalize()
+
+
+def level_name(difficulty: str) -> str:
+    """Return what students call a level."""
+    return say(_LEVEL_NAMES.get(difficulty, difficulty))
 
 
 @pages.before_request
 def _guard() -> None:
     if not service().allows_practice():
-        abort(403, "Practice is switched off for now.")
+        abort(403, say("Practice is switched off for now."))
     limit(PRACTICE_PER_ADDRESS)
 
 
@@ -36,7 +73,7 @@ def _address(exercise: Exercise, endpoint: str = "practice.exercise") -> str:
 def _find(recipe: str, seed: str) -> tuple[Exercise, Question]:
     found = Exercise(recipe, seed, request.args.get("trap", ""))
     if (question := find_question(found)) is None:
-        abort(404, "There is no such exercise.")
+        abort(404, say("There is no such exercise."))
     return found, question
 
 
@@ -51,7 +88,7 @@ def new() -> Response:
     """Lead to a fresh exercise, of the `topic` and `difficulty` if they are given."""
     found = practice.new_exercise(request.args.get("topic"), request.args.get("difficulty"))
     if found is None:
-        abort(404, "There is no exercise on that topic at that level.")
+        abort(404, say("There is no exercise on that topic at that level."))
     return redirect(_address(found))
 
 

@@ -17,6 +17,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from autograde.exam.records import Paper
 from autograde.exam.store import Store, open_store
+from autograde.language import speaking
 from autograde.online.refusals import Refusal
 from autograde.question.model import Posed
 
@@ -46,6 +47,7 @@ class ServedExam:
             self._writer = stack.enter_context(open_store(folder))
             self._writer.share(True)
             self.cover = self._writer.exam.cover
+            self.language = self._writer.exam.language
             self.is_scannable = self._writer.exam.printing.scannable
             self._stack = stack.pop_all()
         self._readers = self._stack.enter_context(ExitStack())
@@ -139,6 +141,7 @@ class ServedExam:
 
     def _outcome(self, job: _Job) -> Any:
         try:
-            return job.run(self._writer)
+            with speaking(self.language):
+                return job.run(self._writer)
         except Refusal as refusal:
             return refusal

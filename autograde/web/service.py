@@ -12,6 +12,7 @@ from limits import RateLimitItem, RateLimitItemPerMinute
 from werkzeug.exceptions import TooManyRequests
 
 from autograde.exam.records import now
+from autograde.language import decimal_text, say
 from autograde.tables.model import MAX_FILE_BYTES
 from autograde.web.served_exam import ServedExam
 
@@ -95,7 +96,7 @@ def service() -> Service:
 def current_exam() -> ServedExam:
     """Return the exam that is being served. Without one, the request is refused."""
     if (exam := service().desk) is None:
-        abort(404, "This service has no exam.")
+        abort(404, say("This service has no exam."))
     return exam
 
 
@@ -111,7 +112,10 @@ def limit(rate: RateLimitItem, *who: str) -> None:
     """Count this request against `who`, or its address, and refuse it if over the limit."""
     sender = who or (request.remote_addr or "",)
     if not service().limiter.hit(rate, *sender):
-        message = f"That is over the limit of {rate.amount:,} requests a minute. Wait a moment."
+        message = say(
+            "That is over the limit of {most} requests a minute. Wait a moment.",
+            most=decimal_text(rate.amount),
+        )
         raise TooManyRequests(message, retry_after=_RETRY_AFTER_SECONDS)
 
 
@@ -120,4 +124,4 @@ def body(form: type[T]) -> T:
     try:
         return msgspec.json.decode(request.get_data() or b"{}", type=form)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        abort(400, f"The request cannot be read: {error}.")
+        abort(400, say("The request cannot be read: {cause}.", cause=error))

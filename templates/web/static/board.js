@@ -1,5 +1,7 @@
 // Sizes each tree, puts its controls over their places, and shows times in the reader's own zone.
 
+import { locale } from "./sentences.js";
+
 // A tree is drawn at between these multiples of its size in points. Below the least, it scrolls.
 const LEAST_SCALE = 0.82;
 const GREATEST_SCALE = 1.7;
@@ -31,11 +33,11 @@ function hintWhenTooWide(frame) {
   observer.observe(frame);
 }
 
-/** Rewrites every time inside `root` in the reader's own zone. */
+/** Rewrites every time inside `root` in the reader's own zone and the page's language. */
 export function showLocalTimes(root) {
   const format = { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit", timeZoneName: "short" };
   for (const time of root.querySelectorAll("time")) {
-    time.textContent = new Date(time.dateTime).toLocaleString([], format);
+    time.textContent = new Date(time.dateTime).toLocaleString(locale, format);
   }
 }
 
