@@ -13,6 +13,7 @@ from autograde.drawing.layout import Box, Layout, along, lay_out
 from autograde.drawing.measures import LINE_HEIGHT, Style, is_board, needs_of
 from autograde.drawing.scene import Circle, Element, Group, Layer, Line, Picture, Polygon, Text, box
 from autograde.errors import DrawingError
+from autograde.markup.text import Markdown
 from autograde.tree.figure import Figure, Overlay
 from autograde.tree.model import CHANCE, MAX, MIN, player_name
 
@@ -45,7 +46,12 @@ def typeset(text: str) -> str:
 
 
 def minus(sentence: str) -> str:
-    """Return one of our own sentences with true minus signs. Hyphens inside words stay."""
+    """Return one of our own sentences with true minus signs. Hyphens inside words stay.
+
+    Markdown is an instructor's, and is returned as it is.
+    """
+    if isinstance(sentence, Markdown):
+        return sentence
     return _HYPHEN_AS_MINUS.sub("−", sentence)
 
 

@@ -108,12 +108,20 @@ class Place(Record, frozen=True):
 
     `how` is `write`, or for bubbles `one`, `many`, `number` or `id`. The last two have a row of
     bubbles for each character, and a number's first row is its sign.
+
+    A box with ruled `lines`, of equal height, holds a student's own words.
     """
 
     column: str
     how: str
     box: tuple[float, float, float, float]
     rows: tuple[tuple[Bubble, ...], ...] = ()
+    lines: int = 0
+
+    @property
+    def is_marked_by_people(self) -> bool:
+        """Whether a person marks the answer from its picture, so that nobody types it in."""
+        return self.lines > 0
 
 
 class PageMap(Record, frozen=True):

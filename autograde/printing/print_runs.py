@@ -20,6 +20,7 @@ from autograde.errors import ExamError, quote, suggest
 from autograde.exam.records import PAPER_SIZES, Paper, Printing
 from autograde.exam.store import Store, open_store
 from autograde.files import AnyPath, replacing, scratch_folder
+from autograde.language import speaking
 from autograde.parallel import Progress, chunked, in_order
 from autograde.printing.pages import PageComposer
 from autograde.printing.worksheet import key_pages, worksheet_pages
@@ -170,14 +171,13 @@ class PrintRun:
 
     def _write_part(self, pages: Pages, job: UUID, part: _Document) -> None:
         """Write a PDF straight to its path, which nobody else reads. A worker may run this."""
-        press = self._composer(pages, job)
         with open_store(self.folder) as store:
-            _write_document(store, press, pages, part)
+            _write_document(store, self._composer(pages, job), pages, part)
 
     def _write_files(self, pages: Pages, job: UUID, documents: Sequence[_Document]) -> int:
         """Write each PDF whole or not at all, and return how many. A worker may run this."""
-        press = self._composer(pages, job)
         with open_store(self.folder) as store:
+            press = self._composer(pages, job)
             for document in documents:
                 with replacing(document.path) as draft:
                     _write_document(store, press, pages, _Document(draft, document.entries))
@@ -191,21 +191,23 @@ class PrintRun:
     def _composer(self, pages: Pages, job: UUID) -> PageComposer:
         """Return a composer for these pages. Only worksheets are ever scannable."""
         is_scannable = self.printing.scannable and pages is worksheet
-        return _composer_of(job, replace(self.printing, scannable=is_scannable))
+        return _composer_of(job, self.folder, replace(self.printing, scannable=is_scannable))
 
 
 @lru_cache(maxsize=1)
-def _composer_of(job: UUID, printing: Printing) -> PageComposer:
+def _composer_of(job: UUID, folder: Path, printing: Printing) -> PageComposer:
     """Return one composer for all the chunks of a job that this process draws.
 
     The caches of shared pieces keep their composer alive, so one for each chunk would pile up.
     """
-    return PageComposer(printing)
+    with open_store(folder) as store:
+        return PageComposer(printing, dict(store.pictures))
 
 
 def _write_document(store: Store, press: PageComposer, pages: Pages, document: _Document) -> None:
     drawn = (page for entry in document.entries for page in pages(store, press, entry))
-    write_pdf(document.path, drawn, store.exam.cover.title)
+    with speaking(store.exam.language):
+        write_pdf(document.path, drawn, store.exam.cover.title)
     # The file is still a draft, so a page's map is stored before anyone can print the page.
     if press.printed:
         with store.transaction():
