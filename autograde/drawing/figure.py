@@ -8,19 +8,24 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from math import hypot
 
+from autograde.drawing.answer_boxes import AnswerBoxes
 from autograde.drawing.fonts import label, plain_width
 from autograde.drawing.layout import Box, Layout, along, lay_out
 from autograde.drawing.measures import LINE_HEIGHT, Style, is_board, needs_of
+from autograde.drawing.names import name_at, name_width
 from autograde.drawing.scene import Circle, Element, Group, Layer, Line, Picture, Polygon, Text, box
+from autograde.drawing.typesetting import Typesetter
 from autograde.errors import DrawingError
 from autograde.markup.text import Markdown
 from autograde.tree.figure import Figure, Overlay
-from autograde.tree.model import CHANCE, MAX, MIN, player_name
+from autograde.tree.model import CHANCE, MAX, MIN
 
 MAX_DRAWN_NODES = 2500
 # The margins round a picture that is part of a page, and round one that is a file of its own.
 BORDER = 6
 _FILE_BORDER = 12
+# The width of the line round a box that is marked.
+ANSWER_LINE = 1.0
 
 _FILE_STYLE = Style(12, 10)
 # The styles for a picture of limited width, best first.
@@ -63,7 +68,7 @@ def draw_alone(figure: Figure, marks: Overlay | None = None) -> Picture:
         )
     layout = lay_out(needs_of(figure), _FILE_STYLE, None, None)
     assert layout, "with no limits, there is always a layout"
-    return _with_border(layout, figure, marks, _FILE_BORDER)
+    return _with_border(layout, draw_figure(layout, figure, marks), _FILE_BORDER)
 
 
 def layout_within(figure: Figure, width: float) -> Layout:
@@ -79,25 +84,44 @@ def layout_within(figure: Figure, width: float) -> Layout:
         width = round(1.1 * width)
 
 
-def draw_within(figure: Figure, marks: Overlay | None, width: float) -> Picture:
+def draw_within(
+    figure: Figure, marks: Overlay | None, width: float, *, boxes: AnswerBoxes | None = None
+) -> Picture:
     """Draw a figure in the layout that `layout_within` gives, inside a `BORDER`."""
-    return _with_border(layout_within(figure, width), figure, marks, BORDER)
+    layout = layout_within(figure, width)
+    return _with_border(layout, draw_figure(layout, figure, marks, boxes=boxes), BORDER)
 
 
-def _with_border(layout: Layout, figure: Figure, overlay: Overlay | None, border: float) -> Picture:
-    items = [Group(border, border, draw_figure(layout, figure, overlay))]
+def _with_border(layout: Layout, tree: list[Element], border: float) -> Picture:
+    items = [Group(border, border, tree)]
     return Picture(layout.width + 2 * border, layout.height + 2 * border, items)
 
 
-def draw_figure(layout: Layout, figure: Figure, marks: Overlay | None = None) -> list[Element]:
-    """Return the elements of a tree, with the overlay `marks` on it if there is one."""
+def draw_figure(
+    layout: Layout,
+    figure: Figure,
+    marks: Overlay | None = None,
+    *,
+    boxes: AnswerBoxes | None = None,
+    setter: Typesetter | None = None,
+) -> list[Element]:
+    """Return the elements of a tree, with the overlay `marks` on it if there is one.
+
+    With `boxes`, a blank tree shows which of its boxes are marked. `setter` has further fonts.
+    """
     shape, style = layout.shape, layout.style
     items: list[Element]
+    empty = _empty_leaves(figure) if boxes else ()
+    nodes = _node_layer(layout, figure.labels, figure.moves, boxes, empty, setter)
     if marks is None:
-        items = [_edge_layer(layout), _node_layer(layout, figure.labels)]
-        items += [_shaded(layout, leaf) for leaf in figure.shaded]
+        items = [_edge_layer(layout), nodes]
+        for leaf in figure.shaded:
+            frame = layout.boxes[leaf]
+            is_rough = boxes and leaf in empty and leaf not in boxes.marked
+            rough = [box(*frame, fill=_SHADE, line=0), _dashed(frame)]
+            items += rough if is_rough else [_shaded(layout, leaf)]
     else:
-        items = _solved_tree(layout, figure, marks)
+        items = _solved_tree(layout, figure, marks, nodes)
     for node, text in enumerate(figure.leaves, shape.inner):
         if text:
             is_unknown = text.isalpha()
@@ -112,8 +136,14 @@ def draw_figure(layout: Layout, figure: Figure, marks: Overlay | None = None) ->
     return items
 
 
-def _solved_tree(layout: Layout, figure: Figure, overlay: Overlay) -> list[Element]:
-    """Return the edges and the nodes, with the overlay's best line, cuts and values."""
+def _empty_leaves(figure: Figure) -> tuple[int, ...]:
+    if "" not in figure.leaves:
+        return ()
+    return tuple([leaf for leaf, text in enumerate(figure.leaves, figure.shape.inner) if not text])
+
+
+def _solved_tree(layout: Layout, figure: Figure, overlay: Overlay, nodes: Layer) -> list[Element]:
+    """Return the edges and the `nodes`, with the overlay's best line, cuts and values."""
     shape = layout.shape
     skipped = set(overlay.cuts)
     for node, children in enumerate(shape.children):
@@ -124,7 +154,7 @@ def _solved_tree(layout: Layout, figure: Figure, overlay: Overlay) -> list[Eleme
         edges[node] = _best_edge(layout, node)
     for node in edges.keys() & skipped:
         edges[node] = _skipped_edge(layout, node)
-    items: list[Element] = [*edges.values(), _node_layer(layout, figure.labels)]
+    items: list[Element] = [*edges.values(), nodes]
     items += [_cut_stroke(layout, node) for node in overlay.cuts]
     shaded = sorted(skipped.union(figure.shaded))
     items += [_shaded(layout, node) for node in shaded if node >= shape.inner]
@@ -215,37 +245,63 @@ def _cut_stroke(layout: Layout, node: int) -> Line:
     return Line(ends, 0.17 * size)
 
 
-@lru_cache(maxsize=32)
-def _node_layer(layout: Layout, labels: tuple[str, ...]) -> Layer:
-    """Return what all variants of a layout share: symbols, empty boxes, names and move numbers."""
+@lru_cache(maxsize=128)
+def _node_layer(
+    layout: Layout,
+    labels: tuple[str, ...],
+    moves: tuple[str, ...],
+    boxes: AnswerBoxes | None,
+    empty_leaves: tuple[int, ...],
+    setter: Typesetter | None,
+) -> Layer:
+    """Return what all variants of a layout share: symbols, boxes, and names of nodes and moves."""
     shape, style = layout.shape, layout.style
     items: list[Element] = []
     for node, player in enumerate(shape.players):
         if not layout.has_states:
             items += _symbol(player, layout.glyphs[node], style.size)
-        items.append(box(*layout.boxes[node], line=0.5, grey=_BOX_GREY))
-    items += [box(*frame) for frame in layout.boxes[shape.inner :]]
+        items += _empty_box(layout, node, boxes)
+    for leaf in range(shape.inner, shape.size):
+        is_empty = leaf in empty_leaves
+        items += _empty_box(layout, leaf, boxes) if is_empty else [box(*layout.boxes[leaf])]
     items += [box(*frame, fill=_SHADE) for frame in layout.estimates.values()]
     for name, centre in zip(labels or shape.ids, layout.labels, strict=True):
         if name:
-            items.append(label(*centre, name, style.label_size, grey=_LABEL_GREY))
+            items.append(name_at(centre, name, style.label_size, setter, grey=_LABEL_GREY))
     for node, tag in layout.tags.items():
         items.append(box(*tag, line=0))
         if shape.players[shape.parents[node]] != CHANCE:
-            items.append(label(*tag.centre, str(shape.move_to(node)), style.label_size, bold=True))
-    return Layer([*items, *_player_names(layout)])
+            move = shape.move_to(node)
+            name = moves[move - 1] if moves else str(move)
+            items.append(name_at(tag.centre, name, style.label_size, setter, bold=True))
+    return Layer([*items, *_player_names(layout, setter)])
 
 
-def _player_names(layout: Layout) -> Iterator[Text]:
+def _empty_box(layout: Layout, node: int, boxes: AnswerBoxes | None) -> list[Element]:
+    """Return a box to write in: solid if it is marked, and dashed if it is for rough work."""
+    frame = layout.boxes[node]
+    if boxes is None:
+        return [box(*frame, line=0.5, grey=_BOX_GREY)]
+    if node in boxes.marked:
+        return [box(*frame, line=ANSWER_LINE)]
+    if node == 0 and boxes.skips_root:
+        return []
+    # The white ground hides any edge that passes behind the box.
+    return [box(*frame, line=0), _dashed(frame)]
+
+
+def _dashed(frame: Box) -> Line:
+    corners = box(*frame).points
+    return Line((*corners, corners[0]), 0.5, _BOX_GREY, dashed=True)
+
+
+def _player_names(layout: Layout, setter: Typesetter | None) -> Iterator[Element]:
     """Yield the names of those who move at each level, at the left of the tree."""
-    shape, size = layout.shape, layout.style.label_size
-    for depth, y in enumerate(layout.levels):
-        players = [
-            player for node, player in enumerate(shape.players) if shape.depths[node] == depth
-        ]
-        for line, player in enumerate(dict.fromkeys(players)):
-            name = player_name(player)
-            yield label(0, y + line * size * LINE_HEIGHT, name, size, "start", bold=True)
+    size = layout.style.label_size
+    for y, names in zip(layout.levels, layout.players, strict=False):
+        for line, name in enumerate(names):
+            centre = name_width(name, True) * size / 2, y + line * size * LINE_HEIGHT
+            yield name_at(centre, name, size, setter, bold=True)
 
 
 def _symbol(player: str, frame: Box, size: float) -> list[Element]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from autograde.drawing.measures import BoxPlace, Measures, Needs, Reach, Size, Style
 from autograde.drawing.scene import Point
-from autograde.tree.model import CHANCE, Shape
+from autograde.tree.model import CHANCE, MAX, MIN, Shape
 
 # A tag sits this share of the way down its edge, if the node has few enough children.
 _TAG_AT = 0.62
@@ -55,12 +55,14 @@ class Layout:
     # The centre of each node's name.
     labels: list[Point]
     edges: list[tuple[Point, ...]]
-    # The frames of the move numbers and the probabilities on edges.
+    # The frames of the moves and the probabilities on edges.
     tags: dict[int, Box]
     # The y of the middle of the symbols at each depth.
     levels: list[float]
     has_states: bool = False
     estimates: dict[int, Box] = field(default_factory=dict)
+    # The names of those who move at each depth.
+    players: list[list[str]] = field(default_factory=list)
 
 
 def along(edge: tuple[Point, ...], share: float) -> Point:
@@ -88,7 +90,7 @@ class _Plan(NamedTuple):
     tag_sizes: dict[int, Size]
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
 def lay_out(needs: Needs, style: Style, width: float | None, height: float | None) -> Layout | None:
     """Return a layout that fills `width` and is no taller than `height`, or None if none fits.
 
@@ -97,7 +99,7 @@ def lay_out(needs: Needs, style: Style, width: float | None, height: float | Non
     if (plan := _plan_across(needs, style, width)) is None:
         return None
     for gap_scale in _GAP_SCALES:
-        layout = _LevelStacker(plan, gap_scale).layout()
+        layout = _LevelStacker(plan, gap_scale * style.level_gap).layout()
         if height is None or layout.height <= height:
             return layout
     return None
@@ -129,13 +131,13 @@ def _plan_across(needs: Needs, style: Style, width: float | None) -> _Plan | Non
 
 
 def _tag_sizes(shape: Shape, measures: Measures) -> dict[int, Size]:
-    """Edges from a chance node have a probability, and others from the root a move number."""
+    """Edges from a chance node have a probability, and others from the root their move."""
     sizes: dict[int, Size] = {}
     for node, player in enumerate(shape.players):
         if player == CHANCE:
             sizes |= dict.fromkeys(shape.children[node], measures.odds_tag)
         elif node == 0:
-            sizes |= dict.fromkeys(shape.children[node], measures.move_tag)
+            sizes |= dict(zip(shape.children[node], measures.move_tags, strict=True))
     return sizes
 
 
@@ -202,6 +204,16 @@ def _box_place(
     return min(measures.boxes, key=lambda place: measures.reach(place).right)
 
 
+def _players_at(level: _Level, needs: Needs) -> list[str]:
+    """Return who moves at a level. A game's last positions have a player too, as leaves do not."""
+    shape = needs.shape
+    players = [shape.players[node] for node in sorted(level.nodes) if node < shape.inner]
+    if needs.state and not players:
+        last_mover = shape.players[shape.parents[level.nodes[0]]]
+        players = [MIN if last_mover == MAX else MAX]
+    return [needs.player_name(player) for player in dict.fromkeys(players)]
+
+
 class _LevelStacker:
     """Gives a plan its heights, by placing its levels from the top down."""
 
@@ -236,6 +248,7 @@ class _LevelStacker:
             levels=[top + self._measures.glyph.height / 2 for top in tops],
             has_states=bool(self._plan.needs.state),
             estimates=estimates,
+            players=[_players_at(level, self._plan.needs) for level in self._plan.levels],
         )
 
     def _place_level(self, level: _Level) -> float:
@@ -250,7 +263,7 @@ class _LevelStacker:
         tags_on_edges = all(map(self._has_room_on_edge, tagged))
         gap = self._gap_above(level)
         if tagged and (tags_on_edges or is_staggered):
-            gap = max(gap, 3.3 * measures.size)
+            gap = max(gap, (1.5 + 1.8 * plan.style.level_gap) * measures.size)
         elif is_staggered:
             gap = max(gap, 3.3 * measures.size * self._gap_scale)
         # If tags have no room on the slanting edges, the edges end in an upright stem for them.
@@ -272,7 +285,7 @@ class _LevelStacker:
     def _has_room_on_edge(self, node: int) -> bool:
         """Whether a node's tag, on its edge, would be clear of its siblings' tags."""
         xs, siblings = self._plan.xs, self._shape.children[self._shape.parents[node]]
-        needed = self._plan.tag_sizes[node].width + 4
+        needed = max(self._plan.tag_sizes[sibling].width for sibling in siblings) + 4
         return len(siblings) <= _MOST_TAGS_ON_EDGES and all(
             (xs[right] - xs[left]) * _TAG_AT >= needed for left, right in pairwise(siblings)
         )

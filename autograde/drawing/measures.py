@@ -5,9 +5,9 @@ Unless a constant says otherwise, a bare factor here is a share of the type size
 
 from typing import Literal, NamedTuple, TypeAlias
 
-from autograde.drawing.fonts import plain_width
+from autograde.drawing.names import chance_name, name_width
 from autograde.tree.figure import Figure
-from autograde.tree.model import Shape, player_name
+from autograde.tree.model import CHANCE, Shape, player_name
 
 LINE_HEIGHT = 1.15
 # Widths at size 1: the widest digit, a bracket, comma or space, and the letters of the nodes' ids.
@@ -35,7 +35,8 @@ class Style(NamedTuple):
     """The type sizes of a tree's values and of its labels, and the ways of saving width.
 
     `columns` stacks the payoffs of a leaf, and `staggered` puts the last leaves in two rows.
-    `bubbles` leaves room for one under each leaf.
+    `bubbles` leaves room for one under each leaf. `leaf_gap` is the least space between leaves,
+    and `level_gap` scales the space between levels.
     """
 
     size: float
@@ -43,6 +44,8 @@ class Style(NamedTuple):
     columns: bool = False
     staggered: bool = False
     bubbles: bool = False
+    leaf_gap: float = 0.22
+    level_gap: float = 1
 
 
 class Needs(NamedTuple):
@@ -66,6 +69,13 @@ class Needs(NamedTuple):
     # The width at size 1 of the widest name of an inner node and of a leaf, apart from ids.
     node_name_width: float = 0
     leaf_name_width: float = 0
+    # The width at size 1 of each named move, and what chance is called if the tree has any.
+    move_widths: tuple[float, ...] = ()
+    chance: str = ""
+
+    def player_name(self, player: str) -> str:
+        """Return a player as it is printed beside its level."""
+        return self.chance if player == CHANCE and self.chance else player_name(player)
 
 
 def needs_of(figure: Figure) -> Needs:
@@ -87,6 +97,10 @@ def needs_of(figure: Figure) -> Needs:
             node_name_width=_widest_name(figure.names[: shape.inner], shape),
             leaf_name_width=_widest_name(figure.names[shape.inner :], shape),
         )
+    if figure.moves:
+        needs = needs._replace(move_widths=tuple([name_width(m, True) for m in figure.moves]))
+    if figure.odds:
+        needs = needs._replace(chance=chance_name())
     if figure.states:
         root_state = figure.states[0]
         return needs._replace(state=BOARD if is_board(root_state) else len(root_state))
@@ -108,7 +122,7 @@ def _longest(values: tuple[str, ...]) -> int:
 
 def _widest_name(names: tuple[str, ...], shape: Shape) -> float:
     own_names = set(names) - {"", *shape.ids}
-    return max((plain_width(name) + _NAME_PADDING for name in own_names), default=0)
+    return max((name_width(name) + _NAME_PADDING for name in own_names), default=0)
 
 
 class Size(NamedTuple):
@@ -129,7 +143,7 @@ class Measures:
     """The sizes in points of a figure's pieces in one style.
 
     A glyph is a node's symbol, or the position that stands in for it. A span is the least width
-    that a node takes in its row. A tag is the move number or the probability on an edge.
+    that a node takes in its row. A tag is the move or the probability on an edge.
     """
 
     def __init__(self, needs: Needs, style: Style) -> None:
@@ -144,7 +158,7 @@ class Measures:
         self.leaf_height = self.leaf_drop + self.leaf.height + self.label_height
         leaf_id = _LETTER_L + _DIGIT * len(str(shape.leaf_count))
         leaf_label = max(leaf_id, needs.leaf_name_width) * label_size
-        self.leaf_span = max(self.leaf.width, leaf_label) + 0.22 * size
+        self.leaf_span = max(self.leaf.width, leaf_label) + style.leaf_gap * size
         if style.bubbles:
             self.leaf_height += _BUBBLE_HEIGHT
             self.leaf_span = max(self.leaf_span, _BUBBLE_PITCH)
@@ -164,8 +178,11 @@ class Measures:
         move_digits = len(str(len(shape.children[0])))
         self.odds_tag = Size((_DIGIT * needs.odds + 0.2) * label_size, 1.3 * label_size)
         self.move_tag = Size((_DIGIT * move_digits + 0.75) * label_size, 1.3 * label_size)
+        self.move_tags = [
+            self.move_tag._replace(width=(width + 0.75) * label_size) for width in needs.move_widths
+        ] or [self.move_tag] * len(shape.children[0])
         # The strip at the left that names the players of each level.
-        widest_player = max(plain_width(player_name(player), True) for player in shape.players)
+        widest_player = max(name_width(needs.player_name(player), True) for player in shape.players)
         self.gutter = (widest_player + 0.7) * label_size
 
     def reach(self, place: BoxPlace) -> Reach:

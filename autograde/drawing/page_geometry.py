@@ -23,6 +23,10 @@ _LARGE_SIZES = ((16, 14), (14, 14))
 # The lines of text that a tree leaves room for on its page, without and with bubbles.
 _LINES_WITH_TREE = 2
 _LINES_WITH_BUBBLES = 7
+# In large print, the space between leaves, as a share of the type size, wherever it fits.
+_LARGE_LEAF_GAP = 0.45
+# The share of the usual space between levels that a low layout keeps.
+_LOW_LEVEL_GAP = 0.6
 
 
 class PageGeometry:
@@ -83,6 +87,12 @@ class PageGeometry:
         """
         return self._fit(needs_of(figure), only_turned, bubbles)
 
+    def lowered(self, figure: Figure, layout: Layout) -> Layout:
+        """Return a layout as wide as this one, with its levels closer and in smaller type."""
+        size, label_size = min(self._figure_sizes[1], layout.style[:2])
+        style = layout.style._replace(size=size, label_size=label_size, level_gap=_LOW_LEVEL_GAP)
+        return lay_out(needs_of(figure), style, layout.width, None) or layout
+
     def _fit_afresh(self, needs: Needs, only_turned: bool, bubbles: bool) -> tuple[Layout, bool]:
         text_height = (_LINES_WITH_BUBBLES if bubbles else _LINES_WITH_TREE) * self.body
         for landscape, style in self._styles(needs, bubbles):
@@ -95,6 +105,13 @@ class PageGeometry:
 
     def _styles(self, needs: Needs, bubbles: bool) -> Iterator[tuple[bool, Style]]:
         """Yield the styles to try, best first, each after whether its page is landscape."""
+        styles = list(self._tightest_styles(needs, bubbles))
+        if self.printing.large_print:
+            for landscape, style in styles:
+                yield landscape, style._replace(leaf_gap=_LARGE_LEAF_GAP)
+        yield from styles
+
+    def _tightest_styles(self, needs: Needs, bubbles: bool) -> Iterator[tuple[bool, Style]]:
         all_sizes = self._figure_sizes
         # Turning the page is better than the smallest type.
         roomy_sizes = all_sizes if self.printing.large_print else all_sizes[:-1]
@@ -113,7 +130,7 @@ class PageGeometry:
     def _does_not_fit(self, needs: Needs) -> str:
         shape = needs.shape
         least_size, _ = self._figure_sizes[-1]
-        has_names = needs.node_name_width or needs.leaf_name_width
+        has_names = needs.node_name_width or needs.leaf_name_width or needs.move_widths
         texts = "values and names" if has_names else "values"
         ending = ", or turn off large print." if self.printing.large_print else "."
         return (
