@@ -1,6 +1,7 @@
 """Languages, and the catalogues that hold their sentences. `language.py` looks sentences up."""
 
 import json
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 TYPED = "typed"
 # gettext's sign between a message's context and its text.
 _AFTER_CONTEXT = "\x04"
+GAP = re.compile(r"\{(\w+)\}")
 # A number that is not whole takes the form of this one.
 _LIKE_A_FRACTION = 2
 
@@ -34,6 +36,11 @@ class Language(Record, frozen=True):
     code: str = "en"
     messages: str = ""
     replacements: str = ""
+
+
+def gaps_in(text: str) -> set[str]:
+    """Return the names of a message's gaps."""
+    return set(GAP.findall(text))
 
 
 def _english_form(count: int) -> int:
@@ -74,6 +81,11 @@ def shipped_catalogues() -> dict[str, Path]:
     return {path.stem: path for path in sorted(data_folder("templates").glob("locale/*.po"))}
 
 
+def template_path() -> Path:
+    """Return the file that lists every message, with no translation."""
+    return data_folder("templates") / "locale" / "messages.pot"
+
+
 def read_po(path: Path) -> "Catalog":
     """Read a gettext catalogue."""
     # An exam in English should not wait for Babel.
@@ -99,7 +111,8 @@ def translations_in(catalog: "Catalog") -> Messages:
 @lru_cache(maxsize=8)
 def shipped_messages(code: str) -> Messages:
     """Return the translations that come with autograde for a language, if there are any."""
-    path = shipped_catalogues().get(code)
+    shipped, (without_region, _, _) = shipped_catalogues(), code.partition("_")
+    path = shipped.get(code) or shipped.get(without_region)
     return translations_in(read_po(path)) if path else {}
 
 

@@ -8,21 +8,19 @@ import, and cache what it returns only with `cached_by_language`, or under a key
 language. Messages for instructors are in English, and do not come through here.
 """
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import lru_cache, wraps
 from typing import Any, ParamSpec, TypeVar
 
-from autograde.catalogues import Catalogue, Language, catalogue_of, message_key
+from autograde.catalogues import GAP, Catalogue, Language, catalogue_of, message_key
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 ENGLISH = Language()
 
-_GAP = re.compile(r"\{(\w+)\}")
 _ENGLISH_CATALOGUE = catalogue_of(ENGLISH)
 _catalogue: ContextVar[Catalogue] = ContextVar("catalogue", default=_ENGLISH_CATALOGUE)
 
@@ -125,7 +123,7 @@ def cached_by_language(maxsize: int) -> Callable[[Callable[P, T]], Callable[P, T
 @lru_cache(maxsize=4096)
 def _split_at_gaps(sentence: str) -> tuple[str, list[tuple[str, str]]]:
     """Return the text before the first gap, then each gap's name with the text after it."""
-    start, *rest = _GAP.split(sentence)
+    start, *rest = GAP.split(sentence)
     return start, list(zip(rest[::2], rest[1::2], strict=True))
 
 

@@ -78,6 +78,17 @@ class Ask:
     tolerance: Number
 
 
+class SameTree(NamedTuple):
+    """Says that a question is on the trees that are generated for an earlier `question`.
+
+    It puts chance in place of the players at `chance_levels`, with equal odds or drawn ones.
+    """
+
+    question: str
+    chance_levels: tuple[int, ...] = ()
+    has_drawn_odds: bool = False
+
+
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Spec:
     """One question of a blueprint, checked and with its defaults filled in.
@@ -89,6 +100,9 @@ class Spec:
     - `scoring_version` may be older than the current one for a question of a stored exam.
     - With `is_markdown`, all that the instructor wrote for it is Markdown.
     - `conventions_text`, if given, is printed in place of the kind's conventions.
+    - `further_parts` are the instructor's own questions that follow its items.
+    - Each student gets one of a `pool`, whose specs have the same id and their own `member` name.
+      The spec that holds the pool is otherwise like the first of them.
     """
 
     id: str
@@ -109,6 +123,11 @@ class Spec:
     is_markdown: bool = False
     conventions_text: str | None = None
     naming: Naming = NO_NAMING
+    topic: str = ""
+    same_tree: SameTree | None = None
+    further_parts: tuple["Spec", ...] = ()
+    pool: tuple["Spec", ...] = ()
+    member: str = ""
 
     @cached_property
     def asked(self) -> tuple[str, ...]:

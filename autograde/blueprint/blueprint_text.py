@@ -3,6 +3,7 @@
 import re
 import tomllib
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -48,7 +49,16 @@ class BlueprintText:
             headings = [n for n, line in enumerate(lines) if _QUESTION_HEADING.match(line)]
             if question < len(headings):
                 found = headings[question]
-        for key in keys:
+        for previous, key in pairwise(["", *keys]):
+            if isinstance(key, int):
+                heading = re.compile(
+                    rf"\s*\[\[\s*question\.(\w+\.)?{re.escape(str(previous))}\s*]]"
+                )
+                later = [n for n in range(found, len(lines)) if heading.match(lines[n])]
+                # A list may also be written on one line, with no headings.
+                if later[:1] == [found] and key < len(later):
+                    found = later[key]
+                continue
             spelt = re.escape(str(key)).replace(r"\-", "[-_]")
             pattern = re.compile(rf"""(^|[\[{{,.])\s*["']?{spelt}["']?\s*[=\].]""")
             found = next((n for n in range(found, len(lines)) if pattern.search(lines[n])), found)

@@ -8,18 +8,18 @@ from pathlib import Path
 
 from autograde.authoring.spec import Spec
 from autograde.blueprint import schema
-from autograde.blueprint.blueprint_text import BlueprintText, Location, Raw, load_source
+from autograde.blueprint.blueprint_text import BlueprintText, Raw, load_source
+from autograde.blueprint.header import read_header
+from autograde.blueprint.languages import read_language
+from autograde.blueprint.question_entries import QuestionEntries, entries_in
 from autograde.blueprint.question_specs import (
     MAX_TEXT,
     MAX_TITLE,
-    SHAPING_KEYS,
-    KeyFault,
-    make_spec,
 )
 from autograde.blueprint.recipes import find_recipe, load_recipes
-from autograde.blueprint.validation import check, check_question
+from autograde.blueprint.validation import check
 from autograde.catalogues import Language
-from autograde.errors import AutogradeError, BlueprintError, quote, suggest
+from autograde.errors import BlueprintError, quote, suggest
 from autograde.exam.records import PAPER_SIZES, Cover, Header, Printing
 from autograde.language import ENGLISH, speaking
 from autograde.search.rules import Ties
@@ -51,6 +51,7 @@ class Blueprint:
     is_markdown: bool = False
     language: Language = ENGLISH
     pictures: Mapping[str, bytes] = field(default_factory=dict)
+    notices: tuple[str, ...] = ()
 
     @property
     def cover(self) -> Cover:
@@ -69,20 +70,25 @@ def read_blueprint(
     *,
     recipes: str = "",
     home: Path = Path(),
+    language: Language | None = None,
 ) -> Blueprint:
     """Read a blueprint from its text. `name` is what messages call it.
 
     `ties` replaces the tie rule of some questions, by id. Recipes come from `recipes` if it is
-    given, and otherwise from the banks, whose paths start at `home`.
+    given, and otherwise from the banks, whose paths start at `home`. A stored exam gives its
+    `language`; otherwise that is read from the catalogues. No picture is read: see `with_pictures`.
     """
     source = BlueprintText(text, name)
     document = check(source)
     _check_sizes(document, source)
     printing = _printing(document, source)
     used = json.loads(recipes) if recipes else _recipes_used(document, source, home)
-    language = Language(document.language)
+    notices: list[str] = []
+    if language is None:
+        language, notices = read_language(document, source, home)
     with speaking(language):
-        specs = _specs(document, source, used, ties or {})
+        header = read_header(document.header, source)
+        specs = QuestionEntries(document, source, used, ties or {}).specs()
     return Blueprint(
         text=text,
         title=document.title,
@@ -92,9 +98,10 @@ def read_blueprint(
         specs=specs,
         places=tuple(source.place_of_question(index, spec.id) for index, spec in enumerate(specs)),
         recipes=json.dumps(used) if used else "",
-        header=_header(document.header),
+        header=header,
         is_markdown=document.markup == "markdown",
         language=language,
+        notices=tuple(notices),
     )
 
 
@@ -107,17 +114,6 @@ def _check_sizes(document: schema.Document, source: BlueprintText) -> None:
     for key, most in (("title", MAX_TITLE), ("subtitle", MAX_TITLE), ("instructions", MAX_TEXT)):
         if len(getattr(document, key)) > most:
             raise source.refuse((key,), f"{key} is over the limit of {most:,} characters.")
-
-
-def _header(table: schema.HeaderTable) -> Header:
-    return Header(
-        tuple(table.lines),
-        table.logo,
-        tuple(table.fields),
-        table.marks_table,
-        table.date,
-        str(table.time_allowed),
-    )
 
 
 def _printing(document: schema.Document, source: BlueprintText) -> Printing:
@@ -142,33 +138,13 @@ def _printing(document: schema.Document, source: BlueprintText) -> Printing:
     )
 
 
-def _specs(
-    document: schema.Document,
-    source: BlueprintText,
-    recipes: Mapping[str, Raw],
-    ties: Mapping[str, Ties],
-) -> tuple[Spec, ...]:
-    specs: list[Spec] = []
-    for index, entry in enumerate(document.question):
-        here: Location = ("question", index)
-        keys = _over_recipe(entry, recipes[entry["recipe"]]) if "recipe" in entry else entry
-        kind, table, options = check_question(keys, index, source)
-        try:
-            spec = make_spec(kind, table, options, document, index, ties)
-        except KeyFault as fault:
-            raise source.refuse((*here, *fault.keys), fault.message) from None
-        except AutogradeError as error:
-            raise source.refuse(here, error.message) from None
-        if any(earlier.id.lower() == spec.id.lower() for earlier in specs):
-            raise source.refuse((*here, "id"), f"the id {spec.id} is used twice. Change one.")
-        specs.append(spec)
-    return tuple(specs)
-
-
 def _recipes_used(document: schema.Document, source: BlueprintText, home: Path) -> dict[str, Raw]:
     """Return the keys of each recipe that a question names."""
     wanted = {
-        index: entry["recipe"] for index, entry in enumerate(document.question) if "recipe" in entry
+        here: entry["recipe"]
+        for index, question in enumerate(document.question)
+        for here, entry in entries_in(question, ("question", index), source)
+        if "recipe" in entry
     }
     if not wanted:
         return {}
@@ -180,8 +156,8 @@ def _recipes_used(document: schema.Document, source: BlueprintText, home: Path) 
             raise source.refuse(("banks",), message)
     known = load_recipes([home / folder for folder in folders], needed=map(str, wanted.values()))
     used = {}
-    for index, name in wanted.items():
-        here = ("question", index, "recipe")
+    for location, name in wanted.items():
+        here = (*location, "recipe")
         if not isinstance(name, str):
             raise source.refuse(here, "recipe must be a name in quotes.")
         try:
@@ -189,14 +165,3 @@ def _recipes_used(document: schema.Document, source: BlueprintText, home: Path) 
         except BlueprintError as error:
             raise source.refuse(here, error.message) from None
     return used
-
-
-def _over_recipe(entry: Raw, recipe: Raw) -> Raw:
-    """Return a question's keys laid over its recipe's, without those that they contradict."""
-    contradicted = set[str]()
-    if any(key in entry for key in schema.TRAP_KEYS):
-        contradicted |= {*schema.TRAP_KEYS, "high-leaves", "margin"}
-    if "tree" in entry:
-        contradicted |= {*schema.TRAP_KEYS, "source"}
-        contradicted |= {key.replace("_", "-") for key in SHAPING_KEYS}
-    return {key: value for key, value in recipe.items() if key not in contradicted} | entry

@@ -20,11 +20,12 @@ from autograde.generate.request import (
     read_traps,
 )
 from autograde.generate.request_checks import sets_trap
+from autograde.generate.shapes import fullest, is_fixed
 from autograde.language import current_language
 from autograde.search.rules import Algorithm, Rules, Ties, read_ends, read_exact, rules_for_tree
 from autograde.search.solution import solve_tree
-from autograde.tree.model import CHANCE
-from autograde.tree.names import Naming
+from autograde.tree.model import CHANCE, Tree
+from autograde.tree.names import Naming, named
 from autograde.tree.numbers import Number
 
 MAX_POINTS = 1000
@@ -66,6 +67,8 @@ def make_spec(
     for key, most in (("title", MAX_TITLE), ("source", MAX_TITLE), ("text", MAX_TEXT)):
         if len(getattr(table, key) or "") > most:
             raise KeyFault(f"{key} is over the limit of {most:,} characters.", key)
+    if table.probabilities and table.same_tree is None:
+        raise KeyFault("probabilities goes with same-tree. Remove it.", "probabilities")
     algorithm = _algorithm(table, kind)
     table = _with_defaults(table, kind)
     asks = _asks(table, kind, algorithm, document)
@@ -105,10 +108,13 @@ def make_spec(
         options=options,
         credit=table.source.rstrip("."),
         language=current_language(),
-        is_markdown=document.markup == "markdown",
+        is_markdown=(table.markup or document.markup) == "markdown",
+        topic=table.topic,
         conventions_text=table.conventions_text,
         naming=_naming(table),
     )
+    if spec.request or spec.given_tree:
+        _check_naming(spec)
     if kind.check:
         kind.check(spec)
     return spec
@@ -148,6 +154,25 @@ def _naming(table: schema.QuestionTable) -> Naming:
         message = 'labels must be "letters", or a list of names such as ["A", "B", "C"].'
         raise KeyFault(message, "labels")
     return Naming(tuple(str(name).strip() for name in table.labels), moves)
+
+
+def _check_naming(spec: Spec) -> None:
+    """Refuse names that do not suit every tree that the question can have."""
+    request, naming = spec.request, spec.naming
+    if request and not is_fixed(request):
+        if naming.labels and naming.labels != "letters":
+            message = (
+                'these trees differ in shape, so no list fits them all. Use labels = "letters".'
+            )
+            raise KeyFault(message, "labels")
+        if naming.moves and request.branching[0].size > 1:
+            raise KeyFault("the number of moves varies. Fix the first branching.", "moves")
+    tree = Tree(fullest(request), ()) if request else spec.given_tree
+    assert tree
+    with _fault_of("labels"):
+        labelled = named(tree, Naming(labels=naming.labels))
+    with _fault_of("moves"):
+        named(labelled, Naming(moves=naming.moves))
 
 
 def _with_defaults(table: schema.QuestionTable, kind: Kind) -> schema.QuestionTable:

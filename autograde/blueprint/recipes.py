@@ -101,7 +101,7 @@ class _Bank:
     def _recipe(self, index: int, *, is_needed: bool) -> Recipe:
         entry = self.entries[index]
         name = kind_name(entry)
-        if is_needed and not _is_unavailable(name):
+        if is_needed and "pool" not in entry and not _is_unavailable(name):
             keys = self._shared_keys(find_kind(str(name))) | entry
             _, table, _ = check_question(keys, index, self.source)
         else:
@@ -110,7 +110,7 @@ class _Bank:
             table = check_description(keys, index, self.source)
         return Recipe(
             name=str(table.name),
-            kind=str(name),
+            kind="pool" if "pool" in entry else str(name),
             topic=table.topic or self.path.stem,
             difficulty=table.difficulty or "",
             summary=table.summary,
@@ -126,8 +126,9 @@ class _Bank:
         if kind is None or kind.algorithm:
             conventions = self.raw.get("conventions", {})
             shared = {key.replace("_", "-"): value for key, value in conventions.items()}
-        if "scoring" in self.raw:
-            shared["scoring"] = self.raw["scoring"]
+        for key in ("scoring", "markup"):
+            if key in self.raw:
+                shared[key] = self.raw[key]
         return shared
 
 

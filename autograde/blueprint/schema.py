@@ -10,6 +10,7 @@ from autograde.search.rules import BoundsStyle, Order, Payoff, Ties
 
 # A TOML float reaches these fields as the text that was written, so it stays exact.
 Exact = int | str
+Markup = Literal["plain", "markdown"]
 
 
 class TomlTable(Struct, frozen=True, kw_only=True, rename="kebab"):
@@ -79,6 +80,12 @@ class QuestionTable(Conventions, frozen=True, kw_only=True):
     conventions_text: str | None = None
     labels: str | list[str | int] = []
     moves: list[str | int] = []
+    markup: Markup | None = None
+    same_tree: str | None = None
+    probabilities: Literal["equal", "drawn"] | None = None
+    # The tables in these are checked one by one, as questions are.
+    part: list[Any] = []
+    pool: list[Any] = []
     # These shape the generated trees.
     branching: int | str | list[int | str] | None = None
     depth: SpanLike | None = None
@@ -101,7 +108,10 @@ class QuestionTable(Conventions, frozen=True, kw_only=True):
 
 # The keys of a `QuestionTable` that describe a recipe, and all those that need no tree.
 DESCRIPTION_KEYS = ("name", "topic", "difficulty", "summary", "source")
-KEYS_WITHOUT_A_TREE = ("id", "recipe", "kind", "title", "text", "ask", "scoring", *DESCRIPTION_KEYS)
+KEYS_WITHOUT_A_TREE = (
+    *("id", "recipe", "kind", "title", "text", "ask", "scoring", "markup", "part", "pool"),
+    *DESCRIPTION_KEYS,
+)
 TRAP_KEYS = ("traps", "trap")
 
 
@@ -111,7 +121,7 @@ class Document(TomlTable, frozen=True, kw_only=True):
     title: str = "Game-tree search"
     subtitle: str = ""
     instructions: str = ""
-    markup: Literal["plain", "markdown"] = "plain"
+    markup: Markup = "plain"
     language: str = "en"
     header: HeaderTable = HeaderTable()
     wording: dict[str, str] = {}

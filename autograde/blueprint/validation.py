@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from contextlib import suppress
+from datetime import date
 from functools import lru_cache
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, get_args, get_origin
@@ -42,10 +43,13 @@ def check(source: BlueprintText, raw: Raw | None = None) -> schema.Document:
 
 
 def check_question(
-    raw: Raw, index: int, source: BlueprintText
+    raw: Raw, index: int, source: BlueprintText, here: Location = ()
 ) -> tuple[Kind, schema.QuestionTable, Options]:
-    """Check one `[[question]]`, and return its kind, its common keys, and the keys of that kind."""
-    here = ("question", index)
+    """Check one `[[question]]`, and return its kind, its common keys, and the keys of that kind.
+
+    `here` is its place, if it is not itself the question at `index` but lies inside it.
+    """
+    here = here or ("question", index)
     kind = _kind(kind_name(raw), (*here, "kind"), source)
     own_keys = kind.options.__struct_encode_fields__
     own = {key: value for key, value in raw.items() if key in own_keys}
@@ -159,14 +163,16 @@ def _checked_value(key: str, value: Any, here: Location, source: BlueprintText) 
     """Check the tables inside a value of one of the common keys."""
     if key == "scoring" and isinstance(value, str):
         value = {"rule": value}
+    if isinstance(value, date):
+        return value.isoformat()
     if key in _SUBTABLES:
         return _checked_table(value, _SUBTABLES[key], here, source)
     if key == "question" and isinstance(value, list):
-        return [_dashed(entry, (*here, index), source) for index, entry in enumerate(value)]
+        return [dashed(entry, (*here, index), source) for index, entry in enumerate(value)]
     if key == "ask" and isinstance(value, dict):
         return {
             name: _checked_table(entry, schema.PartTable, (*here, name), source)
-            for name, entry in _dashed(value, here, source).items()
+            for name, entry in dashed(value, here, source).items()
         }
     return value
 
@@ -179,15 +185,15 @@ def _with_float(value: Any, annotation: Any) -> Any:
     return value
 
 
-def _dashed(raw: Any, location: Location, source: BlueprintText) -> Any:
+def dashed(raw: Any, location: Location, source: BlueprintText) -> Any:
     """Return a table with `-` for `_` in its keys, whatever they are."""
     if not isinstance(raw, dict):
         return raw
-    dashed = {key.replace("_", "-"): value for key, value in raw.items()}
-    if len(dashed) < len(raw):
+    respelt = {key.replace("_", "-"): value for key, value in raw.items()}
+    if len(respelt) < len(raw):
         [(twice, _)] = Counter(key.replace("_", "-") for key in raw).most_common(1)
         raise source.refuse((*location, twice), f"{twice} is given twice. Remove one.")
-    return dashed
+    return respelt
 
 
 def _advice(key: str, known: list[str]) -> str:

@@ -34,10 +34,7 @@ class Generator:
         self._finders: dict[tuple[bool, ...], TreeFinder] = {}
         self.slots: dict[int, list[int]] = {}
         for choices in product((True, False), repeat=len(request.rates)):
-            rated = list(zip((trap for trap, _ in request.rates), choices, strict=True))
-            traps = (*request.traps, *(trap for trap, is_set in rated if is_set))
-            shunned = (*request.shunned, *(trap for trap, is_set in rated if not is_set))
-            finder = TreeFinder(replace(request, traps=traps, shunned=shunned, rates=()))
+            finder = TreeFinder(_with_traps_chosen(request, choices))
             self._finders[choices] = finder
             for width, moves in finder.slots.items():
                 self.slots[width] = sorted({*moves, *self.slots.get(width, ())})
@@ -47,8 +44,7 @@ class Generator:
     ) -> Tree:
         """Return the tree for this seed and these names, which make up a `VariantSeed`."""
         variant = VariantSeed(seed, names, number, redraw, attempt)
-        choices = tuple([variant.falls_within(trap, rate) for trap, rate in self.request.rates])
-        return self._finders[choices].draw(variant)
+        return self._finders[_trap_choices(self.request, variant)].draw(variant)
 
     def draw_unseen(
         self, seen: set[bytes], seed: str, *names: str, number: int | None = None
@@ -67,6 +63,22 @@ class Generator:
         seen: set[bytes] = set()
         for number in range(count):
             yield self.draw_unseen(seen, seed, str(number), number=number)
+
+
+def settled(request: Request, variant: VariantSeed) -> Request:
+    """Return the request for one variant, in which each trap with a rate is set or shunned."""
+    return _with_traps_chosen(request, _trap_choices(request, variant))
+
+
+def _trap_choices(request: Request, variant: VariantSeed) -> tuple[bool, ...]:
+    return tuple([variant.falls_within(trap, rate) for trap, rate in request.rates])
+
+
+def _with_traps_chosen(request: Request, choices: tuple[bool, ...]) -> Request:
+    rated = list(zip((trap for trap, _ in request.rates), choices, strict=True))
+    traps = (*request.traps, *(trap for trap, is_set in rated if is_set))
+    shunned = (*request.shunned, *(trap for trap, is_set in rated if not is_set))
+    return replace(request, traps=traps, shunned=shunned, rates=())
 
 
 def too_few(count: int, request: Request) -> RequestError:

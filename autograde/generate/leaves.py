@@ -33,7 +33,7 @@ def draw_numbers(span: Span, count: int, request: Request, stream: Stream) -> li
 def from_scores(shape: Shape, scores: list[int], request: Request, stream: Stream) -> Tree:
     """Return a tree whose leaves are worth `scores` to the search, drawing all else."""
     if request.payoffs == 1:
-        return Tree(shape, tuple(scores), _draw_odds(shape, stream))
+        return Tree(shape, tuple(scores), draw_odds(shape, stream))
     own = LETTERS.index(shape.players[0])
     if request.rules.payoff == "difference":
         return Tree(shape, tuple(_with_lead(lead, own, request, stream) for lead in scores))
@@ -81,7 +81,8 @@ def _draw_vector(request: Request, stream: Stream) -> Vector:
     return tuple(_draw_shares(total, count, values, stream))
 
 
-def _draw_odds(shape: Shape, stream: Stream) -> tuple[tuple[Number, ...], ...]:
+def draw_odds(shape: Shape, stream: Stream) -> tuple[tuple[Number, ...], ...]:
+    """Draw the probabilities at a shape's chance nodes, as `Tree.odds` holds them."""
     if CHANCE not in shape.players:
         return ()
     return tuple(

@@ -1,5 +1,6 @@
 """Making each paper's variant of a question, unlike the variants that other papers have."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from autograde.generate.request import Request
 from autograde.generate.shapes import is_fixed
 from autograde.generate.stream import VariantSeed
 from autograde.issuing.fingerprints import variant_fingerprint
+from autograde.issuing.shared_cases import SharedCases
 from autograde.issuing.variant_maker import VariantMaker
 from autograde.question.model import Question
 from autograde.words import counted
@@ -29,13 +31,15 @@ class PackedVariant(NamedTuple):
     """A variant that is ready to store, with what is needed to compare it with others.
 
     `mark` is the released name of its `fingerprint`. `answers` is its key, by item and then by
-    part. `pruned` counts the leaves that its solution cuts off.
+    part. `pruned` counts the leaves that its solution cuts off. One that `may_repeat` is never
+    drawn again for being like another.
     """
 
     packed: Packed
     mark: bytes
     answers: dict[str, dict[str, str]]
     pruned: int = 0
+    may_repeat: bool = False
 
     @property
     def fingerprint(self) -> bytes:
@@ -62,7 +66,8 @@ class SeenVariants:
 class Author:
     """Makes the variants of one blueprint's questions, which go by their position in it.
 
-    Creating an author refuses any question that is impossible.
+    Creating an author refuses any question that is impossible. The questions on one tree are drawn
+    together: `groups` has their positions, and that of each other question alone, under the first.
     """
 
     def __init__(self, blueprint: Blueprint, printing: Printing) -> None:
@@ -72,11 +77,18 @@ class Author:
         for spec, place in zip(blueprint.specs, blueprint.places, strict=True):
             with at(place):
                 self.makers.append(VariantMaker(spec))
+        self.groups = _groups_of(blueprint.specs)
+        for first, positions in self.groups.items():
+            if len(positions) > 1:
+                with at(blueprint.places[first]):
+                    shared = SharedCases([blueprint.specs[position] for position in positions])
+                for position in positions:
+                    self.makers[position].shared = shared
         # The one variant of each question that is the same for everyone.
         self._fixed = {
-            position: variant_of(maker.fixed)
+            position: variant_of(maker.fixed, may_repeat=True)
             for position, maker in enumerate(self.makers)
-            if maker.fixed
+            if maker.fixed and maker.is_same_for_all
         }
 
     @property
@@ -87,7 +99,8 @@ class Author:
     def sample(self, position: int, number: int | None = None) -> Question:
         """Return a variant that nobody gets, to try on a page or to count in a tally."""
         student = "" if number is None else str(number)
-        return self._draw(position, SeenVariants(), "trial", student, number)
+        drawn = self._draw(self._first_of(position), SeenVariants(), "trial", student, number)
+        return drawn[position]
 
     def variant(self, position: int, seed: str, paper: Paper, seen: SeenVariants) -> PackedVariant:
         """Return a paper's variant of a question.
@@ -95,33 +108,52 @@ class Author:
         It depends only on the seed, the student and the question's id, unless that variant is
         among those `seen`, and so is drawn again.
         """
-        if position in self._fixed:
-            return self._fixed[position]
+        return self.variants(self._first_of(position), seed, paper, seen)[position]
+
+    def variants(
+        self, first: int, seed: str, paper: Paper, seen: SeenVariants
+    ) -> dict[int, PackedVariant]:
+        """Return a paper's `variant` of each question in a group. `seen` is that of the first."""
+        if first in self._fixed:
+            return {first: self._fixed[first]}
         number = paper.number - 1 if paper.is_open else None
-        return variant_of(self._draw(position, seen, seed, paper.student, number))
+        lot = VariantSeed(seed, (paper.student, self.makers[first].spec.id), number)
+        may_repeat = _may_repeat(self.makers[first].chosen(lot))
+        drawn = self._draw(first, seen, seed, paper.student, number)
+        return {position: variant_of(drawn[position], may_repeat=may_repeat) for position in drawn}
 
     def may_redraw(self, position: int, seen: SeenVariants) -> bool:
         """Return whether drawing a repeated variant again could give a new one."""
         return position not in self._fixed and seen.repeats < _SCARCE_REPEATS
 
+    def _first_of(self, position: int) -> int:
+        return next(first for first, positions in self.groups.items() if position in positions)
+
     def _draw(
-        self, position: int, seen: SeenVariants, seed: str, student: str, number: int | None
-    ) -> Question:
-        """Draw until a variant is new and, if its shape is random, fits the page."""
-        maker, misfits = self.makers[position], 0
-        spec = maker.spec
-        is_random_shape = isinstance(spec.source, Request) and not is_fixed(spec.source)
-        with at(self.blueprint.places[position]):
-            for redraw in range(MAX_REDRAWS):
-                question = maker.question(VariantSeed(seed, (student, spec.id), number, redraw))
-                if is_random_shape and misfits < _SHAPE_TRIES and not self._fits(question):
-                    misfits += 1
-                elif not _is_repeat(question, seen):
-                    return question
-                elif maker.kind.is_scarce and redraw >= _SCARCE_REDRAWS:
-                    seen.repeats += 1
-                    return question
-            raise _too_few_variants(spec, len(seen.fingerprints))
+        self, first: int, seen: SeenVariants, seed: str, student: str, number: int | None
+    ) -> dict[int, Question]:
+        """Draw a group until its first variant is new and, if the shape is random, all fit."""
+        lot = VariantSeed(seed, (student, self.makers[first].spec.id), number)
+        maker, misfits = self.makers[first].chosen(lot), 0
+        request = maker.spec.request
+        is_random_shape = request is not None and not is_fixed(request)
+        for redraw in range(MAX_REDRAWS):
+            drawn = {}
+            for position in self.groups[first]:
+                own = self.makers[position]
+                with at(self.blueprint.places[position]):
+                    names = (student, own.spec.id)
+                    drawn[position] = own.question(VariantSeed(seed, names, number, redraw))
+            may_misfit = is_random_shape and misfits < _SHAPE_TRIES
+            if may_misfit and not all(map(self._fits, drawn.values())):
+                misfits += 1
+            elif _may_repeat(maker) or not _is_repeat(drawn[first], seen):
+                return drawn
+            elif maker.kind.is_scarce and redraw >= _SCARCE_REDRAWS:
+                seen.repeats += 1
+                return drawn
+        with at(self.blueprint.places[first]):
+            raise _too_few_variants(maker.spec, len(seen.fingerprints))
 
     def _fits(self, question: Question) -> bool:
         figures = [question.posed.figure, *(view.figure for view in question.explanation.views)]
@@ -130,6 +162,20 @@ class Author:
         except DrawingError:
             return False
         return True
+
+
+def _groups_of(specs: Sequence[Spec]) -> dict[int, list[int]]:
+    """Return the positions of the questions on each tree, under that of the first."""
+    positions = {spec.id: position for position, spec in enumerate(specs)}
+    groups: dict[int, list[int]] = {}
+    for position, spec in enumerate(specs):
+        first = positions[spec.same_tree.question] if spec.same_tree else position
+        groups.setdefault(first, []).append(position)
+    return groups
+
+
+def _may_repeat(maker: VariantMaker) -> bool:
+    return maker.fixed is not None or maker.kind.is_own
 
 
 def _is_repeat(question: Question, seen: SeenVariants) -> bool:
@@ -146,11 +192,12 @@ def _too_few_variants(spec: Spec, count: int) -> RequestError:
     )
 
 
-def variant_of(question: Question) -> PackedVariant:
+def variant_of(question: Question, *, may_repeat: bool = False) -> PackedVariant:
     """Pack a question, and note what is needed to compare it with other variants."""
     posed, accepted = question.posed, question.key.accepted
     answers = {item.name: {part: accepted[part][0] for part in item.parts} for item in posed.items}
-    return PackedVariant(pack(question), variant_fingerprint(posed), answers, _pruned(question))
+    fingerprint = variant_fingerprint(posed)
+    return PackedVariant(pack(question), fingerprint, answers, _pruned(question), may_repeat)
 
 
 def _pruned(question: Question) -> int:

@@ -38,10 +38,12 @@ def fairness_warnings(author: Author, batch: IssuedBatch) -> list[str]:
     """Return the warnings about every question of a newly issued exam."""
     warnings: list[str] = []
     for position, maker in enumerate(author.makers):
-        if maker.fixed:
-            warnings += _unplanned_trap(maker.spec, maker.fixed)
-            warnings += _no_wrong_option(maker.fixed)
-        else:
+        for each in maker.members or [maker]:
+            if each.fixed:
+                warnings += _unplanned_trap(each.spec, each.fixed)
+                warnings += _no_wrong_option(each.fixed)
+        # The tallies of a pool mix its members' answers, so only an audit can judge it.
+        if not (maker.fixed or maker.members or maker.kind.is_own):
             warnings += _about_variants(author, batch, position)
     return warnings
 
@@ -94,7 +96,7 @@ def _is_common(answers: Counter[str], count: int) -> bool:
 def _shared_answers(spec: Spec, tally: Tally, count: int) -> Iterator[str]:
     """Warn of each item with a single part, which has the item's name, if its answer is common."""
     for item, parts in tally.items():
-        if item not in parts:
+        if item not in parts or item not in spec.asked:
             continue
         [(answer, times)] = parts[item].most_common(1)
         if times == count:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from typing import TypeAlias
 
+from autograde.authoring.spec import Spec
 from autograde.blueprint.loader import Blueprint, read_blueprint
 from autograde.errors import ExamError
 from autograde.exam.codes import new_code
@@ -52,9 +53,22 @@ def exam_record(plan: Blueprint, seed: str | None, printing: Printing | None = N
 
 def blueprint_of(exam: ExamRecord, name: str, ties: TieRules = ()) -> Blueprint:
     """Return a stored exam's blueprint, whose questions keep the exam's own scoring version."""
-    plan = read_blueprint(exam.blueprint, name, dict(ties), recipes=exam.recipes)
-    specs = [dataclasses.replace(s, scoring_version=exam.scoring_version) for s in plan.specs]
-    return dataclasses.replace(plan, specs=tuple(specs))
+    plan = read_blueprint(
+        exam.blueprint, name, dict(ties), recipes=exam.recipes, language=exam.language
+    )
+    return dataclasses.replace(plan, specs=_scored_by(exam.scoring_version, plan.specs))
+
+
+def _scored_by(version: int, specs: Sequence[Spec]) -> tuple[Spec, ...]:
+    return tuple(
+        dataclasses.replace(
+            spec,
+            scoring_version=version,
+            pool=_scored_by(version, spec.pool),
+            further_parts=_scored_by(version, spec.further_parts),
+        )
+        for spec in specs
+    )
 
 
 @lru_cache(maxsize=1)
@@ -125,11 +139,13 @@ def _first_draws(
 ) -> list[list[PackedVariant]]:
     """Return each paper's variants, as if it were the only paper. A worker process runs this."""
     author = author_of(exam, name, ties)
-    positions = range(len(author.makers))
-    return [
-        [author.variant(position, exam.seed, paper, SeenVariants()) for position in positions]
-        for paper in papers
-    ]
+    drawn = []
+    for paper in papers:
+        variants: dict[int, PackedVariant] = {}
+        for first in author.groups:
+            variants |= author.variants(first, exam.seed, paper, SeenVariants())
+        drawn.append([variants[position] for position in range(len(variants))])
+    return drawn
 
 
 def _without_repeats(
@@ -140,11 +156,14 @@ def _without_repeats(
     seen_by_question: Sequence[SeenVariants],
 ) -> list[PackedVariant]:
     """Return a paper's variants with any repeat drawn again, and note them as seen."""
-    kept = []
-    for position, (variant, seen) in enumerate(zip(variants, seen_by_question, strict=True)):
-        if variant.fingerprint in seen.fingerprints and author.may_redraw(position, seen):
-            variant = author.variant(position, seed, paper, seen)
-        seen.fingerprints.add(variant.fingerprint)
-        seen.pruned.add(variant.pruned)
-        kept.append(variant)
+    kept = list(variants)
+    for position, seen in enumerate(seen_by_question):
+        variant = kept[position]
+        is_repeat = not variant.may_repeat and variant.fingerprint in seen.fingerprints
+        # A question on an earlier one's tree is drawn again only along with that one.
+        if is_repeat and position in author.groups and author.may_redraw(position, seen):
+            for redrawn, variant in author.variants(position, seed, paper, seen).items():
+                kept[redrawn] = variant
+        seen.fingerprints.add(kept[position].fingerprint)
+        seen.pruned.add(kept[position].pruned)
     return kept

@@ -12,6 +12,8 @@ from importlib import import_module
 from pkgutil import iter_modules
 from typing import ParamSpec, TypeVar
 
+from msgspec import structs
+
 from autograde.authoring.soundness import checked
 from autograde.authoring.spec import Case, Kind, Spec
 from autograde.entry_points import Group, added_names, described_fault, load_added
@@ -88,7 +90,11 @@ def pose(spec: Spec, tree: Case | Tree) -> Question:
     if case.tree is not None:
         case = case._replace(tree=named(case.tree, spec.naming))
     with speaking(spec.language):
-        return kind_of(spec).pose(spec, case)
+        question = kind_of(spec).pose(spec, case)
+    if spec.member or spec.topic:
+        posed = structs.replace(question.posed, member=spec.member, topic=spec.topic)
+        return question._replace(posed=posed)
+    return question
 
 
 def _kind_in_module(name: str) -> Kind | None:

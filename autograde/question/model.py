@@ -158,7 +158,10 @@ class Item(Record, frozen=True):
 
 
 class Posed(Record, frozen=True):
-    """What a student is shown of a question."""
+    """What a student is shown of a question.
+
+    In a pool, `member` names the one that this paper has. `topic` is that of its recipe, if any.
+    """
 
     id: str
     kind: str
@@ -166,6 +169,8 @@ class Posed(Record, frozen=True):
     blocks: tuple[Block, ...]
     items: tuple[Item, ...]
     title_is_markdown: bool = False
+    member: str = ""
+    topic: str = ""
 
     @property
     def heading(self) -> str:

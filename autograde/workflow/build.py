@@ -47,6 +47,7 @@ def build(
     refuse_existing(out)
     plan, name = load_blueprint(Path(blueprint)), str(blueprint)
     students, notices = _students_of(roster, id_column, encoding)
+    notices += plan.notices
     ids = [student.id for student in students]
     printing = fitted_to_roster(options.over(plan.printing), plan.text, ids)
     record = exam_record(plan, seed, printing)
@@ -60,6 +61,7 @@ def build(
     with new_folder(out) as draft:
         with create_store(draft / FILE_NAME, record) as store:
             with store.transaction():
+                store.pictures.add(plan.pictures)
                 batch = issue(store, name, students, unnamed, jobs, progress)
             notices += fairness_warnings(author, batch)
             notices += _write_files(store, name, batch.papers, options, jobs, progress)

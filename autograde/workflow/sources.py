@@ -75,5 +75,6 @@ def issued_in_passing(
     record, numbers = exam_record(plan, seed), [str(number + 1) for number in range(count)]
     with TemporaryDirectory() as scratch, create_store(Path(scratch, FILE_NAME), record) as store:
         with store.transaction():
+            store.pictures.add(plan.pictures)
             issue(store, name, [], numbers, jobs, progress)
         yield store

@@ -14,7 +14,9 @@ from autograde.search.rules import Ties
 
 def reworkable_questions(store: Store) -> list[str]:
     """Return the ids of the questions that a tie rule can affect: those whose search prunes."""
-    return [spec.id for spec in _specs(store) if spec.rules.prunes]
+    return [
+        spec.id for spec in _specs(store) if any(each.rules.prunes for each in spec.pool or [spec])
+    ]
 
 
 def draft_under(rule: TieRule, correction: int, store: Store) -> list[MarkChange]:

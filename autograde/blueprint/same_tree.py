@@ -1,0 +1,140 @@
+"""The key `same-tree`: a question on the tree that each student has in an earlier one."""
+
+import dataclasses
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from autograde.authoring.spec import Kind, SameTree, Spec
+from autograde.blueprint import schema
+from autograde.blueprint.question_specs import KeyFault
+from autograde.errors import quote, suggest
+from autograde.generate.request import Request
+from autograde.generate.shapes import fullest
+from autograde.generate.shared_trees import with_chance_at
+from autograde.tree.model import CHANCE, MIN, Shape, Tree
+from autograde.tree.names import Naming, named
+from autograde.tree.notation import write_tree
+
+# The keys that make a tree what it is, which only the first question on it may have.
+_FIRST_QUESTIONS_KEYS = (
+    *("tree", "branching", "depth", "leaves", "values", "distinct"),
+    *("turns", "players", "labels", "moves"),
+)
+
+
+def spec_on_same_tree(
+    kind: Kind,
+    table: schema.QuestionTable,
+    earlier: Sequence[Spec],
+    spec_of: Callable[[schema.QuestionTable], Spec],
+) -> Spec:
+    """Return the spec of a question with `same-tree`. `spec_of` reads its table, once filled in.
+
+    A tree that is given is simply copied. For generated trees, the spec gets a request of its own
+    for the same shapes and values, and says whose trees they are.
+    """
+    first = _first_question(kind, table, earlier)
+    given, request = first.given_tree, first.request
+    shape = given.shape if given else fullest(_required(request))
+    levels = _new_chance_levels(kind, table, shape)
+    turns = _turns(shape, levels)
+    if given:
+        if table.probabilities == "drawn":
+            message = f"{first.id} gives one tree for everyone, so nothing is drawn. Remove this."
+            raise KeyFault(message, "probabilities")
+        tree = with_chance_at(levels, given)
+        spec = spec_of(replace(table, tree=write_tree(tree), turns=turns, chance_levels=None))
+        return dataclasses.replace(spec, naming=_naming_of(named(given, first.naming)))
+    request = _required(request)
+    chance_levels = levels or request.chance_levels or None
+    spec = spec_of(replace(table, turns=turns, chance_levels=chance_levels, **_shaping(request)))
+    same_tree = SameTree(first.id, levels, has_drawn_odds=table.probabilities == "drawn")
+    return dataclasses.replace(spec, naming=first.naming, same_tree=same_tree)
+
+
+def _required(request: Request | None) -> Request:
+    assert request, "a question that is not given its tree generates one"
+    return request
+
+
+def _naming_of(tree: Tree) -> Naming:
+    return Naming(tree.labels, tree.moves)
+
+
+def _first_question(kind: Kind, table: schema.QuestionTable, earlier: Sequence[Spec]) -> Spec:
+    """Return the question whose tree is wanted, or refuse what cannot share one."""
+    by_id, wanted = {spec.id: spec for spec in earlier}, str(table.same_tree)
+    if wanted not in by_id:
+        advice = suggest(wanted, by_id) if by_id else "Put that question first."
+        raise KeyFault(f"no earlier question has the id {quote(wanted)}. {advice}", "same-tree")
+    first = by_id[wanted]
+    if first.same_tree:
+        first = by_id[first.same_tree.question]
+    if kind.deal:
+        raise KeyFault(f"{kind.name} makes its own cases. Remove same-tree.", "same-tree")
+    is_given_with_more = first.is_given and bool(getattr(first.source, "details", None))
+    if first.pool or first.source is None or is_given_with_more:
+        message = f"{first.id} has no plain tree to share. Name a question such as a minimax one."
+        raise KeyFault(message, "same-tree")
+    for key in _FIRST_QUESTIONS_KEYS:
+        if getattr(table, key) not in (None, []):
+            message = (
+                f"{key} comes from {first.id}, whose tree this is. Move it there, or remove it."
+            )
+            raise KeyFault(message, key)
+    return first
+
+
+def _new_chance_levels(kind: Kind, table: schema.QuestionTable, shape: Shape) -> tuple[int, ...]:
+    """Return the levels at which this question puts chance in place of a player."""
+    searches_chance = (table.algorithm or kind.algorithm) == "expectiminimax"
+    searches_chance = searches_chance or kind.algorithm == "expectiminimax"
+    if CHANCE in shape.players and not searches_chance:
+        raise KeyFault(f"that tree has chance nodes, which {kind.name} cannot search.", "same-tree")
+    if CHANCE in shape.players or not searches_chance:
+        for key in ("chance_levels", "probabilities"):
+            if getattr(table, key):
+                written = key.replace("_", "-")
+                message = f"{written} is for putting chance into a tree that has none. Remove it."
+                raise KeyFault(message, written)
+        return ()
+    players = _players_by_level(shape)
+    of_min = [level for level, player in players.items() if player == MIN and level > 1]
+    levels = table.chance_levels or tuple(of_min)
+    if not levels:
+        message = "that tree has no MIN below its root for chance to replace. Give chance-levels."
+        raise KeyFault(message, "same-tree")
+    if not all(1 < level <= len(players) for level in levels):
+        message = f"chance-levels must be from 2 to {len(players)}; the root is level 1."
+        raise KeyFault(message, "chance-levels")
+    return levels
+
+
+def _players_by_level(shape: Shape) -> dict[int, str]:
+    return {shape.depths[node] + 1: player for node, player in enumerate(shape.players)}
+
+
+def _turns(shape: Shape, chance_levels: tuple[int, ...]) -> str:
+    """Return turns that leave every player where they are. Chance takes no turn."""
+    longest_path: list[str] = []
+    paths: dict[int, list[str]] = {}
+    for node, player in enumerate(shape.players):
+        above = paths.get(shape.parents[node], [])
+        is_chance = player == CHANCE or shape.depths[node] + 1 in chance_levels
+        paths[node] = above if is_chance else [*above, player]
+        longest_path = max(longest_path, paths[node], key=len)
+    return ",".join(longest_path)
+
+
+def _shaping(request: Request) -> dict[str, Any]:
+    """Return the keys that ask for trees of a request's shapes and values."""
+    return {
+        "branching": [str(level) for level in request.branching],
+        "depth": str(request.depth),
+        "leaves": request.leaves and str(request.leaves),
+        "values": str(request.values),
+        "distinct": request.distinct,
+        "players": request.payoffs if request.payoffs > 1 else None,
+    }
