@@ -10,17 +10,18 @@ from autograde.exam.records import Response
 from autograde.exam.store import Store
 from autograde.exam.variant_codes import VARIANT_CODE, variant_code
 from autograde.fields.answers import Unreadable
-from autograde.fields.base import Field
 from autograde.fields.typed_answers import read_answer
-from autograde.question.model import Posed
+from autograde.language import speaking
+from autograde.question.model import Item, Posed
+from autograde.responses.lms_labels import answer_in, has_a_letter
+from autograde.responses.lms_layout import box_number, boxed_items, is_native, main_items
 from autograde.responses.student_matcher import Directory, Matcher
 from autograde.tables.answer_rows import AnswerRow
 from autograde.tables.quiz_reports import Attempt, Drawn
 
-# What an export writes after a variant's code, if it makes a question of each part.
-_PART = re.compile(r",\spart\s(?P<name>[\w-]+)")
-# The letter at the start of an option's label.
-_LETTER = re.compile(r"\(([A-H])\)")
+
+# What follows a variant's code, if the question is for one part or is an answer box.
+_AFTER_THE_CODE = re.compile(r"(?:,\spart\s|/)(?P<part>[\w-]+)|(?P<box>\+[1-9]\d{0,2})")
 
 
 class _Unplaced(Exception):
@@ -35,12 +36,12 @@ class _Variant(NamedTuple):
 
 
 def find_code(text: str) -> tuple[str, str] | None:
-    """Return the variant's code in a text, and the part that is named after it, if any."""
+    """Return the variant's code in a text, and the part or box that is named after it, if any."""
     code = VARIANT_CODE.search(text)
     if not code:
         return None
-    part = _PART.match(text, code.end())
-    return code.group(), part["name"] if part else ""
+    after = _AFTER_THE_CODE.match(text, code.end())
+    return code.group(), after["part"] or after["box"] if after else ""
 
 
 def _telling_id_columns(attempts: Sequence[Attempt], directory: Directory) -> list[int]:
@@ -105,34 +106,51 @@ class LmsAttempts:
                     f"attempt {len(attempt.drawn)}: if a question's text was edited, put its code "
                     "back"
                 )
-            yield from self._answers(attempt, blank)
+            with speaking(self._store.exam.language):
+                answers = list(self._answers(attempt, blank))
+            yield from answers
 
     def _answers(self, attempt: Attempt, blank: Response) -> Iterator[Response]:
         """Yield an attempt's answers, as copies of its `blank` row."""
         by_paper: dict[int, dict[str, str]] = {}
-        for drawn in attempt.drawn:
+        # Boxes come last, so that their answers are kept even if the rest cannot be placed.
+        for drawn in sorted(attempt.drawn, key=lambda drawn: bool(box_number(drawn.part))):
             variant = self._variant(drawn.code)
             if variant is None:
                 problem = f"the variant {drawn.code} is not from this exam: check the folder"
                 yield blank._replace(cells={drawn.code: drawn.text}, problem=problem)
                 continue
-            posed = variant.posed
             try:
-                self._check_drawn_once(posed.id, drawn, attempt)
-                texts = _texts_by_part(drawn, posed)
+                variant = self._answered(variant, drawn, attempt)
+                texts = _texts_by_part(drawn, variant.posed)
             except _Unplaced as cause:
                 yield blank._replace(cells={drawn.code: drawn.text}, problem=str(cause))
+                if box_number(drawn.part):
+                    continue
                 # The question counts as blank, so that no earlier attempt's answer stands in.
-                texts = dict.fromkeys(posed.parts, "")
+                texts = dict.fromkeys(variant.posed.parts, "")
             cells = by_paper.setdefault(variant.paper, {})
-            cells.update({f"{posed.id}.{part}": text for part, text in texts.items()})
+            cells.update({f"{variant.posed.id}.{part}": text for part, text in texts.items()})
         for paper, cells in by_paper.items():
             yield blank._replace(paper=paper, cells=cells)
 
-    def _check_drawn_once(self, question: str, drawn: Drawn, attempt: Attempt) -> None:
-        others = (self._variant(other.code) for other in attempt.drawn if other.code != drawn.code)
-        if any(other and other.posed.id == question for other in others):
-            raise _Unplaced(f"{question} was drawn on several trees: use the system's own marks")
+    def _answered(self, named: _Variant, drawn: Drawn, attempt: Attempt) -> _Variant:
+        """Return the variant that a response is to, given the one whose code its question shows.
+
+        They differ for an answer box, which serves whichever variant the student drew.
+        """
+        question = named.posed.id
+        codes = {other.code for other in attempt.drawn if not box_number(other.part)}
+        drawn_variants = [v for v in map(self._variant, codes) if v and v.posed.id == question]
+        if len(drawn_variants) > 1:
+            several = "on several trees" if named.posed.figure else "in several variants"
+            raise _Unplaced(f"{question} was drawn {several}: use the system's own marks")
+        if not drawn_variants:
+            raise _Unplaced(
+                f"this answers a written part of {question}, but the attempt does not show which "
+                f"variant of {question} was drawn: use the system's own marks"
+            )
+        return drawn_variants[0]
 
     def _find_variant(self, code: str) -> _Variant | None:
         """Return the variant that has this code, or None if it is from another exam."""
@@ -152,65 +170,81 @@ class LmsAttempts:
 
 def _texts_by_part(drawn: Drawn, posed: Posed) -> dict[str, str]:
     """Split a response into the answer to each part, or raise `_Unplaced`."""
-    parts = [drawn.part] if drawn.part else posed.parts
-    pieces = drawn.pieces(drawn.text, len(parts)) if drawn.text else ["" for _ in parts]
+    parts, item_of = _parts_asked(drawn, posed), posed.item_of
+    pieces: list[str] | None
+    if not drawn.text:
+        pieces = ["" for _ in parts]
+    elif drawn.part or is_native(posed):
+        pieces = [drawn.text]
+    else:
+        pieces = drawn.pieces(drawn.text, len(parts))
     if pieces is not None and len(pieces) < len(parts):
-        pieces = _aligned(pieces, posed)
-    if pieces is None or not set(parts) <= set(posed.parts):
+        pieces = _aligned(pieces, [item_of[part] for part in parts], posed)
+    if pieces is None or not set(parts) <= set(item_of):
         raise _Unplaced(
             f"the response {quote(drawn.text)} does not fill the gaps of {posed.id} one for "
             "one: mend it in the file, with an empty place for each blank"
         )
-    # Every label but a lettered option's is itself an answer.
-    lettered = {item.name for item in posed.items if item.options}
-    return {
-        part: _option_letters(text) if part in lettered else text
-        for part, text in zip(parts, pieces, strict=True)
-    }
+    texts = {}
+    for part, piece in zip(parts, pieces, strict=True):
+        text = answer_in(piece, item_of[part], posed.figure)
+        if text is None:
+            raise _Unplaced(
+                f"the response {quote(piece)} does not show which options of {posed.id} were "
+                "ticked: mend it in the file, with just their letters, such as A C"
+            )
+        texts[part] = text
+    return texts
 
 
-def _option_letters(text: str) -> str:
-    """Return the letters of the options whose labels are in a text, or else the text itself."""
-    letters = _LETTER.findall(text)
-    if not letters:
-        return text
-    # Moodle may shuffle the boxes, so "None" can stand anywhere among the ticks.
-    if "None" in map(str.strip, re.split("[;,]", text)):
-        letters.append("None")
-    return " ".join(letters)
+def _parts_asked(drawn: Drawn, posed: Posed) -> list[str]:
+    """Return the parts of a variant that one question in a learning system asks for."""
+    if number := box_number(drawn.part):
+        boxed = boxed_items(posed)
+        if number <= len(boxed):
+            return [boxed[number - 1].name]
+        raise _Unplaced(
+            f"this answers a written part, but the variant of {posed.id} that was drawn has no "
+            "such part: use the system's own marks"
+        )
+    if drawn.part:
+        return [drawn.part]
+    return [part for item in main_items(posed) for part in item.parts]
 
 
-def _aligned(pieces: list[str], posed: Posed) -> list[str] | None:
+def _aligned(pieces: list[str], items: list[Item], posed: Posed) -> list[str] | None:
     """Return a text for every part, from a response whose report left its blanks out.
 
-    Return None unless there is just one way to put the pieces, in order, into gaps that they fit.
-    That is so if packing them to the front and packing them to the back come to the same.
+    `items` has the item of each gap. Return None unless there is just one way to put the pieces,
+    in order, into gaps that they fit. That is so if packing them to the front and packing them to
+    the back come to the same.
     """
-    fields = [item.field for item in posed.items for _ in item.parts]
 
     def packed(texts: Iterable[str], gaps: Iterable[int]) -> dict[int, str] | None:
         """Put each text in the first gap that it fits after the one before."""
         filled, free = {}, iter(gaps)
         for text in texts:
-            gap = next((gap for gap in free if _fits(text, fields[gap], posed)), None)
+            gap = next((gap for gap in free if _fits(text, items[gap], posed)), None)
             if gap is None:
                 return None
             filled[gap] = text
         return filled
 
-    gaps = range(len(fields))
+    gaps = range(len(items))
     to_the_front = packed(pieces, gaps)
     if to_the_front is None or to_the_front != packed(reversed(pieces), reversed(gaps)):
         return None
     return [to_the_front.get(gap, "") for gap in gaps]
 
 
-def _fits(text: str, field: Field, posed: Posed) -> bool:
-    """Whether a learning system could have given this text for a gap with this field."""
-    pick = field.pick
-    if pick and pick.options:
-        return bool(_LETTER.search(text))
+def _fits(text: str, item: Item, posed: Posed) -> bool:
+    """Whether a learning system could have given this text for a gap of this item."""
+    if item.options:
+        return has_a_letter(text)
+    answer = answer_in(text, item, posed.figure) or text
+    if item.field.is_true_or_false:
+        return answer in ("true", "false")
     # The label of a tick box always has a letter, although a student may type bare numbers.
-    if pick and pick.many and not re.search("[a-z]", text.lower()):
+    if item.picks_many and not re.search("[a-z]", answer.lower()):
         return False
-    return not isinstance(read_answer(text, field, posed.figure), Unreadable)
+    return not isinstance(read_answer(answer, item.field, posed.figure), Unreadable)
