@@ -16,6 +16,7 @@ class ChoiceField(PickField, frozen=True, tag="choice"):
 
     count: int
     options: tuple[str, ...] = ()
+    letters_first: bool = False
 
     @property
     def pick(self) -> Pick:

@@ -18,6 +18,7 @@ class SubsetField(PickField, frozen=True, tag="subset"):
 
     count: int
     options: tuple[str, ...] = ()
+    letters_first: bool = False
 
     @property
     def pick(self) -> Pick:
