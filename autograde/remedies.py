@@ -42,6 +42,7 @@ class Remedy(Enum):
         "Name a student for one paper or a mistake for each tree's own answer, or accept it for"
         " everyone."
     )
+    MEMBER = "the member option"
     QUESTION = "by their ids"
 
     # The schedule.

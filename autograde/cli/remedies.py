@@ -25,6 +25,7 @@ _WORDING = {
     Remedy.ACCEPT_WHERE: (
         "Give --student for one paper, --mistake for each tree's own answer, or --everyone."
     ),
+    Remedy.MEMBER: "--member",
     Remedy.QUESTION: "with --question",
     Remedy.GIVE_EXTRA: "--student ID --extra 15m",
     Remedy.COLUMN: "Give --column",

@@ -112,20 +112,36 @@ class StudentMarks:
         """The line that `autograde grade --json` prints."""
         parts: dict[str, dict[str, Any]] = {}
         for column, part in self.parts.items():
-            extras = {"first_error": part.first_error, "cause": part.cause, "remark": part.remark}
+            extras = {
+                "first_error": part.first_error,
+                "cause": part.cause,
+                "remark": part.remark,
+                "comment": part.comment,
+                "rubric": [
+                    {"text": str(line.text), "points": json_number(line.points), "met": line.is_met}
+                    for line in part.rubric
+                ],
+            }
             parts[column] = {
                 "score": json_number(part.score),
                 "max": json_number(part.max),
                 "status": part.status,
                 "mistakes": list(part.mistakes),
-                **{name: text for name, text in extras.items() if text},
+                **{name: value for name, value in extras.items() if value},
                 **({"overridden": True} if part.overridden else {}),
             }
+        on_the_paper = {
+            "bonus": json_number(self.bonus),
+            "late_penalty": json_number(self.late_penalty),
+            "comment": self.comment,
+            "awaiting": self.awaiting,
+        }
         return {
             "student": self.student,
             "name": self.name,
             "paper": self.paper,
             "score": json_number(self.score),
             "max": json_number(self.max),
+            **{name: value for name, value in on_the_paper.items() if value},
             "parts": parts,
         }

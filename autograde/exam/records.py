@@ -144,8 +144,8 @@ class Override(Record, frozen=True, tag="override"):
 class Withdraw(Record, frozen=True, tag="withdraw"):
     """A correction that sets aside the answers of a student, or those from a `source`.
 
-    It covers what was stored when it was made: the first `loads` loads, and for a student also the
-    first `saves` saves from the web and the first `scans` scans.
+    It covers what was stored when it was made: the first `loads` loads and `markings` markings,
+    and for a student also the first `saves` saves from the web and the first `scans` scans.
     """
 
     student: str
@@ -153,6 +153,7 @@ class Withdraw(Record, frozen=True, tag="withdraw"):
     source: str = ""
     saves: int = 0
     scans: int = 0
+    markings: int = 0
 
 
 class Accept(Record, frozen=True, tag="accept"):
@@ -203,6 +204,32 @@ class Settle(Record, frozen=True, tag="settle"):
     summary: str
 
 
+class ManyMarks(Record, frozen=True, tag="marks"):
+    """A correction that gives many marks at once. They are stored beside it, as markings.
+
+    `summary` says what they are. If they are from a table, `source` is its file, and `digest` the
+    fingerprint of that version's marks.
+    """
+
+    summary: str
+    source: str = ""
+    digest: str = ""
+
+
+class CriterionChange(Record, frozen=True, tag="criterion"):
+    """A correction of the criterion at `position`, from 0, in the rubric of a column.
+
+    `share` is the fraction of the part's points that it now earns. An empty `text` leaves its text
+    as it is. In a pool, it is the rubric of one `member`.
+    """
+
+    column: str
+    position: int
+    share: str
+    text: str = ""
+    member: str = ""
+
+
 class Undo(Record, frozen=True, tag="undo"):
     """A correction that takes back the correction with this `number`."""
 
@@ -210,7 +237,16 @@ class Undo(Record, frozen=True, tag="undo"):
 
 
 Change: TypeAlias = (
-    Override | Withdraw | Accept | Reweight | TieRule | AttemptChoice | Settle | Undo
+    Override
+    | Withdraw
+    | Accept
+    | Reweight
+    | TieRule
+    | AttemptChoice
+    | Settle
+    | ManyMarks
+    | CriterionChange
+    | Undo
 )
 
 
@@ -250,6 +286,12 @@ def in_force(history: list[Correction]) -> list[Correction]:
 def tie_rules(history: list[Correction]) -> dict[int, TieRule]:
     """Return the changes of the tie rule that count, by their number."""
     return {c.number: c.change for c in in_force(history) if isinstance(c.change, TieRule)}
+
+
+def marks_tables(history: list[Correction]) -> dict[int, ManyMarks]:
+    """Return the versions of tables of marks that count, oldest first, by their number."""
+    changes = {correction.number: correction.change for correction in in_force(history)}
+    return {n: c for n, c in changes.items() if isinstance(c, ManyMarks) and c.source}
 
 
 def withdrawn_students(history: list[Correction]) -> dict[str, Withdraw]:

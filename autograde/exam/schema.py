@@ -71,6 +71,14 @@ _PAGE_TABLES = {
         paper INTEGER NOT NULL REFERENCES papers, record BLOB NOT NULL""",
 }
 
+# A claim says that a marker has turned to an answer, so that others are handed different ones.
+_MARKING_TABLES = {
+    "markings": """number INTEGER PRIMARY KEY, made TEXT NOT NULL, student TEXT NOT NULL,
+        record BLOB NOT NULL""",
+    "claims": """number INTEGER PRIMARY KEY, made REAL NOT NULL, name TEXT NOT NULL,
+        student TEXT NOT NULL, marker TEXT NOT NULL""",
+}
+
 # These find one student's scans without reading the rest. They list every printed page that a scan
 # was ever taken for, and every id that was ever read or typed on it, in its `loose` spelling.
 _SCAN_LOOKUP_TABLES = {
@@ -153,8 +161,10 @@ MIGRATIONS: list[list[str]] = [
     ],
     # Format 5 also has more kinds of field in its questions, which an older release cannot read.
     [
-        *_append_only(_PAGE_TABLES),
+        *_append_only(_PAGE_TABLES | _MARKING_TABLES),
         "CREATE INDEX covers_by_paper ON covers (paper)",
+        "CREATE INDEX markings_by_student ON markings (student)",
+        "CREATE INDEX claims_by_time ON claims (name, made)",
     ],
 ]
 

@@ -18,6 +18,8 @@ TOKEN_BYTES = 24
 MAX_UNCOUNTED = 1000
 _REVISION_LENGTH = 16
 _TABLES_BEHIND_MARKS = ("corrections", "loads", "scans", "scan_notes")
+_LATEST_MARKING = """(SELECT max(number) FROM markings
+    WHERE student = (SELECT student FROM papers WHERE number = ?1))"""
 
 # Why an answer does not count. The last three are the states of a paper that takes no answers.
 Why: TypeAlias = Literal["collision", "merged", "stale", "limit", "early", "submitted", "closed"]
@@ -227,6 +229,7 @@ class Sittings:
         latest = [f"(SELECT max(number) FROM {table} WHERE paper = ?1)" for table in own_tables]
         if place.shows != "nothing":
             latest += [f"(SELECT max(number) FROM {table})" for table in _TABLES_BEHIND_MARKS]
+            latest.append(_LATEST_MARKING)
         numbers = self._db.execute(f"SELECT {', '.join(latest)}", (paper,)).fetchone()
         return sha256(repr(numbers).encode()).hexdigest()[:_REVISION_LENGTH]
 

@@ -15,6 +15,7 @@ from autograde.errors import ExamError
 from autograde.exam import schema
 from autograde.exam.connection import connected, up_to_date
 from autograde.exam.folder import FILE_NAME
+from autograde.exam.markings import Markings
 from autograde.exam.packing import Packed, compressed, unpack, unpack_key, unpack_posed
 from autograde.exam.pictures import Pictures
 from autograde.exam.receipts import Receipts
@@ -71,9 +72,10 @@ def open_store(folder: Path) -> Iterator["Store"]:
 class Store:
     """An open exam: its papers, the answers that were loaded from files, and its corrections.
 
-    Answers from the web are in `sittings`, and scanned pages in `scans`. A paper goes by its
-    number, from 1, and a question by its position on the paper, from 0. A correction of the tie
-    rule stores a revision of each question that it changes, beside the question as it was issued.
+    Answers from the web are in `sittings`, scanned pages in `scans`, and the marks that people
+    gave in `markings`. A paper goes by its number, from 1, and a question by its position on the
+    paper, from 0. A correction of the tie rule stores a revision of each question that it changes,
+    beside the question as it was issued.
     """
 
     def __init__(self, path: Path, connection: sqlite3.Connection) -> None:
@@ -85,6 +87,7 @@ class Store:
         self._drafted: int | None = None
         self.sittings, self.scans = Sittings(connection), Scans(connection)
         self.receipts, self.pictures = Receipts(connection), Pictures(connection)
+        self.markings = Markings(connection)
 
     def _value(self, query: str, *parameters: object) -> Any:
         """Return the single value that a query selects."""
@@ -213,6 +216,11 @@ class Store:
         """Return a paper's questions as they were printed, with no answers."""
         query = "SELECT posed FROM variants WHERE paper = ? ORDER BY position"
         return [unpack_posed(posed) for (posed,) in self._db.execute(query, (paper,))]
+
+    def issued_at(self, paper: int, position: int) -> Posed:
+        """Return one of a paper's `issued` questions."""
+        query = "SELECT posed FROM variants WHERE paper = ? AND position = ?"
+        return unpack_posed(self._value(query, paper, position))
 
     def posed(self, paper: int) -> list[Posed]:
         """Return a paper's questions under the tie rules that are in force, with no answers."""

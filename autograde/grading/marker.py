@@ -5,27 +5,31 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import chain
 
-from msgspec.structs import replace
-
 from autograde.errors import ExamError, quote
 from autograde.exam import records, sittings
+from autograde.exam.markings import Marking
 from autograde.exam.marks import PartMark, StudentMarks
 from autograde.exam.records import Change, Correction, Paper, Response, in_force
 from autograde.exam.store import Store
+from autograde.exam.written_parts import WrittenParts, written_columns
+from autograde.grading.corrected_keys import accepting, new_points
+from autograde.grading.given_marks import GivenMarks, criteria_met, give_by_rubric, give_share
 from autograde.grading.none_with_ticks import settle_none_with_ticks
 from autograde.grading.scoring import mark_question
+from autograde.language import speaking
 from autograde.question.model import Key, Posed
 from autograde.remedies import Message, Remedy
 from autograde.responses.attempt_choice import Attempts
 from autograde.responses.collation import Collation, Finding, collate, finding
-from autograde.responses.counted_answers import CountedAnswers, counting
+from autograde.responses.counted_answers import CountedAnswers, counting, question_of
 from autograde.responses.file_orders import orders_for_one_student
 from autograde.responses.paper_index import index_of
 from autograde.responses.row_order import Load
 from autograde.responses.scan_stack import Stack, current_stack
+from autograde.responses.script import Script
 from autograde.responses.student_matcher import open_paper_notices
 from autograde.tables.roster import MAX_NAME_LENGTH
-from autograde.tree.numbers import exact
+from autograde.tree.numbers import Number, exact
 from autograde.words import listed
 
 # When an answer reached the server, for each reason for which an online paper refuses one.
@@ -37,7 +41,9 @@ _REFUSALS = {
 
 
 class Marker:
-    """Marks what the store holds, plus `extra` loads, under its corrections or under `history`.
+    """Marks what the store holds, under its corrections or under `history`.
+
+    The `extra` loads and the `markings` count as if they were stored too.
 
     `findings` is complete once `students` has run to its end. With `only`, it reads and can mark
     just that student, who gets the same marks as with the class. Pass the same list of all the
@@ -52,6 +58,7 @@ class Marker:
         *,
         only: str | None = None,
         papers: list[Paper] | None = None,
+        markings: Iterable[Marking] = (),
     ) -> None:
         if store.exam.scoring_version > records.SCORING_VERSION:
             raise ExamError(f"{store.path} uses newer scoring rules. Upgrade autograde to mark it.")
@@ -66,6 +73,7 @@ class Marker:
         self._accepts = [change for change in changes if isinstance(change, records.Accept)]
         self._reweights = [change for change in changes if isinstance(change, records.Reweight)]
         self._overrides = _overrides_by_student(changes)
+        self.given = GivenMarks(chain(store.markings.all(only), markings), history)
         self._settled = _settled_fingerprints(changes)
         self._attempts = Attempts(changes, lambda student, rows: self._trial(student, rows).score)
 
@@ -81,6 +89,7 @@ class Marker:
         if only is None:
             refused = self._refused_answers(records.withdrawn_students(history))
             self._review(*self.stack.findings(), *self._collation.findings, *refused)
+            self._review(*self.given.findings())
         else:
             self._review(*self._collation.findings)
 
@@ -112,16 +121,37 @@ class Marker:
         """Return what to say if the choice of attempt changes a mark and has not been made."""
         return self._attempts.warnings(self._rows)
 
+    @cached_property
+    def written(self) -> WrittenParts:
+        """The parts of the exam that people mark."""
+        return WrittenParts(self._store)
+
     def marked_ids(self) -> list[str]:
-        """Return the students who have answers or an override: in roster order, then any others."""
+        """Return the students who have answers or a mark: in roster order, then any others."""
         ids = (
             self._issued_to.keys() if self._only is None else self._issued_to.keys() & {self._only}
         )
-        enrolled = [
-            student for student in ids if student in self._rows or student in self._overrides
-        ]
-        guests = [student for student in self._rows if student not in self._issued_to]
+        known = dict.fromkeys([*self._rows, *self.given.students()])
+        enrolled = [student for student in ids if student in known or student in self._overrides]
+        guests = [student for student in known if student not in self._issued_to]
         return enrolled + guests
+
+    def has_answers(self, student: str) -> bool:
+        """Whether any row, save or scan counts for a student."""
+        return student in self._rows
+
+    def script(self, student: str) -> Script:
+        """Return what a student handed in, without marking it."""
+        return self._script(student, self._attempts.counting(self._rows.get(student, []), []))
+
+    def _script(self, student: str, rows: list[Response]) -> Script:
+        if rows:
+            main = rows[-1].paper
+        else:
+            seen = [each.answer for each in self.given.of(student, "mark").values() if each.answer]
+            main = seen[-1].paper if seen else self._issued_to[student].number
+        assert main is not None
+        return Script(student, rows, counting(rows), main, self.stack)
 
     def students(self) -> Iterator[StudentMarks]:
         """Mark each of `marked_ids` in turn."""
@@ -134,16 +164,29 @@ class Marker:
         return list(dict.fromkeys(self.findings))
 
     def awaiting_ids(self) -> list[str]:
-        """Return the students with a part that waits to be typed in from a scan."""
-        return [student for student in self._waiting if self._is_awaiting(student)]
+        """Return the students with a part that waits to be marked, or typed in from a scan."""
+        students = self.marked_ids() if self.written.columns else self._waiting
+        return [student for student in students if self._is_awaiting(student)]
 
     def _is_awaiting(self, student: str) -> bool:
-        rows = self._rows.get(student, [])
-        supplied = {*counting(rows).rows, *self._overrides.get(student, {})}
-        if self._waiting[student] <= supplied:
+        script = self.script(student)
+        waiting = self._waiting.get(student, set()) - script.answers.rows.keys()
+        for question in {question_of(column) for column in self.written.columns}:
+            waiting.update(written_columns(self.written.like(question, script.paper_of(question))))
+        if waiting <= {*self._overrides.get(student, {}), *self.given.of(student, "mark")}:
             return False
         # A part that was dropped waits for nobody, and only marking shows which those are.
-        return not self._reweights or bool(self._trial(student, rows).awaiting)
+        return not self._reweights or bool(self._marks_of(script, []).awaiting)
+
+    def is_overridden(self, student: str, column: str) -> bool:
+        """Whether a correction has set this mark, which then stands above any other."""
+        return column in self._overrides.get(student, {})
+
+    def points(self, posed: Posed, part: str) -> Number:
+        """Return what a part is now worth."""
+        item = posed.item_of[part]
+        as_issued = Fraction(exact(item.points), len(item.parts))
+        return new_points(self._reweights, posed).get(part, as_issued)
 
     def _refused_answers(self, withdrawn: Container[str]) -> Iterator[Finding]:
         """Yield the last answer to each part that came when an online paper took no more."""
@@ -174,90 +217,112 @@ class Marker:
         questions = self._store.keys(paper, self._revisions)
         for accept in self._accepts:
             if accept.paper in (None, paper):
-                questions = [(posed, _accepting(accept, posed, key)) for posed, key in questions]
+                questions = [(posed, accepting(accept, posed, key)) for posed, key in questions]
         return questions
 
     def mark(self, student: str) -> StudentMarks:
         """Return a student's marks, and add what needs a person to `findings`."""
         doubts: list[Finding] = []
         rows = self._attempts.counting(self._rows.get(student, []), doubts)
+        script = self._script(student, rows)
+        doubts += self._mixed_papers(script)
+        marks = self._marks_of(script, doubts)
         self._review(*doubts)
-        return self._mark_rows(student, rows)
+        return marks
 
     def _trial(self, student: str, rows: list[Response]) -> StudentMarks:
         """Return the marks that these rows would earn, leaving no finding behind."""
-        known = len(self.findings)
-        marks = self._mark_rows(student, rows)
-        del self.findings[known:]
-        return marks
+        return self._marks_of(self._script(student, rows), [])
 
-    def _mark_rows(self, student: str, rows: list[Response]) -> StudentMarks:
-        answers = counting(rows)
-        main = rows[-1].paper if rows else self._issued_to[student].number
-        assert main is not None
-        self._review_mixed_papers(rows, answers, main)
-        papers, parts = self._mark_questions(answers, main)
-        for column in self._waiting.get(student, ()):
-            if column in parts and parts[column].status == "blank" and parts[column].max:
-                parts[column].status = "awaiting"
-        self._apply_overrides(student, parts)
-        self._review_cells(answers, parts)
+    def _marks_of(self, script: Script, doubts: list[Finding]) -> StudentMarks:
+        """Return the marks that a script earns, and add what needs a person to `doubts`."""
+        student, main = script.student, script.main
+        keys = {paper: self.keys(paper) for paper in {main, *script.answers.papers.values()}}
+        papers = {posed.id: script.paper_of(posed.id) for posed, _ in keys[main]}
+        questions = {
+            question: keys[paper][position]
+            for position, (question, paper) in enumerate(papers.items())
+        }
+        parts = self._mark_questions(script, questions.values())
+        doubts += self._apply_markings(script, questions, parts)
+        doubts += self._apply_overrides(student, parts)
+        doubts += _doubtful_cells(script.answers, parts)
         other_codes = {
             question: self._code(paper) for question, paper in papers.items() if paper != main
         }
-        name = self._name(student, rows)
-        return StudentMarks(student, name, self._code(main), papers, parts, other_codes)
+        name = self._name(student, script.rows)
+        marks = StudentMarks(student, name, self._code(main), papers, parts, other_codes)
+        self.given.add_comments(marks)
+        self.given.adjust_total(marks)
+        return marks
 
     def _mark_questions(
-        self, answers: CountedAnswers, main: int
-    ) -> tuple[dict[str, int], dict[str, PartMark]]:
-        """Return the paper that each question is marked on, and the mark in each column.
-
-        A question with no answer is marked on the `main` paper.
-        """
+        self, script: Script, questions: Iterable[tuple[Posed, Key]]
+    ) -> dict[str, PartMark]:
+        """Return the mark that the keys give in each column."""
         typed: dict[str, dict[str, str]] = {}
-        for column, text in answers.texts.items():
+        for column, text in script.answers.texts.items():
             question, _, part = column.partition(".")
             typed.setdefault(question, {})[part] = text
-        keys = {paper: self.keys(paper) for paper in {main, *answers.papers.values()}}
-        papers = {posed.id: answers.papers.get(posed.id, main) for posed, _ in keys[main]}
         parts: dict[str, PartMark] = {}
-        for position, paper in enumerate(papers.values()):
-            posed, key = keys[paper][position]
-            marks = mark_question(posed, key, typed.get(posed.id, {}))
-            for part, mark in settle_none_with_ticks(posed, marks).items():
-                parts[f"{posed.id}.{part}"] = mark
-            self._reweight(posed, parts)
-        return papers, parts
+        with speaking(self._store.exam.language):
+            for posed, key in questions:
+                marks = mark_question(posed, key, typed.get(posed.id, {}))
+                for part, mark in settle_none_with_ticks(posed, marks).items():
+                    parts[f"{posed.id}.{part}"] = mark
+                for part, points in new_points(self._reweights, posed).items():
+                    _reweight(marks[part], points)
+        for column in self._waiting.get(script.student, ()):
+            if column in parts and parts[column].status == "blank" and parts[column].max:
+                parts[column].status = "awaiting"
+        return parts
 
-    def _reweight(self, posed: Posed, parts: dict[str, PartMark]) -> None:
-        """Scale the marks of a question's parts to the points that corrections have given them."""
-        points: dict[str, Fraction] = {}
-        for change in self._reweights:
-            if named := parts_named(change.column, posed):
-                points |= dict.fromkeys(named, Fraction(exact(change.points), len(named)))
-        for part, new_max in points.items():
-            mark = parts[f"{posed.id}.{part}"]
-            mark.score = mark.score * new_max / mark.max
-            mark.max = new_max
+    def _apply_markings(
+        self, script: Script, questions: dict[str, tuple[Posed, Key]], parts: dict[str, PartMark]
+    ) -> list[Finding]:
+        """Put in the marks that people gave, and return those whose answers have changed since."""
+        doubts = []
+        for column, marking in self.given.of(script.student, "mark").items():
+            if column not in parts:
+                cause = "a mark was given for this, but the student's paper now has no such part"
+                doubts.append(Finding("", "", script.student, column, "", cause))
+                continue
+            question, _, part = column.partition(".")
+            (posed, key), mark, answer = questions[question], parts[column], script.seen(column)
+            mark.overridden = column not in written_columns(posed)
+            if (met := criteria_met(marking, answer)) is not None:
+                give_by_rubric(mark, self.given.rubric(posed, key, part), met)
+            else:
+                give_share(mark, exact(marking.value))
+            is_used = mark.max and not self.is_overridden(script.student, column)
+            if is_used and marking.is_outdated_by(answer):
+                cause = (
+                    "the answer has changed since it was marked, and the mark still counts: mark "
+                    "it again, or settle this entry"
+                )
+                doubts.append(Finding("", "", script.student, column, mark.answer, cause))
+        return doubts
 
-    def _apply_overrides(self, student: str, parts: dict[str, PartMark]) -> None:
+    def _apply_overrides(self, student: str, parts: dict[str, PartMark]) -> list[Finding]:
+        """Put in the overrides, and return those whose answers have changed since."""
+        doubts = []
         for column, override in self._overrides.get(student, {}).items():
             if column not in parts:
                 continue
             mark = parts[column]
-            _override(mark, override.share)
+            give_share(mark, exact(override.share))
+            mark.overridden, mark.rubric = True, ()
             if mark.answer != override.answer:
                 cause = (
                     f"the mark was overridden when the answer was {quote(override.answer)}, "
                     "and the override still counts: undo it, or make it again"
                 )
-                self._review(Finding("", "", student, column, mark.answer, cause))
+                doubts.append(Finding("", "", student, column, mark.answer, cause))
+        return doubts
 
-    def _review_mixed_papers(
-        self, rows: list[Response], answers: CountedAnswers, main: int
-    ) -> None:
+    def _mixed_papers(self, script: Script) -> Iterator[Finding]:
         """Ask for review if a student answered on several papers, unless a system drew them."""
+        rows, main, answers = script.rows, script.main, script.answers
         # A file's last row counts, since a wrong code in it may have been mended.
         by_source = {row.source: row.paper or main for row in rows if any(row.cells.values())}
         sat = {main, *answers.papers.values(), *by_source.values()}
@@ -267,18 +332,7 @@ class Marker:
                 f"this student's answers are marked on different papers, {codes}, and a question "
                 "counts on only one: check the codes"
             )
-            self._review(finding(rows[-1], "", "", cause))
-
-    def _review_cells(self, answers: CountedAnswers, parts: dict[str, PartMark]) -> None:
-        """Ask for review of each answer that is unreadable, or to a part that does not exist."""
-        for column, row in answers.rows.items():
-            text = row.cells[column]
-            if column not in parts:
-                cause = "this student's tree has no such part: check the row against the sheet"
-                self._review(finding(row, column, text, cause))
-            elif parts[column].cause and parts[column].max:
-                cause = f"{quote(text)} {parts[column].cause}"
-                self._review(finding(row, column, text, cause))
+            yield finding(rows[-1], "", "", cause)
 
     def _code(self, paper: int) -> str:
         return self.papers[paper - 1].code
@@ -291,17 +345,23 @@ class Marker:
         return next((row.name[:MAX_NAME_LENGTH] for row in reversed(rows) if row.name), "")
 
 
-def parts_named(column: str, posed: Posed) -> tuple[str, ...]:
-    """Return the parts of this question that a column, or an item such as `q1.nodes`, names."""
-    question, _, name = column.partition(".")
-    if question != posed.id:
-        return ()
-    for item in posed.items:
-        if name == item.name:
-            return item.parts
-        if name in item.parts:
-            return (name,)
-    return ()
+def _reweight(mark: PartMark, points: Fraction) -> None:
+    """Scale a mark to a part's new points. A part that is dropped waits for nobody."""
+    mark.score = mark.score * points / mark.max
+    mark.max = points
+    if mark.status == "awaiting" and not points:
+        mark.status = "blank"
+
+
+def _doubtful_cells(answers: CountedAnswers, parts: dict[str, PartMark]) -> Iterator[Finding]:
+    """Ask for review of each answer that is unreadable, or to a part that does not exist."""
+    for column, row in answers.rows.items():
+        text = row.cells[column]
+        if column not in parts:
+            cause = "this student's tree has no such part: check the row against the sheet"
+            yield finding(row, column, text, cause)
+        elif parts[column].cause and parts[column].max:
+            yield finding(row, column, text, f"{quote(text)} {parts[column].cause}")
 
 
 def _overrides_by_student(changes: list[Change]) -> dict[str, dict[str, records.Override]]:
@@ -326,31 +386,3 @@ def _less_withdrawn_files(loads: Iterable[Load], history: list[Correction]) -> I
     for number, (source, rows) in enumerate(loads):
         is_withdrawn = number < first_that_counts.get(source, 0)
         yield source, [] if is_withdrawn else rows
-
-
-def _accepting(accept: records.Accept, posed: Posed, key: Key) -> Key:
-    """Return a key that also accepts a correction's answer, or what its mistake would answer."""
-    accepted = dict(key.accepted)
-    for part in parts_named(accept.column, posed):
-        position = posed.parts.index(part)
-        answers = [accept.answer]
-        for prediction in key.predictions:
-            if prediction.mistake == accept.mistake:
-                answers += prediction.answers[position].split("|")
-        accepted[part] += tuple(answer for answer in answers if answer)
-    return replace(key, accepted=accepted)
-
-
-def _override(mark: PartMark, share: str) -> None:
-    """Give a part a share of its points. A share keeps its meaning if the points are changed."""
-    portion = exact(share)
-    mark.score = mark.max * portion
-    mark.cause = ""
-    mark.overridden = True
-    if portion == 1:
-        mark.status = "right"
-        mark.mistakes, mark.first_error, mark.remark = (), "", ""
-    elif portion > 0:
-        mark.status = "partial"
-    else:
-        mark.status = "wrong"

@@ -6,6 +6,7 @@ so the order in which different pages were scanned does not matter.
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from autograde.exam.page_maps import ID_COLUMN, PageMap, Place
 from autograde.exam.records import Correction, Paper, Response, Withdraw, withdrawn_students
@@ -89,11 +90,12 @@ class Page:
 
     @property
     def waiting(self) -> list[Place]:
-        """The places that a person has still to type in."""
+        """The places that a person has still to type in. Prose is marked from its picture."""
         if not self.counts:
             return []
         cells = self.cells
-        return [place for place in self.places if place.column not in cells]
+        untyped = (place for place in self.places if place.column not in cells)
+        return [place for place in untyped if place.how != "prose"]
 
     @property
     def conflict(self) -> str:
@@ -244,6 +246,19 @@ class Stack:
         for page in self.pages:
             if columns := {place.column for place in page.waiting} - {ID_COLUMN}:
                 found.setdefault(page.student, set()).update(columns)
+        return found
+
+    def pages_of(self, student: str, column: str) -> list[Page]:
+        """Return the pages that count on which a student answers in a column, in printed order."""
+        own = self._counting_by_student.get(student, [])
+        return [page for page in own if any(place.column == column for place in page.places)]
+
+    @cached_property
+    def _counting_by_student(self) -> dict[str, list[Page]]:
+        found: dict[str, list[Page]] = {}
+        for page in sorted(self.pages, key=lambda page: page.page):
+            if page.counts:
+                found.setdefault(page.student, []).append(page)
         return found
 
     def rows(self) -> Iterator[tuple[int, Response]]:

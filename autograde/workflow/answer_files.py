@@ -60,7 +60,7 @@ def withdrawn_files(store: Store) -> dict[str, int]:
         change = correction.change
         if not (isinstance(change, Withdraw) and change.source):
             continue
-        is_loaded_since = last_loads[change.source] > change.loads
+        is_loaded_since = last_loads.get(change.source, 0) > change.loads
         if not is_loaded_since:
             withdrawn[change.source] = correction.number
     return withdrawn

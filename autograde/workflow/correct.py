@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeAlias
 
 from autograde.blueprint.question_specs import MAX_POINTS
 from autograde.errors import ExamError, after, quote
+from autograde.exam.markings import Marking, as_stored_with
 from autograde.exam.records import AttemptRule, Correction, MarkChange, TieRule, now
 from autograde.exam.store import Store, open_store
 from autograde.files import AnyPath
@@ -34,6 +35,7 @@ from autograde.workflow.correction_proposals import (
 )
 from autograde.workflow.grade import write_results
 from autograde.workflow.history import Corrected, describe, describe_history, describe_stored
+from autograde.workflow.marking_proposals import propose_criterion, propose_zero_for_blanks
 from autograde.workflow.tie_rework import draft_under
 
 MAX_REASON = 2000
@@ -161,6 +163,32 @@ class Corrections:
             raise ExamError(f"the points must be from 0 to {MAX_POINTS:,}.")
         return self._apply(lambda store, _: propose_reweight(store, column, worth), reason)
 
+    def criterion(
+        self,
+        column: str,
+        number: int,
+        points: object,
+        *,
+        text: str = "",
+        member: str = "",
+        reason: str = "",
+    ) -> Corrected:
+        """Give the criterion with this number, from 1, new points, and perhaps a new `text`.
+
+        Everyone who meets it is marked again. In a pool, `member` says whose rubric is meant.
+        """
+
+        def propose(store: Store, marker: Marker) -> Proposal:
+            return propose_criterion(marker, column, number, points, text, member)
+
+        return self._apply(propose, reason)
+
+    def zero_blanks(self, column: str, *, reason: str = "") -> Corrected:
+        """Give 0 to every unmarked answer in a written column that was left blank online."""
+        return self._apply(
+            lambda store, marker: propose_zero_for_blanks(store, marker, column), reason
+        )
+
     def ties(self, rule: Ties, *, questions: Sequence[str] = (), reason: str = "") -> Corrected:
         """Rework the keys, on the same trees, under the other rule for ties."""
         if rule not in ("prune", "keep"):
@@ -207,17 +235,19 @@ class Corrections:
             history = store.corrections()
             proposal = propose(store, before)
             entry = Correction(len(history) + 1, now(), proposal.change, reason)
-            if _repeats_the_last(entry, history):
+            markings = as_stored_with(entry.number, proposal.markings, store.markings.count())
+            if _repeats_the_last(entry, history) and not markings:
                 notice = f"this is already correction {len(history)}, so nothing was added."
                 earlier = describe_stored(history[-1], store, is_undone=False)
                 return replace(earlier, notices=[*proposal.notices, notice])
-            done = _worked_out(entry, history, before, store)
+            done = _worked_out(entry, markings, history, before, store)
         if not self._dry_run:
             with store.transaction():
                 if _extent_of(store) != extent:
                     return None
                 store.end_drafts(keep=True)
                 store.add_correction(entry, done.marks)
+                store.markings.add(markings)
                 store.receipts.add("correction stored", str(entry.number))
         return replace(done, notices=[*proposal.notices, *done.notices])
 
@@ -246,13 +276,17 @@ def _repeats_the_last(entry: Correction, history: list[Correction]) -> bool:
 
 
 def _worked_out(
-    entry: Correction, history: list[Correction], before: Marker, store: Store
+    entry: Correction,
+    markings: list[Marking],
+    history: list[Correction],
+    before: Marker,
+    store: Store,
 ) -> Corrected:
     """Return what a correction that is not yet stored will change."""
     keys: list[MarkChange] = []
     if isinstance(entry.change, TieRule):
         keys = draft_under(entry.change, entry.number, store)
-    corrected = Marker(store, history=[*history, entry])
+    corrected = Marker(store, history=[*history, entry], markings=markings)
     return Corrected(
         number=entry.number,
         made=entry.made,

@@ -1,6 +1,8 @@
 """What a new correction does to the marks, and which marks it cannot move."""
 
+from autograde.errors import quote
 from autograde.exam import records
+from autograde.exam.markings import MAX_COMMENT
 from autograde.exam.marks import PartMark, StudentMarks, mark_text
 from autograde.exam.records import Change, Correction, MarkChange, in_force
 from autograde.grading.marker import Marker
@@ -36,11 +38,29 @@ def _changed_parts(old: StudentMarks, new: StudentMarks) -> list[MarkChange]:
         before, after = _shown(old.parts.get(column)), _shown(part)
         if before != after:
             rows.append(MarkChange(new.student, column, before, after))
+    before_by_name, after_by_name = _beside_the_parts(old), _beside_the_parts(new)
+    for name in {**before_by_name, **after_by_name}:
+        before, after = before_by_name.get(name, "none"), after_by_name.get(name, "none")
+        if before != after:
+            rows.append(MarkChange(new.student, name, before, after))
     return rows
 
 
+def _beside_the_parts(marks: StudentMarks) -> dict[str, str]:
+    """Return a student's comments, bonus and late penalty, as far as they have any."""
+    comments = {f"{column}.comment": part.comment for column, part in marks.parts.items()}
+    comments["comment"] = marks.comment
+    amounts = {"bonus": marks.bonus, "penalty": marks.late_penalty}
+    shown = {name: quote(text, MAX_COMMENT) for name, text in comments.items() if text}
+    return shown | {name: mark_text(points) for name, points in amounts.items() if points}
+
+
 def _shown(mark: PartMark | StudentMarks | None) -> str:
-    return "no mark" if mark is None else f"{mark_text(mark.score)} of {mark_text(mark.max)}"
+    if mark is None:
+        return "no mark"
+    if isinstance(mark, PartMark) and mark.status == "awaiting":
+        return "awaiting"
+    return f"{mark_text(mark.score)} of {mark_text(mark.max)}"
 
 
 def override_notices(change: Change, history: list[Correction]) -> list[str]:

@@ -5,18 +5,20 @@ Each function refuses a request that does not fit the exam. None of them writes 
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from autograde.errors import ExamError, quote, suggest
 from autograde.exam import records
 from autograde.exam.codes import find_paper
+from autograde.exam.markings import Marking
 from autograde.exam.marks import mark_text
 from autograde.exam.records import Change, Correction, in_force
 from autograde.exam.store import Store
 from autograde.fields.answers import Unreadable
 from autograde.fields.typed_answers import read_answer
-from autograde.grading.marker import Marker, parts_named
+from autograde.grading.corrected_keys import parts_named
+from autograde.grading.marker import Marker
 from autograde.grading.scoring import GATE_PENALTY
 from autograde.kinds import all_habits
 from autograde.question.model import Posed
@@ -33,10 +35,14 @@ _MOST_SUGGESTED = 60
 
 
 class Proposal(NamedTuple):
-    """A change that has been checked, and anything that the instructor should know about it."""
+    """A change that has been checked, and anything that the instructor should know about it.
+
+    `markings` are to be stored with it.
+    """
 
     change: Change
     notices: Sequence[str] = ()
+    markings: Sequence[Marking] = ()
 
 
 def correctable(store: Store) -> list[str]:
@@ -54,7 +60,7 @@ def propose_override(
     part = marks.parts[column]
     most = part.max
     least = most * _least_share(column, marks.variants(store.issued))
-    score = _unrounded(read_exact("the mark", points), [most, least])
+    score = unrounded(read_exact("the mark", points), [most, least])
     lowest_allowed = -most if penalty else least
     if not most or not lowest_allowed <= score <= most:
         raise ExamError(
@@ -80,7 +86,7 @@ def _least_share(column: str, questions: Sequence[Posed]) -> Number:
     return 0
 
 
-def _unrounded(typed: Number, exact_marks: Sequence[Number]) -> Number:
+def unrounded(typed: Number, exact_marks: Sequence[Number]) -> Number:
     """Return the exact mark that is shown as `typed`, such as a third for 0.3333, if one is."""
     for mark in exact_marks:
         if mark_text(mark) == mark_text(typed):
@@ -109,28 +115,35 @@ def propose_student_withdrawal(store: Store, marker: Marker, student: str) -> Pr
         source="",
         saves=store.sittings.save_count(),
         scans=store.scans.count(),
+        markings=store.markings.count(),
     )
     return Proposal(withdrawal)
 
 
 def propose_source_withdrawal(store: Store, source: str) -> Proposal:
     """Propose to set aside all that was loaded from the file that is stored as `source`."""
-    sources = list(store.latest_digests())
+    sources = _sources(store)
     if source not in sources:
         loaded = listed(sources, most=10) or "none"
         raise ExamError(f"{source} has not been loaded. These have: {loaded}.")
-    return Proposal(records.Withdraw(student="", loads=store.load_count(), source=source))
+    loads, markings = store.load_count(), store.markings.count()
+    return Proposal(records.Withdraw(student="", loads=loads, source=source, markings=markings))
+
+
+def _sources(store: Store) -> list[str]:
+    """Return the stored name of every file that answers or marks were loaded from."""
+    tables = records.marks_tables(store.corrections()).values()
+    return list(dict.fromkeys([*store.latest_digests(), *(table.source for table in tables)]))
 
 
 def source_meant(store: Store, typed: str) -> str:
     """Return the stored name of the file that a user typed, or `typed` if it is not one file."""
-    sources = store.sources()
-    names = {source.name for source in sources}
+    names = _sources(store)
     for name in (source_of(Path(typed), store), typed):
         if name in names:
             return name
     # An upload lies in a folder that its user never sees, so its file name alone will do.
-    namesakes = [source.name for source in sources if source.file_name == typed]
+    namesakes = [name for name in names if PurePath(name).name == typed]
     if len(namesakes) == 1 and not Path(typed).exists():
         return namesakes[0]
     return typed

@@ -8,6 +8,7 @@ from typing import Any, assert_never
 
 from msgspec.structs import asdict
 
+from autograde.errors import quote
 from autograde.exam import records
 from autograde.exam.marks import mark_text
 from autograde.exam.records import Change, Correction, MarkChange
@@ -89,6 +90,13 @@ def describe(change: Change, store: Store) -> str:
             return f"Count each student's {rule} attempt"
         case records.Settle(summary=summary):
             return f"Settle the review of {summary}"
+        case records.ManyMarks(summary=summary):
+            return summary
+        case records.CriterionChange(column=column, position=position, share=share):
+            where = f"{column} ({change.member})" if change.member else column
+            per_cent = mark_text(100 * Fraction(share))
+            text = f", and word it {quote(change.text)}" if change.text else ""
+            return f"Make criterion {position + 1} of {where} earn {per_cent}% of its points{text}"
         case records.Undo(number=number):
             return f"Undo correction {number}"
     assert_never(change)
