@@ -66,6 +66,7 @@ class Remedy(Enum):
     PRINT_AGAIN = "print again"
     ONE_JOB = "Run again with one process."
     LIST_RECIPES = "The question bank lists them."
+    MAKE_CATALOGUE = "Write a catalogue to translate, and put it there."
     ASK_RANGE = "ask for the range in which a leaf is pruned"
 
     # Exporting and serving.

@@ -42,6 +42,9 @@ _WORDING = {
     Remedy.PRINT_AGAIN: "run `autograde print`",
     Remedy.ONE_JOB: "Run again with --jobs 1.",
     Remedy.LIST_RECIPES: "`autograde bank` lists them.",
+    Remedy.MAKE_CATALOGUE: (
+        "Run `autograde language` with its code, and translate the file that it writes."
+    ),
     Remedy.ASK_RANGE: "ask `solve --when-pruned` for its range",
     Remedy.KEEP: "--keep",
     Remedy.FEWER_VARIANTS: "Lower --variants.",

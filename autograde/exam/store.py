@@ -14,6 +14,7 @@ from msgspec.json import Decoder, encode
 from autograde.errors import ExamError
 from autograde.exam import schema
 from autograde.exam.connection import connected, up_to_date
+from autograde.exam.covers import Covers
 from autograde.exam.folder import FILE_NAME
 from autograde.exam.markings import Markings
 from autograde.exam.packing import Packed, compressed, unpack, unpack_key, unpack_posed
@@ -87,7 +88,7 @@ class Store:
         self._drafted: int | None = None
         self.sittings, self.scans = Sittings(connection), Scans(connection)
         self.receipts, self.pictures = Receipts(connection), Pictures(connection)
-        self.markings = Markings(connection)
+        self.markings, self.covers = Markings(connection), Covers(connection)
 
     def _value(self, query: str, *parameters: object) -> Any:
         """Return the single value that a query selects."""

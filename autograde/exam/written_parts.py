@@ -28,18 +28,18 @@ class WrittenParts:
         """Return a variant that has the same written parts as this paper's, and the same member."""
         position = self._position[question]
         first = self._first_paper[position]
-        return self._store.issued_at(paper, position) if getattr(first, "member", "") else first
+        return self._store.issued_at(paper, position) if first.member else first
 
     @cached_property
     def examples(self) -> dict[tuple[str, str], int]:
         """For each written column and each member of a pool that has it, a paper that does."""
         found: dict[tuple[str, str], int] = {}
         for first in self._first_paper:
-            last_paper = self._store.paper_count() if getattr(first, "member", "") else 1
+            last_paper = self._store.paper_count() if first.member else 1
             for paper in range(1, last_paper + 1):
                 posed = self.like(first.id, paper)
                 for column in written_columns(posed):
-                    found.setdefault((column, getattr(posed, "member", "")), paper)
+                    found.setdefault((column, posed.member), paper)
         return found
 
     @cached_property

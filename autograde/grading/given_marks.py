@@ -101,7 +101,7 @@ class GivenMarks:
         for change in self._criteria:
             if (change.column, change.member) == (
                 f"{posed.id}.{part}",
-                getattr(posed, "member", ""),
+                posed.member,
             ):
                 text = item.own_text(change.text) if change.text else rubric[change.position].text
                 rubric[change.position] = WeightedCriterion(text, exact(change.share))

@@ -95,7 +95,7 @@ class Page:
             return []
         cells = self.cells
         untyped = (place for place in self.places if place.column not in cells)
-        return [place for place in untyped if place.how != "prose"]
+        return [place for place in untyped if not place.is_marked_by_people]
 
     @property
     def conflict(self) -> str:

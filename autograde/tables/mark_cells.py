@@ -1,4 +1,4 @@
-"""Reading a mark, a bonus or a penalty as a person typed it. What could mean two things is refused."""
+"""Reading a mark, a bonus or a penalty as a person typed it. Nothing is guessed."""
 
 import re
 import unicodedata

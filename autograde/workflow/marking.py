@@ -34,7 +34,7 @@ CLAIM_SECONDS = 600
 
 
 class MarkedMeanwhile(ExamError):
-    """Another marker has changed an answer's marking, or the student the answer, since it was read."""
+    """An answer, or another person's marking of it, has changed since it was opened."""
 
 
 class PartProgress(NamedTuple):
@@ -215,7 +215,7 @@ def _answer(store: Store, own: Marker, student: str, column: str) -> AnswerToMar
         version="-".join([text_digest(repr(seen)), *numbers]),
         question=question,
         item=question.posed.item_of[part],
-        member=getattr(question.posed, "member", ""),
+        member=question.posed.member,
         code=own.papers[paper - 1].code,
         text=mark.answer,
         pages=own.stack.pages_of(student, column),

@@ -54,7 +54,7 @@ def variant_of(marker: Marker, column: str, paper: int) -> tuple[Posed, Key]:
 
 
 def answers_by_student(store: Store, marker: Marker, column: str) -> dict[str, ListedAnswer]:
-    """Return the answer of each student who has this column: by member of a pool, then by handle."""
+    """Return the answer of each student who has this column, in order of member and handle."""
     column = known_column(marker, column)
     question, answers = question_of(column), {}
     for student in marker.marked_ids():
@@ -67,7 +67,7 @@ def answers_by_student(store: Store, marker: Marker, column: str) -> dict[str, L
         is_outdated = marking is not None and marking.is_outdated_by(script.seen(column))
         answers[student] = ListedAnswer(
             handle_of(store, column, student),
-            getattr(posed, "member", ""),
+            posed.member,
             is_blank=script.is_all_online and not script.text(column).strip(),
             is_marked=marking is not None or is_overridden,
             has_changed=is_outdated and not is_overridden,

@@ -67,4 +67,5 @@ def sat_key(store: Store, press: PageComposer, sat: SatPaper) -> Iterable[Pictur
     paper = sat.paper
     if paper.student != sat.student:
         paper = paper._replace(student=sat.student, name=sat.name, is_open=False)
-    return key_pages(press, store.exam.cover, paper, questions or store.questions(paper.number))
+    cover = store.covers.over(store.exam.cover, paper.number)
+    return key_pages(press, cover, paper, questions or store.questions(paper.number))
