@@ -9,20 +9,24 @@ from autograde.display.stored_sentences import is_about_a_trap, without_spreadsh
 from autograde.drawing.figure import minus, typeset
 from autograde.exam.marks import PartMark, total
 from autograde.fields.pick_field import OPTION_LETTERS
-from autograde.question.model import Item, Key, Question, View
+from autograde.language import decimal_text, say, translatable
+from autograde.markup.text import join_texts
+from autograde.question.model import Item, Key, Posed, Question, View
+from autograde.question.prompts import item_letter
 from autograde.tree.figure import Figure, Overlay, required
 from autograde.tree.model import Shape
-from autograde.tree.numbers import rounded
+from autograde.tree.numbers import Number, rounded
 from autograde.tree.trace import Step, sentence
 
 _VERDICTS = {
-    "right": "right",
-    "partial": "partly right",
-    "follow-through": "follows from your values",
-    "wrong": "wrong",
-    "blank": "no answer",
-    "unreadable": "could not be read",
-    "awaiting": "awaiting marking",
+    # Translators: how an answer was marked; the opposite of "wrong".
+    "right": translatable("right"),
+    "partial": translatable("partly right"),
+    "follow-through": translatable("follows from your values"),
+    "wrong": translatable("wrong"),
+    "blank": translatable("no answer"),
+    "unreadable": translatable("could not be read"),
+    "awaiting": translatable("awaiting marking"),
 }
 # Another rule for ties is the mildest explanation of wrong answers, so it leads where it fits.
 _MILDEST_MISTAKE = "tie-cutoff"
@@ -46,18 +50,26 @@ class Diagnosis(NamedTuple):
 def verdict(mark: PartMark) -> str:
     """Return a few words on how a part was marked, such as "partly right"."""
     if not mark.max:
-        return "not counted"
-    return "set by the instructor" if mark.overridden else _VERDICTS[mark.status]
+        return say("not counted")
+    return say("set by the instructor") if mark.overridden else say(_VERDICTS[mark.status])
 
 
-def out_of(parts: list[PartMark]) -> str:
-    """Return the total of some parts, such as "3 of 5". It shows if any of them await marking."""
-    score, most = total([part.score for part in parts]), total([part.max for part in parts])
+def out_of(parts: list[PartMark], adjustment: Number = 0) -> str:
+    """Return the total of some parts, such as "3 of 5". It shows if any of them await marking.
+
+    An `adjustment`, such as a bonus, is added to the score.
+    """
+    score = points_shown(total([adjustment, *(part.score for part in parts)]))
+    most = points_shown(total([part.max for part in parts]))
     awaiting = [part for part in parts if part.status == "awaiting"]
-    if awaiting and len(awaiting) == len(parts):
-        return f"? of {rounded(most)}"
-    text = f"{typeset(rounded(score))} of {rounded(most)}"
-    return f"{text} so far" if awaiting else text
+    if awaiting and len(awaiting) < len(parts):
+        return say("{score} of {most} so far", score=score, most=most)
+    return say("{score} of {most}", score="?" if awaiting else score, most=most)
+
+
+def points_shown(points: Number) -> str:
+    """Return a number of points as students see it."""
+    return typeset(decimal_text(rounded(points)))
 
 
 def solved_views(question: Question) -> list[View]:
@@ -71,7 +83,7 @@ def in_words(figure: Figure | None, marks: Overlay | None = None) -> str:
     """Return the text that stands in for a figure's picture. With no figure it is empty."""
     if figure is None:
         return ""
-    sentences = ["Game tree.", *describe(figure)]
+    sentences = [say("Game tree."), *describe(figure)]
     if marks:
         sentences += describe_marks(figure, marks)
     return minus(" ".join(sentences))
@@ -80,7 +92,12 @@ def in_words(figure: Figure | None, marks: Overlay | None = None) -> str:
 def option_labels(item: Item) -> dict[str, str]:
     """Return each lettered option as it is shown, by its letter."""
     options = zip(OPTION_LETTERS, item.options, strict=False)
-    return {letter: f"({letter}) {minus(text)}" for letter, text in options}
+    return {letter: join_texts(f"({letter})", option_text(item, text)) for letter, text in options}
+
+
+def option_text(item: Item, text: str) -> str:
+    """Return one of an item's options to be shown. An instructor's own stays as it was written."""
+    return text if item.is_own else minus(text)
 
 
 def node_name(figure: Figure | None, word: str) -> str:
@@ -90,16 +107,18 @@ def node_name(figure: Figure | None, word: str) -> str:
 
 def right_answer(question: Question, item: Item, part: str) -> str:
     """Return the key of one part, for a person to read."""
+    if item.field.is_marked_by_people:
+        return ""
     accepted = question.key.accepted[part]
     if labels := option_labels(item):
         picks = ([labels.get(letter, letter) for letter in text.split()] for text in accepted)
-        return " or ".join(" ".join(options) for options in picks)
+        return join_texts(*(join_texts(*options) for options in picks), between=f" {say('or')} ")
     # Names go in last, since `typeset` would take the "inf" in one for infinity.
     texts = [item.field.with_names(typeset(text), question.posed.figure) for text in accepted]
     if part in question.key.checks:
-        return f"for example {texts[0]}"
+        return say("for example {answer}", answer=texts[0])
     is_whole_item = part == item.name
-    return " or ".join(texts) if is_whole_item else texts[0]
+    return join_texts(*texts, between=f" {say('or')} ") if is_whole_item else texts[0]
 
 
 def working(question: Question) -> list[WorkingLine]:
@@ -131,7 +150,8 @@ def _in_sentences(steps: Iterable[Step], figure: Figure, order: str) -> str:
 
 def diagnosis(question: Question, parts: dict[str, PartMark]) -> Diagnosis:
     """Tell a student what went wrong in a question, given the mark of each part by its name."""
-    figure, notes = question.posed.figure, _mistake_notes(question.key, parts.values())
+    posed, notes = question.posed, _mistake_notes(question.key, parts.values())
+    figure = posed.figure
     errors = [part.first_error for part in parts.values() if part.first_error and not part.cause]
     step = None
     if figure and errors:
@@ -142,15 +162,25 @@ def diagnosis(question: Question, parts: dict[str, PartMark]) -> Diagnosis:
     for name, part in parts.items():
         if part.cause:
             cause = without_spreadsheet_advice(part.cause)
-            notes.append(f"Your answer to {_shown_part(figure, name)} {cause}.")
+            # Translators: {cause} is a predicate, such as "is not a number".
+            notes.append(
+                say("Your answer to {part} {cause}.", part=part_name(posed, name), cause=cause)
+            )
     notes += [part.remark for part in parts.values() if part.remark]
     return Diagnosis([minus(note) for note in notes], step)
 
 
-def _shown_part(figure: Figure | None, part: str) -> str:
-    """A part that is about one node starts with its id, as `N2` and `N2-final` do."""
-    start, dash, rest = part.partition("-")
-    return node_name(figure, start) + dash + rest
+def part_name(posed: Posed, part: str) -> str:
+    """Return what feedback calls a part: its item's letter, or the name of the node that it is of.
+
+    A part that is about one node starts with its id, as `N2` and `N2-final` do.
+    """
+    item = posed.item_of[part]
+    letter = item_letter(posed.items.index(item), len(posed.items))
+    if part == item.name:
+        return letter or say("this question")
+    start, _, _ = part.partition("-")
+    return f"{letter} {node_name(posed.figure, start)}".strip()
 
 
 def _mistake_notes(key: Key, parts: Iterable[PartMark]) -> list[str]:
@@ -162,8 +192,11 @@ def _mistake_notes(key: Key, parts: Iterable[PartMark]) -> list[str]:
             reasons.setdefault(prediction.mistake, prediction.why)
     notes: list[str] = []
     for mistake in sorted(reasons, key=lambda mistake: mistake != _MILDEST_MISTAKE):
-        lead = "They also fit" if notes else "Your answers fit the mistake"
-        notes.append(f"{lead} “{mistake}”. {reasons[mistake]}")
+        if notes:
+            lead = say("They also fit “{mistake}”.", mistake=mistake)
+        else:
+            lead = say("Your answers fit the mistake “{mistake}”.", mistake=mistake)
+        notes.append(f"{lead} {reasons[mistake]}")
     return notes
 
 
@@ -185,10 +218,17 @@ def _settling_step(node: int, shape: Shape, trace: tuple[Step, ...]) -> Step | N
 
 def _first_error_note(question: Question, node: int, step: Step) -> str:
     figure = required(question.posed.figure)
-    place = figure.names[node]
-    if node >= figure.shape.inner:
-        place += ", which is pruned" if step.event == "cutoff" else ", which is evaluated"
-    return (
-        f"Your work first differs from the correct search at {place}. "
-        f"The step is in bold below: {_in_sentences([step], figure, question.key.order)}"
-    )
+    name = figure.names[node]
+    if node < figure.shape.inner:
+        place = say("Your work first differs from the correct search at {node}.", node=name)
+    elif step.event == "cutoff":
+        place = say(
+            "Your work first differs from the correct search at {leaf}, which is pruned.", leaf=name
+        )
+    else:
+        place = say(
+            "Your work first differs from the correct search at {leaf}, which is evaluated.",
+            leaf=name,
+        )
+    in_words = _in_sentences([step], figure, question.key.order)
+    return f"{place} {say('The step is in bold below: {step}', step=in_words)}"

@@ -1,5 +1,7 @@
 """A question's wording for each medium, for exams of any release."""
 
+from string import ascii_lowercase
+
 from msgspec.structs import replace
 
 from autograde.markup.text import Markdown, as_written
@@ -11,6 +13,15 @@ def prompt_of(item: Item) -> Prompt:
     """Return the wording of an item in its pieces, ready to be shown."""
     prompt = item.prompt or split_label(item.label)
     return replace(prompt, question=Markdown(prompt.question)) if item.is_markdown else prompt
+
+
+def item_letter(position: int, count: int) -> str:
+    """Return the letter of the item at a position, from 0: `(a)`, and after `(z)` comes `(aa)`.
+
+    The only item of a question has none. `count` is how many items the question has.
+    """
+    rounds, place = divmod(position, len(ascii_lowercase))
+    return f"({ascii_lowercase[place] * (rounds + 1)})" if count > 1 else ""
 
 
 def screen_texts(posed: Posed) -> tuple[str, ...]:

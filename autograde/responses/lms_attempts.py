@@ -19,7 +19,6 @@ from autograde.responses.student_matcher import Directory, Matcher
 from autograde.tables.answer_rows import AnswerRow
 from autograde.tables.quiz_reports import Attempt, Drawn
 
-
 # What follows a variant's code, if the question is for one part or is an answer box.
 _AFTER_THE_CODE = re.compile(r"(?:,\spart\s|/)(?P<part>[\w-]+)|(?P<box>\+[1-9]\d{0,2})")
 

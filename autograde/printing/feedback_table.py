@@ -1,0 +1,176 @@
+"""The table in a student's feedback: each item's wording, their answer, the key and the marks."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from autograde.display.own_feedback import OwnFeedback, own_feedback
+from autograde.display.solution_text import (
+    node_name,
+    option_labels,
+    out_of,
+    points_shown,
+    right_answer,
+    verdict,
+)
+from autograde.drawing.scene import Element, Group, Line, box
+from autograde.exam.marks import PartMark, RubricLine
+from autograde.fields.typed_answers import read_answer
+from autograde.language import say
+from autograde.markup.text import join_texts
+from autograde.printing.pages import GREY, PageComposer, Piece, joined, space
+from autograde.question.model import Item, Question
+from autograde.question.prompts import item_letter, prompt_of
+from autograde.tree.figure import Figure
+
+# The most characters of a student's answer that a cell shows. A written answer is shown whole.
+_LONGEST_ANSWER = 400
+_COLUMN_SHARES = (0.12, 0.28, 0.28, 0.13, 0.19)
+# What follows an item's row is indented by this share of the width.
+_INDENT = 0.03
+
+
+class _Row(NamedTuple):
+    """The cells of one row. `part` names a box, if its item has several."""
+
+    part: str
+    given: str
+    right: str
+    marks: str
+    verdict: str
+
+
+class FeedbackTable:
+    """Draws the table for one question, given the mark of each part by its name."""
+
+    def __init__(
+        self, press: PageComposer, question: Question, parts: Mapping[str, PartMark], width: float
+    ) -> None:
+        self._press, self._question, self._parts, self._width = press, question, parts, width
+
+    def pieces(self) -> Iterator[Piece]:
+        """Yield the table from the top, in pieces between which a page may end."""
+        items = self._question.posed.items
+        if not all(item.field.is_marked_by_people for item in items):
+            headings = _Row("", say("Your answer"), say("Right answer"), say("Marks"), "")
+            yield self._row(headings, bold=True)._replace(keep_with_next=True)
+            yield self._rule(0.6, grey=0)._replace(keep_with_next=True)
+        for position, item in enumerate(items):
+            yield from self._wording(item_letter(position, len(items)), item)
+            if item.is_own:
+                yield from self._own_item(item)
+            else:
+                yield from map(self._row, self._rows(item))
+            for part in item.parts:
+                yield from self._note(say("Marker's comment:"), self._parts[part].comment)
+            yield self._rule(0.3, grey=0.6)
+
+    def _wording(self, letter: str, item: Item) -> Iterator[Piece]:
+        press, options = self._press, [] if item.is_own else option_labels(item).values()
+        text = join_texts(letter, prompt_of(item).question, *options)
+        yield space(2)
+        for line in press.paragraph(text, self._width, press.small, grey=GREY) if text else ():
+            yield line._replace(keep_with_next=True)
+
+    def _rows(self, item: Item) -> Iterator[_Row]:
+        """Yield a row for each part of an item. Boxes that are right share one row."""
+        figure, right_boxes = self._question.posed.figure, []
+        for part in item.parts:
+            mark = self._parts[part]
+            if item.has_boxes and mark.status == "right":
+                right_boxes.append(mark)
+                continue
+            node_id, _, _ = part.partition("-")
+            yield _Row(
+                part=node_name(figure, node_id) if item.has_boxes else "",
+                given=_given_answer(item, mark, figure),
+                right=right_answer(self._question, item, part),
+                marks=out_of([mark]),
+                verdict=verdict(mark),
+            )
+        if right_boxes:
+            which = say("all boxes") if len(right_boxes) == len(item.parts) else say("the others")
+            is_lost = any(mark.score < mark.max for mark in right_boxes)
+            note = say("right, but the points need every node") if is_lost else say("right")
+            yield _Row(which, "", "", out_of(right_boxes), note)
+
+    def _own_item(self, item: Item) -> Iterator[Piece]:
+        mark = self._parts[item.name]
+        feedback = own_feedback(self._question, item, mark)
+        if item.field.is_marked_by_people:
+            yield from self._written(feedback, mark)
+            return
+        given = join_texts(*feedback.given, between="\n\n")
+        given = given if item.options else given[:_LONGEST_ANSWER]
+        right = join_texts(*feedback.right, between="\n\n")
+        yield self._row(_Row("", given, right, out_of([mark]), verdict(mark)))
+        for note in feedback.on_choices:
+            yield from self._note("", note)
+        yield from self._note(say("Why:"), feedback.reason)
+
+    def _written(self, feedback: OwnFeedback, mark: PartMark) -> Iterator[Piece]:
+        yield self._row(_Row("", "", "", out_of([mark]), verdict(mark)))._replace(
+            keep_with_next=True
+        )
+        lead = say("Your answer:")
+        for line in filter(str.strip, mark.answer.splitlines()):
+            yield from self._note(lead, line)
+            lead = ""
+        if feedback.is_rubric_used:
+            yield from map(self._criterion, feedback.rubric)
+        yield from self._note(say("A model answer:"), feedback.reason)
+
+    def _criterion(self, line: RubricLine) -> Piece:
+        """Return a line of the rubric, after a box that is ticked if the answer meets it."""
+        press, size, left = self._press, self._press.small, _INDENT * self._width
+        earned = line.points if line.is_met else 0
+        marks = say("{score} of {most}", score=points_shown(earned), most=points_shown(line.points))
+        marks_left = sum(_COLUMN_SHARES[:3]) * self._width
+        text = joined(press.paragraph(line.text, marks_left - size, size, indent=left + 1.5 * size))
+        top, side = 0.2 * size, 0.9 * size
+        items = [
+            box(left, top, side, side),
+            *text.items,
+            press.setter.text(marks_left, size, marks, size),
+        ]
+        if line.is_met:
+            tick = ((0.18, 0.52), (0.42, 0.78), (0.84, 0.2))
+            items.append(
+                Line(tuple((left + x * side, top + y * side) for x, y in tick), 0.14 * size)
+            )
+        return Piece(text.height + 1, items)
+
+    def _note(self, lead: str, text: str) -> Iterator[Piece]:
+        if text:
+            press, indent = self._press, _INDENT * self._width
+            yield from press.paragraph(
+                join_texts(lead, text), self._width, press.small, indent=indent
+            )
+            yield Piece(2, ())
+
+    def _row(self, row: _Row, *, bold: bool = False) -> Piece:
+        press, size = self._press, self._press.small
+        items: list[Element] = []
+        x, height = 0.0, 0.0
+        for text, share in zip(row, _COLUMN_SHARES, strict=True):
+            if text:
+                cell = joined(press.paragraph(text, share * self._width - size, size, bold=bold))
+                items.append(Group(x, 2, cell.items))
+                height = max(height, cell.height + 3)
+            x += share * self._width
+        return Piece(height, items)
+
+    def _rule(self, weight: float, grey: float) -> Piece:
+        return Piece(0, [Line(((0, 0), (self._width, 0)), weight, grey)])
+
+
+def _given_answer(item: Item, mark: PartMark, figure: Figure | None) -> str:
+    """Return a student's answer as they gave it, or by names if its nodes or moves have them."""
+    text = mark.answer
+    if figure and (figure.labels or figure.moves):
+        answer = read_answer(text, item.field, figure)
+        if isinstance(answer, frozenset | str):
+            by_ids = item.field.spelling(answer)
+            by_names = item.field.with_names(by_ids, figure)
+            if by_names != by_ids:
+                text = by_names
+    return " ".join(text[:_LONGEST_ANSWER].split())
