@@ -8,7 +8,13 @@ from msgspec.structs import replace
 
 from autograde.authoring import wording
 from autograde.authoring.bubble_grid import NO_GRID, Grid, grid_for, grid_without_figure
-from autograde.authoring.phrases import join_sentences, paragraph_of, prompt_for
+from autograde.authoring.phrases import (
+    NEW_PARAGRAPH,
+    join_sentences,
+    paragraph_of,
+    paragraphs_of,
+    prompt_for,
+)
 from autograde.authoring.precision import places_for
 from autograde.authoring.spec import Ask, Case, Spec
 from autograde.errors import RequestError
@@ -182,14 +188,11 @@ def _paragraphs(
     else:
         own_conventions, closing = _own_paragraphs(spec, spec.conventions_text), _credit(spec)
     if spec.text is not None:
-        opening = _own_paragraphs(spec, spec.text)
+        paragraphs = [*_own_paragraphs(spec, spec.text), *own_conventions, *paragraphs_of(closing)]
     elif own_conventions:
-        opening = [paragraph_of([task])]
+        paragraphs = [*paragraphs_of([task]), *own_conventions, *paragraphs_of(closing)]
     else:
-        return (paragraph_of([task, *closing]),)
-    paragraphs = [*opening, *own_conventions]
-    if closing:
-        paragraphs.append(paragraph_of(closing))
+        paragraphs = paragraphs_of([task, *closing])
     if spec.conventions_text is not None and paragraphs and join_sentences(stated).asks_for_bounds:
         # The key still holds bounds, so exports must still offer them.
         paragraphs[-1] = replace(paragraphs[-1], asks_for_bounds=True)
@@ -199,10 +202,13 @@ def _paragraphs(
 def _stated_conventions(spec: Spec, conventions: Sequence[str], wants_exact: bool) -> list[str]:
     """Return a kind's conventions, followed by those that the rules and the items call for."""
     stated = list(conventions)
+    if spec.is_version_1:
+        # The marking of that version reads all the conventions from the last paragraph.
+        stated = [sentence for sentence in stated if sentence != NEW_PARAGRAPH]
     if spec.rules.is_alphabeta and spec.rules.ties == "keep" and not spec.is_version_1:
-        stated.append(wording.RETURNS_OWN_VALUE)
+        stated.append(wording.returns_own_value())
     if wants_exact:
-        stated.append(wording.EXACT_NUMBERS)
+        stated.append(wording.exact_numbers())
     return stated
 
 

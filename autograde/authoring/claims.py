@@ -10,10 +10,15 @@ from autograde.tree.numbers import Value, plain
 
 # What one solver answers, by subject.
 Says = dict[str, str]
+# The answer about the pruned leaves, if there are none.
+NO_LEAVES = "None"
 
 
 class Claim(NamedTuple):
-    """An answer about one subject, which is the name of an item or the id of a node."""
+    """An answer about one subject, which is the name of an item or the id of a node.
+
+    Claims are stored with the key, so they have ids and numbers, and English in any language.
+    """
 
     subject: str
     answer: str
@@ -37,6 +42,12 @@ class Claims(NamedTuple):
 def strategy_text(move: int, value: Value) -> str:
     """Return the answer that gives a move together with its value."""
     return f"Move {move}, worth {plain(value)}"
+
+
+def read_strategy(text: str) -> tuple[int, str]:
+    """Return the move and the value in a `strategy_text`."""
+    move, _, value = text.removeprefix("Move ").partition(", worth ")
+    return int(move), value
 
 
 def claims_about(solution: Solution) -> Claims:
@@ -88,7 +99,7 @@ def _says(run: FaultyRun, truth: Solution, node_values: list[str]) -> Says:
     elif run.work and run.work.values[0] is not None:
         says["value"] = plain(run.work.values[0])
     if run.pruned is not None and truth.rules.prunes:
-        says["pruned"] = " ".join(shape.ids[leaf] for leaf in run.pruned) or "None"
+        says["pruned"] = " ".join(shape.ids[leaf] for leaf in run.pruned) or NO_LEAVES
         says["evaluated"] = str(shape.leaf_count - len(run.pruned))
         for leaf in shape.under[0]:
             says[shape.ids[leaf]] = "pruned" if leaf in run.pruned else "evaluated"

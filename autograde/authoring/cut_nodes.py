@@ -10,6 +10,8 @@ from dataclasses import replace
 from autograde.authoring import wording
 from autograde.authoring.spec import Case, Spec
 from autograde.generate.stream import VariantSeed
+from autograde.language import all_of, say
+from autograde.markup.text import join_texts
 from autograde.search.alphabeta import alphabeta
 from autograde.search.exhaustive import back_up
 from autograde.search.node_text import NOT_REACHED, accepted
@@ -17,7 +19,6 @@ from autograde.search.rules import Rules
 from autograde.search.solution import Solution, solve_tree
 from autograde.tree.model import Tree
 from autograde.tree.numbers import Number, Value, plain
-from autograde.words import listed
 
 # After this many trees with two readings, a question takes one and accepts both.
 _TRIES_FOR_ONE_READING = 40
@@ -43,7 +44,9 @@ def rules_of_key(spec: Spec) -> Rules:
 
 def instruction(spec: Spec) -> str:
     """Return the sentences that say what to answer at a node that is cut or never reached."""
-    return wording.AT_BOUNDED_NODES if _asks_for_bounds(spec) else wording.at_cut_nodes(spec.rules)
+    return (
+        wording.at_bounded_nodes() if _asks_for_bounds(spec) else wording.at_cut_nodes(spec.rules)
+    )
 
 
 def node_answers(spec: Spec, solution: Solution) -> list[tuple[str, ...]]:
@@ -113,11 +116,31 @@ def fail_hard_readings(spec: Spec, solution: Solution) -> list[Solution]:
 
 def fail_hard_note(readings: list[Solution]) -> str:
     """Return the key's note on the other readings that earn the marks."""
-    sets = dict.fromkeys(listed(reading.pruned_leaves) or "nothing" for reading in readings)
-    return (
-        "Here a cut node returns the value that it holds, whatever is written at it. If it returns "
-        f"α or β instead, a tie arises and the search prunes {', or else '.join(sets)}. "
-        "The answers of that search earn the marks too."
+    names = readings[0].tree.names
+    first, *others = dict.fromkeys(
+        all_of([names[leaf] for leaf in reading.work.pruned]) for reading in readings
+    )
+    if first:
+        instead = say(
+            "If it returns α or β instead, a tie arises and the search prunes {leaves}.",
+            leaves=first,
+        )
+    else:
+        instead = say("If it returns α or β instead, a tie arises and the search prunes nothing.")
+    return join_texts(
+        say("Here a cut node returns the value that it holds, whatever is written at it."),
+        instead,
+        *map(_other_reading, others),
+        say("The answers of that search earn the marks too."),
+    )
+
+
+def _other_reading(pruned: str) -> str:
+    """Word the second fail-hard search, in which a node returns a bound even at its last child."""
+    if not pruned:
+        return say("If it does so even after its last child, the search prunes nothing.")
+    return say(
+        "If it does so even after its last child, the search prunes {leaves}.", leaves=pruned
     )
 
 

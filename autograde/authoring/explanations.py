@@ -5,18 +5,19 @@ from msgspec.structs import replace
 from autograde.authoring.assembly import figure_of
 from autograde.authoring.cut_nodes import has_own_node_answers, node_answers
 from autograde.authoring.spec import Spec
-from autograde.authoring.wording import mistake_sentence, which_is_best
 from autograde.generate.request_checks import escapes, sets_trap
+from autograde.language import all_of, say, say_counted
+from autograde.markup.text import join_texts
 from autograde.question.model import Explanation, View
 from autograde.search.faulty_runs import FaultyRun, move_means
-from autograde.search.mistakes import MISTAKES, Mistake
+from autograde.search.mistakes import MISTAKES, Mistake, mistake_sentence
 from autograde.search.node_text import written
 from autograde.search.solution import Solution, merits
 from autograde.tree.figure import Overlay
-from autograde.tree.model import CHANCE, player_name
+from autograde.tree.mentions import move_mention, moves_mention
+from autograde.tree.model import CHANCE, LETTERS, player_name
 from autograde.tree.numbers import plain, rounded
 from autograde.tree.trace import sentence
-from autograde.words import listed
 
 _MOST_LEAVES_LISTED = 4
 
@@ -66,7 +67,11 @@ def explain(solution: Solution, traps: tuple[str, ...], high_leaves: int) -> Exp
         mistake = MISTAKES[trap]
         why = why_wrong(mistake, mistake.attempts(solution)[0], solution)
         if trap == "high-leaf" and high_leaves > 1:
-            why += f" All of the {high_leaves} highest leaves lie under losing moves."
+            more = say(
+                "All of the {count} highest leaves lie under losing moves.", count=high_leaves
+            )
+            why = join_texts(why, more)
+        # Never translated: by this opening, the note is kept from students.
         notes.append(f"Trap ({trap}). {why}")
     return Explanation(overlay_of(solution), tuple(notes), solution.trace)
 
@@ -74,12 +79,24 @@ def explain(solution: Solution, traps: tuple[str, ...], high_leaves: int) -> Exp
 def best_play(solution: Solution) -> str:
     """Say what each move is worth, and which is best."""
     if not solution.best_moves:
-        return f"The root is a chance node worth {plain(solution.value)}."
-    worth = listed([plain(value) for value in solution.move_values])
-    best = which_is_best(solution.best_moves)
+        return say("The root is a chance node worth {value}.", value=plain(solution.value))
+    values = all_of([plain(value) for value in solution.move_values])
+    best = moves_mention(solution.tree, solution.best_moves)
     if solution.work.cutoffs:
-        return f"Searched in full, the moves are worth {worth}, so {best}."
-    return f"The moves are worth {worth}, so {best}."
+        return say_counted(
+            "Searched in full, the moves are worth {values}, so move {best} is best.",
+            "Searched in full, the moves are worth {values}, so moves {best} are best.",
+            len(solution.best_moves),
+            values=values,
+            best=best,
+        )
+    return say_counted(
+        "The moves are worth {values}, so move {best} is best.",
+        "The moves are worth {values}, so moves {best} are best.",
+        len(solution.best_moves),
+        values=values,
+        best=best,
+    )
 
 
 def why_wrong(mistake: Mistake, attempt: FaultyRun, truth: Solution) -> str:
@@ -104,14 +121,20 @@ def _first_wrong_leaf(run: FaultyRun, truth: Solution) -> str:
         return ""
     shape, order, values = truth.game.shape, truth.rules.order, truth.work.values
     leaf = min(differing) if order == "ltr" else max(differing)
-    name = shape.ids[leaf]
+    names = truth.tree.names
     if values[leaf] is not None:
-        return f"Here that prunes {name}, but no cutoff comes before it, so it is evaluated."
+        # Translators: "that" is the mistake, which the sentence before describes.
+        return say(
+            "Here that prunes {leaf}, but no cutoff comes before it, so it is evaluated.",
+            leaf=names[leaf],
+        )
     cut = leaf
     while values[cut] is None:
         cut = shape.parents[cut]
     step = next(step for step in truth.trace if step.node == cut and step.event == "cutoff")
-    return f"Here that evaluates {name}, which is pruned. {sentence(step, shape, order)}"
+    # Translators: "that" is the mistake, which the sentence before describes.
+    wrong = say("Here that evaluates {leaf}, which is pruned.", leaf=names[leaf])
+    return f"{wrong} {sentence(step, shape, order, names=names)}"
 
 
 def _first_wrong_node(run: FaultyRun, truth: Solution) -> str:
@@ -123,10 +146,16 @@ def _first_wrong_node(run: FaultyRun, truth: Solution) -> str:
         wrong, right = theirs[node], ours[node]
         if wrong == right or wrong is None or right is None:
             continue
-        text = f"Here that gives {shape.ids[node]} the value {plain(wrong)}, not {plain(right)}"
+        gaps = {"node": truth.tree.names[node], "wrong": plain(wrong), "right": plain(right)}
         if run.moves and run.moves[0] not in truth.best_moves:
-            return f"{text}, and picks move {run.moves[0]}."
-        return f"{text}."
+            # Translators: "that" is the mistake, which the sentence before describes.
+            return say(
+                "Here that gives {node} the value {wrong}, not {right}, and picks move {move}.",
+                move=move_mention(truth.tree, run.moves[0]),
+                **gaps,
+            )
+        # Translators: "that" is the mistake, which the sentence before describes.
+        return say("Here that gives {node} the value {wrong}, not {right}.", **gaps)
     return ""
 
 
@@ -138,38 +167,70 @@ def _high_leaf(run: FaultyRun, truth: Solution) -> str:
         node = shape.parents[node]
     if values[node] == values[highest]:
         return ""
-    name, player = shape.ids[node], truth.tree.shape.players[node]
+    tree, move = truth.tree, shape.move_to(highest)
+    mention = move_mention(tree, move)
+    return join_texts(
+        say(
+            "The highest leaf is {leaf} = {value}, under move {move}.",
+            leaf=tree.names[highest],
+            value=plain(values[highest]),
+            move=mention,
+        ),
+        _what_blocks(tree.names[node], tree.shape.players[node], plain(values[node])),
+        say(
+            "Move {move} is worth {worth}; best play gives {best}.",
+            move=mention,
+            worth=plain(values[shape.children[0][move - 1]]),
+            best=plain(values[0]),
+        ),
+    )
+
+
+def _what_blocks(node: str, player: str, value: str) -> str:
+    """Say how the highest leaf is lost at a node, which has this value instead."""
+    gaps = {"node": node, "value": value}
     if player == CHANCE:
-        blocked = f"chance at {name} averages it down to {plain(values[node])}"
-    else:
-        blocked = f"{player_name(player)} avoids it at {name} and leaves {plain(values[node])}"
-    move = shape.move_to(highest)
-    worth = plain(values[shape.children[0][move - 1]])
-    return (
-        f"The highest leaf is {shape.ids[highest]} = {plain(values[highest])}, under move {move}, "
-        f"but {blocked}. Move {move} is worth {worth}; best play gives {plain(values[0])}."
+        # Translators: "it" is the highest leaf.
+        return say("But chance at {node} averages it down to {value}.", **gaps)
+    if player in LETTERS:
+        # Translators: "it" is the highest leaf.
+        return say(
+            "But player {player} avoids it at {node}, which is worth {value}.",
+            player=player,
+            **gaps,
+        )
+    # Translators: "it" is the highest leaf, and {player} is MAX or MIN.
+    return say(
+        "But {player} avoids it at {node}, which is worth {value}.",
+        player=player_name(player),
+        **gaps,
     )
 
 
 def _high_average(run: FaultyRun, truth: Solution) -> str:
     move, values = run.moves[0], merits(truth)
-    worth = plain(values[truth.game.shape.children[0][move - 1]])
-    return (
-        f"The leaves under move {move} average {rounded(move_means(truth)[move - 1])}, "
-        f"but that move is worth {worth}; best play gives {plain(values[0])}."
+    return say(
+        "The leaves under move {move} average {mean}, but that move is worth {worth}; "
+        "best play gives {best}.",
+        move=move_mention(truth.tree, move),
+        mean=rounded(move_means(truth)[move - 1]),
+        worth=plain(values[truth.game.shape.children[0][move - 1]]),
+        best=plain(values[0]),
     )
 
 
 def _bound_as_value(run: FaultyRun, truth: Solution) -> str:
     move = run.moves[0]
     if move in truth.best_moves:
-        return "A node that is cut shows only a bound, so its value is written with ≤ or ≥."
+        return say("A node that is cut shows only a bound, so its value is written with ≤ or ≥.")
     child = truth.game.shape.children[0][move - 1]
     seen = truth.work.values[child]
     assert seen is not None
-    return (
-        f"Move {move} returns {plain(seen)} and so looks tied for best, "
-        f"but its true value is {plain(truth.exact[child])}."
+    return say(
+        "Move {move} returns {seen} and so looks tied for best, but its true value is {value}.",
+        move=move_mention(truth.tree, move),
+        seen=plain(seen),
+        value=plain(truth.exact[child]),
     )
 
 
@@ -177,8 +238,8 @@ def _trigger_pruned(run: FaultyRun, truth: Solution) -> str:
     read = sorted(set(run.pruned or ()).difference(truth.work.pruned))
     if not read:
         return ""
-    names = listed([truth.game.shape.ids[leaf] for leaf in read], most=_MOST_LEAVES_LISTED)
-    return f"Here the search has to read {names} before it can cut."
+    names = all_of([truth.tree.names[leaf] for leaf in read], most=_MOST_LEAVES_LISTED)
+    return say("Here the search has to read {leaves} before it can cut.", leaves=names)
 
 
 _OWN_DETAILS = {

@@ -6,18 +6,19 @@ from typing import NamedTuple, cast
 
 from msgspec.structs import replace
 
-from autograde.authoring import wording
 from autograde.authoring.assembly import ItemDraft, PredictionDraft, assemble, bare_figure, one
 from autograde.authoring.explanations import best_play, overlay_of
+from autograde.authoring.labels import if_moves_tie, move_label, root_value_label
 from autograde.authoring.phrases import Label
 from autograde.authoring.spec import Case, Spec
 from autograde.errors import RequestError
 from autograde.fields.types.choice import ChoiceField
 from autograde.fields.types.number import NumberField
 from autograde.generate.stream import VariantSeed
+from autograde.language import say
+from autograde.markup.text import join_texts
 from autograde.question.model import Backup, Explanation, Question
 from autograde.search.games import Game
-from autograde.search.mistakes import MISTAKES
 from autograde.search.solution import Solution, solve_tree
 from autograde.tree.figure import Figure
 from autograde.tree.model import MAX, MIN, Branch, Shape, flatten
@@ -28,15 +29,6 @@ MAX_DRAWN = 120
 
 _BOX_ROOM = 3
 _ANY_MOVE = 0
-_NODES = Label(
-    "Give the value of each position below the root.",
-    as_choice="Choose the value of each position below the root.",
-    on_paper="Write the value of each position below the root in its box.",
-)
-_SOLVED_IN_VIEW = "A position's value is its outcome under best play."
-_SOLVED_OUT_OF_VIEW = (
-    "A position's value is its outcome under best play, which may take more moves than are drawn."
-)
 
 
 class Position(NamedTuple):
@@ -128,10 +120,10 @@ def game_question(
         spec,
         case,
         title=title,
-        task="Solve this position with minimax.",
-        conventions=[*rules, _SOLVED_OUT_OF_VIEW if endings else _SOLVED_IN_VIEW],
+        task=say("Solve this position with minimax."),
+        conventions=[*rules, _meaning_of_a_value(is_drawn_to_the_end=not endings)],
         figure=figure,
-        parts=_items(solution, figure, values, one_best=one_best),
+        parts=_items(solution, values, one_best=one_best),
         explanation=Explanation(
             marks=replace(overlay_of(solution), values=values),
             notes=(best_play(solution), *endings),
@@ -143,25 +135,34 @@ def game_question(
     )
 
 
-def _items(
-    solution: Solution, figure: Figure, values: tuple[str, ...], *, one_best: bool
-) -> dict[str, ItemDraft]:
-    shape = solution.tree.shape
+def _meaning_of_a_value(*, is_drawn_to_the_end: bool) -> str:
+    if is_drawn_to_the_end:
+        return say("A position's value is its outcome under best play.")
+    return say(
+        "A position's value is its outcome under best play, which may take more moves than "
+        "are drawn."
+    )
+
+
+def _items(solution: Solution, values: tuple[str, ...], *, one_best: bool) -> dict[str, ItemDraft]:
+    tree, shape = solution.tree, solution.tree.shape
     below_root = tuple(range(1, shape.size))
-    on_ties = "" if one_best else wording.IF_MOVES_TIE
+    on_ties = "" if one_best else if_moves_tie()
     return {
         "nodes": ItemDraft(
-            _NODES,
+            Label(
+                say("Give the value of each position below the root."),
+                as_choice=say("Choose the value of each position below the root."),
+                on_paper=say("Write the value of each position below the root in its box."),
+            ),
             NumberField(),
             accepted=[(values[node],) for node in below_root],
             columns=tuple(shape.ids[node] for node in below_root),
             nodes=below_root,
         ),
-        "value": one(
-            f"What is the value of the root, {figure.names[0]}?", NumberField(), values[0]
-        ),
+        "value": one(root_value_label(tree), NumberField(), values[0]),
         "move": one(
-            Label("Which move is best at the root?", on_ties=on_ties),
+            move_label(tree, say("Which move is best at the root?"), on_ties),
             ChoiceField(len(shape.children[0])),
             *map(str, solution.best_moves),
         ),
@@ -174,21 +175,24 @@ def _endings(game: Game, figure: Figure, values: tuple[str, ...]) -> list[str]:
     for leaf in shape.under[0]:
         is_max = shape.players[shape.parents[leaf]] == MIN
         if play := game.best_play(figure.states[leaf], is_max):
-            name = figure.names[leaf]
-            notes.append(f"{name} is worth {values[leaf]}. Best play: {'; '.join(play)}.")
+            worth = say(
+                "Position {node} is worth {value}.", node=figure.names[leaf], value=values[leaf]
+            )
+            # Translators: {moves} is a list, such as "X top left; O centre".
+            notes.append(join_texts(worth, say("Best play: {moves}.", moves="; ".join(play))))
     return notes
 
 
 def _swapped(solution: Solution) -> PredictionDraft:
     root, *others = (plain(-value) for value in cast(list[int], solution.exact))
-    why = wording.mistake_sentence(
-        f"{MISTAKES['swapped'].habit}, and so scores every position for the wrong side"
+    why = join_texts(
+        say(
+            "A student with this mistake swaps MAX and MIN, and so scores every position for the "
+            "wrong side."
+        ),
+        say("A win for MAX is +1, whoever is to move."),
     )
-    return PredictionDraft(
-        "swapped",
-        {"nodes": others, "value": [root]},
-        f"{why} A win for MAX is +1, whoever is to move.",
-    )
+    return PredictionDraft("swapped", {"nodes": others, "value": [root]}, why)
 
 
 def _backups(shape: Shape) -> dict[str, Backup]:

@@ -5,10 +5,14 @@ string in place of either, wherever one wording suits every medium.
 """
 
 from collections.abc import Sequence
+from itertools import groupby
 from typing import Self
 
 from autograde.markup.text import source_of
 from autograde.question.model import Paragraph, Prompt
+
+# Among a question's conventions, this starts a new paragraph.
+NEW_PARAGRAPH = "\n\n"
 
 
 class Sentence(str):
@@ -70,6 +74,12 @@ def paragraph_of(sentences: Sequence[str]) -> Paragraph:
     joined = join_sentences(sentences)
     on_screen = "" if joined.on_screen == joined else joined.on_screen
     return Paragraph(str(joined), on_screen, joined.asks_for_bounds)
+
+
+def paragraphs_of(sentences: Sequence[str]) -> list[Paragraph]:
+    """Return the stored paragraphs that these sentences make, split at each `NEW_PARAGRAPH`."""
+    runs = groupby(filter(None, sentences), key=lambda sentence: sentence == NEW_PARAGRAPH)
+    return [paragraph_of(list(run)) for is_break, run in runs if not is_break]
 
 
 def _screen_wording(sentence: str) -> str:

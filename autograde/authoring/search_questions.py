@@ -23,15 +23,17 @@ from autograde.authoring.cut_nodes import (
     rules_of_key,
 )
 from autograde.authoring.explanations import explain_for, why_wrong
-from autograde.authoring.phrases import Label, Sentence
+from autograde.authoring.labels import if_moves_tie, move_label, root_value_label
+from autograde.authoring.phrases import NEW_PARAGRAPH, Label, Sentence
 from autograde.authoring.spec import Case, Spec
-from autograde.authoring.wording import IF_MOVES_TIE
 from autograde.fields.base import Field
 from autograde.fields.pick_field import NONE_PICKED
 from autograde.fields.types.choice import ChoiceField
 from autograde.fields.types.number import NumberField
 from autograde.fields.types.subset import SubsetField
 from autograde.fields.types.vector import VectorField
+from autograde.language import cached_by_language, say
+from autograde.markup.text import join_texts
 from autograde.question.model import Backup, Question
 from autograde.search.faulty_runs import FaultyRun
 from autograde.search.mistakes import MISTAKES, Mistake
@@ -42,17 +44,6 @@ from autograde.tree.numbers import Value, plain
 
 # Gives a question's task, and the sentences that state its conventions.
 Wording = Callable[[Spec, Tree], tuple[str, list[str]]]
-
-_NODES = Label(
-    "Give the value of each inner node.",
-    as_choice="Choose the value of each inner node.",
-    on_paper="Write the value of each inner node in its box.",
-)
-_VALUE = Label("What is the value of the root, N1?")
-_PRUNED = Label("Which leaves are pruned?", instruction="Give their labels, or write “none”.")
-_EVALUATED = Label("How many leaves does the search evaluate?")
-_BY_TRUE_VALUES = "Go by true values, which a cut node may hide."
-_IF_THOSE_TIE = Sentence("If those are equal, give one move.", "If those are equal, choose one.")
 
 
 class SearchItem(NamedTuple):
@@ -80,25 +71,51 @@ def ids_text(shape: Shape, leaves: Iterable[int]) -> str:
     return " ".join([ids[leaf] for leaf in leaves]) or NONE_PICKED
 
 
-def move_item(
-    spec: Spec, solution: Solution, label: str = "Which move is best at the root?"
-) -> ItemDraft:
-    """Return an item that asks for the best move. If moves can tie, it says what to do then."""
+def move_item(spec: Spec, solution: Solution, label: str = "") -> ItemDraft:
+    """Return an item that asks for the best move. If moves can tie, it says what to do then.
+
+    `label` takes the place of the usual question.
+    """
+    question = label or say("Which move is best at the root?")
     if spec.request and spec.request.single_best:
-        worded = label
+        on_ties = ""
     elif solution.rules.prunes and not spec.is_version_1:
-        worded = Label(f"{label} {_BY_TRUE_VALUES}", on_ties=_IF_THOSE_TIE)
+        question = join_texts(question, say("Go by true values, which a cut node may hide."))
+        on_ties = Sentence(
+            # Translators: "those" are the true values of the moves.
+            say("If those are equal, give one move."),
+            # Translators: "those" are the true values of the moves.
+            say("If those are equal, choose one."),
+        )
     else:
-        worded = Label(label, on_ties=IF_MOVES_TIE)
+        on_ties = if_moves_tie()
     field = ChoiceField(len(solution.tree.shape.children[0]))
-    return one(worded, field, *map(str, solution.best_moves))
+    return one(move_label(solution.tree, question, on_ties), field, *map(str, solution.best_moves))
+
+
+@cached_by_language(maxsize=8)
+def _nodes_label() -> Label:
+    return Label(
+        say("Give the value of each inner node."),
+        as_choice=say("Choose the value of each inner node."),
+        on_paper=say("Write the value of each inner node in its box."),
+    )
+
+
+@cached_by_language(maxsize=8)
+def _pruned_label() -> Label:
+    return Label(
+        say("Which leaves are pruned?"),
+        # Translators: the word in quotation marks must be one that students may type for "none".
+        instruction=say("Give their labels, or write “none”."),
+    )
 
 
 def _nodes_item(spec: Spec, solution: Solution) -> ItemDraft:
     shape = solution.tree.shape
     _, *below_root = node_answers(spec, solution)
     return ItemDraft(
-        _NODES,
+        _nodes_label(),
         value_field(solution, solution.rules.prunes),
         accepted=below_root,
         columns=shape.ids[1 : shape.inner],
@@ -107,16 +124,18 @@ def _nodes_item(spec: Spec, solution: Solution) -> ItemDraft:
 
 
 def _value_item(spec: Spec, solution: Solution) -> ItemDraft:
-    return one(_VALUE, value_field(solution), plain(solution.value))
+    return one(root_value_label(solution.tree), value_field(solution), plain(solution.value))
 
 
 def _pruned_item(spec: Spec, solution: Solution) -> ItemDraft:
     shape = solution.tree.shape
-    return one(_PRUNED, SubsetField(shape.leaf_count), ids_text(shape, solution.work.pruned))
+    return one(
+        _pruned_label(), SubsetField(shape.leaf_count), ids_text(shape, solution.work.pruned)
+    )
 
 
 def _evaluated_item(spec: Spec, solution: Solution) -> ItemDraft:
-    return counting(_EVALUATED, solution.evaluated)
+    return counting(say("How many leaves does the search evaluate?"), solution.evaluated)
 
 
 def _faulty_nodes(run: FaultyRun, truth: Solution) -> Sequence[str]:
@@ -198,7 +217,10 @@ def _mistakes_showing_on(items: frozenset[str]) -> list[Mistake]:
 def search_question(
     title: str, wording: Wording, readings: Mapping[str, SearchItem] = SEARCH_ITEMS
 ) -> Callable[[Spec, Case], Question]:
-    """Return the `pose` of a kind that asks about one search. `readings` has the kind's items."""
+    """Return the `pose` of a kind that asks about one search.
+
+    `title` is in English, and is translated for each question. `readings` has the kind's items.
+    """
 
     def pose(spec: Spec, case: Case) -> Question:
         tree = case.required_tree
@@ -206,6 +228,9 @@ def search_question(
         solution = solve_tree(tree, rules_of_key(spec), traced=True)
         task, conventions = wording(spec, tree)
         if "nodes" in asked and spec.rules.prunes:
+            if NEW_PARAGRAPH in conventions:
+                # Conventions that are long enough for paragraphs keep one subject to each.
+                conventions.append(NEW_PARAGRAPH)
             conventions.append(instruction(spec))
         explanation = explain_for(solution, spec)
         drafts = {name: item.part(spec, solution) for name, item in asked.items()}
@@ -217,7 +242,7 @@ def search_question(
         return assemble(
             spec,
             case,
-            title=title,
+            title=say(title),
             task=task,
             conventions=conventions,
             figure=figure_of(tree, explanation.marks.values),

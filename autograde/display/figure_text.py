@@ -1,9 +1,10 @@
 """A figure in words, for screen readers and terminals. It says only what the picture shows."""
 
 from autograde.fields.answers import NEVER_REACHED
+from autograde.language import all_of, say, say_as
 from autograde.tree.figure import Figure, Overlay
-from autograde.tree.model import CHANCE, player_name
-from autograde.words import listed
+from autograde.tree.mentions import move_mention, player_mention
+from autograde.tree.model import CHANCE
 
 _ROOT = 0
 
@@ -23,7 +24,9 @@ def describe_marks(figure: Figure, marks: Overlay) -> list[str]:
     if values:
         sentences.append(f"{'; '.join(values)}.")
     if marks.cuts:
-        sentences.append(f"Cut off: {listed([names[node] for node in marks.cuts])}.")
+        sentences.append(
+            say("Cut off: {nodes}.", nodes=all_of([names[node] for node in marks.cuts]))
+        )
     return sentences
 
 
@@ -34,7 +37,8 @@ def _spoken_names(figure: Figure) -> list[str]:
 
 def _value(name: str, text: str) -> str:
     if text == NEVER_REACHED:
-        return f"{name} is never reached"
+        # Translators: an entry in a list, as in "N2 = 3; N5 is never reached."
+        return say("{node} is never reached", node=name)
     is_bound = text.startswith(("<", ">"))
     return f"{name} {text}" if is_bound else f"{name} = {text}"
 
@@ -44,15 +48,30 @@ def _inner_node(figure: Figure, names: list[str], node: int) -> str:
     children = [_child(figure, names[child], child) for child in figure.children[node]]
     if player == CHANCE:
         with_odds = zip(children, figure.odds[node], strict=True)
-        children = [f"{child} with probability {odds}" for child, odds in with_odds]
+        children = [
+            # Translators: an entry in the list after "N2 (Chance) leads to".
+            say("{child} with probability {odds}", child=child, odds=odds)
+            for child, odds in with_odds
+        ]
     elif node == _ROOT:
-        children = [f"{child} by move {move}" for move, child in enumerate(children, 1)]
-    facts = [player_name(player)]
+        children = [
+            # Translators: an entry in the list after "N1 (MAX) leads to".
+            say("{child} by move {move}", child=child, move=move_mention(figure, move))
+            for move, child in enumerate(children, 1)
+        ]
+    facts = [player_mention(player)]
     if figure.states and node == _ROOT:
         facts.append(_position(figure.states[node]))
     if figure.estimates and figure.estimates[node]:
-        facts.append(f"estimate {figure.estimates[node]}")
-    return f"{names[node]} ({', '.join(facts)}) leads to {listed(children)}."
+        # Translators: in brackets after a node's name, as in "N2 (MIN, estimate 4)".
+        facts.append(say("estimate {value}", value=figure.estimates[node]))
+    # Translators: as in "N2 (MIN) leads to L1 = 3 and L2 = 5."
+    return say(
+        "{node} ({facts}) leads to {children}.",
+        node=names[node],
+        facts=", ".join(facts),
+        children=all_of(children),
+    )
 
 
 def _child(figure: Figure, name: str, node: int) -> str:
@@ -61,11 +80,14 @@ def _child(figure: Figure, name: str, node: int) -> str:
         text += f" = {value}"
     if figure.states:
         return f"{text} ({_position(figure.states[node])})"
-    return f"{text} (shaded)" if node in figure.shaded else text
+    return say("{leaf} (shaded)", leaf=text) if node in figure.shaded else text
 
 
 def _position(state: str) -> str:
     if "/" not in state:
-        return f"position {state}"
-    rows = (" ".join(row).replace(".", "empty") for row in state.split("/"))
-    return f"rows {'; '.join(rows)}"
+        # Translators: in brackets after a node's name, as in "N2 (position 1,2,4)".
+        return say("position {heaps}", heaps=state)
+    empty = say_as("a square in tic-tac-toe", "empty")
+    rows = (" ".join(row).replace(".", empty) for row in state.split("/"))
+    # Translators: a board, in brackets after a node's name, as in "N2 (rows X O empty; ...)".
+    return say("rows {rows}", rows="; ".join(rows))

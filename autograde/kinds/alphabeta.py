@@ -4,19 +4,20 @@ from autograde.authoring import wording
 from autograde.authoring.cut_nodes import with_one_reading
 from autograde.authoring.search_questions import search_question
 from autograde.authoring.spec import Kind, Spec
+from autograde.language import say, translatable
 from autograde.tree.model import Tree
 
 
 def describe(spec: Spec, tree: Tree) -> tuple[str, list[str]]:
     """Return the task, and the sentences that state the conventions of alpha-beta."""
-    conventions = [wording.TWO_SIDES, wording.alphabeta_rule(spec.rules)]
-    return "Search this tree with alpha-beta pruning.", conventions
+    conventions = [say(wording.TWO_SIDES), wording.alphabeta_rule(spec.rules)]
+    return say("Search this tree with alpha-beta pruning."), conventions
 
 
 KIND = Kind(
     name="alphabeta",
     algorithm="alphabeta",
     ask={"value": 1, "pruned": 4},
-    pose=search_question("Alpha-beta pruning", describe),
+    pose=search_question(translatable("Alpha-beta pruning"), describe),
     select=with_one_reading,
 )

@@ -18,6 +18,10 @@ from autograde.authoring.spec import SEARCH_PARTS, Kind, Spec
 from autograde.fields.types.edges import EdgesField
 from autograde.fields.types.sequence import SequenceField
 from autograde.fields.types.window import WindowField
+from autograde.language import (
+    say,
+    translatable,
+)
 from autograde.search.faulty_runs import FaultyRun
 from autograde.search.node_text import NOT_REACHED, accepted
 from autograde.search.solution import Solution
@@ -25,30 +29,16 @@ from autograde.search.work import Bound, Work, bound_text
 from autograde.tree.model import MAX, Shape, Tree
 from autograde.tree.numbers import read_number
 
-_WRITE_BOTH = "Write both, α first, or X if it is never reached."
-_WINDOWS = Label("With what α and β is each node entered?", instruction=_WRITE_BOTH)
-_FINAL_WINDOWS = Label("What are α and β as each node returns?", instruction=_WRITE_BOTH)
-_CUTS = Label(
-    "Which edges are cut?",
-    instruction="Name each by the node or leaf at its lower end, or write “none”.",
-)
-_SEQUENCE = Label(
-    "List the leaves that are evaluated, in the order of the search.",
-    as_choice="Choose the list of the leaves that are evaluated, in the order of the search.",
-)
-_LINE = Label(
-    "Give the principal variation: the labels along best play, from N1 down to a leaf.",
-    as_choice="Choose the principal variation: the labels along best play, from N1 down to a leaf.",
-)
-
 
 def _describe(spec: Spec, tree: Tree) -> tuple[str, list[str]]:
-    conventions = [wording.TWO_SIDES, wording.alphabeta_rule(spec.rules)]
+    conventions = [say(wording.TWO_SIDES), wording.alphabeta_rule(spec.rules)]
     if {"windows", "final-windows"} & set(spec.asked):
-        conventions.append("At the root, α starts at −∞ and β at ∞.")
+        conventions.append(say("At the root, α starts at −∞ and β at ∞."))
     if "cuts" in spec.asked and not spec.is_version_1:
-        conventions.append("A cutoff cuts the edge to each child that it skips, and none below.")
-    return "Trace alpha-beta pruning on this tree.", conventions
+        conventions.append(
+            say("A cutoff cuts the edge to each child that it skips, and none below.")
+        )
+    return say("Trace alpha-beta pruning on this tree."), conventions
 
 
 # The windows.
@@ -99,8 +89,13 @@ def _updated(work: Work, node: int, values: list[Bound]) -> str:
 
 
 def _window_boxes(
-    label: str, node_ids: tuple[str, ...], suffix: str, right: Sequence[tuple[str, ...]]
+    question: str, node_ids: tuple[str, ...], suffix: str, right: Sequence[tuple[str, ...]]
 ) -> ItemDraft:
+    """Return an item with a box for each node. Its caption is an id, which is shown as a name."""
+    # Translators: keep the X, which is what students write.
+    label = Label(
+        question, instruction=say("Write both, α first, or X for a node that is never reached.")
+    )
     parts = tuple(node_id + suffix for node_id in node_ids)
     return ItemDraft(label, WindowField(), right, columns=parts, captions=node_ids)
 
@@ -108,7 +103,8 @@ def _window_boxes(
 def _windows_item(spec: Spec, solution: Solution) -> ItemDraft:
     shape = solution.tree.shape
     right = [(window,) for window in _on_entry(solution.work)]
-    return _window_boxes(_WINDOWS, shape.ids[1 : shape.inner], "-in", right)
+    question = say("What are α and β when the search enters each node?")
+    return _window_boxes(question, shape.ids[1 : shape.inner], "-in", right)
 
 
 def _faulty_windows(run: FaultyRun, truth: Solution) -> list[str]:
@@ -118,7 +114,8 @@ def _faulty_windows(run: FaultyRun, truth: Solution) -> list[str]:
 def _final_windows_item(spec: Spec, solution: Solution) -> ItemDraft:
     shape = solution.tree.shape
     right = _on_leaving(solution.work, solution)
-    return _window_boxes(_FINAL_WINDOWS, shape.ids[: shape.inner], "-out", right)
+    question = say("What are α and β when each node returns its value?")
+    return _window_boxes(question, shape.ids[: shape.inner], "-out", right)
 
 
 def _faulty_final_windows(run: FaultyRun, truth: Solution) -> list[str]:
@@ -144,7 +141,12 @@ def _cut_edges(shape: Shape, pruned: list[int]) -> str:
 def _cuts_item(spec: Spec, solution: Solution) -> ItemDraft:
     shape = solution.tree.shape
     field = EdgesField(shape.size - 1, shape.inner)
-    return one(_CUTS, field, _cut_edges(shape, solution.work.pruned))
+    label = Label(
+        say("Which edges are cut?"),
+        # Translators: the word in quotation marks must be one that students may type for "none".
+        instruction=say("Name each by the node or leaf at its lower end, or write “none”."),
+    )
+    return one(label, field, _cut_edges(shape, solution.work.pruned))
 
 
 def _faulty_cuts(run: FaultyRun, truth: Solution) -> list[str]:
@@ -164,7 +166,13 @@ def _evaluated_in_order(shape: Shape, pruned: list[int], order: str) -> str:
 def _sequence_item(spec: Spec, solution: Solution) -> ItemDraft:
     shape = solution.tree.shape
     right = _evaluated_in_order(shape, solution.work.pruned, spec.rules.order)
-    return one(_SEQUENCE, SequenceField(shape.leaf_count, "leaves"), right)
+    label = Label(
+        say("List the leaves that are evaluated, in the order of the search."),
+        as_choice=say(
+            "Choose the list of the leaves that are evaluated, in the order of the search."
+        ),
+    )
+    return one(label, SequenceField(shape.leaf_count, "leaves"), right)
 
 
 def _faulty_sequence(run: FaultyRun, truth: Solution) -> list[str]:
@@ -195,7 +203,19 @@ def _lines(shape: Shape, values: Sequence[object], node: int, order: str) -> Ite
 def _line_item(spec: Spec, solution: Solution) -> ItemDraft:
     shape = solution.tree.shape
     right = _lines(shape, solution.exact, 0, spec.rules.order)
-    return one(_LINE, SequenceField(max(shape.depths) + 1, "path"), *right)
+    root = solution.tree.names[0]
+    label = Label(
+        say(
+            "Give the principal variation: the labels along best play, from {root} down to a leaf.",
+            root=root,
+        ),
+        as_choice=say(
+            "Choose the principal variation: the labels along best play, from {root} down to "
+            "a leaf.",
+            root=root,
+        ),
+    )
+    return one(label, SequenceField(max(shape.depths) + 1, "path"), *right)
 
 
 def _faulty_line(run: FaultyRun, truth: Solution) -> list[str]:
@@ -219,7 +239,7 @@ KIND = Kind(
     name="alphabeta-full",
     algorithm="alphabeta",
     ask={"windows": 3, "cuts": 2, "sequence": 1, "line": 1},
-    pose=search_question("Alpha-beta in full", _describe, _ITEMS),
+    pose=search_question(translatable("Alpha-beta in full"), _describe, _ITEMS),
     select=with_one_reading,
     parts={
         **SEARCH_PARTS,

@@ -3,11 +3,12 @@
 from autograde.authoring.search_questions import search_question
 from autograde.authoring.spec import Kind
 from autograde.kinds.expectiminimax import describe
+from autograde.language import translatable
 
 KIND = Kind(
     name="chance-pruning",
     algorithm="expectiminimax",
     ask={"value": 1, "pruned": 3},
-    pose=search_question("Pruning with chance", describe),
+    pose=search_question(translatable("Pruning with chance"), describe),
     defaults={"branching": 3, "depth": 2, "bounds": "0..10", "pruned": 2},
 )

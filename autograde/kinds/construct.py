@@ -10,11 +10,16 @@ from autograde.authoring.spec import Case, Kind, Spec
 from autograde.errors import RequestError
 from autograde.fields.types.values import ValuesField
 from autograde.generate.stream import VariantSeed
+from autograde.language import (
+    all_of,
+    say,
+    say_counted,
+)
+from autograde.markup.text import join_texts
 from autograde.question.model import Check, Explanation, Question
 from autograde.search.solution import solve_tree
 from autograde.tree.figure import Figure
 from autograde.tree.numbers import plain
-from autograde.words import listed
 
 
 def _select(spec: Spec, case: Case, seed: VariantSeed) -> Case | None:
@@ -24,27 +29,41 @@ def _select(spec: Spec, case: Case, seed: VariantSeed) -> Case | None:
 
 
 def _goal(figure: Figure) -> str:
-    """Return the clause that says which leaves must be pruned."""
-    names = [figure.names[leaf] for leaf in figure.shaded]
-    if not names:
-        return "none is pruned"
-    if len(names) == 1:
-        return f"only {names[0]} is pruned"
-    return f"exactly the shaded leaves, {listed(names)}, are pruned"
+    """Say which leaves must be pruned."""
+    if not figure.shaded:
+        return say("No leaf may be pruned.")
+    return say_counted(
+        "The search must prune the shaded leaf and no other: {leaves}.",
+        "The search must prune the shaded leaves and no others: {leaves}.",
+        len(figure.shaded),
+        leaves=all_of([figure.names[leaf] for leaf in figure.shaded]),
+    )
+
+
+def _label(figure: Figure, all_differ: str) -> Label:
+    leaves = figure.shape.under[0]
+    gaps = {
+        "count": len(leaves),
+        "first": figure.names[leaves[0]],
+        "last": figure.names[leaves[-1]],
+    }
+    give = say("Give {count} numbers for the leaves {first} to {last}, from left to right.", **gaps)
+    choose = say(
+        "Choose {count} numbers for the leaves {first} to {last}, from left to right.", **gaps
+    )
+    demands = join_texts(all_differ, _goal(figure))
+    return Label(join_texts(give, demands), as_choice=join_texts(choose, demands))
 
 
 def _leaves_item(spec: Spec, figure: Figure, values: tuple[str, ...]) -> ItemDraft:
     distinct = spec.request is not None and spec.request.distinct is True
-    numbers = f"{len(values)} different numbers" if distinct else f"{len(values)} numbers"
-    leaves = figure.shape.under[0]
-    first, last = figure.names[leaves[0]], figure.names[leaves[-1]]
-    wanted = f"{numbers} for {first} to {last}, in that order, so that {_goal(figure)}"
+    all_differ = say("The numbers must all differ.") if distinct else ""
     return one(
-        Label(f"Give {wanted}.", as_choice=f"Choose {wanted}."),
+        _label(figure, all_differ),
         ValuesField(len(values)),
         ", ".join(values),
         check=Check(spec.rules.ties, distinct=distinct),
-        essentials="The numbers must all differ." if distinct else "",
+        essentials=all_differ,
     )
 
 
@@ -56,13 +75,16 @@ def _pose(spec: Spec, case: Case) -> Question:
         raise RequestError("the values in this key prune other leaves under that rule for ties")
     figure, overlay = bare_figure(tree, pruned), overlay_of(solution)
     values = tuple(map(plain, tree.leaves))
-    note = "These values are one answer. Any others that prune the same leaves are right too."
+    note = join_texts(
+        say("These values are one answer."),
+        say("Any others that prune the same leaves are right too."),
+    )
     return assemble(
         spec,
         case,
-        title="Construct a tree",
-        task="Choose values for the leaves of this tree, for a search with alpha-beta pruning.",
-        conventions=[wording.TWO_SIDES, wording.alphabeta_rule(spec.rules)],
+        title=say("Construct a tree"),
+        task=say("Fill in the leaves of this tree, which is searched with alpha-beta pruning."),
+        conventions=[say(wording.TWO_SIDES), wording.alphabeta_rule(spec.rules)],
         figure=figure,
         parts={"leaves": _leaves_item(spec, figure, values)},
         explanation=Explanation(

@@ -11,22 +11,35 @@ from msgspec.structs import replace
 from autograde.authoring import wording
 from autograde.authoring.assembly import ItemDraft, PredictionDraft, assemble, figure_of, one
 from autograde.authoring.explanations import explain_for, solved_view
+from autograde.authoring.labels import move_label
 from autograde.authoring.search_questions import move_item, predictions_for, search_items
 from autograde.authoring.spec import Case, Kind, KindMistake, Options, Spec
 from autograde.errors import RequestError
 from autograde.fields.types.choice import ChoiceField
 from autograde.fields.types.number import NumberField
 from autograde.generate.stream import Stream, VariantSeed
+from autograde.language import (
+    all_of,
+    say,
+    say_counted,
+    translatable,
+)
+from autograde.markup.text import join_texts
 from autograde.question.model import Question
 from autograde.search.exhaustive import back_up, best_moves
+from autograde.search.mistakes import habit_in, mistake_sentence
 from autograde.search.rules import read_exact
 from autograde.search.solution import Solution, solve_tree
-from autograde.tree.figure import Figure, Overlay
+from autograde.tree.figure import Overlay
+from autograde.tree.mentions import move_mention
 from autograde.tree.model import MAX, Shape, Tree
 from autograde.tree.numbers import Number, plain, read_number
-from autograde.words import counted, listed
 
-_HABIT = "takes the estimates at the depth limit for true values"
+_HABIT = habit_in(
+    translatable(
+        "A student with this mistake takes the estimates at the depth limit for true values."
+    )
+)
 _DEFAULT_LIMIT = 2
 _TRIES = 40
 # An estimate is believable if it lies among the leaves under its node. After this many tries, it
@@ -167,41 +180,71 @@ def _shallow_overlay(shape: Shape, values: list[Any], frontier: list[int]) -> Ov
 
 
 def _shallow_note(full: Solution, values: list[Any], move: int) -> str:
-    seen = listed([plain(values[child]) for child in full.tree.shape.children[0]])
-    if move in full.best_moves:
-        verdict = "which is also best"
-    else:
-        verdict = f"and best play gives {plain(full.value)}"
-    return (
-        f"At the limit the moves look worth {seen}, so the shallow search picks move {move}. "
-        f"Its true value is {plain(full.move_values[move - 1])}, {verdict}."
+    choice = say(
+        "At the limit the moves seem to be worth {values}, so the depth-limited search picks "
+        "move {move}.",
+        values=all_of([plain(values[child]) for child in full.tree.shape.children[0]]),
+        move=move_mention(full.tree, move),
     )
+    worth = plain(full.move_values[move - 1])
+    if move in full.best_moves:
+        # Translators: "its" is the move's.
+        verdict = say("Its true value is {worth}, and no move is better.", worth=worth)
+    else:
+        # Translators: "its" is the move's.
+        verdict = say(
+            "Its true value is {worth}, and best play gives {best}.",
+            worth=worth,
+            best=plain(full.value),
+        )
+    return join_texts(choice, verdict)
 
 
 def _items(
-    spec: Spec, figure: Figure, full: Solution, shallow_value: str, shallow_move: int
+    spec: Spec, full: Solution, shallow_value: str, shallow_move: int
 ) -> dict[str, ItemDraft]:
-    root, shallow = figure.names[0], "the search that stops at the limit"
+    root = full.tree.names[0]
     worth: Any = full.move_values[shallow_move - 1]
     return {
         "shallow-value": one(
-            f"What value does {shallow} give {root}?", NumberField(), shallow_value
+            say("What is the value of the root, {root}, in the depth-limited search?", root=root),
+            NumberField(),
+            shallow_value,
         ),
         "shallow-move": one(
-            f"Which move does {shallow} pick?",
+            move_label(full.tree, say("Which move does the depth-limited search pick?")),
             ChoiceField(len(full.move_values)),
             str(shallow_move),
         ),
         "value": one(
-            f"What value does the full search give {root}?", NumberField(), plain(full.value)
+            say("What is the value of the root, {root}, in the full search?", root=root),
+            NumberField(),
+            plain(full.value),
         ),
-        "move": move_item(spec, full, "Which move does the full search pick?"),
+        "move": move_item(spec, full, say("Which move does the full search pick?")),
         "loss": one(
-            "By how much is the shallow search's move truly worse than the best move?",
+            say(
+                "By the values of the full search, how much worse than the best move is the move "
+                "that the depth-limited search picks?"
+            ),
             NumberField(),
             plain(abs(full.value - worth)),
         ),
     }
+
+
+def _conventions(spec: Spec) -> list[str]:
+    return [
+        say(wording.TWO_SIDES),
+        say_counted(
+            "The depth-limited search stops {count} ply below the root, and uses the shaded "
+            "estimate at each node there.",
+            "The depth-limited search stops {count} plies below the root, and uses the shaded "
+            "estimate at each node there.",
+            _limit(spec),
+        ),
+        say("The full search ignores the estimates."),
+    ]
 
 
 def _pose(spec: Spec, case: Case) -> Question:
@@ -220,26 +263,21 @@ def _pose(spec: Spec, case: Case) -> Question:
     horizon = PredictionDraft(
         "horizon",
         {"value": [plain(values[0])], "move": [str(move)], "loss": ["0"]},
-        f"{wording.mistake_sentence(_HABIT)} {note}",
+        f"{mistake_sentence(_HABIT)} {note}",
     )
-    plies = counted(_limit(spec), "ply", "plies")
     return assemble(
         spec,
         case,
-        title="A depth limit",
-        task="Solve this game with minimax twice: to the depth limit, and in full.",
-        conventions=[
-            wording.TWO_SIDES,
-            f"The limit is {plies} below the root. A search that stops there uses the shaded "
-            "estimate at each node. The full search ignores the estimates.",
-        ],
+        title=say("A depth limit"),
+        task=say("Solve this game with minimax twice: with a depth limit, and in full."),
+        conventions=_conventions(spec),
         figure=figure,
-        parts=_items(spec, figure, full, plain(values[0]), move),
+        parts=_items(spec, full, plain(values[0]), move),
         explanation=replace(
             explanation,
             marks=_shallow_overlay(tree.shape, values, frontier),
             notes=(note, *explanation.notes),
-            views=(solved_view("The full search", full),),
+            views=(solved_view(say("The full search"), full),),
         ),
         guesses=[*predictions_for(full, search_items("value", "move")), horizon],
     )

@@ -11,9 +11,11 @@ from typing import Literal
 from msgspec.structs import replace
 
 from autograde.authoring.assembly import ItemDraft, PredictionDraft, assemble, figure_of, one
-from autograde.authoring.claims import Claim, Claims, Says, claims_about
+from autograde.authoring.claims import NO_LEAVES, Claim, Claims, Says, claims_about, read_strategy
 from autograde.authoring.explanations import explain_for, why_wrong
+from autograde.authoring.labels import one_option_label
 from autograde.authoring.option_choice import multi_select_options, single_choice_options
+from autograde.authoring.phrases import Label
 from autograde.authoring.search_questions import SEARCH_ITEMS
 from autograde.authoring.spec import Ask, Case, Kind, Options, Spec
 from autograde.errors import RequestError
@@ -22,11 +24,20 @@ from autograde.fields.types.choice import ChoiceField
 from autograde.fields.types.subset import SubsetField
 from autograde.generate.stream import VariantSeed
 from autograde.kinds import alphabeta, expectiminimax, maxn, minimax, paranoid
+from autograde.language import (
+    all_of,
+    any_of,
+    say,
+    say_as,
+    say_counted,
+    translatable,
+)
+from autograde.markup.text import join_texts
 from autograde.question.model import Question
 from autograde.search.mistakes import MISTAKES
 from autograde.search.solution import Solution, solve_tree
-from autograde.tree.figure import Figure
-from autograde.words import listed
+from autograde.tree.mentions import move_mention
+from autograde.tree.model import Tree
 
 _WORDINGS = {
     "minimax": minimax.describe,
@@ -35,19 +46,17 @@ _WORDINGS = {
     "maxn": maxn.describe,
     "expectiminimax": expectiminimax.describe,
 }
-_TITLES = {"numeric": "Numerical answer", "single": "Multiple choice", "multi": "Multiple select"}
-_SINGLE_CHOICE_LABELS = {
-    "value": "What is the value of the root, {root}?",
-    "move": "Which move is best at the root?",
-    "strategy": "Which move is best at the root, and what is it worth?",
-    "pruned": "Which leaves are pruned?",
-    "evaluated": "How many leaves does the search evaluate?",
+_TITLES = {
+    "numeric": translatable("Numerical answer"),
+    "single": translatable("Multiple choice"),
+    "multi": translatable("Multiple select"),
 }
-_MULTI_SELECT_LABEL = "Which of these are true? One or more are."
-_STATEMENTS = {
-    "value": "The root has the value {}.",
-    "move": "Move {} is a best move.",
-    "evaluated": "The search evaluates {} leaves.",
+_SINGLE_CHOICE_QUESTIONS = {
+    "value": translatable("What is the value of the root, {root}?"),
+    "move": translatable("Which move is best at the root?"),
+    "strategy": translatable("Which move is best at the root, and what is it worth?"),
+    "pruned": translatable("Which leaves are pruned?"),
+    "evaluated": translatable("How many leaves does the search evaluate?"),
 }
 
 # The options of one item, by letter.
@@ -105,35 +114,67 @@ def _numeric_item(spec: Spec, ask: Ask, solution: Solution) -> ItemDraft:
 
 
 def _item_with_options(
-    spec: Spec, item: str, options: _Options, claims: Claims, figure: Figure
+    spec: Spec, item: str, options: _Options, claims: Claims, tree: Tree
 ) -> ItemDraft:
     right = [letter for letter, claim in options.items() if claim in claims.true]
     if not right:
         raise RequestError(f"none of the printed options for {item} is right under that rule")
     if spec.options.style == "multi":
-        texts = tuple(_statement(claim, figure) for claim in options.values())
-        return one(_MULTI_SELECT_LABEL, SubsetField(len(texts), texts), " ".join(right))
-    texts = tuple(_single_choice_text(claim, figure) for claim in options.values())
-    label = _SINGLE_CHOICE_LABELS[item].format(root=figure.names[0])
+        texts = tuple(_statement(spec, claim, tree) for claim in options.values())
+        question = join_texts(say("Which of these statements are true?"), say("At least one is."))
+        label = Label(question, instruction=say("Write the letters of your choices."))
+        return one(label, SubsetField(len(texts), texts), " ".join(right))
+    texts = tuple(_single_choice_text(claim, tree) for claim in options.values())
+    label = one_option_label(say(_SINGLE_CHOICE_QUESTIONS[item], root=tree.names[0]))
     return one(label, ChoiceField(len(texts), texts), *right)
 
 
-def _single_choice_text(claim: Claim, figure: Figure) -> str:
+def _name_of(node_id: str, tree: Tree) -> str:
+    return tree.names[tree.shape.ids.index(node_id)]
+
+
+def _single_choice_text(claim: Claim, tree: Tree) -> str:
     if claim.subject == "move":
-        return f"Move {claim.answer}"
+        return say("Move {move}", move=move_mention(tree, int(claim.answer)))
+    if claim.subject == "strategy":
+        move, value = read_strategy(claim.answer)
+        return say("Move {move}, worth {value}", move=move_mention(tree, move), value=value)
     if claim.subject == "pruned":
-        return " ".join(map(figure.name_of, claim.answer.split()))
+        return _leaves_text(claim.answer, tree)
     return claim.answer
 
 
-def _statement(claim: Claim, figure: Figure) -> str:
+def _leaves_text(ids: str, tree: Tree) -> str:
+    """Word a set of leaves. Bare names could be taken for the letters of the options."""
+    if ids == NO_LEAVES:
+        return say_as("no leaves", "None")
+    if not tree.labels:
+        return ids
+    names = [_name_of(leaf, tree) for leaf in ids.split()]
+    return say_counted("Leaf {leaves}", "Leaves {leaves}", len(names), leaves=all_of(names))
+
+
+def _statement(spec: Spec, claim: Claim, tree: Tree) -> str:
     """Word a claim as a sentence that is true or false."""
-    if claim.subject in _STATEMENTS:
-        return _STATEMENTS[claim.subject].format(claim.answer)
-    name = figure.name_of(claim.subject)
-    if claim.subject in figure.shape.leaf_ids:
-        return f"{name} is {claim.answer}."
-    return f"{name} has the true value {claim.answer}."
+    subject, answer = claim
+    if subject == "value":
+        return say("The root has the value {value}.", value=answer)
+    if subject == "move":
+        return say("Move {move} is a best move.", move=move_mention(tree, int(answer)))
+    if subject == "evaluated":
+        return say_counted(
+            "The search evaluates {count} leaf.",
+            "The search evaluates {count} leaves.",
+            int(answer),
+        )
+    name = _name_of(subject, tree)
+    if answer == "pruned":
+        return say("Leaf {leaf} is pruned.", leaf=name)
+    if answer == "evaluated":
+        return say("Leaf {leaf} is evaluated.", leaf=name)
+    if spec.rules.prunes:
+        return say("Without pruning, node {node} has the value {value}.", node=name, value=answer)
+    return say("Node {node} has the value {value}.", node=name, value=answer)
 
 
 def _answer_of(says: Says, item: str, options: _Options | None) -> str:
@@ -158,16 +199,23 @@ def _predictions(
 def _origins(claims: Claims, options: dict[str, _Options]) -> Iterator[str]:
     """Yield a sentence for each wrong option, which names the mistakes that lead to it."""
     for item_letter, item_options in zip(ascii_lowercase, options.values(), strict=False):
-        lead = "Option" if len(options) == 1 else f"In ({item_letter}), option"
         for letter, claim in item_options.items():
             mistakes = [
-                f"“{solver.mistake}”"
+                say_as("a mistake's name", "“{name}”", name=solver.mistake)
                 for solver in claims.faulty
                 if solver.says.get(claim.subject) == claim.answer
             ]
-            if mistakes and claim not in claims.true:
-                named = listed(list(dict.fromkeys(mistakes)), "or")
-                yield f"{lead} {letter} comes from the mistake {named}."
+            if not mistakes or claim in claims.true:
+                continue
+            gaps = {"option": letter, "mistakes": any_of(list(dict.fromkeys(mistakes)))}
+            if len(options) == 1:
+                yield say("Option {option} comes from the mistake {mistakes}.", **gaps)
+            else:
+                yield say(
+                    "In ({item}), option {option} comes from the mistake {mistakes}.",
+                    item=item_letter,
+                    **gaps,
+                )
 
 
 def _pose(spec: Spec, case: Case) -> Question:
@@ -182,14 +230,14 @@ def _pose(spec: Spec, case: Case) -> Question:
             items[ask.name] = _numeric_item(spec, ask, solution)
         else:
             options[ask.name] = _options_of(case, ask.name)
-            items[ask.name] = _item_with_options(spec, ask.name, options[ask.name], claims, figure)
+            items[ask.name] = _item_with_options(spec, ask.name, options[ask.name], claims, tree)
     if origins := " ".join(_origins(claims, options)):
         explanation = replace(explanation, notes=(*explanation.notes, origins))
     task, conventions = _WORDINGS[str(spec.rules.algorithm)](spec, tree)
     return assemble(
         spec,
         case,
-        title=_TITLES[spec.options.style],
+        title=say(_TITLES[spec.options.style]),
         task=task,
         conventions=conventions,
         figure=figure,

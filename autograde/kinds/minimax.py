@@ -3,17 +3,18 @@
 from autograde.authoring import wording
 from autograde.authoring.search_questions import search_question
 from autograde.authoring.spec import Kind, Spec
+from autograde.language import say, translatable
 from autograde.tree.model import Tree
 
 
 def describe(spec: Spec, tree: Tree) -> tuple[str, list[str]]:
     """Return the task, and the sentences that state the conventions of minimax."""
-    return "Solve this game with minimax.", [wording.TWO_SIDES]
+    return say("Solve this game with minimax."), [say(wording.TWO_SIDES)]
 
 
 KIND = Kind(
     name="minimax",
     algorithm="minimax",
     ask={"nodes": 3, "value": 1, "move": 1},
-    pose=search_question("Minimax", describe),
+    pose=search_question(translatable("Minimax"), describe),
 )

@@ -17,6 +17,9 @@ from autograde.authoring.spec import Case, Kind, Options, Spec
 from autograde.errors import RequestError, quote
 from autograde.generate.request import Span, SpanLike, read_span
 from autograde.generate.stream import VariantSeed
+from autograde.language import (
+    say,
+)
 from autograde.question.model import Question
 from autograde.search.games import Nim
 
@@ -81,25 +84,40 @@ def _deal(spec: Spec, seed: VariantSeed) -> Case:
     return case_of(game, deal_from(deck, seed), keys.plies)
 
 
+def _moves_in_heaps(take: int | None) -> list[str]:
+    position = say("A position lists the number of counters in each heap.")
+    if take is None:
+        return [position, say("A move takes one or more counters from one heap.")]
+    if take == 1:
+        return [position, say("A move takes one counter from one heap.")]
+    return [position, say("A move takes from 1 to {most} counters from one heap.", most=take)]
+
+
+def _moves_in_one_heap(take: int | None) -> list[str]:
+    position = say("A position is the number of counters left.")
+    if take is None:
+        return [position, say("A move takes one or more counters.")]
+    if take == 1:
+        return [position, say("A move takes one counter.")]
+    return [position, say("A move takes from 1 to {most} counters.", most=take)]
+
+
 def _pose(spec: Spec, case: Case) -> Question:
     keys = spec.options
     root_state, *_ = case.details["states"]
-    amount = "one or more" if keys.take is None else f"from 1 to {keys.take}"
-    if "," in root_state:
-        moves = (
-            "A position lists the counters in each heap. "
-            f"A move takes {amount} of them from one heap."
-        )
+    moves = _moves_in_heaps if "," in root_state else _moves_in_one_heap
+    if keys.last_wins:
+        ending = say("Whoever takes the last counter wins.")
     else:
-        moves = f"A position is the number of counters left. A move takes {amount} of them."
+        ending = say("Whoever takes the last counter loses.")
     rules = [
-        "The game is Nim, and MAX is to move.",
-        moves,
-        f"Whoever takes the last counter {'wins' if keys.last_wins else 'loses'}.",
-        "A win for MAX is worth +1, and a win for MIN −1.",
+        say("The game is Nim, and MAX is to move."),
+        *moves(keys.take),
+        ending,
+        say("A win for MAX is worth +1, and a win for MIN is worth −1."),
     ]
     game = _game(keys.take, keys.last_wins)
-    return game_question(spec, case, game, "Nim", rules, one_best=keys.position is None)
+    return game_question(spec, case, game, say("Nim"), rules, one_best=keys.position is None)
 
 
 KIND = Kind(

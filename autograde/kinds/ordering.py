@@ -1,8 +1,7 @@
 """Move ordering: reorder the children so that alpha-beta prunes the most."""
 
+import dataclasses
 from collections.abc import Sequence
-
-from msgspec.structs import replace
 
 from autograde.authoring import wording
 from autograde.authoring.assembly import (
@@ -19,15 +18,24 @@ from autograde.authoring.search_questions import ids_text, predictions_for, sear
 from autograde.authoring.spec import Case, Kind, KindMistake, Spec
 from autograde.fields.types.sequence import SequenceField
 from autograde.generate.stream import VariantSeed
+from autograde.language import (
+    say,
+    say_counted,
+    translatable,
+)
+from autograde.markup.text import join_texts
 from autograde.question.model import Check, Explanation, Question, View
+from autograde.search.mistakes import habit_in, mistake_sentence
 from autograde.search.ordering import best_first, best_order, worst_best_first
 from autograde.search.solution import Solution, solve_tree
-from autograde.tree.figure import Figure
 from autograde.tree.model import Tree, reordered
 
-_HABIT = "believes that searching every node's children from best to worst prunes the most"
-_AN_ORDER = "a best order: the labels of all the leaves, as they then stand from left to right"
-_REORDER = Label(f"Give {_AN_ORDER}.", as_choice=f"Choose {_AN_ORDER}.")
+_HABIT = habit_in(
+    translatable(
+        "A student with this mistake believes that searching every node's children from best to "
+        "worst prunes the most."
+    )
+)
 
 
 def _solve_in_order(spec: Spec, tree: Tree, leaves: Sequence[int]) -> Solution:
@@ -56,23 +64,54 @@ def _items(as_drawn: Solution, order: Sequence[int], fewest: int) -> dict[str, I
     shape = as_drawn.tree.shape
     return {
         "evaluated": counting(
-            "How many leaves does the search evaluate on the tree as drawn?", as_drawn.evaluated
+            say("How many leaves does the search evaluate on the tree as drawn?"),
+            as_drawn.evaluated,
         ),
         "reorder": one(
-            _REORDER,
+            Label(
+                say(
+                    "Give a best order: the labels of all the leaves from left to right, after "
+                    "reordering."
+                ),
+                as_choice=say(
+                    "Choose a best order: the labels of all the leaves from left to right, after "
+                    "reordering."
+                ),
+            ),
             SequenceField(shape.leaf_count, "all-leaves"),
             ids_text(shape, order),
             check=Check(as_drawn.rules.ties, evaluated=fewest),
         ),
-        "fewest": counting("What is the fewest leaves that any order evaluates?", fewest),
+        "fewest": counting(
+            say("How many leaves does the search evaluate in a best order?"), fewest
+        ),
     }
 
 
-def _reordered_view(spec: Spec, tree: Tree, figure: Figure, order: Sequence[int]) -> View:
-    """Return the tree solved in this order. Its leaves keep their names, and the rest have none."""
-    view = solved_view("One best order", _solve_in_order(spec, tree, order))
-    names = ("",) * tree.shape.inner + tuple(figure.names[leaf] for leaf in order)
-    return replace(view, figure=replace(view.figure, labels=names))
+def _reordered_view(spec: Spec, tree: Tree, order: Sequence[int]) -> View:
+    """Return the tree solved in this order. Nodes and moves keep even their ids and numbers."""
+    moves = tuple(tree.move_name(move) for move, _ in enumerate(tree.shape.children[0], 1))
+    with_names = dataclasses.replace(tree, labels=tree.names, moves=moves)
+    return solved_view(say("One best order"), _solve_in_order(spec, with_names, order))
+
+
+def _best_order_note(as_drawn: Solution, order: Sequence[int], fewest: int) -> str:
+    tree = as_drawn.tree
+    # An instructor's names may have spaces in them.
+    between = ", " if tree.labels else " "
+    return join_texts(
+        say_counted(
+            "As drawn, the search evaluates {count} leaf.",
+            "As drawn, the search evaluates {count} leaves.",
+            as_drawn.evaluated,
+        ),
+        # Translators: {count} is a number of leaves.
+        say("No order evaluates fewer than {count}.", count=fewest),
+        say(
+            "Any order that does as well as {order} is right.",
+            order=between.join(tree.names[leaf] for leaf in order),
+        ),
+    )
 
 
 def _pose(spec: Spec, case: Case) -> Question:
@@ -81,33 +120,38 @@ def _pose(spec: Spec, case: Case) -> Question:
     as_drawn = solve_tree(tree, rules, traced=True)
     overlay = overlay_of(as_drawn)
     figure = figure_of(tree, overlay.values)
-    order_shown = " ".join(figure.names[leaf] for leaf in order)
-    notes = [
-        f"As drawn, the search evaluates {as_drawn.evaluated} leaves. No order evaluates "
-        f"fewer than {fewest}. Any order that does as well as {order_shown} is right."
-    ]
+    notes = [_best_order_note(as_drawn, order, fewest)]
     predictions = list(predictions_for(as_drawn, search_items("evaluated")))
 
     greedy = best_first(tree, rules)
     greedy_count = _solve_in_order(spec, tree, greedy).evaluated
     if greedy_count > fewest:
-        note = (
-            f"Best to worst at every node evaluates {greedy_count} here: where any of several "
-            "children would cause a cutoff, the cheapest to search should come first."
+        note = join_texts(
+            say(
+                "With every node's children from best to worst, the search evaluates {count} "
+                "leaves here.",
+                count=greedy_count,
+            ),
+            say(
+                "Where any of several children would cause a cutoff, the cheapest to search "
+                "should come first."
+            ),
         )
         notes.append(note)
         answers = {"reorder": [ids_text(tree.shape, greedy)], "fewest": [str(greedy_count)]}
-        why = f"{wording.mistake_sentence(_HABIT)} {note}"
+        why = f"{mistake_sentence(_HABIT)} {note}"
         predictions.append(PredictionDraft("best-first", answers, why))
 
     return assemble(
         spec,
         case,
-        title="Move ordering",
-        task="Reorder this tree so that alpha-beta pruning evaluates as few leaves as it can.",
+        title=say("Move ordering"),
+        task=say(
+            "Reorder this tree so that alpha-beta pruning evaluates as few leaves as possible."
+        ),
         conventions=[
-            "The children of any node may change places, and each takes its subtree with it.",
-            wording.TWO_SIDES,
+            say("The children of any node may change places, and each takes its subtree with it."),
+            say(wording.TWO_SIDES),
             wording.alphabeta_rule(rules),
         ],
         figure=figure,
@@ -116,7 +160,7 @@ def _pose(spec: Spec, case: Case) -> Question:
             marks=overlay,
             notes=tuple(notes),
             trace=(),
-            views=(_reordered_view(spec, tree, figure, order),),
+            views=(_reordered_view(spec, tree, order),),
             # Reordering needs every leaf, pruned or not.
             work=tree.shape.leaf_count,
         ),

@@ -4,6 +4,7 @@ from autograde.authoring import wording
 from autograde.authoring.cut_nodes import with_one_reading
 from autograde.authoring.search_questions import search_question
 from autograde.authoring.spec import Kind, Spec
+from autograde.language import say, translatable
 from autograde.tree.model import Tree
 
 
@@ -12,14 +13,14 @@ def describe(spec: Spec, tree: Tree) -> tuple[str, list[str]]:
     conventions = [wording.payoffs(tree)] if tree.has_vectors else []
     conventions.append(wording.paranoid_rule(tree, spec.rules))
     if spec.rules.prunes:
-        conventions += ["Use alpha-beta pruning.", wording.alphabeta_rule(spec.rules)]
-    return "Solve this game with paranoid search.", conventions
+        conventions += [say("Use alpha-beta pruning."), wording.alphabeta_rule(spec.rules)]
+    return say("Solve this game with paranoid search."), conventions
 
 
 KIND = Kind(
     name="paranoid",
     algorithm="paranoid",
     ask={"value": 1, "move": 1},
-    pose=search_question("Paranoid search", describe),
+    pose=search_question(translatable("Paranoid search"), describe),
     select=with_one_reading,
 )

@@ -15,6 +15,7 @@ from autograde.authoring.assembly import (
     one,
 )
 from autograde.authoring.explanations import best_play, explain_for, solved_view
+from autograde.authoring.labels import move_label
 from autograde.authoring.search_questions import (
     SEARCH_ITEMS,
     backups,
@@ -26,20 +27,27 @@ from autograde.errors import RequestError
 from autograde.fields.types.number import NumberField
 from autograde.generate.request_checks import torn_players
 from autograde.generate.stream import VariantSeed
+from autograde.language import (
+    say,
+    translatable,
+)
+from autograde.markup.text import join_texts
 from autograde.question.model import Backup, Question
 from autograde.search.solution import Solution, merits, solve_tree
-from autograde.tree.figure import Figure
+from autograde.tree.mentions import move_mention
 from autograde.tree.model import Tree
 from autograde.tree.numbers import plain
 
 _LEAST_PLAYERS = 3
-# The items that are asked of each search, and what their labels call the searches.
-_LABELS = {
-    "nodes": "What value does {search} give each inner node?",
-    "value": "What value does {search} give {root}?",
-    "move": "Which move does {search} pick?",
+_ASKED_OF_EACH = ("nodes", "value", "move")
+_QUESTIONS = {
+    "paranoid-nodes": translatable("What is the value of each inner node in paranoid search?"),
+    "paranoid-value": translatable("What is the value of the root, {root}, in paranoid search?"),
+    "paranoid-move": translatable("Which move does paranoid search pick?"),
+    "maxn-nodes": translatable("What is the value of each inner node in max-n?"),
+    "maxn-value": translatable("What is the value of the root, {root}, in max-n?"),
+    "maxn-move": translatable("Which move does max-n pick?"),
 }
-_SEARCH_NAMES = {"paranoid": "paranoid search", "maxn": "max-n"}
 
 
 def _player_count(spec: Spec) -> int:
@@ -74,16 +82,17 @@ def _select(spec: Spec, case: Case, seed: VariantSeed) -> Case | None:
 
 def _name_in(search: str, name: str) -> str:
     """Return what an item or a node's part is called in one search: `maxn-move`, `N2-maxn`."""
-    return f"{search}-{name}" if name in _LABELS else f"{name}-{search}"
+    return f"{search}-{name}" if name in _ASKED_OF_EACH else f"{name}-{search}"
 
 
-def _items(spec: Spec, search: str, solution: Solution, figure: Figure) -> dict[str, ItemDraft]:
+def _items(spec: Spec, search: str, solution: Solution) -> dict[str, ItemDraft]:
     """Return the items of one search. Both share the figure, so nodes get a row of boxes."""
-    items = {}
-    for name, label in _LABELS.items():
+    items, tree = {}, solution.tree
+    for name in _ASKED_OF_EACH:
+        question = say(_QUESTIONS[_name_in(search, name)], root=tree.names[0])
         draft = SEARCH_ITEMS[name].part(spec, solution)
         items[_name_in(search, name)] = draft._replace(
-            label=label.format(search=_SEARCH_NAMES[search], root=figure.names[0]),
+            label=move_label(tree, question) if name == "move" else question,
             columns=tuple(_name_in(search, node_id) for node_id in draft.columns),
             nodes=(),
             captions=draft.columns,
@@ -103,7 +112,7 @@ def _backups(search: str, solution: Solution) -> dict[str, Backup]:
 
 
 def _predictions(search: str, solution: Solution) -> Iterator[PredictionDraft]:
-    for draft in predictions_for(solution, search_items(*_LABELS)):
+    for draft in predictions_for(solution, search_items(*_ASKED_OF_EACH)):
         answers = {_name_in(search, name): texts for name, texts in draft.answers.items()}
         yield draft._replace(answers=answers)
 
@@ -112,9 +121,15 @@ def _conventions(spec: Spec, tree: Tree) -> list[str]:
     first = tree.shape.players[0]
     conventions = [
         wording.payoffs(tree),
-        f"In paranoid search a value is {first}'s payoff, which {first} maximises and every "
-        "other player minimises. In max-n each player picks the child that is best for them, "
-        "and its whole vector moves up.",
+        say(
+            "In paranoid search a value is player {player}'s payoff, which that player maximises "
+            "and every other player minimises.",
+            player=first,
+        ),
+        say(
+            "In max-n each player picks the child that is best for them, and its whole vector "
+            "moves up."
+        ),
     ]
     if spec.is_given:
         conventions.append(wording.maxn_ties(spec.rules))
@@ -131,29 +146,44 @@ def _pose(spec: Spec, case: Case) -> Question:
     cautious_payoff = payoffs[tree.shape.children[0][cautious_move - 1]]
     cost = plain(bold_payoff - cautious_payoff)
     cost_item = one(
-        f"Suppose that all play max-n below the root. How much does {first} lose by making "
-        "the paranoid move instead of the max-n move?",
+        join_texts(
+            say("Suppose that every player follows max-n below the root."),
+            say(
+                "How much does player {player} lose by making the paranoid move instead of the "
+                "max-n move?",
+                player=first,
+            ),
+        ),
         NumberField(),
         cost,
     )
 
-    explanation, view = explain_for(paranoid, spec), solved_view("Max-n", maxn)
+    explanation, view = explain_for(paranoid, spec), solved_view(say("Max-n"), maxn)
     paranoid_play, *trap_notes = explanation.notes
     notes = (
-        f"Paranoid search, on the first tree: {paranoid_play}",
-        f"Max-n: {best_play(maxn)}",
-        f"Against rivals who seek their own payoffs, move {cautious_move} gives {first} "
-        f"{plain(cautious_payoff)} and move {bold_move} gives {plain(bold_payoff)}, so caution "
-        f"costs {cost}.",
+        # Translators: a heading, which a whole sentence follows.
+        join_texts(say("Paranoid search, on the first tree:"), paranoid_play),
+        # Translators: a heading, which a whole sentence follows.
+        join_texts(say("Max-n:"), best_play(maxn)),
+        say(
+            "Against rivals who seek their own payoffs, player {player} gets {cautious_payoff} by "
+            "move {cautious_move} and {bold_payoff} by move {bold_move}, so caution costs {cost}.",
+            player=first,
+            cautious_payoff=plain(cautious_payoff),
+            cautious_move=move_mention(tree, cautious_move),
+            bold_payoff=plain(bold_payoff),
+            bold_move=move_mention(tree, bold_move),
+            cost=cost,
+        ),
         *trap_notes,
     )
     figure = figure_of(tree, view.marks.values)
-    items = _items(spec, "paranoid", paranoid, figure) | _items(spec, "maxn", maxn, figure)
+    items = _items(spec, "paranoid", paranoid) | _items(spec, "maxn", maxn)
     return assemble(
         spec,
         case,
-        title="Paranoid against max-n",
-        task="Solve this game twice: with paranoid search and with max-n.",
+        title=say("Paranoid against max-n"),
+        task=say("Solve this game twice: with paranoid search and with max-n."),
         conventions=_conventions(spec, tree),
         figure=figure,
         parts=items | {"cost": cost_item},

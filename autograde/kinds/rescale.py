@@ -1,5 +1,6 @@
 """Rescaling: with chance nodes, keeping the order of the leaves need not keep the best move."""
 
+import dataclasses
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Literal, NamedTuple
@@ -9,8 +10,8 @@ from msgspec.structs import replace
 from autograde.authoring import wording
 from autograde.authoring.assembly import ItemDraft, PredictionDraft, assemble, figure_of, one
 from autograde.authoring.explanations import best_play, explain_for, solved_view
+from autograde.authoring.labels import one_option_label
 from autograde.authoring.search_questions import (
-    SEARCH_ITEMS,
     move_item,
     predictions_for,
     search_items,
@@ -20,12 +21,23 @@ from autograde.errors import RequestError
 from autograde.fields.types.choice import ChoiceField
 from autograde.fields.types.number import NumberField
 from autograde.generate.stream import VariantSeed
+from autograde.language import (
+    say,
+    translatable,
+)
+from autograde.markup.text import join_texts
 from autograde.question.model import Question
+from autograde.search.mistakes import habit_in, mistake_sentence
 from autograde.search.solution import Solution, solve_tree
 from autograde.tree.model import CHANCE, Tree
 from autograde.tree.numbers import Number, plain
 
-_HABIT = "believes that any rescaling which keeps the order of the leaves keeps the best move"
+_HABIT = habit_in(
+    translatable(
+        "A student with this mistake believes that any rescaling which keeps the order of the "
+        "leaves keeps the best move."
+    )
+)
 _DEFAULT_RATE = Fraction(1, 2)
 _DIGITS_FOR_DECIMALS = 3
 _YES, _NO = "A", "B"
@@ -71,7 +83,7 @@ def _check(spec: Spec) -> None:
 
 def _solve_rescaled(spec: Spec, tree: Tree) -> Solution:
     leaves = tuple(map(_RESCALINGS[spec.options.rescale].apply, tree.numbers))
-    return solve_tree(Tree(tree.shape, leaves, tree.odds), spec.rules)
+    return solve_tree(dataclasses.replace(tree, leaves=leaves), spec.rules)
 
 
 def _select(spec: Spec, case: Case, seed: VariantSeed) -> Case | None:
@@ -86,29 +98,35 @@ def _select(spec: Spec, case: Case, seed: VariantSeed) -> Case | None:
 
 
 def _conventions(spec: Spec, formula: str) -> list[str]:
-    conventions = [wording.TWO_SIDES, wording.CHANCE_NODES]
-    # The usual labels state the rescaling, but an instructor's own may not.
-    is_relabelled = any(ask.label for ask in spec.asks if ask.name not in ("value", "move"))
-    if is_relabelled and not spec.is_version_1:
-        conventions.append(f"Rescaling replaces each leaf v by {formula}.")
+    conventions = [say(wording.TWO_SIDES), say(wording.CHANCE_NODES)]
+    if spec.text is not None:
+        # The usual task states the rescaling, but an instructor's own text may not.
+        conventions.append(
+            say("Rescaling replaces each leaf value v by {formula}.", formula=formula)
+        )
     return conventions
 
 
-def _items(spec: Spec, before: Solution, after: Solution, rescaled: str) -> dict[str, ItemDraft]:
+def _items(spec: Spec, before: Solution, after: Solution) -> dict[str, ItemDraft]:
+    root = before.tree.names[0]
     longest_leaf = max(len(plain(leaf)) for leaf in after.tree.leaves)
     return {
-        "value": SEARCH_ITEMS["value"].part(spec, before),
-        "move": move_item(spec, before, "Which move is best, as the tree stands?"),
+        "value": one(
+            say("Before rescaling, what is the value of the root, {root}?", root=root),
+            NumberField(),
+            plain(before.value),
+        ),
+        "move": move_item(spec, before, say("Before rescaling, which move is best?")),
         "new-value": one(
-            f"{rescaled}, what is the root's value?",
+            say("After rescaling, what is the value of the root, {root}?", root=root),
             NumberField(),
             plain(after.value),
             digits=longest_leaf + _DIGITS_FOR_DECIMALS,
         ),
-        "new-move": move_item(spec, after, f"{rescaled}, which move is best?"),
+        "new-move": move_item(spec, after, say("After rescaling, which move is best?")),
         "changes": one(
-            f"{rescaled}, does the best move change?",
-            ChoiceField(2, ("Yes", "No")),
+            one_option_label(say("Does rescaling change the best move?")),
+            ChoiceField(2, (say("Yes"), say("No"))),
             _NO if before.best_moves == after.best_moves else _YES,
         ),
     }
@@ -117,31 +135,38 @@ def _items(spec: Spec, before: Solution, after: Solution, rescaled: str) -> dict
 def _pose(spec: Spec, case: Case) -> Question:
     tree, formula = case.required_tree, _RESCALINGS[spec.options.rescale].formula
     before, after = solve_tree(tree, spec.rules, traced=True), _solve_rescaled(spec, tree)
-    rescaled = f"With each leaf v replaced by {formula}"
+    caption = say("With each leaf value v replaced by {formula}", formula=formula)
     if spec.options.rescale == "linear":
-        moral = "A linear rescaling never changes the best move."
+        moral = say("A linear rescaling never changes the best move.")
     else:
-        moral = "The order of the leaves is kept, but an average depends on the gaps between them."
+        moral = say(
+            "The order of the leaves is kept, but an average depends on the gaps between them."
+        )
     explanation = explain_for(before, spec)
     play_before, *trap_notes = explanation.notes
-    play_after = f"After rescaling: {best_play(after)} {moral}"
+    # Translators: a heading, which a whole sentence follows.
+    play_after = join_texts(say("After rescaling:"), best_play(after), moral)
     order_only = PredictionDraft(
         "order-only",
         {"changes": [_NO], "new-move": [str(before.best_moves[0])]},
-        f"{wording.mistake_sentence(_HABIT)} {play_after}",
+        f"{mistake_sentence(_HABIT)} {play_after}",
     )
     return assemble(
         spec,
         case,
-        title="Rescaling the leaves",
-        task="Solve this game with expectiminimax, as it stands and after rescaling.",
+        title=say("Rescaling the leaves"),
+        task=say(
+            "Solve this game with expectiminimax twice: as it is drawn, and after rescaling each "
+            "leaf value v to {formula}.",
+            formula=formula,
+        ),
         conventions=_conventions(spec, formula),
         figure=figure_of(tree, explanation.marks.values),
-        parts=_items(spec, before, after, rescaled),
+        parts=_items(spec, before, after),
         explanation=replace(
             explanation,
             notes=(play_before, play_after, *trap_notes),
-            views=(solved_view(rescaled, after),),
+            views=(solved_view(caption, after),),
         ),
         guesses=[*predictions_for(before, search_items("value", "move")), order_only],
     )

@@ -4,6 +4,7 @@
 is only described, whose branching and depth are in the detail `uniform`.
 """
 
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from autograde.authoring import wording
@@ -15,39 +16,59 @@ from autograde.fields.types.formula import FormulaField
 from autograde.fields.types.number import NumberField
 from autograde.fields.types.subset import SubsetField
 from autograde.generate.stream import VariantSeed
+from autograde.language import (
+    all_of,
+    say,
+    say_counted,
+    translatable,
+)
+from autograde.markup.text import join_texts
 from autograde.question.model import Explanation, Question
-from autograde.search.mistakes import MISTAKES
+from autograde.search.mistakes import MISTAKES, mistake_sentence
 from autograde.tree.figure import Figure, Overlay
-from autograde.tree.model import MAX, MIN, Shape, Tree
-from autograde.words import listed
+from autograde.tree.model import MAX, MIN, Shape
 
 
 class _Formula(NamedTuple):
-    """The best case for some depths: those in words, the key, and the depths to test answers at."""
+    """The best case for some depths: such a tree in words, the key, and the depths to test at."""
 
-    depth: str
+    tree: str
     text: str
     tested_depths: range
 
 
 _FORMULAS = {
-    "any": _Formula("depth d", "b^ceil(d/2) + b^floor(d/2) - 1", range(1, 13)),
-    "even": _Formula("an even depth d", "2*b^(d/2) - 1", range(2, 25, 2)),
-    "odd": _Formula("an odd depth d", "b^((d + 1)/2) + b^((d - 1)/2) - 1", range(1, 24, 2)),
+    "any": _Formula(
+        translatable(
+            "In that tree MAX and MIN take turns, each inner node has b children, and every leaf "
+            "is at depth d."
+        ),
+        "b^ceil(d/2) + b^floor(d/2) - 1",
+        range(1, 13),
+    ),
+    "even": _Formula(
+        translatable(
+            "In that tree MAX and MIN take turns, each inner node has b children, and every leaf "
+            "is at the same even depth d."
+        ),
+        "2*b^(d/2) - 1",
+        range(2, 25, 2),
+    ),
+    "odd": _Formula(
+        translatable(
+            "In that tree MAX and MIN take turns, each inner node has b children, and every leaf "
+            "is at the same odd depth d."
+        ),
+        "b^((d + 1)/2) + b^((d - 1)/2) - 1",
+        range(1, 24, 2),
+    ),
 }
 _TESTED_BRANCHINGS = tuple(range(2, 10))
 # The least and the most for the uniform tree of `count`, and the digits of its largest answer.
 _COUNT_BRANCHING = (3, 12)
 _COUNT_DEPTH = (3, 7)
 _COUNT_DIGITS = 5
-
-_UNIFORM_TREE = (
-    "MAX and MIN alternate in a tree with {branching} children at each inner node and {depth}."
-)
-_HOW_MANY = "How many leaves are evaluated in the best case?"
-_SAFE = Label(
-    "Which leaves are never pruned, whatever the values?", instruction="Give their labels."
-)
+_ANOTHER_TREE = translatable("Consider another tree, which is not drawn.")
 
 
 class Keys(Options, frozen=True, kw_only=True):
@@ -86,54 +107,84 @@ def _select(spec: Spec, case: Case, seed: VariantSeed) -> Case | None:
         return None
     stream = seed.stream("uniform")
     branching, depth = stream.between(*_COUNT_BRANCHING), stream.between(*_COUNT_DEPTH)
-    return Case(Tree(shape, (0,) * shape.leaf_count), {"uniform": (str(branching), str(depth))})
+    blank = replace(case.required_tree, leaves=(0,) * shape.leaf_count)
+    return Case(blank, {"uniform": (str(branching), str(depth))})
 
 
 def _safe(figure: Figure, safe: list[int]) -> _Answer:
     shape = figure.shape
-    return _Answer(
-        one(_SAFE, SubsetField(shape.leaf_count), ids_text(shape, safe)),
-        "A cutoff needs a finite α and a finite β. Each comes from an earlier child of an "
-        f"ancestor, α at MAX and β at MIN. {listed([figure.names[leaf] for leaf in safe])} lack "
-        "one of them. Each shaded leaf has both, so some values prune it.",
+    label = Label(
+        say("Which leaves of the drawn tree are never pruned, whatever their values?"),
+        instruction=say("Give their labels."),
     )
+    reason = join_texts(
+        say("A cutoff needs a finite α and a finite β."),
+        say("Each comes from an earlier child of an ancestor, α at MAX and β at MIN."),
+        # Translators: "them" are a finite α and a finite β.
+        say_counted(
+            "Leaf {leaves} lacks one of them.",
+            "Leaves {leaves} lack one of them.",
+            len(safe),
+            leaves=all_of([figure.names[leaf] for leaf in safe]),
+        ),
+        say("Each shaded leaf has both, so some values prune it."),
+    )
+    return _Answer(one(label, SubsetField(shape.leaf_count), ids_text(shape, safe)), reason)
 
 
 def _fewest(count: int) -> _Answer:
-    return _Answer(
-        one(_HOW_MANY, NumberField(), str(count)),
-        f"Values exist that prune all the shaded leaves at once, which leaves {count}.",
+    label = say("How many leaves of the drawn tree are evaluated in the best case?")
+    reason = say(
+        "Some values prune all the shaded leaves at once, so the best case is {count}.", count=count
     )
+    return _Answer(one(label, NumberField(), str(count)), reason)
 
 
 def _count(branching: int, depth: int) -> _Answer:
     larger, smaller = branching ** ((depth + 1) // 2), branching ** (depth // 2)
     count = larger + smaller - 1
-    tree = _UNIFORM_TREE.format(branching=branching, depth=f"depth {depth}")
-    label = f"{tree} {_HOW_MANY}"
+    tree = say(
+        "In that tree MAX and MIN take turns, each inner node has {branching} children, and every "
+        "leaf is at depth {depth}.",
+        depth=depth,
+        branching=branching,
+    )
+    label = join_texts(
+        say(_ANOTHER_TREE), tree, say("How many of its leaves are evaluated in the best case?")
+    )
+    reason = say(
+        "The best case is {formula}, which here is {sum}.",
+        formula=_FORMULAS["any"].text,
+        sum=f"{larger} + {smaller} - 1 = {count}",
+    )
     return _Answer(
-        one(label, NumberField(), str(count), essentials=tree, digits=_COUNT_DIGITS),
-        "The best case is b^ceil(d/2) + b^floor(d/2) - 1, which here is "
-        f"{larger} + {smaller} - 1 = {count}.",
+        one(label, NumberField(), str(count), essentials=tree, digits=_COUNT_DIGITS), reason
     )
 
 
 def _formula(formula: _Formula) -> _Answer:
-    tree = _UNIFORM_TREE.format(branching="b", depth=formula.depth)
-    wanted = "the exact number of leaves that are evaluated in the best case, in b and d"
-    label = Label(f"{tree} Give {wanted}.", as_choice=f"{tree} Choose {wanted}.")
-    field = FormulaField("bd", (_TESTED_BRANCHINGS, tuple(formula.tested_depths)))
-    return _Answer(
-        one(label, field, formula.text),
-        "The search must show that MAX can get the value, by one move at each MAX node "
-        "and all replies, and the same for MIN. That takes b^floor(d/2) and b^ceil(d/2) leaves, "
-        "of which one is shared.",
+    tree = join_texts(say(_ANOTHER_TREE), say(formula.tree))
+    give = say(
+        "Give an exact formula in b and d for the number of leaves evaluated in the best case."
     )
+    choose = say(
+        "Choose an exact formula in b and d for the number of leaves evaluated in the best case."
+    )
+    label = Label(join_texts(tree, give), as_choice=join_texts(tree, choose))
+    field = FormulaField("bd", (_TESTED_BRANCHINGS, tuple(formula.tested_depths)))
+    reason = join_texts(
+        say(
+            "The search must show that MAX can get the value, by one move at each MAX node and "
+            "all replies, and the same for MIN."
+        ),
+        say("That takes b^floor(d/2) and b^ceil(d/2) leaves, of which one is shared."),
+    )
+    return _Answer(one(label, field, formula.text), reason)
 
 
 def _wrong_order(spec: Spec, shape: Shape) -> PredictionDraft:
     safe = never_pruned(shape, "rtl" if spec.rules.order == "ltr" else "ltr")
-    why = wording.mistake_sentence(MISTAKES["wrong-order"].habit)
+    why = mistake_sentence(MISTAKES["wrong-order"].habit)
     return PredictionDraft("wrong-order", {"safe": [ids_text(shape, safe)]}, why)
 
 
@@ -148,15 +199,17 @@ def _pose(spec: Spec, case: Case) -> Question:
         "count": _count(branching, depth),
         "formula": _formula(_FORMULAS[spec.options.parity]),
     }
-    conventions = [wording.TWO_SIDES, wording.alphabeta_rule(spec.rules)]
+    conventions = [say(wording.TWO_SIDES), wording.alphabeta_rule(spec.rules)]
     if {"count", "formula"} & set(spec.asked) and not spec.is_version_1:
-        conventions.append("A tree's depth is the number of moves from its root to a leaf.")
+        conventions.append(say("A tree's depth is the number of moves from its root to a leaf."))
     prunable = tuple(leaf for leaf in shape.under[0] if leaf not in safe)
     return assemble(
         spec,
         case,
-        title="Pruning by shape",
-        task="The leaves of this tree may hold any values. It is searched with alpha-beta pruning.",
+        title=say("Pruning by shape"),
+        task=say(
+            "This tree is searched with alpha-beta pruning, and its leaves may hold any values."
+        ),
         conventions=conventions,
         figure=figure,
         parts={name: answer.item for name, answer in answers.items()},

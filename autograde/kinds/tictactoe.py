@@ -15,6 +15,9 @@ from autograde.authoring.game_questions import (
 from autograde.authoring.spec import Case, Kind, Options, Spec
 from autograde.errors import RequestError, quote
 from autograde.generate.stream import VariantSeed
+from autograde.language import (
+    say,
+)
 from autograde.question.model import Question
 from autograde.search.games import TicTacToe
 
@@ -77,11 +80,12 @@ def _pose(spec: Spec, case: Case) -> Question:
     root_state, *_ = case.details["states"]
     mover = "X" if _position(root_state).is_max else "O"
     rules = [
-        f"The game is tic-tac-toe, and {mover} is to move. X is MAX and O is MIN.",
-        "A win for X is worth +1, a draw 0, and a win for O −1.",
+        say("The game is tic-tac-toe, and {player} is to move.", player=mover),
+        say("X is MAX and O is MIN."),
+        say("A win for X is worth +1, a draw is worth 0, and a win for O is worth −1."),
     ]
     one_best = spec.options.position is None
-    return game_question(spec, case, _GAME, "Tic-tac-toe", rules, one_best=one_best)
+    return game_question(spec, case, _GAME, say("Tic-tac-toe"), rules, one_best=one_best)
 
 
 KIND = Kind(

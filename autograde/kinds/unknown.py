@@ -20,15 +20,23 @@ from autograde.errors import RequestError, quote
 from autograde.fields.types.function import FunctionField
 from autograde.fields.types.range import RangeField
 from autograde.generate.stream import Stream, VariantSeed
+from autograde.language import (
+    all_of,
+    say,
+    say_counted,
+)
+from autograde.markup.text import join_texts
 from autograde.question.model import Explanation, Question
 from autograde.search.faulty_runs import FaultyRun
-from autograde.search.mistakes import MISTAKES
+from autograde.search.mistakes import MISTAKES, mistake_sentence
 from autograde.search.solution import Solution, solve_tree
 from autograde.search.unknown import merged, sweep, value_limits, where
 from autograde.search.work import Bound, bound_text
 from autograde.tree.figure import Figure, Overlay
 from autograde.tree.intervals import Interval, whole_numbers, write_range
+from autograde.tree.mentions import move_mention, moves_mention
 from autograde.tree.model import MAX, MIN, Shape, Tree, shape_of
+from autograde.tree.names import named
 from autograde.tree.notation import parse_with_unknown, write_tree
 from autograde.words import listed
 
@@ -51,11 +59,14 @@ _Solutions = list[tuple[Interval, Solution]]
 
 
 class Keys(Options, frozen=True, kw_only=True):
-    """Whether the unknown is an integer, and which leaf and move of a given tree to ask about."""
+    """Whether the unknown is an integer, and which leaf and move of a given tree to ask about.
+
+    Each of those may be given by its name.
+    """
 
     integer: bool = False
     leaf: str | None = None
-    move: int | None = None
+    move: int | str | None = None
 
 
 def _read(text: str, turns: str | None) -> Case:
@@ -69,13 +80,8 @@ def _check(spec: Spec) -> None:
         if leaf is not None or move is not None:
             raise RequestError("leaf and move go with a given tree. Remove them, or give tree.")
         return
-    shape = spec.source.required_tree.shape
-    if leaf is not None and leaf.upper() not in shape.leaf_ids:
-        raise RequestError(
-            f"leaf cannot be {quote(leaf)}. The leaves are L1 to L{shape.leaf_count}."
-        )
-    if move is not None and not 1 <= move <= len(shape.children[0]):
-        raise RequestError(f"move must be from 1 to {len(shape.children[0])}.")
+    _instructors_subject(spec, "when-pruned")
+    _instructors_subject(spec, "when-best")
     if spec.source.detail("letter") in "rzu":
         raise RequestError("r, u and z have other meanings in a range. Call the unknown x.")
 
@@ -124,7 +130,7 @@ def _select(spec: Spec, case: Case, seed: VariantSeed) -> Case | None:
     for item in spec.asked:
         if item not in _RANGES:
             continue
-        subject = _instructors_subject(spec, tree.shape, item)
+        subject = _instructors_subject(spec, item)
         if subject is None:
             subject = _drawn_subject(spec, tree.shape, item, outcomes, stream)
         if subject is None:
@@ -133,13 +139,35 @@ def _select(spec: Spec, case: Case, seed: VariantSeed) -> Case | None:
     return Case(tree, details)
 
 
-def _instructors_subject(spec: Spec, shape: Shape, item: str) -> int | None:
+def _instructors_subject(spec: Spec, item: str) -> int | None:
+    """Return the subject that the blueprint chooses, if any. Refuse one that the tree lacks."""
+    if spec.given_tree is None:
+        return None
     keys: Keys = spec.options
+    tree = named(spec.given_tree, spec.naming)
     if item == "when-pruned":
-        return shape.ids.index(keys.leaf.upper()) if keys.leaf else None
+        return None if keys.leaf is None else _leaf_called(keys.leaf, tree)
     if item == "when-best":
-        return keys.move
-    return _NO_SUBJECT if spec.is_given else None
+        return None if keys.move is None else _move_called(keys.move, tree)
+    return _NO_SUBJECT
+
+
+def _leaf_called(name: str, tree: Tree) -> int:
+    leaves = tree.shape.under[0]
+    for leaf in leaves:
+        if name.casefold() in (tree.shape.ids[leaf].casefold(), tree.names[leaf].casefold()):
+            return leaf
+    first, last = tree.names[leaves[0]], tree.names[leaves[-1]]
+    raise RequestError(f"leaf cannot be {quote(name)}. The leaves are {first} to {last}.")
+
+
+def _move_called(name: int | str, tree: Tree) -> int:
+    count = len(tree.shape.children[0])
+    for move in range(1, count + 1):
+        if str(name).casefold() in (str(move), tree.move_name(move).casefold()):
+            return move
+    names = f", or {listed(tree.moves, 'or')}" if tree.moves else ""
+    raise RequestError(f"move must be from 1 to {count}{names}.")
 
 
 def _drawn_subject(
@@ -175,11 +203,12 @@ def _function(low: Bound, high: Bound, letter: str) -> str:
 
 
 def _function_item(spec: Spec, figure: Figure, letter: str, formula: str) -> ItemDraft:
-    wanted = f"the value of {figure.names[0]} as a function of {letter}"
+    gaps = {"root": figure.names[0], "letter": letter}
     label = Label(
-        f"Give {wanted}.",
-        as_choice=f"Choose {wanted}.",
-        on_paper=f"Give {wanted}, with min and max or in cases.",
+        say("Give the value of the root, {root}, as a function of {letter}.", **gaps),
+        as_choice=say("Choose the value of the root, {root}, as a function of {letter}.", **gaps),
+        # Translators: keep "min" and "max", which are what students write.
+        instruction=say("Use min and max, or list the cases."),
     )
     return one(label, FunctionField(letter, spec.options.integer), formula)
 
@@ -187,11 +216,19 @@ def _function_item(spec: Spec, figure: Figure, letter: str, formula: str) -> Ite
 def _range_item(spec: Spec, case: Case, figure: Figure, item: str, outcomes: Outcomes) -> ItemDraft:
     letter, subject = case.detail("letter"), int(case.detail(item))
     if item == "when-pruned":
-        label = f"For which {letter} is {figure.names[subject]} pruned?"
+        label = say(
+            "For which values of {letter} is leaf {leaf} pruned?",
+            letter=letter,
+            leaf=figure.names[subject],
+        )
     elif item == "when-best":
-        label = f"For which {letter} is move {subject} best, alone or tied?"
+        label = say(
+            "For which values of {letter} is move {move} best, alone or tied?",
+            letter=letter,
+            move=move_mention(figure, subject),
+        )
     else:
-        label = f"For which {letter} is no leaf pruned?"
+        label = say("For which values of {letter} is no leaf pruned?", letter=letter)
     right = write_range(_range(spec, outcomes, item, subject), letter)
     # On a generated tree, the instructor's own label cannot know which leaf or move is meant.
     essentials = "" if spec.is_given or item == "no-pruning" else label
@@ -199,13 +236,16 @@ def _range_item(spec: Spec, case: Case, figure: Figure, item: str, outcomes: Out
 
 
 def _conventions(spec: Spec, letter: str) -> list[str]:
-    conventions = [
-        f"{letter} is an integer." if spec.options.integer else f"{letter} is a real number.",
-        wording.TWO_SIDES,
-        wording.alphabeta_rule(spec.rules),
-    ]
+    if spec.options.integer:
+        domain = say("The unknown {letter} is an integer.", letter=letter)
+    else:
+        domain = say("The unknown {letter} is a real number.", letter=letter)
+    conventions = [domain, say(wording.TWO_SIDES), wording.alphabeta_rule(spec.rules)]
     if any(item in _RANGES for item in spec.asked):
-        how = f"Write a range as {letter} > 40, 40 ≤ {letter} < 50, “any” or “none”."
+        # Translators: the words in quotation marks must be ones that students may type.
+        how = say(
+            "Give values of {letter} as inequalities, or write “any” or “none”.", letter=letter
+        )
         conventions.append(Sentence(how, on_screen=""))
     return conventions
 
@@ -214,10 +254,28 @@ def _notes_by_range(spec: Spec, figure: Figure, letter: str, outcomes: Outcomes)
     """Yield what the search prunes and picks, for each range of the unknown."""
     results = ((piece, (run.pruned, run.moves)) for piece, run in outcomes)
     for piece, (pruned, moves) in merged(results):
-        names = listed([figure.names[leaf] for leaf in pruned or ()]) or "nothing"
-        best = wording.which_is_best(moves)
+        leaves = all_of([figure.names[leaf] for leaf in pruned or ()])
+        best = say_counted(
+            "Move {moves} is then best.",
+            "Moves {moves} are then best.",
+            len(moves),
+            moves=moves_mention(figure, moves),
+        )
         for shown in whole_numbers([piece]) if spec.options.integer else [piece]:
-            yield f"For {shown.describe(letter)}, the search prunes {names}, and {best}."
+            yield join_texts(_what_is_pruned(shown, letter, leaves), best)
+
+
+def _what_is_pruned(interval: Interval, letter: str, leaves: str) -> str:
+    if not _has_an_end([interval]):
+        if not leaves:
+            return say("For any {letter}, the search prunes nothing.", letter=letter)
+        return say("For any {letter}, the search prunes {leaves}.", letter=letter, leaves=leaves)
+    condition = interval.describe(letter)
+    if not leaves:
+        # Translators: {condition} is an inequality, such as "x ≤ 2".
+        return say("For {condition}, the search prunes nothing.", condition=condition)
+    # Translators: {condition} is an inequality, such as "x ≤ 2".
+    return say("For {condition}, the search prunes {leaves}.", condition=condition, leaves=leaves)
 
 
 def _pruning_predictions(
@@ -233,7 +291,7 @@ def _pruning_predictions(
         for item in items:
             intervals = _range(spec, outcomes, item, int(case.detail(item)))
             answers[item] = [write_range(intervals, case.detail("letter"))]
-        yield PredictionDraft(name, answers, wording.mistake_sentence(mistake.habit))
+        yield PredictionDraft(name, answers, mistake_sentence(mistake.habit))
 
 
 def _swapped_prediction(case: Case) -> PredictionDraft:
@@ -242,7 +300,7 @@ def _swapped_prediction(case: Case) -> PredictionDraft:
     swapped = Tree(shape_of(tree.shape.children, players), tree.leaves)
     low, high = value_limits(swapped, _unknown_positions(case))[0]
     answers = {"function": [_function(low, high, case.detail("letter"))]}
-    return PredictionDraft("swapped", answers, wording.mistake_sentence(MISTAKES["swapped"].habit))
+    return PredictionDraft("swapped", answers, mistake_sentence(MISTAKES["swapped"].habit))
 
 
 def _notation(tree: Tree, unknown: set[int], letter: str) -> str:
@@ -272,12 +330,12 @@ def _pose(spec: Spec, case: Case) -> Question:
 
     varying = [node for node in reversed(range(tree.shape.inner)) if not constants[node]]
     equations = "; ".join(f"{figure.names[node]} = {formulas[node]}" for node in varying)
-    summary = f"{equations}." if varying else f"No node depends on {letter}."
+    summary = f"{equations}." if varying else say("No node depends on {letter}.", letter=letter)
     return assemble(
         spec,
         case,
-        title="An unknown leaf",
-        task="This tree is searched with alpha-beta pruning.",
+        title=say("An unknown leaf"),
+        task=say("This tree is searched with alpha-beta pruning."),
         conventions=_conventions(spec, letter),
         figure=figure,
         parts=items,

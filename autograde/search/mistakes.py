@@ -6,6 +6,7 @@ Each mistake has a faulty solver in `faulty_runs.py`. A trap is a tree on which 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
+from autograde.language import say, translatable
 from autograde.search import faulty_runs
 from autograde.search.faulty_runs import FaultyRun, Solver, misreading, with_faults
 from autograde.search.node_text import accepted, written
@@ -15,6 +16,7 @@ from autograde.tree.model import CHANCE, Tree
 
 # What a question can ask about a search, and so what a mistake can get wrong.
 PARTS = ("nodes", "value", "move", "pruned", "evaluated")
+_BEFORE_A_HABIT = "A student with this mistake "
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +35,20 @@ class Mistake:
     needs: str
     shows_on: tuple[str, ...] = PARTS
     aims_at: tuple[str, ...] = ("value", "move")
+
+
+def habit_in(sentence: str) -> str:
+    """Return the habit that "A student with this mistake ..." states, in English, for instructors.
+
+    A habit is written as that whole sentence, because only a whole sentence can be translated.
+    """
+    return sentence.removeprefix(_BEFORE_A_HABIT).removesuffix(".")
+
+
+def mistake_sentence(habit: str) -> str:
+    """Return the whole sentence that tells students of a habit, in their language."""
+    sentence = f"{_BEFORE_A_HABIT}{habit}."
+    return say(sentence)
 
 
 def _has_player_at_root(rules: Rules, tree: Tree) -> bool:
@@ -66,14 +82,23 @@ MISTAKES = {
     for mistake in (
         Mistake(
             "high-leaf",
-            "heads for the highest leaf, as if every node were MAX",
+            habit_in(
+                translatable(
+                    "A student with this mistake heads for the highest leaf, as if every node were "
+                    "MAX."
+                )
+            ),
             attempts=misreading(faulty_runs.all_max),
             applies=_has_player_at_root,
             needs="a player at the root",
         ),
         Mistake(
             "high-average",
-            "picks the move whose leaves have the highest mean",
+            habit_in(
+                translatable(
+                    "A student with this mistake picks the move whose leaves have the highest mean."
+                )
+            ),
             attempts=faulty_runs.high_average,
             applies=_has_player_at_root,
             needs="a player at the root",
@@ -81,14 +106,19 @@ MISTAKES = {
         ),
         Mistake(
             "swapped",
-            "swaps MAX and MIN",
+            habit_in(translatable("A student with this mistake swaps MAX and MIN.")),
             attempts=misreading(faulty_runs.swapped),
             applies=_is_two_sided,
             needs=_NOT_MAXN,
         ),
         Mistake(
             "deep-cutoff",
-            "compares a node only with its parent's running value, not with bounds from higher up",
+            habit_in(
+                translatable(
+                    "A student with this mistake compares a node only with its parent's running "
+                    "value, not with bounds from higher up."
+                )
+            ),
             attempts=with_faults("deep-cutoff"),
             applies=_is_alphabeta,
             needs=_ALPHABETA,
@@ -97,7 +127,12 @@ MISTAKES = {
         ),
         Mistake(
             "root-alpha",
-            "starts each child of the root afresh, with no bounds",
+            habit_in(
+                translatable(
+                    "A student with this mistake starts each child of the root afresh, with no "
+                    "bounds."
+                )
+            ),
             attempts=with_faults("root-alpha"),
             applies=_is_alphabeta,
             needs=_ALPHABETA,
@@ -106,7 +141,7 @@ MISTAKES = {
         ),
         Mistake(
             "alpha-only",
-            "never cuts at a MAX node",
+            habit_in(translatable("A student with this mistake never cuts at a MAX node.")),
             attempts=with_faults("alpha-only"),
             applies=_is_alphabeta,
             needs=_ALPHABETA,
@@ -115,7 +150,12 @@ MISTAKES = {
         ),
         Mistake(
             "reversed-test",
-            "turns the cutoff test round, cutting MIN above α and MAX below β",
+            habit_in(
+                translatable(
+                    "A student with this mistake turns the cutoff test round, cutting MIN above α "
+                    "and MAX below β."
+                )
+            ),
             attempts=with_faults("reversed-test"),
             applies=_is_alphabeta,
             needs=_ALPHABETA,
@@ -123,7 +163,12 @@ MISTAKES = {
         ),
         Mistake(
             "early-bound",
-            "raises α to the value of an unfinished MIN node and then cuts it",
+            habit_in(
+                translatable(
+                    "A student with this mistake raises α to the value of an unfinished MIN node "
+                    "and then cuts it."
+                )
+            ),
             attempts=with_faults("early-bound", "early-bound-always"),
             applies=_is_alphabeta,
             needs=_ALPHABETA,
@@ -131,7 +176,12 @@ MISTAKES = {
         ),
         Mistake(
             "overwrite",
-            "lets the latest child replace a node's value instead of keeping the better one",
+            habit_in(
+                translatable(
+                    "A student with this mistake lets the latest child replace a node's value "
+                    "instead of keeping the better one."
+                )
+            ),
             attempts=faulty_runs.overwrite,
             applies=lambda rules, tree: (
                 _is_two_sided(rules, tree) and not (tree.odds or rules.bounds)
@@ -140,7 +190,12 @@ MISTAKES = {
         ),
         Mistake(
             "tie-cutoff",
-            "uses the other rule for a value that equals the bound",
+            habit_in(
+                translatable(
+                    "A student with this mistake uses the other rule for a value that equals the "
+                    "bound."
+                )
+            ),
             attempts=faulty_runs.other_tie_rule,
             applies=_prunes,
             needs=_PRUNING,
@@ -149,7 +204,7 @@ MISTAKES = {
         ),
         Mistake(
             "wrong-order",
-            "searches from the other side",
+            habit_in(translatable("A student with this mistake searches from the other side.")),
             attempts=faulty_runs.other_order,
             applies=_prunes,
             needs=_PRUNING,
@@ -158,7 +213,11 @@ MISTAKES = {
         ),
         Mistake(
             "trigger-pruned",
-            "counts the leaf that caused a cutoff as pruned",
+            habit_in(
+                translatable(
+                    "A student with this mistake counts the leaf that caused a cutoff as pruned."
+                )
+            ),
             attempts=faulty_runs.trigger_pruned,
             applies=_prunes,
             needs=_PRUNING,
@@ -167,7 +226,11 @@ MISTAKES = {
         ),
         Mistake(
             "bound-as-value",
-            "takes the bound at a cut node for its true value",
+            habit_in(
+                translatable(
+                    "A student with this mistake takes the bound at a cut node for its true value."
+                )
+            ),
             attempts=faulty_runs.bound_as_value,
             applies=_prunes,
             needs=_PRUNING,
@@ -175,7 +238,12 @@ MISTAKES = {
         ),
         Mistake(
             "maxn-for-paranoid",
-            "lets each rival seek their own payoff, as in max-n",
+            habit_in(
+                translatable(
+                    "A student with this mistake lets each rival seek their own payoff, as in "
+                    "max-n."
+                )
+            ),
             attempts=faulty_runs.maxn_for_paranoid,
             applies=lambda rules, tree: rules.algorithm == "paranoid" and tree.has_vectors,
             needs="paranoid with a payoff for each player",
@@ -184,7 +252,12 @@ MISTAKES = {
         ),
         Mistake(
             "paranoid-for-maxn",
-            "lets the rivals gang up on the first player, as in paranoid search",
+            habit_in(
+                translatable(
+                    "A student with this mistake lets the rivals gang up on the first player, as "
+                    "in paranoid search."
+                )
+            ),
             attempts=faulty_runs.paranoid_for_maxn,
             applies=lambda rules, tree: rules.algorithm == "maxn" and not tree.odds,
             needs="maxn",
@@ -193,14 +266,23 @@ MISTAKES = {
         ),
         Mistake(
             "alternating-turns",
-            "makes the second opponent in a row a maximiser",
+            habit_in(
+                translatable(
+                    "A student with this mistake makes the second opponent in a row a maximiser."
+                )
+            ),
             attempts=misreading(faulty_runs.alternating),
             applies=_is_two_sided,
             needs=_NOT_MAXN,
         ),
         Mistake(
             "unweighted-chance",
-            "averages the outcomes of a chance node without their probabilities",
+            habit_in(
+                translatable(
+                    "A student with this mistake averages the outcomes of a chance node without "
+                    "their probabilities."
+                )
+            ),
             attempts=faulty_runs.unweighted_chance,
             applies=lambda rules, tree: bool(tree.odds),
             needs="expectiminimax",
@@ -208,7 +290,11 @@ MISTAKES = {
         ),
         Mistake(
             "chance-as-min",
-            "takes the worst outcome of a chance node",
+            habit_in(
+                translatable(
+                    "A student with this mistake takes the worst outcome of a chance node."
+                )
+            ),
             attempts=misreading(faulty_runs.chance_as_min),
             applies=_is_expectiminimax,
             needs="expectiminimax",

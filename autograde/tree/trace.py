@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Literal, NamedTuple, TypeAlias
 
-from autograde.tree.model import CHANCE, MAX, MIN, Shape, player_name
-from autograde.words import listed
+from autograde.language import all_of, say
+from autograde.tree.mentions import player_mention
+from autograde.tree.model import CHANCE, MAX, MIN, Shape
 
 Event: TypeAlias = Literal["enter", "update", "cutoff", "return", "backup"]
 
@@ -50,29 +51,71 @@ def sentence(step: Step, shape: Shape, order: str, *, names: Sequence[str] = ())
     names = names or shape.ids
     name, player = names[step.node], shape.players[step.node]
     if step.event == "backup":
-        return f"{name} = {step.detail} = {step.value}."
+        return _backup(step, name, player)
     if step.event == "enter":
-        window = f" with {_window(step)}" if step.alpha else ""
-        return f"Enter {name} ({player_name(player)}){window}."
+        return _entry(step, name, player)
     if step.event == "return":
-        return f"{name} returns {step.value}."
+        return say("{node} returns {value}.", node=name, value=step.value)
     if step.event == "update":
-        holds = "has a weighted sum of" if player == CHANCE else "holds"
-        window = f"; {_window(step)}" if player in (MAX, MIN) else ""
-        return f"After {names[step.child]}, {name} {holds} {step.value}{window}."
+        return _update(step, name, player, names[step.child])
     siblings = shape.in_order(order)[step.node]
     skipped = [names[child] for child in siblings[siblings.index(step.child) + 1 :]]
-    return f"Cutoff at {name}: {_cutoff_test(step, player)}, so skip {listed(skipped)}."
+    return _cutoff(step, name, player, all_of(skipped))
+
+
+def _backup(step: Step, name: str, player: str) -> str:
+    # A step is stored in English. Its detail has words only where a player picks a vector.
+    _, has_words, vectors = step.detail.partition(f"best for {player} of ")
+    if not has_words:
+        return f"{name} = {step.detail} = {step.value}."
+    return say(
+        "{node} = best for player {player} of {vectors} = {value}.",
+        node=name,
+        player=player,
+        vectors=vectors,
+        value=step.value,
+    )
+
+
+def _entry(step: Step, name: str, player: str) -> str:
+    mover = player_mention(player)
+    if not step.alpha:
+        # Translators: a step of a search, as in "Enter N2 (MIN)."
+        return say("Enter {node} ({player}).", node=name, player=mover)
+    # Translators: a step of a search, as in "Enter N2 (MIN) with α = 3, β = ∞."
+    return say(
+        "Enter {node} ({player}) with {window}.", node=name, player=mover, window=_window(step)
+    )
+
+
+def _update(step: Step, name: str, player: str, child: str) -> str:
+    gaps = {"child": child, "node": name, "value": step.value}
+    if player == CHANCE:
+        return say("After {child}, {node} has a weighted sum of {value}.", **gaps)
+    if player in (MAX, MIN):
+        # Translators: as in "After L1, N2 holds 3; α = 2, β = 3."
+        return say("After {child}, {node} holds {value}; {window}.", window=_window(step), **gaps)
+    return say("After {child}, {node} holds {value}.", **gaps)
 
 
 def _window(step: Step) -> str:
     return f"α = {step.alpha}, β = {step.beta}"
 
 
-def _cutoff_test(step: Step, player: str) -> str:
+def _cutoff(step: Step, name: str, player: str, skipped: str) -> str:
     is_maxn = not step.alpha
     if is_maxn:
-        return f"{player} has {step.value} {step.detail} {step.beta}"
-    if step.detail in ("≥", ">"):
-        return f"{step.value} {step.detail} β = {step.beta}"
-    return f"{step.value} {step.detail} α = {step.alpha}"
+        # Translators: {test} is a comparison, such as "7 ≥ 6".
+        return say(
+            "Cutoff at {node}: player {player} has {test}, so skip {skipped}.",
+            node=name,
+            player=player,
+            test=f"{step.value} {step.detail} {step.beta}",
+            skipped=skipped,
+        )
+    bound = f"β = {step.beta}" if step.detail in ("≥", ">") else f"α = {step.alpha}"
+    test = f"{step.value} {step.detail} {bound}"
+    # Translators: {test} is a comparison, such as "2 ≤ α = 3".
+    return say(
+        "Cutoff at {node}: {test}, so skip {skipped}.", node=name, test=test, skipped=skipped
+    )
