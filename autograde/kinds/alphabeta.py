@@ -7,6 +7,8 @@ from autograde.authoring.spec import Kind, Spec
 from autograde.language import say, translatable
 from autograde.tree.model import Tree
 
+TITLE = translatable("Alpha-beta pruning")
+
 
 def describe(spec: Spec, tree: Tree) -> tuple[str, list[str]]:
     """Return the task, and the sentences that state the conventions of alpha-beta."""
@@ -18,6 +20,6 @@ KIND = Kind(
     name="alphabeta",
     algorithm="alphabeta",
     ask={"value": 1, "pruned": 4},
-    pose=search_question(translatable("Alpha-beta pruning"), describe),
+    pose=search_question(TITLE, describe),
     select=with_one_reading,
 )

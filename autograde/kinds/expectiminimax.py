@@ -7,6 +7,8 @@ from autograde.authoring.spec import Kind, Spec
 from autograde.language import say, translatable
 from autograde.tree.model import Tree
 
+TITLE = translatable("Expectiminimax")
+
 
 def describe(spec: Spec, tree: Tree) -> tuple[str, list[str]]:
     """Return the task, and the sentences that state the conventions of expectiminimax."""
@@ -21,5 +23,5 @@ KIND = Kind(
     name="expectiminimax",
     algorithm="expectiminimax",
     ask={"nodes": 3, "value": 1, "move": 1},
-    pose=search_question(translatable("Expectiminimax"), describe),
+    pose=search_question(TITLE, describe),
 )

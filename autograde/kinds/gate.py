@@ -39,17 +39,19 @@ from autograde.search.solution import Solution, solve_tree
 from autograde.tree.mentions import move_mention
 from autograde.tree.model import Tree
 
-_WORDINGS = {
-    "minimax": minimax.describe,
-    "alphabeta": alphabeta.describe,
-    "paranoid": paranoid.describe,
-    "maxn": maxn.describe,
-    "expectiminimax": expectiminimax.describe,
+# The title and the wording of each search.
+_SEARCHES = {
+    "minimax": (minimax.TITLE, minimax.describe),
+    "alphabeta": (alphabeta.TITLE, alphabeta.describe),
+    "paranoid": (paranoid.TITLE, paranoid.describe),
+    "maxn": (maxn.TITLE, maxn.describe),
+    "expectiminimax": (expectiminimax.TITLE, expectiminimax.describe),
 }
 _TITLES = {
-    "numeric": translatable("Numerical answer"),
-    "single": translatable("Multiple choice"),
-    "multi": translatable("Multiple select"),
+    # Translators: {topic} is a heading, such as "Alpha-beta pruning".
+    "numeric": translatable("{topic} (numerical answer)"),
+    "single": translatable("{topic} (multiple choice)"),
+    "multi": translatable("{topic} (multiple select)"),
 }
 _SINGLE_CHOICE_QUESTIONS = {
     "value": translatable("What is the value of the root, {root}?"),
@@ -233,11 +235,12 @@ def _pose(spec: Spec, case: Case) -> Question:
             items[ask.name] = _item_with_options(spec, ask.name, options[ask.name], claims, tree)
     if origins := " ".join(_origins(claims, options)):
         explanation = replace(explanation, notes=(*explanation.notes, origins))
-    task, conventions = _WORDINGS[str(spec.rules.algorithm)](spec, tree)
+    topic, describe = _SEARCHES[str(spec.rules.algorithm)]
+    task, conventions = describe(spec, tree)
     return assemble(
         spec,
         case,
-        title=say(_TITLES[spec.options.style]),
+        title=say(_TITLES[spec.options.style], topic=say(topic)),
         task=task,
         conventions=conventions,
         figure=figure,

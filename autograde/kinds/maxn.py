@@ -7,6 +7,8 @@ from autograde.authoring.spec import Kind, Spec
 from autograde.language import say, translatable
 from autograde.tree.model import Tree
 
+TITLE = translatable("Max-n")
+
 
 def describe(spec: Spec, tree: Tree) -> tuple[str, list[str]]:
     """Return the task, and the sentences that state the conventions of max-n."""
@@ -26,5 +28,5 @@ KIND = Kind(
     name="maxn",
     algorithm="maxn",
     ask={"value": 1, "move": 1},
-    pose=search_question(translatable("Max-n"), describe),
+    pose=search_question(TITLE, describe),
 )

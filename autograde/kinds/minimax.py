@@ -6,6 +6,8 @@ from autograde.authoring.spec import Kind, Spec
 from autograde.language import say, translatable
 from autograde.tree.model import Tree
 
+TITLE = translatable("Minimax")
+
 
 def describe(spec: Spec, tree: Tree) -> tuple[str, list[str]]:
     """Return the task, and the sentences that state the conventions of minimax."""
@@ -16,5 +18,5 @@ KIND = Kind(
     name="minimax",
     algorithm="minimax",
     ask={"nodes": 3, "value": 1, "move": 1},
-    pose=search_question(translatable("Minimax"), describe),
+    pose=search_question(TITLE, describe),
 )

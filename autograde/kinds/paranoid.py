@@ -7,6 +7,8 @@ from autograde.authoring.spec import Kind, Spec
 from autograde.language import say, translatable
 from autograde.tree.model import Tree
 
+TITLE = translatable("Paranoid search")
+
 
 def describe(spec: Spec, tree: Tree) -> tuple[str, list[str]]:
     """Return the task, and the sentences that state the conventions of paranoid search."""
@@ -21,6 +23,6 @@ KIND = Kind(
     name="paranoid",
     algorithm="paranoid",
     ask={"value": 1, "move": 1},
-    pose=search_question(translatable("Paranoid search"), describe),
+    pose=search_question(TITLE, describe),
     select=with_one_reading,
 )
