@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 import uharfbuzz as hb
 
-from autograde.drawing.scene import CAP_HEIGHT, Anchor, Text
+from autograde.drawing.scene import CAP_HEIGHT, Anchor, Face, Text
 from autograde.errors import DrawingError
 from autograde.remedies import Message, Remedy
 
@@ -20,16 +20,24 @@ _FONT_SUFFIXES = (".ttf", ".otf", ".ttc", ".otc")
 # Last Resort has a placeholder for every character, and colour emoji have no outlines.
 _UNFIT_FONTS = ("lastresort", "emoji", "unifont")
 _STYLES = ("bold", "italic", "oblique", "light", "thin")
+# What pymupdf-fonts calls each face, in the regular weight and in bold. Its Fira Mono has outlines
+# that ReportLab cannot embed, so code is in Cascadia Mono.
+_BUILTIN_NAMES: dict[Face, tuple[str, str]] = {
+    "upright": ("figo", "figbo"),
+    "italic": ("figit", "figbi"),
+    "mono": ("cascadia", "cascadiab"),
+}
 # How much of a text's width lies to the left of its anchor.
 ANCHOR_SHARE = {"start": 0, "middle": 0.5, "end": 1}
 
 
 @cache
-def builtin_bytes(bold: bool) -> bytes:
+def builtin_bytes(bold: bool, face: Face = "upright") -> bytes:
     """Return the file of the built-in font."""
     import pymupdf_fonts
 
-    return bytes(pymupdf_fonts.myfont("figbo" if bold else "figo"))
+    regular, heavy = _BUILTIN_NAMES[face]
+    return bytes(pymupdf_fonts.myfont(heavy if bold else regular))
 
 
 def _scaled(face: Any) -> Font:
@@ -39,30 +47,37 @@ def _scaled(face: Any) -> Font:
     return font
 
 
-@cache
-def builtin(bold: bool) -> Font:
+def builtin(bold: bool, face: Face = "upright") -> Font:
     """Return the built-in font, for measuring and shaping."""
-    return _scaled(hb.Face(builtin_bytes(bold)))
+    return _loaded(bold, face)
+
+
+@cache
+def _loaded(bold: bool, face: Face) -> Font:
+    return _scaled(hb.Face(builtin_bytes(bold, face)))
 
 
 class _Advances(dict[str, int]):
     """Each character's width in thousandths of the font size, looked up when first needed."""
 
-    def __init__(self, bold: bool) -> None:
+    def __init__(self, bold: bool, face: Face) -> None:
         self._bold = bold
+        self._face = face
 
     def __missing__(self, character: str) -> int:
-        font = builtin(self._bold)
+        font = builtin(self._bold, self._face)
         self[character] = font.get_glyph_h_advance(font.get_nominal_glyph(ord(character)) or 0)
         return self[character]
 
 
-_ADVANCES = {bold: _Advances(bold) for bold in (False, True)}
+_ADVANCES = {
+    face: {bold: _Advances(bold, face) for bold in (False, True)} for face in _BUILTIN_NAMES
+}
 
 
-def plain_width(text: str, bold: bool = False) -> float:
+def plain_width(text: str, bold: bool = False, face: Face = "upright") -> float:
     """Return the width of unshaped text in the built-in font at size 1."""
-    return sum(map(_ADVANCES[bold].__getitem__, text)) / 1000
+    return sum(map(_ADVANCES[face][bold].__getitem__, text)) / 1000
 
 
 def label(
@@ -132,8 +147,9 @@ def _system_font(path: Path) -> Font | None:
         return None
 
 
-def candidates(extra: Sequence[Path], bold: bool) -> Iterator[Font]:
+def candidates(extra: Sequence[Path], bold: bool, face: Face = "upright") -> Iterator[Font]:
     """Yield fonts in order of preference: the built-in one, the instructor's, then the system's."""
+    yield builtin(bold, face)
     yield builtin(bold)
     yield from map(from_file, extra)
     yield from filter(None, map(_system_font, _system_files()))

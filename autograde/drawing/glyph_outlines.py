@@ -28,12 +28,12 @@ def trace_text(font: Font, text: str, start: int, *, right_to_left: bool) -> tup
 
 @lru_cache(maxsize=4096)
 def _glyph_path(font: Font, glyph: int) -> str:
-    pen = _PathPen()
+    pen = PathPen()
     font.draw_glyph_with_pen(glyph, pen)
     return " ".join(pen.operators)
 
 
-class _PathPen:
+class PathPen:
     """Collects an outline as PDF operators. HarfBuzz fixes the names of its methods."""
 
     def __init__(self) -> None:

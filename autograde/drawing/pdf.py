@@ -15,9 +15,10 @@ from reportlab import rl_config
 from reportlab.lib.rl_accel import fp_str
 from reportlab.pdfbase import pdfdoc
 
+from autograde.drawing.pdf_bitmaps import NAME_START, bitmap_name, image_streams
 from autograde.drawing.pdf_fonts import FontUse, Subset
-from autograde.drawing.pdf_operators import PAINTERS
-from autograde.drawing.scene import Element, Group, Layer, Photo, Picture
+from autograde.drawing.pdf_operators import PAINTERS, paint_bitmap
+from autograde.drawing.scene import Bitmap, Element, Group, Layer, Photo, Picture, placed
 
 _PDF_VERSION = (1, 4)
 _ROUND_JOINS = "1 j"
@@ -45,10 +46,12 @@ class _Formatted(pdfdoc.PDFObject):
 
 
 class _Painter:
-    """Turns elements into drawing operators. `paint_layer` does so for a layer."""
+    """Turns elements into drawing operators. It is given the functions for layers and pictures."""
 
-    def __init__(self, paint_layer: Callable[[Layer], str]) -> None:
-        self._by_type = {**PAINTERS, Group: self._paint_group, Layer: paint_layer}
+    def __init__(
+        self, layer: Callable[[Layer], str], bitmap: Callable[[Bitmap], str] = paint_bitmap
+    ) -> None:
+        self._by_type = {**PAINTERS, Group: self._paint_group, Layer: layer, Bitmap: bitmap}
 
     def paint(self, items: Sequence[Element]) -> str:
         by_type = self._by_type
@@ -84,7 +87,7 @@ class _Document:
         pdf.setCreator("autograde")
         pdf.setAuthor("")
         pdf.setSubject("")
-        self._painter = _Painter(self._paint_layer)
+        self._painter = _Painter(self._paint_layer, self._paint_bitmap)
         self._font_use = FontUse()
         self._layers_seen: set[Layer] = set()
         self._form_names: dict[Layer, str] = {}
@@ -122,13 +125,39 @@ class _Document:
         """A layer becomes a form at its second use. One that is used once is cheaper inline."""
         if layer not in self._layers_seen:
             self._layers_seen.add(layer)
-            return _layer_operators(layer)
+            operators = _layer_operators(layer)
+            if NAME_START in operators:
+                self._embed_bitmaps(layer)
+            return operators
         if layer not in self._form_names:
             name = self._form_names[layer] = f"L{len(self._form_names)}"
-            entries = b"%s /Resources << /Font %s >>" % (_FORM_ENTRIES, self._add(self._fonts))
             content = f"{_ROUND_JOINS}\n{_layer_operators(layer)}"
+            resources = b"/Font %s" % self._add(self._fonts)
+            if NAME_START in content:
+                resources += b" /XObject << %s >>" % self._embed_bitmaps(layer)
+            entries = b"%s /Resources << %s >>" % (_FORM_ENTRIES, resources)
             self._forms[name] = self._add_content(content, entries)
         return f"/{self._form_names[layer]} Do"
+
+    def _paint_bitmap(self, bitmap: Bitmap) -> str:
+        self._embed(bitmap.data)
+        return paint_bitmap(bitmap)
+
+    def _embed_bitmaps(self, layer: Layer) -> bytes:
+        """Embed a layer's pictures, and return the entries of a dictionary that names them."""
+        shown = (item.data for _, _, item in placed(layer.items) if isinstance(item, Bitmap))
+        return b" ".join(self._embed(data) for data in dict.fromkeys(shown))
+
+    def _embed(self, data: bytes) -> bytes:
+        """Put a picture into the file, unless it is there, and return its name and reference."""
+        name = bitmap_name(data)
+        if name not in self._forms.dict:
+            image, mask = image_streams(data)
+            entries = image.entries
+            if mask is not None:
+                entries += b" /SMask %s" % self._add_encoded(mask.data, mask.entries)
+            self._forms[name] = self._add_encoded(image.data, entries)
+        return b"/%s %s" % (name.encode(), self._forms.dict[name])
 
     def _add(self, pdf_object: pdfdoc.PDFObject) -> bytes:
         """Put an object into the file, unless it is there, and return the reference to it."""
@@ -143,8 +172,11 @@ class _Document:
         return self._add_stream(isal_zlib.compress(data, level=1), entries)
 
     def _add_stream(self, compressed: bytes, entries: bytes = b"") -> bytes:
-        head = b"<< %s /Filter /FlateDecode /Length %d >>" % (entries, len(compressed))
-        return self._add(_Formatted(b"%s\nstream\n%s\nendstream" % (head, compressed)))
+        return self._add_encoded(compressed, entries + b" /Filter /FlateDecode")
+
+    def _add_encoded(self, data: bytes, entries: bytes) -> bytes:
+        head = b"<< %s /Length %d >>" % (entries, len(data))
+        return self._add(_Formatted(b"%s\nstream\n%s\nendstream" % (head, data)))
 
     def _add_font(self, subset: Subset) -> bytes:
         program = self._add_stream(subset.program, b"/Length1 %d" % subset.program_length)

@@ -3,7 +3,8 @@
 A simple PDF font has 256 codes, so a file holds several subsets of each weight. The common subset
 has ASCII and our own symbols. It is the same in every file, so it is made once. Any other
 character goes into a subset for its block of 128 code points, which holds only what a file uses.
-A character's code thus never depends on the file.
+A character's code thus never depends on the file. Italics and code have no common subset: a file
+holds only those of their characters that it uses.
 """
 
 import re
@@ -19,6 +20,7 @@ from reportlab.lib.rl_accel import fp_str
 from reportlab.pdfbase import ttfonts
 
 from autograde.drawing import fonts
+from autograde.drawing.scene import Face
 
 _BLOCK_SIZE = 128
 # Block 0 is ASCII, which keeps its own codes. All other characters have codes from 128 up.
@@ -29,10 +31,33 @@ _COMMON_CODES = {chr(code): code for code in range(ord(" "), ord("~") + 1)} | {
 }
 # The code of the box that stands for a character which the font lacks.
 _MISSING = 0
-# Until a file encodes it, a bold character of another block is written after this sign.
-_BOLD_SIGN = "\x01"
-_UNCOMMON = re.compile(f"({_BOLD_SIGN}?)([^\x00-\x7f])")
 _LAYOUT_TABLES = (b"GSUB", b"GPOS", b"GDEF")
+
+
+class _Style(NamedTuple):
+    """One of the built-in fonts.
+
+    `letter` starts the names of its subsets. Until a file encodes it, each character that is in no
+    common subset is written after `sign`, which is not ASCII and is in no text.
+    """
+
+    bold: bool
+    face: Face
+    letter: str
+    sign: str
+
+
+_STYLES = (
+    _Style(False, "upright", "R", "\x80"),
+    _Style(True, "upright", "B", "\x81"),
+    _Style(False, "italic", "I", "\x82"),
+    _Style(True, "italic", "J", "\x83"),
+    _Style(False, "mono", "M", "\x84"),
+    _Style(True, "mono", "N", "\x85"),
+)
+_STYLE_OF = {(style.bold, style.face): style for style in _STYLES}
+_STYLE_OF_SIGN = {style.sign: style for style in _STYLES}
+_UNCOMMON = re.compile(f"([{''.join(_STYLE_OF_SIGN)}])(.)", re.DOTALL)
 
 
 class Subset(NamedTuple):
@@ -50,19 +75,19 @@ class Subset(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def show_text(text: str, size: float, bold: bool) -> str:
+def show_text(text: str, size: float, bold: bool, face: Face = "upright") -> str:
     """Return the operators that choose the font and show `text`, for `FontUse.encoded`."""
-    if text.isascii() and text.isprintable():
+    style = _STYLE_OF[bold, face]
+    if face == "upright" and text.isascii() and text.isprintable():
         escaped = text.replace("\\", "\\\\").replace("(", "\\(").replace(")", "\\)")
-        return f"/{_resource(bold, _COMMON_BLOCK)} {size:.2f} Tf ({escaped}) Tj"
+        return f"/{_resource(style, _COMMON_BLOCK)} {size:.2f} Tf ({escaped}) Tj"
     operators = []
     for block, run in groupby(text.replace("\N{NO-BREAK SPACE}", " "), _block_of):
-        if block == _COMMON_BLOCK:
+        if face == "upright" and block == _COMMON_BLOCK:
             string = "".join(map(_common_character, run))
         else:
-            sign = _BOLD_SIGN if bold else ""
-            string = "".join(sign + character for character in run)
-        operators.append(f"/{_resource(bold, block)} {size:.2f} Tf ({string}) Tj")
+            string = "".join(style.sign + character for character in run)
+        operators.append(f"/{_resource(style, block)} {size:.2f} Tf ({string}) Tj")
     return " ".join(operators)
 
 
@@ -70,7 +95,7 @@ class FontUse:
     """Keeps track of the characters that one file uses beyond the common ones."""
 
     def __init__(self) -> None:
-        self._used: dict[tuple[bool, int], set[str]] = {}
+        self._used: dict[tuple[_Style, int], set[str]] = {}
 
     def encoded(self, operators: str) -> bytes:
         """Return operators as the file holds them, and note the characters that they show."""
@@ -80,19 +105,19 @@ class FontUse:
 
     def _note(self, match: re.Match[str]) -> str:
         sign, character = match.groups()
-        self._used.setdefault((bool(sign), _block_of(character)), set()).add(character)
+        self._used.setdefault((_STYLE_OF_SIGN[sign], _block_of(character)), set()).add(character)
         return _octal(_code_of(character))
 
     def subsets(self) -> Iterator[Subset]:
         """Yield the subsets that the file must embed."""
         for bold in (False, True):
-            yield _subset(bold, _COMMON_BLOCK, frozenset(_COMMON_CODES))
-        for (bold, block), characters in self._used.items():
-            yield _subset(bold, block, frozenset(characters))
+            yield _subset(_STYLE_OF[bold, "upright"], _COMMON_BLOCK, frozenset(_COMMON_CODES))
+        for (style, block), characters in self._used.items():
+            yield _subset(style, block, frozenset(characters))
 
 
-def _resource(bold: bool, block: int) -> str:
-    return f"B{block}" if bold else f"R{block}"
+def _resource(style: _Style, block: int) -> str:
+    return f"{style.letter}{block}"
 
 
 @lru_cache(maxsize=4096)
@@ -120,10 +145,10 @@ def _octal(code: int) -> str:
 
 
 @lru_cache(maxsize=128)
-def _subset(bold: bool, block: int, characters: frozenset[str]) -> Subset:
+def _subset(style: _Style, block: int, characters: frozenset[str]) -> Subset:
     code_point_at = {_code_of(character): ord(character) for character in characters}
     code_points = [code_point_at.get(code, 0) for code in range(max(code_point_at) + 1)]
-    face = _face_with(bold, characters)
+    face = _face_with(style, characters)
     name = f"{ttfonts.SUBSETN(block).decode()}+{face.name.decode()}"
     widths = " ".join([f"{face.getCharWidth(code_point):g}" for code_point in code_points])
     font_entries = (
@@ -138,7 +163,7 @@ def _subset(bold: bool, block: int, characters: frozenset[str]) -> Subset:
     )
     program = face.makeSubset(code_points)
     return Subset(
-        resource=_resource(bold, block),
+        resource=_resource(style, block),
         font_entries=font_entries.encode(),
         descriptor_entries=descriptor_entries.encode(),
         program=zlib.compress(program),
@@ -147,7 +172,7 @@ def _subset(bold: bool, block: int, characters: frozenset[str]) -> Subset:
     )
 
 
-def _face_with(bold: bool, characters: frozenset[str]) -> Any:
+def _face_with(style: _Style, characters: frozenset[str]) -> Any:
     """Return ReportLab's reading of the built-in font, cut down to these characters.
 
     HarfBuzz cuts it down first, because ReportLab is slow to read all its thousands of glyphs.
@@ -156,5 +181,5 @@ def _face_with(bold: bool, characters: frozenset[str]) -> Any:
     wanted.unicode_set.update(set(map(ord, characters)))
     wanted.drop_table_tag_set.update({int.from_bytes(tag) for tag in _LAYOUT_TABLES})
     wanted.flags = hb.SubsetFlags.NOTDEF_OUTLINE
-    small = hb.subset(fonts.builtin(bold).face, wanted)
+    small = hb.subset(fonts.builtin(style.bold, style.face).face, wanted)
     return ttfonts.TTFontFace(BytesIO(small.blob.data))

@@ -7,7 +7,8 @@ reference.
 
 A joined file has the objects of each part in turn, then the catalog and the root of the page tree,
 then the cross-reference table. Each part's own page tree is one branch of that root. So more parts
-can be appended by writing only the end of the file again.
+can be appended by writing only the end of the file again. A picture that several parts show is
+copied from the first of them alone.
 """
 
 import os
@@ -17,6 +18,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import BinaryIO
 
+from autograde.drawing.pdf_bitmaps import NAME_ENTRY
+
 # ReportLab's files start differently, so this also tells a joined file from a single part.
 _HEADER = b"%PDF-1.4\n%\xe2\xe3\xcf\xd3\n"
 # The numbers of the two objects that a joined file has beside those of its parts.
@@ -25,6 +28,7 @@ _CATALOG, _PAGE_ROOT = 1, 2
 _ENDING_BYTES = 40
 
 _REFERENCE = re.compile(rb"\b(\d+) 0 (R|obj)\b")
+_PICTURE = re.compile(rb"\n(\d+) 0 obj\n<< %s(\w+)" % NAME_ENTRY)
 _TABLE_ENTRY = re.compile(rb"(\d{10}) 00000 n")
 _ENTRY_FORMAT = b"%010d 00000 n \n"
 _ENTRY_BYTES = len(_ENTRY_FORMAT % 0)
@@ -70,6 +74,8 @@ class _JoinedFile:
         self._branches: list[int] = []
         self._info = 0
         self._page_count = 0
+        # The number of the object that holds each picture, by the picture's name.
+        self._pictures: dict[bytes, int] = {}
 
     @property
     def _object_count(self) -> int:
@@ -105,13 +111,17 @@ class _JoinedFile:
         shift, info = self._object_count, _number_after(b"/Info ", part)
         self._info = self._info or info + shift
 
+        repeated = self._repeated_pictures(part, shift)
+
         def shifted(reference: re.Match[bytes]) -> bytes:
-            number, keyword = reference.groups()
-            return b"%d 0 %s" % (int(number) + shift, keyword)
+            number = int(reference[1]) + shift
+            return b"%d 0 %s" % (repeated.get(number, number), reference[2])
 
         for number, content in enumerate(_objects(part), 1):
             head, separator, stream = content.partition(b"\nstream\n")
-            if number == info:
+            if number + shift in repeated:
+                head, separator, stream = b"%d 0 obj\nnull\nendobj\n" % (number + shift), b"", b""
+            elif number == info:
                 # Only its own number changes. Anything else in it is part of the title.
                 head = _REFERENCE.sub(shifted, head, count=1)
             else:
@@ -137,6 +147,16 @@ class _JoinedFile:
         file.writelines([b"xref\n0 %d\n" % size, _UNUSED_ENTRY, own_entries, self._entries])
         trailer = b"/Size %d /Root %d 0 R /Info %d 0 R" % (size, _CATALOG, self._info)
         file.write(b"trailer\n<< %s >>\nstartxref\n%d\n%%%%EOF\n" % (trailer, table_start))
+
+    def _repeated_pictures(self, part: bytes, shift: int) -> dict[int, int]:
+        """Note a part's pictures, and map the number of each repeated one to that of its first."""
+        repeated = {}
+        for match in _PICTURE.finditer(part) if NAME_ENTRY in part else ():
+            number = int(match[1]) + shift
+            first = self._pictures.setdefault(match[2], number)
+            if first != number:
+                repeated[number] = first
+        return repeated
 
     def _as_branch(self, number: int, page_tree: bytes) -> bytes:
         """Count a part's page tree among the branches, and return it with the root as parent."""

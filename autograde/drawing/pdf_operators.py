@@ -9,8 +9,9 @@ from functools import lru_cache
 from typing import Any
 
 from autograde.drawing.fonts import plain_width
+from autograde.drawing.pdf_bitmaps import bitmap_name
 from autograde.drawing.pdf_fonts import show_text
-from autograde.drawing.scene import Circle, Line, Outline, Photo, Point, Polygon, Spot, Text
+from autograde.drawing.scene import Bitmap, Circle, Line, Outline, Photo, Point, Polygon, Spot, Text
 
 # The distance of a control point that makes a Bézier curve a quarter circle.
 _KAPPA = 0.5523
@@ -53,8 +54,8 @@ def _circle(circle: Circle) -> str:
 
 @lru_cache(maxsize=8192)
 def _text(item: Text) -> str:
-    x, y, text, size, bold, grey = item
-    return f"BT {grey:g} g {x:.2f} {-y:.2f} Td {show_text(text, size, bold)} ET"
+    x, y, text, size, bold, grey, face = item
+    return f"BT {grey:g} g {x:.2f} {-y:.2f} Td {show_text(text, size, bold, face)} ET"
 
 
 def _outline(outline: Outline) -> str:
@@ -70,6 +71,16 @@ def _outline(outline: Outline) -> str:
     )
 
 
+def paint_bitmap(bitmap: Bitmap) -> str:
+    """Return the operators that show a picture, which the file must then embed."""
+    x, y, width, height, data, description = bitmap
+    return (
+        f"/Figure <</Alt <feff{description.encode('utf-16-be').hex()}>>> BDC "
+        f"q {width:.2f} 0 0 {height:.2f} {x:.2f} {-y - height:.2f} cm "
+        f"/{bitmap_name(data)} Do Q EMC"
+    )
+
+
 def _nothing(item: Spot | Photo) -> str:
     """A spot is not drawn, and a photo is drawn with its page."""
     return ""
@@ -82,6 +93,7 @@ PAINTERS: dict[type, Callable[[Any], str]] = {
     Circle: _circle,
     Text: _text,
     Outline: _outline,
+    Bitmap: paint_bitmap,
     Spot: _nothing,
     Photo: _nothing,
 }

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
 Anchor: TypeAlias = Literal["start", "middle", "end"]
+Face: TypeAlias = Literal["upright", "italic", "mono"]
 Point: TypeAlias = tuple[float, float]
 
 # The height of FiraGO's digits and capitals, as a share of the font size.
@@ -52,6 +53,7 @@ class Text(NamedTuple):
     size: float
     bold: bool = False
     grey: float = 0
+    face: Face = "upright"
 
 
 class Outline(NamedTuple):
@@ -92,6 +94,17 @@ class Photo(NamedTuple):
     path: Path
 
 
+class Bitmap(NamedTuple):
+    """A PNG or a JPEG, from its top left. A PDF holds its `data` once, however often it shows."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+    data: bytes
+    description: str = ""
+
+
 @dataclass(frozen=True, eq=False)
 class Layer:
     """Items that many pages share. A painter may keep them once and refer to them."""
@@ -107,7 +120,7 @@ class Group(NamedTuple):
     items: Sequence["Element"]
 
 
-Plain: TypeAlias = Line | Polygon | Circle | Text | Outline | Spot | Photo
+Plain: TypeAlias = Line | Polygon | Circle | Text | Outline | Spot | Photo | Bitmap
 Element: TypeAlias = Plain | Layer | Group
 
 

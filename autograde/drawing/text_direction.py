@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -34,26 +34,32 @@ def is_right_to_left(text: str) -> bool:
 def visual_runs(line: str) -> list[Run]:
     """Split a line into the runs that are shaped one at a time, from left to right."""
     runs, start = [], 0
-    for (level, _), same in groupby(zip(_levels(line), _scripts(line), strict=True)):
+    for (level, _), same in groupby(zip(embedding_levels(line), _scripts(line), strict=True)):
         end = start + len(list(same))
         runs.append(Run(line[start:end], level))
         start = end
+    return [runs[position] for position in visual_order([run.level for run in runs])]
+
+
+def visual_order(levels: Sequence[int]) -> list[int]:
+    """Return the positions of pieces with these embedding levels, from left to right."""
+    order = list(range(len(levels)))
     # Rule L2 of Unicode's bidirectional algorithm.
-    for level in range(max((run.level for run in runs), default=0), 0, -1):
-        runs = _reversed_from(level, runs)
-    return runs
+    for level in range(max(levels, default=0), 0, -1):
+        order = _reversed_from(level, order, levels)
+    return order
 
 
-def _reversed_from(level: int, runs: list[Run]) -> list[Run]:
-    """Reverse each stretch of runs that are at this level or higher."""
-    ordered: list[Run] = []
-    for is_reversed, group in groupby(runs, key=lambda run: run.level >= level):
+def _reversed_from(level: int, order: list[int], levels: Sequence[int]) -> list[int]:
+    """Reverse each stretch of pieces that are at this level or higher."""
+    ordered: list[int] = []
+    for is_reversed, group in groupby(order, key=lambda position: levels[position] >= level):
         stretch = list(group)
         ordered += reversed(stretch) if is_reversed else stretch
     return ordered
 
 
-def _levels(line: str) -> list[int]:
+def embedding_levels(line: str) -> list[int]:
     """Return each character's embedding level, by Unicode's bidirectional algorithm."""
     if _REORDERING.isdisjoint(map(unicodedata.bidirectional, line)):
         return [0] * len(line)

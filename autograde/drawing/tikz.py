@@ -1,42 +1,10 @@
-"""Painting a scene as TikZ, and writing text for LaTeX."""
-
-import re
+"""Painting a scene as TikZ."""
 
 from autograde.drawing.fonts import plain_width
 from autograde.drawing.scene import Circle, Line, Picture, Polygon, Text, placed
+from autograde.markup.latex_text import beyond_latin, tex
 
-_MATH = {
-    "α": r"\alpha",
-    "β": r"\beta",
-    "∞": r"\infty",
-    "≤": r"\le",
-    "≥": r"\ge",
-    "−": "-",
-    "×": r"\times",
-    "→": r"\to",
-    "²": "^2",
-    "³": "^3",
-    "≠": r"\ne",
-}
-_TEX = str.maketrans(
-    {character: "\\" + character for character in "&%$#_{}"}
-    | {character: rf"\ensuremath{{{command}}}" for character, command in _MATH.items()}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", '"': "''"}
-    | {"[": "{[}", "]": "{]}", "`": "{`}", "*": "{*}"}
-)
-_KNOWN = re.compile(f"[ -~¡-ÿ{''.join(_MATH)}“”‘’–—…]")
-
-
-def tex(text: str) -> str:
-    """Return the text, such that LaTeX prints it and runs none of it."""
-    # LaTeX would join two hyphens into a dash.
-    return re.sub("-(?=-)", "-{}", text.translate(_TEX))
-
-
-def beyond_latin(text: str) -> str:
-    """Return the characters that pdfLaTeX may not be able to set."""
-    return "".join(sorted(set(_KNOWN.sub("", " ".join(text.split())))))
+__all__ = ["beyond_latin", "tex", "to_tikz"]
 
 
 def to_tikz(picture: Picture) -> str:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from autograde.drawing import fonts
 from autograde.drawing.fonts import Font
 from autograde.drawing.glyph_outlines import trace_text
-from autograde.drawing.scene import Anchor, Outline, Text
+from autograde.drawing.scene import Anchor, Face, Outline, Text
 from autograde.drawing.text_direction import visual_runs
 
 # Latin, Greek, Cyrillic, punctuation and symbols, without combining accents.
@@ -37,13 +37,14 @@ class Shaped(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def _is_plain_character(character: str) -> bool:
-    return bool(_UNSHAPED.match(character)) and fonts.has(fonts.builtin(False), character)
+def _is_plain_character(character: str, face: Face) -> bool:
+    both = (fonts.builtin(False), fonts.builtin(False, face))
+    return bool(_UNSHAPED.match(character)) and all(fonts.has(font, character) for font in both)
 
 
-def _is_plain(text: str) -> bool:
+def _is_plain(text: str, face: Face = "upright") -> bool:
     """Whether the built-in font can set `text` with no shaping."""
-    return text.isascii() or all(map(_is_plain_character, text))
+    return text.isascii() or all(_is_plain_character(character, face) for character in text)
 
 
 def _tidy(text: str) -> str:
@@ -62,7 +63,7 @@ class Typesetter:
     """Measures, wraps and sets lines of text.
 
     `extra` are the instructor's font files, which are tried before the system's.
-    `width(text, bold)` returns the width of a line at size 1.
+    `width(text, bold, face)` returns the width of a line at size 1.
     """
 
     def __init__(self, extra: Sequence[Path] = ()) -> None:
@@ -74,14 +75,16 @@ class Typesetter:
         self._font_for = lru_cache(maxsize=4096)(self._find_font)
         self.width = lru_cache(maxsize=8192)(self._measure)
 
-    def _measure(self, text: str, bold: bool = False) -> float:
+    def _measure(self, text: str, bold: bool = False, face: Face = "upright") -> float:
         text = _tidy(text)
-        return fonts.plain_width(text, bold) if _is_plain(text) else self._shape(text, bold).width
+        if _is_plain(text, face):
+            return fonts.plain_width(text, bold, face)
+        return self._shape(text, bold, face).width
 
     def missing(self, text: str) -> str:
         """Return the characters of `text` that no font has."""
         text = _tidy(text)
-        return "" if _is_plain(text) else self._shape(text, False).missing
+        return "" if _is_plain(text) else self._shape(text, False, "upright").missing
 
     def text(
         self,
@@ -92,14 +95,15 @@ class Typesetter:
         anchor: Anchor = "start",
         bold: bool = False,
         grey: float = 0,
+        face: Face = "upright",
     ) -> Text | Outline:
         """Return one line of text on the baseline `y`."""
         if anchor != "start":
-            x -= self.width(text, bold) * size * fonts.ANCHOR_SHARE[anchor]
+            x -= self.width(text, bold, face) * size * fonts.ANCHOR_SHARE[anchor]
         text = _tidy(text)
-        if _is_plain(text):
-            return Text(x, y, text, size, bold, grey)
-        shaped = self._shape(text, bold)
+        if _is_plain(text, face):
+            return Text(x, y, text, size, bold, grey, face)
+        shaped = self._shape(text, bold, face)
         return Outline(x, y, text, size, shaped.path, shaped.width, grey)
 
     def wrap(self, text: str, size: float, width: float, bold: bool = False) -> list[str]:
@@ -114,7 +118,7 @@ class Typesetter:
                 used += space + needed
                 continue
             while needed > room and len(word) > 1:
-                head = self._longest_fit(word, room, bold)
+                head = self.longest_fit(word, room, bold)
                 lines.append(head)
                 word = word[len(head) :]
                 needed = self.width(word, bold)
@@ -127,14 +131,14 @@ class Typesetter:
         if self.width(text) * size <= width:
             return text
         # The ellipsis is at most as wide as the type size.
-        return self._longest_fit(text, width / size - 1, False) + "…"
+        return self.longest_fit(text, width / size - 1, False) + "…"
 
-    def _longest_fit(self, word: str, room: float, bold: bool) -> str:
+    def longest_fit(self, word: str, room: float, bold: bool, face: Face = "upright") -> str:
         """Return the longest start of `word` that fits, with no letter parted from its accent."""
         low, high = 1, min(len(word), _LONGEST_LINE)
         while low < high:
             middle = (low + high + 1) // 2
-            if self.width(word[:middle], bold) <= room:
+            if self.width(word[:middle], bold, face) <= room:
                 low = middle
             else:
                 high = middle - 1
@@ -142,15 +146,15 @@ class Typesetter:
             low -= 1
         return word[:low]
 
-    def _find_font(self, characters: str, bold: bool) -> Font | None:
-        candidates = fonts.candidates(self._extra, bold)
+    def _find_font(self, characters: str, bold: bool, face: Face) -> Font | None:
+        candidates = fonts.candidates(self._extra, bold, face)
         return next((font for font in candidates if fonts.has(font, characters)), None)
 
-    def _shape_afresh(self, text: str, bold: bool) -> Shaped:
+    def _shape_afresh(self, text: str, bold: bool, face: Face) -> Shaped:
         operators: list[str] = []
         x, missing = 0, ""
         for run in visual_runs(text):
-            stretches = self._split_by_font(run.text, bold)
+            stretches = self._split_by_font(run.text, bold, face)
             if run.is_right_to_left:
                 stretches.reverse()
             for font, stretch in stretches:
@@ -162,10 +166,10 @@ class Typesetter:
                 operators += glyphs
         return Shaped(" ".join(operators), x / 1000, "".join(dict.fromkeys(missing)))
 
-    def _split_by_font(self, text: str, bold: bool) -> list[tuple[Font | None, str]]:
+    def _split_by_font(self, text: str, bold: bool, face: Face) -> list[tuple[Font | None, str]]:
         """Return stretches of `text`, each with a font that has it. One for all is preferred."""
         characters = "".join(sorted(set(_visible(text))))
-        if (font := self._font_for(characters, bold)) is not None:
+        if (font := self._font_for(characters, bold, face)) is not None:
             return [(font, text)]
-        by_font = groupby(text, key=lambda character: self._font_for(character, bold))
+        by_font = groupby(text, key=lambda character: self._font_for(character, bold, face))
         return [(font, "".join(stretch)) for font, stretch in by_font]

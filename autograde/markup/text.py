@@ -3,7 +3,13 @@
 import re
 from typing import Self
 
+from autograde.errors import AutogradeError
+
 _SPECIAL = re.compile(r"[\\`*_$\[\]<>&~|#]")
+
+
+class MarkupError(AutogradeError):
+    """A text, a formula or a picture cannot be shown."""
 
 
 class Markdown(str):

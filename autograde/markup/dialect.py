@@ -1,0 +1,101 @@
+"""Our Markdown: CommonMark with tables and maths, less what would misread an exam's text.
+
+It is a module of its own so that markdown-it is imported only for a text that needs it.
+"""
+
+import re
+from functools import cache
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_inline import StateInline, link
+from markdown_it.tree import SyntaxTreeNode
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+_WEB_LINK = re.compile(r"\[[^\]]*\]\((?:https?://|mailto:)")
+_DISPLAYED = re.compile(r"\$\$((?:\\.|[^\\$])+)\$\$", re.DOTALL)
+# A star between two operands, as in 2*3, b*d and (a+b)*(c+d), or the one in *-minimax.
+_LITERAL_STAR = re.compile(r"(?<=[0-9A-Za-z)])\*(?=[0-9A-Za-z(])|(?<![\w*])\*(?=-[A-Za-z])")
+
+
+def syntax_tree(text: str) -> SyntaxTreeNode:
+    """Return markdown-it's tree of a text.
+
+    A text of one line has no blocks, so that an option such as "> 5" or "3." keeps its meaning.
+    """
+    text = text.strip()
+    return SyntaxTreeNode(_reader().parse(text) if "\n" in text else _reader().parseInline(text))
+
+
+class _Reader(MarkdownIt):
+    """Leaves addresses as they were written. None is ever followed."""
+
+    def validateLink(self, url: str) -> bool:
+        return True
+
+    def normalizeLink(self, url: str) -> str:
+        return url
+
+
+@cache
+def _reader() -> MarkdownIt:
+    reader = _Reader("commonmark", {"html": False, "maxNesting": 40})
+    reader.enable("table")
+    # A text is often indented in its blueprint, so only fences make code.
+    reader.disable(["code", "reference", "autolink", "lheading"])
+    reader.use(
+        dollarmath_plugin,
+        allow_labels=False,
+        allow_space=False,
+        allow_digits=False,
+        allow_blank_lines=False,
+    )
+    reader.block.ruler.before("fence", "formula_start", _formula_start, {"alt": ["paragraph"]})
+    reader.inline.ruler.before("math_inline", "displayed_formula", _displayed_formula)
+    reader.inline.ruler.before("emphasis", "literal_star", _literal_star)
+    reader.inline.ruler.at("link", _web_link)
+    return reader
+
+
+def _formula_start(state: StateBlock, line: int, last_line: int, is_probing: bool) -> bool:
+    """End a paragraph at a line of $$ that opens a formula, whose lines may look like a list."""
+    start = state.bMarks[line] + state.tShift[line]
+    if not is_probing or state.src[start : state.eMarks[line]].strip() != "$$":
+        return False
+    return state.src.count("$$", state.bMarks[state.line], start) % 2 == 0
+
+
+def _displayed_formula(state: StateInline, is_probing: bool) -> bool:
+    """Read $$...$$ within a paragraph. Unlike $...$, it may have spaces inside its dollars."""
+    match = _DISPLAYED.match(state.src, state.pos, state.posMax)
+    if match is None:
+        return False
+    if not is_probing:
+        state.push("math_block", "math", 0).content = match[1]
+    state.pos = match.end()
+    return True
+
+
+def _literal_star(state: StateInline, is_probing: bool) -> bool:
+    """Keep a single star as text where it multiplies, or ends a name as in **A* search**."""
+    if is_probing or state.src[state.pos] != "*":
+        return False
+    run = state.scanDelims(state.pos, True)
+    if run.length > 1:
+        return False
+    waiting = sum(
+        1 if earlier.open else -1
+        for earlier in state.delimiters
+        if earlier.marker == ord("*") and (earlier.open or earlier.close) and earlier.length % 2
+    )
+    closes_nothing = not run.can_open and waiting <= 0
+    if not closes_nothing and not _LITERAL_STAR.match(state.src, state.pos):
+        return False
+    state.pending += "*"
+    state.pos += 1
+    return True
+
+
+def _web_link(state: StateInline, is_probing: bool) -> bool:
+    """Only a web or mail address makes a link, so that V[i](s) stays as it is."""
+    return bool(_WEB_LINK.match(state.src, state.pos)) and link(state, is_probing)
