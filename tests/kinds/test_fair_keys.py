@@ -334,8 +334,9 @@ def test_a_move_that_only_looks_tied_is_not_invited(tree, kind, more):
     [
         ('kind = "construct"\ndistinct = true', "leaves", "must all differ"),
         ('kind = "unknown"', "when-best", "best, alone or tied"),
-        ('kind = "shape"', "count", "children at each inner node and depth"),
-        ('kind = "rescale"', "new-value", "each leaf v by v²"),
+        ('kind = "shape"', "count", "children, and every leaf is at depth"),
+        ('kind = "rescale"\ntext = "Solve."', "new-value", "each leaf value v by v²"),
+        ('kind = "rescale"', "new-value", "each leaf value v to v²"),
     ],
 )
 def test_an_instructors_own_label_keeps_what_the_key_depends_on(keys, part, stated):

@@ -346,12 +346,12 @@ def test_nim_follows_boutons_theory(heaps, take, last_wins):
 def is_true(option, part, tree):
     pruned, names = oracle.pruned(tree), {v: k for k, v in oracle.labelled(tree).items()}
     numbers = [int(n) for n in re.findall(r"-?\d+", option)]
-    if found := re.match(r"(N\d+) has", option):
+    if found := re.match(r"Without pruning, node (N\d+) has", option):
         node = tree
         for index in names[found[1]]:
             node = node[index]
         return value(node, turn=len(names[found[1]])) == numbers[1]
-    if re.match(r"L\d+ is", option):
+    if re.match(r"Leaf L\d+ is", option):
         return (numbers[0] in pruned) == ("pruned" in option)
     if option.startswith("Move"):
         return numbers[0] in oracle.best_moves(tree) and numbers[1:] in ([], [value(tree)])
