@@ -41,7 +41,7 @@ KEYWORDS = {"say": None, "translatable": None, "say_counted": (1, 2), "say_as": 
 MOVES = ("Left", "Far right", *"pqrstuvw")
 SETTINGS = {
     "alphabeta": [
-        'depth = 3\nbounds-style = "inequality"\ntraps = ["deep-cutoff"]',
+        'branching = 2\ndepth = 4\nbounds-style = "inequality"\ntraps = ["deep-cutoff"]',
         'tree = "[3,[[3,2],[1,4]],[[2,9],4]]"\nties = "keep"\nbounds-style = "hard"',
     ],
     "expectiminimax": ['bounds = "-9..9"'],
