@@ -1,11 +1,13 @@
 """Search without pruning. Minimax, expectiminimax and max-n all back values up from the leaves."""
 
 from functools import lru_cache
+from math import isnan
 from operator import itemgetter
 from typing import Any
 
+from autograde.errors import TreeError
 from autograde.search.rules import Payoff
-from autograde.tree.model import CHANCE, LETTERS, MAX, MIN, Tree, shape_of
+from autograde.tree.model import CHANCE, LETTERS, MAX, MIN, Tree
 from autograde.tree.numbers import Number, Value, Vector, plain, weighted_mean
 from autograde.tree.trace import NO_CHILD, Step, step_from
 
@@ -32,13 +34,23 @@ def back_up(tree: Tree, order: str = "ltr") -> list[Value]:
                 if values[child] < best:
                     best = values[child]
         elif player == CHANCE:
-            outcomes = [values[child] for child in shape.children[node]]
-            best = weighted_mean(tree.odds[node], outcomes)
+            best = _expected_value(tree, node, values)
         else:
             own_payoff = itemgetter(LETTERS.index(player))
             best = max([values[child] for child in children], key=own_payoff)
         values[node] = best
     return values
+
+
+def _expected_value(tree: Tree, node: int, values: list[Value]) -> Value:
+    outcomes = [values[child] for child in tree.shape.children[node]]
+    try:
+        return weighted_mean(tree.odds[node], outcomes)
+    except ArithmeticError:
+        raise TreeError(
+            f"the chance node {tree.names[node]} has outcomes worth ∞ and -∞, which have no mean. "
+            "Use large numbers in their place."
+        ) from None
 
 
 def backup_steps(tree: Tree, values: list[Value], order: str) -> list[Step]:
@@ -80,11 +92,16 @@ def best_moves(tree: Tree, values: list[Any]) -> tuple[int, ...]:
 
 def score(vector: Vector, player: str, payoff: Payoff) -> Number:
     """Return a leaf's worth to a paranoid `player`: their payoff, or that minus all the others."""
-    own = vector[LETTERS.index(player)]
+    own = LETTERS.index(player)
     if payoff == "own":
-        return own
-    others = sum(vector) - own
-    return own - others
+        return vector[own]
+    difference = vector[own] - sum(vector[:own]) - sum(vector[own + 1 :])
+    if isnan(difference):
+        raise TreeError(
+            f"the payoff difference of the leaf {plain(vector)} is ∞ - ∞, which has no value. "
+            "Use large numbers in place of ∞."
+        )
+    return difference
 
 
 def paranoid_view(tree: Tree, payoff: Payoff) -> Tree:
@@ -93,7 +110,7 @@ def paranoid_view(tree: Tree, payoff: Payoff) -> Tree:
         return tree
     shape = tree.shape
     scores = tuple([score(leaf, shape.players[0], payoff) for leaf in tree.vectors])
-    return Tree(shape_of(shape.children, two_sides(shape.players)), scores)
+    return tree.with_players(two_sides(shape.players)).with_leaves(scores)
 
 
 @lru_cache(maxsize=256)

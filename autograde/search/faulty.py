@@ -70,6 +70,7 @@ class _FaultySearch:
             best, bound, stops = MINUS_INF, beta, self.max_test
         else:
             best, bound, stops = inf, alpha, self.min_test
+        first = children[0]
         for child in children:
             value: Any
             if child >= inner:
@@ -82,18 +83,20 @@ class _FaultySearch:
             else:
                 value = self.visit(child, alpha, beta)
 
-            if is_max and (overwrites or value > best):
+            # The first child counts even if it is as infinite as the value that `best` starts at.
+            if is_max and (overwrites or value > best or child == first):
                 if overwrites or value > alpha:
                     alpha = value
-            elif not is_max and (overwrites or value < best):
+            elif not is_max and (overwrites or value < best or child == first):
                 if overwrites or value < beta:
                     beta = value
             else:
                 continue  # Nothing has changed, so the cutoff test would fail again.
             best = value
             if stops is not None and stops(best, bound):
-                # A faulty test can hold against an infinite bound, which nobody would write down.
-                shown = best if isinstance(bound, float) else bound
+                # A faulty test can hold against a bound not yet set, which nobody would write down.
+                is_unset = bound == (inf if is_max else MINUS_INF)
+                shown = best if is_unset else bound
                 self.cutoffs.append(cutoff_after(children, node, child, is_max, shown))
                 break
         values[node] = best

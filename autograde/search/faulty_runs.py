@@ -16,7 +16,7 @@ from autograde.search.rules import Rules
 from autograde.search.solution import Solution, merits, search
 from autograde.search.work import Work
 from autograde.tree.model import CHANCE, LETTERS, MAX, MIN, Shape, Tree, shape_of
-from autograde.tree.numbers import Number
+from autograde.tree.numbers import INFINITY, Number, is_infinite
 
 
 class FaultyRun(NamedTuple):
@@ -65,7 +65,8 @@ def misreading(players_of: Callable[[Shape], list[str]]) -> Solver:
         shape = misread(game.shape)
         if shape.players == game.shape.players:
             return _unharmed(truth)
-        return _searched_rightly(Tree(shape, game.leaves, game.odds), truth.rules)
+        misread_game = Tree(shape, game.leaves, game.odds, game.labels, game.moves)
+        return _searched_rightly(misread_game, truth.rules)
 
     return solver
 
@@ -125,9 +126,10 @@ def overwrite(truth: Solution) -> list[FaultyRun]:
 
 def other_tie_rule(truth: Solution) -> list[FaultyRun]:
     """Prune on a tie where the rules keep searching, or the other way round."""
-    leaves = truth.game.leaves
-    # In plain alpha-beta, α and β come from two leaves, so they tie only if two leaves are equal.
-    if truth.rules.is_alphabeta and len(set(leaves)) == len(leaves):
+    # In plain alpha-beta, α and β start infinite and then come from two leaves. So they tie only
+    # if two of these are equal.
+    sources = (*truth.game.leaves, -INFINITY, INFINITY)
+    if truth.rules.is_alphabeta and len(set(sources)) == len(sources):
         return _unharmed(truth)
     return _searched_rightly(truth.game, _with_other_ties(truth.rules))
 
@@ -201,6 +203,9 @@ def high_average(truth: Solution) -> list[FaultyRun]:
     # The means are compared over a common denominator, because making fractions is slow.
     denominator = lcm(*map(len, groups))
     means = [sum(leaves) * (denominator // len(leaves)) for leaves in groups]
+    if any(map(is_infinite, means)):
+        # There is no telling how a student would average an infinite leaf.
+        return [FaultyRun(None, (), None)]
     highest = max(means)
     moves = tuple([move for move, mean in enumerate(means, 1) if mean == highest])
     return [FaultyRun(None, moves, None)]
@@ -230,4 +235,4 @@ def unweighted_chance(truth: Solution) -> list[FaultyRun]:
     """Give every outcome of a chance node the same probability."""
     game = truth.game
     even = tuple(tuple(Fraction(1, len(odds)) for _ in odds) for odds in game.odds)
-    return _searched_rightly(Tree(game.shape, game.leaves, even), truth.rules)
+    return _searched_rightly(replace(game, odds=even), truth.rules)

@@ -5,7 +5,7 @@ from typing import Any
 from autograde.search.rules import BoundsStyle
 from autograde.search.work import Cutoff, Work, bound_text
 from autograde.tree.model import CHANCE, MAX
-from autograde.tree.numbers import plain
+from autograde.tree.numbers import INFINITY, plain
 
 NOT_REACHED = "pruned"
 
@@ -91,7 +91,9 @@ def _signs(work: Work) -> list[str]:
     shape, values, cut = work.shape, work.values, _cut_nodes(work)
     signs = [_EXACT] * shape.size
     for cutoff in work.cutoffs:
-        signs[cutoff.node] = _sign_of(cutoff)
+        # Nothing lies beyond an infinite value, so the children that are skipped cannot change it.
+        is_settled = values[cutoff.node] == (INFINITY if cutoff.high else -INFINITY)
+        signs[cutoff.node] = _EXACT if is_settled else _sign_of(cutoff)
     for node in reversed(range(shape.inner)):
         if values[node] is None or node in cut:
             continue

@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias, get_args
 
 from autograde.errors import TreeError, quote, suggest
 from autograde.tree.model import Tree
-from autograde.tree.numbers import Number, plain, read_number
+from autograde.tree.numbers import INFINITY, Number, plain, read_number
 
 Algorithm: TypeAlias = Literal["minimax", "alphabeta", "paranoid", "maxn", "expectiminimax"]
 Ties: TypeAlias = Literal["prune", "keep"]
@@ -54,6 +54,8 @@ class Rules:
             low, high = self.bounds
             if low >= high:
                 raise TreeError("bounds must run from a lower number to a higher one, as in 0..10.")
+        if {INFINITY, -INFINITY} & {self.max_sum, *(self.bounds or ())}:
+            raise TreeError("bounds and max-sum must be finite. Give numbers, or leave them out.")
         for key, used, owner in (
             ("max-sum", self.max_sum is not None, "maxn"),
             ("bounds", self.bounds is not None, "expectiminimax"),
@@ -108,18 +110,18 @@ def _check_algorithm(rules: Rules, tree: Tree) -> None:
 
 def _check_leaves(rules: Rules, tree: Tree) -> None:
     """Refuse a leaf that breaks the promise of `max_sum` or of `bounds`."""
-    for number, leaf in enumerate(tree.leaves, 1):
+    for name, leaf in zip(tree.names[tree.shape.inner :], tree.leaves, strict=True):
         if isinstance(leaf, tuple):
             if rules.max_sum is not None and (min(leaf) < 0 or sum(leaf) > rules.max_sum):
                 raise TreeError(
-                    f"L{number} is {plain(leaf)}, but max-sum promises payoffs of at least 0 that "
+                    f"{name} is {plain(leaf)}, but max-sum promises payoffs of at least 0 that "
                     f"total at most {plain(rules.max_sum)}. Change the leaf or max-sum."
                 )
         elif rules.bounds:
             low, high = rules.bounds
             if not low <= leaf <= high:
                 raise TreeError(
-                    f"L{number} is {plain(leaf)}, outside the bounds "
+                    f"{name} is {plain(leaf)}, outside the bounds "
                     f"{plain(low)}..{plain(high)}. Change the leaf or widen the bounds."
                 )
 

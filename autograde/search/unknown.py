@@ -13,7 +13,7 @@ from autograde.search.rules import Rules
 from autograde.search.work import Bound
 from autograde.tree.intervals import Interval
 from autograde.tree.model import Tree
-from autograde.tree.numbers import Number
+from autograde.tree.numbers import Number, is_infinite
 
 MAX_LEAVES = 1024
 
@@ -23,7 +23,7 @@ T = TypeVar("T")
 def filled_in(tree: Tree, unknown: Collection[int], value: Any) -> Tree:
     """Return the tree with `value` in the leaves at the positions `unknown`."""
     leaves = [value if position in unknown else leaf for position, leaf in enumerate(tree.leaves)]
-    return Tree(tree.shape, tuple(leaves))
+    return tree.with_leaves(leaves)
 
 
 def sweep(tree: Tree, unknown: Collection[int]) -> Iterator[tuple[Interval, Tree]]:
@@ -34,7 +34,8 @@ def sweep(tree: Tree, unknown: Collection[int]) -> Iterator[tuple[Interval, Tree
     """
     if len(tree.leaves) > MAX_LEAVES:
         raise TreeError(f"a tree with an unknown is over the limit of {MAX_LEAVES:,} leaves.")
-    known = sorted({leaf for position, leaf in enumerate(tree.numbers) if position not in unknown})
+    given = {leaf for position, leaf in enumerate(tree.numbers) if position not in unknown}
+    known = sorted(leaf for leaf in given if not is_infinite(leaf))
     for low, high in pairwise([None, *known, None]):
         gap = Interval(low, high, low_closed=False, high_closed=False)
         yield gap, filled_in(tree, unknown, _between(low, high))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 from math import inf
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, cast
 
 from autograde.tree.model import Shape
 from autograde.tree.numbers import Number, Value, plain
@@ -70,6 +70,4 @@ class Work:
 @lru_cache(maxsize=1024)
 def bound_text(bound: Bound) -> str:
     """Write a number as `plain` does, or an infinity as `∞` or `-∞`."""
-    if isinstance(bound, float):
-        return "∞" if bound == inf else "-∞"
-    return plain(bound)
+    return plain(cast(Number, bound))

@@ -5,12 +5,13 @@ leaves from left to right. A child's number is always above its parent's, so a l
 `reversed(range(shape.inner))` meets children first.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import TypeAlias, cast
 
-from autograde.tree.numbers import Number, Value, Vector
+from autograde.tree.numbers import Number, Value, Vector, is_infinite
 
 MAX = "max"
 MIN = "min"
@@ -148,6 +149,12 @@ class Tree:
         return isinstance(self.leaves[0], tuple)
 
     @property
+    def has_infinity(self) -> bool:
+        """Whether some leaf, or some payoff in one, is ∞ or -∞."""
+        payoffs = chain.from_iterable(self.vectors) if self.has_vectors else self.numbers
+        return any(map(is_infinite, payoffs))
+
+    @property
     def numbers(self) -> tuple[Number, ...]:
         """The leaves of a tree that has no vectors."""
         return cast(tuple[Number, ...], self.leaves)
@@ -156,6 +163,15 @@ class Tree:
     def vectors(self) -> tuple[Vector, ...]:
         """The leaves of a tree that has vectors."""
         return cast(tuple[Vector, ...], self.leaves)
+
+    def with_leaves(self, leaves: Iterable[Value]) -> "Tree":
+        """Return the tree with other leaf values, and the same probabilities and names."""
+        return Tree(self.shape, tuple(leaves), self.odds, self.labels, self.moves)
+
+    def with_players(self, players: tuple[str, ...]) -> "Tree":
+        """Return the tree with other players at its inner nodes, and all else the same."""
+        shape = shape_of(self.shape.children, players)
+        return Tree(shape, self.leaves, self.odds, self.labels, self.moves)
 
 
 @dataclass(frozen=True, slots=True)
@@ -210,7 +226,8 @@ def player_name(player: str) -> str:
 def reordered(tree: Tree, leaves: Sequence[int]) -> Tree | None:
     """Return the tree with its children moved so that these nodes are its leaves from the left.
 
-    Return None if no moving of children does that. The tree must have no chance node.
+    Return None if no moving of children does that. The tree must have no chance node. Names that
+    were given move with their nodes and moves.
     """
     shape, places = tree.shape, {leaf: place for place, leaf in enumerate(leaves)}
     firsts = []  # For each node, the new place of its leftmost leaf.
@@ -231,4 +248,8 @@ def reordered(tree: Tree, leaves: Sequence[int]) -> Tree | None:
                 order.append(child)
         children.append(tuple(numbers[child] for child in moved))
     moved_shape = shape_of(tuple(children), tuple(shape.players[node] for node in order))
-    return Tree(moved_shape, tuple(tree.leaves[leaf - shape.inner] for leaf in leaves))
+    values = tuple(tree.leaves[leaf - shape.inner] for leaf in leaves)
+    labels = tuple(tree.labels[node] for node in (*order, *leaves)) if tree.labels else ()
+    places_of_moves = [firsts[child] for child in shape.children[0]]
+    moves = tuple(name for _, name in sorted(zip(places_of_moves, tree.moves, strict=False)))
+    return Tree(moved_shape, values, (), labels, moves)

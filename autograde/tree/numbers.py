@@ -3,20 +3,31 @@
 import re
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, TypeAlias
+from math import inf, isnan
+from typing import Any, TypeAlias, cast
 
 Number: TypeAlias = int | Fraction
 Vector: TypeAlias = tuple[Number, ...]
 Value: TypeAlias = Number | Vector
 
+# A leaf that an instructor gives may be ∞ or -∞. These two are the only floats among the numbers,
+# and they compare exactly with all the others. They have no numerator or denominator.
+INFINITY = cast(Number, inf)
+
 MAX_NUMBER_LENGTH = 30
 DECIMAL_PLACES = 6
 
 _NUMBER = re.compile(r"[+-]?(?:[0-9]+/[0-9]+|[0-9]+\.?[0-9]*|\.[0-9]+)")
+_INFINITIES = {"∞": INFINITY, "-∞": -INFINITY}
+
+
+def is_infinite(value: object) -> bool:
+    """Tell whether a value is ∞ or -∞."""
+    return isinstance(value, float)
 
 
 def simplest(number: Number) -> Number:
-    """Return the same number, as an `int` if it is whole."""
+    """Return the same number, as an `int` if it is whole. It must be finite."""
     return number.numerator if number.denominator == 1 else number
 
 
@@ -38,15 +49,23 @@ def read_number(text: str) -> Number:
 
 @lru_cache(maxsize=1024)
 def exact(text: str) -> Number:
-    """Read a number that a stored record holds."""
-    return simplest(Fraction(text))
+    """Read a number that a stored record holds, which may be `∞` or `-∞`."""
+    return _INFINITIES.get(text) or simplest(Fraction(text))
 
 
 def weighted_mean(odds: tuple[Number, ...], outcomes: list[Any]) -> Value:
-    """Return the expected value of numbers, or of vectors payoff by payoff."""
+    """Return the expected value of numbers, or of vectors payoff by payoff.
+
+    Raise `ArithmeticError` if ∞ and -∞ are both among them.
+    """
 
     def mean(numbers: Any) -> Number:
-        return simplest(sum(chance * n for chance, n in zip(odds, numbers, strict=True)))
+        total: Number = sum(chance * n for chance, n in zip(odds, numbers, strict=True))
+        if not is_infinite(total):
+            return simplest(total)
+        if isnan(total):
+            raise ArithmeticError("∞ and -∞ have no mean")
+        return total
 
     if isinstance(outcomes[0], tuple):
         return tuple(map(mean, zip(*outcomes, strict=True)))
@@ -54,16 +73,18 @@ def weighted_mean(odds: tuple[Number, ...], outcomes: list[Any]) -> Value:
 
 
 def exact_json(value: Value) -> str | list[str]:
-    """Write a value for JSON with nothing lost: `"21/10"`, or a list of such for a vector."""
+    """Write a value for JSON with nothing lost: `"21/10"` or `"-inf"`, or a list of such."""
     return [str(part) for part in value] if isinstance(value, tuple) else str(value)
 
 
 def plain(value: Value) -> str:
-    """Write a value for people: `2.1` if a short decimal is exact, else `7/3`; `(7, 3, 0)`."""
+    """Write a value for people: `2.1` if a short decimal is exact, else `7/3`; `(7, 3, 0)`; `∞`."""
     if type(value) is int:
         return str(value)
     if isinstance(value, tuple):
         return f"({', '.join(map(plain, value))})"
+    if is_infinite(value):
+        return "∞" if value > 0 else "-∞"
     scale: int = 10**DECIMAL_PLACES
     if value.denominator == 1 or scale % value.denominator:
         return str(value)
