@@ -131,6 +131,7 @@ MOVED: dict[str, Moved] = {
     "formats.solutions": Moved("display.solution_text"),
     "formats.templating": Moved("exports.templates"),
     "formats.worksheet": Moved("printing.worksheet"),
+    "grading.marker": Moved(names={"parts_named": "grading.corrected_keys:parts_named"}),
     "generate.checks": Moved("generate.request_checks"),
     "generate.patterns": Moved(
         names={

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from autograde.authoring.spec import Spec
 from autograde.blueprint import schema
-from autograde.blueprint.blueprint_text import BlueprintText, Raw, load_source
+from autograde.blueprint.blueprint_text import BlueprintText, load_source
 from autograde.blueprint.header import read_header
 from autograde.blueprint.languages import read_language
 from autograde.blueprint.question_entries import QuestionEntries, entries_in
@@ -16,7 +16,8 @@ from autograde.blueprint.question_specs import (
     MAX_TEXT,
     MAX_TITLE,
 )
-from autograde.blueprint.recipes import find_recipe, load_recipes
+from autograde.blueprint.recipes import Recipe, find_recipe, load_recipes
+from autograde.blueprint.texts import read_pictures
 from autograde.blueprint.validation import check
 from autograde.catalogues import Language
 from autograde.errors import BlueprintError, quote, suggest
@@ -36,7 +37,7 @@ class Blueprint:
 
     `places` says where each question is in the file, for messages. `recipes` holds the keys of
     each recipe that was used, as JSON. An exam keeps them, so that no later change to a bank can
-    reach it.
+    reach it. `pictures` are by the names that its texts use, and `notices` are for the instructor.
     """
 
     text: str
@@ -76,19 +77,24 @@ def read_blueprint(
 
     `ties` replaces the tie rule of some questions, by id. Recipes come from `recipes` if it is
     given, and otherwise from the banks, whose paths start at `home`. A stored exam gives its
-    `language`; otherwise that is read from the catalogues. No picture is read: see `with_pictures`.
+    `language`, and has its pictures already. Otherwise those are read from files there too.
     """
     source = BlueprintText(text, name)
     document = check(source)
     _check_sizes(document, source)
     printing = _printing(document, source)
-    used = json.loads(recipes) if recipes else _recipes_used(document, source, home)
-    notices: list[str] = []
+    from_banks = [] if recipes else _recipes_used(document, source, home)
+    used = json.loads(recipes) if recipes else {each.name: each.keys for each in from_banks}
+    is_stored, notices = language is not None, list[str]()
     if language is None:
         language, notices = read_language(document, source, home)
+    entries = QuestionEntries(document, source, used, ties or {})
     with speaking(language):
         header = read_header(document.header, source)
-        specs = QuestionEntries(document, source, used, ties or {}).specs()
+        specs = entries.specs()
+    pictures = (
+        {} if is_stored else read_pictures(document, source, entries.tables, home, from_banks)
+    )
     return Blueprint(
         text=text,
         title=document.title,
@@ -101,6 +107,7 @@ def read_blueprint(
         header=header,
         is_markdown=document.markup == "markdown",
         language=language,
+        pictures=pictures,
         notices=tuple(notices),
     )
 
@@ -138,8 +145,8 @@ def _printing(document: schema.Document, source: BlueprintText) -> Printing:
     )
 
 
-def _recipes_used(document: schema.Document, source: BlueprintText, home: Path) -> dict[str, Raw]:
-    """Return the keys of each recipe that a question names."""
+def _recipes_used(document: schema.Document, source: BlueprintText, home: Path) -> list[Recipe]:
+    """Return each recipe that a question, a part or a pool names."""
     wanted = {
         here: entry["recipe"]
         for index, question in enumerate(document.question)
@@ -147,7 +154,7 @@ def _recipes_used(document: schema.Document, source: BlueprintText, home: Path) 
         if "recipe" in entry
     }
     if not wanted:
-        return {}
+        return []
     folders = [document.banks] if isinstance(document.banks, str) else document.banks
     for folder in folders:
         if "\0" in folder or not (home / folder).is_dir():
@@ -155,13 +162,13 @@ def _recipes_used(document: schema.Document, source: BlueprintText, home: Path) 
             message = f"there is no folder {shown}. Give its path from this file."
             raise source.refuse(("banks",), message)
     known = load_recipes([home / folder for folder in folders], needed=map(str, wanted.values()))
-    used = {}
+    used = []
     for location, name in wanted.items():
         here = (*location, "recipe")
         if not isinstance(name, str):
             raise source.refuse(here, "recipe must be a name in quotes.")
         try:
-            used[name] = find_recipe(name, known).keys
+            used.append(find_recipe(name, known))
         except BlueprintError as error:
             raise source.refuse(here, error.message) from None
     return used

@@ -74,7 +74,10 @@ def over_recipe(entry: Raw, recipes: Mapping[str, Raw]) -> Raw:
 
 
 class QuestionEntries:
-    """Reads the questions of one blueprint. `ties` replaces the tie rule of some, by id."""
+    """Reads the questions of one blueprint. `ties` replaces the tie rule of some, by id.
+
+    `tables` gathers all the keys of each table that has been read, by its place.
+    """
 
     def __init__(
         self,
@@ -85,6 +88,7 @@ class QuestionEntries:
     ) -> None:
         self._document, self._source = document, source
         self._recipes, self._ties = recipes, ties
+        self.tables: dict[Location, Raw] = {}
 
     def specs(self) -> tuple[Spec, ...]:
         """Return a spec for each question, in order."""
@@ -105,6 +109,7 @@ class QuestionEntries:
     def _question(self, keys: Raw, here: Location, index: int, earlier: Sequence[Spec]) -> Spec:
         """Return the spec of one table, with those of its further parts."""
         own_keys = {key: value for key, value in keys.items() if key != "part"}
+        self.tables[here] = own_keys
         kind, table, options = check_question(own_keys, index, self._source, here)
         try:
             if table.same_tree is None:

@@ -251,7 +251,8 @@ def _asks(
             raise KeyFault(f"{name} {fault}.", "ask", name)
         # A tolerance for a whole exam or question is meant for expected values, not for counts.
         is_expectation = algorithm == "expectiminimax" and name.endswith(("nodes", "value"))
-        if not (is_expectation or item.tolerance):
+        is_its_own = item.tolerance or (kind.is_own and table.scoring.tolerance)
+        if not (is_expectation or is_its_own):
             ask = dataclasses.replace(ask, tolerance=0)
         asks.append(ask)
     return tuple(asks)

@@ -28,6 +28,7 @@ from autograde.parallel import collect_garbage_seldom
 _HOMES = {
     "demo": "demo:demo",
     "init": "exams:init",
+    "language": "languages:language",
     "bank": "bank:bank",
     "audit": "bank:audit",
     "build": "exams:build",

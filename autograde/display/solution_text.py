@@ -11,7 +11,7 @@ from autograde.exam.marks import PartMark, total
 from autograde.fields.pick_field import OPTION_LETTERS
 from autograde.language import decimal_text, say, translatable
 from autograde.markup.text import join_texts
-from autograde.question.model import Item, Key, Posed, Question, View
+from autograde.question.model import ALL_ITEMS, Item, Key, Posed, Question, View
 from autograde.question.prompts import item_letter
 from autograde.tree.figure import Figure, Overlay, required
 from autograde.tree.model import Shape
@@ -135,7 +135,11 @@ def working(question: Question) -> list[WorkingLine]:
 
 def closing_notes(question: Question) -> list[str]:
     """Return the notes of the solution, less those on traps, which are for the instructor."""
-    return [minus(note) for note in question.explanation.notes if not is_about_a_trap(note)]
+    explanation, items = question.explanation, question.posed.items
+    notes = [minus(note) for note in explanation.notes if not is_about_a_trap(note)]
+    if on_all_items := explanation.reasons.get(ALL_ITEMS):
+        notes.append(items[0].own_text(on_all_items.text))
+    return notes
 
 
 def working_sentences(question: Question) -> list[str]:

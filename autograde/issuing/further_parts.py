@@ -6,7 +6,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from autograde.markup.text import Markdown, join_texts, source_of
-from autograde.question.model import Item, Prediction, Question
+from autograde.question.model import ALL_ITEMS, Item, Prediction, Question, Reason
 from autograde.question.prompts import prompt_of
 
 T = TypeVar("T")
@@ -27,12 +27,17 @@ def as_further_part(part: Question) -> Question:
         replace(item, name=names[item.name], parts=(names[item.name],)) for item in posed.items
     ]
     items = (_introduced(first, [posed.heading, *posed.texts]), *others)
+    reasons = dict(part.explanation.reasons)
+    if on_all_items := reasons.pop(ALL_ITEMS, None):
+        last = posed.items[-1].name
+        own = reasons.get(last, Reason())
+        reasons[last] = replace(own, text=join_texts(own.text, on_all_items.text, between="\n\n"))
     return part._replace(
         posed=replace(posed, blocks=(), items=items),
         key=replace(
             key, accepted=_renamed(key.accepted, names), rubrics=_renamed(key.rubrics, names)
         ),
-        explanation=replace(part.explanation, reasons=_renamed(part.explanation.reasons, names)),
+        explanation=replace(part.explanation, reasons=_renamed(reasons, names)),
     )
 
 
@@ -46,10 +51,11 @@ def _introduced(item: Item, texts: list[str]) -> Item:
     between = "\n\n" if item.field.is_true_or_false or "\n" in text else " "
     label = join_texts(text, item.wording, between=between)
     question = join_texts(text, prompt.question, between=between)
+    as_choice = join_texts(text, prompt.as_choice, between=between) if prompt.as_choice else ""
     return replace(
         item,
         label=source_of(label),
-        prompt=replace(prompt, question=source_of(question), as_choice=""),
+        prompt=replace(prompt, question=source_of(question), as_choice=source_of(as_choice)),
         is_markdown=item.is_markdown or isinstance(label, Markdown),
     )
 

@@ -125,9 +125,8 @@ def _task(press: PageComposer, posed: Posed, printed: Posed, width: float) -> li
     if not set(posed.texts) <= set(printed.texts):
         warning = join_texts(
             say("Your sheet gave the other rule for ties."),
-            say(
-                "The instructor has since changed it, and your answers are marked under the rule above."
-            ),
+            say("The instructor has since changed it."),
+            say("Your answers are marked under the rule above."),
         )
         pieces += press.paragraph(warning, width, press.small, bold=True)
     return pieces

@@ -21,6 +21,9 @@ from autograde.tree.trace import Step
 
 Rule: TypeAlias = Literal["partial", "all-or-nothing", "gate"]
 
+# The key in `Explanation.reasons` for what is said of a question as a whole.
+ALL_ITEMS = ""
+
 if TYPE_CHECKING:
     StoredField = Field
 else:

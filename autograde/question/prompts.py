@@ -4,7 +4,7 @@ from string import ascii_lowercase
 
 from msgspec.structs import replace
 
-from autograde.markup.text import Markdown, as_written
+from autograde.markup.text import as_written
 from autograde.question.model import Item, Paragraph, Posed, Prompt
 from autograde.question.released_wording import split_label, split_paragraph
 
@@ -12,7 +12,10 @@ from autograde.question.released_wording import split_label, split_paragraph
 def prompt_of(item: Item) -> Prompt:
     """Return the wording of an item in its pieces, ready to be shown."""
     prompt = item.prompt or split_label(item.label)
-    return replace(prompt, question=Markdown(prompt.question)) if item.is_markdown else prompt
+    if not item.is_markdown:
+        return prompt
+    question, as_choice = as_written(prompt.question, True), as_written(prompt.as_choice, True)
+    return replace(prompt, question=question, as_choice=as_choice)
 
 
 def item_letter(position: int, count: int) -> str:

@@ -72,8 +72,8 @@ def write_feedback(
             notices += run.font_notices(store, papers)
     if waiting := sum(len(own.marks.awaiting) for own in work.values()):
         notices.append(
-            f"the scans have {counted(waiting, 'answer')} still to type in. Each is shown as "
-            "awaiting marking."
+            f"{counted(waiting, 'answer is', 'answers are')} still to be marked by a person, or "
+            "typed in from a scan. Each is shown as awaiting marking."
         )
     if is_one_file:
         run.to_file(_pages_of, list(work.values()), target, progress)

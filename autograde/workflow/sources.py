@@ -23,7 +23,12 @@ def recipe_blueprint(recipe: Recipe) -> Blueprint:
     """Return a blueprint whose one question is the recipe."""
     name = json.dumps(recipe.name, ensure_ascii=False)
     text = f"title = {name}\n[[question]]\nrecipe = {name}\n"
-    return read_blueprint(text, str(recipe.path), recipes=json.dumps({recipe.name: recipe.keys}))
+    return read_blueprint(
+        text,
+        str(recipe.path),
+        recipes=json.dumps({recipe.name: recipe.keys}),
+        home=recipe.path.parent,
+    )
 
 
 def _blueprint(source: str) -> Blueprint:

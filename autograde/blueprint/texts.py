@@ -1,0 +1,124 @@
+"""Checking a blueprint's Markdown, and reading the pictures that it and the header show."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from autograde.blueprint import schema
+from autograde.blueprint.blueprint_text import BlueprintText, Location, Raw
+from autograde.blueprint.recipes import Recipe
+from autograde.errors import AutogradeError, quote, system_message
+
+MAX_PICTURES = 200
+MAX_PICTURE_BYTES = 40_000_000
+
+_COVER_KEYS = ("title", "subtitle", "instructions")
+# Of the keys that all kinds share, these hold words. Any key of a kind's own may, but for formulas.
+_COMMON_TEXT_KEYS = ("title", "text", "conventions-text", "ask")
+_FORMULA_KEYS = ("answer", "variables", "where")
+_VARIABLE = re.compile(r"\{\{\s*\w+\s*\}\}")
+
+
+def read_pictures(
+    document: schema.Document,
+    source: BlueprintText,
+    tables: Mapping[Location, Raw],
+    home: Path,
+    recipes: Iterable[Recipe],
+) -> dict[str, bytes]:
+    """Refuse any Markdown that cannot be set, and return each picture by the name that is used.
+
+    `tables` has the keys of each question, part and member of a pool, by its place.
+    Paths start at `home`, or at the folder of the recipe that a text comes from.
+    """
+    texts = [*_cover_texts(document), *_question_texts(document, tables)]
+    if not (texts or document.header.logo):
+        return {}
+    # An exam in plain text should not wait for these.
+    from autograde.markup.checks import check_markdown
+    from autograde.markup.pictures import picture_names
+
+    pictures = _Pictures(source)
+    if document.header.logo:
+        pictures.add(document.header.logo, home, ("header", "logo"))
+    folders = {text: recipe.path.parent for recipe in recipes for text in _strings(recipe.keys)}
+    for text, location in texts:
+        try:
+            check_markdown(_VARIABLE.sub("{1}", text))
+        except AutogradeError as error:
+            raise source.refuse(location, error.message) from None
+        for name in picture_names(text):
+            pictures.add(name, folders.get(text, home), location)
+    return pictures.by_name
+
+
+class _Pictures:
+    """The pictures that have been read so far."""
+
+    def __init__(self, source: BlueprintText) -> None:
+        self._source = source
+        self._paths: dict[str, Path] = {}
+        self.by_name: dict[str, bytes] = {}
+
+    def add(self, name: str, folder: Path, location: Location) -> None:
+        try:
+            self._add(name, folder)
+        except AutogradeError as error:
+            raise self._source.refuse(location, error.message) from None
+        except OSError as error:
+            raise self._source.refuse(location, system_message(error)) from None
+
+    def _add(self, name: str, folder: Path) -> None:
+        from autograde.markup.pictures import check_picture_name, load_picture
+
+        check_picture_name(name)
+        path = folder / name
+        if self._paths.setdefault(name, path) == path and name in self.by_name:
+            return
+        data = load_picture(path)
+        if self.by_name.setdefault(name, data) != data:
+            raise AutogradeError(
+                f"{quote(name)} names two pictures, {self._paths[name]} and {path}. Rename one."
+            )
+        size = sum(map(len, self.by_name.values()))
+        if len(self.by_name) > MAX_PICTURES or size > MAX_PICTURE_BYTES:
+            raise AutogradeError(
+                f"the pictures are over the limit of {MAX_PICTURES}, or of "
+                f"{MAX_PICTURE_BYTES:,} bytes in all. Use fewer, or smaller ones."
+            )
+
+
+def _cover_texts(document: schema.Document) -> Iterator[tuple[str, Location]]:
+    if document.markup != "markdown":
+        return
+    for key in _COVER_KEYS:
+        yield getattr(document, key), (key,)
+    header = document.header
+    for key, texts in (("lines", header.lines), ("fields", header.fields)):
+        yield from ((text, ("header", key)) for text in texts)
+    yield header.date, ("header", "date")
+    yield str(header.time_allowed), ("header", "time-allowed")
+
+
+def _question_texts(
+    document: schema.Document, tables: Mapping[Location, Raw]
+) -> Iterator[tuple[str, Location]]:
+    common = schema.QuestionTable.__struct_encode_fields__
+    for here, keys in tables.items():
+        if keys.get("markup", document.markup) != "markdown":
+            continue
+        for key, value in keys.items():
+            if key in _COMMON_TEXT_KEYS or key not in (*common, *_FORMULA_KEYS):
+                yield from ((text, (*here, key)) for text in _strings(value))
+
+
+def _strings(value: Any) -> Iterator[str]:
+    """Yield every text in a value, also the keys of a table, as a rubric has them."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list):
+        for each in value:
+            yield from _strings(each)
+    elif isinstance(value, dict):
+        yield from _strings([*value, *value.values()])
