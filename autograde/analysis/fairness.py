@@ -10,7 +10,15 @@ from math import sqrt
 from statistics import fmean, median
 from typing import Any
 
-from autograde.analysis.shortcuts import COPY, GUESS, MARK_ALL, member_count, shortcuts_for
+from autograde.analysis.shortcuts import (
+    COPY,
+    GUESS,
+    MARK_ALL,
+    ONE_VERDICT,
+    OWN_SHORTCUTS,
+    member_count,
+    shortcuts_for,
+)
 from autograde.grading.scoring import mark_question
 from autograde.question.model import Key, Posed, Question
 from autograde.tree.numbers import exact
@@ -129,6 +137,8 @@ def audit_question(variants: Iterable[Question]) -> Fairness:
             totals.setdefault(name, _Totals()).add(posed, key, submissions)
         neighbour = {part: texts[0] for part, texts in key.accepted.items()}
         for item in posed.items:
+            if item.field.is_marked_by_people:
+                continue
             answer: object = tuple(map(neighbour.__getitem__, item.parts))
             # Any values that work on one paper work on another that shades the same leaves.
             check = key.checks.get(item.name)
@@ -147,8 +157,13 @@ def audit_question(variants: Iterable[Question]) -> Fairness:
         for name in sorted(totals, key=lambda name: name in (MARK_ALL, COPY))
     ]
     work = (min(works), median(works), max(works))
-    found = Fairness(posed.id, posed.kind, count, len(figures), work, shared, shortcuts)
-    found.warnings.extend(_warnings(found, {name: fmean(c) for name, c in choices.items()}))
+    name = f"{posed.id} [{posed.member}]" if posed.member else posed.id
+    found = Fairness(name, posed.kind, count, len(figures), work, shared, shortcuts)
+    if all(item.is_own for item in posed.items):
+        found.warnings.extend(_warnings_on_own(found))
+    else:
+        by_force = {name: fmean(shares) for name, shares in choices.items()}
+        found.warnings.extend(_warnings(found, by_force))
     return found
 
 
@@ -159,6 +174,8 @@ def _warnings(found: Fairness, forced: Mapping[str, float]) -> Iterable[str]:
     guess = next((shortcut.moves for shortcut in found.shortcuts if shortcut.name == GUESS), {})
     luck = next((shortcut.points for shortcut in found.shortcuts if shortcut.name == GUESS), 0)
     for shortcut in found.shortcuts:
+        if shortcut.name in OWN_SHORTCUTS:
+            continue
         if shortcut.points > max(0, luck) + MOST_POINTS:
             yield f"“{shortcut.name}” earns {shortcut.points:.0f}% of the points."
         for part, right in shortcut.moves.items():
@@ -175,6 +192,14 @@ def _warnings(found: Fairness, forced: Mapping[str, float]) -> Iterable[str]:
     least, _, most = found.work
     if most > MOST_SPREAD * least:
         yield f"The work runs from {least} to {most}. Set leaves or pruned, or narrow a range."
+
+
+def _warnings_on_own(found: Fairness) -> Iterable[str]:
+    """An instructor's own question is meant to be shared, so only a giveaway is a fault in it."""
+    points = {shortcut.name: shortcut.points for shortcut in found.shortcuts}
+    for name, earned in points.items():
+        if name in ONE_VERDICT and earned > points[GUESS] + MOST_SHARED:
+            yield f"“{name}” earns {earned:.0f}% of the points. Add statements of the other kind."
 
 
 def _remedy(shortcut: str) -> str:

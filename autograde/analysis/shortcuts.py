@@ -16,6 +16,9 @@ from autograde.tree.numbers import Number, exact
 GUESS = "guess"
 COPY = "copy a neighbour"
 MARK_ALL = "mark everything"
+LONGEST = "longest option"
+ONE_VERDICT = ("always true", "always false")
+OWN_SHORTCUTS = (LONGEST, *ONE_VERDICT)
 
 # What a student hands in: the text for each of some parts.
 Submission = dict[str, str]
@@ -30,7 +33,7 @@ def shortcuts_for(posed: Posed) -> dict[str, list[Submission]]:
         shortcuts[GUESS] = guesses
     if posed.figure:
         shortcuts |= _by_the_leaves(posed, posed.figure)
-    shortcuts |= _by_the_options(posed)
+    shortcuts |= _by_the_options(posed) | _for_own_items(posed)
     if posed.figure and posed.figure.states:
         boxes = [part for part, item in posed.item_of.items() if not item.picks_one]
         shortcuts |= {f"{text} everywhere": [dict.fromkeys(boxes, text)] for text in GAME_VALUES}
@@ -69,6 +72,8 @@ def _by_the_options(posed: Posed) -> dict[str, list[Submission]]:
     """The shortcuts that go by an option's rank, where every option ends in a number."""
     by_rank: dict[int, Submission] = {}
     for item in posed.items:
+        if item.is_own:
+            continue
         numbers = [
             exact(found[0]) for text in item.options if (found := _FINAL_NUMBER.search(text))
         ]
@@ -77,6 +82,19 @@ def _by_the_options(posed: Posed) -> dict[str, list[Submission]]:
             for rank, option in enumerate(ranked, 1):
                 by_rank.setdefault(rank, {})[item.name] = _picked(item, [option + 1])
     return {f"option {rank} from the lowest": [given] for rank, given in by_rank.items()}
+
+
+def _for_own_items(posed: Posed) -> dict[str, list[Submission]]:
+    """The shortcuts that go by how an instructor has worded options and chosen statements."""
+    shortcuts: dict[str, Submission] = {}
+    for item in posed.items:
+        if item.field.is_true_or_false:
+            for member in item.field.members(None):
+                shortcuts.setdefault(f"always {member.id}", {})[item.name] = member.id
+        elif item.is_own and item.picks_one:
+            longest = item.options.index(max(item.options, key=len))
+            shortcuts.setdefault(LONGEST, {})[item.name] = _picked(item, [longest + 1])
+    return {name: [given] for name, given in shortcuts.items()}
 
 
 def _by_the_leaves(posed: Posed, figure: Figure) -> dict[str, list[Submission]]:

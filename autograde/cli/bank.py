@@ -130,9 +130,8 @@ def _show_fairness(found: "Fairness") -> None:
     if least < most:
         spread = f"{least} to {most}, median {median:g}"
     click.secho(f"{found.question} ({found.kind})", bold=True)
-    click.echo(
-        f"Variants: {found.variants:,}, of which {found.different:,} differ. Work: {spread}."
-    )
+    work = f" Work: {spread}." if most else ""
+    click.echo(f"Variants: {found.variants:,}, of which {found.different:,} differ.{work}")
     if found.shared:
         shares = ", ".join(f"{part} {share:.0f}%" for part, share in found.shared.items())
         click.echo(f"Two students have the same answer: {shares}.")

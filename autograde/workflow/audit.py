@@ -1,6 +1,7 @@
 """The `audit` job: checking that a blueprint, a bank or an exam is fair."""
 
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from autograde.analysis.fairness import Fairness, audit_question
@@ -23,17 +24,27 @@ def audit(
 ) -> list[Fairness]:
     """Return a report on each question, from an exam's own papers or a sample from a blueprint.
 
-    The sample is the same every time, unless another `seed` is given.
+    A pool gets a report for each of its members. The sample is the same every time, unless another
+    `seed` is given.
     """
     if seed is None and not Path(source, FILE_NAME).exists():
         seed = "audit"
     with papers_of(str(source), variants, DEFAULT_VARIANTS, seed, jobs, progress) as store:
         audit_one = partial(_audit_position, store.path.parent, variants or store.paper_count())
         positions = range(len(store.issued(1)))
-        return list(in_order(audit_one, positions, jobs))
+        return list(chain.from_iterable(in_order(audit_one, positions, jobs)))
 
 
-def _audit_position(folder: Path, count: int, position: int) -> Fairness:
+def _audit_position(folder: Path, count: int, position: int) -> list[Fairness]:
     """Audit one question on the first `count` papers. It may run in another process."""
     with open_store(folder) as store:
-        return audit_question(store.question(paper, position) for paper in range(1, count + 1))
+        papers_by_member = {"": list(range(1, count + 1))}
+        if store.question(1, position).posed.member:
+            papers = papers_by_member.pop("")
+            for paper in papers:
+                member = store.question(paper, position).posed.member
+                papers_by_member.setdefault(member, []).append(paper)
+        return [
+            audit_question(store.question(paper, position) for paper in papers)
+            for _, papers in sorted(papers_by_member.items())
+        ]
