@@ -1,6 +1,7 @@
 """The commands for choosing questions: `bank` and `audit`."""
 
 import json
+import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -41,8 +42,15 @@ def _print_table(
 def _toml(value: Any) -> str:
     """Return a value as a blueprint would have it."""
     if isinstance(value, dict):
-        return "{ " + ", ".join(f"{key} = {_toml(entry)}" for key, entry in value.items()) + " }"
+        pairs = [f"{_toml_key(key)} = {_toml(entry)}" for key, entry in value.items()]
+        return "{ " + ", ".join(pairs) + " }"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(_toml, value)) + "]"
     return json.dumps(value, ensure_ascii=False)
+
+
+def _toml_key(key: str) -> str:
+    return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else _toml(key)
 
 
 def _show_recipe(recipe: "Recipe") -> None:
@@ -68,6 +76,8 @@ def _show_variant(question: "Question") -> None:
         click.echo(f"\n{item.label}")
         for letter, option in zip(OPTION_LETTERS, item.options, strict=False):
             click.echo(f"  ({letter}) {option}")
+        if item.field.is_marked_by_people:
+            continue
         answers = []
         for part in item.parts:
             name = figure.name_of(part) if figure else part

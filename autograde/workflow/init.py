@@ -8,11 +8,25 @@ from autograde.resources import presets
 
 
 def copy_preset(preset: str, out: AnyPath) -> None:
-    """Copy one of the shipped blueprints to a new file. Nothing is ever overwritten."""
+    """Copy one of the shipped blueprints to a new file, and its pictures into the same folder.
+
+    Nothing is ever overwritten. A picture that is there already is taken to be the user's own.
+    """
     shipped, out = presets(), Path(out)
     if preset not in shipped:
         raise BlueprintError(f"there is no preset {quote(preset)}. {suggest(preset, shipped)}")
-    if out.exists() or out.is_symlink():
+    if _is_taken(out):
         raise BlueprintError(f"{out} already exists. Give another name.")
-    with replacing(out) as draft:
-        draft.write_bytes(shipped[preset].read_bytes())
+    _copy(shipped[preset], out)
+    for picture in shipped[preset].parent.glob(f"{preset}-*.png"):
+        if not _is_taken(copy := out.with_name(picture.name)):
+            _copy(picture, copy)
+
+
+def _is_taken(path: Path) -> bool:
+    return path.exists() or path.is_symlink()
+
+
+def _copy(original: Path, copy: Path) -> None:
+    with replacing(copy) as draft:
+        draft.write_bytes(original.read_bytes())
