@@ -96,7 +96,7 @@ def _is_common(answers: Counter[str], count: int) -> bool:
 def _shared_answers(spec: Spec, tally: Tally, count: int) -> Iterator[str]:
     """Warn of each item with a single part, which has the item's name, if its answer is common."""
     for item, parts in tally.items():
-        if item not in parts or item not in spec.asked:
+        if item not in parts or _is_of_a_further_part(item, spec):
             continue
         [(answer, times)] = parts[item].most_common(1)
         if times == count:
@@ -109,6 +109,10 @@ def _shared_answers(spec: Spec, tally: Tally, count: int) -> Iterator[str]:
             f"{spec.id}.{item}: {who} the same answer ({answer[:_MOST_CHARACTERS_SHOWN]}), so it "
             "can be copied. Loosen the constraints, or do not ask this part."
         )
+
+
+def _is_of_a_further_part(item: str, spec: Spec) -> bool:
+    return any(item == part.id or item.startswith(f"{part.id}-S") for part in spec.further_parts)
 
 
 def _shared_nodes(maker: VariantMaker, tally: Tally, count: int) -> Iterator[str]:

@@ -93,12 +93,12 @@ def test_a_repeated_tree_is_drawn_again_for_all_its_questions(exam):
 
 
 def test_a_late_student_and_a_change_of_the_tie_rule_keep_the_one_tree(exam):
-    made = exam(THREE.replace("traps = { high", 'values = "1..9"\ntraps = { high'))
+    made = exam(FIRST + 'values = "1..4"\nlabels = "letters"\n[[question]]\nsame-tree = "a"')
     run("add", made.folder, "--roster", made.file("id,name\nc,Student C\n"))
     run("correct", "ties", made.folder, "keep", "--reason", "As taught")
     papers = papers_of(made)
     assert len(papers) == 3
-    for minimax, pruning, *_ in papers:
+    for minimax, pruning in papers:
         assert minimax.tree == pruning.tree
         kept = oracle.pruned(oracle.read(minimax.tree), ties="keep")
         assert pruning.key.accepted["pruned"] == (leaf_ids(kept) or "none",)
