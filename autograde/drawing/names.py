@@ -39,5 +39,5 @@ def name_at(
 
 def chance_name() -> str:
     """Return what stands beside a level of chance nodes."""
-    # Translators: beside a level of a tree at which dice are thrown, like MAX and MIN. Keep it short.
+    # Translators: beside a tree's level of chance nodes, like MAX and MIN. Keep it short.
     return say_as("player", "Chance")

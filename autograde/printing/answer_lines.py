@@ -1,72 +1,126 @@
-"""The items of a question on paper, each with its letter, wording, points and room to answer."""
+"""The items of a question on paper, each with its one place to answer: blank, solved or scanned.
+
+An item's `position` counts from 0, and is None for a question's only item. `room` is the height
+that an item may take on one page.
+"""
 
 from collections.abc import Iterator
-from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple
+from math import ceil
 
 from msgspec.structs import replace
 
-from autograde.drawing.figure import minus, typeset
+from autograde.drawing.figure import ANSWER_LINE, typeset
 from autograde.drawing.scene import CAP_HEIGHT, Element, Group, Spot, box
-from autograde.fields.pick_field import OPTION_LETTERS
-from autograde.printing.bubbles import BubbleChoice, bubbles_for
-from autograde.printing.heading import points_text
-from autograde.printing.pages import GREY, LEADING, PageComposer, Piece, joined
-from autograde.question.model import Item, Key
-from autograde.question.prompts import prompt_of
-from autograde.question.scoring_note import scoring_note
+from autograde.language import say
+from autograde.printing.bubbles import BubbleChoice, bubbles_for, choices_of, filled
+from autograde.printing.item_frame import AFTER_ITEM, Control, ItemFrame
+from autograde.printing.option_lines import option_rows
+from autograde.printing.pages import LEADING, PageComposer, Piece, height_of, joined, kept
+from autograde.printing.written_lines import marking_guide, reason_lines, ruled_lines
+from autograde.question.item_letters import lettered_positions
+from autograde.question.model import Item, Key, Reason
 from autograde.tree.figure import Figure
 
-# Widths in multiples of the type size: the columns for an item's letter and for its points, a
-# character of an answer, the boxes for a short and a longer answer, and the narrowest wording
-# that bubbles may stand beside.
-_LETTER_COLUMN = 2
-_POINTS_COLUMN = 5.2
+# Widths in multiples of the type size: a character of an answer, and the boxes for a short and a
+# longer answer.
 _CHARACTER = 0.56
 _SHORT_BOX = 6.5
 _LONG_BOX = 17
-_NARROWEST_WORDING = 15
-# Heights in the same unit: the space after an item, and the most that is kept as one piece.
-_AFTER_ITEM = 0.35
+# The most that is kept as one piece, in the same unit.
 _TALLEST_PIECE = 22
 # An answer of more characters than these gets a long box, a box of the full width, or two rows.
 _SHORT_ANSWER = 16
 _LONG_ANSWER = 32
 _ONE_ROW = 64
-# In points, above the wording of an item with bubbles and below it.
-_BUBBLE_GAP = 2
+# In points, a height that every page has room for.
+_LEAST_ROOM = 380
 
 
 @lru_cache(maxsize=256)
-def blank_lines(press: PageComposer, items: tuple[Item, ...], width: float) -> list[Piece]:
-    """Return the items with empty boxes: as one piece, unless that could be too tall for a page."""
+def blank_lines(
+    press: PageComposer, items: tuple[Item, ...], width: float, room: float = _LEAST_ROOM
+) -> list[Piece]:
+    """Return the items unanswered: as one piece, unless that could be too tall for a page."""
     pieces = []
-    for position, item in enumerate(items):
-        pieces += _boxed_lines(press, position, item, width, ())
-    is_short = sum(piece.height for piece in pieces) < _TALLEST_PIECE * press.body
+    for position, item in zip(lettered_positions(len(items)), items, strict=True):
+        pieces += _blank_item(ItemFrame(press, position, item, width), room)
+    is_short = height_of(pieces) < _TALLEST_PIECE * press.body
     return [joined(pieces, shared=True)] if is_short else pieces
+
+
+def _blank_item(frame: ItemFrame, room: float) -> list[Piece]:
+    item = frame.item
+    if item.field.writing_lines:
+        return ruled_lines(frame, room)
+    if item.field.is_true_or_false:
+        return _statement(frame)
+    if item.options:
+        hint = say("Tick all that apply.") if item.picks_many else say("Tick one.")
+        return [*frame.wording(frame.for_picking(hint)), *option_rows(frame)]
+    return _with_boxes(frame, ())
+
+
+def _statement(frame: ItemFrame) -> list[Piece]:
+    """Return a statement with a ring for true and one for false."""
+    choices, room = choices_of(frame.item, None), frame.right - frame.left
+    rings = bubbles_for(frame.press, "", frame.item, False, room, choices)
+    assert rings, "a pick of one can always have bubbles"
+    return frame.around(frame.for_picking(), Control(rings.piece, rings.width))
 
 
 def solved_lines(
     press: PageComposer,
-    position: int,
+    position: int | None,
     item: Item,
     key: Key,
     width: float,
     figure: Figure | None = None,
+    reason: Reason | None = None,
 ) -> list[Piece]:
-    """Return an item with its answers in its boxes. Nodes go by their names in `figure`."""
-    if item.nodes:
-        return _boxed_lines(press, position, item, width, ())
-    lead = "For example: " if item.name in key.checks else ""
+    """Return an item with its answers, and any `reason`. Nodes go by their names in `figure`."""
+    if item.field.is_marked_by_people:
+        frame, rubric = ItemFrame(press, position, item, width), key.rubrics.get(item.name, ())
+        return marking_guide(frame, reason.text if reason else "", rubric)
+    answers = () if item.nodes else _shown_answers(item, key, figure)
+    ticked = key.accepted[item.name][0] if item.options or item.field.is_true_or_false else ""
+    lines = _solved_item(press, position, item, width, answers, ticked)
+    if reason and (reasons := reason_lines(ItemFrame(press, position, item, width), reason)):
+        return [*kept(lines), *reasons]
+    return lines
+
+
+def _shown_answers(item: Item, key: Key, figure: Figure | None) -> tuple[str, ...]:
+    """Return what a key writes in the box of each of an item's parts."""
     answers = []
     for part in item.parts:
         # A box in a row has room for only one of the accepted answers.
         accepted = key.accepted[part][:1] if item.captions else key.accepted[part]
-        shown = [item.field.with_names(typeset(text), figure) for text in accepted]
-        answers.append(lead + " or ".join(shown))
-    return _boxed_lines(press, position, item, width, tuple(answers))
+        answer, *others = [item.field.with_names(typeset(text), figure) for text in accepted]
+        for other in others:
+            answer = say("{others} or {last}", others=answer, last=other)
+        if item.name in key.checks:
+            answer = say("For example: {answer}", answer=answer)
+        answers.append(answer)
+    return tuple(answers)
+
+
+@lru_cache(maxsize=2048)
+def _solved_item(
+    press: PageComposer,
+    position: int | None,
+    item: Item,
+    width: float,
+    answers: tuple[str, ...],
+    ticked: str,
+) -> list[Piece]:
+    frame = ItemFrame(press, position, item, width)
+    if item.field.is_true_or_false:
+        return filled(press, _statement(frame), ticked.split())
+    if item.options:
+        head = frame.around(frame.for_picking(), _answer_box(frame, "".join(answers)))
+        return [*kept(head), *filled(press, option_rows(frame), ticked.split())]
+    return _with_boxes(frame, answers)
 
 
 def with_named_captions(item: Item, figure: Figure | None) -> Item:
@@ -79,120 +133,75 @@ def with_named_captions(item: Item, figure: Figure | None) -> Item:
 @lru_cache(maxsize=256)
 def scanned_lines(
     press: PageComposer,
-    position: int,
+    position: int | None,
     item: Item,
     width: float,
     question: str,
     on_tree: bool,
     choices: tuple[BubbleChoice, ...] = (),
+    room: float = _LEAST_ROOM,
 ) -> list[Piece]:
     """Return an item with bubbles if it can have them, or else with a spot on each box.
 
     `question` is the question's id. `on_tree` and `choices` are as for `bubbles_for`.
     """
-    size = press.body
-    left, right = _text_column(press, width)
-    bubbles = bubbles_for(press, question, item, on_tree, right - left, choices)
+    frame, column = ItemFrame(press, position, item, width), f"{question}.{item.name}"
+    if item.field.writing_lines:
+        return ruled_lines(frame, room, column)
+    hint, bare_options = "", []
+    if item.options:
+        hint = say("Fill all that apply.") if item.picks_many else say("Fill one bubble.")
+        options = option_rows(frame, column)
+        if height_of(options) <= room:
+            return [*frame.wording(frame.for_picking(hint)), *options]
+        # An item's bubbles must share a page, so options that cannot have theirs in a row above.
+        bare_options = option_rows(frame, bare=True)
+    bubbles = bubbles_for(press, question, item, on_tree, frame.right - frame.left, choices)
     if bubbles is None:
-        return _boxed_lines(press, position, item, width, (), question)
-    # Bubbles make the instruction for writing the answer needless.
-    prompt = prompt_of(item)
-    asked = prompt.question if prompt.instruction else item.label
-    text = " ".join(filter(None, (asked, bubbles.hint, scoring_note(item))))
-    if right - bubbles.width > _NARROWEST_WORDING * size:
-        wording = joined(press.paragraph(text, right - (bubbles.width + size), indent=left))
-        x, y = right - bubbles.width, 0.0
-    else:
-        wording = joined(press.paragraph(text, right, indent=left))
-        x, y = left, wording.height + _BUBBLE_GAP
-    items = [
-        *_letter_and_points(press, position, item, width, _BUBBLE_GAP),
-        Group(0, _BUBBLE_GAP, wording.items),
-        Group(x, y, bubbles.piece.items),
-    ]
-    height = max(wording.height + _BUBBLE_GAP, y + bubbles.piece.height) + _AFTER_ITEM * size
-    options = list(_option_rows(press, item.options, left, right))
-    return [Piece(height, items, keep_with_next=bool(options)), *options]
+        return _with_boxes(frame, (), question)
+    wording = frame.for_picking(hint or bubbles.hint)
+    return [*frame.around(wording, Control(bubbles.piece, bubbles.width)), *bare_options]
 
 
-def _text_column(press: PageComposer, width: float) -> tuple[float, float]:
-    """Return the left and the right edge of the room between an item's letter and its points."""
-    return _LETTER_COLUMN * press.body, width - _POINTS_COLUMN * press.body
-
-
-def _letter_and_points(
-    press: PageComposer, position: int, item: Item, width: float, top: float
-) -> list[Element]:
-    letter, points = chr(ord("a") + position), points_text(Fraction(item.points))
-    baseline = top + press.body
-    return [
-        press.setter.text(0, baseline, f"({letter})", press.body),
-        press.setter.text(width, baseline, points, press.small, "end", grey=GREY),
-    ]
-
-
-@lru_cache(maxsize=2048)
-def _boxed_lines(
-    press: PageComposer,
-    position: int,
-    item: Item,
-    width: float,
-    answers: tuple[str, ...],
-    scanned_question: str = "",
+def _with_boxes(
+    frame: ItemFrame, answers: tuple[str, ...], scanned_question: str = ""
 ) -> list[Piece]:
     """Return an item with boxes, which hold `answers` in a key.
 
     `scanned_question` is the question's id, if its boxes are to be cut out of a scan.
     """
-    left, right = _text_column(press, width)
+    item, wording = frame.item, frame.for_writing()
     if item.has_boxes:
-        head = _wording_alone(press, position, item, width)
-    else:
-        head = _wording_with_box(press, position, item, width, "".join(answers), scanned_question)
-    if item.captions:
-        rest = list(_captioned_boxes(press, item, left, width, answers, scanned_question))
-    else:
-        rest = list(_option_rows(press, item.options, left, right))
-    return [head._replace(keep_with_next=bool(rest)), *rest]
+        head = [*frame.wording(wording), Piece(AFTER_ITEM * frame.press.body, ())]
+        if item.captions:
+            return [*kept(head), *_captioned_boxes(frame, answers, scanned_question)]
+        return head
+    column = f"{scanned_question}.{item.name}" if scanned_question else ""
+    answer_box = _answer_box(frame, "".join(answers), column)
+    return frame.around(wording, answer_box)
 
 
-def _wording(press: PageComposer, item: Item, left: float, right: float) -> Piece:
-    return joined(press.paragraph(f"{item.label} {scoring_note(item)}", right, indent=left))
-
-
-def _wording_alone(press: PageComposer, position: int, item: Item, width: float) -> Piece:
-    """Return the head of an item whose boxes are on the figure or in a row below."""
-    left, right = _text_column(press, width)
-    wording = _wording(press, item, left, right - press.body)
-    items = [*_letter_and_points(press, position, item, width, 0.0), Group(0, 0, wording.items)]
-    return Piece(wording.height + _AFTER_ITEM * press.body, items)
-
-
-class _AnswerBox(NamedTuple):
-    """An item's one box, which is under the wording or beside it. `lines` hold a key's answer."""
-
-    width: float
-    height: float
-    is_under: bool
-    lines: list[Piece]
-
-
-def _answer_box(press: PageComposer, item: Item, width: float, answer: str) -> _AnswerBox:
-    size, length = press.body, item.field.answer_length()
-    left, right = _text_column(press, width)
-    is_under = length > (_SHORT_ANSWER if press.printing.large_print else _LONG_ANSWER)
-    if is_under:
-        box_width = right - left
+def _answer_box(frame: ItemFrame, answer: str, scanned_column: str = "") -> Control:
+    """Return an item's one box, as wide as its kind of answer needs. On a key it holds `answer`."""
+    press, length = frame.press, frame.item.field.answer_length()
+    size = press.body
+    if length > (_SHORT_ANSWER if press.printing.large_print else _LONG_ANSWER):
+        width = frame.right - frame.left
     elif length > _SHORT_ANSWER:
-        box_width = _LONG_BOX * size
+        width = _LONG_BOX * size
     else:
         needed = max(_SHORT_BOX, _CHARACTER * length, press.setter.width(answer, True) + 1.2)
-        box_width = min(needed * size, right / 2)
+        width = min(needed * size, frame.right / 2)
+    contents: list[Element] = []
     if answer:
-        lines = press.paragraph(answer, box_width - size, bold=True)
-        return _AnswerBox(box_width, (LEADING * len(lines) + 0.25) * size, is_under, lines)
-    rows = 2 if length > _ONE_ROW else 1
-    return _AnswerBox(box_width, _writing_height(rows) * size, is_under, [])
+        written = joined(press.paragraph(answer, width - size, bold=True))
+        height = written.height + 0.25 * size
+        contents.append(Group(size / 2, 0.13 * size, written.items))
+    else:
+        height = _writing_height(2 if length > _ONE_ROW else 1) * size
+    if scanned_column:
+        contents.append(Spot(0, 0, width, height, scanned_column, "write"))
+    return Control(Piece(height, [box(0, 0, width, height, line=ANSWER_LINE), *contents]), width)
 
 
 def _writing_height(rows: int) -> float:
@@ -200,78 +209,26 @@ def _writing_height(rows: int) -> float:
     return LEADING * rows + 0.7
 
 
-def _wording_with_box(
-    press: PageComposer, position: int, item: Item, width: float, answer: str, scanned_question: str
-) -> Piece:
-    size = press.body
-    left, right = _text_column(press, width)
-    answer_box = _answer_box(press, item, width, answer)
-    if answer_box.is_under:
-        wording = _wording(press, item, left, right)
-        wording_top, box_top = 0.0, wording.height + 0.1 * size
-    else:
-        wording = _wording(press, item, left, right - (answer_box.width + size))
-        wording_top, box_top = max(0.0, (answer_box.height - wording.height) / 2), 0.0
-    box_left = right - answer_box.width
-    frame = (box_left, box_top, answer_box.width, answer_box.height)
-    items = [
-        *_letter_and_points(press, position, item, width, wording_top),
-        Group(0, wording_top, wording.items),
-        box(*frame),
-    ]
-    if scanned_question:
-        items.append(Spot(*frame, f"{scanned_question}.{item.name}", "write"))
-    if answer_box.lines:
-        written = joined(answer_box.lines)
-        items.append(Group(box_left + size / 2, box_top + 0.13 * size, written.items))
-    height = max(wording_top + wording.height, box_top + answer_box.height)
-    return Piece(height + _AFTER_ITEM * size, items)
-
-
-def _option_rows(
-    press: PageComposer, options: tuple[str, ...], left: float, right: float
-) -> Iterator[Piece]:
-    """Yield the lettered options, in as many columns as the longest allows."""
-    size, texts = press.body, [minus(option) for option in options]
-    widest = max(((press.setter.width(text) + 3.5) * size for text in texts), default=0)
-    columns = next((count for count in (4, 2) if count * widest <= right - left), 1)
-    column_width = (right - left) / columns
-    for start in range(0, len(texts), columns):
-        items: list[Element] = []
-        height = 0.0
-        for column, text in enumerate(texts[start : start + columns]):
-            x = left + column * column_width
-            block = joined(press.paragraph(text, column_width - 2 * size))
-            items.append(press.setter.text(x, size, f"({OPTION_LETTERS[start + column]})", size))
-            items.append(Group(x + 1.9 * size, 0, block.items))
-            height = max(height, block.height)
-        is_last = start + columns >= len(texts)
-        yield Piece(height + (0.5 if is_last else 0.15) * size, items, keep_with_next=not is_last)
-
-
 def _captioned_boxes(
-    press: PageComposer,
-    item: Item,
-    left: float,
-    right: float,
-    answers: tuple[str, ...],
-    scanned_question: str,
+    frame: ItemFrame, answers: tuple[str, ...], scanned_question: str
 ) -> Iterator[Piece]:
-    """Yield rows of boxes, one box for each part, with its caption to its left."""
-    size, setter = press.body, press.setter
+    """Yield rows of boxes, as even as can be: a box for each part, with its caption to its left."""
+    item, size, setter = frame.item, frame.press.body, frame.press.setter
+    left, room, count = frame.left, frame.width - frame.left, len(item.captions)
     caption_width = (max(map(setter.width, item.captions)) + 0.4) * size
     widest_answer = max((setter.width(answer, True) + 1 for answer in answers), default=0)
     needed = max(_CHARACTER * item.field.answer_length(), widest_answer) * size
-    box_width, box_height = min(needed, right - left - caption_width), _writing_height(1) * size
+    box_width, box_height = min(needed, room - caption_width), _writing_height(1) * size
     column_width = caption_width + box_width + size
-    columns = max(1, int((right - left + size) // column_width))
+    most_columns = max(1, int((room + size) // column_width))
+    columns = ceil(count / ceil(count / most_columns))
     baseline = box_height / 2 + CAP_HEIGHT / 2 * size
-    for start in range(0, len(item.captions), columns):
+    for start in range(0, count, columns):
         items: list[Element] = []
         for column, caption in enumerate(item.captions[start : start + columns]):
             x = left + column * column_width + caption_width
             items.append(setter.text(x - 0.4 * size, baseline, caption, size, "end"))
-            items.append(box(x, 0, box_width, box_height))
+            items.append(box(x, 0, box_width, box_height, line=ANSWER_LINE))
             if scanned_question:
                 part = item.parts[start + column]
                 items.append(

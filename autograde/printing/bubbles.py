@@ -10,10 +10,11 @@ from string import digits
 from typing import NamedTuple
 
 from autograde.drawing.layout import Layout
-from autograde.drawing.scene import CAP_HEIGHT, Circle, Element, Group, Spot
+from autograde.drawing.scene import CAP_HEIGHT, Circle, Element, Group, Spot, placed
 from autograde.errors import DrawingError
 from autograde.exam.page_maps import CLEAR, ID_COLUMN, RADIUS
 from autograde.fields.pick_field import NONE_PICKED
+from autograde.language import say, say_as, say_counted
 from autograde.printing.pages import GREY, PageComposer, Piece, joined
 from autograde.question.model import Item, Posed
 from autograde.tree.figure import Figure
@@ -44,6 +45,19 @@ class Bubbles(NamedTuple):
 
 def _bubble(x: float, y: float, column: str, how: str, value: str, row: int = 0) -> list[Element]:
     return [Circle(x, y, RADIUS, width=0.8), Spot(x, y, 0, 0, column, how, value, row)]
+
+
+def filled(press: PageComposer, pieces: Sequence[Piece], values: Sequence[str]) -> list[Piece]:
+    """Return the pieces with a dot in each ring or square that stands for one of the values."""
+    solved = []
+    for piece in pieces:
+        dots = [
+            Circle(x + item.x, y + item.y, min(0.28 * press.body, 0.7 * RADIUS), fill=0)
+            for x, y, item in placed(piece.items)
+            if isinstance(item, Spot) and item.value in values
+        ]
+        solved.append(piece._replace(items=[*piece.items, *dots]))
+    return solved
 
 
 def leaf_item(posed: Posed) -> Item | None:
@@ -92,27 +106,29 @@ def bubbles_for(
     column, pick = f"{question}.{item.name}", item.field.pick
     if item.has_boxes:
         return None
-    if item.field.is_one_number:
+    if item.field.is_one_number and item.digits:
         return _number_grid(press, column, item, room)
     if pick is None or pick.is_nested:
         return None
     offered = [] if on_tree else list(choices)
     if _picks_leaves(item):
-        offered.append(BubbleChoice(NONE_PICKED, "None"))
+        # Translators: beside the bubble that a student fills if no leaf is pruned.
+        offered.append(BubbleChoice(NONE_PICKED, say_as("leaves", "None")))
     row = _labelled_row(press, column, "many" if pick.many else "one", offered, room)
     width = len(offered) * _choice_pitch(_label_width(press, offered)) - _CHOICE_GAP
-    hint = "Fill the bubble under each, or else this one." if on_tree else ""
+    hint = say("Fill the bubble under each, or else this one.") if on_tree else ""
     return Bubbles(row, min(width, room), hint)
 
 
 def _number_grid(press: PageComposer, column: str, item: Item, room: float) -> Bubbles:
-    minus = [BubbleChoice("-", "Minus")]
+    # Translators: beside the bubble that makes a number negative.
+    minus = [BubbleChoice("-", say("Minus"))]
     sign = _labelled_row(press, column, "number", minus, room)
     left = _label_width(press, minus) + 2 * CLEAR + 8
     symbols = digits + item.symbols
     grid = _grid(press, column, "number", range(1, item.digits + 1), symbols, left)
     piece = Piece(grid.height, [Group(0, press.small, sign.items), *grid.items])
-    hint = "Use a row for each character, from the top."
+    hint = say("Use a row for each character, from the top.")
     return Bubbles(piece, left + _grid_width(press, symbols), hint)
 
 
@@ -184,6 +200,10 @@ def id_grid(press: PageComposer, width: float) -> Piece:
         own_rows = rows[start : start + rows_per_block]
         blocks.append(_grid(press, ID_COLUMN, "id", own_rows, symbols, number * block_pitch))
     grid = Piece(blocks[0].height, [item for block in blocks for item in block.items])
-    text = f"Also fill in your student ID here: one of its {length} characters in each row."
+    text = say_counted(
+        "Also fill in your student ID here: it has {count} character.",
+        "Also fill in your student ID here: one of its {count} characters in each row.",
+        length,
+    )
     lines = press.paragraph(text, width, press.small)
     return joined([Piece(0.2 * press.body, ()), *lines, grid], shared=True)

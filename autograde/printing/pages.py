@@ -6,9 +6,9 @@ length that was chosen by eye.
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from autograde.drawing.page_geometry import BAND, PageGeometry
 from autograde.drawing.scene import Anchor, Element, Group, Layer, Line, Picture
@@ -16,6 +16,11 @@ from autograde.drawing.text_direction import is_right_to_left
 from autograde.drawing.typesetting import Typesetter
 from autograde.exam.page_maps import CODE, INSET, MARKER, PageCode, PageMap
 from autograde.exam.records import Printing
+from autograde.language import say
+from autograde.markup.text import Markdown
+
+if TYPE_CHECKING:
+    from autograde.drawing.rich_text import RichText
 
 # The height of a line of text, as a share of its type size.
 LEADING = 1.36
@@ -29,27 +34,36 @@ _BEFORE_LIST_ITEM = re.compile(r"\n(?=\s*(?:[-*•]|\(?\w[.)]|\d+[.)]) )")
 _BAND_LEFT_SPACE = 26
 _BAND_SIDE_SPACE = 40
 _BAND_DROP = 4
+# The most of a page's height that a picture in a text takes.
+_TALLEST_PICTURE = 0.5
+# A section that may break is still moved whole if that leaves less than this share of a page empty.
+_SMALL_GAP = 0.25
 
 
 class Piece(NamedTuple):
-    """Content that is never split between pages. Its items are placed from its top left."""
+    """Content that is never split between pages. Its items are placed from its top left.
+
+    `drop` is how far tall maths or a picture has pushed down the baseline of its first line.
+    """
 
     height: float
     items: Sequence[Element]
     keep_with_next: bool = False
+    drop: float = 0
 
 
 class Section(NamedTuple):
     """Pieces that stay on one page if they can, such as one question.
 
     If it runs over, `name` heads the next page. A cover starts a page, and the first section
-    always counts as one.
+    always counts as one. One that `may_break` does so rather than leave a large gap.
     """
 
     pieces: list[Piece]
     landscape: bool = False
     name: str = ""
     is_cover: bool = False
+    may_break: bool = False
 
 
 class Footer(NamedTuple):
@@ -70,7 +84,17 @@ def joined(pieces: Sequence[Piece], *, shared: bool = False) -> Piece:
         else:
             items += piece.items
         y += piece.height
-    return Piece(y, [Layer(items)] if shared else items, pieces[-1].keep_with_next)
+    return Piece(y, [Layer(items)] if shared else items, pieces[-1].keep_with_next, pieces[0].drop)
+
+
+def kept(pieces: Sequence[Piece]) -> list[Piece]:
+    """Return the pieces, each kept on the page of the one that follows it."""
+    return [Piece(piece.height, piece.items, True, piece.drop) for piece in pieces]
+
+
+def height_of(pieces: Sequence[Piece]) -> float:
+    """Return the height of the pieces, one under another."""
+    return sum([piece.height for piece in pieces])
 
 
 def space(height: float) -> Piece:
@@ -86,7 +110,10 @@ class _Page(NamedTuple):
 
 
 class PageComposer(PageGeometry):
-    """Sets text and flows pieces onto pages, with the fonts of one print run."""
+    """Sets text and flows pieces onto pages, with the fonts and pictures of one print run.
+
+    What is set is cached by its composer, so one composer serves only one language.
+    """
 
     def __init__(self, printing: Printing, pictures: Mapping[str, bytes] | None = None) -> None:
         super().__init__(printing)
@@ -108,13 +135,50 @@ class PageComposer(PageGeometry):
     ) -> list[Piece]:
         """Wrap text, by default at the body size, and return a piece for each line.
 
-        A line break in `text` is kept only before a list item.
+        In a plain text, a line break is kept only before a list item.
         """
         return list(self._paragraph(text, width, size or self.body, bold, grey, indent))
+
+    def paragraphs(
+        self, text: str, width: float, size: float = 0, *, grey: float = 0, indent: float = 0
+    ) -> list[Piece]:
+        """Wrap a text in which an empty line starts a paragraph. An empty text has no lines."""
+        blocks = [text] if isinstance(text, Markdown) else text.split("\n\n")
+        pieces: list[Piece] = []
+        for block in filter(str.strip, blocks):
+            if pieces:
+                pieces.append(space(0.5 * (size or self.body)))
+            pieces += self.paragraph(block, width, size, grey=grey, indent=indent)
+        return pieces
+
+    def natural_width(self, text: str) -> float:
+        """Return the width of a text on one line, at the body size."""
+        if isinstance(text, Markdown):
+            return self._rich_text.natural_width(text, self.body)
+        return self.setter.width(text) * self.body
+
+    @cached_property
+    def _rich_text(self) -> "RichText":
+        # Most exams have no Markdown, and should not wait for its libraries.
+        from autograde.drawing.rich_text import RichText
+
+        return RichText(self.setter, self.pictures, _TALLEST_PICTURE * self.height(landscape=True))
+
+    def _markdown(
+        self, text: Markdown, width: float, size: float, bold: bool, grey: float, indent: float
+    ) -> list[Piece]:
+        lines = self._rich_text.lines(text, width - indent, size, bold=bold, grey=grey)
+        pieces = [
+            Piece(height, [Group(indent, 0, items)], keep_with_next, baseline - size)
+            for height, items, keep_with_next, baseline in lines
+        ]
+        return pieces or [Piece(size * LEADING, ())]
 
     def _paragraph_afresh(
         self, text: str, width: float, size: float, bold: bool, grey: float, indent: float
     ) -> list[Piece]:
+        if isinstance(text, Markdown):
+            return self._markdown(text, width, size, bold, grey, indent)
         pieces = []
         anchor: Anchor
         for block in _BEFORE_LIST_ITEM.split(text.strip()):
@@ -129,48 +193,64 @@ class PageComposer(PageGeometry):
 
         With `pad`, an odd count gains a page for rough work, so that no sheet is shared.
         """
-        pages = self._flow(sections)
+        pages, _ = self._flow(sections)
         if pad and len(pages) % 2:
-            note = "This page is for rough work."
+            note = say("This page is for rough work.")
             item = self.setter.text(0, self.small, note, self.small, grey=GREY)
             pages.append(_Page(landscape=False, items=[item]))
         for number, (landscape, items) in enumerate(pages, 1):
             margin = self.margin(landscape)
             top = BAND if self.printing.scannable else margin
-            items.append(self._footer(footer, f"Page {number} of {len(pages)}", landscape))
+            page_number = say("Page {number} of {count}", number=number, count=len(pages))
+            items.append(self._footer(footer, page_number, landscape))
             yield Picture(*self.size(landscape), [Group(margin, top, items)])
 
-    def _flow(self, sections: Sequence[Section]) -> list[_Page]:
+    def first_pages(self, sections: Sequence[Section]) -> list[int]:
+        """Return the number of the page on which each of the sections would start."""
+        _, numbers = self._flow(sections)
+        return numbers
+
+    def _flow(self, sections: Sequence[Section]) -> tuple[list[_Page], list[int]]:
         pages: list[_Page] = []
-        y, follows_cover = 0.0, False
+        y, follows_cover, first_pages = 0.0, False, []
         for section in sections:
             is_cover = section.is_cover or not pages
-            room = self.height(section.landscape)
-            height = sum([piece.height for piece in section.pieces])
-            # A section moves whole to a new page if it then fits, but leaves no cover alone.
-            moves_whole = y + height > room >= height and not follows_cover
+            room, height = self.height(section.landscape), height_of(section.pieces)
+            # A section moves whole to a new page if it then fits, unless that leaves a large gap
+            # under a cover or above a section that may break.
+            would_rather_break = follows_cover or section.may_break
+            moves_whole = y + height > room >= height
+            if would_rather_break and room - y > _SMALL_GAP * room:
+                moves_whole = False
             if is_cover or moves_whole or pages[-1].landscape != section.landscape:
                 pages.append(_Page(section.landscape, []))
                 y = 0.0
-            y = self._add_section(section, pages, y) + 1.3 * self.body
-            follows_cover = is_cover
-        return pages
+            first_page, end = self._add_section(section, pages, y)
+            first_pages.append(first_page)
+            y, follows_cover = end + 1.3 * self.body, is_cover
+        return pages, first_pages
 
-    def _add_section(self, section: Section, pages: list[_Page], y: float) -> float:
-        """Put a section on the last page from `y` down, and on more if needed. Return its end."""
-        room = self.height(section.landscape)
+    def _add_section(self, section: Section, pages: list[_Page], y: float) -> tuple[int, float]:
+        """Put a section on the last page from `y` down, and on more if needed.
+
+        Return the number of the page on which it starts, and the `y` at which it ends.
+        """
+        room, first_page = self.height(section.landscape), len(pages)
         for position, piece in enumerate(section.pieces):
             needed = piece.height
             if piece.keep_with_next:
                 together = _height_kept_together(section.pieces, position)
                 # Pieces that would not share even a new page are let go.
-                if together <= room - 2 * self.body:
+                if together <= (room - 2 * self.body if position else room):
                     needed = together
             if y and y + needed > room:
                 pages.append(_Page(section.landscape, []))
                 y = 0.0
-                if position and section.name:
-                    text = f"{section.name}, continued"
+                if not position:
+                    first_page += 1
+                elif section.name:
+                    # Translators: heads a page, as in "Question 2, continued".
+                    text = say("{question}, continued", question=section.name)
                     pages[-1].items.append(
                         self.setter.text(0, self.body, text, self.body, bold=True)
                     )
@@ -178,7 +258,7 @@ class PageComposer(PageGeometry):
             if piece.items:
                 pages[-1].items.append(Group(0, y, piece.items))
             y += piece.height
-        return y
+        return first_page, y
 
     def _footer(self, footer: Footer, page_number: str, landscape: bool) -> Group:
         left, top, width = 0.0, self.height(landscape) + self.small, self.width(landscape)
@@ -193,7 +273,10 @@ class PageComposer(PageGeometry):
         """The paper's code and the page number come first, then the id, and the name last."""
         setter, size = self.setter, self.small
         baseline = 1.45 * size
-        right = f"Paper {footer.code}  ·  {page_number}" if footer.code else page_number
+        right = page_number
+        if footer.code:
+            # Translators: a paper is one student's version of the exam, and has a code like E9GUWH.
+            right = say("Paper {code}", code=footer.code) + f"  ·  {page_number}"
         room = width - (setter.width(right) + 2) * size
         student = setter.shortened(footer.student, size, room)
         items: list[Element] = [

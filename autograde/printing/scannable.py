@@ -8,6 +8,7 @@ from itertools import groupby
 
 from msgspec.json import encode
 
+from autograde.drawing.page_geometry import BAND
 from autograde.drawing.scene import Element, Group, Layer, Picture, Spot, box, placed
 from autograde.errors import DrawingError
 from autograde.exam.page_maps import (
@@ -23,16 +24,18 @@ from autograde.exam.page_maps import (
     code_corners,
     marker_corners,
 )
+from autograde.language import say, translatable
 from autograde.printing.pages import GREY, PageComposer, Piece, joined
 from autograde.question.model import Posed
 from autograde.question.prompts import as_on_paper
 
-_RULE = (
+_RULE = translatable(
     "Fill each bubble that you choose completely, in dark pen or pencil. To take one back, "
     "erase it fully, or draw a large cross through it that reaches well outside. Keep other marks "
     "off the bubbles."
 )
-_RULE_SIZE = 8
+# The rule takes the first of these type sizes at which it fits between the markers.
+_RULE_SIZES = (8, 7)
 _MARKERS_PER_PAGE = 4
 # The cells along one side of a marker, inside its black border.
 _MARKER_CELLS = 4
@@ -47,7 +50,7 @@ def large_rule(press: PageComposer, width: float) -> list[Piece]:
 
     At the usual size it stands between the markers of every page.
     """
-    return press.paragraph(_RULE, width, press.small) if press.printing.large_print else []
+    return press.paragraph(say(_RULE), width, press.small) if press.printing.large_print else []
 
 
 def with_codes(
@@ -87,6 +90,8 @@ def _place(column: str, spots: list[Spot]) -> Place:
     left, top = min(spot.x for spot in spots), min(spot.y for spot in spots)
     right = round(max(spot.x + spot.width for spot in spots), 1)
     bottom = round(max(spot.y + spot.height for spot in spots), 1)
+    if spots[0].how == "lines":
+        return Place(column, "write", (left, top, right, bottom), lines=spots[0].row)
     rows = tuple(
         tuple(Bubble(spot.x, spot.y, spot.value) for spot in spots if spot.row == row)
         for row in sorted({spot.row for spot in spots if spot.how != "write"})
@@ -112,9 +117,18 @@ def _markers_and_rule(press: PageComposer, size: tuple[float, float]) -> Layer:
     if not press.printing.large_print:
         (code_left, _), _ = code_corners(size)
         left = INSET + MARKER + 14
-        lines = press.paragraph(_RULE, code_left - left - 12, _RULE_SIZE, grey=GREY)
-        items.append(Group(left, INSET - 3, joined(lines).items))
+        items.append(_rule_in_band(press, left, code_left - left - 12))
     return Layer(items)
+
+
+def _rule_in_band(press: PageComposer, left: float, width: float) -> Group:
+    """Return the rule level with the top markers, or higher if a long one needs the room."""
+    top, bottom = INSET - 3, BAND - 4
+    for size in _RULE_SIZES:
+        rule = joined(press.paragraph(say(_RULE), width, size, grey=GREY))
+        if top + rule.height <= bottom:
+            break
+    return Group(left, min(top, bottom - rule.height), rule.items)
 
 
 def _marker_rows(white_bits: int) -> list[list[bool]]:

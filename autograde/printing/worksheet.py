@@ -1,15 +1,18 @@
 """A student's worksheet, and the same paper with its solutions as a key."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
+from autograde.drawing.answer_boxes import AnswerBoxes, answer_boxes
 from autograde.drawing.figure import draw_figure, minus
 from autograde.drawing.layout import Layout
 from autograde.drawing.scene import Element, Group, Picture
 from autograde.errors import DrawingError, at
 from autograde.exam.records import Cover, Paper
+from autograde.language import cached_by_language, say
 from autograde.printing.answer_lines import (
     blank_lines,
     scanned_lines,
@@ -17,14 +20,36 @@ from autograde.printing.answer_lines import (
     with_named_captions,
 )
 from autograde.printing.bubbles import choices_of, id_grid, leaf_item, on_the_tree
-from autograde.printing.heading import identity_block, points_text, question_heading, title_block
-from autograde.printing.pages import GREY, Footer, PageComposer, Piece, Section, joined, space
+from autograde.printing.cover_boxes import field_boxes, marks_table
+from autograde.printing.heading import (
+    identity_block,
+    points_text,
+    question_heading,
+    question_name,
+    title_block,
+)
+from autograde.printing.pages import (
+    GREY,
+    Footer,
+    PageComposer,
+    Piece,
+    Section,
+    height_of,
+    joined,
+    kept,
+    space,
+)
 from autograde.printing.scannable import large_rule, with_codes
+from autograde.question.item_letters import lettered_positions
 from autograde.question.model import Item, Posed, Question, View
-from autograde.tree.figure import Figure, Overlay
+from autograde.tree.figure import Figure, Overlay, required
 
-# Lines of shared text that are kept as one piece.
-_LINES_TOGETHER = 8
+# Lines of shared text are kept in pieces of up to this many times the type size.
+_TALLEST_BLOCK = 11
+# The space above and below a tree, in the same unit.
+_TREE_PADDING = 0.6
+# A question with one answer is short if its tree has no more leaves and depth than these.
+_SHORT_LEAVES, _SHORT_DEPTH = 18, 3
 
 
 def worksheet_pages(
@@ -32,7 +57,7 @@ def worksheet_pages(
 ) -> Iterator[Picture]:
     """Return the pages of a worksheet. It is given no key, so no trace of one can reach them."""
     sections = [
-        question_section(press, f"Question {number}", posed)
+        question_section(press, question_name(number), posed)
         for number, posed in enumerate(questions, 1)
     ]
     landscape = sections[0].landscape
@@ -43,11 +68,16 @@ def worksheet_pages(
     head = [
         title_block(press, cover, total, width),
         identity_block(press, name, student, paper.code, width),
-        *instruction_pieces(press, cover.instructions, width),
+        *field_boxes(press, cover, width),
     ]
+    if press.printing.scannable and paper.is_open:
+        head.append(id_grid(press, width))
+    if cover.header.marks_table:
+        head += marks_table(press, _points_of(questions), width, is_key=False)
+    head += instruction_pieces(press, cover.shown(cover.instructions), width)
+    if any(map(_has_rough_boxes, questions)):
+        head.append(_rough_work_note(press, width))
     if press.printing.scannable:
-        if paper.is_open:
-            head.append(id_grid(press, width))
         head += large_rule(press, width)
     pad = press.printing.duplex
     pages = press.pages([Section(head, landscape), *sections], _footer(paper, name), pad=pad)
@@ -61,18 +91,37 @@ def key_pages(
 ) -> Iterator[Picture]:
     """Return the pages of a paper's answer key."""
     sections = [
-        question_section(press, f"Question {number}", question.posed, question)
+        question_section(press, question_name(number), question.posed, question)
         for number, question in enumerate(questions, 1)
     ]
     landscape = sections[0].landscape
     width = press.width(landscape)
     name = printable_name(press, paper.name)
     head = [
-        title_block(press, cover, "Answer key", width),
+        title_block(press, cover, say("Answer key"), width),
         identity_block(press, name, paper.student, paper.code, width),
-        *legend_for(press, questions, width),
     ]
+    if cover.header.marks_table:
+        points = _points_of([question.posed for question in questions])
+        head += marks_table(press, points, width, is_key=True)
+    head += legend_for(press, questions, width)
     return press.pages([Section(head, landscape), *sections], _footer(paper, name), pad=False)
+
+
+def _points_of(questions: Sequence[Posed]) -> tuple[tuple[str, ...], ...]:
+    return tuple(tuple(item.points for item in posed.items) for posed in questions)
+
+
+def _has_rough_boxes(posed: Posed) -> bool:
+    figure = posed.figure
+    return figure is not None and answer_boxes(posed.items).has_rough_work(figure)
+
+
+@lru_cache(maxsize=8)
+def _rough_work_note(press: PageComposer, width: float) -> Piece:
+    text = say("Dashed boxes are for rough work, and are not marked.")
+    lines = press.paragraph(text, width, press.small, grey=GREY)
+    return joined([space(0.3 * press.body), *lines], shared=True)
 
 
 def printable_name(press: PageComposer, name: str) -> str:
@@ -81,11 +130,13 @@ def printable_name(press: PageComposer, name: str) -> str:
 
 
 def _footer(paper: Paper, name: str) -> Footer:
-    is_numbered = paper.is_open and paper.student.isdigit()
-    return Footer(name, f"No. {paper.student}" if is_numbered else paper.student, paper.code)
+    if paper.is_open and paper.student.isdigit():
+        # Translators: the number of a paper that has no student's name on it.
+        return Footer(name, say("No. {number}", number=paper.student), paper.code)
+    return Footer(name, paper.student, paper.code)
 
 
-@lru_cache(maxsize=128)
+@cached_by_language(maxsize=128)
 def _total(points: tuple[str, ...]) -> str:
     return points_text(sum(map(Fraction, points)))
 
@@ -101,24 +152,27 @@ def legend_for(press: PageComposer, questions: Sequence[Question], width: float)
 @lru_cache(maxsize=8)
 def legend(press: PageComposer, has_cuts: bool, width: float) -> Piece:
     """Return the sentences that say how to read a solved tree."""
-    text = "The heavy line is best play."
+    text = say("The heavy line is best play.")
     if has_cuts:
-        text += " A stroke marks a cut edge, shaded leaves are pruned, and X is never reached."
+        cuts = say("A stroke marks a cut edge, shaded leaves are pruned, and X is never reached.")
+        text += f" {cuts}"
     return joined([space(2), *press.paragraph(text, width, press.small, grey=GREY)], shared=True)
 
 
 @lru_cache(maxsize=8)
 def instruction_pieces(press: PageComposer, text: str, width: float) -> list[Piece]:
     """Return the exam's instructions. An empty line in `text` starts a paragraph."""
-    pieces = []
-    for paragraph in filter(str.strip, text.split("\n\n")):
-        pieces += [space(0.5 * press.body), *press.paragraph(paragraph, width)]
-    return _in_shared_blocks(pieces)
+    lines = press.paragraphs(text, width)
+    return _in_shared_blocks(press, [space(0.5 * press.body), *lines]) if lines else []
 
 
-def _in_shared_blocks(pieces: list[Piece]) -> list[Piece]:
-    starts = range(0, len(pieces), _LINES_TOGETHER)
-    return [joined(pieces[start : start + _LINES_TOGETHER], shared=True) for start in starts]
+def _in_shared_blocks(press: PageComposer, pieces: list[Piece]) -> list[Piece]:
+    blocks: list[list[Piece]] = [[]]
+    for piece in pieces:
+        if blocks[-1] and height_of([*blocks[-1], piece]) > _TALLEST_BLOCK * press.body:
+            blocks.append([])
+        blocks[-1].append(piece)
+    return [joined(block, shared=True) for block in blocks]
 
 
 def figure_piece(
@@ -127,10 +181,15 @@ def figure_piece(
     figure: Figure,
     marks: Overlay | None,
     over: Sequence[Element] = (),
+    *,
+    boxes: AnswerBoxes | None = None,
 ) -> Piece:
-    """Return a tree with space above and below it. The elements `over` are drawn on top."""
-    padding = 0.6 * press.body
-    items = [*draw_figure(layout, figure, marks), *over]
+    """Return a tree with space above and below it. The elements `over` are drawn on top.
+
+    With `boxes`, a blank tree shows which of its boxes are marked.
+    """
+    padding = _TREE_PADDING * press.body * layout.style.level_gap
+    items = [*draw_figure(layout, figure, marks, boxes=boxes, setter=press.setter), *over]
     return Piece(layout.height + 2 * padding, [Group(0, padding, items)])
 
 
@@ -172,41 +231,35 @@ def question_section(
     press: PageComposer, name: str, posed: Posed, solved: Question | None = None
 ) -> Section:
     """Return one question under the heading `name`: blank, or with the solution of `solved`."""
-    is_scanned = press.printing.scannable and not solved
     with at(f"question {posed.id}"):
-        if is_scanned:
-            layout = _fit_scanned(press, posed)
-        else:
-            layout = fit_question(press, posed, solved.explanation.views if solved else ())
-    width = press.width(layout.landscape)
+        if solved:
+            return _solved_section(press, name, posed, solved)
+        if press.printing.scannable and leaf_item(posed):
+            # With no room under the leaves, their bubbles go in rows below the tree.
+            with suppress(DrawingError):
+                layout = fit_question(press, posed, bubbles=True)
+                section = _blank_section(press, name, posed, layout)
+                if max(piece.height for piece in section.pieces) <= press.height(layout.landscape):
+                    return section
+        return _blank_section(press, name, posed, fit_question(press, posed))
+
+
+def _introduction(press: PageComposer, name: str, posed: Posed, landscape: bool) -> list[Piece]:
     points = _total(tuple([item.points for item in posed.items]))
-    introduction = _introduction(press, name, posed.title, posed.texts, points, width)
-    if solved:
-        body = _solved_body(press, posed, solved, layout, width)
-    elif is_scanned:
-        body = _scanned_body(press, posed, layout.own, width)
-    else:
-        tree = _own_tree(press, layout.own, posed, None)
-        body = [*tree, *blank_lines(press, _printed_items(posed), width)]
-    return Section([*introduction, *body], layout.landscape, name)
-
-
-def _fit_scanned(press: PageComposer, posed: Posed) -> QuestionLayout:
-    try:
-        return fit_question(press, posed, bubbles=leaf_item(posed) is not None)
-    except DrawingError:
-        # With no room under the leaves, their bubbles go in rows below the tree.
-        return fit_question(press, posed)
+    return _heading_and_texts(press, name, posed.heading, posed.texts, points, landscape)
 
 
 @lru_cache(maxsize=256)
-def _introduction(
-    press: PageComposer, name: str, title: str, texts: tuple[str, ...], points: str, width: float
+def _heading_and_texts(
+    press: PageComposer, name: str, title: str, texts: tuple[str, ...], points: str, landscape: bool
 ) -> list[Piece]:
+    """Return a question's head, which stays with what follows unless it fills most of a page."""
+    width = press.width(landscape)
     pieces = [question_heading(press, name, title, points, width)]
     for text in texts:
         pieces += [*press.paragraph(text, width), space(0.2 * press.body)]
-    return _in_shared_blocks(pieces)
+    blocks = _in_shared_blocks(press, pieces)
+    return kept(blocks) if height_of(blocks) < 0.6 * press.height(landscape) else blocks
 
 
 def _printed_items(posed: Posed) -> tuple[Item, ...]:
@@ -214,42 +267,90 @@ def _printed_items(posed: Posed) -> tuple[Item, ...]:
     return tuple([with_named_captions(item, figure) for item in posed.items])
 
 
-def _own_tree(
-    press: PageComposer,
-    layout: Layout | None,
-    posed: Posed,
-    overlay: Overlay | None,
-    over: Sequence[Element] = (),
-) -> list[Piece]:
-    """Return the question's tree, or a little space under its text if it has none."""
-    figure = posed.figure
-    if layout is None or figure is None:
-        return [space(0.4 * press.body)]
-    return [figure_piece(press, layout, figure, overlay, over)]
-
-
-def _solved_body(
-    press: PageComposer, posed: Posed, solved: Question, layout: QuestionLayout, width: float
-) -> list[Piece]:
+def _solved_section(press: PageComposer, name: str, posed: Posed, solved: Question) -> Section:
+    """Nobody writes on a solved tree, so each is drawn low."""
     explanation, figure = solved.explanation, posed.figure
-    pieces = _own_tree(press, layout.own, posed, explanation.marks)
-    pieces += view_pieces(press, explanation.views, layout.views, width)
-    for position, item in enumerate(_printed_items(posed)):
-        pieces += solved_lines(press, position, item, solved.key, width, figure)
+    layout = fit_question(press, posed, explanation.views)
+    width = press.width(layout.landscape)
+    pieces = [*_introduction(press, name, posed, layout.landscape)]
+    if figure and layout.own:
+        low = press.lowered(figure, layout.own)
+        pieces.append(figure_piece(press, low, figure, explanation.marks))
+    else:
+        pieces.append(space(0.2 * press.body))
+    for view, fitted in zip(explanation.views, layout.views, strict=True):
+        pieces += view_pieces(press, [view], [press.lowered(view.figure, fitted)], width)
+    items = _printed_items(posed)
+    for position, item in zip(lettered_positions(len(items)), items, strict=True):
+        reason = explanation.reasons.get(item.name)
+        pieces += solved_lines(press, position, item, solved.key, width, figure, reason)
     for note in explanation.notes:
         pieces += [space(0.25 * press.small), *press.paragraph(minus(note), width, press.small)]
-    return pieces
+    return Section(pieces, layout.landscape, name, may_break=True)
 
 
-def _scanned_body(
-    press: PageComposer, posed: Posed, layout: Layout | None, width: float
+def _blank_section(press: PageComposer, name: str, posed: Posed, layout: QuestionLayout) -> Section:
+    """The tree is drawn low for a short question, or if that helps a long one onto one page."""
+    figure, tree, landscape = posed.figure, layout.own, layout.landscape
+    introduction = _introduction(press, name, posed, landscape)
+    may_break = len(posed.items) > 1 and posed.items[-1].is_own
+    free = press.height(landscape) - height_of(introduction)
+    if figure is None or tree is None:
+        room = max(free, press.height(landscape) / 2)
+        body = [space(0.2 * press.body), *_blank_items(press, posed, None, landscape, room)]
+        return Section([*introduction, *body], landscape, name, may_break=may_break)
+    is_short = _is_short(posed, figure) and not press.printing.large_print
+    body = _tree_and_items(
+        press, posed, press.lowered(figure, tree) if is_short else tree, landscape
+    )
+    if height_of(body) > free:
+        low = _tree_and_items(press, posed, press.lowered(figure, tree), landscape)
+        if height_of(low) <= free or body[0].height > free:
+            body = low
+    if press.printing.large_print and height_of(body) <= free:
+        body = [*kept(body[:-1]), body[-1]]
+    elif may_break and height_of(body[:2]) <= free:
+        body = [*kept(body[:1]), *body[1:]]
+    return Section([*introduction, *body], landscape, name, may_break=may_break)
+
+
+def _is_short(posed: Posed, figure: Figure) -> bool:
+    if len(posed.items) > 1 or posed.items[0].has_boxes:
+        return False
+    return figure.shape.leaf_count <= _SHORT_LEAVES and max(figure.shape.depths) <= _SHORT_DEPTH
+
+
+def _tree_and_items(
+    press: PageComposer, posed: Posed, layout: Layout, landscape: bool
 ) -> list[Piece]:
-    on_leaves = leaf_item(posed) if layout and layout.style.bubbles else None
-    pieces = _own_tree(press, layout, posed, None, on_the_tree(layout, posed) if layout else ())
-    for position, item in enumerate(_printed_items(posed)):
+    figure, boxes = required(posed.figure), answer_boxes(posed.items)
+    over = on_the_tree(layout, posed) if press.printing.scannable else []
+    tree = figure_piece(press, layout, figure, None, over, boxes=boxes)
+    on_leaves = leaf_item(posed) if layout.style.bubbles else None
+    return _blank_items(press, posed, on_leaves, landscape, press.height(landscape), [tree])
+
+
+def _blank_items(
+    press: PageComposer,
+    posed: Posed,
+    on_leaves: Item | None,
+    landscape: bool,
+    room: float,
+    above: Sequence[Piece] = (),
+) -> list[Piece]:
+    """Return the pieces `above`, then the items, each of which may take `room` on a page.
+
+    `on_leaves` is the item whose bubbles are under the leaves, if there is one.
+    """
+    items, width, pieces = _printed_items(posed), press.width(landscape), [*above]
+    # A page on which a question is continued says so first.
+    room -= 3 * press.body
+    if not press.printing.scannable:
+        return pieces + blank_lines(press, items, width, room)
+    for position, item in zip(lettered_positions(len(items)), items, strict=True):
         is_on_tree = item is on_leaves
         choices = () if is_on_tree else choices_of(item, posed.figure)
-        pieces += scanned_lines(press, position, item, width, posed.id, is_on_tree, choices)
+        pieces += scanned_lines(press, position, item, width, posed.id, is_on_tree, choices, room)
         if is_on_tree:
             # The bubble for "none" must share a page with those under the leaves.
             pieces = [joined(pieces)]
