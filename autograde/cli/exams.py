@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from autograde.cli import console
 from autograde.cli.console import (
     PATH,
     emit,
@@ -39,6 +40,11 @@ _PURPOSES = {
 
 _spares_option = click.option(
     "--spares", type=click.IntRange(0), default=0, help="Extra papers that anyone may sit."
+)
+_cover_options = console.options(
+    click.option("--title", help="A title for just these papers, such as a make-up's."),
+    click.option("--date", help="Their own date."),
+    click.option("--time-allowed", metavar="TIME", help="Their own time; a number is minutes."),
 )
 
 
@@ -108,6 +114,7 @@ def build(blueprint: Path, out: Path, as_json: bool, **given: Any) -> None:
 @click.option("--name", default="", help="That student's name.")
 @click.option("--roster", type=PATH, help="A newer class list; those who have a paper keep it.")
 @_spares_option
+@_cover_options
 @table_options
 @print_options
 @jobs_option
@@ -133,6 +140,7 @@ def add(folder: Path, student: str | None, name: str, as_json: bool, **given: An
 )
 @click.option("--key", is_flag=True, help="Print the solutions instead.")
 @click.option("--out", type=PATH, help="The PDF to write, or the folder with --per-student.")
+@_cover_options
 @print_options
 @jobs_option
 @json_option

@@ -1,7 +1,6 @@
 """What single papers, such as make-ups, have in place of the exam's title, date and time."""
 
 import sqlite3
-from collections.abc import Iterable
 
 from msgspec.json import decode, encode
 from msgspec.structs import replace
@@ -33,10 +32,9 @@ class Covers:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._db = connection
 
-    def add(self, covers: Iterable[tuple[int, OwnCover]]) -> None:
-        """Store each cover for the paper whose number comes with it."""
-        rows = [(now(), paper, encode(own)) for paper, own in covers]
-        self._db.executemany("INSERT INTO covers VALUES (NULL, ?, ?, ?)", rows)
+    def add(self, paper: int, own: OwnCover) -> None:
+        """Store a cover for the paper with this number."""
+        self._db.execute("INSERT INTO covers VALUES (NULL, ?, ?, ?)", (now(), paper, encode(own)))
 
     def own(self, paper: int) -> OwnCover | None:
         """Return what the paper with this number was last given, if anything."""

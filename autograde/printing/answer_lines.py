@@ -1,7 +1,7 @@
 """The items of a question on paper, each with its one place to answer: blank, solved or scanned.
 
-An item's `position` counts from 0, and is None for a question's only item. `room` is the height
-that an item may take on one page.
+An item's `position` counts from 0, and `count` is how many items its question has. `room` is the
+height that an item may take on one page.
 """
 
 from collections.abc import Iterator
@@ -18,8 +18,8 @@ from autograde.printing.item_frame import AFTER_ITEM, Control, ItemFrame
 from autograde.printing.option_lines import option_rows
 from autograde.printing.pages import LEADING, PageComposer, Piece, height_of, joined, kept
 from autograde.printing.written_lines import marking_guide, reason_lines, ruled_lines
-from autograde.question.item_letters import lettered_positions
 from autograde.question.model import Item, Key, Reason
+from autograde.question.prompts import item_letter
 from autograde.tree.figure import Figure
 
 # Widths in multiples of the type size: a character of an answer, and the boxes for a short and a
@@ -35,6 +35,8 @@ _LONG_ANSWER = 32
 _ONE_ROW = 64
 # In points, a height that every page has room for.
 _LEAST_ROOM = 380
+# Any count but 1 gives an item its letter.
+_SEVERAL = 2
 
 
 @lru_cache(maxsize=256)
@@ -43,8 +45,9 @@ def blank_lines(
 ) -> list[Piece]:
     """Return the items unanswered: as one piece, unless that could be too tall for a page."""
     pieces = []
-    for position, item in zip(lettered_positions(len(items)), items, strict=True):
-        pieces += _blank_item(ItemFrame(press, position, item, width), room)
+    for position, item in enumerate(items):
+        frame = ItemFrame(press, item_letter(position, len(items)), item, width)
+        pieces += _blank_item(frame, room)
     is_short = height_of(pieces) < _TALLEST_PIECE * press.body
     return [joined(pieces, shared=True)] if is_short else pieces
 
@@ -71,21 +74,23 @@ def _statement(frame: ItemFrame) -> list[Piece]:
 
 def solved_lines(
     press: PageComposer,
-    position: int | None,
+    position: int,
     item: Item,
     key: Key,
     width: float,
     figure: Figure | None = None,
     reason: Reason | None = None,
+    count: int = _SEVERAL,
 ) -> list[Piece]:
     """Return an item with its answers, and any `reason`. Nodes go by their names in `figure`."""
+    letter = item_letter(position, count)
     if item.field.is_marked_by_people:
-        frame, rubric = ItemFrame(press, position, item, width), key.rubrics.get(item.name, ())
+        frame, rubric = ItemFrame(press, letter, item, width), key.rubrics.get(item.name, ())
         return marking_guide(frame, reason.text if reason else "", rubric)
     answers = () if item.nodes else _shown_answers(item, key, figure)
     ticked = key.accepted[item.name][0] if item.options or item.field.is_true_or_false else ""
-    lines = _solved_item(press, position, item, width, answers, ticked)
-    if reason and (reasons := reason_lines(ItemFrame(press, position, item, width), reason)):
+    lines = _solved_item(press, letter, item, width, answers, ticked)
+    if reason and (reasons := reason_lines(ItemFrame(press, letter, item, width), reason)):
         return [*kept(lines), *reasons]
     return lines
 
@@ -96,9 +101,8 @@ def _shown_answers(item: Item, key: Key, figure: Figure | None) -> tuple[str, ..
     for part in item.parts:
         # A box in a row has room for only one of the accepted answers.
         accepted = key.accepted[part][:1] if item.captions else key.accepted[part]
-        answer, *others = [item.field.with_names(typeset(text), figure) for text in accepted]
-        for other in others:
-            answer = say("{others} or {last}", others=answer, last=other)
+        shown = [item.field.with_names(typeset(text), figure) for text in accepted]
+        answer = f" {say('or')} ".join(shown)
         if item.name in key.checks:
             answer = say("For example: {answer}", answer=answer)
         answers.append(answer)
@@ -108,13 +112,13 @@ def _shown_answers(item: Item, key: Key, figure: Figure | None) -> tuple[str, ..
 @lru_cache(maxsize=2048)
 def _solved_item(
     press: PageComposer,
-    position: int | None,
+    letter: str,
     item: Item,
     width: float,
     answers: tuple[str, ...],
     ticked: str,
 ) -> list[Piece]:
-    frame = ItemFrame(press, position, item, width)
+    frame = ItemFrame(press, letter, item, width)
     if item.field.is_true_or_false:
         return filled(press, _statement(frame), ticked.split())
     if item.options:
@@ -133,19 +137,21 @@ def with_named_captions(item: Item, figure: Figure | None) -> Item:
 @lru_cache(maxsize=256)
 def scanned_lines(
     press: PageComposer,
-    position: int | None,
+    position: int,
     item: Item,
     width: float,
     question: str,
     on_tree: bool,
     choices: tuple[BubbleChoice, ...] = (),
     room: float = _LEAST_ROOM,
+    count: int = _SEVERAL,
 ) -> list[Piece]:
     """Return an item with bubbles if it can have them, or else with a spot on each box.
 
     `question` is the question's id. `on_tree` and `choices` are as for `bubbles_for`.
     """
-    frame, column = ItemFrame(press, position, item, width), f"{question}.{item.name}"
+    frame = ItemFrame(press, item_letter(position, count), item, width)
+    column = f"{question}.{item.name}"
     if item.field.writing_lines:
         return ruled_lines(frame, room, column)
     hint, bare_options = "", []

@@ -4,7 +4,8 @@ They are `worksheets.pdf`, `key.pdf` and `key.csv`. Each version that is written
 in the store, under the fingerprint of its bytes, which says how many papers it holds and under what
 conditions it was made. A file with such a receipt, whose conditions still hold, is copied and
 extended. Any other is written again in full: one that was deleted, replaced, printed with other
-options or made by an earlier release, or whose keys a correction has changed.
+options or made by an earlier release, or whose keys a correction has changed, or in which a paper
+has since been given its own cover.
 """
 
 import hashlib
@@ -33,12 +34,14 @@ class _Conditions(Record, frozen=True):
 
     `tie_rules` has the numbers of the corrections that changed the keys. `missing_characters` are
     those that no font had: once such a font is installed, the earlier pages would come out better.
+    `covers` grows whenever one of its papers is given its own title, date or time allowed.
     """
 
     printing: Printing | None = None
     missing_characters: str = ""
     tie_rules: tuple[int, ...] = ()
     columns: tuple[str, ...] = ()
+    covers: int = 0
 
 
 class _Version(Record, frozen=True):
@@ -78,9 +81,11 @@ class _ClassFiles:
             version, held = self._copy_if_known(path, draft), 0
             if version and version.conditions == self._pdf_conditions(pages, version.papers):
                 held = version.papers
+            # A cover that changes while the pages are drawn must leave the receipt outdated.
+            conditions = self._pdf_conditions(pages, len(self._papers))
             lacking = self._papers[held:]
             self._run.to_draft(pages, lacking, path, draft, self._progress, append=held > 0)
-            self._add_receipt(path, draft, self._pdf_conditions(pages, len(self._papers)))
+            self._add_receipt(path, draft, conditions)
         return path
 
     def update_key_table(self, name: str) -> Path:
@@ -108,6 +113,7 @@ class _ClassFiles:
                 self._store, self._papers[:paper_count]
             ),
             tie_rules=self._tie_rules if pages is answer_key else (),
+            covers=self._store.covers.last_change(paper_count),
         )
 
     def are_keys_outdated(self) -> bool:

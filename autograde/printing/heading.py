@@ -6,7 +6,7 @@ from itertools import pairwise
 from autograde.drawing.scene import Element, Group, Layer, Line, box
 from autograde.exam.records import Cover
 from autograde.language import say, say_as, say_counted
-from autograde.markup.text import join_texts
+from autograde.markup.text import Markdown, join_texts
 from autograde.printing.pages import GREY, PageComposer, Piece, joined, space
 from autograde.tree.numbers import Number, rounded
 
@@ -42,6 +42,16 @@ def title_block(press: PageComposer, cover: Cover, tag: str, width: float) -> Pi
     if when := _date_and_time(cover):
         pieces += [space(0.15 * press.body), *press.paragraph(when, width)]
     return joined([*pieces, space(0.5 * press.body)], shared=True)
+
+
+def plain_title(cover: Cover) -> str:
+    """Return the title on one line and without markup, for a footer or a file's properties."""
+    title = cover.shown(" ".join(cover.title.split()))
+    if isinstance(title, Markdown):
+        from autograde.markup.plain import to_plain
+
+        return to_plain(title)
+    return title
 
 
 def _lines_of(cover: Cover, text: str) -> list[str]:

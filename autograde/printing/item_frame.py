@@ -8,7 +8,6 @@ from autograde.drawing.scene import Element, Group
 from autograde.markup.text import Markdown, join_texts
 from autograde.printing.heading import points_text
 from autograde.printing.pages import GREY, LEADING, PageComposer, Piece, joined, kept, space
-from autograde.question.item_letters import item_letter
 from autograde.question.model import Item
 from autograde.question.prompts import prompt_of
 from autograde.question.scoring_note import scoring_note
@@ -34,18 +33,17 @@ class Control(NamedTuple):
 class ItemFrame:
     """Sets an item's wording from `left` to `right`, between its letter and its points.
 
-    `position` counts from 0. It is None for a question's only item, which shows neither.
+    A question's only item has no `letter`, and leaves its points to the question's heading.
     """
 
-    def __init__(self, press: PageComposer, position: int | None, item: Item, width: float) -> None:
+    def __init__(self, press: PageComposer, letter: str, item: Item, width: float) -> None:
         self.press, self.item, self.width = press, item, width
         self.left, self.right = 0.0, width
-        self._letter = self._points = ""
-        if position is not None:
+        self._letter, self._points = letter, ""
+        if letter:
             size, width_of = press.body, press.setter.width
-            self._letter = f"({item_letter(position)})"
             self._points = points_text(Fraction(item.points))
-            self.left = max(_LETTER_COLUMN, width_of(self._letter) + 0.3) * size
+            self.left = max(_LETTER_COLUMN, width_of(letter) + 0.3) * size
             self.right -= max(_POINTS_COLUMN * size, (width_of(self._points) + 0.6) * press.small)
 
     def for_writing(self) -> list[str]:

@@ -6,7 +6,7 @@ from autograde.drawing.figure import minus
 from autograde.drawing.scene import CAP_HEIGHT, Circle, Element, Group, Spot, box
 from autograde.exam.page_maps import CLEAR, RADIUS
 from autograde.fields.pick_field import OPTION_LETTERS
-from autograde.markup.pictures import picture_names
+from autograde.markup.text import Markdown
 from autograde.printing.item_frame import ItemFrame
 from autograde.printing.pages import Piece, joined
 
@@ -29,6 +29,14 @@ def option_rows(frame: ItemFrame, scanned_column: str = "", *, bare: bool = Fals
         *(row._replace(keep_with_next=True) for row in rows),
         end._replace(keep_with_next=False),
     ]
+
+
+def _has_picture(text: str) -> bool:
+    if not isinstance(text, Markdown):
+        return False
+    from autograde.markup.pictures import picture_names
+
+    return bool(picture_names(text))
 
 
 class _OptionTable:
@@ -59,7 +67,7 @@ class _OptionTable:
         widest = max(map(press.natural_width, self._texts))
         needed = self._text_left + widest + _COLUMN_GAP * press.body + 1
         # Pictures shrink to fit their column.
-        least = 2 if any(map(picture_names, self._texts)) else 1
+        least = 2 if any(map(_has_picture, self._texts)) else 1
         return next((count for count in (4, 2) if count * needed <= room), least)
 
     def _in_a_row(self, cells: list[Piece], pitch: float) -> Piece:

@@ -22,6 +22,7 @@ from autograde.exam.store import Store, open_store
 from autograde.files import AnyPath, replacing, scratch_folder
 from autograde.language import speaking
 from autograde.parallel import Progress, chunked, in_order
+from autograde.printing.heading import plain_title
 from autograde.printing.pages import PageComposer
 from autograde.printing.worksheet import key_pages, worksheet_pages
 from autograde.remedies import Message, Remedy
@@ -41,12 +42,14 @@ Pages: TypeAlias = Callable[[Store, PageComposer, Any], Iterable[Picture]]
 
 def worksheet(store: Store, press: PageComposer, paper: Paper) -> Iterable[Picture]:
     """Draw the pages that a student is handed."""
-    return worksheet_pages(press, store.exam.cover, paper, store.issued(paper.number))
+    cover = store.covers.over(store.exam.cover, paper.number)
+    return worksheet_pages(press, cover, paper, store.issued(paper.number))
 
 
 def answer_key(store: Store, press: PageComposer, paper: Paper) -> Iterable[Picture]:
     """Draw a paper with its solutions, under the tie rules that are in force."""
-    return key_pages(press, store.exam.cover, paper, store.questions(paper.number))
+    cover = store.covers.over(store.exam.cover, paper.number)
+    return key_pages(press, cover, paper, store.questions(paper.number))
 
 
 class _Document(NamedTuple):
@@ -207,7 +210,7 @@ def _composer_of(job: UUID, folder: Path, printing: Printing) -> PageComposer:
 def _write_document(store: Store, press: PageComposer, pages: Pages, document: _Document) -> None:
     drawn = (page for entry in document.entries for page in pages(store, press, entry))
     with speaking(store.exam.language):
-        write_pdf(document.path, drawn, store.exam.cover.title)
+        write_pdf(document.path, drawn, plain_title(store.exam.cover))
     # The file is still a draft, so a page's map is stored before anyone can print the page.
     if press.printed:
         with store.transaction():
@@ -277,11 +280,17 @@ def write_keys(store: Store, run: PrintRun, progress: Progress) -> list[Path]:
 
 
 def _own_texts(store: Store, paper: Paper) -> list[str]:
-    """Return the texts on a paper that the instructor may have written."""
-    cover = store.exam.cover
-    texts = [cover.title, cover.subtitle, cover.instructions]
+    """Return the texts on a paper that the instructor may have written, as they are typed."""
+    cover = store.covers.over(store.exam.cover, paper.number)
+    header = cover.header
+    texts = [cover.title, cover.subtitle, cover.instructions, header.date, header.time_allowed]
+    texts += [*header.lines, *header.fields]
     for posed in store.issued(paper.number):
-        texts += [posed.title, *posed.texts, *(item.label for item in posed.items)]
+        texts += [posed.title, *posed.texts]
+        for item in posed.items:
+            texts += [item.label, *item.options]
+        if figure := posed.figure:
+            texts += [*figure.labels, *figure.moves]
     return texts
 
 

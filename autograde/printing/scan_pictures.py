@@ -1,4 +1,4 @@
-"""Pictures of a scanned page for people: one answer cut out to be typed in, or the page marked.
+"""Pictures of a scanned page for people: one answer cut out, or the whole page marked.
 
 Lengths are in points from the page's top left.
 """
@@ -12,10 +12,13 @@ from typing import NamedTuple
 from PIL import Image
 
 from autograde.display.solution_text import out_of
+from autograde.drawing.page_geometry import BAND, MARGIN
 from autograde.drawing.scene import Element, Line, Photo, Picture, box
 from autograde.exam.marks import PartMark
 from autograde.exam.page_maps import ID_COLUMN, RADIUS, SCALE, Bubble, Place
 from autograde.exam.scans import picture_path
+from autograde.fields.pick_field import OPTION_LETTERS
+from autograde.language import say, translatable
 from autograde.printing.pages import PageComposer
 from autograde.responses.scan_stack import Page
 
@@ -30,10 +33,15 @@ class _Margins(NamedTuple):
 
 
 _BOX_MARGINS = _Margins(left=10, top=8, right=10, bottom=8)
-# Bubbles have their labels above them and to their left.
-_BUBBLE_MARGINS = _Margins(left=48, top=46, right=16, bottom=14)
+# Bubbles have their labels above them and to their left, and an option's letter to their right.
+_BUBBLE_MARGINS = _Margins(left=48, top=46, right=36, bottom=14)
+# A written answer is cut out across the whole page, with this much above and below its box.
+_ABOVE_WRITING, _BELOW_WRITING = 28, 48
+# The footer, which has the student's name, starts this far into the band at the foot of a page.
+_ABOVE_FOOTER = 12
 # A tall cutting reaches this far above its place, which takes in the tree.
 _TALL_REACH = 340
+_BEYOND_THE_PAGE = 10_000
 _JPEG_QUALITY = 85
 
 _BLACK, _WHITE = 0, 1
@@ -45,7 +53,11 @@ _BADGE_TYPE_SIZE = 7.0
 _BADGE_PADDING, _BADGE_HEIGHT, _BADGE_BASELINE = 0.3, 1.45, 1.07
 # Beside bubbles, a badge starts this far to the right of them, and this far up.
 _BADGE_GAP, _BADGE_RISE = 9, 5
-_NOTE = "Your page as it was scanned. Where a part is not right, the right bubbles are ringed."
+# The first values of bubbles that have text to their right, which a badge must not hide.
+_BEFORE_TEXT = (OPTION_LETTERS[0], "true")
+_NOTE = translatable(
+    "Your page as it was scanned. Where a part is not right, the right bubbles are ringed."
+)
 _NOTE_BASELINE = 26
 
 
@@ -62,17 +74,40 @@ def cutting(path: Path, place: Place, is_tall: bool) -> bytes:
     """
     margins = _BOX_MARGINS if place.how == "write" else _BUBBLE_MARGINS
     left, top, right, bottom = place.box
+    if is_tall or place.column == ID_COLUMN:
+        return _cropped(path, 0, top - _TALL_REACH, _BEYOND_THE_PAGE, bottom + margins.bottom)
+    return _cropped(
+        path, left - margins.left, top - margins.top, right + margins.right, bottom + margins.bottom
+    )
+
+
+def written_cutting(folder: Path, page: Page, column: str, *, more: bool = False) -> bytes | None:
+    """Return a student's written answer as a JPEG, or None if the scan's picture is gone.
+
+    `page` must have a place for `column`. The cutting has a wide margin, but stops short of the
+    name in the footer. With `more`, it goes on down to that footer. A page that was assigned by
+    hand may not lie as its map says, so it is returned whole, with the name.
+    """
+    path = picture_of(folder, page)
+    if not path.is_file():
+        return None
+    if not (page.scan.sheet and page.map):
+        return path.read_bytes()
+    _, top, _, bottom = next(place.box for place in page.places if place.column == column)
+    width, height = page.map.size
+    footer = height - BAND + _ABOVE_FOOTER
+    lower_edge = footer if more else min(bottom + _BELOW_WRITING, footer)
+    return _cropped(path, 0, top - _ABOVE_WRITING, width, lower_edge)
+
+
+def _cropped(path: Path, left: float, top: float, right: float, bottom: float) -> bytes:
     jpeg = BytesIO()
     with Image.open(path) as image:
-        if is_tall or place.column == ID_COLUMN:
-            left, top, right = 0, top - _TALL_REACH, image.width / SCALE
-        else:
-            left, top, right = left - margins.left, top - margins.top, right + margins.right
         edges = (
             _pixel(left, image.width),
             _pixel(top, image.height),
             _pixel(right, image.width),
-            _pixel(bottom + margins.bottom, image.height),
+            _pixel(bottom, image.height),
         )
         image.crop(edges).save(jpeg, "JPEG", quality=_JPEG_QUALITY)
     return jpeg.getvalue()
@@ -104,9 +139,9 @@ def marked_page(
         if place.how in ("one", "many") and mark.status != "right":
             right_values = keys[place.column].split()
             elements += [_ring(bubble) for bubble in place.rows[0] if bubble.value in right_values]
-        elements += _badge(press, place, out_of([mark]))
+        elements += _badge(press, place, out_of([mark]), width)
     elements.append(
-        press.setter.text(width / 2, _NOTE_BASELINE, _NOTE, press.small, "middle", bold=True)
+        press.setter.text(width / 2, _NOTE_BASELINE, say(_NOTE), press.small, "middle", bold=True)
     )
     return Picture(width, height, elements)
 
@@ -120,13 +155,15 @@ def _ring(bubble: Bubble) -> Line:
     return Line(points, _RING_LINE)
 
 
-def _badge(press: PageComposer, place: Place, text: str) -> list[Element]:
-    """Draw a part's mark under its box, or beside its bubbles."""
+def _badge(press: PageComposer, place: Place, text: str, page_width: float) -> list[Element]:
+    """Draw a part's mark under its box, or beside its bubbles, or level with them at the edge."""
     size = _BADGE_TYPE_SIZE
     width = (press.setter.width(text, bold=True) + 2 * _BADGE_PADDING) * size
     _, _, right, bottom = place.box
     if place.how == "write":
         x, y = right - width, bottom - 1
+    elif place.rows[0][0].value in _BEFORE_TEXT:
+        x, y = page_width - MARGIN - width, bottom - _BADGE_RISE
     elif place.how == "many":
         last = place.rows[0][-1]
         x, y = last.x + _BADGE_GAP, last.y - _BADGE_RISE

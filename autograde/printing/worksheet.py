@@ -1,6 +1,6 @@
 """A student's worksheet, and the same paper with its solutions as a key."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
@@ -40,7 +40,6 @@ from autograde.printing.pages import (
     space,
 )
 from autograde.printing.scannable import large_rule, with_codes
-from autograde.question.item_letters import lettered_positions
 from autograde.question.model import Item, Posed, Question, View
 from autograde.tree.figure import Figure, Overlay, required
 
@@ -75,8 +74,7 @@ def worksheet_pages(
     if cover.header.marks_table:
         head += marks_table(press, _points_of(questions), width, is_key=False)
     head += instruction_pieces(press, cover.shown(cover.instructions), width)
-    if any(map(_has_rough_boxes, questions)):
-        head.append(_rough_work_note(press, width))
+    head += note_on_rough_work(press, questions, width)
     if press.printing.scannable:
         head += large_rule(press, width)
     pad = press.printing.duplex
@@ -110,6 +108,13 @@ def key_pages(
 
 def _points_of(questions: Sequence[Posed]) -> tuple[tuple[str, ...], ...]:
     return tuple(tuple(item.points for item in posed.items) for posed in questions)
+
+
+def note_on_rough_work(
+    press: PageComposer, questions: Iterable[Posed], width: float
+) -> list[Piece]:
+    """Return the sentence that explains dashed boxes, if any of these questions has one."""
+    return [_rough_work_note(press, width)] if any(map(_has_rough_boxes, questions)) else []
 
 
 def _has_rough_boxes(posed: Posed) -> bool:
@@ -281,9 +286,9 @@ def _solved_section(press: PageComposer, name: str, posed: Posed, solved: Questi
     for view, fitted in zip(explanation.views, layout.views, strict=True):
         pieces += view_pieces(press, [view], [press.lowered(view.figure, fitted)], width)
     items = _printed_items(posed)
-    for position, item in zip(lettered_positions(len(items)), items, strict=True):
+    for position, item in enumerate(items):
         reason = explanation.reasons.get(item.name)
-        pieces += solved_lines(press, position, item, solved.key, width, figure, reason)
+        pieces += solved_lines(press, position, item, solved.key, width, figure, reason, len(items))
     for note in explanation.notes:
         pieces += [space(0.25 * press.small), *press.paragraph(minus(note), width, press.small)]
     return Section(pieces, layout.landscape, name, may_break=True)
@@ -347,10 +352,12 @@ def _blank_items(
     room -= 3 * press.body
     if not press.printing.scannable:
         return pieces + blank_lines(press, items, width, room)
-    for position, item in zip(lettered_positions(len(items)), items, strict=True):
+    for position, item in enumerate(items):
         is_on_tree = item is on_leaves
         choices = () if is_on_tree else choices_of(item, posed.figure)
-        pieces += scanned_lines(press, position, item, width, posed.id, is_on_tree, choices, room)
+        pieces += scanned_lines(
+            press, position, item, width, posed.id, is_on_tree, choices, room, len(items)
+        )
         if is_on_tree:
             # The bubble for "none" must share a page with those under the leaves.
             pieces = [joined(pieces)]

@@ -4,6 +4,7 @@ A student fills a bubble by shading it or by ticking it. The thresholds here are
 `bubble_ink.BubbleInk`.
 """
 
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -69,10 +70,13 @@ def read_fills(sheet: AlignedPage, page: PageMap) -> PageFills:
 
 def _has_ink(dark: Any, place: Place) -> bool:
     left, top, right, bottom = (round(SCALE * edge) for edge in place.box)
-    inside = dark[
-        top + _BOX_MARGIN : bottom - _BOX_MARGIN, left + _BOX_MARGIN : right - _BOX_MARGIN
-    ]
-    return bool((inside > INK).sum() > _MOST_SPECKS)
+    # Only the strips between ruled lines are looked at.
+    rules = np.linspace(top, bottom, max(1, place.lines) + 1).round().astype(int)
+    strips = (
+        dark[upper + _BOX_MARGIN : lower - _BOX_MARGIN, left + _BOX_MARGIN : right - _BOX_MARGIN]
+        for upper, lower in pairwise(rules)
+    )
+    return any((strip > INK).sum() > _MOST_SPECKS for strip in strips)
 
 
 def _states(ink: BubbleInk) -> list[str]:

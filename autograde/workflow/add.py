@@ -12,14 +12,14 @@ from autograde.issuing.newcomers import newcomers
 from autograde.issuing.papers import MAX_PAPERS, issue
 from autograde.issuing.spares import spare_ids
 from autograde.parallel import Progress, no_progress
-from autograde.printing.pages import PageComposer
 from autograde.printing.print_runs import PrintOptions
 from autograde.remedies import Message, Remedy
 from autograde.tables.roster import Student, read_roster, student_fault
 from autograde.words import listed
 from autograde.workflow.id_grids import grid_warnings
 from autograde.workflow.issued import Issued
-from autograde.workflow.late_papers import note_owed, owed_papers, write_added
+from autograde.workflow.late_papers import check_printable, note_owed, owed_papers, write_added
+from autograde.workflow.own_covers import CoverChange
 
 
 def add_papers(
@@ -30,6 +30,9 @@ def add_papers(
     spares: int = 0,
     id_column: str | None = None,
     encoding: str | None = None,
+    title: str | None = None,
+    date: str | None = None,
+    time_allowed: str | None = None,
     options: PrintOptions | None = None,
     jobs: int = 1,
     progress: Progress = no_progress,
@@ -37,6 +40,7 @@ def add_papers(
     """Give a paper to each student who has none, and add spares. No other paper changes.
 
     It first finishes any earlier call that was stopped, whose spares count towards `spares`.
+    A `title`, `date` or `time_allowed` is stored for the new papers, in place of the exam's.
     """
     folder, options = Path(folder), options or PrintOptions()
     if not 0 <= spares <= MAX_PAPERS:
@@ -44,6 +48,8 @@ def add_papers(
     students, notices = _given_students(students, roster, id_column, encoding)
     # Without the lock, a second call would take this one's papers for those of a stopped one.
     with open_store(folder) as store, locked(folder / f"{FILE_NAME}-adding", WAIT_SECONDS):
+        change = CoverChange(title, date, time_allowed)
+        change.check(store)
         earlier = store.papers()
         owed = owed_papers(folder, earlier)
         late, warnings = newcomers(students, earlier)
@@ -58,10 +64,18 @@ def add_papers(
             files, warnings = _finish_stopped_call(store, owed, adds_more, options, jobs, progress)
             notices += warnings
         if adds_more:
-            new = _store_papers(store, late, unnamed, options, jobs, progress)
+            new = _store_papers(store, late, unnamed, change, options, jobs, progress)
             written, warnings = write_added(store, new, options, jobs, progress)
             files = list(dict.fromkeys(files + written))
             notices += warnings
+        elif change.given and not owed:
+            notices.append(
+                Message(
+                    "No paper is new, so none got this heading; ",
+                    Remedy.REPRINT,
+                    " gives it to a paper that is already issued.",
+                )
+            )
         if unnamed:
             ids = [paper.student for paper in earlier + new if not paper.is_open]
             notices += grid_warnings(store.exam.printing, ids)
@@ -109,6 +123,7 @@ def _store_papers(
     store: Store,
     students: Sequence[Student],
     unnamed: Sequence[str],
+    change: CoverChange,
     options: PrintOptions,
     jobs: int,
     progress: Progress,
@@ -119,14 +134,7 @@ def _store_papers(
         name = f"the blueprint in {store.path}"
         papers = issue(store, name, students, unnamed, jobs, progress).papers
         for printing in settings:
-            _check_printable(store, papers, PageComposer(printing))
+            check_printable(store, papers, printing)
+        change.store_for(store, papers)
         note_owed(store.path.parent, papers[0])
     return papers
-
-
-def _check_printable(store: Store, papers: Sequence[Paper], page: PageComposer) -> None:
-    """Refuse papers with a figure that is too large for the page."""
-    for paper in papers:
-        for posed in store.issued(paper.number):
-            if posed.figure:
-                page.fit(posed.figure)

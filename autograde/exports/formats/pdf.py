@@ -1,66 +1,119 @@
-"""A practice booklet: all the problems, then all their solutions."""
+"""A practice booklet: its contents, all the problems, their short answers, and their solutions."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from autograde.display.solution_text import in_words, working
 from autograde.drawing.pdf import write_pdf
 from autograde.drawing.scene import Outline
+from autograde.exam.records import Cover, Header
 from autograde.exports.contents import ExportContents
 from autograde.exports.export_format import Format
 from autograde.exports.variants import Variant
-from autograde.printing.heading import title_block
+from autograde.language import say
+from autograde.printing.booklet_tables import ContentsRow, contents_table, short_answers_table
+from autograde.printing.heading import plain_title, title_block
 from autograde.printing.pages import GREY, Footer, PageComposer, Piece, Section, space
-from autograde.printing.worksheet import instruction_pieces, legend, question_section
+from autograde.printing.worksheet import (
+    instruction_pieces,
+    legend_for,
+    note_on_rough_work,
+    question_section,
+)
 
 MAX_QUESTIONS = 3000
 _CHARACTERS_QUOTED = 10
 
 
+class _Topic(NamedTuple):
+    """The variants of one question: their range of numbers, and how many problems precede them."""
+
+    numbers: str
+    title: str
+    start: int
+
+
 def _write(contents: ExportContents, path: Path) -> None:
-    composer, cover = PageComposer(replace(contents.printing, scannable=False)), contents.cover
-    numbered = {
-        f"{group.number}.{count}": variant
-        for group in contents.groups()
-        for count, variant in enumerate(group.variants, 1)
-    }
+    composer = PageComposer(replace(contents.printing, scannable=False), contents.pictures)
+    numbered: dict[str, Variant] = {}
+    topics = []
+    for group in contents.groups():
+        own = {f"{group.number}.{count}": each for count, each in enumerate(group.variants, 1)}
+        first, *others = own
+        numbers = f"{first}–{others[-1]}" if others else first
+        topics.append(_Topic(numbers, own[first].question.posed.heading, len(numbered)))
+        numbered |= own
+    title = plain_title(contents.cover)
+    texts = "".join(text for variant in numbered.values() for text in variant.texts)
+    if missing := composer.setter.missing("".join(sorted(set(title + texts)))):
+        quoted = missing[:_CHARACTERS_QUOTED]
+        contents.note(f"No font has '{quoted}'. Install one that does, and export again.")
+    sections = _sections(composer, contents.cover, numbered, topics)
+    write_pdf(path, composer.pages(sections, Footer(title, "", ""), pad=False), title)
+
+
+def _sections(
+    composer: PageComposer, cover: Cover, numbered: dict[str, Variant], topics: list[_Topic]
+) -> list[Section]:
+    questions = {number: variant.question for number, variant in numbered.items()}
     problems = [_problem(composer, number, variant) for number, variant in numbered.items()]
     solutions = [_solution(composer, number, variant) for number, variant in numbered.items()]
     landscape = problems[0].landscape
-    width = composer.width(landscape)
-    front = [
-        title_block(composer, cover, "Practice", width),
-        *instruction_pieces(composer, cover.instructions, width),
+    width, bare_cover = composer.width(landscape), replace(cover, subtitle="", header=Header())
+    short_answers = [
+        title_block(composer, bare_cover, say("Short answers"), width),
+        *short_answers_table(composer, questions, width),
     ]
-    back = [title_block(composer, cover, "Solutions", width)]
-    if any(variant.views for variant in numbered.values()):
-        back.append(legend(composer, has_cuts=True, width=width))
-    sections = [
-        Section(front, landscape),
+    back = [
+        title_block(composer, bare_cover, say("Solutions"), width),
+        *legend_for(composer, list(questions.values()), width),
+    ]
+    body = [
         *problems,
+        Section(short_answers, landscape, say("Short answers"), is_cover=True),
         Section(back, landscape, is_cover=True),
         *solutions,
     ]
-    texts = "".join(text for variant in numbered.values() for text in variant.texts)
-    if missing := composer.setter.missing(cover.title + texts):
-        quoted = missing[:_CHARACTERS_QUOTED]
-        contents.note(f"No font has '{quoted}'. Install one that does, and export again.")
-    pages = composer.pages(sections, Footer(cover.title, "", ""), pad=False)
-    write_pdf(path, pages, cover.title)
+
+    def front(pages: list[int]) -> Section:
+        """Return the first section, given the page on which each of the others starts."""
+        return Section(
+            [
+                title_block(composer, cover, say("Practice"), width),
+                *instruction_pieces(composer, cover.shown(cover.instructions), width),
+                *note_on_rough_work(composer, (each.posed for each in questions.values()), width),
+                *contents_table(composer, _contents_rows(topics, pages, len(problems)), width),
+            ],
+            landscape,
+        )
+
+    _, *pages = composer.first_pages([front([0] * len(body)), *body])
+    return [front(pages), *body]
+
+
+def _contents_rows(topics: list[_Topic], pages: list[int], count: int) -> list[ContentsRow]:
+    """`pages` are those of `count` problems, then the short answers, and last the solutions."""
+    problems, short_answers, solutions = pages[:count], pages[count], pages[-count:]
+    rows = [
+        ContentsRow(numbers, title, str(problems[start]), str(solutions[start]))
+        for numbers, title, start in topics
+    ]
+    return [*rows, ContentsRow("", say("Short answers"), "", str(short_answers))]
 
 
 def _problem(composer: PageComposer, number: str, variant: Variant) -> Section:
     posed = variant.question.posed
-    section = question_section(composer, f"Problem {number}", posed)
+    section = question_section(composer, say("Problem {number}", number=number), posed)
     _add_description(section, in_words(posed.figure))
     _add_code(composer, section, variant)
     return section
 
 
 def _solution(composer: PageComposer, number: str, variant: Variant) -> Section:
-    question = variant.question
-    section = question_section(composer, f"Solution {number}", question.posed, question)
+    question, name = variant.question, say("Solution {number}", number=number)
+    section = question_section(composer, name, question.posed, question)
     _add_description(section, in_words(question.posed.figure, question.explanation.marks))
     if search := " ".join(line.text for line in working(question)):
         lines = composer.paragraph(search, composer.width(section.landscape), composer.small)
@@ -77,7 +130,7 @@ def _add_description(section: Section, words: str) -> None:
 
 
 def _add_code(composer: PageComposer, section: Section, variant: Variant) -> None:
-    width, text = composer.width(section.landscape), f"Variant {variant.code}"
+    width, text = composer.width(section.landscape), say("Variant {code}", code=variant.code)
     section.pieces.extend(composer.paragraph(text, width, composer.small, grey=GREY))
 
 
