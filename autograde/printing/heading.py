@@ -65,7 +65,7 @@ def _letterhead(press: PageComposer, cover: Cover, width: float) -> list[Piece]:
         return []
     items: list[Element] = []
     left, logo_height = 0.0, 0.0
-    if header.logo:
+    if header.logo in press.pictures:
         from autograde.drawing.rich_text import fitted_picture
 
         logo = fitted_picture(press.pictures[header.logo], _LOGO_WIDTH, _LOGO_HEIGHT)

@@ -36,7 +36,7 @@ class _Topic(NamedTuple):
 
 
 def _write(contents: ExportContents, path: Path) -> None:
-    composer = PageComposer(replace(contents.printing, scannable=False), contents.pictures)
+    composer = PageComposer(replace(contents.printing, scannable=False))
     numbered: dict[str, Variant] = {}
     topics = []
     for group in contents.groups():
