@@ -11,7 +11,7 @@ from autograde.fields.nearby_numbers import GAME_VALUES
 from autograde.question.model import Item, Posed
 from autograde.tree.figure import Figure
 from autograde.tree.model import CHANCE, LETTERS, MIN
-from autograde.tree.numbers import Number, exact
+from autograde.tree.numbers import Number, exact, is_infinite
 
 GUESS = "guess"
 COPY = "copy a neighbour"
@@ -117,6 +117,7 @@ def _by_the_leaves(posed: Posed, figure: Figure) -> dict[str, list[Submission]]:
         if move_items:
             others = [move for move in moves if move not in tempting]
             shortcuts["avoid the highest leaf"] = picking(others or moves)
+        if move_items and not any(map(is_infinite, merits)):
             means = {move: Fraction(sum(under[move]), len(under[move])) for move in moves}
             shortcuts["best average"] = picking(m for m in moves if means[m] == max(means.values()))
     if move_items:

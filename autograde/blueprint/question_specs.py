@@ -37,6 +37,7 @@ SHAPING_KEYS = [
     field.name for field in dataclasses.fields(Constraints) if field.name not in ("traps", "turns")
 ]
 _ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,29}")
+_KINDS_WITH_INFINITY = ("minimax", "alphabeta")
 _HOW_TO_PRUNE = {"maxn": "Give max-sum", "expectiminimax": "Give bounds"}
 
 # The share of the variants that set each trap.
@@ -380,6 +381,9 @@ def _given_case(
         case = kind.read(text, turns)
         tree = case.required_tree
         rules_for_tree(rules, tree)
+    if tree.has_infinity and kind.name not in _KINDS_WITH_INFINITY:
+        message = f"{kind.name} cannot have a leaf that is ∞ or -∞. Use a large number."
+        raise KeyFault(message, "tree")
     if "move" in spoils and tree.shape.players[0] == CHANCE:
         raise KeyFault("the root is a chance node, so there is no move to ask for.", "ask")
     solution = solve_tree(tree, rules)

@@ -91,8 +91,10 @@ def pose(spec: Spec, tree: Case | Tree) -> Question:
         case = case._replace(tree=named(case.tree, spec.naming))
     with speaking(spec.language):
         question = kind_of(spec).pose(spec, case)
-    if spec.member or spec.topic:
-        posed = structs.replace(question.posed, member=spec.member, topic=spec.topic)
+    is_reworded = spec.conventions_text is not None or spec.language.replacements
+    ties = spec.rules.ties if is_reworded and spec.rules.prunes else ""
+    if spec.member or spec.topic or ties:
+        posed = structs.replace(question.posed, member=spec.member, topic=spec.topic, ties=ties)
         return question._replace(posed=posed)
     return question
 

@@ -122,11 +122,12 @@ def _task(press: PageComposer, posed: Posed, printed: Posed, width: float) -> li
     for text in posed.texts:
         lines = press.paragraph(text, width, press.small, grey=GREY)
         pieces += [Piece(line.height, line.items, keep_with_next=True) for line in lines]
-    if not set(posed.texts) <= set(printed.texts):
+    if posed.ties != printed.ties or not set(posed.texts) <= set(printed.texts):
+        rules = {"prune": say("A tie prunes."), "keep": say("A tie does not prune.")}
         warning = join_texts(
             say("Your sheet gave the other rule for ties."),
-            say("The instructor has since changed it."),
-            say("Your answers are marked under the rule above."),
+            say("The instructor has since changed it, and your answers are marked by the new one."),
+            rules.get(posed.ties, ""),
         )
         pieces += press.paragraph(warning, width, press.small, bold=True)
     return pieces

@@ -164,6 +164,7 @@ class Posed(Record, frozen=True):
     """What a student is shown of a question.
 
     In a pool, `member` names the one that this paper has. `topic` is that of its recipe, if any.
+    `ties` is the rule for ties, if the instructor's own words may be all that states it.
     """
 
     id: str
@@ -174,6 +175,7 @@ class Posed(Record, frozen=True):
     title_is_markdown: bool = False
     member: str = ""
     topic: str = ""
+    ties: str = ""
 
     @property
     def heading(self) -> str:

@@ -79,7 +79,7 @@ def _print_only_paper(store: "Store", out: Path, *, title: str) -> None:
     from autograde.printing.pages import PageComposer
     from autograde.printing.print_runs import answer_key, worksheet
 
-    composer = PageComposer(replace(store.exam.printing, duplex=False))
+    composer = PageComposer(replace(store.exam.printing, duplex=False), store.pictures)
     [paper] = store.papers()
     pages = chain(worksheet(store, composer, paper), answer_key(store, composer, paper))
     with replacing(out) as draft:

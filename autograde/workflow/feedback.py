@@ -100,7 +100,8 @@ def _pages_of(store: Store, composer: PageComposer, work: _StudentWork) -> list[
     as_marked, as_printed = marks.variants(store.questions), marks.variants(store.issued)
     questions = list(zip(as_marked, as_printed, strict=True))
     pad = is_duplex and not work.scans
-    pages = list(feedback_pages(composer, store.exam.cover, marks, questions, pad=pad))
+    cover = store.covers.over(store.exam.cover, next(iter(marks.papers.values())))
+    pages = list(feedback_pages(composer, cover, marks, questions, pad=pad))
     if work.scans:
         keys: dict[str, str] = {}
         for question in as_marked:

@@ -46,9 +46,24 @@ _PIECES = (
 _PRIMES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53)
 
 
+_OWN_KEYS = {
+    "choice": [
+        'text = "Which?"\nright = ["B"]\nwrong = ["2", "A and C"]',
+        'text = "Which?"\nright = ["one", "none"]\nwrong = ["three", "four"]',
+    ],
+    "true-false": ['right = ["So."]\nwrong = ["Not so."]'],
+    "number": ['text = "Halve {{n}}."\nvariables = { n = "1..9" }\nanswer = "n/2"'],
+    # No key marks a written answer.
+    "written": [],
+}
+
+
 def question_tables() -> Iterator[str]:
     """The `[[question]]` tables of a blueprint that asks every part of every kind."""
     for name, kind in all_kinds().items():
+        if kind.is_own:
+            yield from (f'[[question]]\nkind = "{name}"\n{keys}\n' for keys in _OWN_KEYS[name])
+            continue
         for settings in _SETTINGS.get(name, [""]):
             parts = list(kind.parts)
             if name == "minimax":
