@@ -10,7 +10,7 @@ from autograde.authoring import wording
 from autograde.search.node_text import NOT_REACHED, written
 from autograde.search.solution import Solution
 from autograde.tree.intervals import Interval
-from autograde.tree.model import player_name
+from autograde.tree.model import Tree, player_name
 from autograde.tree.numbers import plain
 from autograde.tree.trace import narrate
 from autograde.words import listed
@@ -48,7 +48,8 @@ def show_range(label: str, letter: str, intervals: list[Interval]) -> None:
 
 def _steps(solution: Solution) -> list[tuple[int, str]]:
     """Return each step of the search as its depth and a sentence."""
-    return narrate(solution.trace, solution.game.shape, solution.rules.order)
+    shape, order = solution.game.shape, solution.rules.order
+    return narrate(solution.trace, shape, order, names=solution.tree.names)
 
 
 def _echo(text: str) -> None:
@@ -82,7 +83,7 @@ class _Outline:
         odds = self._tree.odds[parent] if self._tree.odds else ()
         if odds:
             return f"p = {odds[position]}: "
-        return f"move {position + 1}: " if parent == _ROOT else ""
+        return f"move {self._tree.move_name(position + 1)}: " if parent == _ROOT else ""
 
     def _line(self, node: int, edge_label: str) -> str:
         is_pruned, is_best = self._work.values[node] is None, node in self._best_line
@@ -97,23 +98,35 @@ class _Outline:
         return click.style(text, bold=is_best, dim=is_pruned)
 
     def _node_text(self, node: int) -> str:
-        shape = self._shape
+        shape, name = self._shape, self._tree.names[node]
         if node >= shape.inner:
-            return f"{shape.ids[node]} {plain(self._tree.leaves[node - shape.inner])}"
-        text = f"{shape.ids[node]} {player_name(shape.players[node])}"
+            return f"{name} {plain(self._tree.leaves[node - shape.inner])}"
+        text = f"{name} {player_name(shape.players[node])}"
         return text if self._values[node] == NOT_REACHED else f"{text} {self._values[node]}"
 
 
 def _summary(solution: Solution) -> list[str]:
+    tree = solution.tree
     lines = [f"Value: {plain(solution.value)}"]
     if solution.best_moves:
-        lines.append(f"Best move: {listed(solution.best_moves, 'or')} (* marks best play)")
+        moves = [_move_text(tree, move) for move in solution.best_moves]
+        lines.append(f"Best move: {listed(moves, 'or')} (* marks best play)")
         lines.append(f"Exact values of the moves: {', '.join(map(plain, solution.move_values))}")
     if solution.rules.prunes:
-        lines.append(f"Pruned: {' '.join(solution.pruned_leaves) or 'none'}")
-    lines.append(f"Evaluated: {solution.evaluated} of {solution.tree.shape.leaf_count} leaves")
+        names = [tree.names[leaf] for leaf in solution.work.pruned]
+        separator = ", " if any(" " in name for name in names) else " "
+        lines.append(f"Pruned: {separator.join(names) or 'none'}")
+    lines.append(f"Evaluated: {solution.evaluated} of {tree.shape.leaf_count} leaves")
     lines.append(_conventions(solution))
     return lines
+
+
+def _move_text(tree: Tree, move: int) -> str:
+    """Return a move's name, and where it leads if that node has a name of its own."""
+    child = tree.shape.children[0][move - 1]
+    if tree.names[child] == tree.shape.ids[child]:
+        return tree.move_name(move)
+    return f"{tree.move_name(move)}, to {tree.names[child]}"
 
 
 def _conventions(solution: Solution) -> str:

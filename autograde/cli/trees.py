@@ -2,6 +2,7 @@
 
 import os
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,6 +21,7 @@ class _GivenTree(NamedTuple):
 
     place: str
     text: str
+    first_line: int = 1
 
 
 def _choice(name: str, help: str, default: str | None = None) -> Any:
@@ -39,6 +41,13 @@ _search_options = options(
         "--max-sum", metavar="N", help="Max-n: prune, given that payoffs total at most N."
     ),
     click.option("--bounds", metavar="LO..HI", help="Chance: prune, given that leaves lie here."),
+    click.option(
+        "--labels",
+        default="",
+        metavar="A,B,C|letters",
+        help="Names for the inner nodes level by level, then the leaves.",
+    ),
+    click.option("--moves", default="", metavar="Left,Right", help="Names for the root's moves."),
     click.option("--trace", is_flag=True, help="List the steps of the search."),
     click.option("--out", type=PATH, help="Draw the tree to this .svg, .png or .pdf file."),
     click.option("--blank", is_flag=True, help="With --out, leave the solution off."),
@@ -56,12 +65,13 @@ def _take_rules(given: dict[str, Any]) -> Rules:
     )
 
 
-def _given_trees(argument: str) -> list[_GivenTree]:
+def _given_trees(argument: str, is_flat: bool) -> list[_GivenTree]:
     """Return the trees that an argument stands for: itself, or those in a file."""
     is_file = os.path.exists(argument)  # noqa: PTH110 - Path.exists raises on a very long name
     if is_file or argument == "-":
-        return _trees_in_file(argument)
-    has_notation = any(character in "[]{}()," for character in argument)
+        return _trees_in_file(argument, is_flat)
+    signs = "[]{}(),\n" + (" " if is_flat else "")
+    has_notation = any(character in signs for character in argument)
     has_letters = any(character.isalpha() for character in argument)
     if has_letters and not has_notation:
         raise TreeError(
@@ -70,7 +80,7 @@ def _given_trees(argument: str) -> list[_GivenTree]:
     return [_GivenTree("", argument)]
 
 
-def _trees_in_file(path: str) -> list[_GivenTree]:
+def _trees_in_file(path: str, is_flat: bool) -> list[_GivenTree]:
     from autograde.tables.text_encoding import decode
     from autograde.tree.tree_lists import listed_trees
 
@@ -80,7 +90,10 @@ def _trees_in_file(path: str) -> list[_GivenTree]:
     if len(data) > MAX_FILE_BYTES:
         raise TreeError(f"{name} is over the limit of {MAX_FILE_BYTES:,} bytes. Split it.")
     content, _ = decode(data, name)
-    trees = [_GivenTree(f"{name}, {place}", text) for place, text in listed_trees(content)]
+    trees = [
+        _GivenTree(f"{name}, {place}", text, first_line)
+        for place, text, first_line in listed_trees(content, is_flat=is_flat)
+    ]
     if not trees:
         raise TreeError(f"{name} holds no tree. Put one on each line.")
     return trees
@@ -107,11 +120,15 @@ def _picture_path(out: Path, number: int, count: int) -> Path:
 @click.option(
     "--when-pruned", metavar="LEAF", help="The values of the unknown that prune this leaf."
 )
+@click.option("--branching", help="TREE is only leaves. Children per node: 2, or per level 3,2,2.")
 @_search_options
 def solve(
     tree: str,
     turns: str | None,
     when_pruned: str | None,
+    branching: str | None,
+    labels: str,
+    moves: str,
     trace: bool,
     out: Path | None,
     blank: bool,
@@ -121,22 +138,37 @@ def solve(
     """Solve a tree exactly.
 
     TREE is text such as '[[3,12,8],[2,4,6]]', a file of trees, or - for standard input. In a
-    file each tree starts on a new line, and may run over several.
+    file each tree starts on a new line, and may run over several. A tree may also be written as
+    lists with names, as ((3 5) (2 9)), as a dictionary of children, or as an indented outline.
     """
-    from autograde.cli.solution_output import show, solution_json
-    from autograde.workflow.solve import draw, solve
+    from autograde.cli.solution_output import show, show_range, solution_json
+    from autograde.tree.notation import parse_with_unknown
+    from autograde.workflow.solve import draw, find_when_pruned, naming_of, solve
 
     if when_pruned is not None and (trace or out):
         raise click.UsageError("--when-pruned cannot go with --trace or --out.")
     rules = _take_rules(given)
-    trees = _given_trees(tree)
+    trees = _given_trees(tree, is_flat=branching is not None)
     has_failed = False
-    for number, (place, text) in enumerate(trees, 1):
+    for number, (place, text, line) in enumerate(trees, 1):
         try:
             if when_pruned is not None:
-                _print_when_pruned(text, when_pruned, rules, turns, as_json)
+                reading = parse_with_unknown(text, turns, branching=branching, first_line=line)
+                found = find_when_pruned(reading, when_pruned, rules, naming_of(labels, moves))
+                if as_json:
+                    emit({"range": [interval.as_json() for interval in found.intervals]})
+                else:
+                    show_range(found.name, found.letter, found.intervals)
                 continue
-            solution = solve(text, rules, turns=turns)
+            solution = solve(
+                text,
+                rules,
+                turns=turns,
+                branching=branching,
+                labels=labels,
+                moves=moves,
+                first_line=line,
+            )
             if out:
                 draw(solution, _picture_path(out, number, len(trees)), blank=blank)
             if as_json:
@@ -149,19 +181,6 @@ def solve(
             has_failed = True
     if has_failed:
         sys.exit(1)
-
-
-def _print_when_pruned(
-    tree: str, node: str, rules: Rules, turns: str | None, as_json: bool
-) -> None:
-    from autograde.cli.solution_output import show_range
-    from autograde.workflow.solve import when_pruned
-
-    letter, intervals = when_pruned(tree, node, rules, turns=turns)
-    if as_json:
-        emit({"range": [interval.as_json() for interval in intervals]})
-    else:
-        show_range(node.upper(), letter, intervals)
 
 
 @click.command()
@@ -196,6 +215,8 @@ def generate(
     count: int,
     seed: str | None,
     chance_levels: str | None,
+    labels: str,
+    moves: str,
     trace: bool,
     out: Path | None,
     blank: bool,
@@ -206,9 +227,10 @@ def generate(
     from autograde.cli.solution_output import show, solution_json
     from autograde.generate.request import Constraints
     from autograde.generate.stream import new_seed
-    from autograde.tree.notation import write_tree
+    from autograde.tree.names import named
+    from autograde.tree.notation import write_named_tree, write_tree
     from autograde.workflow.generate import generate_trees
-    from autograde.workflow.solve import draw
+    from autograde.workflow.solve import draw, naming_of
 
     if kind and given["algorithm"] not in (None, kind):
         raise click.UsageError("--kind and --algorithm disagree. Give only one.")
@@ -220,12 +242,16 @@ def generate(
     solutions = generate_trees(Constraints(**given), rules, seed=used, count=count)
     if seed is None:
         tell([f"the seed is {used}. Give --seed {used} for the same trees again."])
-    for number, solution in enumerate(solutions, 1):
+    naming = naming_of(labels, moves)
+    for number, unnamed in enumerate(solutions, 1):
+        solution = replace(unnamed, tree=named(unnamed.tree, naming))
         if out:
             draw(solution, _picture_path(out, number, count), blank=blank)
-        notation = write_tree(solution.tree)
+        notation = write_named_tree(solution.tree)
         if as_json:
-            emit({"tree": notation, **solution_json(solution, trace), "seed": used})
+            emit(
+                {"tree": write_tree(solution.tree), **solution_json(solution, trace), "seed": used}
+            )
         elif count == 1 or trace:
             show(solution, trace, heading=notation)
         else:

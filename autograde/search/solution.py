@@ -64,14 +64,24 @@ class Solution:
         return tuple(line[1:])
 
     def as_json(self) -> dict[str, Any]:
-        """Return the result as plain data, with exact numbers as text."""
-        return {
+        """Return the result as plain data, with exact numbers as text.
+
+        Nodes go by their ids, and moves by their numbers. A tree that has names adds `names`, by
+        id, and `move_names`.
+        """
+        tree = self.tree
+        record: dict[str, Any] = {
             "value": exact_json(self.value),
             "best_moves": list(self.best_moves),
             "move_values": [exact_json(value) for value in self.move_values],
             "pruned_leaves": list(self.pruned_leaves),
             "evaluated": self.evaluated,
         }
+        if tree.labels:
+            record["names"] = dict(zip(tree.shape.ids, tree.labels, strict=True))
+        if tree.moves:
+            record["move_names"] = list(tree.moves)
+        return record
 
 
 def searched_game(tree: Tree, rules: Rules) -> Tree:

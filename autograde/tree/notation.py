@@ -1,121 +1,140 @@
-"""The text form of a tree: `[[3, 5], {1/2: 2, 1/2: 9}]`, `[(7,3,0), (2,0,8)]`."""
+"""A tree to and from text: `[[3, 5], {1/2: 2, 1/2: 9}]`, `[(7,3,0), (2,0,8)]`, and other forms.
 
-import re
-from collections.abc import Sequence
-from functools import cache, lru_cache
-from math import lcm
-from typing import TYPE_CHECKING, Any, cast
+`parse_tree` reads every form. It tells them apart, has `nested.py`, `outline.py` or
+`flat_leaves.py` make a draft, and checks what holds for them all.
+"""
+
+import json
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple, TypeAlias
 
 from autograde.errors import TreeError, quote
 from autograde.remedies import Message, Remedy
-from autograde.tree.model import LETTERS, MAX, MIN, Branch, Shape, Tree, flatten
-from autograde.tree.numbers import Number, Value, read_number
+from autograde.tree.brackets import Group, read_items, unexpected
+from autograde.tree.drafts import MAX_DENOMINATOR_DIGITS as MAX_DENOMINATOR_DIGITS
+from autograde.tree.drafts import MAX_DEPTH as MAX_DEPTH
+from autograde.tree.drafts import MAX_TEXT as MAX_TEXT
+from autograde.tree.drafts import Draft, Source, limit_denominators
+from autograde.tree.flat_leaves import Branching, nested_leaves
+from autograde.tree.model import (
+    CHANCE,
+    LETTERS,
+    MAX,
+    MIN,
+    Branch,
+    Shape,
+    Tree,
+    flatten,
+    player_name,
+)
+from autograde.tree.names import check_names
+from autograde.tree.nested import nested_draft, two_of_one_name
+from autograde.tree.numbers import Number, Value
+from autograde.tree.outline import is_outline, outline_draft
 
-if TYPE_CHECKING:
-    from lark import Lark, Token, UnexpectedInput
-
-MAX_TEXT = 1_000_000
-MAX_DEPTH = 50
 MAX_NODES = 100_000
-MAX_DENOMINATOR_DIGITS = 60
-_QUOTED_LENGTH = 12
 
-_GRAMMAR = r"""
-?start: node
-?node: decision | chance | vector | number | unknown
-decision: "[" node ("," node)* ","? "]"
-chance: OPEN number ":" node ("," number ":" node)* ","? "}"
-vector: "(" number ("," number)+ ")"
-number: NUMBER
-unknown: /[a-z]/
-OPEN: "{"
-NUMBER: /[+-]?([0-9]+\/[0-9]+|[0-9]+\.?[0-9]*|\.[0-9]+)/
-%ignore /\s+/
-"""
-_EXPECTED = {
-    "NUMBER": "a number",
-    "LSQB": "'['",
-    "COMMA": "','",
-    "COLON": "':'",
-    "RSQB": "']'",
-    "RBRACE": "'}'",
-    "RPAR": "')'",
-}
-# A letter that is a whole leaf, so not the x of 2x or -x.
-_UNKNOWN = re.compile(r"(?<=[\[,:\s])[a-z](?=\s*[,\]}])")
-_MINUS_SIGNS = str.maketrans("−–－", "---")
+_Odds: TypeAlias = tuple[tuple[Number, ...], ...]
 
 
-class _Builder:
-    """Lark calls these as it completes each rule of the grammar."""
+class _Reading(NamedTuple):
+    """A tree, with 0 for any unknown, and the drafts of its leaves from the left."""
 
-    def decision(self, items: list[Branch | Value]) -> Branch:
-        return Branch(tuple(items))
+    tree: Tree
+    leaves: list[Draft]
 
-    def chance(self, items: list[Any]) -> Branch:
-        opening_brace, *alternating = items
-        odds, outcomes = tuple(alternating[::2]), tuple(alternating[1::2])
-        place = f"the chance node at character {opening_brace.start_pos + 1}"
-        if min(odds) <= 0:
-            raise TreeError(f"{place} has a probability of {min(odds)}. Each must be above 0.")
-        _limit_denominators(odds)
-        if sum(odds) != 1:
+
+def parse_tree(
+    text: str, turns: str | None = None, *, branching: Branching | None = None, first_line: int = 1
+) -> Tree:
+    """Read a tree in any notation, with the names that it gives its nodes.
+
+    `turns` is the repeating order of the deciding players, as in `max,min`. With `branching`, the
+    text holds only the leaves. A refusal counts lines from `first_line`.
+    """
+    source = Source.of(text, first_line)
+    tree, leaves = _read(source, turns, branching)
+    for leaf in leaves:
+        if leaf.letter:
             raise TreeError(
-                f"the probabilities of {place} add up to {sum(odds)}. "
-                "Make them add up to 1; write a third as 1/3."
+                Message(
+                    f"{quote(leaf.letter)} at {source.place(leaf.start)} is an unknown leaf. "
+                    "Quote it if it is a name, put a number in its place, or ",
+                    Remedy.ASK_RANGE,
+                    ".",
+                )
             )
-        return Branch(outcomes, odds)
-
-    def vector(self, items: list[Number]) -> Value:
-        return tuple(items)
-
-    def number(self, items: list["Token"]) -> Number:
-        [token] = items
-        try:
-            return read_number(str(token))
-        except ValueError as error:
-            raise TreeError(f"{_place(token)} cannot be used: {error}.") from None
-
-    def unknown(self, items: list["Token"]) -> Value:
-        [token] = items
-        raise TreeError(
-            Message(
-                f"{_place(token)} is an unknown leaf. Put a number in its place, or ",
-                Remedy.ASK_RANGE,
-                ".",
-            )
-        )
+    return tree
 
 
-def _place(token: "Token") -> str:
-    return f"{quote(token)} at character {(token.start_pos or 0) + 1}"
+def parse_with_unknown(
+    text: str, turns: str | None = None, *, branching: Branching | None = None, first_line: int = 1
+) -> tuple[Tree, str, frozenset[int]]:
+    """Read a tree that has one letter in place of some leaves.
+
+    Return the tree with 0 for the letter, the letter, and the positions of its leaves.
+    """
+    tree, leaves = _read(Source.of(text, first_line), turns, branching)
+    letters = {leaf.letter for leaf in leaves if leaf.letter}
+    if len(letters) != 1:
+        raise TreeError(f"the tree has {len(letters)} unknowns. Write one, as in [2,[x,1]].")
+    positions = frozenset(position for position, leaf in enumerate(leaves) if leaf.letter)
+    return tree, letters.pop(), positions
 
 
-@cache
-def _parser() -> "Lark":
-    from lark import Lark
-
-    return Lark(_GRAMMAR, parser="lalr", transformer=cast(Any, _Builder()))
-
-
-def parse_tree(text: str, turns: str | None = None) -> Tree:
-    """Read a tree. `turns` is the repeating order of the deciding players, as in `max,min`."""
-    root = _read(text.translate(_MINUS_SIGNS))
-    # Who can play depends on the leaves, so look at those first, with any player.
-    tree = flatten(root, (MAX,))
-    payoff_count = _payoff_count(tree)
+def _read(source: Source, turns: str | None, branching: Branching | None) -> _Reading:
+    root = _draft(source, branching)
+    if not root.children:
+        raise TreeError("this is a single leaf. Put the root's children in brackets, as in [3,5].")
+    inner = [root]
+    for draft in inner:
+        inner += [child for child in draft.children if child.children]
+    leaves: list[Draft] = []
+    nested = _nested(root, leaves)
+    if len(inner) + len(leaves) > MAX_NODES:
+        raise TreeError(f"the tree is over the limit of {MAX_NODES:,} nodes.")
+    assert isinstance(nested, Branch)
+    tree = flatten(nested, read_turns(turns, _payoff_count(leaves)))
     payoffs = [n for leaf in tree.vectors for n in leaf] if tree.has_vectors else tree.numbers
-    _limit_denominators([*payoffs, *(chance for odds in tree.odds for chance in odds)])
-    return flatten(root, read_turns(turns, payoff_count))
+    limit_denominators([*payoffs, *(chance for odds in tree.odds for chance in odds)])
+    drafts = inner + leaves
+    _check_players(tree.shape, drafts, source)
+    return _Reading(replace(tree, labels=_labels(tree.shape, drafts, source)), leaves)
 
 
-def _payoff_count(tree: Tree) -> int:
+def _draft(source: Source, branching: Branching | None) -> Draft:
+    if branching is not None:
+        return nested_draft(nested_leaves(source, branching), source)
+    if is_outline(source):
+        return outline_draft(source)
+    root, *others = read_items(source, *source.span)
+    if others and isinstance(root, Group):
+        raise unexpected(source, others[0].start, "nothing more")
+    if others:
+        raise TreeError(
+            f"the row that starts at {source.place(root.start)} has no shape. "
+            "Give its branching, or put each node's children in brackets, as in [[3,5],[2,9]]."
+        )
+    return nested_draft(root, source)
+
+
+def _nested(draft: Draft, leaves: list[Draft]) -> Branch | Value:
+    """Return a draft in the form that `flatten` takes, and add its leaves to `leaves`."""
+    if not draft.children:
+        leaves.append(draft)
+        return draft.value
+    return Branch(tuple([_nested(child, leaves) for child in draft.children]), draft.odds)
+
+
+def _payoff_count(leaves: list[Draft]) -> int:
     """Return how many numbers each leaf holds, which must be the same for all."""
-    sizes = [len(leaf) if isinstance(leaf, tuple) else 1 for leaf in tree.leaves]
-    for leaf, size in enumerate(sizes):
+    sizes = [len(leaf.value) if isinstance(leaf.value, tuple) else 1 for leaf in leaves]
+    for position, size in enumerate(sizes):
         if size != sizes[0]:
+            first, other = leaves[0].name or "L1", leaves[position].name or f"L{position + 1}"
             raise TreeError(
-                f"L1 and L{leaf + 1} hold different numbers of payoffs ({sizes[0]} and {size}). "
+                f"{first} and {other} hold different numbers of payoffs ({sizes[0]} and {size}). "
                 "Give every leaf one number, or one payoff for each player."
             )
     if sizes[0] > len(LETTERS):
@@ -123,73 +142,30 @@ def _payoff_count(tree: Tree) -> int:
     return sizes[0]
 
 
-def parse_with_unknown(text: str, turns: str | None = None) -> tuple[Tree, str, frozenset[int]]:
-    """Read a tree that has one letter in place of some leaves.
-
-    Return the tree with 0 for the letter, the letter, and the positions of its leaves.
-    """
-    letters = sorted(set(_UNKNOWN.findall(text)))
-    # The unknown's leaves are those that differ when it is read as 0 and as 1.
-    zero, one = (parse_tree(_UNKNOWN.sub(digit, text), turns) for digit in "01")
-    if len(letters) != 1:
-        raise TreeError(f"the tree has {len(letters)} unknowns. Write one, as in [2,[x,1]].")
-    pairs = enumerate(zip(zero.leaves, one.leaves, strict=True))
-    return zero, letters[0], frozenset(position for position, (a, b) in pairs if a != b)
-
-
-def _read(text: str) -> Branch:
-    from lark import UnexpectedInput
-
-    _limit_size(text)
-    try:
-        root: object = _parser().parse(text)
-    except UnexpectedInput as error:
-        raise _syntax_error(text, error) from None
-    if not isinstance(root, Branch):
-        raise TreeError("this is a single leaf. Put the root's children in brackets, as in [3,5].")
-    return root
-
-
-def _syntax_error(text: str, error: "UnexpectedInput") -> TreeError:
-    """Say where Lark stopped and what it expected. Its errors differ in what they hold."""
-    allowed = getattr(error, "accepts", None) or getattr(error, "allowed", None) or ()
-    wanted = " or ".join(word for name, word in _EXPECTED.items() if name in allowed)
-    token = getattr(error, "token", None)
-    if token is not None and token.type == "$END":
-        fault = "ends too soon"
-    else:
-        position = error.pos_in_stream or 0
-        fault = f"has {quote(text[position:], _QUOTED_LENGTH)} at character {position + 1}"
-    return TreeError(
-        f"the tree {fault}; expected {wanted or 'nothing more'}. "
-        "A tree looks like [[3,12,8],[2,4,6]]."
-    )
-
-
-def _limit_size(text: str) -> None:
-    if len(text) > MAX_TEXT:
-        raise TreeError(f"the tree is over the limit of {MAX_TEXT:,} characters.")
-    depth = 0
-    for bracket in re.finditer(r"[\[\]{}]", text):
-        depth += 1 if bracket.group() in "[{" else -1
-        if depth > MAX_DEPTH:
-            raise TreeError(f"the tree is deeper than the limit of {MAX_DEPTH} levels.")
-    # Outside vectors, every node but the root follows a comma or an opening bracket.
-    without_vectors = re.sub(r"\([^()]*\)", "", text)
-    nodes = 1 + sum(without_vectors.count(symbol) for symbol in ",[{")
-    if nodes > MAX_NODES:
-        raise TreeError(f"the tree is over the limit of {MAX_NODES:,} nodes.")
-
-
-def _limit_denominators(numbers: Sequence[Number]) -> None:
-    common = 1
-    for denominator in {number.denominator for number in numbers}:
-        common = lcm(common, denominator)
-        if common > 10**MAX_DENOMINATOR_DIGITS:
+def _check_players(shape: Shape, drafts: list[Draft], source: Source) -> None:
+    """Refuse a node at which the text names one player, and the turns give another."""
+    for draft, player in zip(drafts, shape.players, strict=False):
+        if draft.player not in ("", player):
+            remedy = "Give turns that agree with the tree, such as min,max."
+            if CHANCE in (draft.player, player):
+                remedy = "Only a chance node has braces or probabilities, as in {1/2: 3, 1/2: 5}."
             raise TreeError(
-                "the common denominator of the fractions is over the limit of "
-                f"{MAX_DENOMINATOR_DIGITS} digits. Use simpler fractions."
+                f"the node at {source.place(draft.start)} is called {player_name(draft.player)}, "
+                f"but would be searched as {player_name(player)}. {remedy}"
             )
+
+
+def _labels(shape: Shape, drafts: list[Draft], source: Source) -> tuple[str, ...]:
+    """Return every node's name, or none if the text gives none. A node with none keeps its id."""
+    starts: dict[str, int] = {}
+    for draft in drafts:
+        if draft.name and starts.setdefault(draft.name, draft.start) != draft.start:
+            raise two_of_one_name(draft.name, source, *sorted((starts[draft.name], draft.start)))
+    if not starts:
+        return ()
+    labels = tuple(draft.name or own_id for draft, own_id in zip(drafts, shape.ids, strict=True))
+    check_names(shape, labels, ())
+    return labels
 
 
 def read_turns(text: str | None, payoffs: int) -> tuple[str, ...]:
@@ -210,22 +186,44 @@ def read_turns(text: str | None, payoffs: int) -> tuple[str, ...]:
 
 
 def write_tree(tree: Tree) -> str:
-    """Return the notation that `parse_tree` reads back. It does not hold the turns."""
+    """Return the notation that `parse_tree` reads back. It holds no turns and no names."""
     leaves: tuple[object, ...] = tree.leaves
     if tree.has_vectors:
-        leaves = tuple([f"({','.join(map(str, vector))})" for vector in tree.vectors])
+        leaves = tuple(map(_leaf_text, tree.leaves))
     return _template(tree.shape, tree.odds) % leaves
 
 
+def write_named_tree(tree: Tree) -> str:
+    """Return the notation with any names of nodes in it, as in `("A",[("B",3),("C",5)])`."""
+    if not tree.labels:
+        return write_tree(tree)
+    shape = tree.shape
+    texts = [""] * shape.inner + [_leaf_text(leaf) for leaf in tree.leaves]
+    for node in reversed(range(shape.size)):
+        if node < shape.inner:
+            texts[node] = _inner_text(node, texts, shape, tree.odds)
+        if tree.labels[node] != shape.ids[node]:
+            texts[node] = f"({json.dumps(tree.labels[node], ensure_ascii=False)},{texts[node]})"
+    return texts[0]
+
+
+def _leaf_text(leaf: Value) -> str:
+    return f"({','.join(map(str, leaf))})" if isinstance(leaf, tuple) else str(leaf)
+
+
+def _inner_text(node: int, texts: list[str], shape: Shape, odds: _Odds) -> str:
+    """Return the notation of an inner node, given that of its children among `texts`."""
+    children = [texts[child] for child in shape.children[node]]
+    if odds and odds[node]:
+        pairs = zip(odds[node], children, strict=True)
+        return "{" + ", ".join(f"{chance}: {child}" for chance, child in pairs) + "}"
+    return f"[{','.join(children)}]"
+
+
 @lru_cache(maxsize=64)
-def _template(shape: Shape, odds: tuple[tuple[Number, ...], ...]) -> str:
+def _template(shape: Shape, odds: _Odds) -> str:
     """Return the notation with `%s` for each leaf. A class's trees often share it."""
     texts = ["%s"] * shape.size
     for node in reversed(range(shape.inner)):
-        children = [texts[child] for child in shape.children[node]]
-        if odds and odds[node]:
-            pairs = zip(odds[node], children, strict=True)
-            texts[node] = "{" + ", ".join(f"{chance}: {child}" for chance, child in pairs) + "}"
-        else:
-            texts[node] = f"[{','.join(children)}]"
+        texts[node] = _inner_text(node, texts, shape, odds)
     return texts[0]

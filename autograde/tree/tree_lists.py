@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from autograde.tree.outline import can_be_a_root, is_under
+
 _OPENERS = ("[", "{", "(")
 _CLOSERS = ("]", "}", ")")
 _JOINERS = (",", ":")
@@ -11,16 +13,28 @@ _NEAR = 50
 
 
 class Listed(NamedTuple):
-    """One tree's notation, not yet checked, and its place: `line 3` or `lines 3 to 6`."""
+    """One tree's notation, not yet checked, and its place: `line 3` or `lines 3 to 6`.
+
+    The text keeps the lines and indents of the file, from `first_line` on.
+    """
 
     place: str
     text: str
+    first_line: int
 
 
 class _Line(NamedTuple):
     number: int
-    indent: int
+    margin: str
     text: str
+
+    @property
+    def indent(self) -> int:
+        return len(self.margin)
+
+    @property
+    def whole(self) -> str:
+        return self.margin + self.text
 
     @property
     def opened(self) -> int:
@@ -28,19 +42,28 @@ class _Line(NamedTuple):
         return sum(map(self.text.count, _OPENERS)) - sum(map(self.text.count, _CLOSERS))
 
 
-def listed_trees(text: str) -> Iterator[Listed]:
+def listed_trees(text: str, *, is_flat: bool = False) -> Iterator[Listed]:
     """Yield each tree in the text. `#` starts a comment.
 
     A line that leaves a bracket open goes on until the bracket closes. If it never does, the
-    line is a bad tree of its own, and does not take the trees below with it.
+    line is a bad tree of its own, and does not take the trees below with it. An outline goes on
+    for as long as lines are under its root. With `is_flat` each tree is a row of leaves, or else
+    the whole text is one column of them.
     """
     lines = []
     for number, line in enumerate(text.splitlines(), 1):
         before_comment, _, _ = line.partition("#")
         if content := before_comment.strip():
-            lines.append(_Line(number, len(line) - len(line.lstrip()), content))
+            lines.append(_Line(number, line.removesuffix(line.lstrip()), content))
+    if is_flat and lines and all(_is_one_value(line.text) for line in lines):
+        yield _joined(lines)
+        return
     start = 0
     while start < len(lines):
+        if len(outline := _outline(lines, start)) > 1:
+            yield _joined(outline)
+            start += len(outline)
+            continue
         run = _run(lines, start, _may_continue)
         if not _is_closed(run) and len(run) > 1:
             # A line further down that closes too many brackets ends a tree that lacks a comma.
@@ -52,6 +75,19 @@ def listed_trees(text: str) -> Iterator[Listed]:
         else:
             yield from (_joined([line]) for line in run)
         start += len(run)
+
+
+def _is_one_value(text: str) -> bool:
+    return not any(sign in text.removesuffix(",") for sign in " \t,[")
+
+
+def _outline(lines: Sequence[_Line], start: int) -> Sequence[_Line]:
+    """The line at `start` and, if it can be the root of an outline, the lines under it."""
+    root, end = lines[start], start + 1
+    if root.opened == 0 and can_be_a_root(root.text):
+        while end < len(lines) and is_under(root.whole, lines[end].whole):
+            end += 1
+    return lines[start:end]
 
 
 def _run(
@@ -96,4 +132,6 @@ def _is_laid_out(run: Sequence[_Line]) -> bool:
 def _joined(run: Sequence[_Line]) -> Listed:
     first, last = run[0].number, run[-1].number
     place = f"line {first}" if first == last else f"lines {first} to {last}"
-    return Listed(place, " ".join(line.text for line in run))
+    texts = {line.number: line.whole for line in run}
+    text = "\n".join(texts.get(number, "") for number in range(first, last + 1))
+    return Listed(place, text, first)

@@ -1,0 +1,186 @@
+"""The numbers, names and brackets in a tree's text, with no regard yet to what they mean."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import NamedTuple, TypeAlias
+
+from autograde.errors import TreeError, quote
+from autograde.tree.drafts import MAX_DEPTH, Source, too_deep
+from autograde.tree.numbers import INFINITY, Number, read_number
+
+_QUOTED_LENGTH = 12
+_CLOSER = {"[": "]", "(": ")", "{": "}"}
+# A level can take two brackets, as in ('A', [...]), and so can a leaf, as in ('D', (1, 2)).
+_MOST_BRACKETS = 2 * (MAX_DEPTH + 1)
+
+_INFINITY = r"[+-]?(?:∞|\\infty|(?:(?:math|np|numpy)\.)?(?i:infinity|inf)\b)"
+NUMBER = rf"{_INFINITY}|[+-]?(?:[0-9]+/[0-9]+|[0-9]+\.?[0-9]*|\.[0-9]+)"
+_TOKEN = re.compile(
+    rf"""(?P<sign>[][(){{}},:])
+    | (?P<infinity>[+-]?float\(['"]{_INFINITY}['"]\) | '{_INFINITY}' | "{_INFINITY}")
+    | (?P<number>{NUMBER})
+    | (?P<quoted>"(?:[^"\\\n]|\\.)*" | '[^'\n]*' | ‘[^’\n]*’ | “[^”\n]*”)
+    | (?P<word>[^\W\d]\w*'*)
+    | (?P<comment>\#.*)
+    | (?P<other>\S)""",
+    re.VERBOSE,
+)
+
+
+class Numeral(NamedTuple):
+    """A number, which may be infinite. Like each item, it runs from `start` to `end`."""
+
+    start: int
+    end: int
+    value: Number
+
+
+class Word(NamedTuple):
+    """A name, with or without quotes, or the letter of an unknown."""
+
+    start: int
+    end: int
+    text: str
+    is_quoted: bool
+
+    @property
+    def is_letter(self) -> bool:
+        """Whether it is written as an unknown is."""
+        return not self.is_quoted and len(self.text) == 1 and "a" <= self.text <= "z"
+
+
+class Group(NamedTuple):
+    """What a pair of brackets holds. Without commas, its items have spaces between them."""
+
+    start: int
+    end: int
+    opener: str
+    items: list["Item"]
+    has_commas: bool
+
+
+class Pair(NamedTuple):
+    """`key: value`, where the key is a probability or a name."""
+
+    start: int
+    end: int
+    key: Numeral | Word
+    value: "Item"
+
+
+Item: TypeAlias = Numeral | Word | Group | Pair
+
+
+class _Token(NamedTuple):
+    kind: str
+    text: str
+    start: int
+    end: int
+
+
+def read_items(source: Source, start: int, end: int) -> list[Item]:
+    """Return the items in a stretch of the text. There is at least one."""
+    return _Parser(source, start, end).items_until("")[0]
+
+
+def unexpected(source: Source, offset: int, wanted: str) -> TreeError:
+    """Return the refusal of what stands at `offset`, where `wanted` should."""
+    rest = source.text[offset:].partition("\n")[0]
+    fault = f"has {quote(rest, _QUOTED_LENGTH)}" if rest else "ends too soon,"
+    return TreeError(
+        f"the tree {fault} at {source.place(offset)}; expected {wanted}. "
+        "A tree looks like [[3,12,8],[2,4,6]]."
+    )
+
+
+def _tokens(text: str, start: int, end: int) -> Iterator[_Token]:
+    """Yield the tokens, and last an empty one where they stop."""
+    stop = start
+    for found in _TOKEN.finditer(text, start, end):
+        if found.lastgroup != "comment":
+            stop = found.end()
+            yield _Token(found.lastgroup or "", found[0], found.start(), stop)
+    yield _Token("end", "", stop, stop)
+
+
+class _Parser:
+    """Reads items by recursive descent. `token` is the next one to be used."""
+
+    def __init__(self, source: Source, start: int, end: int) -> None:
+        self.source = source
+        self.tokens = _tokens(source.text, start, end)
+        self.token = next(self.tokens)
+        self.depth = 0
+
+    def take(self) -> _Token:
+        taken, self.token = self.token, next(self.tokens)
+        return taken
+
+    def items_until(self, closer: str) -> tuple[list[Item], bool]:
+        """Read up to a closing bracket, or the end. Also tell whether there were commas."""
+        items = [self.entry()]
+        has_commas = self.token.text == ","
+        while self.token.text != closer:
+            if has_commas and self.token.text == ",":
+                self.take()
+                if self.token.text == closer:
+                    break
+            elif has_commas or not self.starts_an_item_after(items[-1]):
+                raise self.missing_separator(items, closer, has_commas)
+            items.append(self.entry())
+        return items, has_commas
+
+    def starts_an_item_after(self, item: Item) -> bool:
+        """Tell whether a new item begins here with no comma. In `2x` or `3-5`, none does."""
+        if self.token.kind in ("sign", "other", "end"):
+            return self.token.text in _CLOSER
+        return self.token.start > item.end or isinstance(item, Group)
+
+    def missing_separator(self, items: list[Item], closer: str, has_commas: bool) -> TreeError:
+        if self.token.text == "," and not has_commas:
+            return unexpected(self.source, items[1].start, "',' before it, as after it")
+        wanted = f"',' or '{closer}'" if closer else "nothing more"
+        return unexpected(self.source, self.token.start, wanted)
+
+    def entry(self) -> Item:
+        key = self.item()
+        if self.token.text != ":" or not isinstance(key, Numeral | Word):
+            return key
+        self.take()
+        value = self.item()
+        return Pair(key.start, value.end, key, value)
+
+    def item(self) -> Item:
+        kind, text, start, end = self.token
+        if text in _CLOSER:
+            return self.group()
+        if kind in ("sign", "other", "end"):
+            raise unexpected(self.source, start, "a number or '['")
+        self.take()
+        try:
+            if kind in ("infinity", "number"):
+                return Numeral(start, end, _number(text))
+            if kind == "quoted":
+                name = json.loads(text) if text.startswith('"') else text[1:-1]
+                return Word(start, end, name.strip(), is_quoted=True)
+        except ValueError as error:
+            cause = "a backslash in it is no JSON escape" if kind == "quoted" else error
+            place = self.source.place(start)
+            raise TreeError(f"{quote(text)} at {place} cannot be used: {cause}.") from None
+        return Word(start, end, text, is_quoted=False)
+
+    def group(self) -> Group:
+        self.depth += 1
+        if self.depth > _MOST_BRACKETS:
+            raise too_deep()
+        opener = self.take()
+        items, has_commas = self.items_until(_CLOSER[opener.text])
+        self.depth -= 1
+        return Group(opener.start, self.take().end, opener.text, items, has_commas)
+
+
+def _number(text: str) -> Number:
+    if text[-1].isdigit() or text.endswith("."):
+        return read_number(text)
+    return -INFINITY if text.count("-") == 1 else INFINITY
