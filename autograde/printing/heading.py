@@ -39,7 +39,7 @@ def title_block(press: PageComposer, cover: Cover, tag: str, width: float) -> Pi
         pieces += press.paragraph(line, room, size, bold=True)
     for line in _lines_of(cover, cover.subtitle):
         pieces += press.paragraph(line, room, grey=GREY)
-    if when := _date_and_time(cover):
+    if when := date_and_time(cover):
         pieces += [space(0.15 * press.body), *press.paragraph(when, width)]
     return joined([*pieces, space(0.5 * press.body)], shared=True)
 
@@ -82,7 +82,7 @@ def _letterhead(press: PageComposer, cover: Cover, width: float) -> list[Piece]:
     return [Piece(rule_y + 0.7 * press.body, items)]
 
 
-def _date_and_time(cover: Cover) -> str:
+def date_and_time(cover: Cover) -> str:
     """Return a line with the header's date and time allowed. A bare number is of minutes."""
     date, time = cover.header.date, cover.header.time_allowed
     if time.isdecimal():
