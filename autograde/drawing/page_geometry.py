@@ -25,8 +25,9 @@ _LINES_WITH_TREE = 2
 _LINES_WITH_BUBBLES = 7
 # In large print, the space between leaves, as a share of the type size, wherever it fits.
 _LARGE_LEAF_GAP = 0.45
-# The share of the usual space between levels that a low layout keeps.
-_LOW_LEVEL_GAP = 0.6
+# The share of the usual space between levels that a low layout keeps, and the lowest one.
+_LOW_LEVEL_GAP, _LOWEST_LEVEL_GAP = 0.6, 0.45
+_LOWEST_SIZES = (8.5, 7)
 
 
 class PageGeometry:
@@ -87,10 +88,16 @@ class PageGeometry:
         """
         return self._fit(needs_of(figure), only_turned, bubbles)
 
-    def lowered(self, figure: Figure, layout: Layout) -> Layout:
-        """Return a layout as wide as this one, with its levels closer and in smaller type."""
-        size, label_size = min(self._figure_sizes[1], layout.style[:2])
-        style = layout.style._replace(size=size, label_size=label_size, level_gap=_LOW_LEVEL_GAP)
+    def lowered(self, figure: Figure, layout: Layout, *, fully: bool = False) -> Layout:
+        """Return a layout as wide as this one, with its levels closer and in smaller type.
+
+        One that is lowered `fully` leaves little room to mark a cut. Large print never is.
+        """
+        sizes, gap = self._figure_sizes[1], _LOW_LEVEL_GAP
+        if fully and not self.printing.large_print:
+            sizes, gap = _LOWEST_SIZES, _LOWEST_LEVEL_GAP
+        size, label_size = min(sizes, layout.style[:2])
+        style = layout.style._replace(size=size, label_size=label_size, level_gap=gap)
         return lay_out(needs_of(figure), style, layout.width, None) or layout
 
     def _fit_afresh(self, needs: Needs, only_turned: bool, bubbles: bool) -> tuple[Layout, bool]:

@@ -33,6 +33,8 @@ _TALLEST_PIECE = 22
 _SHORT_ANSWER = 16
 _LONG_ANSWER = 32
 _ONE_ROW = 64
+# The characters of an id such as L12.
+_ID_LENGTH = 3
 # In points, a height that every page has room for.
 _LEAST_ROOM = 380
 # Any count but 1 gives an item its letter.
@@ -41,18 +43,25 @@ _SEVERAL = 2
 
 @lru_cache(maxsize=256)
 def blank_lines(
-    press: PageComposer, items: tuple[Item, ...], width: float, room: float = _LEAST_ROOM
+    press: PageComposer,
+    items: tuple[Item, ...],
+    width: float,
+    room: float = _LEAST_ROOM,
+    longest_name: int = 0,
 ) -> list[Piece]:
-    """Return the items unanswered: as one piece, unless that could be too tall for a page."""
+    """Return the items unanswered: as one piece, unless that could be too tall for a page.
+
+    `longest_name` is the length of the longest name that the tree's nodes and moves were given.
+    """
     pieces = []
     for position, item in enumerate(items):
         frame = ItemFrame(press, item_letter(position, len(items)), item, width)
-        pieces += _blank_item(frame, room)
+        pieces += _blank_item(frame, room, longest_name)
     is_short = height_of(pieces) < _TALLEST_PIECE * press.body
     return [joined(pieces, shared=True)] if is_short else pieces
 
 
-def _blank_item(frame: ItemFrame, room: float) -> list[Piece]:
+def _blank_item(frame: ItemFrame, room: float, longest_name: int) -> list[Piece]:
     item = frame.item
     if item.field.writing_lines:
         return ruled_lines(frame, room)
@@ -60,7 +69,12 @@ def _blank_item(frame: ItemFrame, room: float) -> list[Piece]:
         return _statement(frame)
     if item.options:
         hint = say("Tick all that apply.") if item.picks_many else say("Tick one.")
-        return [*frame.wording(frame.for_picking(hint)), *option_rows(frame)]
+        return [*frame.wording(frame.without_instruction(hint)), *option_rows(frame)]
+    if item.field.pick and longest_name > _ID_LENGTH:
+        # Names take longer to write than ids.
+        length = item.field.answer_length()
+        needed = length * longest_name // _ID_LENGTH if item.picks_many else longest_name + 2
+        return frame.around(frame.with_instruction(), _answer_box(frame, "", least_length=needed))
     return _with_boxes(frame, ())
 
 
@@ -69,7 +83,7 @@ def _statement(frame: ItemFrame) -> list[Piece]:
     choices, room = choices_of(frame.item, None), frame.right - frame.left
     rings = bubbles_for(frame.press, "", frame.item, False, room, choices)
     assert rings, "a pick of one can always have bubbles"
-    return frame.around(frame.for_picking(), Control(rings.piece, rings.width))
+    return frame.around(frame.without_instruction(), Control(rings.piece, rings.width))
 
 
 def solved_lines(
@@ -122,7 +136,11 @@ def _solved_item(
     if item.field.is_true_or_false:
         return filled(press, _statement(frame), ticked.split())
     if item.options:
-        head = frame.around(frame.for_picking(), _answer_box(frame, "".join(answers)))
+        asked = frame.without_instruction()
+        if item.is_own:
+            head = frame.wording(asked)
+        else:
+            head = frame.around(asked, _answer_box(frame, "".join(answers)))
         return [*kept(head), *filled(press, option_rows(frame), ticked.split())]
     return _with_boxes(frame, answers)
 
@@ -159,13 +177,13 @@ def scanned_lines(
         hint = say("Fill all that apply.") if item.picks_many else say("Fill one bubble.")
         options = option_rows(frame, column)
         if height_of(options) <= room:
-            return [*frame.wording(frame.for_picking(hint)), *options]
+            return [*frame.wording(frame.without_instruction(hint)), *options]
         # An item's bubbles must share a page, so options that cannot have theirs in a row above.
         bare_options = option_rows(frame, bare=True)
     bubbles = bubbles_for(press, question, item, on_tree, frame.right - frame.left, choices)
     if bubbles is None:
         return _with_boxes(frame, (), question)
-    wording = frame.for_picking(hint or bubbles.hint)
+    wording = frame.without_instruction(hint or bubbles.hint)
     return [*frame.around(wording, Control(bubbles.piece, bubbles.width)), *bare_options]
 
 
@@ -176,7 +194,7 @@ def _with_boxes(
 
     `scanned_question` is the question's id, if its boxes are to be cut out of a scan.
     """
-    item, wording = frame.item, frame.for_writing()
+    item, wording = frame.item, frame.with_instruction()
     if item.has_boxes:
         head = [*frame.wording(wording), Piece(AFTER_ITEM * frame.press.body, ())]
         if item.captions:
@@ -187,9 +205,11 @@ def _with_boxes(
     return frame.around(wording, answer_box)
 
 
-def _answer_box(frame: ItemFrame, answer: str, scanned_column: str = "") -> Control:
+def _answer_box(
+    frame: ItemFrame, answer: str, scanned_column: str = "", least_length: int = 0
+) -> Control:
     """Return an item's one box, as wide as its kind of answer needs. On a key it holds `answer`."""
-    press, length = frame.press, frame.item.field.answer_length()
+    press, length = frame.press, max(least_length, frame.item.field.answer_length())
     size = press.body
     if length > (_SHORT_ANSWER if press.printing.large_print else _LONG_ANSWER):
         width = frame.right - frame.left

@@ -85,9 +85,9 @@ def _letterhead(press: PageComposer, cover: Cover, width: float) -> list[Piece]:
 def date_and_time(cover: Cover) -> str:
     """Return a line with the header's date and time allowed. A bare number is of minutes."""
     date, time = cover.header.date, cover.header.time_allowed
-    if time.isdecimal():
-        time = say_counted("Time allowed: {count} minute", "Time allowed: {count} minutes", time)
-    elif time:
+    if time.isascii() and time.isdecimal():
+        time = say_counted("{count} minute", "{count} minutes", time)
+    if time:
         time = say("Time allowed: {time}", time=time)
     if date:
         date = say("Date: {date}", date=date)

@@ -46,11 +46,11 @@ class ItemFrame:
             self.left = max(_LETTER_COLUMN, width_of(letter) + 0.3) * size
             self.right -= max(_POINTS_COLUMN * size, (width_of(self._points) + 0.6) * press.small)
 
-    def for_writing(self) -> list[str]:
-        """Return the item's paragraphs, worded for an answer that is written."""
+    def with_instruction(self) -> list[str]:
+        """Return the item's paragraphs, which say how to write the answer in a box."""
         return self._paragraphs(self.item.wording, scoring_note(self.item))
 
-    def for_picking(self, hint: str = "") -> list[str]:
+    def without_instruction(self, hint: str = "") -> list[str]:
         """Return the item's paragraphs, with `hint` in place of its instruction for writing."""
         item, prompt = self.item, prompt_of(self.item)
         asked = join_texts(prompt.question, prompt.on_ties) if prompt.instruction else item.wording
@@ -78,8 +78,8 @@ class ItemFrame:
         wording, line = joined(self._lines(paragraphs, control_left - size)), LEADING * size
         if wording.height > (_MOST_LINES_BESIDE + 0.5) * line:
             return None
-        # The wording is centred on a low control, and starts level with a tall one.
-        top = max(0.0, (min(control.piece.height, 2 * line) - wording.height) / 2)
+        # The first line is level with the middle of a control that is one row high.
+        top = max(0.0, control.piece.height - line) / 2 if control.piece.height < 2 * line else 0.0
         items = [
             *self._letter_and_points(top + wording.drop),
             Group(0, top, wording.items),

@@ -72,8 +72,14 @@ class _OptionTable:
 
     def _in_a_row(self, cells: list[Piece], pitch: float) -> Piece:
         left = self._frame.left
-        items = [Group(left + column * pitch, 0, cell.items) for column, cell in enumerate(cells)]
-        return Piece(max(cell.height for cell in cells), items)
+        # Maths pushes a first line down a little, and its neighbours follow. A picture does not.
+        drop = max((cell.drop for cell in cells if cell.drop < self._press.body), default=0.0)
+        items, height = [], 0.0
+        for column, cell in enumerate(cells):
+            top = max(0.0, drop - cell.drop)
+            items.append(Group(left + column * pitch, top, cell.items))
+            height = max(height, top + cell.height)
+        return Piece(height, items)
 
     def _option(self, number: int, width: float) -> list[Piece]:
         """Return the lines of an option. The first has its letter and its place to tick."""

@@ -280,7 +280,10 @@ def _solved_section(press: PageComposer, name: str, posed: Posed, solved: Questi
     pieces = [*_introduction(press, name, posed, layout.landscape)]
     if figure and layout.own:
         low = press.lowered(figure, layout.own)
-        pieces.append(figure_piece(press, low, figure, explanation.marks))
+        tree = figure_piece(press, low, figure, explanation.marks)
+        # A tree stays with its first answer, unless that could part it from its question.
+        leaves_room = height_of(pieces) + tree.height < 0.7 * press.height(layout.landscape)
+        pieces.append(tree._replace(keep_with_next=leaves_room and not explanation.views))
     else:
         pieces.append(space(0.2 * press.body))
     for view, fitted in zip(explanation.views, layout.views, strict=True):
@@ -304,10 +307,9 @@ def _blank_section(press: PageComposer, name: str, posed: Posed, layout: Questio
         room = max(free, press.height(landscape) / 2)
         body = [space(0.2 * press.body), *_blank_items(press, posed, None, landscape, room)]
         return Section([*introduction, *body], landscape, name, may_break=may_break)
-    is_short = _is_short(posed, figure) and not press.printing.large_print
-    body = _tree_and_items(
-        press, posed, press.lowered(figure, tree) if is_short else tree, landscape
-    )
+    if _is_short(posed, figure) and not press.printing.large_print:
+        tree = press.lowered(figure, tree, fully=True)
+    body = _tree_and_items(press, posed, tree, landscape)
     if height_of(body) > free:
         low = _tree_and_items(press, posed, press.lowered(figure, tree), landscape)
         if height_of(low) <= free or body[0].height > free:
@@ -350,11 +352,13 @@ def _blank_items(
     items, width, pieces = _printed_items(posed), press.width(landscape), [*above]
     # A page on which a question is continued says so first.
     room -= 3 * press.body
+    figure = posed.figure
+    longest_name = max(map(len, figure.labels + figure.moves), default=0) if figure else 0
     if not press.printing.scannable:
-        return pieces + blank_lines(press, items, width, room)
+        return pieces + blank_lines(press, items, width, room, longest_name)
     for position, item in enumerate(items):
         is_on_tree = item is on_leaves
-        choices = () if is_on_tree else choices_of(item, posed.figure)
+        choices = () if is_on_tree else choices_of(item, figure)
         pieces += scanned_lines(
             press, position, item, width, posed.id, is_on_tree, choices, room, len(items)
         )

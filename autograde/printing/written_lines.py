@@ -24,7 +24,7 @@ def ruled_lines(frame: ItemFrame, room: float, scanned_column: str = "") -> list
     Lines that do not fit go on in further boxes. A scan is cut out in one piece, so with a
     `scanned_column` there are only as many as fit.
     """
-    size, wording = frame.press.body, frame.wording(frame.for_writing())
+    size, wording = frame.press.body, frame.wording(frame.without_instruction())
     pitch = max(_LEAST_PITCH, _PITCH * size)
     # A wording that takes most of a page cannot stay whole with the box anyway.
     free = room - min(height_of(wording), room / 2) - size
@@ -50,7 +50,7 @@ def _ruled_box(frame: ItemFrame, count: int, pitch: float, scanned_column: str) 
 def marking_guide(frame: ItemFrame, model: str, rubric: tuple[Criterion, ...]) -> list[Piece]:
     """Return an item with its model answer and its rubric, as far as it has them."""
     press, item = frame.press, frame.item
-    pieces = frame.wording(frame.for_writing())
+    pieces = frame.wording(frame.without_instruction())
     if model:
         pieces += _small_heading(frame, say("Model answer"))
         pieces += _own_words(frame, item.own_text(model), press.body)

@@ -22,6 +22,7 @@ from autograde.printing.worksheet import (
     note_on_rough_work,
     question_section,
 )
+from autograde.question.model import Posed
 
 MAX_QUESTIONS = 3000
 _CHARACTERS_QUOTED = 10
@@ -43,7 +44,7 @@ def _write(contents: ExportContents, path: Path) -> None:
         own = {f"{group.number}.{count}": each for count, each in enumerate(group.variants, 1)}
         first, *others = own
         numbers = f"{first}–{others[-1]}" if others else first
-        topics.append(_Topic(numbers, own[first].question.posed.heading, len(numbered)))
+        topics.append(_Topic(numbers, _headed(own[first].question.posed).heading, len(numbered)))
         numbered |= own
     title = plain_title(contents.cover)
     texts = "".join(text for variant in numbered.values() for text in variant.texts)
@@ -103,8 +104,15 @@ def _contents_rows(topics: list[_Topic], pages: list[int], count: int) -> list[C
     return [*rows, ContentsRow("", say("Short answers"), "", str(short_answers))]
 
 
+def _headed(posed: Posed) -> Posed:
+    """Return a question with its recipe's topic for a title, if it has no title of its own."""
+    if posed.title:
+        return posed
+    return replace(posed, title=posed.topic.replace("-", " ").capitalize(), title_is_markdown=False)
+
+
 def _problem(composer: PageComposer, number: str, variant: Variant) -> Section:
-    posed = variant.question.posed
+    posed = _headed(variant.question.posed)
     section = question_section(composer, say("Problem {number}", number=number), posed)
     _add_description(section, in_words(posed.figure))
     _add_code(composer, section, variant)
@@ -113,7 +121,7 @@ def _problem(composer: PageComposer, number: str, variant: Variant) -> Section:
 
 def _solution(composer: PageComposer, number: str, variant: Variant) -> Section:
     question, name = variant.question, say("Solution {number}", number=number)
-    section = question_section(composer, name, question.posed, question)
+    section = question_section(composer, name, _headed(question.posed), question)
     _add_description(section, in_words(question.posed.figure, question.explanation.marks))
     if search := " ".join(line.text for line in working(question)):
         lines = composer.paragraph(search, composer.width(section.landscape), composer.small)
