@@ -17,6 +17,7 @@ from autograde.generate.stream import VariantSeed
 from autograde.issuing.fingerprints import variant_fingerprint
 from autograde.issuing.shared_cases import SharedCases
 from autograde.issuing.variant_maker import VariantMaker
+from autograde.language import speaking
 from autograde.question.model import Question
 from autograde.words import counted
 
@@ -158,7 +159,8 @@ class Author:
     def _fits(self, question: Question) -> bool:
         figures = [question.posed.figure, *(view.figure for view in question.explanation.views)]
         try:
-            self._page.fit_all([figure for figure in figures if figure is not None])
+            with speaking(self.blueprint.language):
+                self._page.fit_all([figure for figure in figures if figure is not None])
         except DrawingError:
             return False
         return True

@@ -11,6 +11,7 @@ from autograde.blueprint.recipes import Recipe, find_recipe, load_recipes
 from autograde.errors import BlueprintError, ExamError, quote, suggest
 from autograde.exam.folder import refuse_own_file
 from autograde.files import AnyPath, replacing
+from autograde.language import speaking
 from autograde.parallel import no_progress
 from autograde.question.model import Question
 
@@ -79,8 +80,8 @@ def _print_only_paper(store: "Store", out: Path, *, title: str) -> None:
     from autograde.printing.pages import PageComposer
     from autograde.printing.print_runs import answer_key, worksheet
 
-    composer = PageComposer(replace(store.exam.printing, duplex=False), store.pictures)
+    composer = PageComposer(replace(store.exam.printing, duplex=False), dict(store.pictures))
     [paper] = store.papers()
-    pages = chain(worksheet(store, composer, paper), answer_key(store, composer, paper))
-    with replacing(out) as draft:
+    with speaking(store.exam.language), replacing(out) as draft:
+        pages = chain(worksheet(store, composer, paper), answer_key(store, composer, paper))
         write_pdf(draft, pages, title)

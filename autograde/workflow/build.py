@@ -14,6 +14,7 @@ from autograde.issuing.fairness_warnings import fairness_warnings
 from autograde.issuing.newcomers import newcomers
 from autograde.issuing.papers import MAX_PAPERS, author_of, exam_record, issue
 from autograde.issuing.spares import spare_ids
+from autograde.language import speaking
 from autograde.parallel import Progress, no_progress
 from autograde.printing.class_files import update_class_files
 from autograde.printing.pages import PageComposer
@@ -111,7 +112,7 @@ def _check_samples_fit(author: Author, printing: Printing) -> None:
     page = PageComposer(printing)
     for position, place in enumerate(author.blueprint.places):
         if figure := author.sample(position).posed.figure:
-            with at(place):
+            with at(place), speaking(author.blueprint.language):
                 page.fit(figure)
 
 
