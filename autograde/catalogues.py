@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
@@ -93,6 +94,36 @@ def read_po(path: Path) -> "Catalog":
 
     with path.open(encoding="utf-8-sig") as file:
         return pofile.read_po(file, abort_invalid=True)
+
+
+def blank_catalog(code: str | None = None) -> "Catalog":
+    """Return a catalogue with no messages, whose header names no person and no date."""
+    from babel.messages import Catalog
+
+    never = datetime.fromtimestamp(0, UTC)
+    return Catalog(
+        code,
+        header_comment="",
+        project="autograde",
+        creation_date=never,
+        revision_date=never,
+        fuzzy=False,
+        version="-",
+        msgid_bugs_address="-",
+        last_translator="-",
+        language_team="-",
+    )
+
+
+def write_po(path: Path, catalog: "Catalog", *, with_places: bool = False) -> None:
+    """Write a gettext catalogue, with each text on one line."""
+    from babel.messages import pofile
+
+    for message in catalog:
+        # Babel takes a per cent sign for a gap.
+        message.flags.discard("python-format")
+    with path.open("wb") as file:
+        pofile.write_po(file, catalog, width=0, no_location=not with_places, ignore_obsolete=True)
 
 
 def translations_in(catalog: "Catalog") -> Messages:

@@ -7,10 +7,17 @@ import ast
 from collections.abc import Iterator
 from pathlib import Path
 
-from babel.messages import Catalog, pofile
+from babel.messages import Catalog
 from jinja2.ext import babel_extract
 
-from autograde.catalogues import TYPED, read_po, shipped_catalogues, template_path
+from autograde.catalogues import (
+    TYPED,
+    blank_catalog,
+    read_po,
+    shipped_catalogues,
+    template_path,
+    write_po,
+)
 
 ROOT = Path(__file__).resolve().parent.parent
 NOTE = "Translators:"
@@ -66,7 +73,7 @@ def calls_in_template(path: Path) -> Iterator[Call]:
 
 def extracted() -> Catalog:
     """Return every message in the source and the templates, with the files that it is in."""
-    catalog = Catalog(header_comment="", project="autograde", version="", fuzzy=False)
+    catalog = blank_catalog()
     found = [(path, calls_in_python(path)) for path in sorted(ROOT.glob("autograde/**/*.py"))]
     for path in sorted(ROOT.glob("templates/**/*.*")):
         if path.suffix in (".html", ".xml", ".tex", ".txt"):
@@ -87,20 +94,12 @@ def extracted() -> Catalog:
     return catalog
 
 
-def write(path: Path, catalog: Catalog, *, with_places: bool) -> None:
-    for message in catalog:
-        # Babel takes a per cent sign for a gap.
-        message.flags.discard("python-format")
-    with path.open("wb") as file:
-        pofile.write_po(file, catalog, width=0, no_location=not with_places, ignore_obsolete=True)
-
-
 if __name__ == "__main__":
     template = extracted()
-    write(template_path(), template, with_places=True)
+    write_po(template_path(), template, with_places=True)
     for path in shipped_catalogues().values():
         catalog = read_po(path)
         catalog.update(template, no_fuzzy_matching=True, update_creation_date=False)
-        write(path, catalog, with_places=False)
+        write_po(path, catalog)
         lacking = [message for message in catalog if message.id and not any(message.string)]
         print(f"{path.name} lacks {len(lacking)} of {len(template)} texts.")

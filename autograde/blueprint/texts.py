@@ -9,6 +9,7 @@ from autograde.blueprint import schema
 from autograde.blueprint.blueprint_text import BlueprintText, Location, Raw
 from autograde.blueprint.recipes import Recipe
 from autograde.errors import AutogradeError, quote, system_message
+from autograde.markup.text import Markdown
 
 MAX_PICTURES = 200
 MAX_PICTURE_BYTES = 40_000_000
@@ -45,10 +46,10 @@ def read_pictures(
     folders = {text: recipe.path.parent for recipe in recipes for text in _strings(recipe.keys)}
     for text, location in texts:
         try:
-            check_markdown(_VARIABLE.sub("{1}", text))
+            check_markdown(Markdown(_VARIABLE.sub("{1}", text)))
         except AutogradeError as error:
             raise source.refuse(location, error.message) from None
-        for name in picture_names(text):
+        for name in picture_names(Markdown(text)):
             pictures.add(name, folders.get(text, home), location)
     return pictures.by_name
 

@@ -2,10 +2,8 @@
 
 from pathlib import Path
 
-from babel.messages import Catalog, pofile
-
 from autograde.blueprint.languages import language_code
-from autograde.catalogues import read_po, shipped_catalogues, template_path
+from autograde.catalogues import blank_catalog, read_po, shipped_catalogues, template_path, write_po
 from autograde.errors import BlueprintError
 from autograde.files import AnyPath, replacing
 
@@ -19,11 +17,9 @@ def write_catalogue(language: str, folder: AnyPath = ".") -> Path:
     out = Path(folder) / f"{code}.po"
     if out.exists() or out.is_symlink():
         raise BlueprintError(f"{out} already exists. Edit it, or move it away first.")
-    if shipped := shipped_catalogues().get(code):
-        catalog = read_po(shipped)
-    else:
-        catalog = Catalog(code, header_comment="", project="autograde", version="", fuzzy=False)
+    shipped = shipped_catalogues().get(code)
+    catalog = read_po(shipped) if shipped else blank_catalog(code)
     catalog.update(read_po(template_path()), no_fuzzy_matching=True)
-    with replacing(out) as draft, draft.open("wb") as file:
-        pofile.write_po(file, catalog, width=0, no_location=True, ignore_obsolete=True)
+    with replacing(out) as draft:
+        write_po(draft, catalog)
     return out
