@@ -15,7 +15,6 @@ from autograde.question.model import (
     Key,
     Paragraph,
     Posed,
-    Prediction,
     Question,
     Reason,
 )
@@ -97,7 +96,6 @@ def assemble_own(
     reasons: Mapping[str, Reason],
     *,
     rubric: tuple[Criterion, ...] = (),
-    predictions: tuple[Prediction, ...] = (),
     fill: Callable[[str], str] = str,
 ) -> Question:
     """Return the stored question. `fill` puts a student's own values into the title and text."""
@@ -109,7 +107,7 @@ def assemble_own(
     key = Key(
         accepted={part: (answer,) for part, answer in accepted.items()},
         backups={},
-        predictions=predictions,
+        predictions=(),
         steps=(),
         order=spec.rules.order,
         details=dict(case.details),

@@ -1,19 +1,30 @@
-"""The two places where a sentence has to be recognised by its English.
+"""The two places where a sentence has to be recognised by its words.
 
-Each sentence is kept as plain text, with no field beside it that says what it is. Exams that are
-already stored hold these very words, so they must stay as they are here and where they are written.
+Each is kept as plain text, with no field beside it that says what it is.
 """
+
+from autograde.grading import day_numbers
+from autograde.language import say
+from autograde.parsing import typed_text
 
 
 def is_about_a_trap(note: str) -> bool:
-    """Whether a note of an `Explanation` describes a trap, as `authoring.explanations` words it."""
+    """Whether a note of an `Explanation` describes a trap, as `authoring.explanations` words it.
+
+    Such a note is for the instructor, so it starts in this way in an exam of any language.
+    """
     return note.startswith("Trap (")
 
 
 def without_spreadsheet_advice(cause: str) -> str:
     """Return why an answer was unreadable, less the advice that is for whoever typed the table.
 
-    `parsing.typed_text` and `grading.day_numbers` end a `PartMark.cause` with that advice.
+    Call it in the language in which the answer was marked.
     """
-    reason, _, _ = cause.partition(": format the column")
-    return reason
+    if cause == say(typed_text.LOOKS_LIKE_A_DATE):
+        return say("looks like a date that a spreadsheet made of a set or a fraction")
+    if cause == say(typed_text.SPREADSHEET_ERROR):
+        return say("is a spreadsheet's error")
+    if cause == say(day_numbers.CAUSE):
+        return say("looks like the day number of a date that a spreadsheet made of a fraction")
+    return cause

@@ -3,14 +3,15 @@
 import re
 from abc import abstractmethod
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import ClassVar
 
-from autograde.fields.answers import NOT_REACHED, Amount, Answer, stored_amount
+from autograde.fields.answers import NEVER_REACHED, NOT_REACHED, Amount, Answer, stored_amount
 from autograde.fields.base import Field, Setting, TreeRole
 from autograde.fields.closeness import Precision, is_close
 from autograde.fields.nearby_numbers import leaf_numbers
+from autograde.language import cached_by_language, say
 from autograde.parsing.typed_text import NO_CONTENT, CannotRead, says_unreached, tidied
+from autograde.parsing.typed_words import IN_AMOUNTS, as_typed, in_english
 from autograde.tree.figure import Figure
 from autograde.tree.numbers import Number, Value
 
@@ -40,6 +41,9 @@ class AmountField(Field, frozen=True):
         assert isinstance(answer, Amount)
         return answer.spelling
 
+    def with_names(self, text: str, figure: Figure | None) -> str:
+        return as_typed("pruned") if text == NEVER_REACHED else text
+
     def credit(self, answer: Answer, accepted: tuple[str, ...], precision: Precision) -> Number:
         assert isinstance(answer, Amount)
         for text in accepted:
@@ -59,17 +63,19 @@ class AmountField(Field, frozen=True):
             yield from leaf_numbers(setting.figure)
 
 
-@lru_cache(maxsize=8192)
+@cached_by_language(maxsize=8192)
 def _read_amount(text: str, field: AmountField) -> Amount | None:
     """Cached, because a class types the same few numbers again and again."""
-    if not (tidy := tidied(text)):
+    if not (tidy := in_english(tidied(text), IN_AMOUNTS)):
         return None
     if field.may_be_unreached and says_unreached(tidy):
         return NOT_REACHED
     if NO_CONTENT.fullmatch(tidy):
         if field.may_be_unreached:
-            raise CannotRead("could mean no answer, or a node that was pruned: write X for that")
-        raise CannotRead("is not a value")
+            raise CannotRead(
+                say("could mean no answer, or a node that was pruned: write X for that")
+            )
+        raise CannotRead(say("is not a value"))
     if named := _NAMED.match(tidy):
         tidy = tidy.removeprefix(named[0])
     return field.read_value(tidy)

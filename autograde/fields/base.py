@@ -23,7 +23,7 @@ TreeRole: TypeAlias = Literal["edges", "leaves", "values", "root", "move", ""]
 class Pick(Struct, frozen=True):
     """A control that offers `count` members, of which one or `many` are chosen.
 
-    `noun` is what the members are called. `options` holds their texts, if they are lettered.
+    `noun` says in English what the members are. `options` holds their texts, if they are lettered.
     With `is_nested`, one member can lie inside another, so they cannot be bubbled in one by one.
     """
 
@@ -88,9 +88,6 @@ class Field(Record, frozen=True, metaclass=_AbstractRecord):
     is_true_or_false: ClassVar[bool] = False
     # The most characters that an answer may have.
     longest_answer: ClassVar[int] = MAX_ANSWER_LENGTH
-    # A sentence for students who choose the answer from a list, and one for those who tick boxes.
-    choice_note: ClassVar[str] = ""
-    ticks_note: ClassVar[str] = ""
 
     # Reading and writing.
 
@@ -110,7 +107,7 @@ class Field(Record, frozen=True, metaclass=_AbstractRecord):
         """Return the plainest spelling of an answer, which `read_stored` reads back."""
 
     def with_names(self, text: str, figure: Figure | None) -> str:
-        """Return a stored answer with each node's name in place of its id."""
+        """Return a stored answer as people see it: with names for ids, and in their language."""
         return text
 
     def second_reading(self, text: str, figure: Figure | None) -> str:
@@ -146,6 +143,16 @@ class Field(Record, frozen=True, metaclass=_AbstractRecord):
     def option_label(self, text: str) -> str:
         """Return a stored answer as a list would offer it. The label must read back as it."""
         return text
+
+    @property
+    def choice_note(self) -> str:
+        """A sentence for students who choose the answer from a list, if they need one."""
+        return ""
+
+    @property
+    def ticks_note(self) -> str:
+        """A sentence for students who give the answer by ticking boxes, if they need one."""
+        return ""
 
     def tree_role(self, item: str) -> TreeRole:
         """Return how the tree on a web page helps to answer the item of this name."""

@@ -8,13 +8,22 @@ from fractions import Fraction
 from autograde.fields.answers import Answer
 from autograde.fields.base import Field, Member, Pick, Setting
 from autograde.fields.closeness import Precision
-from autograde.parsing.typed_text import NOTHING, SEPARATORS, CannotRead, tidied
+from autograde.fields.lettered_options import (
+    NONE_PICKED,
+    OPTION_LETTERS,
+    comparable_texts,
+    read_letters_first,
+    read_options,
+)
+from autograde.fields.typed_names import by_names, has_names, in_ids, read_with_names
+from autograde.language import say
+from autograde.parsing.typed_text import tidied
+from autograde.parsing.typed_words import IN_LISTS, as_typed, in_english
 from autograde.tree.figure import Figure, required
 from autograde.tree.numbers import Number, simplest
 
-OPTION_LETTERS = "ABCDEFGH"
-# How a key spells the answer in which nothing is picked.
-NONE_PICKED = "none"
+__all__ = ["NONE_PICKED", "OPTION_LETTERS", "PickField", "cost_of_a_wrong_tick", "read_options"]
+
 _OPTIONS_LENGTH = 10
 
 
@@ -50,11 +59,36 @@ class PickField(Field, frozen=True):
         """Return about how many characters a handwritten answer takes."""
 
     def read(self, text: str, figure: Figure | None) -> frozenset[int] | None:
+        pick = self.pick
+        if has_names(figure) and text.strip() and not pick.options:
+            return self.read_names(text, required(figure))
         if not (tidy := tidied(text)):
             return None
-        if options := self.pick.options:
-            return read_options(tidy, options)
-        return self.read_from_tree(tidy, required(figure))
+        if not pick.options:
+            return self.read_words(tidy, required(figure))
+        if self.options_may_be_letters(figure):
+            return read_letters_first(tidy, pick.options, many=pick.many)
+        return read_options(tidy, pick.options)
+
+    def read_names(self, text: str, figure: Figure) -> frozenset[int]:
+        """Read a text as it was typed, about a figure that has names."""
+        return read_with_names(text, figure, lambda tidy: self.read_words(tidy, figure))
+
+    def read_words(self, tidy: str, figure: Figure) -> frozenset[int]:
+        """Read a tidied text that is in the exam's language, and calls nodes by their ids."""
+        return self.read_from_tree(in_english(tidy, IN_LISTS), figure)
+
+    def options_may_be_letters(self, figure: Figure | None) -> bool:
+        """Whether an option's text may look like a letter, as the name of a node does."""
+        return has_names(figure)
+
+    def second_reading(self, text: str, figure: Figure | None) -> str:
+        options = self.pick.options
+        if self.pick.many and text.strip().lower() == NONE_PICKED:
+            names = map(str.lower, figure.labels if figure else ())
+            if NONE_PICKED in (comparable_texts(options) if options else names):
+                return say("could mean that nothing is chosen, or the one that is called so")
+        return ""
 
     def read_stored(self, text: str) -> frozenset[int]:
         ids = [] if text == NONE_PICKED else text.split()
@@ -71,7 +105,9 @@ class PickField(Field, frozen=True):
         return OPTION_LETTERS[number - 1] if self.pick.options else self.id_on_tree(number)
 
     def with_names(self, text: str, figure: Figure | None) -> str:
-        return " ".join(map(figure.name_of, text.split())) if figure else text
+        if text == NONE_PICKED:
+            return as_typed("none")
+        return by_names(text, figure) if figure and not self.pick.options else text
 
     def credit(self, answer: Answer, accepted: tuple[str, ...], precision: Precision) -> Number:
         assert isinstance(answer, frozenset)
@@ -126,28 +162,12 @@ def _share_of_ticks(given: frozenset[int], key: frozenset[int], count: int) -> N
     return max(0, simplest(earned - lost))
 
 
-def read_options(text: str, options: tuple[str, ...]) -> frozenset[int]:
-    """Read options, from 1, that are given by their letters or by the text of one."""
-    texts, letters = [tidied(option) for option in options], OPTION_LETTERS[: len(options)].lower()
-    for spellings in (texts, [option.removeprefix("move ") for option in texts]):
-        if text in spellings:
-            return frozenset([spellings.index(text) + 1])
-    if text in ("y", "n") and texts == ["yes", "no"]:
-        return frozenset(["yn".index(text) + 1])
-    if NOTHING.fullmatch(text):
-        return frozenset()
-    chosen = "".join(SEPARATORS.split(re.sub(r"[()\[\]{}.]|\b(options?|only)\b", " ", text)))
-    if not chosen or not set(chosen) <= set(letters) or len(set(chosen)) < len(chosen):
-        raise CannotRead(f"is not among the options A to {letters[-1].upper()}: give the letter")
-    return frozenset(letters.index(letter) + 1 for letter in chosen)
-
-
 def node_beside_one_below(text: str, figure: Figure) -> str:
     """Return the second reading of an answer such as `N3: L5 L6`, if it has one.
 
     The upper end of an edge such as `N3-L5` does not count as named by itself.
     """
-    shape = figure.shape
+    shape, text = figure.shape, in_english(in_ids(text, figure).lower(), ("to",))
     apart = re.sub(r"[NL]\d+ ?(?:-|>|→|TO\b)+ ?(?=[NL])", "", text.upper())
     ids = set(re.findall(r"[NL]\d+", apart))
     named = {node for node, node_id in enumerate(shape.ids) if node_id in ids}
@@ -155,7 +175,7 @@ def node_beside_one_below(text: str, figure: Figure) -> str:
         above = shape.parents[node]
         while above > 0:
             if above in named:
-                return (
+                return say(
                     "names a node beside part of what lies under it, so it may mean only that part"
                 )
             above = shape.parents[above]

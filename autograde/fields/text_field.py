@@ -9,7 +9,9 @@ from autograde.fields.answers import Answer
 from autograde.fields.base import Field
 from autograde.fields.closeness import Precision
 from autograde.fields.nearby_numbers import NUMBER, renumbered
+from autograde.language import say
 from autograde.parsing.typed_text import tidied
+from autograde.parsing.typed_words import has_decimal_comma
 from autograde.tree.figure import Figure
 from autograde.tree.numbers import Number, exact
 
@@ -54,16 +56,25 @@ def split_into(text: str, count: int) -> list[str]:
     """Split a list by the first separator that gives `count` entries. Return none if none does."""
     text = re.sub(r"(?<![\w.])([+-]) ", r"\1", re.sub(r"[()\[\]{}<>]", " ", text))
     text = " ".join(text.split()).strip(" ,;")
-    for separator in (r" ?; ?", r" ?, ?", r" ?, ", r" ", r"[ ,;]+"):
+    for separator in separators_in(text, (r" ?; ?", r" ?, ?", r" ?, ", r" ", r"[ ,;]+")):
         if len(entries := re.split(separator, text)) == count:
             return entries
     return []
 
 
+def separators_in(text: str, usual: tuple[str, ...]) -> tuple[str, ...]:
+    """Return the patterns that may part a list of numbers, in the order in which to try them."""
+    if not (has_decimal_comma() and re.search(r"\d,\d", text)):
+        return usual
+    if ";" in text:
+        return (r" ?; ?",)
+    return usual if ", " in text else (" ", *usual)
+
+
 def doubtful_dash(text: str) -> str:
     """Return the second reading of a list of numbers such as `-inf - 18`, if it has one."""
     if _SPACED_DASH.search(tidied(text)):
-        return "has a dash that could be a minus sign, or could only part the numbers"
+        return say("has a dash that could be a minus sign, or could only part the numbers")
     return ""
 
 

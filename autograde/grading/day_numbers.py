@@ -8,6 +8,7 @@ import re
 from datetime import date
 from fractions import Fraction
 
+from autograde.language import translatable
 from autograde.question.model import Posed
 
 _DAY_ZERO = date(1899, 12, 30)
@@ -18,7 +19,7 @@ _MAGNITUDE = re.compile(r"\d+(?:[./]\d+)?")
 # Slips such as adding the children up stay well within this many times the largest leaf.
 _MARGIN = 10
 
-CAUSE = (
+CAUSE = translatable(
     "looks like the day number of a date that a spreadsheet made of a fraction: "
     "format the column as text and type the answer again"
 )

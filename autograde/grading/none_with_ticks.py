@@ -7,10 +7,9 @@ import re
 
 from autograde.exam.marks import PartMark
 from autograde.fields.typed_answers import read_answer
+from autograde.language import say
+from autograde.parsing.typed_words import spellings_of
 from autograde.question.model import Posed
-
-_NONE = re.compile(r"(?<![^\s,;])none(?![^\s,;])", re.IGNORECASE)
-_REMARK = "“None” with any other tick earns nothing."
 
 
 def settle_none_with_ticks(posed: Posed, marks: dict[str, PartMark]) -> dict[str, PartMark]:
@@ -19,8 +18,14 @@ def settle_none_with_ticks(posed: Posed, marks: dict[str, PartMark]) -> dict[str
         if not item.picks_many:
             continue
         mark = marks[item.name]
-        if mark.status == "unreadable" and _NONE.search(mark.answer):
-            others = read_answer(_NONE.sub("", mark.answer).strip(" ,;"), item.field, posed.figure)
+        if mark.status == "unreadable" and (rest := _without_none(mark.answer)) != mark.answer:
+            others = read_answer(rest.strip(" ,;"), item.field, posed.figure)
             if isinstance(others, frozenset) and others:
-                mark.status, mark.cause, mark.remark = "wrong", "", _REMARK
+                mark.status, mark.cause = "wrong", ""
+                mark.remark = say("“None” with any other tick earns nothing.")
     return marks
+
+
+def _without_none(text: str) -> str:
+    words = "|".join(map(re.escape, ["none", *spellings_of(["none"])]))
+    return re.sub(rf"(?<![^\s,;])(?:{words})(?![^\s,;])", "", text, flags=re.IGNORECASE)

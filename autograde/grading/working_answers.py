@@ -8,11 +8,11 @@ from fractions import Fraction
 from math import inf
 from typing import Any
 
+from autograde.language import all_of, say, say_counted
 from autograde.question.model import Check
 from autograde.tree.figure import Figure
 from autograde.tree.model import CHANCE, MAX, Tree, reordered
 from autograde.tree.numbers import Number, exact
-from autograde.words import counted, listed
 
 
 def fault_in(answer: str, check: Check, figure: Figure, order: str) -> str:
@@ -21,18 +21,29 @@ def fault_in(answer: str, check: Check, figure: Figure, order: str) -> str:
     if check.is_of_values:
         values = tuple(map(exact, answer.split(", ")))
         if check.distinct and len(set(values)) < len(values):
-            return "Some of your values are equal."
+            return say("Some of your values are equal.")
         pruned = unread_leaves(Tree(shape, values), check.ties, order)
-        names = listed([shape.ids[leaf] for leaf in pruned]) or "nothing"
-        return "" if tuple(pruned) == figure.shaded else f"Your values prune {names}."
+        if tuple(pruned) == figure.shaded:
+            return ""
+        if not pruned:
+            return say("Your values prune nothing.")
+        names = all_of([figure.names[leaf] for leaf in pruned])
+        return say("Your values prune {leaves}.", leaves=names)
     leaves = [shape.ids.index(label) for label in answer.split()]
     tree = reordered(Tree(shape, tuple(map(exact, figure.leaves))), leaves)
     if tree is None:
-        return "Your order parts the leaves of a subtree, which no reordering of children does."
+        return say(
+            "Your order parts the leaves of a subtree, which no reordering of children does."
+        )
     count = shape.leaf_count - len(unread_leaves(tree, check.ties, order))
     if count <= check.evaluated:
         return ""
-    return f"Your order evaluates {counted(count, 'leaf', 'leaves')}; the best, {check.evaluated}."
+    return say_counted(
+        "Your order evaluates {count} leaf; the best, {best}.",
+        "Your order evaluates {count} leaves; the best, {best}.",
+        count,
+        best=check.evaluated,
+    )
 
 
 def unread_leaves(

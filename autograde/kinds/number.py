@@ -137,8 +137,9 @@ def _pose(spec: Spec, case: Case) -> Question:
     marking, answer = plan.marking, key_text(plan.answers[draw])
     values = {ANSWER: answer} | dict(zip(plan.names, draw, strict=True))
     fill = partial(with_values, values=values, is_markdown=spec.is_markdown)
+    number = NumberField(whole=not marking.grid.symbols)
     item = replace(
-        answer_item(spec, say("Give a number."), NumberField(), points_of(spec)),
+        answer_item(spec, say("Give a number."), number, points_of(spec)),
         tolerance=str(marking.tolerance),
         places=marking.places,
         digits=marking.grid.digits,

@@ -14,10 +14,12 @@ from typing import Any, NamedTuple, Protocol
 
 from lark import Lark, Tree, UnexpectedInput
 
+from autograde.language import all_of, say, translatable
 from autograde.parsing import surds
 from autograde.parsing.latex import from_latex
 from autograde.parsing.surds import Exact, Surd
 from autograde.parsing.typed_text import CannotRead, tidied, typed_number
+from autograde.parsing.typed_words import has_doubtful_comma, with_decimal_points
 
 MAX_LENGTH = 200
 _MAX_BITS = 2000
@@ -28,7 +30,7 @@ _MAX_COST = 12_000
 _FRACTION_COST = 3
 _ROOT_COST = 4
 _BITS_PER_COST = 200
-_TOO_INTRICATE = "is too intricate to work out: simplify it"
+_TOO_INTRICATE = translatable("is too intricate to work out: simplify it")
 
 _GRAMMAR = r"""
 ?start: sum
@@ -76,31 +78,47 @@ def _parser() -> Lark:
 def parse_formula(text: str, letters: str, example: str) -> Any:
     """The parse tree of tidied text. Raises `CannotRead`."""
     if len(text) > MAX_LENGTH:
-        raise CannotRead(f"is over the limit of {MAX_LENGTH} characters for a formula")
+        raise CannotRead(
+            say("is over the limit of {most} characters for a formula", most=MAX_LENGTH)
+        )
     try:
         tree = _parser().parse(text)
     except UnexpectedInput:
         tree = None
     found = set() if tree is None else {str(n.children[0]) for n in tree.find_data("letter")}
     if tree is None or not found <= set(letters) or re.search(r"[\d.] [\d.]", text):
-        raise CannotRead(f"is not a formula in {' and '.join(letters)}, such as {example}")
+        raise CannotRead(
+            say(
+                "is not a formula in {letters}, such as {example}",
+                letters=all_of(letters),
+                example=example,
+            )
+        )
     for node in tree.find_data("number"):
         typed_number(str(node.children[0]))
     return tree
+
+
+def without_decimal_commas(tidy: str) -> str:
+    """A formula or a function with points for decimal commas. Raises `CannotRead`."""
+    if has_doubtful_comma(tidy):
+        raise CannotRead(say("has a comma that could be a decimal one: part the numbers with “;”"))
+    return with_decimal_points(tidy)
 
 
 def read_formula(text: str, field: Letters) -> str:
     """The formula, tidied. Raises `CannotRead`."""
     text = from_latex(text, is_formula=True).translate(_SIGNS)
     text = re.sub(r"^[a-z]+(\([a-z, ]+\))? ?= ?", "", tidied(text)).replace("**", "^")
+    text = without_decimal_commas(text)
     if re.match(r"[oθ] ?\(", text):
-        raise CannotRead("is an order of growth, not an exact count")
+        raise CannotRead(say("is an order of growth, not an exact count"))
     if re.search(r"\^ ?(\w|\([^()/]*\)) ?/", text):
-        raise CannotRead("could divide the power or its exponent: add brackets, as in b^(d/2)")
+        raise CannotRead(say("could divide the power or its exponent: add brackets, as in b^(d/2)"))
     if re.search(r"\^ ?[\d.]+ ?[a-z]", text):
-        raise CannotRead("does not show where its exponent ends: add brackets, as in b^(d/2)")
+        raise CannotRead(say("does not show where its exponent ends: add brackets, as in b^(d/2)"))
     if "^" not in text and re.search(rf"{field.letters[0]}[({field.letters[-1]}⌈⌊]", text):
-        raise CannotRead("may have lost a superscript: write a power with ^, as in b^(d/2)")
+        raise CannotRead(say("may have lost a superscript: write a power with ^, as in b^(d/2)"))
     _values(text, field)
     return text
 
@@ -182,7 +200,7 @@ class _Working:
         try:
             result = _OPERATIONS[name](*arguments)
         except surds.TooClose:
-            raise CannotRead(_TOO_INTRICATE) from None
+            raise CannotRead(say(_TOO_INTRICATE)) from None
         if name in _COSTLY:
             self._charge(_FRACTION_COST + _cost_of(result))
         return result
@@ -190,7 +208,7 @@ class _Working:
     def _charge(self, cost: int) -> None:
         self._cost += cost
         if self._cost > _MAX_COST:
-            raise CannotRead(_TOO_INTRICATE)
+            raise CannotRead(say(_TOO_INTRICATE))
 
 
 def _bits(value: Exact) -> int:

@@ -4,11 +4,11 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import lru_cache
 from itertools import pairwise
 from math import floor, inf
 from typing import Any, NamedTuple, Protocol
 
+from autograde.language import cached_by_language, say
 from autograde.parsing.formulas import parse_formula
 from autograde.parsing.ranges import MAX_CLAUSES, read_range
 from autograde.parsing.typed_text import CannotRead, typed_number
@@ -27,7 +27,6 @@ _CASES = (
 )
 _OTHERWISE = re.compile(r",? ?\b(otherwise|else)\b ?[:,]? ?")
 _NAME = re.compile(r"^(f|v|n1|root|value|root value)( ?\([a-z]\))? ?= ?")
-_ARITHMETIC = "has arithmetic: use only numbers, {}, min, max and cases"
 
 
 class Unknown(Protocol):
@@ -98,7 +97,7 @@ def read_function(text: str, field: Unknown) -> tuple[FunctionCase, ...]:
     return _function(text, field).pieces
 
 
-@lru_cache(maxsize=8192)
+@cached_by_language(maxsize=8192)
 def _function(text: str, field: Unknown) -> _Function:
     text = _NAME.sub("", text)
     text = text[1:].removesuffix("}") if text.startswith("{") else text
@@ -106,28 +105,33 @@ def _function(text: str, field: Unknown) -> _Function:
     if len(cases) == 1:
         cases = _split(re.sub(r"(?<!,) else ", ", else ", text), ",")
     if not 1 <= len(cases) <= MAX_CLAUSES:
-        raise CannotRead(f"does not have from 1 to {MAX_CLAUSES} cases")
+        raise CannotRead(say("does not have from 1 to {most} cases", most=MAX_CLAUSES))
     pieces = tuple(_piece(case, field, len(cases) == 1) for case in cases)
     if sum(piece.where is None for piece in pieces) > 1:
-        raise CannotRead("has two cases that do not say when they hold")
+        raise CannotRead(say("has two cases that do not say when they hold"))
     mentioned = _ends(pieces)
     clamps = tuple(_clamp(piece.formula, field.letter, mentioned) for piece in pieces)
     function = _Function(pieces, clamps, frozenset(mentioned))
     if any(len(values) > 1 for values in _values(function, _points(function.corners, field))):
-        raise CannotRead("has cases that overlap and differ: write “else” between them")
+        raise CannotRead(say("has cases that overlap and differ: write “else” between them"))
     return function
 
 
 def _piece(text: str, field: Unknown, is_alone: bool) -> FunctionCase:
     letter = field.letter
-    example = f"max(1, {letter}), or 1 if {letter} < 1; {letter} otherwise"
+    # Translators: two examples of a typed answer. Use the words listed for "if" and "else".
+    example = say("max(1, {x}), or 1 if {x} < 1; {x} otherwise", x=letter)
     found = next(filter(None, (re.fullmatch(case, text) for case in _CASES)), None)
     if found and not _OTHERWISE.fullmatch(found["when"]):
         value, where = found["value"], read_range(found["when"].strip(), letter, False)
     elif is_alone or _OTHERWISE.search(text):
         value, where = _OTHERWISE.sub("", text), None
     else:
-        raise CannotRead(f"has a case that does not say when it holds: write as in {example}")
+        raise CannotRead(
+            say(
+                "has a case that does not say when it holds: write as in {example}", example=example
+            )
+        )
     formula = parse_formula(_NAME.sub("", value.strip()), letter, example)
     return FunctionCase(formula, where, text.startswith("else "))
 
@@ -153,18 +157,22 @@ def _clamp(node: Any, letter: str, mentioned: set[Number]) -> _Clamp:
     elif node.data == "truediv":
         top, bottom = (_constant(child, letter, mentioned) for child in node.children)
         if not bottom:
-            raise CannotRead("has 0 in a divisor")
+            raise CannotRead(say("has 0 in a divisor"))
         value = simplest(Fraction(top, bottom))
     else:
-        raise CannotRead(_ARITHMETIC.format(letter))
+        raise _has_arithmetic(letter)
     mentioned.add(value)
     return _Clamp(value, value)
+
+
+def _has_arithmetic(letter: str) -> CannotRead:
+    return CannotRead(say("has arithmetic: use only numbers, {x}, min, max and cases", x=letter))
 
 
 def _constant(node: Any, letter: str, mentioned: set[Number]) -> Number:
     low, high = _clamp(node, letter, mentioned)
     if isinstance(low, float) or low != high:
-        raise CannotRead(_ARITHMETIC.format(letter))
+        raise _has_arithmetic(letter)
     return low
 
 
@@ -217,7 +225,7 @@ def _values(function: _Function, points: list[Number]) -> list[list[Number | flo
     return values
 
 
-@lru_cache(maxsize=8192)
+@cached_by_language(maxsize=8192)
 def likeness(given: str, right: str, field: Unknown) -> Number:
     """Return the share of the points that a function earns against the key.
 

@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 
 from lark import Lark, Token, UnexpectedInput
 
+from autograde.language import cached_by_language, say
 from autograde.parsing.typed_text import INFINITY, NOTHING, CannotRead, typed_number
 from autograde.tree.intervals import EVERY_NUMBER, Interval, intersection, union, whole_numbers
 from autograde.tree.numbers import MAX_NUMBER_LENGTH, Number, simplest
@@ -61,7 +62,6 @@ _EVERYTHING = re.compile(
     r"|always|(@ ?(∈|in) ?)?[rz]"
 )
 _NO_VALUE = re.compile(r"never|no( such)? (@|values?( of @)?)|impossible")
-_ADVICE = "is not a range such as {0} <= 2, 1 < {0} <= 4, (-inf, 2], any or none"
 
 
 @cache
@@ -69,20 +69,29 @@ def _parser() -> Lark:
     return Lark(_GRAMMAR, parser="lalr")
 
 
-@lru_cache(maxsize=8192)
+@cached_by_language(maxsize=8192)
 def read_range(text: str, letter: str, integer: bool) -> tuple[Interval, ...]:
     """The values that tidied text allows. Raises `CannotRead`."""
     # This comes first, because the patterns take time in proportion to a number's length squared.
     if re.search(rf"\d{{{MAX_NUMBER_LENGTH + 1}}}", text):
-        raise CannotRead(f"has a number that is over the limit of {MAX_NUMBER_LENGTH} characters")
+        raise CannotRead(
+            say("has a number that is over the limit of {most} characters", most=MAX_NUMBER_LENGTH)
+        )
     text = _in_signs(text, letter)
     if len(re.findall(r"[\d.∞]+", text)) > 2 * MAX_CLAUSES or text.count("(") > _MAX_NESTING:
-        raise CannotRead(f"is over the limit of {MAX_CLAUSES} intervals")
+        raise CannotRead(say("is over the limit of {most} intervals", most=MAX_CLAUSES))
     if re.search(r"\d \d", text):
-        raise CannotRead(_ADVICE.format(letter))
+        raise _not_a_range(letter)
     if re.search(r"(^|=) ?[+-]?\d+,\d+$", text) and not re.search("[<>]", text):
-        raise CannotRead("could be two values or one with a decimal comma")
+        raise CannotRead(say("could be two values or one with a decimal comma"))
     return _values(text, letter, integer, typed_number)
+
+
+def _not_a_range(letter: str) -> CannotRead:
+    # Translators: "any" and "none" are typed, so give the words listed for "all" and "none".
+    return CannotRead(
+        say("is not a range such as {x} <= 2, 1 < {x} <= 4, (-inf, 2], any or none", x=letter)
+    )
 
 
 @lru_cache(maxsize=8192)
@@ -116,7 +125,7 @@ def _values(text: str, letter: str, integer: bool, number: _NumberReader) -> tup
     try:
         intervals = _evaluate(_parser().parse(text.replace(" ", "")), number)
     except UnexpectedInput:
-        raise CannotRead(_ADVICE.format(letter)) from None
+        raise _not_a_range(letter) from None
     return tuple(whole_numbers(intervals) if integer else intervals)
 
 
@@ -133,7 +142,7 @@ def _evaluate(node: Any, number: _NumberReader) -> list[Interval]:
     either = union(chain(*sets))
     and_says_nothing, or_says_nothing = not common, either == [EVERY_NUMBER]
     if and_says_nothing == or_says_nothing:
-        raise CannotRead("has a comma that could mean “and” or “or”: write the word")
+        raise CannotRead(say("has a comma that could mean “and” or “or”: write the word"))
     return common or either
 
 
@@ -146,11 +155,11 @@ def _clause(kind: str, text: str, number: _NumberReader) -> list[Interval]:
     if kind == "INTERVAL":
         low, high = map(end, text[1:-1].split(";" if ";" in text else ","))
         if low > high:
-            raise CannotRead("has an interval that runs backwards")
+            raise CannotRead(say("has an interval that runs backwards"))
         return _between(low, high, text.startswith("["), text.endswith("]"))
     if kind == "MEMBERS":
         if "∞" in text or (";" in text and "," in text):
-            raise CannotRead("is not a list of numbers such as {1, 2, 3}")
+            raise CannotRead(say("is not a list of numbers such as {1, 2, 3}"))
         members = map(number, re.split("[,;]", text.strip("@={}")))
         return union(Interval(member, member, True, True) for member in members)
     if kind == "OTHER_THAN":

@@ -3,8 +3,10 @@
 import re
 import unicodedata
 
+from autograde.language import decimal_text, say, translatable
 from autograde.parsing.latex import from_latex
-from autograde.tree.numbers import Number, read_number
+from autograde.parsing.typed_words import has_decimal_comma
+from autograde.tree.numbers import MAX_NUMBER_LENGTH, Number, read_number
 
 MAX_ANSWER_LENGTH = 2000
 INFINITY = r"(?:∞|infinity|infty|inf|oo)"
@@ -13,8 +15,19 @@ INFINITY = r"(?:∞|infinity|infty|inf|oo)"
 class CannotRead(Exception):
     """Typed text is no answer, or could be two.
 
-    Its message finishes a sentence that starts with the answer.
+    Its message finishes a sentence that starts with the answer, in the exam's language.
     """
+
+
+# Translators: this finishes a sentence that starts with a student's answer, or with "This". So do
+# all the messages from fields/, parsing/ and grading/ that start with a verb in lower case.
+LOOKS_LIKE_A_DATE = translatable(
+    "looks like a date that a spreadsheet made of a set or a fraction: "
+    "format the column as text and type the answer again"
+)
+SPREADSHEET_ERROR = translatable(
+    "is a spreadsheet's error: format the column as text and type it again"
+)
 
 
 _LOOK_ALIKES = str.maketrans(
@@ -69,8 +82,15 @@ def _tidy(text: str) -> str:
 
 def _within_limit(text: str) -> str:
     if len(text) > MAX_ANSWER_LENGTH:
-        raise CannotRead(f"is over the limit of {MAX_ANSWER_LENGTH:,} characters")
+        most = decimal_text(MAX_ANSWER_LENGTH)
+        raise CannotRead(say("is over the limit of {most} characters", most=most))
     return text
+
+
+def in_plain_signs(text: str) -> str:
+    """The text in plain signs and single spaces, but in its own case. Raises `CannotRead`."""
+    text = unicodedata.normalize("NFKC", _within_limit(text).translate(_LOOK_ALIKES))
+    return " ".join(_within_limit(text).split())
 
 
 def tidied(text: str) -> str:
@@ -78,14 +98,11 @@ def tidied(text: str) -> str:
     # Tidying can spell one character out as eighteen, so the limit holds after it too.
     tidy = _within_limit(_tidy(from_latex(_within_limit(text))))
     if _DATE.fullmatch(tidy):
-        raise CannotRead(
-            "looks like a date that a spreadsheet made of a set or a fraction: "
-            "format the column as text and type the answer again"
-        )
+        raise CannotRead(say(LOOKS_LIKE_A_DATE))
     if re.match(r"#(name|value|ref|div|num|n/a)|err:\d", tidy):
-        raise CannotRead("is a spreadsheet's error: format the column as text and type it again")
+        raise CannotRead(say(SPREADSHEET_ERROR))
     if text.strip() and not tidy:
-        raise CannotRead("holds no answer")
+        raise CannotRead(say("holds no answer"))
     return tidy
 
 
@@ -100,24 +117,39 @@ def typed_number(text: str) -> Number:
     text = re.sub(r" ?/ ?", "/", re.sub(r"^([+-]) ", r"\1", text))
     text = text.removesuffix(" leaves").removesuffix(" leaf")
     if re.fullmatch(r"\(\s*[\d.,/]+\s*\)", text):
-        raise CannotRead("has brackets, which a spreadsheet uses for a negative number")
+        raise CannotRead(say("has brackets, which a spreadsheet uses for a negative number"))
     if re.fullmatch(r"\([+-].*\)", text):
         text = text[1:-1].strip()
     if text.lstrip("-") in SMALL:
         text = text.replace(text.lstrip("-"), str(SMALL.index(text.lstrip("-"))))
-    if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", text):
-        raise CannotRead("could have a decimal comma or a thousands comma: write it with neither")
+    if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", text) and not has_decimal_comma():
+        raise CannotRead(
+            say("could have a decimal comma or a thousands comma: write it with neither")
+        )
     if re.fullmatch(r"[+-]?\d*,\d+", text):
         text = text.replace(",", ".")
+    if mixed := re.fullmatch(r"([+-]?)(\d+) (\d+/\d+)", text):
+        size = _plain_number(mixed[2]) + _plain_number(mixed[3])
+        return -size if mixed[1] == "-" else size
+    if scientific := re.fullmatch(r"([+-]?[\d.]+)e([+-]?)(\d\d?)", text):
+        scale = 10 ** int(scientific[3])
+        return _plain_number(scientific[1]) * _plain_number(
+            f"1/{scale}" if scientific[2] == "-" else str(scale)
+        )
+    return _plain_number(text)
+
+
+def _plain_number(text: str) -> Number:
     try:
-        if mixed := re.fullmatch(r"([+-]?)(\d+) (\d+/\d+)", text):
-            size = read_number(mixed[2]) + read_number(mixed[3])
-            return -size if mixed[1] == "-" else size
-        if scientific := re.fullmatch(r"([+-]?[\d.]+)e([+-]?)(\d\d?)", text):
-            scale = 10 ** int(scientific[3])
-            return read_number(scientific[1]) * read_number(
-                f"1/{scale}" if scientific[2] == "-" else str(scale)
-            )
         return read_number(text)
-    except ValueError as error:
-        raise CannotRead(f"cannot be read: {error}") from None
+    except ValueError:
+        raise CannotRead(_why_not_a_number(text)) from None
+
+
+def _why_not_a_number(text: str) -> str:
+    if len(text) > MAX_NUMBER_LENGTH:
+        most = MAX_NUMBER_LENGTH
+        return say("cannot be read: a number can have at most {most} characters", most=most)
+    if re.fullmatch(r"[+-]?[0-9]+/0+", text):
+        return say("cannot be read: it divides by zero")
+    return say("cannot be read: it is not a number such as -3, 2.5 or 7/2")

@@ -6,6 +6,8 @@ from typing import ClassVar
 from autograde.fields.answers import Answer
 from autograde.fields.base import Field, Pick, TreeRole
 from autograde.fields.pick_field import PickField, node_beside_one_below
+from autograde.fields.typed_names import example_of
+from autograde.language import say
 from autograde.parsing.typed_text import NOTHING, SEPARATORS, CannotRead
 from autograde.tree.figure import Figure, required
 from autograde.tree.model import Shape
@@ -15,8 +17,6 @@ class EdgesField(PickField, frozen=True, tag="edges"):
     """Some of the `count` edges of a figure with `inner` inner nodes, each by its lower node."""
 
     can_be_nearly_right: ClassVar[bool] = True
-    choice_note: ClassVar[str] = "Each is named by the node or leaf at its lower end."
-    ticks_note: ClassVar[str] = "Tick only the topmost edge of each part that is cut off."
 
     count: int
     inner: int
@@ -24,6 +24,15 @@ class EdgesField(PickField, frozen=True, tag="edges"):
     @property
     def pick(self) -> Pick:
         return Pick(self.count, many=True, noun="edges", is_nested=True)
+
+    @property
+    def choice_note(self) -> str:
+        # Translators: "each" is an edge of the tree.
+        return say("Each is named by the node or leaf at its lower end.")
+
+    @property
+    def ticks_note(self) -> str:
+        return say("Tick only the topmost edge of each part that is cut off.")
 
     def read_from_tree(self, tidy: str, figure: Figure) -> frozenset[int]:
         return read_edges(tidy, figure)
@@ -43,7 +52,7 @@ class EdgesField(PickField, frozen=True, tag="edges"):
         return max(30, self.count)
 
     def second_reading(self, text: str, figure: Figure | None) -> str:
-        return node_beside_one_below(text, required(figure))
+        return super().second_reading(text, figure) or node_beside_one_below(text, required(figure))
 
     def tree_role(self, item: str) -> TreeRole:
         return "edges"
@@ -78,7 +87,10 @@ def read_edges(text: str, figure: Figure) -> frozenset[int]:
     if pairs != groups:
         if len(pairs) == 1 or not all("-" in pair for pair in pairs):
             raise CannotRead(
-                "could name an edge by both its ends, or two edges: join an edge's ends with a dash"
+                say(
+                    "could name an edge by both its ends, or two edges: "
+                    "join an edge's ends with a dash"
+                )
             )
         text = " ".join(pairs)
     text = re.sub("[()]", " ", text)
@@ -87,15 +99,22 @@ def read_edges(text: str, figure: Figure) -> frozenset[int]:
         ends = [nodes.get(end, -1) for end in re.split(r"-|(?<=\d)(?=[nl])", word)]
         is_edge = len(ends) == 1 or (len(ends) == 2 and shape.parents[max(ends)] == min(ends))
         if min(ends) < 0 or not max(ends) or not is_edge:
-            raise CannotRead("is not a list of this tree's edges, such as N5 L7, or none")
+            raise _not_edges(figure)
         edges.add(max(ends))
     if not edges:
-        raise CannotRead("is not a list of this tree's edges, such as N5 L7, or none")
+        raise _not_edges(figure)
 
     def is_covered(node: int) -> bool:
         return node > 0 and (shape.parents[node] in edges or is_covered(shape.parents[node]))
 
     return frozenset(node for node in edges if not is_covered(node))
+
+
+def _not_edges(figure: Figure) -> CannotRead:
+    example = example_of("N5 L7", figure)
+    return CannotRead(
+        say("is not a list of this tree's edges, such as {example}, or none", example=example)
+    )
 
 
 FIELD: type[Field] = EdgesField

@@ -11,6 +11,7 @@ from autograde.fields.base import Field, Setting
 from autograde.fields.nearby_numbers import leaf_numbers
 from autograde.fields.text_field import TextField, form_without_numbers, with_other_ends
 from autograde.parsing.typed_text import tidied
+from autograde.parsing.typed_words import IN_FUNCTIONS, as_typed, in_english
 from autograde.tree.figure import Figure
 from autograde.tree.numbers import Number
 
@@ -27,11 +28,16 @@ class FunctionField(TextField, frozen=True, tag="function"):
     integer: bool = False
 
     def read_text(self, typed: str, tidy: str, figure: Figure | None) -> str:
+        from autograde.parsing.formulas import without_decimal_commas
         from autograde.parsing.functions import read_function
 
         on_one_line = tidied(_LINE_BREAK.sub("; ", typed.strip()))
-        read_function(on_one_line, self)
-        return on_one_line
+        text = without_decimal_commas(in_english(on_one_line, IN_FUNCTIONS, self.letter))
+        read_function(text, self)
+        return text
+
+    def with_names(self, text: str, figure: Figure | None) -> str:
+        return re.sub(r"\b(if|else)\b", lambda word: as_typed(word[0]), text)
 
     def likeness(self, given: str, right: str) -> Number:
         from autograde.parsing.functions import likeness

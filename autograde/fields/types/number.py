@@ -10,7 +10,9 @@ from autograde.fields.amount_field import AmountField
 from autograde.fields.answers import Amount
 from autograde.fields.base import Field, Setting
 from autograde.fields.nearby_numbers import leaf_numbers, renumbered
+from autograde.language import say
 from autograde.parsing.typed_text import CannotRead, typed_number
+from autograde.parsing.typed_words import has_decimal_comma
 from autograde.tree.figure import Figure, required
 from autograde.tree.numbers import Number, Value, plain, simplest
 
@@ -21,21 +23,33 @@ _SIGNS = {
 
 
 class NumberField(AmountField, frozen=True, tag="number"):
-    """A number. With `searched`, it may also be a bound, or that the node is never reached."""
+    """A number. With `searched`, it may also be a bound, or that the node is never reached.
+
+    With `whole`, no right answer has decimals, so `15,625` can only have its digits in groups.
+    """
 
     is_one_number: ClassVar[bool] = True
 
     searched: bool = False
+    whole: bool = False
 
     def read_value(self, tidy: str) -> Amount:
+        if self.whole and _is_in_groups(tidy):
+            tidy = re.sub("[ ,.']", "", tidy)
         tidy = re.sub(r"^(.*) or (?:less|lower|below)$", r"<=\1", tidy)
         tidy = re.sub(r"^(.*) or (?:more|higher|above)$", r">=\1", tidy)
         for spelling, sign in _SIGNS.items():
             if tidy.startswith(spelling):
                 return Amount(typed_number(tidy.removeprefix(spelling).strip()), sign)
         if tidy.startswith(("<", ">")):
-            raise CannotRead("is a strict bound, and a search proves only <= or >=")
+            raise CannotRead(say("is a strict bound, and a search proves only <= or >="))
         return Amount(typed_number(tidy))
+
+    def second_reading(self, text: str, figure: Figure | None) -> str:
+        is_doubtful = has_decimal_comma() and re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", text.strip())
+        if is_doubtful and not (self.whole or figure):
+            return say("has a point that could be a decimal one, or could mark the thousands")
+        return ""
 
     def answer_length(self) -> int:
         return 10
@@ -56,6 +70,12 @@ class NumberField(AmountField, frozen=True, tag="number"):
         if setting.is_node_value and setting.figure and not setting.figure.odds:
             yield from renumbered(right, leaf_numbers(setting.figure))
         yield from map(plain, _neighbours(value, setting))
+
+
+def _is_in_groups(tidy: str) -> bool:
+    """Whether a number has its digits in threes, parted by anything but the decimal mark."""
+    signs = " '." if has_decimal_comma() else " ',"
+    return bool(re.fullmatch(rf"-?[1-9]\d{{0,2}}([{signs}])\d{{3}}(\1\d{{3}})*", tidy))
 
 
 def _neighbours(number: Number, setting: Setting) -> list[Number]:

@@ -11,6 +11,15 @@ from typing import ClassVar
 from autograde.fields.base import Field, Setting
 from autograde.fields.nearby_numbers import leaf_numbers, one_of
 from autograde.fields.text_field import TextField, form_without_numbers, with_other_ends
+from autograde.language import say
+from autograde.parsing.typed_text import CannotRead
+from autograde.parsing.typed_words import (
+    IN_RANGES,
+    as_typed,
+    has_decimal_comma,
+    in_english,
+    with_decimal_points,
+)
 from autograde.tree.figure import Figure
 from autograde.tree.intervals import write_range
 from autograde.tree.numbers import Number, exact
@@ -32,7 +41,17 @@ class RangeField(TextField, frozen=True, tag="range"):
     def read_text(self, typed: str, tidy: str, figure: Figure | None) -> str:
         from autograde.parsing.ranges import read_range
 
+        tidy = in_english(tidy, IN_RANGES, self.letter)
+        if not self.integer:
+            if has_decimal_comma() and re.search(r"\{ ?[+-]?\d+,\d+ ?\}", tidy):
+                raise CannotRead(say("could be two values or one with a decimal comma"))
+            tidy = with_decimal_points(tidy)
         return write_range(read_range(tidy, self.letter, self.integer), self.letter)
+
+    def with_names(self, text: str, figure: Figure | None) -> str:
+        if text == f"any {self.letter}" and as_typed("all") != "all":
+            return as_typed("all")
+        return re.sub(r"\b(none|or)\b", lambda word: as_typed(word[0]), text)
 
     def likeness(self, given: str, right: str) -> Number:
         from autograde.parsing.ranges import likeness

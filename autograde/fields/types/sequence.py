@@ -2,11 +2,21 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 from typing import ClassVar, Literal
 
 from autograde.fields.base import Field, Setting
 from autograde.fields.text_field import USUAL_LENGTH, TextField
+from autograde.fields.typed_names import (
+    by_names,
+    example_of,
+    has_names,
+    names_or_values,
+    read_with_names,
+)
+from autograde.language import say
 from autograde.parsing.typed_text import CannotRead, typed_number
+from autograde.parsing.typed_words import IN_LISTS, in_english
 from autograde.tree.figure import Figure, required
 from autograde.tree.model import Shape
 from autograde.tree.numbers import plain
@@ -20,23 +30,40 @@ class SequenceField(TextField, frozen=True, tag="sequence"):
     count: int
     of: Literal["leaves", "all-leaves", "path"]
 
+    def read(self, text: str, figure: Figure | None) -> str | None:
+        if has_names(figure) and text.strip():
+            return read_with_names(
+                text, required(figure), lambda tidy: self.read_text(text, tidy, figure)
+            )
+        return super().read(text, figure)
+
     def read_text(self, typed: str, tidy: str, figure: Figure | None) -> str:
         figure = required(figure)
         shape, is_path = figure.shape, self.of == "path"
-        example = "N1 N3 L5" if is_path else "L1 L2 L4"
-        ids = _words(tidy, example, is_path=is_path)
+        example = _example_path(figure) if is_path else example_of("L1 L2 L4", figure)
+        ids = _words(in_english(tidy, IN_LISTS), example, is_path=is_path)
         if ids and not is_path and not any(word.startswith(("L", "N")) for word in ids):
             ids = _leaves_by_number(ids, figure, is_nested=tidy.count("[") > 1)
         if not ids or not set(ids) <= set(shape.ids if is_path else shape.leaf_ids):
-            raise CannotRead(f"is not a list of this tree's labels, such as {example}")
+            raise CannotRead(
+                say("is not a list of this tree's labels, such as {example}", example=example)
+            )
         if self.of == "all-leaves" and sorted(ids) != sorted(shape.leaf_ids):
-            raise CannotRead(f"does not give each of the {shape.leaf_count} leaves once")
+            raise CannotRead(
+                say("does not give each of the {count} leaves once", count=shape.leaf_count)
+            )
+        if is_path and figure.moves:
+            # A path may give both a move and the node that it leads to.
+            ids = [node_id for node_id, _ in groupby(ids)]
         if is_path and ids[0] != "N1":
             ids.insert(0, "N1")
         return " ".join(ids)
 
     def with_names(self, text: str, figure: Figure | None) -> str:
-        return " ".join(map(required(figure).name_of, text.split()))
+        return by_names(text, required(figure))
+
+    def second_reading(self, text: str, figure: Figure | None) -> str:
+        return "" if self.of == "path" else names_or_values(text, required(figure))
 
     def answer_length(self) -> int:
         return max(USUAL_LENGTH, 4 * self.count + 2)
@@ -53,6 +80,10 @@ class SequenceField(TextField, frozen=True, tag="sequence"):
         return _with_one_subtree_reversed(right.split(), shape)
 
 
+def _example_path(figure: Figure) -> str:
+    return by_names(next(_every_path(figure.shape)), figure) if figure.labels else "N1 N3 L5"
+
+
 def _words(text: str, example: str, *, is_path: bool) -> list[str]:
     """Split a sequence into its words, in capitals."""
     text = re.sub(r"[()\[\]{}]|(?<!-)-*>|→|\bthen\b|\band\b", " ", text)
@@ -61,7 +92,10 @@ def _words(text: str, example: str, *, is_path: bool) -> list[str]:
         text = text.replace("-", " ")
     elif re.search(r"l\d+ ?-", text):
         raise CannotRead(
-            f"has a dash, which could mean a run of leaves: list each, as in {example}"
+            say(
+                "has a dash, which could mean a run of leaves: list each, as in {example}",
+                example=example,
+            )
         )
     return [word.upper() for word in re.split(r"[ ,;]+|(?<=\d)(?=[nl])", text) if word]
 
@@ -74,11 +108,21 @@ def _leaves_by_number(words: list[str], figure: Figure, *, is_nested: bool) -> l
         meanings.append([f"L{number}" for number in numbers])
     if set(numbers) <= set(leaves):
         if any(leaves.count(number) > 1 for number in set(numbers)):
-            raise CannotRead("has values that several leaves share: write labels such as L5")
+            raise CannotRead(
+                say(
+                    "has values that several leaves share: write labels such as {example}",
+                    example=example_of("L5", figure),
+                )
+            )
         id_by_value = dict(zip(leaves, figure.shape.leaf_ids, strict=True))
         meanings.append([id_by_value[number] for number in numbers])
     if meanings and meanings[0] != meanings[-1]:
-        raise CannotRead("could be leaf labels or leaf values, which differ here: write L5 L6")
+        raise CannotRead(
+            say(
+                "could be leaf labels or leaf values, which differ here: write {example}",
+                example=example_of("L5 L6", figure),
+            )
+        )
     return meanings[0] if meanings else []
 
 

@@ -6,8 +6,9 @@ from typing import ClassVar
 from autograde.fields.answers import Answer
 from autograde.fields.base import Field, Member, Pick, Setting
 from autograde.fields.closeness import Precision
-from autograde.language import say, say_as, typed_words
+from autograde.language import say, say_as
 from autograde.parsing.typed_text import CannotRead, tidied
+from autograde.parsing.typed_words import in_english
 from autograde.tree.figure import Figure
 from autograde.tree.numbers import Number
 
@@ -29,14 +30,10 @@ class TrueFalseField(Field, frozen=True, tag="true-false"):
             return None
         if tidy in (TRUE, FALSE, f"{TRUE} {FALSE}"):
             return self.read_stored(tidy)
-        # Translators: what may be typed for a true statement, with any abbreviation, such as "w".
-        is_true = tidy in (*_FOR_TRUE, *typed_words("true"), *typed_words("yes"))
-        # Translators: what may be typed for a false statement, with any abbreviation.
-        is_false = tidy in (*_FOR_FALSE, *typed_words("false"), *typed_words("no"))
-        if is_true == is_false:
-            # Translators: this finishes a sentence that starts with the student's answer.
-            raise CannotRead(say("is neither true nor false: write one of those two words"))
-        return self.read_stored(TRUE if is_true else FALSE)
+        for word in (in_english(tidy, (TRUE, FALSE)), in_english(tidy, ("yes", "no"))):
+            if word in _FOR_TRUE or word in _FOR_FALSE:
+                return self.read_stored(TRUE if word in _FOR_TRUE else FALSE)
+        raise CannotRead(say("is neither true nor false: write one of those two words"))
 
     def read_stored(self, text: str) -> frozenset[int]:
         return frozenset(_IDS.index(word) + 1 for word in text.split())

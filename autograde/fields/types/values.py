@@ -6,7 +6,10 @@ from typing import ClassVar
 
 from autograde.fields.base import Field, Setting, TreeRole
 from autograde.fields.text_field import USUAL_LENGTH, TextField, doubtful_dash, split_into
-from autograde.parsing.typed_text import CannotRead, typed_number
+from autograde.fields.typed_names import in_ids
+from autograde.language import say
+from autograde.parsing.typed_text import CannotRead, tidied, typed_number
+from autograde.parsing.typed_words import IN_NUMBERS, in_english
 from autograde.tree.figure import Figure
 from autograde.tree.numbers import plain
 
@@ -21,11 +24,16 @@ class ValuesField(TextField, frozen=True, tag="values"):
     count: int
 
     def read_text(self, typed: str, tidy: str, figure: Figure | None) -> str:
+        if figure:
+            tidy = tidied(in_ids(typed, figure, before=" ?[=:]"))
+        tidy = in_english(tidy, IN_NUMBERS)
         all_leaves = list(range(1, self.count + 1))
         leaves = [int(leaf) for leaf in re.findall(_LEAF_ID, tidy)] or all_leaves
         entries = split_into(re.sub(_LEAF_ID, "", tidy), self.count)
         if not entries or sorted(leaves) != all_leaves:
-            raise CannotRead(f"is not {self.count} numbers, one for each leaf from the left")
+            raise CannotRead(
+                say("is not {count} numbers, one for each leaf from the left", count=self.count)
+            )
         from_the_left = sorted(zip(leaves, entries, strict=True))
         return ", ".join(plain(typed_number(entry)) for _, entry in from_the_left)
 

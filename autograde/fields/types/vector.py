@@ -7,6 +7,8 @@ from autograde.fields.amount_field import AmountField
 from autograde.fields.answers import Amount
 from autograde.fields.base import Field, Setting
 from autograde.fields.nearby_numbers import leaf_numbers, renumbered
+from autograde.fields.text_field import separators_in
+from autograde.language import say
 from autograde.parsing.typed_text import CannotRead, typed_number
 from autograde.tree.figure import Figure
 from autograde.tree.model import LETTERS
@@ -23,14 +25,18 @@ class VectorField(AmountField, frozen=True, tag="vector"):
         inside = re.sub(r"(?<![\w.])([+-]) ", r"\1", tidy.strip("()[]<>{} "))
         players = re.findall(r"\b([a-h]) ?[=:]", inside)
         if players and "".join(sorted(players)) != LETTERS[: self.size].lower():
-            raise CannotRead("does not name each player once")
+            raise CannotRead(say("does not name each player once"))
         inside = re.sub(r"\b[a-h] ?[=:] ?", "", inside)
-        for separator in (r" ?; ?", r" ?, ?", r", ", r" ", r"[ ,;]+"):
-            payoffs = re.split(separator, inside.rstrip(",; "))
+        inside = inside.rstrip(",; ")
+        for separator in separators_in(inside, (r" ?; ?", r" ?, ?", r", ", r" ", r"[ ,;]+")):
+            payoffs = re.split(separator, inside)
             if len(payoffs) == self.size:
                 by_player = sorted(zip(players or range(self.size), payoffs, strict=True))
                 return Amount(tuple(typed_number(payoff) for _, payoff in by_player))
-        raise CannotRead(f"is not {self.size} payoffs, such as ({', '.join('0' * self.size)})")
+        zeros = ", ".join("0" * self.size)
+        raise CannotRead(
+            say("is not {count} payoffs, such as ({zeros})", count=self.size, zeros=zeros)
+        )
 
     def answer_length(self) -> int:
         return 16

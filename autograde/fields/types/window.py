@@ -8,7 +8,9 @@ from autograde.fields.answers import NEVER_REACHED
 from autograde.fields.base import Field, Setting
 from autograde.fields.nearby_numbers import leaf_numbers
 from autograde.fields.text_field import TextField, doubtful_dash, split_into
+from autograde.language import say
 from autograde.parsing.typed_text import INFINITY, CannotRead, says_unreached, typed_number
+from autograde.parsing.typed_words import IN_NUMBERS, as_typed, in_english
 from autograde.tree.figure import Figure
 from autograde.tree.numbers import exact, plain
 
@@ -22,17 +24,22 @@ class WindowField(TextField, frozen=True, tag="window"):
     repeats_itself: ClassVar[bool] = True
 
     def read_text(self, typed: str, tidy: str, figure: Figure | None) -> str:
+        if (english := in_english(tidy, (*IN_NUMBERS, "pruned"))) != tidy:
+            tidy = english.replace("minus ", "-")
         if says_unreached(tidy):
             return NEVER_REACHED
         found = re.findall(_NAME_OF_END, tidy)
         names = ["beta" if name.startswith(("b", "β")) else "alpha" for name in found]
         ends = split_into(re.sub(_NAME_OF_END, "", tidy), 2)
         if not ends or sorted(names) not in ([], ["alpha", "beta"]):
-            raise CannotRead("is not α then β, such as (-inf, 3), or X")
+            raise CannotRead(say("is not α then β, such as (-inf, 3), or X"))
         if names == ["beta", "alpha"]:
             ends.reverse()
         alpha, beta = map(_read_end, ends)
         return f"({alpha}, {beta})"
+
+    def with_names(self, text: str, figure: Figure | None) -> str:
+        return as_typed("pruned") if text == NEVER_REACHED else text
 
     def second_reading(self, text: str, figure: Figure | None) -> str:
         return doubtful_dash(text)
