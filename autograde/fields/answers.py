@@ -5,7 +5,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
-from autograde.tree.numbers import Value, plain, simplest
+from autograde.tree.numbers import Value, exact, plain
 
 # How a key spells the answer for a node that the search never reaches.
 NEVER_REACHED = "pruned"
@@ -47,4 +47,4 @@ def stored_amount(text: str) -> Amount:
     if text.startswith("("):
         return Amount(tuple(Fraction(payoff) for payoff in text.strip("()").split(", ")))
     number = text.lstrip("<>=")
-    return Amount(simplest(Fraction(number)), text.removesuffix(number))
+    return Amount(exact(number), text.removesuffix(number))

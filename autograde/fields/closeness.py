@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from autograde.fields.answers import Amount
-from autograde.tree.numbers import MAX_NUMBER_LENGTH, Number, Value, Vector
+from autograde.tree.numbers import MAX_NUMBER_LENGTH, Number, Value, Vector, is_infinite
 
 # A spreadsheet turns 7/3 into 2.33333333333333, which is still the same answer.
 _SPREADSHEET_ERROR = Fraction(1, 10**9)
@@ -29,6 +29,8 @@ def distance(one: Number, other: Number) -> Number:
 
 def written_places(number: Number) -> int | None:
     """The decimal places that it takes to write a number; None if no short decimal is exact."""
+    if is_infinite(number):
+        return None
     for places in range(MAX_NUMBER_LENGTH):
         if 10**places % number.denominator == 0:
             return places
@@ -48,6 +50,8 @@ def is_close(given: Amount, right: Amount, tolerance: Number, places: int = 0) -
     if given.sign != right.sign or given.value is None or right.value is None:
         return False
     for theirs, ours in zip(numbers_in(given.value), numbers_in(right.value), strict=True):
+        if is_infinite(theirs) or is_infinite(ours):
+            return False
         allowed = tolerance or (_SPREADSHEET_ERROR if ours.denominator > 1 else 0)
         if distance(theirs, ours) > max(allowed, rounding_error(theirs, places)):
             return False

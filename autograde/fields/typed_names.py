@@ -83,7 +83,7 @@ def read_with_names(
 
 
 def in_ids(text: str, figure: Figure, *, before: str = "") -> str:
-    """Return a text with an id for each name, or only for each that the pattern `before` follows."""
+    """Return a text with an id for each name, or for each that the pattern `before` follows."""
     if not has_names(figure):
         return text
     names = _names(figure.shape.ids, figure.labels, _named_moves(figure), is_move=False)

@@ -7,6 +7,7 @@ from typing import ClassVar
 from autograde.fields.answers import Amount
 from autograde.fields.base import Field, Setting
 from autograde.fields.types.number import NumberField
+from autograde.language import say
 from autograde.parsing import typed_text
 from autograde.tree.figure import required
 from autograde.tree.numbers import INFINITY, Value, is_infinite
@@ -24,11 +25,11 @@ class ExtendedNumberField(NumberField, frozen=True, tag="extended-number"):
         if not _INFINITY.search(tidy):
             return super().read_value(tidy)
         if any(character.isdigit() for character in tidy):
-            raise typed_text.CannotRead("holds both a number and infinity")
+            raise typed_text.CannotRead(say("holds both a number and infinity"))
         # With 1 in its place, a sign or a bound is read as it is before any number.
         unit = super().read_value(_INFINITY.sub("1", _PLUS_IN_WORDS.sub("+", tidy)))
         if unit.value not in (1, -1):
-            raise typed_text.CannotRead("is not a value")
+            raise typed_text.CannotRead(say("is not a value"))
         return Amount(INFINITY if unit.value == 1 else -INFINITY, unit.sign)
 
     def values_near(self, right: str, value: Value, setting: Setting) -> Iterator[str]:
