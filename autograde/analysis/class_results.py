@@ -1,13 +1,17 @@
 """What a class's marks add up to."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from statistics import fmean, median, pstdev
 
-from autograde.analysis.resemblance import Resemblance, Resemblances
-from autograde.analysis.statistics import PartStatistics, cronbach_alpha, histogram, part_statistics
+from autograde.analysis.item_scores import ItemScores, MemberStatistics
+from autograde.analysis.own_answers import OwnAnswers, OwnTallies
+from autograde.analysis.resemblance import Resemblance, Resemblances, named_matches
+from autograde.analysis.statistics import PartStatistics, histogram
+from autograde.exam.marks import StudentMarks
 from autograde.grading.marker import Marker
+from autograde.question.model import Posed
 from autograde.responses.collation import Finding
 
 
@@ -17,7 +21,10 @@ class Analysis:
 
     `mistakes` counts, for each mistake, the students who made it in each question.
 
-    The students in `awaiting` have parts that wait for a person, and are in none of the figures.
+    The figures of whole papers are of the `students` who are fully marked, and include their
+    `bonuses` and `penalties`. Those who are `partly_marked` have a written answer that waits for a
+    marker, as `unmarked` counts for each column, and are in the figures of their other parts.
+    The students in `awaiting` have a scan that waits to be typed in, and are in no figure.
     """
 
     students: int
@@ -34,60 +41,109 @@ class Analysis:
     resemblances: list[Resemblance]
     findings: list[Finding]
     awaiting: Sequence[str] = ()
+    partly_marked: int = 0
+    unmarked: Mapping[str, int] = field(default_factory=dict)
+    pools: Mapping[str, list[MemberStatistics]] = field(default_factory=dict)
+    own_answers: Sequence[OwnAnswers] = ()
+    bonuses: Sequence[float] = ()
+    penalties: Sequence[float] = ()
 
 
 def analyse(marker: Marker) -> Analysis:
     """Mark the class, and work out its figures.
 
-    With nobody fully marked, the figures are 0. Each item counts as one score.
+    With nobody fully marked, the figures of whole papers are 0. Each item counts as one score.
+    Answers are read again, so call it while speaking the exam's language.
     """
-    resemblances = Resemblances()
+    resemblances, scores, own = Resemblances(), ItemScores(), OwnTallies()
     for paper in marker.papers:
         resemblances.add_paper(paper.number, marker.keys(paper.number))
-    scores: dict[str, list[float]] = {}
-    points: dict[str, float] = {}
-    totals: list[float] = []
-    mistakes: dict[str, Counter[str]] = {}
-    by_mistake: Counter[str] = Counter()
+    totals, mistakes = _Totals(), _Mistakes()
     awaiting: list[str] = []
     for marks in marker.students():
-        if marks.awaiting:
+        questions = marks.variants(marker.keys)
+        posed = [question for question, _ in questions]
+        if _waits_to_be_typed(marks, posed):
             awaiting.append(marks.student)
             continue
-        questions = marks.variants(marker.keys)
         resemblances.add_student(marks, questions)
-        totals.append(float(marks.score))
-        made = set()
-        for posed, _ in questions:
-            for item in posed.items:
-                parts = [marks.parts[f"{posed.id}.{part}"] for part in item.parts]
-                name = f"{posed.id}.{item.name}"
-                scores.setdefault(name, []).append(sum(float(part.score) for part in parts))
-                points[name] = max(points.get(name, 0), sum(float(part.max) for part in parts))
-                made |= {(mistake, posed.id) for part in parts for mistake in part.mistakes}
-        for mistake, question in sorted(made):
-            mistakes.setdefault(mistake, Counter())[question] += 1
-        by_mistake.update(sorted({mistake for mistake, _ in made}))
+        scores.add(marks, posed)
+        own.add(marks, questions)
+        mistakes.add(marks)
+        totals.add(marks)
 
-    scores = {name: column for name, column in scores.items() if points[name]}
-    by_question: dict[str, list[list[float]]] = {}
-    for name, column in scores.items():
-        by_question.setdefault(name.partition(".")[0], []).append(column)
-    question_scores = [list(map(sum, zip(*parts, strict=True))) for parts in by_question.values()]
-    most = round(sum(points.values()), 9)
+    most = scores.most()
+    reliability, reliability_by_question = scores.reliabilities()
     return Analysis(
-        students=len(totals),
+        students=len(totals.scores),
         most=most,
-        mean=fmean(totals or [0]),
-        median=median(totals or [0]),
-        deviation=pstdev(totals or [0]),
-        histogram=histogram(totals, most) if totals else [],
-        parts=[part_statistics(name, points[name], scores[name], totals) for name in scores],
-        reliability=cronbach_alpha(list(scores.values())),
-        reliability_by_question=cronbach_alpha(question_scores),
-        mistakes=mistakes,
-        students_by_mistake=by_mistake,
-        resemblances=resemblances.found(),
+        mean=fmean(totals.scores or [0]),
+        median=median(totals.scores or [0]),
+        deviation=pstdev(totals.scores or [0]),
+        histogram=histogram(totals.scores, most) if totals.scores else [],
+        parts=scores.parts(),
+        reliability=reliability,
+        reliability_by_question=reliability_by_question,
+        mistakes=mistakes.by_question,
+        students_by_mistake=mistakes.students,
+        resemblances=[
+            replace(found, named=named_matches(found, marker.keys(found.paper)))
+            for found in resemblances.found()
+        ],
         findings=marker.findings,
         awaiting=awaiting,
+        partly_marked=totals.unfinished,
+        unmarked=scores.awaited(),
+        pools=scores.pools(),
+        own_answers=own.answers(),
+        bonuses=totals.bonuses,
+        penalties=totals.penalties,
     )
+
+
+def _waits_to_be_typed(marks: StudentMarks, questions: Sequence[Posed]) -> bool:
+    """Whether a part is awaited that a key could mark."""
+    by_id = {posed.id: posed for posed in questions}
+    for column in marks.awaiting:
+        question, _, part = column.partition(".")
+        if not by_id[question].item_of[part].field.is_marked_by_people:
+            return True
+    return False
+
+
+class _Totals:
+    """The scores of the papers that are fully marked, and the number that are `unfinished`."""
+
+    def __init__(self) -> None:
+        self.scores: list[float] = []
+        self.bonuses: list[float] = []
+        self.penalties: list[float] = []
+        self.unfinished = 0
+
+    def add(self, marks: StudentMarks) -> None:
+        if marks.awaiting:
+            self.unfinished += 1
+            return
+        self.scores.append(float(marks.score))
+        if marks.bonus:
+            self.bonuses.append(float(marks.bonus))
+        if marks.late_penalty:
+            self.penalties.append(float(marks.late_penalty))
+
+
+class _Mistakes:
+    """For each mistake, how many students made it in each question, and in any."""
+
+    def __init__(self) -> None:
+        self.by_question: dict[str, Counter[str]] = {}
+        self.students: Counter[str] = Counter()
+
+    def add(self, marks: StudentMarks) -> None:
+        made = {
+            (mistake, column.partition(".")[0])
+            for column, part in marks.parts.items()
+            for mistake in part.mistakes
+        }
+        for mistake, question in sorted(made):
+            self.by_question.setdefault(mistake, Counter())[question] += 1
+        self.students.update(sorted({mistake for mistake, _ in made}))

@@ -6,13 +6,19 @@ answer matches with probability `_COPIED`. The product of these likelihood ratio
 wrong answers has a mean of 1 under honesty, so it reaches T with probability at most 1/T. T is
 the number of student-and-paper pairs divided by `FALSE_ALARM`, which bounds the chance that an
 honest class shows any pair at all.
+
+That needs keys that are independent of one another. So the instructor's own items, which many
+papers share, are not weighed; of several questions on one tree, only one is; and in a pool, p is
+taken among the papers that have the same member.
 """
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
 from math import log
+from typing import NamedTuple
 
 from autograde.exam.marks import StudentMarks
 from autograde.fields.answers import NEVER_REACHED, Unreadable
@@ -32,17 +38,27 @@ _MISTAKEN = ("wrong", "partial", "follow-through")
 Entry = tuple[str, str]
 
 
+class _Answer(NamedTuple):
+    """An answer in a column. `member` is that of a pool, and otherwise empty."""
+
+    column: str
+    text: str
+    member: str
+
+
 @dataclass(frozen=True)
 class Resemblance:
     """A student whose wrong answers fit another paper.
 
-    `matches` are the student's wrong answers that are right on paper number `paper`.
+    `matches` are the student's wrong answers that are right on paper number `paper`. `named` has
+    them with the names of nodes and moves, to be shown.
     """
 
     student: str
     paper: int
     matches: list[Entry]
     weighed: int
+    named: Sequence[Entry] = ()
 
 
 class Resemblances:
@@ -52,23 +68,36 @@ class Resemblances:
     """
 
     def __init__(self) -> None:
-        self._holders: dict[Entry, list[int]] = {}
+        self._holders: dict[_Answer, list[int]] = {}
+        self._papers_with: Counter[tuple[str, str]] = Counter()
         self._papers: list[int] = []
-        self._wrong: dict[str, list[Entry]] = {}
+        self._wrong: dict[str, list[_Answer]] = {}
         self._mask = lru_cache(maxsize=4096)(self._mask_of)
 
     def add_paper(self, number: int, questions: list[tuple[Posed, Key]]) -> None:
         self._papers.append(number)
         for posed, key in questions:
+            if posed.member:
+                self._papers_with[posed.id, posed.member] += 1
             for part, accepted in key.accepted.items():
-                self._holders.setdefault((f"{posed.id}.{part}", accepted[0]), []).append(number)
+                answer = _Answer(f"{posed.id}.{part}", accepted[0], posed.member)
+                self._holders.setdefault(answer, []).append(number)
 
     def add_student(self, marks: StudentMarks, questions: list[tuple[Posed, Key]]) -> None:
-        entries = [entry for question in questions for entry in _independent(marks, *question)]
-        if entries:
+        by_tree: dict[object, list[_Answer]] = {}
+        for posed, key in questions:
+            tree = figure.leaves if (figure := posed.figure) else posed.id
+            by_tree[tree] = max(by_tree.get(tree, []), _independent(marks, posed, key), key=len)
+        if entries := [entry for own in by_tree.values() for entry in own]:
             self._wrong[marks.student] = entries
 
-    def _mask_of(self, entry: Entry) -> int:
+    def _share_of(self, entry: _Answer) -> float:
+        """Return the share of the papers that ask this on which it is the key."""
+        question, _, _ = entry.column.partition(".")
+        papers = self._papers_with[question, entry.member] or len(self._papers)
+        return len(self._holders[entry]) / papers
+
+    def _mask_of(self, entry: _Answer) -> int:
         bits = bytearray(max(self._papers) // 8 + 1)
         for paper in self._holders.get(entry, ()):
             bits[paper // 8] |= 1 << paper % 8
@@ -84,12 +113,12 @@ class Resemblances:
             for found in self._search(student, entries, needed)
         ]
 
-    def _search(self, student: str, entries: list[Entry], needed: float) -> Iterator[Resemblance]:
+    def _search(self, student: str, entries: list[_Answer], needed: float) -> Iterator[Resemblance]:
         """Split the papers by each answer in turn, dropping groups that cannot reach `needed`."""
         # An answer that is nobody's key cannot match, and is the same under both explanations.
         entries = [entry for entry in entries if entry in self._holders]
-        entries = sorted(entries, key=lambda entry: len(self._holders[entry]))[:_MOST_ANSWERS]
-        shares = [len(self._holders[entry]) / len(self._papers) for entry in entries]
+        entries = sorted(entries, key=self._share_of)[:_MOST_ANSWERS]
+        shares = map(self._share_of, entries)
         gains = [log(1 - _COPIED + _COPIED / share) for share in shares]
         ahead = [*accumulate(reversed(gains), initial=0.0)][::-1]
         waiting: list[tuple[int, int, float, list[Entry]]] = [(0, -1, 0.0, [])]
@@ -102,22 +131,38 @@ class Resemblances:
                 continue
             mask = self._mask(entries[index])
             waiting.append((index + 1, papers & ~mask, evidence + log(1 - _COPIED), matches))
-            waiting.append(
-                (index + 1, papers & mask, evidence + gains[index], [*matches, entries[index]])
-            )
+            match = (entries[index].column, entries[index].text)
+            waiting.append((index + 1, papers & mask, evidence + gains[index], [*matches, match]))
 
 
-def _independent(marks: StudentMarks, posed: Posed, key: Key) -> list[Entry]:
+def named_matches(found: Resemblance, questions: list[tuple[Posed, Key]]) -> list[Entry]:
+    """Return the matches with the names that the other paper's `questions` give nodes and moves."""
+    by_id = {posed.id: posed for posed, _ in questions}
+    named = []
+    for column, text in found.matches:
+        question, _, part = column.partition(".")
+        figure, item = by_id[question].figure, by_id[question].item_of[part]
+        node, dash, rest = part.partition("-")
+        if figure and figure.name_of(node) != node:
+            column = f"{question} {figure.name_of(node)}{dash}{rest}"
+        if figure and item.is_move and text.isdecimal():
+            named.append((column, figure.move_name(int(text))))
+        else:
+            named.append((column, item.field.with_names(text, figure)))
+    return named
+
+
+def _independent(marks: StudentMarks, posed: Posed, key: Key) -> list[_Answer]:
     """The wrong answers to one question, less those that only repeat another's evidence.
 
     A value that is backed up appears at several nodes, and the nodes settle the move.
     """
     items = posed.item_of
-    entries: dict[str, Entry] = {}
+    entries: dict[str, _Answer] = {}
     for part in dict.fromkeys([*key.steps, *items]):
         column, item = f"{posed.id}.{part}", items[part]
         mark = marks.parts[column]
-        if mark.status not in _MISTAKEN or _is_implied(part, item, posed, key):
+        if item.is_own or mark.status not in _MISTAKEN or _is_implied(part, item, posed, key):
             continue
         answer = read_answer(mark.answer, item.field, posed.figure)
         if answer is None or isinstance(answer, Unreadable):
@@ -125,7 +170,7 @@ def _independent(marks: StudentMarks, posed: Posed, key: Key) -> list[Entry]:
         text = item.field.spelling(answer)
         if text != NEVER_REACHED and text not in key.accepted[part]:
             identity = part if item.picks_one else text.lstrip("<>=")
-            entries.setdefault(identity, (column, text))
+            entries.setdefault(identity, _Answer(column, text, posed.member))
     return list(entries.values())
 
 

@@ -3,12 +3,15 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import fsum
-from statistics import correlation, fmean
+from math import fsum, sqrt
+from statistics import NormalDist, correlation, fmean
 
 # A correlation from 20 students still has a standard error of about 0.23.
 LEAST_FOR_DISCRIMINATION = 20
 LEAST_FOR_RELIABILITY = 30
+LEAST_FOR_COMPARISON = 10
+# About this share of pools whose members are equally hard will have one that stands out.
+_FALSE_DIFFERENCE = 0.05
 _BINS = 10
 _ROUND_WIDTHS = (0.5, 1, 2, 5, 10, 20, 50)
 # Below these, a variance or a shortfall is only the noise of floating point.
@@ -21,13 +24,19 @@ class PartStatistics:
     """How a class did on one item.
 
     `facility` is the mean share of the points. `discrimination` is the correlation of the item's
-    score with the score on everything else.
+    score with the score on everything else. Both are of the `students` who have a mark for it.
+
+    In a pool, it is an item of one `member`. `wording` is what it asks on one paper.
     """
 
     name: str
     points: float
     facility: float
     discrimination: float | None
+    students: int = 0
+    member: str = ""
+    wording: str = ""
+    wording_varies: bool = False
 
 
 def _variance(values: Sequence[float]) -> float:
@@ -45,7 +54,24 @@ def part_statistics(
         # Rounding noise in a constant column must not pass for a correlation.
         if min(_variance(scores), _variance(rest)) > _NO_VARIANCE:
             discrimination = correlation(scores, rest)
-    return PartStatistics(name, points, fmean(scores) / points, discrimination)
+    return PartStatistics(name, points, fmean(scores) / points, discrimination, len(scores))
+
+
+def differs_beyond_chance(group: Sequence[float], rest: Sequence[float], groups: int) -> bool:
+    """Whether the mean of one of so many `groups` differs from the rest's more than by chance.
+
+    It is a two-sided z-test on the spread of all the scores, with Bonferroni's correction.
+    """
+    if min(len(group), len(rest)) < LEAST_FOR_COMPARISON:
+        return False
+    spread = _variance([*group, *rest])
+    if spread < _NO_VARIANCE:
+        return False
+    error = sqrt(spread * (1 / len(group) + 1 / len(rest)))
+    # Two groups make only one comparison.
+    comparisons = groups if groups > 2 else 1
+    limit = NormalDist().inv_cdf(1 - _FALSE_DIFFERENCE / 2 / comparisons)
+    return abs(fmean(group) - fmean(rest)) > limit * error
 
 
 def cronbach_alpha(columns: Sequence[Sequence[float]]) -> float | None:

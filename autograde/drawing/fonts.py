@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 import uharfbuzz as hb
 
-from autograde.drawing.scene import CAP_HEIGHT, Anchor, Face, Text
+from autograde.drawing.scene import CAP_HEIGHT, Anchor, Face, Outline, Text
 from autograde.errors import DrawingError
 from autograde.remedies import Message, Remedy
 
@@ -78,6 +78,12 @@ _ADVANCES = {
 def plain_width(text: str, bold: bool = False, face: Face = "upright") -> float:
     """Return the width of unshaped text in the built-in font at size 1."""
     return sum(map(_ADVANCES[face][bold].__getitem__, text)) / 1000
+
+
+def middle_of(text: Text | Outline) -> float:
+    """Return the x of the middle of a text."""
+    width = plain_width(text.text, text.bold, text.face) if isinstance(text, Text) else text.width
+    return text.x + width * text.size / 2
 
 
 def label(

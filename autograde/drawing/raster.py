@@ -15,11 +15,13 @@ from typing import NamedTuple, TypeAlias
 from PIL import Image, ImageDraw, ImageFont
 
 from autograde.drawing.fonts import builtin_bytes
+from autograde.drawing.outline_masks import outline_mask
 from autograde.drawing.scene import (
     Circle,
     Group,
     Layer,
     Line,
+    Outline,
     Picture,
     Polygon,
     Text,
@@ -80,7 +82,7 @@ def to_image(picture: Picture) -> Image.Image:
         whole = picture.items[0]
     layers = tuple(takewhile(lambda item: isinstance(item, Layer), whole.items))
     rest = whole._replace(items=whole.items[len(layers) :])
-    if not all(isinstance(item, Text) for item in rest.items):
+    if not all(isinstance(item, Text | Outline) for item in rest.items):
         return _painted(size, whole)
     image = _background(size, whole._replace(items=layers)).copy()
     _add_text(image, rest)
@@ -109,8 +111,12 @@ def _add_text(image: Image.Image, group: Group) -> None:
     for x, y, item in placed([group]):
         if isinstance(item, Text):
             mask, across, down = _text_mask(item.text, item.size * scale, item.bold)
-            corner = round((x + item.x) * scale + across), round((y + item.y) * scale + down)
-            pen.bitmap(corner, mask, _ink(item.grey))
+        elif isinstance(item, Outline):
+            mask, across, down = outline_mask(item.path, item.size * scale)
+        else:
+            continue
+        corner = round((x + item.x) * scale + across), round((y + item.y) * scale + down)
+        pen.bitmap(corner, mask, _ink(item.grey))
 
 
 @lru_cache(maxsize=4096)

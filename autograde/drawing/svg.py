@@ -2,8 +2,8 @@
 
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from autograde.drawing.fonts import plain_width
-from autograde.drawing.scene import Circle, Line, Picture, Polygon, Text, placed
+from autograde.drawing.fonts import middle_of
+from autograde.drawing.scene import Circle, Line, Outline, Picture, Polygon, Text, placed
 
 
 def to_svg(picture: Picture, description: str) -> str:
@@ -22,7 +22,7 @@ def to_svg(picture: Picture, description: str) -> str:
     SubElement(root, "title").text = description
     SubElement(root, "rect", width="100%", height="100%", fill="#fff")
     for x, y, item in placed(picture.items):
-        if isinstance(item, Text):
+        if isinstance(item, Text | Outline):
             root.append(_text(x, y, item))
         elif isinstance(item, Circle):
             root.append(_circle(x, y, item))
@@ -31,16 +31,16 @@ def to_svg(picture: Picture, description: str) -> str:
     return tostring(root, encoding="unicode")
 
 
-def _text(x: float, y: float, text: Text) -> Element:
+def _text(x: float, y: float, text: Text | Outline) -> Element:
     # Centred, so that the text stays in its box in whichever font the viewer has.
-    middle = x + text.x + plain_width(text.text, text.bold) * text.size / 2
+    middle = x + middle_of(text)
     attributes = {
         "x": f"{middle:.1f}",
         "y": f"{y + text.y:.1f}",
         "font-size": f"{text.size:.1f}",
         "text-anchor": "middle",
         "fill": _colour(text.grey),
-        "font-weight": "bold" if text.bold else "normal",
+        "font-weight": "bold" if isinstance(text, Text) and text.bold else "normal",
     }
     element = Element("text", attributes)
     element.text = text.text

@@ -1,7 +1,7 @@
 """Painting a scene as TikZ."""
 
-from autograde.drawing.fonts import plain_width
-from autograde.drawing.scene import Circle, Line, Picture, Polygon, Text, placed
+from autograde.drawing.fonts import middle_of
+from autograde.drawing.scene import Circle, Line, Outline, Picture, Polygon, Text, placed
 from autograde.markup.latex_text import beyond_latin, tex
 
 __all__ = ["beyond_latin", "tex", "to_tikz"]
@@ -14,7 +14,7 @@ def to_tikz(picture: Picture) -> str:
         rf"\useasboundingbox (0,0) rectangle ({picture.width:.1f},{picture.height:.1f});",
     ]
     for x, y, item in placed(picture.items):
-        if isinstance(item, Text):
+        if isinstance(item, Text | Outline):
             lines.append(_text(x, y, item))
         elif isinstance(item, Circle):
             lines.append(_circle(x, y, item))
@@ -23,11 +23,11 @@ def to_tikz(picture: Picture) -> str:
     return "\n".join([*lines, r"\end{tikzpicture}"])
 
 
-def _text(x: float, y: float, text: Text) -> str:
+def _text(x: float, y: float, text: Text | Outline) -> str:
     # Centred, so that the text stays in its box in the document's own font.
-    middle = x + text.x + plain_width(text.text, text.bold) * text.size / 2
+    middle = x + middle_of(text)
     font = rf"\sffamily\fontsize{{{text.size:.1f}}}{{0}}\selectfont"
-    if text.bold:
+    if isinstance(text, Text) and text.bold:
         font += r"\bfseries"
     return (
         rf"\node[anchor=base, text={_shade(text.grey)}, font={font}] "

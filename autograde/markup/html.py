@@ -35,10 +35,14 @@ _PIXELS_PER_POINT = 96 / 72
 
 
 def to_html(
-    text: str, picture_address: PictureAddress | None = None, *, maths: Maths = "mathml"
+    text: str, picture_address: PictureAddress | None = None, *, maths: Maths = "mathml", strict: bool = False
 ) -> Markup:
-    """Return a text as blocks. With no `picture_address`, a picture is its description."""
-    return Markup(_Writer(picture_address, maths).blocks(parse(text)))
+    """Return a text as blocks. With no `picture_address`, a picture is its description.
+
+    With `strict`, it keeps to XHTML 1.1, in which a list has no `start`: one that needs it becomes
+    numbered paragraphs.
+    """
+    return Markup(_Writer(picture_address, maths, strict=strict).blocks(parse(text)))
 
 
 def to_inline_html(
@@ -64,11 +68,12 @@ class _Writer:
     """Writes blocks and spans. With `spans_only`, a block is a span whose class names its tag."""
 
     def __init__(
-        self, picture_address: PictureAddress | None, maths: Maths, *, spans_only: bool = False
+        self, picture_address: PictureAddress | None, maths: Maths, *, spans_only: bool = False, strict: bool = False
     ) -> None:
         self._picture_address = picture_address
         self._maths = maths
         self._spans_only = spans_only
+        self._strict = strict
 
     def blocks(self, blocks: Sequence[Block]) -> str:
         return "\n".join(map(self._block, blocks))
@@ -102,16 +107,21 @@ class _Writer:
                 return self._element("hr", "") if self._spans_only else "<hr />"
 
     def _list(self, block: ItemList) -> str:
+        start = "" if block.start in (None, 1) else f' start="{block.start}"'
         items = []
         for number, item in enumerate(block.items, block.start or 0):
             first = only_paragraph(item[:1])
             rest = self.blocks(item if first is None else item[1:])
+            if start and self._strict:
+                items.append(f"<p>{number}. {self.spans(first or ())}</p>{rest}")
+                continue
             content = self.spans(first or ()) + rest
             if self._spans_only:
                 marker = "•" if block.start is None else f"{number}."
                 content = f'<span class="markup-marker">{marker} </span>{content}'
             items.append(self._element("li", content))
-        start = "" if block.start in (None, 1) else f' start="{block.start}"'
+        if start and self._strict:
+            return "\n".join(items)
         return self._element("ul" if block.start is None else "ol", "\n".join(items), start)
 
     def _table(self, table: Table) -> str:
@@ -180,7 +190,8 @@ def _formula(span: Formula, maths: Maths) -> str:
         return f"<br />{text}<br />" if span.is_displayed else str(text)
     if maths == "tex":
         tex = escape(for_mathjax(formula))
-        return rf"\[{tex}\]" if span.is_displayed else rf"\({tex}\)"
+        delimited = rf"\[{tex}\]" if span.is_displayed else rf"\({tex}\)"
+        return f'<span class="tex">{delimited}</span>'
     element = to_mathml(formula, is_displayed=span.is_displayed)
     element.set("xmlns", _MATHML)
     element.set("alttext", span_text(span))

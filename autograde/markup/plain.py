@@ -14,6 +14,8 @@ from autograde.markup.blocks import (
     Span,
     Table,
     Words,
+    all_blocks,
+    all_spans,
 )
 from autograde.markup.parser import parse
 from autograde.markup.text import Markdown
@@ -29,6 +31,16 @@ def to_plain(text: str, *, keep_lines: bool = False) -> str:
         return text
     lines = "\n".join(_lines(parse(text)))
     return lines if keep_lines else " ".join(lines.split())
+
+
+def words_of(text: str) -> str:
+    """Return what the fonts for text must set of a text: its words and code, and no formula."""
+    if not isinstance(text, Markdown):
+        return text
+    blocks = parse(text)
+    words = [span.text for span in all_spans(blocks) if isinstance(span, Words)]
+    code = [block.text for block, _ in all_blocks(blocks) if isinstance(block, Listing)]
+    return " ".join(words + code)
 
 
 def span_text(span: Span) -> str:

@@ -8,6 +8,7 @@ from autograde.exam.store import Store, open_store
 from autograde.files import AnyPath, replacing
 from autograde.grading.marker import Marker
 from autograde.kinds import all_habits
+from autograde.language import speaking
 from autograde.remedies import Message, Remedy, Reword
 from autograde.workflow.history import describe_history
 
@@ -37,7 +38,9 @@ def report_page(store: Store, *, reword: Reword = str) -> str:
     if not marker.marked_ids():
         raise ExamError(Message(f"{store.path.parent} has no answers yet. ", Remedy.GRADE_FIRST))
     corrections = describe_history(store)
-    analysis = analyse(marker)
+    with speaking(store.exam.language):
+        analysis = analyse(marker)
     findings = [finding._replace(cause=reword(finding.cause)) for finding in analysis.findings]
     analysis = replace(analysis, findings=findings)
-    return render_report(store.exam.cover, analysis, marker.papers, all_habits(), corrections)
+    cover, habits = store.exam.cover, all_habits()
+    return render_report(cover, analysis, marker.papers, habits, corrections, store.pictures)

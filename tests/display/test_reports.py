@@ -64,7 +64,9 @@ def test_the_report_is_self_contained_keeps_text_as_text_and_admits_a_small_clas
     run("report", built.folder)
     page = Page(built.folder / "report.html")
     assert not page.tags & {"script", "img", "link", "iframe"}
-    assert not page.attributes & {"src", "href"}
+    assert "src" not in page.attributes
+    source = (built.folder / "report.html").read_text(encoding="utf-8")
+    assert source.count("href=") == source.count('href="#')
     assert "svg" in page.tags
     for text in ("<script>x</script> {{ 7*7 }}", "too small to estimate reliability", "high-leaf"):
         assert text in page.text

@@ -130,7 +130,7 @@ def test_the_class_report_covers_a_question_with_no_figure(tmp_path):
     run("grade", folder, tmp_path / "answers.csv")
     run("report", folder)
     rows = html.parse(folder / "report.html").xpath("//tr[th='q.count' or th='q.even']")
-    assert [row.findall("td")[1].text for row in rows] == ["0%", "100%"]
+    assert [row.findall("td")[2].text for row in rows] == ["0%", "100%"]
 
 
 @pytest.mark.parametrize("name", lms.READERS)

@@ -18,7 +18,7 @@ from autograde.markup.maths.terms import (
 _RAISED = str.maketrans("0123456789−∗", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻*")
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 # What needs no brackets as part of a fraction, or as a script.
-_SINGLE = re.compile(r"[0-9.,]+|.")
+_SINGLE = re.compile(r"[0-9.,]+|.(?:_\w|[₀-₉]+)?")
 
 
 def formula_text(formula: Row) -> str:
@@ -79,8 +79,9 @@ def _term(term: Term) -> str:
             return left.shown + formula_text(inside) + right.shown
         case Grid(environment, _, rows):
             left, right, _ = symbols.ENVIRONMENTS[environment]
-            between = " " if environment == "aligned" else ", "
-            lines = (between.join(map(formula_text, cells)) for cells in rows)
+            if environment == "aligned":
+                rows = tuple((Row(sum((cell.terms for cell in cells), ())),) for cells in rows)
+            lines = (", ".join(map(formula_text, cells)) for cells in rows)
             return left + "; ".join(lines) + ("}" if environment == "cases" else right)
 
 
