@@ -60,7 +60,16 @@ def render_report(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"number": _number, "counted": counted, "listed": listed, "percent": _percent, "plain": to_plain, "brief": _brief, "blocks": partial(to_html, picture_address=address), "inline": partial(to_inline_html, picture_address=address),}
+    environment.filters |= {
+        "number": _number,
+        "counted": counted,
+        "listed": listed,
+        "percent": _percent,
+        "plain": to_plain,
+        "brief": _brief,
+        "blocks": partial(to_html, picture_address=address),
+        "inline": partial(to_inline_html, picture_address=address),
+    }
     return environment.get_template("report.html").render(
         cover=cover,
         analysis=analysis,

@@ -76,10 +76,14 @@ class ItemList:
 
 @dataclass(frozen=True)
 class Table:
-    """Rows of cells, of which the first is the head."""
+    """Rows of cells, of which the first is the head.
+
+    `overlong_row` is the source of the first row that had more cells than the head, and lost them.
+    """
 
     rows: tuple[tuple[Spans, ...], ...]
     alignments: tuple[Alignment, ...]
+    overlong_row: str = ""
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,12 @@ _UNREAD_PICTURE = re.compile(r"!\[[^\]]*\]\([^)]*\)")
 _UNREAD_FORMULA = re.compile(r"\$[^$]*\\[A-Za-z]{2}[^$]*\$?")
 # What TOML makes of \b, \f, \r and \t between double quotes, as in \beta, \frac, \right and \times.
 _SWALLOWED_BACKSLASH = re.compile(r"[\x08\x0c]|\r(?=[a-z])|\t(?=imes|ext|heta|au\b|o\b|ilde|frac)")
+# And what it makes of \n, as in \ne, \neg and \notin. Only in a formula is that no line break.
+_SWALLOWED_N = re.compile(r"\n(?:e|eq|eg|ot|otin|u|abla)\b")
+_USE_SINGLE_QUOTES = (
+    "a backslash between double quotes was read as a control character, as in \\frac, \\beta or "
+    "\\ne. Put the text between single quotes, or double each backslash."
+)
 
 
 def check_markdown(text: str) -> None:
@@ -38,10 +44,7 @@ def check_markdown(text: str) -> None:
     if len(text) > LONGEST_TEXT:
         raise MarkupError(f"the text has over {LONGEST_TEXT:,} characters. Shorten it.")
     if _SWALLOWED_BACKSLASH.search(text):
-        raise MarkupError(
-            "a backslash between double quotes was read as a control character, as in \\frac, "
-            "\\beta or \\times. Put the text between single quotes, or double each backslash."
-        )
+        raise MarkupError(_USE_SINGLE_QUOTES)
     blocks = parse(text)
     for block, depth in all_blocks(blocks):
         if depth > DEEPEST_NESTING:
@@ -57,6 +60,11 @@ def check_markdown(text: str) -> None:
 
 
 def _check_table(table: Table) -> None:
+    if table.overlong_row:
+        raise MarkupError(
+            f"the table's row {quote(table.overlong_row)} has more cells than its head. Add a "
+            "column, or write \\| for a bar within a cell."
+        )
     if len(table.alignments) > MOST_TABLE_COLUMNS or len(table.rows) > MOST_TABLE_ROWS:
         raise MarkupError(
             f"a table has over {MOST_TABLE_COLUMNS} columns or {MOST_TABLE_ROWS} rows. Split it."
@@ -68,6 +76,8 @@ def _check_span(span: Span, previous: Span | None, text: str) -> None:
         case Formula():
             from autograde.markup.maths.parser import parse_formula
 
+            if not span.is_displayed and _SWALLOWED_N.search(span.source):
+                raise MarkupError(_USE_SINGLE_QUOTES)
             parse_formula(span.source)
         case Illustration():
             check_picture_name(span.name)

@@ -7,7 +7,7 @@ import re
 from functools import cache
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock
+from markdown_it.rules_block import StateBlock, table
 from markdown_it.rules_inline import StateInline, link
 from markdown_it.tree import SyntaxTreeNode
 from mdit_py_plugins.dollarmath import dollarmath_plugin
@@ -51,10 +51,29 @@ def _reader() -> MarkdownIt:
         allow_blank_lines=False,
     )
     reader.block.ruler.before("fence", "formula_start", _formula_start, {"alt": ["paragraph"]})
+    reader.block.ruler.at("table", _table, {"alt": ["paragraph"]})
     reader.inline.ruler.before("math_inline", "displayed_formula", _displayed_formula)
     reader.inline.ruler.before("emphasis", "literal_star", _literal_star)
     reader.inline.ruler.at("link", _web_link)
     return reader
+
+
+def _table(state: StateBlock, line: int, last_line: int, is_probing: bool) -> bool:
+    """Read a table, and note a row with too many cells, which markdown-it would drop unsaid."""
+    first_token = len(state.tokens)
+    is_table = table(state, line, last_line, is_probing)
+    if is_table and not is_probing:
+        head, _, *rows = (
+            state.src[state.bMarks[row] + state.tShift[row] : state.eMarks[row]].strip()
+            for row in range(line, state.line)
+        )
+        overlong = (row for row in rows if _cell_count(row) > _cell_count(head))
+        state.tokens[first_token].meta["overlong_row"] = next(overlong, "")
+    return is_table
+
+
+def _cell_count(row: str) -> int:
+    return row.replace("\\|", "bar").removeprefix("|").removesuffix("|").count("|") + 1
 
 
 def _formula_start(state: StateBlock, line: int, last_line: int, is_probing: bool) -> bool:

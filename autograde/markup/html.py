@@ -35,7 +35,11 @@ _PIXELS_PER_POINT = 96 / 72
 
 
 def to_html(
-    text: str, picture_address: PictureAddress | None = None, *, maths: Maths = "mathml", strict: bool = False
+    text: str,
+    picture_address: PictureAddress | None = None,
+    *,
+    maths: Maths = "mathml",
+    strict: bool = False,
 ) -> Markup:
     """Return a text as blocks. With no `picture_address`, a picture is its description.
 
@@ -68,7 +72,12 @@ class _Writer:
     """Writes blocks and spans. With `spans_only`, a block is a span whose class names its tag."""
 
     def __init__(
-        self, picture_address: PictureAddress | None, maths: Maths, *, spans_only: bool = False, strict: bool = False
+        self,
+        picture_address: PictureAddress | None,
+        maths: Maths,
+        *,
+        spans_only: bool = False,
+        strict: bool = False,
     ) -> None:
         self._picture_address = picture_address
         self._maths = maths

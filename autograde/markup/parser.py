@@ -81,7 +81,11 @@ def _block(node: "SyntaxTreeNode") -> Block:
 def _table(node: "SyntaxTreeNode") -> Table:
     rows = [row.children for section in node.children for row in section.children]
     alignments = (_ALIGNMENTS.get(cell.attrs.get("style"), "left") for cell in rows[0])
-    return Table(tuple(tuple(map(_spans, cells)) for cells in rows), tuple(alignments))
+    return Table(
+        tuple(tuple(map(_spans, cells)) for cells in rows),
+        tuple(alignments),
+        node.meta.get("overlong_row", ""),
+    )
 
 
 def _spans(node: "SyntaxTreeNode") -> Spans:

@@ -99,6 +99,8 @@ class _Writer:
                 return Element("mspace", width=f"{symbols.SPACES[symbol.tex]}em")
             case "large":
                 return _token("mo", shown)
+            case "operator" if symbol.shown in ",;":
+                return _token("mo", shown, lspace="0", rspace="0.17em")
             case "operator" if symbol.shown.isalpha():
                 return _token("mo", symbol.shown, lspace="0.28em", rspace="0.28em")
             case "operator":
