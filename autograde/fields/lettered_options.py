@@ -40,8 +40,9 @@ def read_letters_first(text: str, options: tuple[str, ...], *, many: bool) -> fr
         return frozenset()
     text, meanings = _in_english(text, options), set()
     for place, option in enumerate(comparable_texts(options)):
-        letter = OPTION_LETTERS[place].lower()
-        if text in (option, option.removeprefix("move "), f"({letter}) {option}"):
+        if text == f"({OPTION_LETTERS[place].lower()}) {option}":
+            return frozenset([place + 1])
+        if text in (option, option.removeprefix("move ")):
             meanings.add(frozenset([place + 1]))
     if not meanings:
         return read_options(text, options)

@@ -161,10 +161,11 @@ def _plan(spec: Spec) -> _Plan:
     drawn = shown - len(last)
     if drawn < 0:
         raise RequestError(f"{len(last)} options come last, but {shown} are shown. Raise pick.")
-    # Where options are left out, a student gets a wrong one if there is any.
-    spared = 1 if drawn < len(free) and False in free and False not in last and drawn else 0
     least = max(0, wanted.start - sum(last), drawn - free.count(False))
-    most = min(wanted[-1] - sum(last), sum(free), max(drawn - spared, min(least, drawn)))
+    most = min(wanted[-1] - sum(last), sum(free), drawn)
+    if keys.pick_right is None and least < most and sum(last) + most == shown:
+        # Unless the blueprint asks for it, no student gets only right options.
+        most -= 1
     if least > most:
         rights = sum(last) + sum(free)
         raise RequestError(

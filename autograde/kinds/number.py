@@ -22,6 +22,7 @@ from autograde.authoring.own_questions import (
     points_of,
 )
 from autograde.authoring.own_variables import names_in, read_variables, with_values
+from autograde.authoring.phrases import Label
 from autograde.authoring.spec import Case, Kind, Spec
 from autograde.errors import RequestError
 from autograde.fields.types.number import NumberField
@@ -138,8 +139,9 @@ def _pose(spec: Spec, case: Case) -> Question:
     values = {ANSWER: answer} | dict(zip(plan.names, draw, strict=True))
     fill = partial(with_values, values=values, is_markdown=spec.is_markdown)
     number = NumberField(whole=not marking.grid.symbols)
+    label = Label("", instruction=say("Give a number."))
     item = replace(
-        answer_item(spec, say("Give a number."), number, points_of(spec)),
+        answer_item(spec, label, number, points_of(spec)),
         tolerance=str(marking.tolerance),
         places=marking.places,
         digits=marking.grid.digits,

@@ -24,12 +24,10 @@ from autograde.authoring.spec import Case, Kind, Spec
 from autograde.errors import RequestError
 from autograde.fields.types.true_false import FALSE, TRUE, TrueFalseField
 from autograde.generate.stream import VariantSeed
-from autograde.question.model import Question, Reason
+from autograde.question.model import ALL_ITEMS, Question, Reason
 from autograde.words import counted
 
 MAX_PICK = 30
-# The key in `Explanation.reasons` of the reason for the question as a whole.
-_WHOLE_QUESTION = ""
 
 
 class TrueFalseOptions(OwnOptions, frozen=True, kw_only=True):
@@ -134,7 +132,7 @@ def _pose(spec: Spec, case: Case) -> Question:
         case,
         [own_item(spec, name, each.text, TrueFalseField(), points) for name, each in shown.items()],
         accepted={name: TRUE if each.is_true else FALSE for name, each in shown.items()},
-        reasons=reasons | {_WHOLE_QUESTION: Reason(spec.options.reason.strip())},
+        reasons=reasons | {ALL_ITEMS: Reason(spec.options.reason.strip())},
     )
 
 

@@ -15,6 +15,7 @@ from autograde.authoring.own_questions import (
     given_points,
     points_of,
 )
+from autograde.authoring.phrases import Label
 from autograde.authoring.spec import Case, Kind, Spec
 from autograde.errors import RequestError, quote
 from autograde.fields.types.written import WrittenField
@@ -82,10 +83,11 @@ def _deal(spec: Spec, seed: VariantSeed) -> Case:
 def _pose(spec: Spec, case: Case) -> Question:
     rubric, room = _rubric(spec), WrittenField(spec.options.lines)
     points = sum(rubric.values()) or points_of(spec)
+    label = Label("", instruction=say("Write your answer."))
     return assemble_own(
         spec,
         case,
-        [answer_item(spec, say("Write your answer."), room, points)],
+        [answer_item(spec, label, room, points)],
         accepted={ANSWER: ""},
         reasons={ANSWER: Reason(spec.options.reason.strip())},
         rubric=tuple(Criterion(text, str(earned)) for text, earned in rubric.items()),
