@@ -24,9 +24,10 @@ _LARGE_SIZES = ((16, 14), (14, 14))
 _LINES_WITH_TREE = 2
 _LINES_WITH_BUBBLES = 7
 # In large print, the space between leaves, as a share of the type size, wherever it fits.
-_LARGE_LEAF_GAP = 0.45
+# With bubbles it is less, since a turned page has no height left for them.
+_LARGE_LEAF_GAP, _LARGE_BUBBLE_GAP = 0.7, 0.45
 # The share of the usual space between levels that a low layout keeps, and the lowest one.
-_LOW_LEVEL_GAP, _LOWEST_LEVEL_GAP = 0.6, 0.45
+_LOW_LEVEL_GAP, _LOWEST_LEVEL_GAP = 0.6, 0.4
 _LOWEST_SIZES = (8.5, 7)
 
 
@@ -114,8 +115,9 @@ class PageGeometry:
         """Yield the styles to try, best first, each after whether its page is landscape."""
         styles = list(self._tightest_styles(needs, bubbles))
         if self.printing.large_print:
+            gap = _LARGE_BUBBLE_GAP if bubbles else _LARGE_LEAF_GAP
             for landscape, style in styles:
-                yield landscape, style._replace(leaf_gap=_LARGE_LEAF_GAP)
+                yield landscape, style._replace(leaf_gap=gap)
         yield from styles
 
     def _tightest_styles(self, needs: Needs, bubbles: bool) -> Iterator[tuple[bool, Style]]:

@@ -69,7 +69,7 @@ def _blank_item(frame: ItemFrame, room: float, longest_name: int) -> list[Piece]
         return _statement(frame)
     if item.options:
         hint = say("Tick all that apply.") if item.picks_many else say("Tick one.")
-        return [*frame.wording(frame.without_instruction(hint)), *option_rows(frame)]
+        return [*frame.above_options(hint), *option_rows(frame)]
     if item.field.pick and longest_name > _ID_LENGTH:
         # Names take longer to write than ids.
         length = item.field.answer_length()
@@ -136,11 +136,10 @@ def _solved_item(
     if item.field.is_true_or_false:
         return filled(press, _statement(frame), ticked.split())
     if item.options:
-        asked = frame.without_instruction()
         if item.is_own:
-            head = frame.wording(asked)
+            head = frame.above_options()
         else:
-            head = frame.around(asked, _answer_box(frame, "".join(answers)))
+            head = frame.around(frame.without_instruction(), _answer_box(frame, "".join(answers)))
         return [*kept(head), *filled(press, option_rows(frame), ticked.split())]
     return _with_boxes(frame, answers)
 
@@ -177,7 +176,7 @@ def scanned_lines(
         hint = say("Fill all that apply.") if item.picks_many else say("Fill one bubble.")
         options = option_rows(frame, column)
         if height_of(options) <= room:
-            return [*frame.wording(frame.without_instruction(hint)), *options]
+            return [*frame.above_options(hint), *options]
         # An item's bubbles must share a page, so options that cannot have theirs in a row above.
         bare_options = option_rows(frame, bare=True)
     bubbles = bubbles_for(press, question, item, on_tree, frame.right - frame.left, choices)

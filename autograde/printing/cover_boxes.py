@@ -91,16 +91,15 @@ def _strip(press: PageComposer, columns: Sequence[Sequence[str]], widths: Sequen
     size = press.small
     heights = (1.6 * size, 1.6 * size, 2.3 * press.body)[: len(columns[0])]
     items: list[Element] = []
-    x = 0.0
-    for texts, width in zip(columns, widths, strict=True):
-        y = 0.0
-        for text, height in zip(texts, heights, strict=False):
+    y = 0.0
+    for row, height in enumerate(heights):
+        x, baseline = 0.0, y + (height + CAP_HEIGHT * size) / 2
+        for texts, width in zip(columns, widths, strict=True):
             is_heading = not (x and y)
             items.append(box(x, y, width, height, fill=_SHADE if is_heading else 1, line=0.5))
-            if text:
-                baseline = y + (height + CAP_HEIGHT * size) / 2
+            if text := texts[row]:
                 middle = x + width / 2
                 items.append(press.setter.text(middle, baseline, text, size, "middle", is_heading))
-            y += height
-        x += width
+            x += width
+        y += height
     return joined([space(0.5 * press.body), Piece(sum(heights), items)], shared=True)

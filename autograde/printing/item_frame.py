@@ -70,6 +70,14 @@ class ItemFrame:
         margins = self._letter_and_points(first.drop)
         return kept([first._replace(items=[*margins, *first.items]), *rest])
 
+    def above_options(self, hint: str = "") -> list[Piece]:
+        """Return the wording of an item with options. `hint` says how to choose among them."""
+        press, paragraphs = self.press, self.without_instruction(hint)
+        if self._letter or prompt_of(self.item).question:
+            return self.wording(paragraphs)
+        # The options may complete the question's text, which a mere hint should not interrupt.
+        return kept(press.paragraphs(join_texts(*paragraphs), self.right, press.small, grey=GREY))
+
     def beside(self, paragraphs: Sequence[str], control: Control) -> list[Piece] | None:
         """Return the wording with the control to its right, or None if that would be cramped."""
         size, control_left = self.press.body, self.right - control.width

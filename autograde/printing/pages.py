@@ -227,7 +227,7 @@ class PageComposer(PageGeometry):
                 y = 0.0
             first_page, end = self._add_section(section, pages, y)
             first_pages.append(first_page)
-            y, follows_cover = end + 1.3 * self.body, is_cover
+            y, follows_cover = end + (0.9 if is_cover else 1.2) * self.body, is_cover
         return pages, first_pages
 
     def _add_section(self, section: Section, pages: list[_Page], y: float) -> tuple[int, float]:

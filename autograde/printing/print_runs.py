@@ -280,7 +280,7 @@ def write_keys(store: Store, run: PrintRun, progress: Progress) -> list[Path]:
 
 
 def _own_texts(store: Store, paper: Paper) -> list[str]:
-    """Return the texts on a paper that the instructor may have written, as they are typed."""
+    """Return the texts on a paper that the instructor may have written, less any formulas."""
     cover = store.covers.over(store.exam.cover, paper.number)
     header = cover.header
     texts = [cover.title, cover.subtitle, cover.instructions, header.date, header.time_allowed]

@@ -40,7 +40,7 @@ from autograde.printing.pages import (
     space,
 )
 from autograde.printing.scannable import large_rule, with_codes
-from autograde.question.model import Item, Posed, Question, View
+from autograde.question.model import ALL_ITEMS, Item, Posed, Question, View
 from autograde.tree.figure import Figure, Overlay, required
 
 # Lines of shared text are kept in pieces of up to this many times the type size.
@@ -292,6 +292,9 @@ def _solved_section(press: PageComposer, name: str, posed: Posed, solved: Questi
     for position, item in enumerate(items):
         reason = explanation.reasons.get(item.name)
         pieces += solved_lines(press, position, item, solved.key, width, figure, reason, len(items))
+    if on_all_items := explanation.reasons.get(ALL_ITEMS):
+        text = items[0].own_text(on_all_items.text)
+        pieces += press.paragraphs(text, width, press.small, grey=GREY)
     for note in explanation.notes:
         pieces += [space(0.25 * press.small), *press.paragraph(minus(note), width, press.small)]
     return Section(pieces, layout.landscape, name, may_break=True)

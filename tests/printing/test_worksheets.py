@@ -50,7 +50,8 @@ def test_large_print(exam, midterm):
 
 
 def test_a_question_that_runs_over_is_named_on_the_next_page(exam):
-    built = exam("[[question]]\ndepth = 3\npruned = 6", 1, "--large-print")
+    ask = "ask = { nodes = 1, value = 1, move = 1, evaluated = 1, pruned = 1 }"
+    built = exam(f"[[question]]\ndepth = 3\npruned = 6\n{ask}", 1, "--large-print")
     pages = text_of(built.folder / "worksheets.pdf")
     assert "Question 1, continued" in next(page for page in pages if "Which leaves" in page)
 
@@ -113,7 +114,7 @@ def test_a_worksheet_holds_no_trace_of_the_key(exam):
 def test_the_key_shows_values_cuts_and_the_trap(exam):
     built = exam(given("[[8,6,-1],[1,5,7],[-4,-3,-12]]", "move = 1", more='traps = ["high-leaf"]'))
     text = " ".join(text_of(built.folder / "key.pdf")[0].split())
-    assert "The highest leaf is L1 = 8, under move 1, but MIN avoids it at N2" in text
+    assert "The highest leaf is L1 = 8, under move 1. But MIN avoids it at N2" in text
     with pdfplumber.open(built.folder / "key.pdf") as document:
         edges = document.pages[0].lines
         assert sum(line["linewidth"] > 2 for line in edges) == 2

@@ -101,7 +101,8 @@ def test_the_bubbles_of_a_crowded_tree_go_in_rows_below_it(exam):
 
 
 def test_every_kind_prints_a_place_for_every_part_and_scans_as_empty(exam):
-    kinds = "".join(f'[[question]]\nkind = "{kind}"\n' for kind in all_kinds())
+    of_trees = [name for name, kind in all_kinds().items() if not kind.is_own]
+    kinds = "".join(f'[[question]]\nkind = "{kind}"\n' for kind in of_trees)
     made = exam(ONE_PAGE + kinds, "id\na\n")
     pages = scan(made, made.folder / "worksheets.pdf")
     assert set(outcome(pages)) == {("a", "read")}
@@ -133,7 +134,7 @@ def test_a_doubtful_mark_waits_for_a_person(exam, spoil, column, cause):
     parts = made.grade()["a"]["parts"]
     assert [name for name, part in parts.items() if part["status"] != "right"] == [column]
     assert parts[column]["score"] == 0 and cause in str(made.review)
-    assert "1 answer still to type in" in run("feedback", made.folder).stderr
+    assert "1 answer is still to be marked" in run("feedback", made.folder).stderr
     scanning.type_in(made.folder, {1: {column: made.key["a"][column]}})
     assert made.scores() == {"a": 5} and made.review == []
 
