@@ -78,6 +78,11 @@ def _correction(
     return register
 
 
+_member_option = click.option(
+    "--member", default="", metavar="NAME", help="Only this question of a pool."
+)
+
+
 @_correction(click.argument("student"), click.argument("column"), click.argument("points"))
 def override(corrections: "Corrections", **given: Any) -> "Corrected":
     """Give one student POINTS for one COLUMN. Needs --reason."""
@@ -92,21 +97,46 @@ def override(corrections: "Corrections", **given: Any) -> "Corrected":
     ),
     click.option("--student", metavar="ID", help="Only on this student's paper."),
     click.option("--everyone", is_flag=True, help="The same answer on every tree."),
+    _member_option,
 )
 def accept(corrections: "Corrections", **given: Any) -> "Corrected":
-    """Count another answer to COLUMN as right."""
+    """Count another answer to COLUMN as right. Give an option or a statement by its text."""
     return corrections.accept(**given)
+
+
+@_correction(click.argument("question"), click.argument("statement"), _member_option)
+def flip(corrections: "Corrections", **given: Any) -> "Corrected":
+    """Reverse the key of the true-or-false STATEMENT, given by its text."""
+    return corrections.flip(**given)
+
+
+@_correction(
+    click.argument("column"),
+    click.argument("number", type=int),
+    click.argument("points"),
+    click.option("--text", default="", help="New words for the criterion."),
+    _member_option,
+)
+def criterion(corrections: "Corrections", **given: Any) -> "Corrected":
+    """Make criterion NUMBER of a rubric earn POINTS, for everyone who meets it."""
+    return corrections.criterion(**given)
+
+
+@_correction(click.argument("column"))
+def blanks(corrections: "Corrections", **given: Any) -> "Corrected":
+    """Give 0 to the written answers in COLUMN that were left blank online."""
+    return corrections.zero_blanks(**given)
 
 
 @_correction(click.argument("column"))
 def drop(corrections: "Corrections", **given: Any) -> "Corrected":
-    """Take COLUMN, or all of q1.nodes, out of the score and the maximum."""
+    """Take COLUMN, or all of q1.nodes or q1, out of the score and the maximum."""
     return corrections.reweight(points=0, **given)
 
 
 @_correction(click.argument("column"), click.argument("points"))
 def reweight(corrections: "Corrections", **given: Any) -> "Corrected":
-    """Make COLUMN, or all of q1.nodes, worth POINTS."""
+    """Make COLUMN, or all of q1.nodes or q1, worth POINTS."""
     return corrections.reweight(**given)
 
 

@@ -46,6 +46,8 @@ def summarise(graded: "Graded") -> None:
         click.echo("No student has answers yet. Fill in answers.csv and give it to this command.")
     if waiting:
         click.echo(f"Awaiting marking: {listed(graded.awaiting, most=5)}.")
+        parts = [f"{column} ({count:,})" for column, count in graded.awaiting_parts.items()]
+        click.echo(f"Until then, these count as 0: {listed(parts, most=5)}.")
     if graded.absent and graded.scores:
         click.echo(f"No answers from {listed(graded.absent, most=5)}.")
     if graded.mistakes:
@@ -98,7 +100,7 @@ def _read_map(ctx: click.Context, param: click.Parameter, pairs: tuple[str, ...]
 def grade(
     folder: Path, answers: tuple[Path, ...], strict: bool, as_json: bool, **given: Any
 ) -> None:
-    """Store the ANSWERS tables, then score all that is stored."""
+    """Store the ANSWERS tables, with any marks in them, then score all that is stored."""
     from autograde.workflow.grade import grade
 
     if as_json:

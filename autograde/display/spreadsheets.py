@@ -1,19 +1,25 @@
 """The spreadsheets of an exam folder: blank answers, the key, the marks and the review."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 
+from autograde.exam.markings import Slot
 from autograde.exam.marks import StudentMarks, mark_text
 from autograde.exam.records import Paper
+from autograde.exam.store import Store
+from autograde.exam.written_parts import WrittenParts
 from autograde.question.model import Key, Posed
 from autograde.responses.collation import Finding
+from autograde.responses.counted_answers import question_of
 from autograde.tables.blank_workbook import write_blank_workbook
 from autograde.tables.csv_output import csv_rows, write_csv
+from autograde.tables.exam_headers import BONUS, COMMENT, MARKS, PENALTY, mark_header
 
 # The first columns of each table, which say whose row it is.
 WHO = ("student", "name", "paper")
+_AWAITING = "awaiting marking"
 
 
 def _who(paper: Paper) -> list[str]:
@@ -23,6 +29,16 @@ def _who(paper: Paper) -> list[str]:
 def key_cells(posed: Posed, key: Key) -> dict[str, str]:
     """Return the first accepted answer to each part of a question, by its column."""
     return {f"{posed.id}.{part}": accepted[0] for part, accepted in key.accepted.items()}
+
+
+def columns_to_fill(store: Store, columns: Sequence[str]) -> list[str]:
+    """Return the columns of a blank table, with marks and a comment after each written part."""
+    written, headers = WrittenParts(store).columns, []
+    for column in columns:
+        headers.append(column)
+        if column in written:
+            headers += [mark_header(column, MARKS), mark_header(column, COMMENT)]
+    return headers
 
 
 def write_blank_tables(stem: Path, columns: Sequence[str], papers: Sequence[Paper]) -> None:
@@ -47,28 +63,50 @@ def key_row(columns: Sequence[str], paper: Paper, questions: list[tuple[Posed, K
 
 @contextmanager
 def grades_table(
-    path: Path, columns: Sequence[str], *, any_awaiting: bool = False
+    path: Path, columns: Sequence[str], *, any_awaiting: bool = False, given: Collection[Slot] = ()
 ) -> Iterator[Callable[[StudentMarks | Paper], None]]:
     """Open the table of marks, and give a function that adds a row to it.
 
     The function takes a student's marks, or the paper of a student with no answers.
-    With `any_awaiting`, a last column names the parts that wait, whose cells are empty.
+    With `any_awaiting`, a last column names the parts that wait, whose cells are empty. Before it
+    come columns for the bonuses, penalties and comments that anyone was `given`.
     """
+    extras = _extra_headers(columns, given)
+    if any_awaiting:
+        extras.append(_AWAITING)
     with csv_rows(path) as write:
-        header = [*WHO, "score", "max", *columns, "mistakes"]
-        if any_awaiting:
-            header.append("awaiting marking")
+        header = [*WHO, "score", "max", *columns, "mistakes", *extras]
         write(header)
 
         def add(entry: StudentMarks | Paper) -> None:
             if isinstance(entry, Paper):
                 write([*_who(entry), *[""] * (len(header) - len(WHO))])
-            elif any_awaiting:
-                write([*_marks_row(entry, columns), " ".join(entry.awaiting)])
             else:
-                write(_marks_row(entry, columns))
+                cells = _extra_cells(entry) if extras else {}
+                write([*_marks_row(entry, columns), *(cells.get(name, "") for name in extras)])
 
         yield add
+
+
+def _extra_headers(columns: Sequence[str], given: Collection[Slot]) -> list[str]:
+    on_the_paper = [kind for kind in (BONUS, PENALTY, COMMENT) if ("", kind) in given]
+    commented = {question_of(column) for column, kind in given if kind == "comment"}
+    questions = dict.fromkeys(map(question_of, columns))
+    return on_the_paper + [mark_header(q, COMMENT) for q in questions if q in commented]
+
+
+def _extra_cells(marks: StudentMarks) -> dict[str, str]:
+    """Return a student's cells after `mistakes`. The comments on one question share a cell."""
+    cells = {
+        BONUS: mark_text(marks.bonus) if marks.bonus else "",
+        PENALTY: mark_text(marks.late_penalty) if marks.late_penalty else "",
+        COMMENT: marks.comment,
+        _AWAITING: " ".join(marks.awaiting),
+    }
+    for column, part in marks.parts.items():
+        header = mark_header(question_of(column), COMMENT)
+        cells[header] = "\n\n".join(filter(None, (cells.get(header), part.comment)))
+    return cells
 
 
 def _marks_row(marks: StudentMarks, columns: Sequence[str]) -> list[str]:

@@ -16,6 +16,8 @@ MAX_COMMENT = 5000
 _DIGEST_LENGTH = 16
 
 MarkingKind: TypeAlias = Literal["mark", "comment", "bonus", "penalty"]
+# What a student can be given one of: a column, or "" for the whole paper, and a kind.
+Slot: TypeAlias = tuple[str, MarkingKind]
 
 
 class SeenAnswer(Record, frozen=True, array_like=True):
@@ -58,6 +60,15 @@ class Marking(Record, frozen=True):
     problem: str = ""
     number: int = 0
     made: str = ""
+
+    @property
+    def slot(self) -> Slot:
+        return self.column, self.kind
+
+    @property
+    def as_typed(self) -> str:
+        """What a table's cell said, in its plainest spelling."""
+        return self.cell or self.value
 
     @property
     def given_by(self) -> str:

@@ -116,7 +116,10 @@ class Response(NamedTuple):
 
 
 class Source(NamedTuple):
-    """A file of answers: how many versions were loaded, and the number and time of the last."""
+    """A file of answers: how many versions were loaded, and the number and time of the last.
+
+    A file of just marks has 0 for its `last_load`.
+    """
 
     name: str
     versions: int
@@ -159,17 +162,31 @@ class Withdraw(Record, frozen=True, tag="withdraw"):
 class Accept(Record, frozen=True, tag="accept"):
     """A correction that accepts another answer: `answer`, or what `mistake` gives.
 
-    With no `paper`, it applies to all papers.
+    With no `paper`, it applies to all papers, or in a pool to all that have the `member`.
+    It may instead name an `option` by its text. Or it names a `statement` of the question in
+    `column`, for which true and false then both count.
     """
 
     column: str
     answer: str = ""
     mistake: str = ""
     paper: int | None = None
+    option: str = ""
+    statement: str = ""
+    member: str = ""
+
+
+class Flip(Record, frozen=True, tag="flip"):
+    """A correction that makes `answer` the key of a statement, wherever a question has it."""
+
+    question: str
+    statement: str
+    answer: str
+    member: str = ""
 
 
 class Reweight(Record, frozen=True, tag="reweight"):
-    """A correction of the points for a column, or for an item such as `q1.nodes`. 0 drops it."""
+    """A correction of the points for a column, an item or a whole question. 0 drops it."""
 
     column: str
     points: str
@@ -240,6 +257,7 @@ Change: TypeAlias = (
     Override
     | Withdraw
     | Accept
+    | Flip
     | Reweight
     | TieRule
     | AttemptChoice
@@ -286,6 +304,11 @@ def in_force(history: list[Correction]) -> list[Correction]:
 def tie_rules(history: list[Correction]) -> dict[int, TieRule]:
     """Return the changes of the tie rule that count, by their number."""
     return {c.number: c.change for c in in_force(history) if isinstance(c.change, TieRule)}
+
+
+def flips(history: list[Correction]) -> list[Flip]:
+    """Return the flips that count, oldest first."""
+    return [c.change for c in in_force(history) if isinstance(c.change, Flip)]
 
 
 def marks_tables(history: list[Correction]) -> dict[int, ManyMarks]:

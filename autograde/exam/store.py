@@ -15,6 +15,7 @@ from autograde.errors import ExamError
 from autograde.exam import schema
 from autograde.exam.connection import connected, up_to_date
 from autograde.exam.covers import Covers
+from autograde.exam.flips import flipped, flipped_key
 from autograde.exam.folder import FILE_NAME
 from autograde.exam.markings import Markings
 from autograde.exam.packing import Packed, compressed, unpack, unpack_key, unpack_posed
@@ -24,10 +25,13 @@ from autograde.exam.records import (
     Change,
     Correction,
     ExamRecord,
+    Flip,
     MarkChange,
     Paper,
     Response,
     Source,
+    flips,
+    marks_tables,
     now,
     tie_rules,
 )
@@ -84,6 +88,8 @@ class Store:
         self._db = connection
         # The numbers of the corrections whose revisions are in force, once they have been read.
         self._revised: list[int] | None = None
+        # The flips in force, which are read along with those.
+        self._flips: list[Flip] = []
         # The number of the correction whose revisions are still drafts.
         self._drafted: int | None = None
         self.sittings, self.scans = Sittings(connection), Scans(connection)
@@ -228,18 +234,31 @@ class Store:
         return [unpack_posed(posed) for (posed,) in self._current(paper, "posed")]
 
     def keys(self, paper: int, revisions: Iterable[int] | None = None) -> list[tuple[Posed, Key]]:
-        """Return what marking needs, under the tie rules in force or under those of `revisions`."""
-        rows = self._current(paper, "posed, key", revisions)
-        return [(unpack_posed(posed), unpack_key(key)) for posed, key in rows]
+        """Return what marking needs, under the tie rules and flips in force.
 
-    def questions(self, paper: int) -> list[Question]:
-        """Return a paper's whole questions, under the tie rules that are in force."""
-        return [unpack(*row) for row in self._current(paper, _PACKED_COLUMNS)]
+        With `revisions`, it is under the tie rules of just those corrections, and no flips.
+        """
+        rows = self._current(paper, "posed, key", revisions)
+        return [self._with_key(*row, is_flipped=revisions is None) for row in rows]
+
+    def key_at(self, paper: int, position: int) -> tuple[Posed, Key]:
+        """Return one of a paper's `keys`."""
+        [row] = self._current(paper, "posed, key", only=position)
+        return self._with_key(*row, is_flipped=True)
+
+    def _with_key(self, packed: bytes, packed_key: bytes, *, is_flipped: bool) -> tuple[Posed, Key]:
+        posed, key = unpack_posed(packed), unpack_key(packed_key)
+        return posed, flipped_key(self._flips, posed, key) if is_flipped else key
+
+    def questions(self, paper: int, *, with_flips: bool = True) -> list[Question]:
+        """Return a paper's whole questions, under the tie rules and flips that are in force."""
+        questions = [unpack(*row) for row in self._current(paper, _PACKED_COLUMNS)]
+        return [flipped(self._flips, each) for each in questions] if with_flips else questions
 
     def question(self, paper: int, position: int) -> Question:
         """Return one of a paper's `questions`."""
         [row] = self._current(paper, _PACKED_COLUMNS, only=position)
-        return unpack(*row)
+        return flipped(self._flips, unpack(*row))
 
     def _current(
         self,
@@ -257,7 +276,8 @@ class Store:
         query = f"SELECT position, {columns} FROM variants WHERE {where} ORDER BY position"
         rows = {position: row for position, *row in self._db.execute(query, (paper, only))}
         if self._revised is None:
-            self._revised = list(tie_rules(self.corrections(only="")))
+            history = self.corrections(only="")
+            self._revised, self._flips = list(tie_rules(history)), flips(history)
         for correction in self._revised if revisions is None else revisions:
             table = "temp.drafts" if correction == self._drafted else "revisions"
             query = f"SELECT position, {columns} FROM {table} WHERE {where} AND correction = ?3"
@@ -282,10 +302,18 @@ class Store:
         return dict(self._db.execute("SELECT source, digest FROM loads ORDER BY number"))
 
     def sources(self) -> list[Source]:
-        """Return every file that answers were loaded from, the one loaded longest ago first."""
+        """Return every file of answers, the one loaded longest ago first, then those of marks."""
         query = """SELECT source, count(*), max(number), made FROM loads
             GROUP BY source ORDER BY max(number)"""
-        return [Source(*row) for row in self._db.execute(query)]
+        of_answers = {name: Source(name, *row) for name, *row in self._db.execute(query)}
+        of_marks: dict[str, Source] = {}
+        history = self.corrections(only="")
+        made = {correction.number: correction.made for correction in history}
+        for number, table in marks_tables(history).items():
+            if table.source not in of_answers:
+                earlier = of_marks[table.source].versions if table.source in of_marks else 0
+                of_marks[table.source] = Source(table.source, earlier + 1, 0, made[number])
+        return [*of_answers.values(), *of_marks.values()]
 
     def has_guests(self) -> bool:
         """Return whether an open paper has been sat under an id other than its own."""
@@ -300,6 +328,12 @@ class Store:
     def old_load_count(self) -> int:
         """Count the loads made before format 3, by a reader that saw less of a row's time."""
         return int(self._value("SELECT count(*) FROM loads WHERE format < 3"))
+
+    def was_loaded_before_marks(self, source: str) -> bool:
+        """Whether a file was loaded before format 5, when columns such as `bonus` were ignored."""
+        return bool(
+            self._value("SELECT count(*) FROM loads WHERE source = ? AND format < 5", source)
+        )
 
     def add_load(self, source: str, digest: str, responses: Iterable[Response]) -> None:
         """Store the rows of one version of a file. `digest` is the fingerprint of that version."""

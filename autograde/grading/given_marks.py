@@ -7,19 +7,18 @@ only what an earlier version of the same file gave.
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from pathlib import PurePath
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from autograde.exam import records
-from autograde.exam.markings import Marking, MarkingKind, SeenAnswer
+from autograde.exam.markings import Marking, MarkingKind, SeenAnswer, Slot
 from autograde.exam.marks import PartMark, RubricLine, StudentMarks
 from autograde.exam.records import Correction, in_force
 from autograde.question.model import Key, Posed
+from autograde.remedies import restored
 from autograde.responses.collation import Finding
 from autograde.responses.counted_answers import question_of
+from autograde.tables.exam_headers import COMMENT, MARKS, mark_header
 from autograde.tree.numbers import Number, exact
-
-# What a student can be given one of: a column, or "" for the whole paper, and a kind.
-Slot: TypeAlias = tuple[str, MarkingKind]
 
 
 class WeightedCriterion(NamedTuple):
@@ -56,7 +55,7 @@ class GivenMarks:
                 self._problems.append(marking)
             return
         slots = self._given.setdefault(marking.student, {})
-        by_source = slots.setdefault((marking.column, marking.kind), {})
+        by_source = slots.setdefault(marking.slot, {})
         by_source.pop(marking.source, None)
         if marking.value or not marking.source:
             by_source[marking.source] = marking
@@ -77,6 +76,19 @@ class GivenMarks:
         slots = self._given.get(student, {})
         return {slot: given[source] for slot, given in slots.items() if source in given}
 
+    def slots(self) -> set[Slot]:
+        """Return every slot in which something counts for any student."""
+        return {
+            slot
+            for student, slots in self._given.items()
+            for slot in slots
+            if (marking := self.latest(student, *slot)) and marking.value
+        }
+
+    def problems_in(self, source: str) -> list[Marking]:
+        """Return the cells that could not be used when a file was last loaded."""
+        return [bad for bad in self._problems if bad.source == source]
+
     def students(self) -> list[str]:
         """Return the students who have been given a mark for any part."""
         return [student for student in self._given if self.of(student, "mark")]
@@ -87,7 +99,8 @@ class GivenMarks:
             since = self.latest(bad.student, bad.column, bad.kind)
             if not (since and since.value and since.number > bad.number):
                 file, line = PurePath(bad.source).name, str(bad.line)
-                yield Finding(file, line, bad.student, bad.column, bad.cell, bad.problem)
+                cause = restored(bad.problem)
+                yield Finding(file, line, bad.student, _header_of(bad), bad.cell, cause)
 
     def rubric(self, posed: Posed, key: Key, part: str) -> list[WeightedCriterion]:
         """Return the rubric of a part as it now stands. It is empty if there is none."""
@@ -123,6 +136,13 @@ class GivenMarks:
             marks.bonus = points_of(bonus.value, marks.max)
         if penalty := self.of(marks.student, "penalty").get(""):
             marks.late_penalty = min(points_of(penalty.value, marks.max), max(0, marks.score))
+
+
+def _header_of(marking: Marking) -> str:
+    """Return the header that a marking stands under in a table, or "" if it is a whole row."""
+    if marking.column:
+        return mark_header(marking.column, MARKS if marking.kind == "mark" else COMMENT)
+    return "" if marking.kind == "mark" else marking.kind
 
 
 def points_of(amount: str, most: Number) -> Number:

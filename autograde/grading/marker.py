@@ -7,12 +7,13 @@ from itertools import chain
 
 from autograde.errors import ExamError, quote
 from autograde.exam import records, sittings
+from autograde.exam.flips import flipped_key
 from autograde.exam.markings import Marking
 from autograde.exam.marks import PartMark, StudentMarks
 from autograde.exam.records import Change, Correction, Paper, Response, in_force
 from autograde.exam.store import Store
 from autograde.exam.written_parts import WrittenParts, written_columns
-from autograde.grading.corrected_keys import accepting, new_points
+from autograde.grading.corrected_keys import accepting, issued_points, new_points
 from autograde.grading.given_marks import GivenMarks, criteria_met, give_by_rubric, give_share
 from autograde.grading.none_with_ticks import settle_none_with_ticks
 from autograde.grading.scoring import mark_question
@@ -70,6 +71,7 @@ class Marker:
 
         changes = [correction.change for correction in in_force(history)]
         self._revisions = list(records.tie_rules(history))
+        self._flips = records.flips(history)
         self._accepts = [change for change in changes if isinstance(change, records.Accept)]
         self._reweights = [change for change in changes if isinstance(change, records.Reweight)]
         self._overrides = _overrides_by_student(changes)
@@ -140,18 +142,33 @@ class Marker:
         """Whether any row, save or scan counts for a student."""
         return student in self._rows
 
-    def script(self, student: str) -> Script:
-        """Return what a student handed in, without marking it."""
-        return self._script(student, self._attempts.counting(self._rows.get(student, []), []))
+    def guests(self) -> set[str]:
+        """Return the students with answers or marks who are not on the roster."""
+        enrolled = {paper.student for paper in self.papers if not paper.is_open}
+        return set(self.marked_ids()) - enrolled
 
-    def _script(self, student: str, rows: list[Response]) -> Script:
-        if rows:
-            main = rows[-1].paper
-        else:
-            seen = [each.answer for each in self.given.of(student, "mark").values() if each.answer]
-            main = seen[-1].paper if seen else self._issued_to[student].number
+    def script(self, student: str, paper: int | None = None) -> Script:
+        """Return what a student handed in. With no answers, they sat `paper`, if it is given."""
+        rows = self._attempts.counting(self._rows.get(student, []), [])
+        return self._script(student, rows, paper)
+
+    def _script(self, student: str, rows: list[Response], paper: int | None = None) -> Script:
+        main = rows[-1].paper if rows else paper or self._paper_marked(student)
         assert main is not None
         return Script(student, rows, counting(rows), main, self.stack)
+
+    def _paper_marked(self, student: str) -> int:
+        """Return the paper of a student with no answers: the one that was marked, or their own."""
+        seen = [each.answer for each in self.given.of(student, "mark").values() if each.answer]
+        return seen[-1].paper if seen else self._issued_to[student].number
+
+    def questions(self, script: Script) -> dict[str, tuple[Posed, Key]]:
+        """Return each question as it stands on the paper that it is marked on, by its id."""
+        keys = {paper: self.keys(paper) for paper in {script.main, *script.answers.papers.values()}}
+        return {
+            posed.id: keys[script.paper_of(posed.id)][position]
+            for position, (posed, _) in enumerate(keys[script.main])
+        }
 
     def students(self) -> Iterator[StudentMarks]:
         """Mark each of `marked_ids` in turn."""
@@ -184,9 +201,7 @@ class Marker:
 
     def points(self, posed: Posed, part: str) -> Number:
         """Return what a part is now worth."""
-        item = posed.item_of[part]
-        as_issued = Fraction(exact(item.points), len(item.parts))
-        return new_points(self._reweights, posed).get(part, as_issued)
+        return (issued_points(posed) | new_points(self._reweights, posed))[part]
 
     def _refused_answers(self, withdrawn: Container[str]) -> Iterator[Finding]:
         """Yield the last answer to each part that came when an online paper took no more."""
@@ -215,6 +230,8 @@ class Marker:
     def keys(self, paper: int) -> list[tuple[Posed, Key]]:
         """Return a paper's questions and keys, with every answer that has been accepted since."""
         questions = self._store.keys(paper, self._revisions)
+        if self._flips:
+            questions = [(posed, flipped_key(self._flips, posed, key)) for posed, key in questions]
         for accept in self._accepts:
             if accept.paper in (None, paper):
                 questions = [(posed, accepting(accept, posed, key)) for posed, key in questions]
@@ -237,12 +254,8 @@ class Marker:
     def _marks_of(self, script: Script, doubts: list[Finding]) -> StudentMarks:
         """Return the marks that a script earns, and add what needs a person to `doubts`."""
         student, main = script.student, script.main
-        keys = {paper: self.keys(paper) for paper in {main, *script.answers.papers.values()}}
-        papers = {posed.id: script.paper_of(posed.id) for posed, _ in keys[main]}
-        questions = {
-            question: keys[paper][position]
-            for position, (question, paper) in enumerate(papers.items())
-        }
+        questions = self.questions(script)
+        papers = {question: script.paper_of(question) for question in questions}
         parts = self._mark_questions(script, questions.values())
         doubts += self._apply_markings(script, questions, parts)
         doubts += self._apply_overrides(student, parts)
@@ -347,7 +360,7 @@ class Marker:
 
 def _reweight(mark: PartMark, points: Fraction) -> None:
     """Scale a mark to a part's new points. A part that is dropped waits for nobody."""
-    mark.score = mark.score * points / mark.max
+    mark.score = mark.score * points / mark.max if mark.max else 0
     mark.max = points
     if mark.status == "awaiting" and not points:
         mark.status = "blank"

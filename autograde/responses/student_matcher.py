@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import NamedTuple
 
 from autograde.errors import quote
@@ -147,6 +147,16 @@ class Matcher:
             name=row.name,
             has_code=bool(row.paper),
         )
+
+    def marks_response(self, row: AnswerRow, source: str, guests: Container[str]) -> Response:
+        """Return a row of marks as `response` would, but with just its own cells.
+
+        It needs no paper code for one of the `guests`, whose answers on an open paper are stored.
+        """
+        typed = _first_id(row)
+        if typed in guests and not (row.fault or row.paper):
+            return Response(source, row.line, typed, None, None, row.cells)
+        return self.response(row, source)._replace(cells=row.cells)
 
     def student(self, row: AnswerRow) -> tuple[str, str]:
         """Return the student of a row that has no paper code, and an empty text.

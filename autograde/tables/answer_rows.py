@@ -1,14 +1,18 @@
-"""Reading a table of answers, with one row for each student or one for each answer."""
+"""Reading a table of answers, with one row for each student or one for each answer.
+
+It may also hold the marks that people give, beside the answers or without them.
+"""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from autograde.errors import TableError, quote, suggest
 from autograde.remedies import Message, Remedy
 from autograde.tables import identity_columns, vocabulary
+from autograde.tables.exam_headers import MARKS, ExamHeaders, mark_header
 from autograde.tables.model import MAX_COLUMNS, Row, Table, header_key
 from autograde.tables.quiz_reports import Attempt, Finder, advice_for, is_attempt, read_report
 from autograde.tables.table_files import column_named, read_table, unguarded
@@ -47,36 +51,26 @@ class AnswerTable:
     `doubts` are sheets and columns that look like answers but were not read.
 
     A learning system's report of exported questions gives `attempts` in place of `rows`.
+
+    `marks` has the rows again, with their cells under each header for marks, a comment, a bonus or
+    a penalty, in its plainest spelling. `unread_marks` are such headers that were not to be read.
     """
 
     rows: list[AnswerRow]
     notices: list[str]
     doubts: list[str]
     attempts: list[Attempt] | None = None
-
-
-class _Names:
-    """The exam's columns, by the ways in which a header may spell them."""
-
-    def __init__(self, columns: Sequence[str]) -> None:
-        self.columns = columns
-        spellings: dict[str, set[str]] = {}
-        for column in columns:
-            _, _, part = column.partition(".")
-            for spelling in (column, part):
-                spellings.setdefault(header_key(spelling).replace(" ", ""), set()).add(column)
-        self._loose = {key: found.pop() for key, found in spellings.items() if len(found) == 1}
-        self._exact = {column.lower(): column for column in columns}
-
-    def get(self, title: str) -> str | None:
-        return self._exact.get(title.lower()) or self._loose.get(header_key(title).replace(" ", ""))
+    marks: list[AnswerRow] = field(default_factory=list)
+    unread_marks: list[str] = field(default_factory=list)
+    has_semicolons: bool = False
 
 
 class _Layout(NamedTuple):
-    """What a table's columns hold, by position: its `roles`, the exam's `parts`, and `ids`."""
+    """What a table's columns hold, by position: `roles`, the exam's `parts`, `marks` and `ids`."""
 
     roles: dict[str, int]
     parts: dict[int, str]
+    marks: dict[int, str]
     ids: list[int]
 
     @property
@@ -86,7 +80,7 @@ class _Layout(NamedTuple):
 
     @property
     def used(self) -> set[int]:
-        return {*self.roles.values(), *self.parts, *self.ids}
+        return {*self.roles.values(), *self.parts, *self.marks, *self.ids}
 
     def text(self, row: Row, role: str) -> str:
         return (row.cells[self.roles[role]] or "") if role in self.roles else ""
@@ -94,6 +88,12 @@ class _Layout(NamedTuple):
     def title(self, row: Row) -> str:
         """The part that a row of a long table is about, as the row spells it."""
         return ".".join(filter(None, (self.text(row, "question"), self.text(row, "part"))))
+
+    def column_of(self, row: Row, names: ExamHeaders) -> str | None:
+        """The column, or the header for marks, that a row of a long table is about."""
+        title = self.title(row)
+        part = names.part(title) or names.part(self.text(row, "part"))
+        return part or names.part(f"{title}.answer") or names.given(title)
 
 
 def read_answers(
@@ -104,12 +104,15 @@ def read_answers(
     id_column: str | None = None,
     encoding: str | None = None,
     find_code: Finder | None = None,
+    prose: Collection[str] = (),
+    finds_marks: bool = True,
 ) -> AnswerTable:
     """Read a file of answers to an exam that has these `columns`.
 
     `mapping` takes a header of the file to one of `columns`, or to a role such as `paper`.
+    The `prose` columns keep their line breaks. Without `finds_marks`, only `mapping` gives marks.
     """
-    names, mapping = _Names(columns), dict(mapping or {})
+    names, mapping = ExamHeaders(columns), dict(mapping or {})
     if id_column:
         mapping[id_column] = "student"
     mapped = set(map(header_key, mapping))
@@ -119,7 +122,9 @@ def read_answers(
         if find_code and is_attempt(row, find_code):
             return 0
         known = sum(
-            is_among(title, _KNOWN) or header_key(title) in mapped or bool(names.get(title))
+            is_among(title, _KNOWN)
+            or header_key(title) in mapped
+            or bool(names.part(title) or names.given(title))
             for title in row
         )
         # Answers such as `L1; L2; L3` look like headers too, but none says whose row it is.
@@ -130,18 +135,47 @@ def read_answers(
     if find_code and (attempts := read_report(table, find_code, id_column)) is not None:
         return AnswerTable([], table.notices, table.doubts, attempts)
     _refuse_marks(table, names)
-    roles, parts = _columns(table, names, mapping)
-    ids = [roles["student"]] if "student" in roles else identity_columns.id_columns_of(table)
-    layout = _Layout(roles, parts, [column for column in ids if column not in parts])
-    _refuse_incomplete(table, layout, columns)
-    rows = [row for row in _rows(table, layout, names) if any(row.cells.values())]
-    lacks_a_part = not layout.is_long and len(parts) < len(columns)
+    layout = _layout(table, names, mapping)
+    # In a table with a row for each answer, a header such as `comment` is about that answer alone.
+    found = {} if layout.is_long else _marks_columns(table, names, layout.used)
+    if finds_marks:
+        layout.marks.update(found)
+    _refuse_twins(table, layout.parts | layout.marks)
+    _refuse_incomplete(table, layout, columns, prose)
+    answers, marks = _apart(_rows(table, layout, names, prose), layout, set(columns))
+    lacks_a_part = not layout.is_long and 0 < len(layout.parts) < len(columns)
     doubts = _doubts(table, names, layout.used, lacks_a_part=lacks_a_part)
-    return AnswerTable(rows, table.notices, table.doubts + doubts)
+    return AnswerTable(
+        answers,
+        table.notices,
+        table.doubts + doubts,
+        marks=marks,
+        unread_marks=[] if finds_marks else [table.header[position] for position in found],
+        has_semicolons=table.has_semicolons,
+    )
 
 
-def _refuse_incomplete(table: Table, layout: _Layout, columns: Sequence[str]) -> None:
-    """Refuse a table that does not say whose its rows are, or that holds no answers."""
+def _apart(
+    rows: list[AnswerRow], layout: _Layout, columns: set[str]
+) -> tuple[list[AnswerRow], list[AnswerRow]]:
+    """Return the rows that have answers, with those alone, and the rows with all other cells."""
+    answers: list[AnswerRow] = []
+    marks: list[AnswerRow] = []
+    for row in rows:
+        if row.fault:
+            (answers if layout.parts or layout.is_long else marks).append(row)
+            continue
+        others = [header for header in row.cells if header not in columns]
+        if others:
+            marks.append(row._replace(cells={header: row.cells.pop(header) for header in others}))
+        answers.append(row)
+    return [row for row in answers if any(row.cells.values())], marks
+
+
+def _refuse_incomplete(
+    table: Table, layout: _Layout, columns: Sequence[str], prose: Collection[str]
+) -> None:
+    """Refuse a table that does not say whose its rows are, or that holds no answers or marks."""
     if not layout.ids and "paper" not in layout.roles:
         raise TableError(
             Message(
@@ -151,7 +185,8 @@ def _refuse_incomplete(table: Table, layout: _Layout, columns: Sequence[str]) ->
                 ".",
             )
         )
-    if not (layout.parts or layout.is_long):
+    if not (layout.parts or layout.marks or layout.is_long):
+        marks = [mark_header(column, MARKS) for column in prose]
         advice = advice_for(table)
         head = f"{advice} Otherwise head" if advice else "Head"
         raise TableError(
@@ -160,11 +195,14 @@ def _refuse_incomplete(table: Table, layout: _Layout, columns: Sequence[str]) ->
                 f"{head} them {listed(columns, most=4)}, or map each, ",
                 Remedy.MAP_AS_IN,
                 f" 'Root value?={columns[0]}'.",
+                f" Marks go under {listed(marks, most=4)}." if marks else "",
             )
         )
 
 
-def _rows(table: Table, layout: _Layout, names: _Names) -> list[AnswerRow]:
+def _rows(
+    table: Table, layout: _Layout, names: ExamHeaders, prose: Collection[str]
+) -> list[AnswerRow]:
     """Read the table's rows. In a long table, a student's rows of one time are joined."""
     name_columns = identity_columns.NameColumns(table, layout.used)
     times = TimeColumns(table, layout.used, layout.roles.get("timestamp"))
@@ -185,15 +223,22 @@ def _rows(table: Table, layout: _Layout, names: _Names) -> list[AnswerRow]:
             entry.cells["row"] = ",".join(cell or "" for cell in row.cells)
         elif not layout.is_long:
             for position, part in layout.parts.items():
-                if (cell := row.cells[position]) is not None:
+                cell = table.shown(row, position) if part in prose else row.cells[position]
+                if cell is not None:
                     entry.cells[part] = cell
-        elif column := names.get(layout.title(row)) or names.get(layout.text(row, "part")):
+            for position, header in layout.marks.items():
+                if (cell := table.shown(row, position)) is not None:
+                    entry.cells[header] = cell
+        elif column := layout.column_of(row, names):
+            text = layout.text(row, "answer")
+            if column in prose or not names.part(column):
+                text = table.shown(row, layout.roles["answer"]) or ""
             sitting = (entry.ids, entry.paper, entry.submitted)
             earlier = being_joined.get(sitting)
             if earlier and column not in earlier.cells:
-                earlier.cells[column] = layout.text(row, "answer")
+                earlier.cells[column] = text
                 continue
-            entry.cells[column] = layout.text(row, "answer")
+            entry.cells[column] = text
             being_joined[sitting] = entry
         else:
             title = layout.title(row)
@@ -205,10 +250,10 @@ def _rows(table: Table, layout: _Layout, names: _Names) -> list[AnswerRow]:
     return rows
 
 
-def _refuse_marks(table: Table, names: _Names) -> None:
+def _refuse_marks(table: Table, names: ExamHeaders) -> None:
     """Refuse a copy of grades.csv, which has the columns of answers after `score` and `max`."""
     keys = [header_key(title) for title in table.header]
-    first_part = next((n for n, title in enumerate(table.header) if names.get(title)), len(keys))
+    first_part = next((n for n, title in enumerate(table.header) if names.part(title)), len(keys))
     totals = set(keys if "mistakes" in keys else keys[:first_part])
     is_headed_so = {"score", "max"} <= totals or {"score", "mistakes"} <= totals
     if is_headed_so and any(row.cells[keys.index("score")] for row in table.rows):
@@ -222,22 +267,23 @@ def _titles(table: Table) -> str:
     return listed([quote(title, 25) for title in table.header], most=12)
 
 
-def _columns(
-    table: Table, names: _Names, mapping: dict[str, str]
-) -> tuple[dict[str, int], dict[int, str]]:
-    """The position of each role, and the exam column at each position that holds answers."""
+def _layout(table: Table, names: ExamHeaders, mapping: dict[str, str]) -> _Layout:
+    """Find what the columns hold. Of marks, it has only those in `mapping`."""
     roles: dict[str, int] = {}
     parts: dict[int, str] = {}
+    marks: dict[int, str] = {}
     for title, target in mapping.items():
         position = column_named(table, title)
         if target.lower() in _ROLES:
             roles[target.lower()] = position
-        elif column := names.get(target):
+        elif column := names.part(target):
             parts[position] = column
+        elif header := names.given(target):
+            marks[position] = header
         else:
             known = [*names.columns[:_MOST_SUGGESTED], *_ROLES]
             raise TableError(f"cannot map to {quote(target)}. {suggest(target, known)}")
-    taken = {*roles.values(), *parts}
+    taken = {*roles.values(), *parts, *marks}
     free = ["" if n in taken else title for n, title in enumerate(table.header)]
     for role, headers in (
         ("paper", vocabulary.PAPERS),
@@ -250,18 +296,30 @@ def _columns(
     keys = [header_key(title) for title in free]
     if "part" in roles and "answer" not in roles and "value" in keys:
         roles["answer"] = keys.index("value")
+    if "part" not in roles and "question" not in roles and names.part("answer"):
+        roles.pop("answer", None)
     for position, title in enumerate(table.header):
-        if keys[position] and position not in roles.values() and (column := names.get(title)):
+        if keys[position] and position not in roles.values() and (column := names.part(title)):
             parts[position] = column
-    for column in set(parts.values()):
-        if len(twins := [n + 1 for n, other in parts.items() if other == column]) > 1:
+    ids = [roles["student"]] if "student" in roles else identity_columns.id_columns_of(table)
+    return _Layout(roles, parts, marks, [column for column in ids if column not in parts])
+
+
+def _marks_columns(table: Table, names: ExamHeaders, used: set[int]) -> dict[int, str]:
+    """Return the plainest header at each position that holds marks, and nothing else."""
+    headers = {n: names.given(title) for n, title in enumerate(table.header) if n not in used}
+    return {position: header for position, header in headers.items() if header}
+
+
+def _refuse_twins(table: Table, held: dict[int, str]) -> None:
+    for column in set(held.values()):
+        if len(twins := sorted(n + 1 for n, other in held.items() if other == column)) > 1:
             raise TableError(
                 f"{table.name}: columns {listed(twins)} both hold {column}. Delete or rename one."
             )
-    return roles, parts
 
 
-def _doubts(table: Table, names: _Names, used: set[int], *, lacks_a_part: bool) -> list[str]:
+def _doubts(table: Table, names: ExamHeaders, used: set[int], *, lacks_a_part: bool) -> list[str]:
     """The columns that were not read, but whose header or cells are like those of answers."""
     halves = [column.partition(".") for column in names.columns]
     questions = {header_key(question) for question, _, _ in halves}

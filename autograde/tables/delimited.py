@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from statistics import mode
 
@@ -10,9 +11,10 @@ from autograde.tables import model
 from autograde.tables.model import HeaderScore, Row, Table, checked_row, find_header, over_limit
 
 _SEPARATORS = ",;\t|"
-_QUOTED_LINES = 200
-# Canvas puts the whole text of every variant into the header.
-_HEADER_LINES = 50_000
+# A row may have written answers in it, and Canvas puts the text of every variant into the header.
+_QUOTED_LINES = 50_000
+# Looking that far for a closing quote is slow, so a file where it keeps failing gets fewer lines.
+_MANY_UNCLOSED, _QUOTED_LINES_AFTER_THAT = 20, 200
 
 
 def read_delimited(text: str, name: str, score: HeaderScore) -> Table:
@@ -28,7 +30,8 @@ def read_delimited(text: str, name: str, score: HeaderScore) -> Table:
         best, index = find_header(head, score)
         return best, (len(head[index]) if head else 0)
 
-    records = list(_records(lines, max(_SEPARATORS, key=rank)))
+    separator = max(_SEPARATORS, key=rank)
+    records = list(_records(lines, separator))
     if not records:
         return Table(name, [], [], [])
     _, index = find_header([_texts(row) for row in records[: model.HEADER_SEARCH_ROWS]], score)
@@ -44,7 +47,7 @@ def read_delimited(text: str, name: str, score: HeaderScore) -> Table:
                 "put quotes round any cell that holds the separator"
             )
         rows.append(Row(line, cells, fault))
-    return model.filled_out(name, header, rows, [])
+    return replace(model.filled_out(name, header, rows, []), has_semicolons=separator == ";")
 
 
 def _texts(row: Row) -> list[str]:
@@ -53,13 +56,15 @@ def _texts(row: Row) -> list[str]:
 
 def _records(lines: list[str], separator: str) -> Iterator[Row]:
     """The rows that are not empty. A quote that is never closed spoils only its own line."""
-    index = 0
+    index = unclosed = 0
     while index < len(lines):
         line, fault, used = lines[index], "", 1
         if '"' not in line:
             cells = line.split(separator)
         else:
-            cells, used, fault = _quoted_record(lines, index, separator)
+            most = _QUOTED_LINES if unclosed < _MANY_UNCLOSED else _QUOTED_LINES_AFTER_THAT
+            cells, used, fault = _quoted_record(lines, index, separator, most)
+            unclosed += used == 1 and line.count('"') % 2
         cells = [cell.strip() for cell in cells]
         if any(cells):
             is_long = used > 1 or len(line) > model.MAX_CELL_LENGTH
@@ -67,9 +72,10 @@ def _records(lines: list[str], separator: str) -> Iterator[Row]:
         index += used
 
 
-def _quoted_record(lines: list[str], start: int, separator: str) -> tuple[list[str], int, str]:
+def _quoted_record(
+    lines: list[str], start: int, separator: str, most: int
+) -> tuple[list[str], int, str]:
     """The cells of the record at `start`, how many lines it takes, and its fault if it has one."""
-    most = _QUOTED_LINES if start else _HEADER_LINES
     following = (lines[n] + "\n" for n in range(start, min(start + most, len(lines))))
     reader = csv.reader(following, delimiter=separator, skipinitialspace=True, strict=True)
     try:

@@ -6,7 +6,7 @@ from html.parser import HTMLParser
 
 from autograde.errors import TableError
 from autograde.tables import model
-from autograde.tables.model import HeaderScore, Row, Table
+from autograde.tables.model import Formatted, HeaderScore, Row, Table
 from autograde.tables.workbook_sheets import Sheet, Tally, best_sheet, trimmed
 
 _START = re.compile(r"\s*<(!|\?xml|[a-z][\w:]*[\s/>])", re.IGNORECASE)
@@ -14,6 +14,8 @@ _PAGE = re.compile(r"<(!doctype|\?xml|html|table)\b", re.IGNORECASE)
 _SPREADSHEET_XML = re.compile(r"<(\w+:)?(Workbook|document)\s")
 _UNSEEN = ("script", "style", "comment")
 _BREAKS = ("br", "p", "div", "li")
+# It stands for a tag that breaks the line. A line break in the page's own text is just a space.
+_LINE_BREAK = "\u2028"
 
 
 def is_markup(text: str) -> bool:
@@ -84,7 +86,10 @@ class _Grid:
 
     def end_cell(self) -> None:
         if self.cells is not None and self.pieces is not None:
-            self.cells[self.column] = " ".join("".join(self.pieces).split())
+            lines = [" ".join(line.split()) for line in "".join(self.pieces).split(_LINE_BREAK)]
+            text, shown = " ".join(filter(None, lines)), "\n".join(lines).strip()
+            shown = re.sub(r"\n{3,}", "\n\n", shown)
+            self.cells[self.column] = text if text == shown else Formatted(text, shown)
         self.pieces = None
 
     def end_row(self) -> None:
@@ -121,7 +126,7 @@ class _Page(HTMLParser):
             # As in 2<x<5, which a browser would show as 2.
             self._open[-1].fault = "a cell has a < that the page takes for a tag: write it as &lt;"
         elif tag in _BREAKS:
-            self.handle_data(" ")
+            self.handle_data(_LINE_BREAK)
         elif tag == "sup":
             self.handle_data("^")
 
@@ -146,8 +151,8 @@ class _Page(HTMLParser):
             self._open[-1].end_row()
         elif tag in ("td", "th"):
             self._open[-1].end_cell()
-        elif tag in _BREAKS:
-            self.handle_data(" ")
+        elif tag in _BREAKS and tag != "br":
+            self.handle_data(_LINE_BREAK)
 
     def handle_data(self, data: str) -> None:
         if self._open and not self._is_unseen and (pieces := self._open[-1].pieces) is not None:

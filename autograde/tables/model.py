@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, Self, TypeAlias
 
 from autograde.errors import TableError
 
@@ -33,11 +33,24 @@ class Row(NamedTuple):
     fault: str = ""
 
 
+class Formatted(str):
+    """A cell's plain text, where the cell shows more: a per cent sign, or line breaks."""
+
+    shown: str
+
+    def __new__(cls, text: str, shown: str) -> Self:
+        cell = super().__new__(cls, text)
+        cell.shown = shown
+        return cell
+
+
 @dataclass
 class Table:
     """A header and the rows under it, all as text.
 
-    `doubts` say what in the file was left unread and may matter.
+    `doubts` say what in the file was left unread and may matter. `formatted` has what each
+    `Formatted` cell shows, by its line and position. A file that `has_semicolons` between its cells
+    is from a spreadsheet that writes decimal commas.
     """
 
     name: str
@@ -45,6 +58,12 @@ class Table:
     rows: list[Row]
     doubts: list[str]
     notices: list[str] = field(default_factory=list)
+    formatted: dict[tuple[int, int], str] = field(default_factory=dict)
+    has_semicolons: bool = False
+
+    def shown(self, row: Row, position: int) -> str | None:
+        """Return a cell as its author saw it."""
+        return self.formatted.get((row.line, position), row.cells[position])
 
 
 def header_key(text: str) -> str:

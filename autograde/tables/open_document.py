@@ -60,7 +60,7 @@ class _Cell:
         is_error = text.startswith(("#", "Err:"))
         if kind in ("float", "percentage", "currency") and value and not is_error:
             zeros = "0" * len(text) if text.isdigit() and text.startswith("0") else ""
-            return number_text(float(value), zeros)
+            return number_text(float(value), "0%" if kind == "percentage" else zeros)
         if kind == "date":
             date = self.attributes.get(f"{_OFFICE}date-value", text)
             try:
@@ -119,7 +119,9 @@ class _Content:
         if text := cell.shown():
             self._tally.check_width(self._column + repeats)
             self._cells += [""] * (self._column - len(self._cells))
-            self._cells += [text[: model.MAX_CELL_LENGTH + 1]] * repeats
+            if len(text) > model.MAX_CELL_LENGTH:
+                text = text[: model.MAX_CELL_LENGTH + 1]
+            self._cells += [text] * repeats
         self._column += repeats
 
     def _add_row(self) -> None:

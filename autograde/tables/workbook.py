@@ -90,7 +90,8 @@ def _rows(sheet: Any, name: str) -> Iterator[Row]:
 def _shown(cell: Any) -> str:
     value = cell.value
     if value is None or isinstance(value, str):
-        return (value or "").strip()
+        # This is how Excel stores the first half of a Windows line break.
+        return (value or "").replace("_x000D_", "").strip()
     if isinstance(value, date | time | timedelta | bool):
         return str(value)
     if not isinstance(value, int | float):

@@ -2,11 +2,23 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
 from autograde.tables import model
-from autograde.tables.model import HeaderScore, Row, Table, checked_row, find_header, over_limit
+from autograde.tables.model import (
+    Formatted,
+    HeaderScore,
+    Row,
+    Table,
+    checked_row,
+    find_header,
+    over_limit,
+)
+
+# Text that a number format shows as it stands.
+_LITERAL = re.compile(r'"[^"]*"|\\.')
 
 
 class Sheet(NamedTuple):
@@ -63,7 +75,13 @@ def best_sheet(
     _check_length(rows, name)
     header = _texts(rows[chosen.header_index]) if rows else []
     body = [checked_row(*row) for row in rows[chosen.header_index + 1 :]]
-    return model.filled_out(name, header, body, doubts)
+    formatted: dict[tuple[int, int], str] = {}
+    for index, row in enumerate(body):
+        cells = enumerate(row.cells)
+        if shown := {(row.line, n): cell.shown for n, cell in cells if isinstance(cell, Formatted)}:
+            formatted |= shown
+            body[index] = row._replace(cells=[text and str(text) for text in row.cells])
+    return replace(model.filled_out(name, header, body, doubts), formatted=formatted)
 
 
 def _check_length(rows: Sequence[Row], name: str) -> None:
@@ -77,7 +95,7 @@ def _check_length(rows: Sequence[Row], name: str) -> None:
 
 
 def _texts(row: Row) -> list[str]:
-    return [cell or "" for cell in row.cells]
+    return [str(cell or "") for cell in row.cells]
 
 
 def trimmed(cells: list[str]) -> list[str]:
@@ -89,6 +107,8 @@ def trimmed(cells: list[str]) -> list[str]:
 
 def number_text(value: float, number_format: str) -> str:
     """A number in full, with the leading zeros that a format such as `00000` shows."""
+    if "%" in _LITERAL.sub("", number_format):
+        return Formatted(number_text(value, ""), f"{100 * value:.12g}%")
     if abs(value) >= 10**15:
         # A spreadsheet keeps only fifteen digits, so this must not pass for an exact id.
         return f"{value:.14E}"

@@ -40,7 +40,7 @@ def _is_a_key_row(row: Response, store: Store) -> bool:
         cells: dict[str, str] = {}
         for posed, key in store.keys(row.paper, revisions):
             cells |= key_cells(posed, key)
-        if given == cells:
+        if given == {column: text for column, text in cells.items() if text}:
             return True
     return False
 

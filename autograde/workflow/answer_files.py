@@ -1,23 +1,28 @@
-"""Reading files of answers into rows, and storing those that hold anything new."""
+"""Reading files of answers and marks into rows, and storing those that hold anything new."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path, PurePath
 
 from msgspec.json import encode
 
 from autograde.errors import Confirm, TableError, quote
-from autograde.exam.records import Response, Withdraw, in_force
+from autograde.exam.records import Response, Withdraw, in_force, marks_tables
 from autograde.exam.store import Store
+from autograde.exam.written_parts import WrittenParts
 from autograde.files import AnyPath
+from autograde.grading.marker import Marker
+from autograde.language import decimal_text, speaking
 from autograde.remedies import Message, Remedy, restored, stored_form
 from autograde.responses.lms_attempts import LmsAttempts, find_code
 from autograde.responses.student_matcher import Directory, Matcher
 from autograde.responses.timestamps import same_time
-from autograde.tables.answer_rows import read_answers
+from autograde.tables.answer_rows import AnswerTable, read_answers
 from autograde.words import listed
 from autograde.workflow.answer_file_slips import is_the_key, is_the_marks, why_another_file
+from autograde.workflow.correction_effects import extent_of, store_correction
+from autograde.workflow.marks_tables import MarksTable, PendingMarks, is_withdrawn
 
 
 @dataclass(frozen=True)
@@ -35,11 +40,24 @@ class AnswerFile:
 
 @dataclass(frozen=True)
 class LoadedFile:
-    """The rows of one version of a file. Files with the same rows have the same `digest`."""
+    """The rows of one version of a file. Files with the same rows have the same `digest`.
+
+    `table` is all that was read, with any marks that people gave.
+    """
 
     source: str
     rows: list[Response]
     digest: str
+    table: AnswerTable
+
+
+@dataclass
+class _Plan:
+    """What a command's files will add to the store: `files` of answers, and `marks`."""
+
+    marks: PendingMarks
+    files: list[LoadedFile] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
 
 
 def source_of(path: Path, store: Store) -> str:
@@ -56,12 +74,13 @@ def withdrawn_files(store: Store) -> dict[str, int]:
     """Return the sources of which nothing counts, each with the correction that withdrew it."""
     last_loads = {source.name: source.last_load for source in store.sources()}
     withdrawn = {}
-    for correction in in_force(store.corrections()):
+    history = store.corrections()
+    for correction in in_force(history):
         change = correction.change
         if not (isinstance(change, Withdraw) and change.source):
             continue
         is_loaded_since = last_loads.get(change.source, 0) > change.loads
-        if not is_loaded_since:
+        if not is_loaded_since and is_withdrawn(change.source, history):
             withdrawn[change.source] = correction.number
     return withdrawn
 
@@ -97,20 +116,32 @@ class Loader:
         self.notices: list[str] = []
 
     def load(self, given: Sequence[AnyPath | AnswerFile], *, confirm: Confirm | None) -> None:
-        """Store the files that hold anything new, all or none. `confirm` hears any doubts first."""
-        files = [self._read(file) for file in given]
-        if self._doubts and confirm:
-            confirm(self._doubts)
-        self.notices += self._doubts
-        with self._store.transaction(writes=bool(files)):
-            for file in self._new_among(files):
-                self._store.add_load(file.source, file.digest, file.rows)
+        """Store the files that hold anything new, all or none. `confirm` hears any doubts first.
 
-    def try_out(self, given: Sequence[AnyPath | AnswerFile]) -> list[LoadedFile]:
-        """Return the files that `load` would store, and store nothing."""
+        The slow part only reads, so students who are saving answers never wait for it.
+        """
         files = [self._read(file) for file in given]
-        with self._store.transaction(writes=False):
-            return self._new_among(files)
+        while files:
+            with self._store.transaction(writes=False):
+                extent, plan = extent_of(self._store), self._plan(files)
+            doubts = self._doubts + plan.marks.doubts
+            if doubts and confirm:
+                confirm(doubts)
+            with self._store.transaction():
+                if extent_of(self._store) != extent:
+                    continue
+                for file in plan.files:
+                    self._store.add_load(file.source, file.digest, file.rows)
+                for pending in plan.marks.corrections:
+                    store_correction(self._store, *pending)
+            self.notices += doubts + plan.notices + plan.marks.summaries("is") + plan.marks.notices
+            return
+
+    def try_out(self, given: Sequence[AnyPath | AnswerFile]) -> Marker:
+        """Return a marker for the exam as `load` would leave it. Call it in a transaction."""
+        plan = self._plan([self._read(file) for file in given])
+        self.notices += plan.notices + plan.marks.summaries("would be") + plan.marks.notices
+        return plan.marks.marker()
 
     def _read(self, file: AnyPath | AnswerFile) -> LoadedFile:
         if not isinstance(file, AnswerFile):
@@ -122,6 +153,8 @@ class Loader:
             id_column=self._id_column,
             encoding=self._encoding,
             find_code=find_code,
+            prose=WrittenParts(self._store).columns,
+            finds_marks=self._finds_marks_in(file.source),
         )
         if table.attempts:
             attempts = LmsAttempts(self._store, self._directory, table.attempts)
@@ -132,7 +165,17 @@ class Loader:
             matcher = Matcher(self._directory, table.rows, self._store.has_guests())
             rows = [matcher.response(row, file.source) for row in table.rows]
         self.notices += table.notices + matcher.notices(str(file.path))
-        if not rows:
+        if table.unread_marks:
+            self.notices.append(
+                Message(
+                    f"{file.path} was first loaded when columns such as "
+                    f"{quote(table.unread_marks[0])} were ignored, and they still are. To have "
+                    "them count, give them in a file of their own, or ",
+                    Remedy.MAP_TO_ITSELF,
+                    ".",
+                )
+            )
+        if not rows and not _has_marks(table):
             self.notices.append(f"{file.path} has no answers in it.")
         self._look_for_slips(file, rows)
         # A doubt about the whole table goes to review as a row of nobody's.
@@ -141,7 +184,13 @@ class Loader:
             for doubt in table.doubts
         ]
         rows = [_as_stored(row) for row in rows]
-        return LoadedFile(file.source, rows, _digest(rows))
+        return LoadedFile(file.source, rows, _digest(rows), table)
+
+    def _finds_marks_in(self, source: str) -> bool:
+        """Whether a file's headers for marks count. They do not if a release ignored them."""
+        tables = marks_tables(self._store.corrections()).values()
+        has_given_marks = any(table.source == source for table in tables)
+        return has_given_marks or not self._store.was_loaded_before_marks(source)
 
     def _look_for_slips(self, file: AnswerFile, rows: Sequence[Response]) -> None:
         """Refuse a file of marks, and note a doubt about one that may be another slip."""
@@ -169,29 +218,50 @@ class Loader:
                 )
             )
 
-    def _new_among(self, files: Sequence[LoadedFile]) -> list[LoadedFile]:
-        """Return the files that hold anything new, and add a notice for each repeat."""
+    def _plan(self, files: Sequence[LoadedFile]) -> _Plan:
+        """Find what is new in the files, and give a notice for each repeat."""
         digests, withdrawn = self._store.latest_digests(), withdrawn_files(self._store)
-        new = []
+        loads: list[tuple[str, list[Response]]] = []
+        plan, repeats = _Plan(PendingMarks(self._store, loads)), []
         for file in files:
-            name, is_withdrawn = PurePath(file.source).name, file.source in withdrawn
-            if is_withdrawn and _is_read_again(self._last_version(file.source), file.rows):
+            name, was_withdrawn = PurePath(file.source).name, file.source in withdrawn
+            if was_withdrawn and _is_read_again(self._last_version(file.source), file.rows):
                 repeated = [file.source]
             else:
                 repeated = _sources_repeated(file, digests)
-            if not repeated and (file.rows or file.source in digests):
+            is_new = not repeated and bool(file.rows or file.source in digests)
+            if is_new:
                 digests[file.source] = file.digest
-                new.append(file)
-                if is_withdrawn:
-                    self.notices.append(
+                plan.files.append(file)
+                loads.append((file.source, file.rows))
+                if was_withdrawn:
+                    plan.notices.append(
                         f"{name} was withdrawn. It reads differently now, so it counts again."
                     )
-            elif repeated and file.rows:
-                notice = f"{name} was loaded before; nothing changes."
-                if all(source in withdrawn for source in repeated):
+            repeats.append((is_new, bool(repeated) and all(s in withdrawn for s in repeated)))
+        # Marks are for the answers as they will stand, in whatever order the files were given.
+        for file, (is_new, is_set_aside) in zip(files, repeats, strict=True):
+            has_new_marks = bool(file.table.marks) and plan.marks.add(self._marks_in(file, plan))
+            if not (is_new or has_new_marks) and (file.rows or _has_marks(file.table)):
+                notice = f"{PurePath(file.source).name} was loaded before; nothing changes."
+                if is_set_aside or is_withdrawn(file.source, plan.marks.history):
                     notice += Message(" It is withdrawn, and comes back with ", Remedy.UNDO, ".")
-                self.notices.append(notice)
-        return new
+                plan.notices.append(notice)
+        return plan
+
+    def _marks_in(self, file: LoadedFile, plan: _Plan) -> MarksTable:
+        """Match a file's rows of marks to students."""
+        table, guests = file.table, plan.marks.marker().guests()
+        matcher = Matcher(self._directory, table.marks, self._store.has_guests())
+        rows = [matcher.marks_response(row, file.source, guests) for row in table.marks]
+        if not table.rows:
+            plan.notices += matcher.notices(PurePath(file.source).name)
+        # A row that is in review for its answers is listed once.
+        in_review = {row.line for row in file.rows if row.problem}
+        rows = [_as_stored(row) for row in rows if row.line not in in_review]
+        with speaking(self._store.exam.language):
+            writes_commas = "," in decimal_text("0.5")
+        return MarksTable(file.source, rows, table.has_semicolons or writes_commas)
 
     def _note_questions_left_out(self, path: Path, rows: Sequence[Response]) -> None:
         """Add a notice if a learning system's report lacks some of the exam's questions."""
@@ -215,6 +285,10 @@ class Loader:
                 if name == source:
                     rows = loaded
         return rows
+
+
+def _has_marks(table: AnswerTable) -> bool:
+    return any(text for row in table.marks for text in row.cells.values())
 
 
 def _sources_repeated(file: LoadedFile, digests: Mapping[str, str]) -> list[str]:

@@ -7,7 +7,7 @@ module stores the result and writes the marks out again.
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from autograde.blueprint.question_specs import MAX_POINTS
 from autograde.errors import ExamError, after, quote
@@ -19,11 +19,14 @@ from autograde.grading.marker import Marker
 from autograde.remedies import Message, Remedy, Reword
 from autograde.responses.attempt_choice import choice_of
 from autograde.search.rules import Ties, read_exact
-from autograde.workflow.correction_effects import changed_marks, override_notices
+from autograde.workflow.correction_effects import (
+    changed_marks,
+    extent_of,
+    override_notices,
+    store_correction,
+)
 from autograde.workflow.correction_proposals import (
     Proposal,
-    propose_accepted_answer,
-    propose_accepted_mistake,
     propose_override,
     propose_reweight,
     propose_settlement,
@@ -35,7 +38,13 @@ from autograde.workflow.correction_proposals import (
 )
 from autograde.workflow.grade import write_results
 from autograde.workflow.history import Corrected, describe, describe_history, describe_stored
+from autograde.workflow.key_proposals import (
+    propose_accepted_answer,
+    propose_accepted_mistake,
+    propose_flip,
+)
 from autograde.workflow.marking_proposals import propose_criterion, propose_zero_for_blanks
+from autograde.workflow.outdated_feedback import feedback_notices
 from autograde.workflow.tie_rework import draft_under
 
 MAX_REASON = 2000
@@ -137,12 +146,14 @@ class Corrections:
         mistake: str = "",
         student: str | None = None,
         everyone: bool = False,
+        member: str = "",
         reason: str = "",
     ) -> Corrected:
         """Count another answer as right: `answer`, or on each tree what `mistake` gives.
 
         With `student`, it counts only on their paper. One `answer` counts on trees that differ
-        only with `everyone`.
+        only with `everyone`. An option or a statement goes by its text, on any paper that has it.
+        `member` chooses one question of a pool.
         """
         if bool(answer) == bool(mistake):
             raise ExamError(Message(Remedy.GIVE_ANSWER))
@@ -151,13 +162,21 @@ class Corrections:
             if mistake:
                 return propose_accepted_mistake(store, marker, column, mistake, student)
             return propose_accepted_answer(
-                store, marker, column, answer, student, everyone=everyone
+                store, marker, column, answer, student, everyone=everyone, member=member
             )
 
         return self._apply(propose, reason)
 
+    def flip(
+        self, question: str, statement: str, *, member: str = "", reason: str = ""
+    ) -> Corrected:
+        """Reverse the key of a true-or-false statement, given by its text, on every paper."""
+        return self._apply(
+            lambda store, marker: propose_flip(store, marker, question, statement, member), reason
+        )
+
     def reweight(self, column: str, points: object, *, reason: str = "") -> Corrected:
-        """Give a column, or all of an item such as `q1.nodes`, new points. With 0 it is dropped."""
+        """Give new points to a column, an item such as `q1.nodes`, or a question. 0 drops it."""
         worth = read_exact("the points", points)
         if not 0 <= worth <= MAX_POINTS:
             raise ExamError(f"the points must be from 0 to {MAX_POINTS:,}.")
@@ -230,7 +249,7 @@ class Corrections:
         """
         store.end_drafts(keep=False)
         with store.transaction(writes=False):
-            extent = _extent_of(store)
+            extent = extent_of(store)
             before = Marker(store)
             history = store.corrections()
             proposal = propose(store, before)
@@ -243,29 +262,15 @@ class Corrections:
             done = _worked_out(entry, markings, history, before, store)
         if not self._dry_run:
             with store.transaction():
-                if _extent_of(store) != extent:
+                if extent_of(store) != extent:
                     return None
                 store.end_drafts(keep=True)
-                store.add_correction(entry, done.marks)
-                store.markings.add(markings)
-                store.receipts.add("correction stored", str(entry.number))
+                store_correction(store, entry, markings, done.marks)
         return replace(done, notices=[*proposal.notices, *done.notices])
 
     def _write_files(self, store: Store, done: str) -> None:
         with after(done, Message(Remedy.FINISH)):
             write_results(store, jobs=self._jobs, reword=self._reword)
-
-
-class _Extent(NamedTuple):
-    """How much the exam holds of each thing that a correction's effect depends on."""
-
-    corrections: int
-    loads: int
-    papers: int
-
-
-def _extent_of(store: Store) -> _Extent:
-    return _Extent(len(store.corrections()), store.load_count(), store.paper_count())
 
 
 def _repeats_the_last(entry: Correction, history: list[Correction]) -> bool:
@@ -287,13 +292,14 @@ def _worked_out(
     if isinstance(entry.change, TieRule):
         keys = draft_under(entry.change, entry.number, store)
     corrected = Marker(store, history=[*history, entry], markings=markings)
+    marks = changed_marks(before, corrected, entry.change)
     return Corrected(
         number=entry.number,
         made=entry.made,
         change=describe(entry.change, store),
         reason=entry.reason,
         undone=False,
-        marks=changed_marks(before, corrected, entry.change),
+        marks=marks,
         keys=keys,
-        notices=override_notices(entry.change, history),
+        notices=[*override_notices(entry.change, history), *feedback_notices(store, marks)],
     )

@@ -1,25 +1,54 @@
 """What a new correction does to the marks, and which marks it cannot move."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 from autograde.errors import quote
 from autograde.exam import records
-from autograde.exam.markings import MAX_COMMENT
+from autograde.exam.markings import MAX_COMMENT, Marking
 from autograde.exam.marks import PartMark, StudentMarks, mark_text
 from autograde.exam.records import Change, Correction, MarkChange, in_force
+from autograde.exam.store import Store
 from autograde.grading.marker import Marker
 from autograde.words import listed
 
 
-def changed_marks(before: Marker, after: Marker, change: Change) -> list[MarkChange]:
+class Extent(NamedTuple):
+    """How much the exam holds of each thing that a correction's effect depends on."""
+
+    corrections: int
+    loads: int
+    papers: int
+
+
+def extent_of(store: Store) -> Extent:
+    """Return the exam's extent. If it grows, a correction must be worked out again."""
+    return Extent(len(store.corrections()), store.load_count(), store.paper_count())
+
+
+def store_correction(
+    store: Store, entry: Correction, markings: Sequence[Marking], marks: list[MarkChange]
+) -> None:
+    """Store a correction with its markings and its effect. The folder's files are then behind."""
+    store.add_correction(entry, marks)
+    store.markings.add(markings)
+    store.receipts.add("correction stored", str(entry.number))
+
+
+def changed_marks(
+    before: Marker, after: Marker, change: Change, *, students: Sequence[str] | None = None
+) -> list[MarkChange]:
     """Return the marks that differ between the two markers, one without `change` and one with it.
 
     Each student who is affected has a row for each changed part, then one for their total.
+    `students` are the only ones who can be, if that is known.
     """
     if isinstance(change, records.Settle):
         return []
     marked_before, marked_after = before.marked_ids(), after.marked_ids()
     if isinstance(change, records.Override | records.Withdraw) and change.student:
         students = [change.student]
-    else:
+    elif students is None:
         students = list(dict.fromkeys(marked_before + marked_after))
     had_marks, have_marks = set(marked_before), set(marked_after)
     rows = []
@@ -80,6 +109,8 @@ def override_notices(change: Change, history: list[Correction]) -> list[str]:
 def _questions_with_new_keys(change: Change) -> tuple[str, ...]:
     if isinstance(change, records.Accept):
         return (_question_of(change.column),)
+    if isinstance(change, records.Flip):
+        return (change.question,)
     if isinstance(change, records.TieRule):
         return change.questions
     return ()

@@ -15,14 +15,10 @@ from autograde.exam.markings import Marking
 from autograde.exam.marks import mark_text
 from autograde.exam.records import Change, Correction, in_force
 from autograde.exam.store import Store
-from autograde.fields.answers import Unreadable
-from autograde.fields.typed_answers import read_answer
-from autograde.grading.corrected_keys import parts_named
+from autograde.grading.corrected_keys import issued_points, new_points
 from autograde.grading.marker import Marker
 from autograde.grading.scoring import GATE_PENALTY
-from autograde.kinds import all_habits
 from autograde.question.model import Posed
-from autograde.question.prompts import as_on_paper
 from autograde.remedies import Message, Remedy
 from autograde.search.rules import Ties, read_exact
 from autograde.tree.numbers import Number
@@ -47,16 +43,25 @@ class Proposal(NamedTuple):
 
 def correctable(store: Store) -> list[str]:
     """Return every column, and every item such as `q1.nodes`, that a correction can name."""
-    items = [f"{posed.id}.{item.name}" for posed in store.issued(1) for item in posed.items]
+    questions = store.issued(1)
+    for position in [position for position, posed in enumerate(questions) if posed.member]:
+        pool = (store.issued_at(paper, position) for paper in range(1, store.paper_count() + 1))
+        questions += {posed.member: posed for posed in pool}.values()
+    items = [f"{posed.id}.{item.name}" for posed in questions for item in posed.items]
     return list(dict.fromkeys(items + store.columns()))
+
+
+def question_ids(store: Store) -> list[str]:
+    """Return the id of each question, in order."""
+    return [posed.id for posed in store.issued(1)]
 
 
 def propose_override(
     store: Store, marker: Marker, student: str, column: str, points: object, *, penalty: bool
 ) -> Proposal:
     """Propose a mark for one part. With `penalty`, it may be lower than any answer could earn."""
-    marks = marker.mark(_known_student(student, marker))
-    column = _known(column, list(marks.parts))
+    marks = marker.mark(known_student(student, marker))
+    column = known_name(column, list(marks.parts))
     part = marks.parts[column]
     most = part.max
     least = most * _least_share(column, marks.variants(store.issued))
@@ -110,7 +115,7 @@ def propose_settlement(marker: Marker, wanted: Mapping[str, str]) -> Proposal:
 def propose_student_withdrawal(store: Store, marker: Marker, student: str) -> Proposal:
     """Propose to set aside all that a student has so far, from files, the web and scans."""
     withdrawal = records.Withdraw(
-        student=_known_student(student, marker),
+        student=known_student(student, marker),
         loads=store.load_count(),
         source="",
         saves=store.sittings.save_count(),
@@ -122,7 +127,7 @@ def propose_student_withdrawal(store: Store, marker: Marker, student: str) -> Pr
 
 def propose_source_withdrawal(store: Store, source: str) -> Proposal:
     """Propose to set aside all that was loaded from the file that is stored as `source`."""
-    sources = _sources(store)
+    sources = [each.name for each in store.sources()]
     if source not in sources:
         loaded = listed(sources, most=10) or "none"
         raise ExamError(f"{source} has not been loaded. These have: {loaded}.")
@@ -130,15 +135,9 @@ def propose_source_withdrawal(store: Store, source: str) -> Proposal:
     return Proposal(records.Withdraw(student="", loads=loads, source=source, markings=markings))
 
 
-def _sources(store: Store) -> list[str]:
-    """Return the stored name of every file that answers or marks were loaded from."""
-    tables = records.marks_tables(store.corrections()).values()
-    return list(dict.fromkeys([*store.latest_digests(), *(table.source for table in tables)]))
-
-
 def source_meant(store: Store, typed: str) -> str:
     """Return the stored name of the file that a user typed, or `typed` if it is not one file."""
-    names = _sources(store)
+    names = [source.name for source in store.sources()]
     for name in (source_of(Path(typed), store), typed):
         if name in names:
             return name
@@ -149,62 +148,31 @@ def source_meant(store: Store, typed: str) -> str:
     return typed
 
 
-def propose_accepted_mistake(
-    store: Store, marker: Marker, column: str, mistake: str, student: str | None
-) -> Proposal:
-    """Propose to accept what a mistake gives on each tree, or on one student's."""
-    column = _known(column, correctable(store))
-    paper = _paper_answered(marker, student, column)
-    mistake = _known(mistake, list(all_habits()))
-    return Proposal(records.Accept(column, mistake=mistake, paper=paper))
-
-
-def propose_accepted_answer(
-    store: Store, marker: Marker, column: str, answer: str, student: str | None, *, everyone: bool
-) -> Proposal:
-    """Propose to accept an answer on every paper, or on one student's.
-
-    One answer seldom suits different trees, so that is refused without `everyone`.
-    """
-    column = _known(column, store.columns())
-    question, _, part = column.partition(".")
-    paper = _paper_answered(marker, student, column)
-    papers = [paper] if paper else range(1, len(marker.papers) + 1)
-    position, posed = _first_variant_with(column, papers, store)
-    variants = (store.issued(number)[position] for number in papers)
-    if not everyone and any(as_on_paper(variant) != as_on_paper(posed) for variant in variants):
-        raise ExamError(
-            Message(f"students have different trees for {question}. ", Remedy.ACCEPT_WHERE)
-        )
-    field = posed.item_of[part].field
-    reading = read_answer(answer, field, posed.figure)
-    if reading is None:
-        raise ExamError(f"{quote(answer)} is empty.")
-    if isinstance(reading, Unreadable):
-        raise ExamError(f"{quote(answer)} {reading.cause}.")
-    return Proposal(records.Accept(column, field.spelling(reading), paper=paper))
-
-
-def _paper_answered(marker: Marker, student: str | None, column: str) -> int | None:
-    """Return the paper on which a student answered the column's question, if one is named."""
-    if student is None:
-        return None
-    question, _, _ = column.partition(".")
-    return marker.mark(_known_student(student, marker)).papers[question]
-
-
-def _first_variant_with(column: str, papers: Sequence[int], store: Store) -> tuple[int, Posed]:
-    """Return the first variant that has this column, and its position on the paper."""
-    for paper in papers:
-        for position, posed in enumerate(store.issued(paper)):
-            if parts_named(column, posed):
-                return position, posed
-    raise ExamError(f"that student's tree has no part {column}.")
-
-
 def propose_reweight(store: Store, column: str, points: Number) -> Proposal:
-    """Propose new points for a column, or for all the parts of an item together."""
-    return Proposal(records.Reweight(_known(column, correctable(store)), str(points)))
+    """Propose new points for a column, or for all the parts of an item or a question together."""
+    column = known_name(column, [*correctable(store), *question_ids(store)])
+    question, _, part = column.partition(".")
+    change, position = records.Reweight(column, str(points)), question_ids(store).index(question)
+    first = store.issued_at(1, position)
+    if not part or not (first.member or any(item.field.is_true_or_false for item in first.items)):
+        return Proposal(change)
+    variants = [store.issued_at(paper, position) for paper in range(1, store.paper_count() + 1)]
+    items = [posed.item_of[part] for posed in variants if part in posed.parts]
+    if len({item.label for item in items if item.field.is_true_or_false}) > 1:
+        raise ExamError(
+            Message(
+                f"{column} is a different statement on different papers. Name all of {question}, "
+                "or give everyone the mark for one statement, by its text, with ",
+                Remedy.ACCEPT,
+                ".",
+            )
+        )
+    totals = {sum((issued_points(q) | new_points([change], q)).values()) for q in variants}
+    notice = (
+        f"{question} is a pool, and this leaves its questions worth different points. To change "
+        f"them all alike, undo this and name {question}."
+    )
+    return Proposal(change, [notice] if len(totals) > 1 else [])
 
 
 def propose_tie_rule(store: Store, rule: Ties, questions: Sequence[str]) -> Proposal:
@@ -212,7 +180,7 @@ def propose_tie_rule(store: Store, rule: Ties, questions: Sequence[str]) -> Prop
     affected = reworkable_questions(store)
     if not affected:
         raise ExamError("no question of this exam prunes, so the tie rule changes nothing.")
-    chosen = [_known(question, affected) for question in questions] or affected
+    chosen = [known_name(question, affected) for question in questions] or affected
     return Proposal(records.TieRule(rule, tuple(chosen)))
 
 
@@ -244,15 +212,19 @@ def _unfinished_undo(store: Store, history: list[Correction]) -> records.Undo | 
     return change if isinstance(change, records.Undo) else None
 
 
-def _known(typed: str, known: Sequence[str]) -> str:
-    """Return the one of `known` that was typed, whatever its case, or else refuse."""
-    for name in known:
-        if name.lower() == typed.strip().lower():
-            return name
+def known_name(typed: str, known: Sequence[str]) -> str:
+    """Return the one of `known` that was typed, whatever its case, or else refuse.
+
+    Failing that, a question's id stands for its `answer`.
+    """
+    for wanted in (typed.strip(), f"{typed.strip()}.answer"):
+        for name in known:
+            if name.lower() == wanted.lower():
+                return name
     raise ExamError(f"there is no {quote(typed)} here. {suggest(typed, known[:_MOST_SUGGESTED])}")
 
 
-def _known_student(typed: str, marker: Marker) -> str:
+def known_student(typed: str, marker: Marker) -> str:
     """Return the id of the student who was named by id, or by the code of their paper."""
     if typed in marker.marked_ids():
         return typed

@@ -1,4 +1,4 @@
-"""The `grade` job: storing files of answers, and marking a class."""
+"""The `grade` job: storing files of answers and marks, and marking a class."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -10,7 +10,7 @@ from autograde.display.spreadsheets import grades_table, write_review
 from autograde.errors import Confirm, after
 from autograde.exam.folder import FILE_NAME
 from autograde.exam.marks import StudentMarks
-from autograde.exam.records import Correction, Paper, Response, tie_rules
+from autograde.exam.records import Correction, Paper, Response, flips, tie_rules
 from autograde.exam.store import WAIT_SECONDS, Store, open_store
 from autograde.files import AnyPath, locked
 from autograde.grading.marker import Marker
@@ -20,6 +20,7 @@ from autograde.responses.collation import Finding
 from autograde.tree.numbers import Number
 from autograde.words import counted, listed
 from autograde.workflow.answer_files import AnswerFile, Loader
+from autograde.workflow.outdated_feedback import notices_of_later_markings
 
 # The source of a file of answers, and its rows.
 Load = tuple[str, list[Response]]
@@ -35,6 +36,7 @@ class Graded:
     the roster's students who have no answers. `mistakes` counts the students who made each mistake.
     `files` is `grades.csv` and then `review.csv`, or empty after a dry run. The students in
     `awaiting` have parts that wait for a person, so their scores may still rise.
+    `awaiting_parts` counts them by column.
     """
 
     scores: dict[str, Number] = field(default_factory=dict)
@@ -45,6 +47,7 @@ class Graded:
     notices: list[str] = field(default_factory=list)
     files: list[Path] = field(default_factory=list)
     awaiting: list[str] = field(default_factory=list)
+    awaiting_parts: Counter[str] = field(default_factory=Counter)
 
 
 def grade(
@@ -71,10 +74,8 @@ def grade(
     with open_store(Path(folder)) as store:
         loader = Loader(store, mapping=mapping, id_column=id_column, encoding=encoding)
         if dry_run:
-            extra = [(file.source, file.rows) for file in loader.try_out(answers)]
-            graded = mark_class(
-                store, extra, writes=False, on_student=on_student, progress=progress
-            )
+            with store.transaction(writes=False):
+                graded = _mark_everyone(loader.try_out(answers), None, on_student, progress)
         else:
             loader.load(answers, confirm=confirm)
             remedy = "Then grade again. A file that is given twice is stored once."
@@ -98,7 +99,7 @@ def write_results(
     with store.transaction(writes=False):
         unwritten, history = store.receipts.unwritten_corrections(), store.corrections()
     graded = mark_class(store, on_student=on_student, progress=progress, reword=reword)
-    if any(_changes_a_tie_rule(number, history) for number in unwritten):
+    if any(_changes_the_keys(number, history) for number in unwritten):
         # Marking alone should not wait for the PDF libraries.
         from autograde.printing.print_runs import PrintOptions, write_keys
 
@@ -110,10 +111,10 @@ def write_results(
     return graded
 
 
-def _changes_a_tie_rule(number: int, history: list[Correction]) -> bool:
-    """Whether the correction with this number sets a tie rule, undoes one or brings one back."""
+def _changes_the_keys(number: int, history: list[Correction]) -> bool:
+    """Whether the correction with this number changes which tie rules or flips count."""
     before, since = history[: number - 1], history[:number]
-    return tie_rules(before) != tie_rules(since)
+    return (tie_rules(before), flips(before)) != (tie_rules(since), flips(since))
 
 
 def open_work(findings: Sequence[Finding], awaiting: Sequence[str]) -> list[str]:
@@ -125,7 +126,7 @@ def open_work(findings: Sequence[Finding], awaiting: Sequence[str]) -> list[str]
     if awaiting:
         warnings.append(
             f"Answers of {listed(awaiting, most=5)} are awaiting marking, and count as 0 until "
-            "they are typed in from the scans."
+            "a person marks them, or types them in from the scans."
         )
     return warnings
 
@@ -149,12 +150,17 @@ def mark_class(
     grades, review = store.path.with_name("grades.csv"), store.path.with_name("review.csv")
     with _one_writer_of_marks(store):
         marker = Marker(store, extra)
-        any_awaiting = bool(marker.awaiting_ids())
-        with grades_table(grades, store.columns(), any_awaiting=any_awaiting) as add_row:
+        with grades_table(
+            grades,
+            store.columns(),
+            any_awaiting=bool(marker.awaiting_ids()),
+            given=marker.given.slots(),
+        ) as add_row:
             graded = _mark_everyone(marker, add_row, on_student, progress)
             write_review(
                 review, [found._replace(cause=reword(found.cause)) for found in graded.findings]
             )
+        graded.notices = graded.notices + notices_of_later_markings(store)
     graded.files = [grades, review]
     return graded
 
@@ -207,4 +213,5 @@ def _add_to_summary(graded: Graded, marks: StudentMarks) -> None:
     graded.max = max(graded.max, marks.max)
     if marks.awaiting:
         graded.awaiting.append(marks.student)
+        graded.awaiting_parts.update(marks.awaiting)
     graded.mistakes.update({name for part in marks.parts.values() for name in part.mistakes})

@@ -18,6 +18,7 @@ from autograde.tables.gradebooks import SYSTEMS, Entry, System
 from autograde.tables.model import header_key
 from autograde.tables.roster import Roster, read_roster
 from autograde.tree.numbers import Number
+from autograde.words import listed
 from autograde.workflow.answer_files import source_of
 from autograde.workflow.grade import open_work
 from autograde.workflow.gradebook_ids import as_listed, system_ids, with_roster_ids
@@ -60,7 +61,7 @@ def write_gradebook(
     refuse_own_file(path)
     with open_store(Path(folder)) as store, store.transaction(writes=False):
         is_roster = roster is not None and path.resolve() == Path(roster).resolve()
-        if is_roster or source_of(path, store) in store.latest_digests():
+        if is_roster or source_of(path, store) in [each.name for each in store.sources()]:
             raise ExamError(Message(f"{path} holds a roster or answers. ", Remedy.OTHER_OUT))
         title = " ".join((column or store.exam.cover.title).split())
         marker = Marker(store)
@@ -86,6 +87,11 @@ def write_gradebook(
         notices += _new_column_notices(format, title, roster)
     if format == "moodle":
         notices.append(_moodle_scale_notice(mark_text(maximum)))
+    if above := [student for student, score in totals.scores.items() if score > totals.most]:
+        notices.append(
+            f"A bonus takes {listed(above, most=5)} above the maximum. The file has the whole "
+            "score, which the gradebook may refuse or cut down."
+        )
     notices += open_work(marker.findings, awaiting)
 
     scale = Fraction(maximum, totals.most)

@@ -15,6 +15,8 @@ from autograde.exam.records import Change, Correction, MarkChange
 from autograde.exam.store import Store
 from autograde.words import listed
 
+_LONGEST_QUOTED = 80
+
 
 @dataclass(frozen=True)
 class Corrected:
@@ -77,10 +79,12 @@ def describe(change: Change, store: Store) -> str:
             if source:
                 return f"Withdraw the answers in {Path(source).name}"
             return f"Withdraw the answers of {student}"
-        case records.Accept(column=column, answer=answer, mistake=mistake, paper=paper):
-            accepted = answer or f"the {mistake} answer"
-            where = "every paper" if paper is None else f"paper {store.papers()[paper - 1].code}"
-            return f"Accept {accepted} for {column} on {where}"
+        case records.Accept(column=column, paper=paper):
+            where = "every paper" if paper is None else f"paper {store.paper(paper).code}"
+            return f"Accept {_accepted(change)} for {_of_member(column, change.member)} on {where}"
+        case records.Flip(question=question, statement=statement, answer=answer):
+            where = _of_member(question, change.member)
+            return f"Make {quote(statement, _LONGEST_QUOTED)} {answer} in the key of {where}"
         case records.Reweight(column=column, points=points):
             worth = Fraction(points)
             return f"Make {column} worth {mark_text(worth)}" if worth else f"Drop {column}"
@@ -93,10 +97,22 @@ def describe(change: Change, store: Store) -> str:
         case records.ManyMarks(summary=summary):
             return summary
         case records.CriterionChange(column=column, position=position, share=share):
-            where = f"{column} ({change.member})" if change.member else column
+            where = _of_member(column, change.member)
             per_cent = mark_text(100 * Fraction(share))
-            text = f", and word it {quote(change.text)}" if change.text else ""
+            text = f", and word it {quote(change.text, _LONGEST_QUOTED)}" if change.text else ""
             return f"Make criterion {position + 1} of {where} earn {per_cent}% of its points{text}"
         case records.Undo(number=number):
             return f"Undo correction {number}"
     assert_never(change)
+
+
+def _accepted(change: records.Accept) -> str:
+    if change.statement:
+        return f"either answer to {quote(change.statement, _LONGEST_QUOTED)}"
+    if change.option:
+        return f"the option {quote(change.option, _LONGEST_QUOTED)}"
+    return change.answer or f"the {change.mistake} answer"
+
+
+def _of_member(column: str, member: str) -> str:
+    return f"{column} ({member})" if member else column

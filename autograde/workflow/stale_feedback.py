@@ -8,6 +8,7 @@ from pathlib import Path
 
 from autograde.exam.records import withdrawn_students
 from autograde.exam.store import Store
+from autograde.language import say, speaking
 from autograde.printing.print_runs import file_names, file_stem
 from autograde.words import listed
 
@@ -32,10 +33,12 @@ def remove_stale_feedback(store: Store, folder: Path, marked: Sequence[str]) -> 
         return []
     codes = {paper.code for paper in store.papers()}
     stems = _stems_of_everyone(store)
+    with speaking(store.exam.language):
+        title_start, _, _ = say("Feedback: {marks}", marks="\0").partition("\0")
     removed, kept = [], []
     for path in others:
         is_our_name = _COPY_NUMBER.sub("", path.stem) in stems
-        is_our_feedback = _is_feedback(path, codes)
+        is_our_feedback = _is_feedback(path, codes, title_start)
         if is_our_name and is_our_feedback:
             path.unlink()
             removed.append(path.name)
@@ -55,11 +58,12 @@ def _stems_of_everyone(store: Store) -> set[str]:
     """Return the file names of all who have, or have had, answers or a paper."""
     students = {paper.student for paper in store.papers()}
     students |= {row.student for _, rows in store.loads() for row in rows if row.paper}
+    students |= {marking.student for marking in store.markings.all() if not marking.problem}
     students |= withdrawn_students(store.corrections()).keys()
     return set(map(file_stem, students))
 
 
-def _is_feedback(path: Path, codes: Collection[str]) -> bool:
+def _is_feedback(path: Path, codes: Collection[str], title_start: str) -> bool:
     """Whether a file is feedback on one of these papers, exactly as `write_pdf` leaves it."""
     data = path.read_bytes() if path.is_file() else b""
     is_ours = b"/Creator (autograde)" in data and b"% ReportLab generated" in data
@@ -67,7 +71,7 @@ def _is_feedback(path: Path, codes: Collection[str]) -> bool:
     if not is_ours or data.count(b"\n%%EOF") != 1 or not data.endswith(b"%%EOF\n"):
         return False
     texts = _texts_in(data)
-    titles = [text for text in texts if text.startswith("Feedback: ")]
+    titles = [text for text in texts if text.startswith(title_start)]
     return len(titles) == 1 and any(text in codes for text in texts)
 
 
