@@ -26,8 +26,8 @@ def flipped_key(flips: Sequence[Flip], posed: Posed, key: Key) -> Key:
 
 def flipped(flips: Sequence[Flip], question: Question) -> Question:
     """Return a question with its `flipped_key`, and without the reasons for the old answers."""
-    posed, key, explanation = question
-    new_key = flipped_key(flips, posed, key)
+    key, explanation = question.key, question.explanation
+    new_key = flipped_key(flips, question.posed, key)
     if new_key is key:
         return question
     reasons = {
@@ -35,4 +35,4 @@ def flipped(flips: Sequence[Flip], question: Question) -> Question:
         for part, reason in explanation.reasons.items()
         if key.accepted.get(part) == new_key.accepted.get(part)
     }
-    return Question(posed, new_key, replace(explanation, reasons=reasons))
+    return question._replace(key=new_key, explanation=replace(explanation, reasons=reasons))

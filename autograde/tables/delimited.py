@@ -25,10 +25,13 @@ def read_delimited(text: str, name: str, score: HeaderScore) -> Table:
         raise over_limit(name, model.MAX_CELLS, "cells")
     lines = re.split(r"\r*\n|\r", text.rstrip("\x1a\0"))
 
-    def rank(separator: str) -> tuple[int, int]:
+    def rank(separator: str) -> tuple[int, int, int]:
         head = [_texts(row) for row in islice(_records(lines, separator), model.HEADER_SEARCH_ROWS)]
         best, index = find_header(head, score)
-        return best, (len(head[index]) if head else 0)
+        # A line inside a written answer can pass for a header, but only below the true one.
+        has_id_and_answers = best > model.MAX_COLUMNS + 1
+        earliness = model.HEADER_SEARCH_ROWS - index if has_id_and_answers else 0
+        return earliness, best, (len(head[index]) if head else 0)
 
     separator = max(_SEPARATORS, key=rank)
     records = list(_records(lines, separator))

@@ -273,7 +273,7 @@ def _share_given(
         return "", None
     if not all(0 <= position < len(answer.rubric) for position in met):
         raise ExamError(f"the rubric of {answer.column} has no such criterion. Reload the page.")
-    posed, key, _ = answer.question
+    posed, key = answer.question.posed, answer.question.key
     ticked = tuple(sorted(set(met)))
     rubric = own.given.rubric(posed, key, answer.column.partition(".")[2])
     return str(share_by(rubric, ticked)), ticked if rubric else None
