@@ -134,7 +134,6 @@ class StudentMarks:
             "bonus": json_number(self.bonus),
             "late_penalty": json_number(self.late_penalty),
             "comment": self.comment,
-            "awaiting": self.awaiting,
         }
         return {
             "student": self.student,

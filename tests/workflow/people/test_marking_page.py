@@ -154,4 +154,4 @@ def test_only_answers_left_blank_online_are_given_zero_together(final, store):
     assert before[0] != after[0] and before[1] == after[1]
     [entry] = lines("correct", "blanks", final.folder, "q1.why")
     assert {row["student"] for row in entry["marks"]} == {"f"}
-    assert "q1.why" not in final.grade()["f"]["awaiting"]
+    assert final.grade()["f"]["parts"]["q1.why"]["status"] == "wrong"

@@ -17,6 +17,11 @@ from support.paths import DATA
 PROSE = 'First, "the bound";\nstudent,paper,q1.value\n\n12/03/2026 10:15 | α ≥ β\n' * 250 + "End."
 
 
+def waiting(line):
+    """The points of each part that awaits marking."""
+    return {name: p["max"] for name, p in line["parts"].items() if p["status"] == "awaiting"}
+
+
 def history(final):
     return [entry["change"] for entry in lines("history", final.folder)]
 
@@ -26,7 +31,7 @@ def test_a_written_part_awaits_a_person_and_everything_says_so(final):
     assert "Awaiting marking: a." in result.stdout and "q6.answer (1)" in result.stdout
     assert "No answers from b" in result.stdout
     [line] = final.grade().values()
-    assert line["score"] == 1 and {"q1.why", "q6.answer"} <= set(line["awaiting"])
+    assert line["score"] == 1 and {"q1.why", "q6.answer"} <= set(waiting(line))
     first, second, *_ = rows(final.folder / "grades.csv")
     assert first["q6.answer"] == "" and "q6.answer" in first["awaiting marking"]
     assert second["score"] == second["awaiting marking"] == ""
@@ -211,8 +216,7 @@ def test_the_blank_table_has_room_for_marks_and_the_key_can_be_graded(final):
     assert final.grade(final.folder / "answers.xlsx") == {} and history(final) == []
     assert "is the key" in run("grade", final.folder, final.folder / "key.csv").stderr
     for line in final.grade().values():
-        waiting = sum(line["parts"][column]["max"] for column in line["awaiting"])
-        assert line["score"] == 10 - waiting
+        assert line["score"] == 10 - sum(waiting(line).values())
     assert final.review == []
 
 
