@@ -29,6 +29,7 @@ from autograde.authoring.spec import Case, Spec
 from autograde.fields.base import Field
 from autograde.fields.pick_field import NONE_PICKED
 from autograde.fields.types.choice import ChoiceField
+from autograde.fields.types.extended_number import ExtendedNumberField
 from autograde.fields.types.number import NumberField
 from autograde.fields.types.subset import SubsetField
 from autograde.fields.types.vector import VectorField
@@ -111,12 +112,19 @@ def _pruned_label() -> Label:
     )
 
 
+def _field_for_values(spec: Spec, solution: Solution, *, searched: bool) -> Field:
+    """Return the `value_field`, or one that also reads ∞. Only a given tree can have that."""
+    if spec.is_given and solution.game.has_infinity:
+        return ExtendedNumberField(searched)
+    return value_field(solution, searched)
+
+
 def _nodes_item(spec: Spec, solution: Solution) -> ItemDraft:
     shape = solution.tree.shape
     _, *below_root = node_answers(spec, solution)
     return ItemDraft(
         _nodes_label(),
-        value_field(solution, solution.rules.prunes),
+        _field_for_values(spec, solution, searched=solution.rules.prunes),
         accepted=below_root,
         columns=shape.ids[1 : shape.inner],
         nodes=tuple(range(1, shape.inner)),
@@ -124,7 +132,8 @@ def _nodes_item(spec: Spec, solution: Solution) -> ItemDraft:
 
 
 def _value_item(spec: Spec, solution: Solution) -> ItemDraft:
-    return one(root_value_label(solution.tree), value_field(solution), plain(solution.value))
+    field = _field_for_values(spec, solution, searched=False)
+    return one(root_value_label(solution.tree), field, plain(solution.value))
 
 
 def _pruned_item(spec: Spec, solution: Solution) -> ItemDraft:

@@ -4,7 +4,7 @@ from autograde.authoring.phrases import Sentence, join_sentences
 from autograde.language import all_of, cached_by_language, say, translatable
 from autograde.markup.text import join_texts
 from autograde.search.rules import Rules
-from autograde.tree.model import LETTERS, Tree
+from autograde.tree.model import LETTERS, MAX, MIN, Tree
 from autograde.tree.numbers import plain
 
 # Give each of these to `say`.
@@ -26,6 +26,18 @@ def visiting_order(rules: Rules) -> str:
     if rules.order == "ltr":
         return say("Visit children from left to right.")
     return say("Visit children from right to left.")
+
+
+def nodes_with_chance(tree: Tree) -> list[str]:
+    """Explain each sort of node that a tree for expectiminimax has. It may lack MAX or MIN."""
+    players, sentences = tree.shape.players, []
+    if MAX in players and MIN in players:
+        sentences.append(say(TWO_SIDES))
+    elif MAX in players:
+        sentences.append(say("MAX (triangle up) seeks the highest value."))
+    elif MIN in players:
+        sentences.append(say("MIN (triangle down) seeks the lowest value."))
+    return [*sentences, say(CHANCE_NODES)] if tree.odds else sentences
 
 
 def payoffs(tree: Tree) -> str:

@@ -12,7 +12,7 @@ TITLE = translatable("Expectiminimax")
 
 def describe(spec: Spec, tree: Tree) -> tuple[str, list[str]]:
     """Return the task, and the sentences that state the conventions of expectiminimax."""
-    conventions = [say(wording.TWO_SIDES), say(wording.CHANCE_NODES)]
+    conventions = wording.nodes_with_chance(tree)
     if not spec.rules.prunes:
         return say("Solve this game with expectiminimax."), conventions
     conventions += [NEW_PARAGRAPH, wording.bounded_rule(spec.rules)]

@@ -1,6 +1,5 @@
 """Rescaling: with chance nodes, keeping the order of the leaves need not keep the best move."""
 
-import dataclasses
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Literal, NamedTuple
@@ -83,7 +82,7 @@ def _check(spec: Spec) -> None:
 
 def _solve_rescaled(spec: Spec, tree: Tree) -> Solution:
     leaves = tuple(map(_RESCALINGS[spec.options.rescale].apply, tree.numbers))
-    return solve_tree(dataclasses.replace(tree, leaves=leaves), spec.rules)
+    return solve_tree(tree.with_leaves(leaves), spec.rules)
 
 
 def _select(spec: Spec, case: Case, seed: VariantSeed) -> Case | None:
@@ -97,8 +96,8 @@ def _select(spec: Spec, case: Case, seed: VariantSeed) -> Case | None:
     return case if must_change is None or must_change == changes else None
 
 
-def _conventions(spec: Spec, formula: str) -> list[str]:
-    conventions = [say(wording.TWO_SIDES), say(wording.CHANCE_NODES)]
+def _conventions(spec: Spec, tree: Tree, formula: str) -> list[str]:
+    conventions = wording.nodes_with_chance(tree)
     if spec.text is not None:
         # The usual task states the rescaling, but an instructor's own text may not.
         conventions.append(
@@ -160,7 +159,7 @@ def _pose(spec: Spec, case: Case) -> Question:
             "leaf value v to {formula}.",
             formula=formula,
         ),
-        conventions=_conventions(spec, formula),
+        conventions=_conventions(spec, tree, formula),
         figure=figure_of(tree, explanation.marks.values),
         parts=_items(spec, before, after),
         explanation=replace(

@@ -4,7 +4,6 @@
 is only described, whose branching and depth are in the detail `uniform`.
 """
 
-from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from autograde.authoring import wording
@@ -107,7 +106,7 @@ def _select(spec: Spec, case: Case, seed: VariantSeed) -> Case | None:
         return None
     stream = seed.stream("uniform")
     branching, depth = stream.between(*_COUNT_BRANCHING), stream.between(*_COUNT_DEPTH)
-    blank = replace(case.required_tree, leaves=(0,) * shape.leaf_count)
+    blank = case.required_tree.with_leaves([0] * shape.leaf_count)
     return Case(blank, {"uniform": (str(branching), str(depth))})
 
 

@@ -35,7 +35,7 @@ from autograde.search.work import Bound, bound_text
 from autograde.tree.figure import Figure, Overlay
 from autograde.tree.intervals import Interval, whole_numbers, write_range
 from autograde.tree.mentions import move_mention, moves_mention
-from autograde.tree.model import MAX, MIN, Shape, Tree, shape_of
+from autograde.tree.model import MAX, MIN, Shape, Tree
 from autograde.tree.names import named
 from autograde.tree.notation import parse_with_unknown, write_tree
 from autograde.words import listed
@@ -297,7 +297,7 @@ def _pruning_predictions(
 def _swapped_prediction(case: Case) -> PredictionDraft:
     tree = case.required_tree
     players = tuple(MIN if player == MAX else MAX for player in tree.shape.players)
-    swapped = Tree(shape_of(tree.shape.children, players), tree.leaves)
+    swapped = tree.with_players(players)
     low, high = value_limits(swapped, _unknown_positions(case))[0]
     answers = {"function": [_function(low, high, case.detail("letter"))]}
     return PredictionDraft("swapped", answers, mistake_sentence(MISTAKES["swapped"].habit))

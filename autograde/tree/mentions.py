@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from autograde.language import all_of, say, say_as
 from autograde.tree.figure import Figure
-from autograde.tree.model import LETTERS, Tree, player_name
+from autograde.tree.model import CHANCE, LETTERS, Tree, player_name
 
 
 def move_mention(tree: Tree | Figure, move: int) -> str:
@@ -20,5 +20,7 @@ def moves_mention(tree: Tree | Figure, moves: Iterable[int]) -> str:
 
 def player_mention(player: str) -> str:
     """Return a player for a note in brackets. A letter alone could be the name of a node."""
+    if player == CHANCE:
+        return say_as("player", "Chance")
     # Translators: in brackets after a node's name, as in "N2 (player B)".
     return say("player {letter}", letter=player) if player in LETTERS else player_name(player)

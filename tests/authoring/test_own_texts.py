@@ -84,3 +84,8 @@ def test_an_exam_of_scoring_version_1_keeps_its_conventions_in_one_paragraph():
     keys = 'kind = "chance-pruning"\nask = { nodes = 1 }'
     assert len(posed(keys).texts) == 3
     assert len(posed(keys, scoring_version=1).texts) == 1
+
+
+def test_a_chance_tree_explains_only_the_players_that_it_has():
+    [text] = posed('kind = "expectiminimax"\ntree = "[{0.5:1,0.5:4},{0.5:2,0.5:6}]"').texts
+    assert "MAX (triangle up)" in text and "chance node" in text and "MIN" not in text

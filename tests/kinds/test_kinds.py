@@ -437,3 +437,11 @@ def test_changing_the_tie_rule_reworks_the_new_kinds_on_the_same_trees(exam):
     after = rows(made.folder / "key.csv")[0]
     changed = {column: text for column, text in after.items() if text != made.key["a"][column]}
     assert changed == {"q1.when-pruned": "x < 2", "q2.fewest": "4"}
+
+
+def test_a_given_tree_may_have_infinite_leaves():
+    keys = 'kind = "alphabeta"\ntree = "[[3,-inf],[inf,inf]]"\nask = { nodes = 2, value = 1 }'
+    [question] = variants(keys, 1)
+    assert marked(question, "value", "infinity").status == "right"
+    assert marked(question, "N2", "-∞").status == "right"
+    assert marked(question, "N2", "∞").status == "wrong"
