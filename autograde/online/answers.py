@@ -5,6 +5,7 @@ from zlib import crc32
 
 import msgspec
 
+from autograde.display.stored_sentences import without_spreadsheet_advice
 from autograde.fields.answers import Unreadable
 from autograde.fields.typed_answers import read_answer
 from autograde.grading import day_numbers
@@ -38,36 +39,42 @@ def stands_for(entry: str, text: str) -> bool:
     return entry in (text, f"crc32:{crc32(text.encode()):08x}")
 
 
-def longest_answers(questions: list[Posed]) -> dict[str, int]:
-    """Return the most characters that each column takes."""
+def longest_written(questions: list[Posed]) -> dict[str, int]:
+    """Return the most characters that each written answer takes, by column."""
+    items = _items_by_column(questions)
     return {
-        f"{posed.id}.{part}": item.field.longest_answer
-        for posed in questions
-        for part, item in posed.item_of.items()
+        column: item.field.longest_answer
+        for column, item in items.items()
+        if item.field.writing_lines
     }
 
 
 def room_for_writing(questions: list[Posed]) -> int:
     """Return the bytes that a request may need for the written answers, if all are at the limit."""
-    fields = [item.field for posed in questions for item in posed.items]
-    characters = sum(field.longest_answer for field in fields if field.writing_lines)
-    return characters * _MOST_BYTES_PER_CHARACTER
+    return sum(longest_written(questions).values()) * _MOST_BYTES_PER_CHARACTER
+
+
+def _items_by_column(questions: list[Posed]) -> dict[str, Item]:
+    return {
+        f"{posed.id}.{part}": item for posed in questions for part, item in posed.item_of.items()
+    }
 
 
 def checked(answers: Mapping[str, object], questions: list[Posed]) -> dict[str, str]:
     """Return the answers as text. Raise `InvalidAnswers` if one is too long or is for no part."""
-    longest = longest_answers(questions)
+    items = _items_by_column(questions)
     cells = {column: _as_text(answer) for column, answer in answers.items()}
     for column, text in cells.items():
-        if column not in longest:
+        if column not in items:
             quoted = repr(column[:_LONGEST_COLUMN_QUOTED])
             message = say("There is no part {column} here. Nothing was saved.", column=quoted)
             raise InvalidAnswers(message)
-        if len(text) > longest[column]:
+        longest = items[column].field.longest_answer
+        if len(text) > longest:
             message = say(
                 "{column} is over the limit of {most} characters.",
                 column=column,
-                most=decimal_text(longest[column]),
+                most=decimal_text(longest),
             )
             raise InvalidAnswers(message)
     return cells
@@ -98,7 +105,7 @@ def _cause(text: str, item: Item, posed: Posed) -> str:
     """Return why a text cannot be read, as the rest of a sentence, or nothing if it can."""
     answer = read_answer(text, item.field, posed.figure)
     if isinstance(answer, Unreadable):
-        return answer.cause
-    if answer and day_numbers.is_day_number(text, posed):
-        return day_numbers.CAUSE
+        return without_spreadsheet_advice(answer.cause)
+    if answer and not item.is_own and day_numbers.is_day_number(text, posed):
+        return without_spreadsheet_advice(say(day_numbers.CAUSE))
     return ""

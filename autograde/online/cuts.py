@@ -1,5 +1,6 @@
 """Answers that cut a tree's edges, and how two devices' changes to one are merged."""
 
+from autograde.fields.pick_field import NONE_PICKED
 from autograde.fields.typed_answers import read_answer
 from autograde.question.model import Item
 from autograde.tree.figure import Figure
@@ -7,7 +8,29 @@ from autograde.tree.figure import Figure
 
 def cuts_the_tree(item: Item) -> bool:
     """Whether the item is answered by cutting edges, as a list of those or of pruned leaves."""
-    return item.field.tree_role(item.name) in ("edges", "leaves")
+    return not item.is_own and item.field.tree_role(item.name) in ("edges", "leaves")
+
+
+def cut_spellings(item: Item, figure: Figure) -> dict[str, str]:
+    """Return how a page shows each id, and `none`, in a list of cuts. It is empty if none differs.
+
+    A node goes by its name, unless the name would be read as something else.
+    """
+    names = dict(zip(figure.shape.ids, figure.names, strict=True))
+    names[NONE_PICKED] = item.field.with_names(NONE_PICKED, figure)
+    spellings = {
+        stored: name if _means(name, stored, item, figure) else stored
+        for stored, name in names.items()
+    }
+    return spellings if any(name != stored for stored, name in spellings.items()) else {}
+
+
+def _means(name: str, stored: str, item: Item, figure: Figure) -> bool:
+    """Whether a name is read as the id that it stands for, and can stand in a list."""
+    if name == stored or "," in name:
+        return False
+    meant = read_answer(stored, item.field, figure)
+    return isinstance(meant, frozenset) and read_answer(name, item.field, figure) == meant
 
 
 def merge_cuts(item: Item, figure: Figure, before: str, ours: str, theirs: str) -> str | None:

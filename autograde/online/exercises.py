@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 
 from autograde.exam.marks import PartMark
 from autograde.grading.scoring import mark_question
@@ -19,7 +20,14 @@ def find_question(exercise: Exercise) -> Question | None:
 
 
 def mark_exercise(question: Question, cells: Mapping[str, str]) -> dict[str, PartMark]:
-    """Mark answers that are given by column, and return the marks by part."""
+    """Mark answers that are given by column, and return the marks by part.
+
+    No person is there to mark a written part, so it is out of 0.
+    """
     prefix = f"{question.posed.id}."
     by_part = {column.removeprefix(prefix): text for column, text in cells.items()}
-    return mark_question(question.posed, question.key, by_part)
+    marks = mark_question(question.posed, question.key, by_part)
+    for part, item in question.posed.item_of.items():
+        if item.field.is_marked_by_people:
+            marks[part] = replace(marks[part], max=0)
+    return marks

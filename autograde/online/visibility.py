@@ -7,7 +7,7 @@ keeps the paper shut if the class is later given more time.
 from typing import NamedTuple
 
 from autograde.exam.marks import PartMark, StudentMarks
-from autograde.exam.records import Paper
+from autograde.exam.records import Cover, Paper
 from autograde.exam.schedule import Standing
 from autograde.exam.store import Store
 from autograde.grading.marker import Marker
@@ -37,6 +37,11 @@ class Feedback(NamedTuple):
     marks: StudentMarks
     questions: list[MarkedQuestion]
     with_key: bool
+
+
+def cover_for(store: Store, paper: Paper) -> Cover:
+    """Return what the head of a student's paper says."""
+    return store.covers.over(store.exam.cover, paper.number)
 
 
 def visible_questions(store: Store, paper: Paper, place: Standing) -> list[Posed]:

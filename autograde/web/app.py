@@ -14,6 +14,8 @@ from werkzeug.wrappers import Response
 from autograde.errors import AutogradeError
 from autograde.exam.schedule import local_time
 from autograde.language import ENGLISH, decimal_text, say, translatable
+from autograde.markup.html import stylesheet
+from autograde.markup.plain import to_plain
 from autograde.online.refusals import InvalidAnswers, Refusal
 from autograde.resources import data_folder
 from autograde.web import (  # noqa: F401 (importing a module adds its routes to its blueprint)
@@ -28,6 +30,7 @@ from autograde.web import (  # noqa: F401 (importing a module adds its routes to
 )
 from autograde.web.page_language import TEMPLATE_GLOBALS, answering_in, filled
 from autograde.web.remedies import for_page
+from autograde.web.rich_text import TEXT_FILTERS
 from autograde.web.service import MAX_BODY, UNAVAILABLE, Service, arrival
 
 _HEADERS = {
@@ -85,9 +88,12 @@ def _set_up_templates(app: Flask, service: Service) -> None:
         "topic_name": practice.topic_name,
         "level_name": practice.level_name,
         "filled": filled,
+        **TEXT_FILTERS,
     }
     app.jinja_env.globals |= TEMPLATE_GLOBALS
-    app.jinja_env.globals["cover"] = service.desk.cover if service.desk else None
+    cover = service.desk.cover if service.desk else None
+    app.jinja_env.globals["cover"] = cover
+    app.jinja_env.globals["exam_title"] = to_plain(cover.shown(cover.title)) if cover else ""
     app.jinja_env.globals["is_scannable"] = service.desk is not None and service.desk.is_scannable
 
 
@@ -95,6 +101,10 @@ def _add_open_routes(app: Flask, service: Service, folder: Path) -> None:
     @app.get("/")
     def home() -> str:
         return render_template("home.html", has_practice=service.allows_practice())
+
+    @app.get("/static/markup.css")
+    def markup_style() -> Response:
+        return Response(stylesheet(), mimetype="text/css")
 
     @app.get("/healthz")
     def health() -> dict[str, str]:

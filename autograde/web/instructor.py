@@ -10,7 +10,6 @@ from typing import NamedTuple
 from flask import abort, render_template, request, url_for
 from werkzeug.wrappers import Response
 
-from autograde.display.solution_text import out_of
 from autograde.exam.records import now
 from autograde.exam.schedule import Extension, SittingProgress, standing
 from autograde.exam.store import Store
@@ -20,9 +19,11 @@ from autograde.online.schedule_edits import schedule_fingerprint
 from autograde.tables.gradebooks import SYSTEMS
 from autograde.web import views
 from autograde.web.forms import Outcome, acting, page_of, page_text
+from autograde.web.rich_text import picture_reply
 from autograde.web.service import current_exam, service
 from autograde.web.sign_in import pages
 from autograde.web.students import marks_of
+from autograde.web.totals import total_of
 from autograde.workflow.links import links
 from autograde.workflow.report import report_page
 
@@ -40,7 +41,7 @@ def _zone() -> str:
 
 
 def _class_row(store: Store, marker: Marker, listed: ListedStudent) -> _ClassRow:
-    marks = out_of(list(marker.mark(listed.student).parts.values())) if listed.is_marked else ""
+    marks = total_of(marker.mark(listed.student)).text if listed.is_marked else ""
     uncounted = store.sittings.uncounted(listed.paper) if listed.paper else []
     return _ClassRow(listed, marks, len(uncounted))
 
@@ -90,7 +91,7 @@ def paper() -> str:
     return render_template(
         "student.html",
         marks=marks,
-        total=out_of(list(marks.parts.values())),
+        total=total_of(marks),
         results=[views.marked(question, parts, with_key=True) for question, parts in questions],
         done=done,
         entries=entries,
@@ -102,15 +103,23 @@ def paper() -> str:
     )
 
 
+@pages.get("/picture")
+def exam_picture() -> Response:
+    """Return the exam's picture of this `name`."""
+    with current_exam().reading() as store:
+        return picture_reply(store.pictures.get(request.args.get("name", "")))
+
+
 @pages.get("/report")
 def report() -> Response:
-    """Show the class's report, under a policy that allows its own style sheet and nothing else."""
+    """Show the class's report, under a policy that allows only its own style and pictures."""
     with current_exam().reading() as store:
         page = report_page(store, reword=page_text)
     style = re.findall(r"<style>(.*?)</style>", page, re.DOTALL)[0]
     digest = b64encode(sha256(style.encode()).digest()).decode()
     policy = (
-        f"default-src 'none'; style-src 'sha256-{digest}'; base-uri 'none'; frame-ancestors 'none'"
+        f"default-src 'none'; style-src 'sha256-{digest}'; img-src data:; "
+        "base-uri 'none'; frame-ancestors 'none'"
     )
     return Response(page, mimetype="text/html", headers={"Content-Security-Policy": policy})
 

@@ -10,12 +10,13 @@ from autograde.errors import AutogradeError
 from autograde.exam.marks import StudentMarks
 from autograde.kinds import all_habits
 from autograde.language import say, translatable
-from autograde.online.answers import Answers, checked, unreadable
+from autograde.online.answers import Answers, checked, room_for_writing, unreadable
 from autograde.online.exercises import find_question, mark_exercise
 from autograde.question.model import Question
+from autograde.search.mistakes import mistake_sentence
 from autograde.web import views
 from autograde.web.remedies import for_page
-from autograde.web.service import PRACTICE_PER_ADDRESS, body, limit, service
+from autograde.web.service import MAX_BODY, PRACTICE_PER_ADDRESS, body, limit, service
 from autograde.web.stepper_frames import DEFAULTS, address_for, steps_of
 from autograde.workflow import practice
 from autograde.workflow.practice import Exercise
@@ -70,10 +71,15 @@ def _address(exercise: Exercise, endpoint: str = "practice.exercise") -> str:
     return url_for(endpoint, recipe=exercise.recipe, seed=exercise.seed, trap=exercise.trap or None)
 
 
+def _trap_sentence(trap: str) -> str:
+    return mistake_sentence(all_habits()[trap]) if trap else ""
+
+
 def _find(recipe: str, seed: str) -> tuple[Exercise, Question]:
     found = Exercise(recipe, seed, request.args.get("trap", ""))
     if (question := find_question(found)) is None:
         abort(404, say("There is no such exercise."))
+    request.max_content_length = MAX_BODY + room_for_writing([question.posed])
     return found, question
 
 
@@ -102,7 +108,7 @@ def exercise(recipe: str, seed: str) -> str:
         "recipe": about,
         "address": _address(found),
         "trap": found.trap,
-        "habits": all_habits(),
+        "trap_sentence": _trap_sentence(found.trap),
     }
     # An answer that cannot be read is sent back to be mended, before anything is given away.
     causes = unreadable(cells, [posed])
@@ -111,14 +117,16 @@ def exercise(recipe: str, seed: str) -> str:
             "exercise.html", form=views.form(posed), answers=cells, causes=causes, **shown
         )
     marks = mark_exercise(question, cells)
+    counted = [mark for mark in marks.values() if mark.max]
     following = practice.next_exercise(found, marks)
     return render_template(
         "result.html",
         result=views.marked(question, marks, with_key=True),
-        is_right=all(mark.status == "right" for mark in marks.values()),
+        is_right=all(mark.status == "right" for mark in counted),
         following=_address(following),
-        next_trap=following.trap,
-        stepper=address_for(question, about),
+        next_trap_sentence=_trap_sentence(following.trap),
+        is_marked=bool(counted),
+        stepper=address_for(question, about) if posed.figure else "",
         **shown,
     )
 

@@ -23,6 +23,7 @@ _WORDING = {
     Remedy.CHOOSE_ATTEMPT: "Choose which attempt counts under History.",
     Remedy.GIVE_ANSWER: "give the answer to accept.",
     Remedy.ACCEPT_WHERE: "Name one student, or tick “On every tree”.",
+    Remedy.MEMBER: "the rubric beside one of its answers",
     Remedy.QUESTION: "under “Only these questions”",
     Remedy.ADD_OFFSET: "Choose a time outside that hour.",
     Remedy.GIVE_EXTRA: "“Extra time”, on the student's page",

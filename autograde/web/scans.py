@@ -10,6 +10,7 @@ from werkzeug.wrappers import Response
 from autograde.errors import ExamError
 from autograde.exam.page_maps import Place
 from autograde.exam.scans import picture_path
+from autograde.markup.plain import to_plain
 from autograde.online.scan_work import (
     causes_of_doubt,
     is_taken_for_blank,
@@ -66,7 +67,7 @@ def _typing_boxes(page: Page, places: Sequence[Place]) -> list[_TypingBox]:
     questions, cells = _questions_on(page), page.cells
     causes = causes_of_doubt(page, questions)
     labels = {
-        f"{posed.id}.{part}": item.label
+        f"{posed.id}.{part}": to_plain(item.wording)
         for posed in questions
         for part, item in posed.item_of.items()
     }
@@ -81,6 +82,7 @@ def _typing_boxes(page: Page, places: Sequence[Place]) -> list[_TypingBox]:
             picture=_picture_address(page, place),
         )
         for place in places
+        if not place.is_marked_by_people
     ]
 
 

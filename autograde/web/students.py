@@ -4,15 +4,15 @@ from collections.abc import Callable
 from typing import Any
 
 import msgspec
-from flask import Blueprint, abort, redirect, render_template, url_for
+from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response
 
 from autograde.display.question_json import posed_json
-from autograde.display.solution_text import out_of
 from autograde.exam.records import Paper, now
 from autograde.exam.schedule import Standing
 from autograde.exam.store import Store
-from autograde.online.answers import Answers, unreadable
+from autograde.language import say
+from autograde.online.answers import Answers, longest_written, room_for_writing, unreadable
 from autograde.online.attempts import (
     SaveResult,
     acknowledge_uncounted,
@@ -22,20 +22,34 @@ from autograde.online.attempts import (
     standing_at,
     submit_paper,
 )
+from autograde.online.pictures import visible_picture
 from autograde.online.saves import Save, prepare_save
 from autograde.online.visibility import (
     MarkedPaper,
+    cover_for,
     feedback_for,
     has_unseen_solutions,
     marked_paper,
     reveal_solutions,
     visible_questions,
 )
+from autograde.printing.heading import date_and_time
 from autograde.web import views
-from autograde.web.service import FAILURES_PER_ADDRESS, PER_LINK, arrival, body, current_exam, limit
+from autograde.web.page_language import language_tag
+from autograde.web.rich_text import picture_reply
+from autograde.web.service import (
+    FAILURES_PER_ADDRESS,
+    MAX_BODY,
+    PER_LINK,
+    arrival,
+    body,
+    current_exam,
+    limit,
+)
+from autograde.web.totals import total_of
 
 # All that is told of a part's mark without the key. The name of a mistake would be a hint.
-_TOLD_WITHOUT_KEY = ("score", "max", "status")
+_TOLD_WITHOUT_KEY = ("score", "max", "status", "comment")
 
 pages = Blueprint("students", __name__)
 
@@ -50,7 +64,10 @@ def _paper_of(store: Store, token: str) -> Paper:
     """Return the paper that a link opens, and count the request against its limit."""
     if (number := store.sittings.paper_of(token)) is None:
         limit(FAILURES_PER_ADDRESS)
-        abort(404, "This link does not open a paper. Check that it is whole, or ask for a new one.")
+        abort(
+            404,
+            say("This link does not open a paper. Check that it is whole, or ask for a new one."),
+        )
     limit(PER_LINK, str(number))
     return store.paper(number)
 
@@ -71,11 +88,19 @@ def _status_json(store: Store, paper: Paper, place: Standing) -> dict[str, Any]:
 def _paper_json(store: Store, paper: Paper, place: Standing) -> dict[str, Any]:
     """Return the paper from what was posed and what the student typed, so it can hold no key."""
     questions = visible_questions(store, paper, place)
-    answers, cover = saved_answers(store, paper), current_exam().cover
+    answers, cover = saved_answers(store, paper), cover_for(store, paper)
     return _status_json(store, paper, place) | {
         "title": cover.title,
         "subtitle": cover.subtitle,
         "instructions": cover.instructions,
+        "markup": "markdown" if cover.is_markdown else "plain",
+        "language": language_tag(),
+        "header": {
+            "lines": cover.header.lines,
+            "logo": cover.header.logo,
+            "date": cover.header.date,
+            "time_allowed": cover.header.time_allowed,
+        },
         "student": paper.student,
         "name": paper.name,
         "paper": paper.code,
@@ -108,18 +133,23 @@ def page(token: str) -> str:
     with current_exam().reading() as store:
         paper = _paper_of(store, token)
         place = standing_at(store, paper, arrival())
+        issued = current_exam().issued(paper.number)
+        cover = cover_for(store, paper)
         shown = {
+            "cover": cover,
+            "date_and_time": date_and_time(cover),
             "paper": _paper_json(store, paper, place),
             "status": _status_json(store, paper, place),
             "token": token,
-            "labels": views.part_labels(current_exam().issued(paper.number)),
+            "labels": views.part_labels(issued),
+            "longest": {} if place.state == "early" else longest_written(issued),
         }
         if place.shows == "nothing":
             forms = [views.form(posed) for posed in visible_questions(store, paper, place)]
             return render_template("paper.html", forms=forms, **shown)
         marks, questions, with_key = feedback_for(store, paper, place, current_exam().papers(store))
     results = [views.marked(question, parts, with_key=with_key) for question, parts in questions]
-    total = out_of(list(marks.parts.values()))
+    total = total_of(marks)
     return render_template("marks.html", results=results, total=total, with_key=with_key, **shown)
 
 
@@ -156,6 +186,17 @@ def status(token: str) -> dict[str, Any]:
         return _status_json(store, paper, standing_at(store, paper, arrival()))
 
 
+@pages.get("/api/p/<token>/picture")
+def picture(token: str) -> Response:
+    """Return the picture of this `name`, if it is in a text that the student may read."""
+    name = request.args.get("name", "")
+    with current_exam().reading() as store:
+        paper = _paper_of(store, token)
+        place = standing_at(store, paper, arrival())
+        data = visible_picture(store, paper, place, current_exam().papers(store), name)
+    return picture_reply(data)
+
+
 @pages.get("/api/p/<token>/feedback")
 def feedback(token: str) -> dict[str, Any]:
     """Return the marks, with the solutions if they are released. That counts as seeing them."""
@@ -168,7 +209,7 @@ def feedback(token: str) -> dict[str, Any]:
         solutions = [views.explained_json(question, parts) for question, parts in questions]
         return reply | {"solutions": solutions}
     bare_parts = {
-        column: {name: part[name] for name in _TOLD_WITHOUT_KEY}
+        column: {name: part[name] for name in _TOLD_WITHOUT_KEY if name in part}
         for column, part in reply["parts"].items()
     }
     return reply | {"parts": bare_parts}
@@ -178,8 +219,9 @@ def _change_paper(token: str, change: Callable[[Store, Save], SaveResult]) -> di
     """Have the writer make a change with the request's answers, and return the reply to it."""
     with current_exam().reading() as store:
         paper = _paper_of(store, token)
-    given = body(Answers)
-    prepared = prepare_save(paper, current_exam().issued(paper.number), given, arrival())
+    issued = current_exam().issued(paper.number)
+    request.max_content_length = MAX_BODY + room_for_writing(issued)
+    prepared = prepare_save(paper, issued, body(Answers), arrival())
 
     def job(writer: Store) -> tuple[dict[str, Any], dict[str, str]]:
         result = change(writer, prepared)

@@ -5,16 +5,14 @@ Nodes are shown by their names. Their ids go only into data attributes and the n
 
 from collections.abc import Mapping
 from itertools import zip_longest
-from string import ascii_lowercase
-from typing import NamedTuple, NotRequired, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
-from markupsafe import Markup
-
-from autograde.display.figure_text import describe
+from autograde.display.question_json import reasons_json, rubric_json
 from autograde.display.solution_text import (
     closing_notes,
     diagnosis,
-    in_words,
+    option_labels,
+    option_text,
     out_of,
     right_answer,
     solved_views,
@@ -22,72 +20,45 @@ from autograde.display.solution_text import (
     working,
     working_sentences,
 )
-from autograde.drawing.figure import BORDER, draw_within, layout_within, minus
-from autograde.drawing.layout import Box, Layout, along
-from autograde.drawing.svg import to_svg
+from autograde.drawing.figure import minus
 from autograde.exam.marks import PartMark, Status
 from autograde.fields.base import TreeRole
-from autograde.online.cuts import cuts_the_tree
+from autograde.fields.typed_answers import read_answer
+from autograde.markup.text import join_texts, source_of
+from autograde.online.cuts import cut_spellings, cuts_the_tree
 from autograde.printing.heading import points_text
 from autograde.question.model import Item, Posed, Question
+from autograde.question.prompts import item_letter, prompt_of
 from autograde.question.scoring_note import scoring_note
-from autograde.tree.figure import Figure, Overlay
+from autograde.tree.figure import Figure
 from autograde.tree.numbers import exact
+from autograde.web.boards import Board
+from autograde.web.boards import board as board
+from autograde.web.own_marks import OwnMark, own_marks
 
-# Lengths are in points, which a phone shows at about a pixel each.
-_TREE_WIDTH = 380
-_KNOB_SIZE = 12
-# How far down its edge a knob lies. It moves up where the edge carries a text.
-_KNOB_ALONG_EDGE = 0.62
-_KNOB_ABOVE_TEXT = 0.3
 # The style sheet indents the working no further than this.
 _DEEPEST_INDENT = 6
 
 
-class BoardNode(TypedDict):
-    """Where a node lies in a tree's picture. `label` is its name, and `parent` is an id.
-
-    All but the root have an `edge` up to the parent, as the points of a line, and on it a `knob`
-    that cuts it. A `box` or a `knob` is "x y width height". `move` is the number of an edge at the
-    root, and 0 for any other.
-    """
-
-    id: str
-    label: str
-    box: str
-    is_leaf: bool
-    is_shaded: bool
-    parent: NotRequired[str]
-    parent_label: NotRequired[str]
-    edge: NotRequired[str]
-    knob: NotRequired[str]
-    move: NotRequired[int]
-
-
-class Board(TypedDict):
-    """A tree as a picture of "width height" `size`, and as `sentences` for a screen reader."""
-
-    svg: Markup
-    size: str
-    nodes: list[BoardNode]
-    sentences: list[str]
-
-
 class OfferedChoice(NamedTuple):
-    """One option of a pick: what is saved for it, and what is shown."""
+    """One option of a pick: what is saved for it, and what is shown after any `letter`."""
 
     value: str
     label: str
+    letter: str = ""
 
 
 class ItemForm(TypedDict):
     """The controls of one item, with a column for each.
 
-    They are boxes `on_tree`, a row of boxes, `choices` of which one or `many` are picked, or else
-    one line of text. `captions` names each box of a row, and `node_names` each box on the tree.
+    They are boxes `on_tree`, a row of boxes, `choices` of which one or `many` are picked, an area
+    of so many `lines` for up to `longest` characters, or else one line of text. `captions` names
+    each box of a row, and `node_names` each box on the tree. Cuts are typed by their `spellings`.
     """
 
+    letter: str
     label: str
+    note: str
     points: str
     columns: list[str]
     captions: tuple[str, ...]
@@ -95,7 +66,10 @@ class ItemForm(TypedDict):
     on_tree: bool
     choices: list[OfferedChoice]
     many: bool
+    lines: int
+    longest: int
     role: TreeRole
+    spellings: dict[str, str]
 
 
 class QuestionForm(TypedDict):
@@ -127,6 +101,7 @@ class MarkRow(TypedDict):
     verdict: str
     marks: str
     right: str
+    comment: str
 
 
 class CaptionedBoard(NamedTuple):
@@ -145,13 +120,17 @@ class ShownLine(NamedTuple):
 
 
 class MarkedView(TypedDict):
-    """A marked question. `views` are its trees, and `notes` say what went wrong."""
+    """A marked question. `views` are its trees, and `notes` say what went wrong.
+
+    `rows` has the parts that its kind asks, and `own` those that the instructor wrote.
+    """
 
     id: str
     title: str
     texts: tuple[str, ...]
     marks: str
     rows: list[MarkRow]
+    own: list[OwnMark]
     with_key: bool
     views: list[CaptionedBoard]
     notes: list[str]
@@ -163,44 +142,10 @@ class SolutionJson(TypedDict):
 
     question: str
     accepted: dict[str, tuple[str, ...]]
+    reasons: dict[str, Any]
+    rubric: dict[str, Any]
     diagnosis: list[str]
     working: list[str]
-
-
-def board(figure: Figure, marks: Overlay | None = None) -> Board:
-    """Draw a tree, and say where its nodes and edges lie, so that controls can go over them."""
-    layout = layout_within(figure, _TREE_WIDTH)
-    picture = draw_within(figure, marks, _TREE_WIDTH)
-    return Board(
-        svg=Markup(to_svg(picture, in_words(figure, marks) if marks else "Game tree")),
-        size=f"{picture.width:.0f} {picture.height:.0f}",
-        nodes=[_board_node(figure, layout, node) for node in range(figure.shape.size)],
-        sentences=[minus(text) for text in describe(figure)],
-    )
-
-
-def _board_node(figure: Figure, layout: Layout, node: int) -> BoardNode:
-    shape, names = figure.shape, figure.names
-    entry = BoardNode(
-        id=shape.ids[node],
-        label=names[node],
-        box=_box_text(layout.boxes[node]),
-        is_leaf=node >= shape.inner,
-        is_shaded=node in figure.shaded,
-    )
-    if node == 0:
-        return entry
-    edge, parent = layout.edges[node], shape.parents[node]
-    x, y = along(edge, _KNOB_ABOVE_TEXT if node in layout.tags else _KNOB_ALONG_EDGE)
-    entry["parent"], entry["parent_label"] = shape.ids[parent], names[parent]
-    entry["edge"] = " ".join(f"{left + BORDER:.1f},{top + BORDER:.1f}" for left, top in edge)
-    entry["knob"] = _box_text(Box(x - _KNOB_SIZE / 2, y - _KNOB_SIZE / 2, _KNOB_SIZE, _KNOB_SIZE))
-    entry["move"] = shape.move_to(node) if parent == 0 else 0
-    return entry
-
-
-def _box_text(box: Box) -> str:
-    return f"{box.x + BORDER:.1f} {box.y + BORDER:.1f} {box.width:.1f} {box.height:.1f}"
 
 
 def form(posed: Posed) -> QuestionForm:
@@ -212,7 +157,7 @@ def form(posed: Posed) -> QuestionForm:
     items = [_item_form(item, posed) for item in posed.items]
     return QuestionForm(
         id=posed.id,
-        title=posed.title,
+        title=posed.heading,
         texts=posed.texts,
         points=points_text(sum(exact(item.points) for item in posed.items)),
         board=board(figure) if figure else None,
@@ -224,26 +169,56 @@ def form(posed: Posed) -> QuestionForm:
 
 
 def _item_form(item: Item, posed: Posed) -> ItemForm:
-    figure = posed.figure
-    members = [] if cuts_the_tree(item) else item.field.members(figure)
+    figure, role = posed.figure, _role(item, posed)
+    choices = [] if cuts_the_tree(item) else _choices(item, figure)
+    nodes = _answered_nodes(item, posed)
     return ItemForm(
-        label=f"{item.label} {scoring_note(item)}".strip(),
+        letter=item_letter(posed.items.index(item), len(posed.items)),
+        label=_wording(item),
+        note=scoring_note(item),
         points=points_text(exact(item.points)),
         columns=[f"{posed.id}.{part}" for part in item.parts],
         captions=_captions(item, figure),
-        node_names=_node_names(item, figure),
-        on_tree=bool(item.nodes),
-        choices=[OfferedChoice(member.id, minus(member.label)) for member in members],
+        node_names=tuple(figure.names[node] for node in nodes) if figure else (),
+        on_tree=bool(nodes),
+        choices=choices,
         many=item.picks_many,
-        role=_role(item, posed),
+        lines=item.field.writing_lines,
+        longest=item.field.longest_answer,
+        role=role,
+        spellings=cut_spellings(item, figure) if figure and cuts_the_tree(item) else {},
     )
+
+
+def _wording(item: Item) -> str:
+    """Return what an item asks. A pick leaves out how its answer is written on paper."""
+    if item.field.pick is None or cuts_the_tree(item):
+        return item.wording
+    prompt = prompt_of(item)
+    how_many = prompt.instruction if item.is_own and item.options else ""
+    return join_texts(prompt.question, prompt.on_ties, how_many)
+
+
+def _choices(item: Item, figure: Figure | None) -> list[OfferedChoice]:
+    members = item.field.members(figure)
+    if not item.options:
+        return [OfferedChoice(member.id, minus(member.label)) for member in members]
+    return [
+        OfferedChoice(member.id, option_text(item, text), letter=member.id)
+        for member, text in zip(members, item.options, strict=True)
+    ]
+
+
+def _answered_nodes(item: Item, posed: Posed) -> tuple[int, ...]:
+    """Return the nodes in whose boxes an item is answered. The root's value has no other box."""
+    return (0,) if _role(item, posed) == "root" else item.nodes
 
 
 def _columns_by_node(posed: Posed, figure: Figure) -> dict[str, str]:
     return {
         figure.shape.ids[node]: f"{posed.id}.{part}"
         for item in posed.items
-        for node, part in zip(item.nodes, item.parts, strict=False)
+        for node, part in zip(_answered_nodes(item, posed), item.parts, strict=False)
     }
 
 
@@ -254,11 +229,14 @@ def _empty_leaves(figure: Figure) -> list[str]:
 
 def _role(item: Item, posed: Posed) -> TreeRole:
     """Return how the tree helps to fill in the item, if it does."""
-    if posed.figure is None:
+    if posed.figure is None or item.is_own:
         return ""
     role = item.field.tree_role(item.name)
     # Beside a `shallow-value`, for one, it would be unclear which value the root's box is for.
-    has_rival = any(other is not item and other.name.endswith(item.name) for other in posed.items)
+    others = [other for other in posed.items if other is not item and not other.is_own]
+    has_rival = any(other.name.endswith(item.name) for other in others)
+    if role == "root" and any(0 in other.nodes for other in others):
+        return ""
     return "" if role in ("root", "move") and has_rival else role
 
 
@@ -282,9 +260,10 @@ def part_labels(questions: list[Posed]) -> dict[str, str]:
     """Return the name that the student's page gives to each column, such as `1(a) N2`."""
     labels = {}
     for number, posed in enumerate(questions, 1):
-        for letter, item in zip(ascii_lowercase, posed.items, strict=False):
+        for position, item in enumerate(posed.items):
+            letter = item_letter(position, len(posed.items))
             for part, name in _box_names(item, posed.figure).items():
-                labels[f"{posed.id}.{part}"] = f"{number}({letter}) {name}".strip()
+                labels[f"{posed.id}.{part}"] = f"{number}{letter} {name}".strip()
     return labels
 
 
@@ -293,10 +272,11 @@ def marked(question: Question, parts: Mapping[str, PartMark], *, with_key: bool)
     posed = question.posed
     view = MarkedView(
         id=posed.id,
-        title=posed.title,
+        title=posed.heading,
         texts=posed.texts,
         marks=out_of(list(parts.values())),
         rows=_mark_rows(question, parts, with_key=with_key),
+        own=own_marks(question, parts, with_key=with_key),
         with_key=with_key,
         views=[],
         notes=[],
@@ -314,27 +294,39 @@ def _mark_rows(
 ) -> list[MarkRow]:
     posed, rows = question.posed, []
     for item in posed.items:
+        if item.is_own:
+            continue
         for part, box_name in _box_names(item, posed.figure).items():
             mark = parts[part]
             row = MarkRow(
                 column=f"{posed.id}.{part}",
-                label=item.label if part == item.parts[0] else "",
-                caption=box_name or part,
-                answer=_answer_with_names(mark.answer, item, posed.figure),
+                label=_wording(item) if part == item.parts[0] else "",
+                caption=box_name,
+                answer=_shown_answer(mark.answer, item, posed.figure),
                 status=mark.status,
                 verdict=verdict(mark),
                 marks=out_of([mark]),
                 right=right_answer(question, item, part) if with_key else "",
+                comment=mark.comment,
             )
             rows.append(row)
     return rows
 
 
-def _answer_with_names(answer: str, item: Item, figure: Figure | None) -> str:
-    """Return a student's answer with names for its ids. Where those are one, it stays as typed."""
-    if figure is None or figure.names == figure.shape.ids:
-        return answer
-    return item.field.with_names(answer, figure)
+def _shown_answer(answer: str, item: Item, figure: Figure | None) -> str:
+    """Return a student's answer with texts for its letters and names for its ids, or as typed."""
+    chosen = read_answer(answer, item.field, figure)
+    if not isinstance(chosen, frozenset):
+        return item.field.with_names(answer, figure) if _has_names(figure) else answer
+    stored = item.field.spelling(chosen)
+    if chosen and (labels := option_labels(item)):
+        return " ".join(labels[letter] for letter in stored.split())
+    named = item.field.with_names(stored, figure)
+    return answer if named == stored else named
+
+
+def _has_names(figure: Figure | None) -> bool:
+    return figure is not None and figure.names != figure.shape.ids
 
 
 def _add_solution(view: MarkedView, question: Question, parts: Mapping[str, PartMark]) -> None:
@@ -354,6 +346,8 @@ def explained_json(question: Question, parts: Mapping[str, PartMark]) -> Solutio
     return SolutionJson(
         question=posed.id,
         accepted={f"{posed.id}.{part}": texts for part, texts in accepted.items()},
-        diagnosis=notes,
-        working=working_sentences(question),
+        reasons=reasons_json(question),
+        rubric=rubric_json(question),
+        diagnosis=list(map(source_of, notes)),
+        working=list(map(source_of, working_sentences(question))),
     )

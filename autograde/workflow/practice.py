@@ -17,13 +17,15 @@ from autograde.exam.marks import PartMark
 from autograde.generate.stream import VariantSeed
 from autograde.issuing.variant_maker import VariantMaker
 from autograde.kinds import all_habits
+from autograde.language import cached_by_language, current_language
 from autograde.question.model import Question
 from autograde.resources import banks
 
 DIFFICULTIES = ("easy", "medium", "hard")
 _TRIES_FOR_A_TRAP = 60
+_MAKERS_KEPT = 4096
 # The banks in the order of a course. Any other comes after them.
-_COURSE = ("minimax", "alphabeta", "multiplayer", "chance", "games", "gate")
+_COURSE = ("minimax", "alphabeta", "multiplayer", "chance", "games", "gate", "concepts")
 
 _log = logging.getLogger(__name__)
 
@@ -112,7 +114,7 @@ def exists(exercise: Exercise) -> bool:
     return exercise.recipe in practice_recipes() and exercise.trap in ("", *all_habits())
 
 
-@cache
+@cached_by_language(maxsize=_MAKERS_KEPT)
 def _maker(recipe: str, trap: str) -> VariantMaker:
     """Return a recipe's maker, with `trap` in place of its own if the generator can set it."""
     try:
@@ -124,13 +126,13 @@ def _maker(recipe: str, trap: str) -> VariantMaker:
 
 
 def _new_maker(recipe: Recipe, trap: str) -> VariantMaker:
-    """Return a maker that has been tried on one question."""
+    """Return a maker, for the current language, that has been tried on one question."""
     lines = ["[[question]]", 'id = "q"', f"recipe = {json.dumps(recipe.name, ensure_ascii=False)}"]
     if trap:
         lines.append(f'traps = ["{trap}"]')
     recipes = json.dumps({recipe.name: recipe.keys})
     [spec] = read_blueprint("\n".join(lines), recipe.name, recipes=recipes).specs
-    maker = VariantMaker(spec)
+    maker = VariantMaker(replace(spec, language=current_language()))
     maker.question(VariantSeed("practice", ("trial",)))
     return maker
 
@@ -162,7 +164,7 @@ def next_exercise(done: Exercise, marks: Mapping[str, PartMark]) -> Exercise:
     A mistake becomes the trap, and stays so until a question that sets it is answered in full.
     """
     named = [mistake for mark in marks.values() for mistake in mark.mistakes]
-    if all(mark.status == "right" for mark in marks.values()):
+    if all(mark.status == "right" for mark in marks.values() if mark.max):
         trap = ""
     elif done.trap in named or not named:
         trap = done.trap

@@ -1,14 +1,19 @@
-// A practice exercise.
+// A practice exercise. Its answers are kept with this entry of the browser's history.
 
-import { switchOn, wireQuestions } from "./question.js";
+import { answerOf, setAnswer, switchOn, wireQuestions } from "./question.js";
+
+const form = document.querySelector("main form");
 
 wireQuestions();
 
-// Enter in a box on the tree would check the answers, and show the solution, too soon.
-for (const board of document.querySelectorAll(".board")) {
-  board.addEventListener("keydown", (event) => {
-    if (event.key === "Enter") event.preventDefault();
-  });
-}
+for (const [name, text] of Object.entries(history.state ?? {})) setAnswer(form, name, text);
+form.addEventListener("input", ({ target }) => {
+  if (target.name) history.replaceState({ ...history.state, [target.name]: answerOf(form, target.name) }, "");
+});
+
+// Enter in a box would check the answers, and show the solution, too soon.
+form.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && event.target.matches("input")) event.preventDefault();
+});
 
 switchOn();

@@ -3,6 +3,7 @@
 import { showLocalTimes } from "./board.js";
 import { answerOf, setAnswer, switchOn, wireQuestions } from "./question.js";
 import { Saver, get, post, recall, remember } from "./saving.js";
+import { locale, say } from "./sentences.js";
 
 const $ = (id) => document.getElementById(id);
 const { api, code, notice } = $("paper").dataset;
@@ -13,12 +14,8 @@ const labels = JSON.parse($("paper").dataset.labels);
 const labelOf = (name) => labels[name] ?? name;
 const isOpen = shown.state === "open";
 const form = $("answers");
-const SAVE_STATES = {
-  saved: { text: "Saved", className: "saved" },
-  saving: { text: "Saving…", className: "" },
-  offline: { text: "Not saved: retrying", className: "failed" },
-  refused: { text: "Not saved", className: "failed" },
-};
+const SAVE_STATE_CLASSES = { saved: "saved", saving: "", offline: "failed", refused: "failed" };
+const LONGEST_REMINDER = 60;
 // These are in milliseconds. An urgent poll is scattered, so that a class does not ask as one.
 const TICK_EVERY = 1000;
 const POLL_EVERY = 20000;
@@ -50,7 +47,7 @@ function secondsLeft() {
 }
 
 /** Shows a text in the element with this id. An empty text hides it. */
-function say(id, text) {
+function show(id, text) {
   Object.assign($(id), { textContent: text, hidden: !text });
 }
 
@@ -64,21 +61,23 @@ function showCause(name, cause) {
   $(name)?.setAttribute("aria-invalid", Boolean(cause));
 }
 
-function listWaiting() {
-  return saver.waiting.map(([name, { text }]) => `${labelOf(name)} “${text}”`).join("; ");
+/** Lists the answers that are still to be sent, each with at most so many characters. */
+function listWaiting(most = Infinity) {
+  const quoted = (text) => say("quoted", { text: text.length > most ? `${text.slice(0, most)}…` : text });
+  return saver.waiting.map(([name, { text }]) => `${labelOf(name)} ${quoted(text)}`).join("; ");
 }
 
 /** Shows how saving stands, and what the server's reply says if there is one. */
 function report(status, reply) {
   if (reply || status === "offline") showConnection(Boolean(reply));
   if (!isOpen) return;
-  $("status").textContent = SAVE_STATES[status].text;
-  $("status").className = SAVE_STATES[status].className;
+  $("status").textContent = say(status);
+  $("status").className = SAVE_STATE_CLASSES[status];
   if (status === "offline") {
-    const advice = secondsLeft() > 0 ? "Keep working: they are sent as soon as it is back." : "Time is up, so tell your instructor.";
-    say("problem", `The server cannot be reached, so your paper is not submitted. Your answers are kept in this browser. ${advice}`);
+    const advice = secondsLeft() > 0 ? say("keepWorking") : say("timeIsUp");
+    show("problem", `${say("unreached")} ${advice}`);
   } else if (reply) {
-    say("problem", "");
+    show("problem", "");
   }
   for (const name of reply?.saved ?? []) {
     showCause(name, reply.unreadable[name]);
@@ -105,7 +104,15 @@ function adopt(name, text, reply) {
   showCause(name, reply.unreadable[name]);
 }
 
-const saver = new Saver({ api, key: `unsent ${code}`, saved: JSON.parse($("paper").dataset.answers), isOpen, report, adopt });
+const saver = new Saver({
+  api,
+  key: `unsent ${code}`,
+  saved: JSON.parse($("paper").dataset.answers),
+  longest: JSON.parse($("paper").dataset.longest),
+  isOpen,
+  report,
+  adopt,
+});
 
 function reload() {
   isLeaving = true;
@@ -116,7 +123,7 @@ function reload() {
 /** Takes note of the server's status, and returns whether there is one. */
 function hear(reply) {
   showConnection(Boolean(reply));
-  if (reply?.error) say("problem", reply.error);
+  if (reply?.error) show("problem", reply.error);
   if (!reply?.ok) return false;
   latest = reply;
   skew = Date.parse(reply.now) - Date.now();
@@ -165,7 +172,7 @@ async function recheck() {
   lastSynced = Date.now();
   const isHeard = hear(await saver.sync());
   if (isHeard && isOutOfDate() && saver.canLeave) return reload();
-  if (!isOpen && !saver.isSaved) say("problem", `The server does not have these answers. Show this to your instructor. ${listWaiting()}`);
+  if (!isOpen && !saver.isSaved) show("problem", `${say("notOnServer")} ${listWaiting()}`);
   if (isHeard) await refreshNotice();
 }
 
@@ -183,7 +190,7 @@ async function poll() {
 async function act(path) {
   const reply = await post(`${api}/${path}`, {});
   if (reply?.ok) reload();
-  else say("problem", reply?.error ?? "The server did not answer, so that may not have been done. Try again.");
+  else show("problem", reply?.error ?? say("noReply"));
   scrollTo(0, 0);
 }
 
@@ -195,12 +202,13 @@ async function acknowledge(button) {
 /** Resolves to whether everything is saved, on a page that is up to date. */
 async function isReadyToSubmit() {
   await recheck();
+  if (saver.overlong.length) show("problem", say("overlong", { parts: listParts(saver.overlong) }));
   if (!saver.isSaved) $("problem").scrollIntoView();
   return saver.isSaved && !isLeaving;
 }
 
 function listParts(names) {
-  const collator = new Intl.Collator("en", { numeric: true });
+  const collator = new Intl.Collator(locale, { numeric: true });
   return names.map(labelOf).sort(collator.compare).join(", ");
 }
 
@@ -210,11 +218,11 @@ function summary() {
   const blank = names.filter((name) => !answerOf(form, name) && !saver.saved[name]);
   const unclear = names.filter((name) => $(`${name}-cause`).textContent);
   const lines = [];
-  if (hasAdopted) lines.push("Some answers here were saved from another window. Go back if you have not seen them.");
-  if ($("acknowledge")) lines.push("An entry of yours does not count: see the top of the page.");
-  if (unclear.length) lines.push(`These cannot be read as they stand: ${listParts(unclear)}.`);
-  if (blank.length) lines.push(`These have no answer: ${listParts(blank)}.`);
-  return lines.join(" ") || "Every part has an answer that can be read.";
+  if (hasAdopted) lines.push(say("adopted"));
+  if ($("acknowledge")) lines.push(say("uncounted"));
+  if (unclear.length) lines.push(say("unclear", { parts: listParts(unclear) }));
+  if (blank.length) lines.push(say("blank", { parts: listParts(blank) }));
+  return lines.join(" ") || say("complete");
 }
 
 async function askToSubmit() {
@@ -234,7 +242,7 @@ async function submit() {
 
 function clockText(left) {
   if (!isOpen || left <= 0 || left >= CLOCK_SHOWN_FOR_SECONDS) return "";
-  return `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")} left`;
+  return say("timeLeft", { time: `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}` });
 }
 
 function tick() {
@@ -255,8 +263,11 @@ function wireSaving() {
     if (!isAdopting) saver.change(target.name, answerOf(form, target.name));
     if (secondsLeft() <= LAST_SECONDS) saver.flushIn(0);
   });
-  report(saver.isSaved ? "saved" : "saving");
-  if (!saver.isSaved) say("restored", `This browser still had answers to send: ${listWaiting()}.`);
+  form.addEventListener("focusout", ({ target }) => {
+    if (target.matches("textarea")) saver.flush();
+  });
+  report(saver.state);
+  if (!saver.isSaved) show("restored", say("restored", { answers: listWaiting(LONGEST_REMINDER) }));
   for (const [name, { text }] of saver.waiting) display(name, text);
   addEventListener("beforeunload", (event) => {
     if (isLeaving || (saver.isSaved && $("offline").hidden)) return;

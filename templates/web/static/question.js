@@ -1,11 +1,15 @@
 // Lets a tree fill in the answers under it. Only controls with a name hold answers.
 
 import { Tree } from "./board.js";
+import { withIds, withNames } from "./names.js";
+import { wireWriting } from "./writing.js";
 
 // The answer in which nothing is picked or cut.
 const NONE = "none";
 // A number, or the start of one, as a box on the tree can hold it.
 const PLAIN_NUMBER = /^ *[-−+]?[\d./]* *$/;
+
+const isTypedInto = (control) => control.matches('textarea, [type="text"]');
 
 function controlsNamed(root, name) {
   return [...root.querySelectorAll("[name]")].filter((control) => control.name === name);
@@ -13,15 +17,17 @@ function controlsNamed(root, name) {
 
 /** Returns the answer that the controls of this name hold, as it is saved. */
 export function answerOf(root, name) {
-  const filled = controlsNamed(root, name).filter((control) => control.type === "text" || control.checked);
-  return filled.map((control) => control.value.trim()).join(" ");
+  const filled = controlsNamed(root, name).filter((control) => isTypedInto(control) || control.checked);
+  const text = filled.map(withIds).join(" ");
+  // The server would refuse half of a character, and with it the whole save.
+  return text.toWellFormed?.() ?? text;
 }
 
 /** Puts an answer into the controls of this name, as if it had been entered there. */
 export function setAnswer(root, name, text) {
   const controls = controlsNamed(root, name);
   for (const control of controls) {
-    if (control.type === "text") control.value = text;
+    if (isTypedInto(control)) control.value = withNames(control, text);
     else control.checked = text.split(" ").includes(control.value);
   }
   controls[0]?.dispatchEvent(new Event("input", { bubbles: true }));
@@ -88,7 +94,7 @@ function wireCuts(section, tree) {
   function readLists() {
     if (isWriting) return;
     const filled = lists.filter(({ input }) => input.value.trim());
-    const readings = filled.map(({ input, allowed }) => leavesListed(input.value, allowed, tree));
+    const readings = filled.map(({ input, allowed }) => leavesListed(withIds(input), allowed, tree));
     const [first = []] = readings;
     const isTyped = readings.includes(null) || readings.some((other) => other.join() !== first.join());
     section.classList.toggle("is-typed", isTyped);
@@ -116,7 +122,10 @@ function wireCuts(section, tree) {
       readLists();
     });
   }
-  for (const { input } of lists) input.addEventListener("input", readLists);
+  for (const { input } of lists) {
+    input.value = withNames(input, input.value);
+    input.addEventListener("input", readLists);
+  }
   readLists();
 }
 
@@ -141,12 +150,11 @@ function wireMove(section, tree) {
   showOnTree();
 }
 
-/** Ties boxes on the tree to an answer below: the root's box to the value, or the leaves' to a list. */
-function wireMirrors(section, role) {
-  const input = controlFor(section, role);
-  const boxes = [...section.querySelectorAll(`[data-mirror="${role}"]`)];
+/** Ties the boxes in the leaves to the list of their values below. */
+function wireLeafValues(section) {
+  const input = controlFor(section, "values");
+  const boxes = [...section.querySelectorAll("[data-mirror]")];
   if (!input || !boxes.length) return;
-  const isList = boxes.length > 1;
   let isWriting = false;
 
   function fillBoxes(texts) {
@@ -157,10 +165,6 @@ function wireMirrors(section, role) {
 
   function showOnTree() {
     if (isWriting) return;
-    if (!isList) {
-      fillBoxes([input.value]);
-      return;
-    }
     const separator = input.value.includes(",") ? "," : /\s+/;
     const texts = input.value.trim().split(separator);
     const isTyped = texts.length > boxes.length || !texts.every((text) => PLAIN_NUMBER.test(text));
@@ -171,7 +175,7 @@ function wireMirrors(section, role) {
   for (const box of boxes) {
     box.addEventListener("input", () => {
       // A decimal comma would split one entry of the list in two.
-      if (isList && box.value.includes(",")) box.value = box.value.replaceAll(",", ".");
+      if (box.value.includes(",")) box.value = box.value.replaceAll(",", ".");
       const texts = boxes.map((each) => each.value);
       isWriting = true;
       setAnswer(section, input.name, texts.some(Boolean) ? texts.join(", ") : "");
@@ -209,9 +213,9 @@ export function wireQuestions() {
       const tree = new Tree(section);
       wireCuts(section, tree);
       wireMove(section, tree);
-      wireMirrors(section, "root");
-      wireMirrors(section, "values");
+      wireLeafValues(section);
     }
+    wireWriting(section);
     wireButtons(section);
     wireNone(section);
   }

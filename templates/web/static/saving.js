@@ -1,10 +1,15 @@
 // Gets answers to the server. Until one counts there, it is also kept in this browser.
 
+import { lengthOf } from "./writing.js";
+
 // Times are in milliseconds.
 const TIMEOUT = 15000;
 // A change is sent after a pause in typing, or after the longest wait if there is no pause.
 const PAUSE = 600;
 const LONGEST_WAIT = 2500;
+// Each save stores the whole of a written answer, so those wait longer.
+const WRITING_PAUSE = 1500;
+const WRITING_LONGEST_WAIT = 10000;
 const RETRY_STEP = 1000;
 const MOST_RETRY_STEPS = 5;
 const LONGEST_KEEPALIVE_BODY = 5000;
@@ -12,6 +17,9 @@ const TOO_MANY_REQUESTS = 429;
 const FIRST_SERVER_ERROR = 500;
 // A browser opens only six connections to a server.
 const MOST_UNDER_WAY = 3;
+// A save names this many of an answer's earlier texts, beside the one that it started from.
+const MOST_EARLIER_TEXTS = 200;
+const CRC32_POLYNOMIAL = 0xedb88320;
 
 /** Returns the object that this browser keeps under a key, or an empty one. */
 export function recall(key) {
@@ -60,14 +68,25 @@ function retryDelay(failures) {
   return Math.min(failures, MOST_RETRY_STEPS) * RETRY_STEP * scatter;
 }
 
+/** Returns what may stand for a text in a save's `over`. */
+function checksum(text) {
+  let crc = ~0;
+  for (const byte of new TextEncoder().encode(text)) {
+    crc ^= byte;
+    for (let bit = 0; bit < 8; bit++) crc = crc & 1 ? (crc >>> 1) ^ CRC32_POLYNOMIAL : crc >>> 1;
+  }
+  return `crc32:${(~crc >>> 0).toString(16).padStart(8, "0")}`;
+}
+
 /** Sends a paper's answers as they change, and keeps trying until the server has each. */
 export class Saver {
   /**
    * `saved` is what the server holds, and `isOpen` whether the paper takes answers. `report` is told
    * each new state, with the server's reply, and `adopt` each answer that was saved elsewhere.
+   * `longest` has the limit of each written answer.
    */
-  constructor({ api, key, saved, isOpen, report, adopt }) {
-    Object.assign(this, { api, key, saved, isOpen, report, adopt });
+  constructor({ api, key, saved, isOpen, longest, report, adopt }) {
+    Object.assign(this, { api, key, saved, isOpen, longest, report, adopt });
     // The server orders this page's saves by its name and their sequence.
     this.page = String(Math.random());
     this.sequence = 0;
@@ -96,6 +115,28 @@ export class Saver {
     return Object.entries(this.unsent).filter(([, entry]) => this.isOpen || !entry.isListed);
   }
 
+  /** The names of the waiting answers that the server would refuse. They stay here until shortened. */
+  get overlong() {
+    const entries = this.waiting.filter(([name, { text }]) => lengthOf(text) > this.longest[name]);
+    return entries.map(([name]) => name);
+  }
+
+  get sendable() {
+    const { overlong } = this;
+    return this.waiting.filter(([name]) => !overlong.includes(name));
+  }
+
+  /** How saving stands, while the server can be reached. */
+  get state() {
+    if (this.overlong.length) return "refused";
+    return this.isSaved ? "saved" : "saving";
+  }
+
+  /** Returns a text as `over` holds it. Whole written answers would make retries ever larger. */
+  inShort(name, text) {
+    return name in this.longest ? checksum(text) : text;
+  }
+
   get isSaved() {
     return this.waiting.length === 0;
   }
@@ -109,13 +150,14 @@ export class Saver {
   /** Takes an answer that the student has entered, and sees that it is sent soon. */
   change(name, text) {
     if (text === (this.unsent[name]?.text ?? this.savedText(name))) return;
-    const over = this.unsent[name]?.over ?? [this.savedText(name)];
+    const over = this.unsent[name]?.over ?? [this.inShort(name, this.savedText(name))];
     this.unsent[name] = { text, over, at: Date.now() };
     this.hasNews = true;
     this.store(name);
-    if (!this.failures) this.report("saving");
-    this.due ??= Date.now() + LONGEST_WAIT;
-    this.flushIn(Math.min(PAUSE, this.due - Date.now()));
+    if (!this.failures) this.report(this.state);
+    const [pause, longestWait] = name in this.longest ? [WRITING_PAUSE, WRITING_LONGEST_WAIT] : [PAUSE, LONGEST_WAIT];
+    this.due = Math.min(this.due ?? Infinity, Date.now() + longestWait);
+    this.flushIn(Math.min(pause, this.due - Date.now()));
   }
 
   /** Updates one answer in the browser's storage, so that a second tab's others are left alone. */
@@ -134,7 +176,7 @@ export class Saver {
   flush() {
     clearTimeout(this.timer);
     this.due = undefined;
-    if (!this.isSaved && (this.hasNews || !this.sending)) this.sending = this.send();
+    if (this.sendable.length && (this.hasNews || !this.sending)) this.sending = this.send();
     return this.sending;
   }
 
@@ -176,8 +218,9 @@ export class Saver {
     this.sequence += 1;
     this.hasNews = false;
     const request = { answers: {}, over: {}, ages: {}, page: this.page, sequence: this.sequence };
-    for (const [name, entry] of this.waiting) {
-      entry.over = [...new Set([...entry.over, entry.text])];
+    for (const [name, entry] of this.sendable) {
+      const [start, ...earlier] = new Set([...entry.over, this.inShort(name, entry.text)]);
+      entry.over = [start, ...earlier.slice(-MOST_EARLIER_TEXTS)];
       request.answers[name] = entry.text;
       request.over[name] = entry.over;
       request.ages[name] = (Date.now() - entry.at) / 1000;
@@ -204,7 +247,7 @@ export class Saver {
       this.report("refused", reply);
     } else {
       this.confirm(request.answers, reply);
-      this.report(this.isSaved ? "saved" : "saving", reply);
+      this.report(this.state, reply);
       return this.flush();
     }
   }
@@ -218,7 +261,7 @@ export class Saver {
         delete this.unsent[name];
         if (name in reply.conflicts) this.adopt(name, this.saved[name], reply);
       } else {
-        entry.over = [text];
+        entry.over = [this.inShort(name, text)];
       }
       this.store(name, entry.at);
     }
