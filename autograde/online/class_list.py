@@ -24,11 +24,14 @@ class ListedStudent(NamedTuple):
 
     @property
     def status(self) -> StudentStatus:
-        """How far they have got. Answers that were loaded came from a file or a scan."""
-        if self.is_awaiting:
-            return "awaiting marking"
+        """How far they have got. Answers that were loaded came from a file or a scan.
+
+        A written part awaits marking from the first save on, so it must not hide who has submitted.
+        """
         if self.progress.saved:
             return "submitted" if self.progress.is_submitted else "started"
+        if self.is_awaiting:
+            return "awaiting marking"
         return "answers loaded" if self.is_marked else "not started"
 
     def matches(self, search: str) -> bool:
@@ -37,6 +40,8 @@ class ListedStudent(NamedTuple):
         A status must be given whole. The words of an id or a name may come in any order.
         """
         wanted = search.casefold()
+        if wanted == "awaiting marking":
+            return self.is_awaiting
         if wanted in STATUSES:
             return self.status == wanted
         text = f"{self.student} {self.name} {self.status}".casefold()

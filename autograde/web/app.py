@@ -21,6 +21,7 @@ from autograde.resources import data_folder
 from autograde.web import (  # noqa: F401 (importing a module adds its routes to its blueprint)
     corrections,
     instructor,
+    marking,
     practice,
     scans,
     schedules,
@@ -46,6 +47,7 @@ _HEADERS = {
 _TRY_AGAIN = translatable("The server could not do that. Try again shortly.")
 
 sign_in.pages.register_blueprint(scans.pages)
+sign_in.pages.register_blueprint(marking.pages)
 
 
 def create_app(service: Service, *, is_secure: bool = False) -> Flask:
@@ -94,6 +96,7 @@ def _set_up_templates(app: Flask, service: Service) -> None:
     cover = service.desk.cover if service.desk else None
     app.jinja_env.globals["cover"] = cover
     app.jinja_env.globals["exam_title"] = to_plain(cover.shown(cover.title)) if cover else ""
+    app.jinja_env.globals["has_written_parts"] = marking.has_written_parts
     app.jinja_env.globals["is_scannable"] = service.desk is not None and service.desk.is_scannable
 
 

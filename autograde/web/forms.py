@@ -92,7 +92,7 @@ def page_text(message: str) -> str:
     return re.sub(rf"(?<![\w.-]){folder}[/\\]({upload_folder})?", "", for_page(message))
 
 
-def _sentence(message: str) -> str:
+def sentence(message: str) -> str:
     """Return `page_text` with a capital, unless it starts with a name."""
     text = page_text(message)
     return text[0].upper() + text[1:] if _ORDINARY_WORD.match(text) else text
@@ -207,7 +207,7 @@ def _sent_again(endpoint: str, hidden: Mapping[str, object]) -> Mapping[str, str
 
 @pages.record_once
 def _add_to_templates(state: BlueprintSetupState) -> None:
-    state.app.jinja_env.filters |= {"sentence": _sentence, "counted": counted, "out_of": out_of}
+    state.app.jinja_env.filters |= {"sentence": sentence, "counted": counted, "out_of": out_of}
     state.app.jinja_env.globals |= {
         "latest_outcome": _latest_outcome,
         "sent_again": _sent_again,

@@ -59,6 +59,7 @@ def overview() -> str:
     return render_template(
         "overview.html",
         counts=Counter(listed.status for listed in everyone),
+        awaiting=sum(listed.is_awaiting for listed in everyone),
         statuses=STATUSES,
         is_any_in_review=bool(marker.findings),
         schedule=schedule,

@@ -39,6 +39,15 @@ export function remember(key, value) {
   }
 }
 
+/** Removes what this browser keeps under a key. */
+export function forget(key) {
+  try {
+    localStorage.removeItem(key);
+  } catch {
+    // With storage switched off, nothing was kept.
+  }
+}
+
 /** Resolves to the server's reply, or to null if there is none and it is worth trying again. */
 async function call(url, options, controller = new AbortController()) {
   const timer = setTimeout(() => controller.abort(), TIMEOUT);

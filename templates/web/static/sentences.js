@@ -1,8 +1,8 @@
 // The sentences that a script shows. The server puts them in the page, in the exam's language.
 
 const sentences = {};
-for (const block of document.querySelectorAll("script[data-sentences]")) {
-  Object.assign(sentences, JSON.parse(block.textContent));
+for (const block of document.querySelectorAll("[data-sentences]")) {
+  Object.assign(sentences, JSON.parse(block.dataset.sentences));
 }
 
 /** The page's language, as the reader's region has it if their browser is set to that language. */

@@ -1,0 +1,68 @@
+"""Finding one's way among the written answers of a class: by place in the order, or by code."""
+
+from typing import NamedTuple
+
+from autograde.errors import ExamError, quote
+from autograde.exam.codes import tidy_code
+from autograde.exam.store import Store
+from autograde.grading.marker import Marker
+from autograde.responses.counted_answers import question_of
+from autograde.workflow.marking_page import answers_to
+from autograde.workflow.marking_queue import handle_of
+
+
+class PlaceInQueue(NamedTuple):
+    """Where an answer lies among the `count` answers in its column, of which some are `done`.
+
+    `number` counts from 1, and is 0 for a script that is not listed yet. `previous` and `following`
+    are the handles of its neighbours, or empty.
+    """
+
+    number: int
+    count: int
+    done: int
+    previous: str
+    following: str
+
+
+def place_in_queue(store: Store, column: str, handle: str) -> PlaceInQueue:
+    """Return where the answer with this handle lies."""
+    answers = answers_to(store, column)
+    handles = [answer.handle for answer in answers]
+    number = handles.index(handle) + 1 if handle in handles else 0
+    return PlaceInQueue(
+        number,
+        count=len(answers),
+        done=sum(not answer.needs_marking for answer in answers),
+        previous=handles[number - 2] if number > 1 else "",
+        following=handles[number] if 0 < number < len(handles) else "",
+    )
+
+
+def find_script(store: Store, column: str, typed_code: str) -> str:
+    """Return the handle of the answer on the paper with this code, or refuse if it is in doubt."""
+    code = tidy_code(typed_code)
+    with store.transaction(writes=False):
+        marker = Marker(store)
+        paper = next((paper for paper in marker.papers if paper.code == code), None)
+        if paper is None:
+            raise ExamError(f"no paper has the code {quote(typed_code)}. Check it on the script.")
+        known, question = marker.marked_ids(), question_of(column)
+        students = [
+            student
+            for student in known
+            if marker.script(student).paper_of(question) == paper.number
+        ]
+    if not students and not paper.is_open and paper.student not in known:
+        students = [paper.student]
+    if not students:
+        raise ExamError(
+            f"nobody is known to have sat paper {code}. Upload that student's other answers "
+            "first, with the paper's code."
+        )
+    if len(students) > 1:
+        raise ExamError(
+            f"{len(students)} students have sat paper {code}, so the code does not say whose "
+            "script this is. Give their marks in a table."
+        )
+    return handle_of(store, column, students[0])

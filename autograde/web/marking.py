@@ -1,0 +1,207 @@
+"""The pages on which staff mark written answers. They show no student's name or id."""
+
+from typing import Any
+
+from flask import Blueprint, abort, redirect, render_template, request, session, url_for
+from werkzeug.wrappers import Response
+
+from autograde.errors import ExamError
+from autograde.exam.marks import mark_text
+from autograde.exam.store import open_store
+from autograde.exam.written_parts import WrittenParts
+from autograde.online.marking import find_script, place_in_queue
+from autograde.printing.scan_pictures import written_cutting
+from autograde.question.model import Reason
+from autograde.question.prompts import prompt_of
+from autograde.web.boards import board
+from autograde.web.forms import Outcome, acting, keeping_input, sentence
+from autograde.web.service import current_exam
+from autograde.words import counted
+from autograde.workflow.correct import Corrections
+from autograde.workflow.marking_page import (
+    MAX_MARKER_NAME,
+    MarkedMeanwhile,
+    answer_to_mark,
+    answers_to,
+    give_mark,
+    next_answer,
+    parts_to_mark,
+)
+
+pages = Blueprint("marking", __name__, url_prefix="/marking")
+
+
+def has_written_parts() -> bool:
+    """Whether the exam has anything for people to mark."""
+    with current_exam().reading() as store:
+        return bool(WrittenParts(store).columns)
+
+
+def _typed(name: str) -> str:
+    return request.form.get(name, "")
+
+
+def _marker() -> str:
+    """Return the name that this browser marks under, or nothing if it has not given one."""
+    return str(session.get("marker", ""))
+
+
+def _address_of_next(column: str, after: str = "") -> str:
+    """Take the next answer that needs marking. If there is none, lead back to the list."""
+    with open_store(current_exam().folder) as store:
+        handle = next_answer(store, column, _marker(), after=after)
+    if handle is None:
+        return url_for(".overview", finished=column)
+    return url_for(".answer", column=column, handle=handle)
+
+
+@pages.get("")
+def overview() -> str:
+    """List the parts that people mark, with how far each has got."""
+    with open_store(current_exam().folder) as store:
+        parts = parts_to_mark(store)
+    return render_template(
+        "marking.html",
+        parts=parts,
+        marker=_marker(),
+        longest_name=MAX_MARKER_NAME,
+        finished=request.args.get("finished"),
+    )
+
+
+@pages.post("/name")
+@keeping_input("marking.overview")
+def give_name() -> Response:
+    """Keep the marker's name for this sign-in."""
+    name = " ".join(_typed("marker").split())
+    if not 0 < len(name) <= MAX_MARKER_NAME:
+        raise ExamError(f"give your name or initials, in at most {MAX_MARKER_NAME} characters.")
+    session["marker"] = name
+    return redirect(url_for(".overview"), 303)
+
+
+@pages.post("/start")
+@keeping_input("marking.overview")
+def start() -> Response:
+    """Lead to the next answer that needs marking, or with `first` to the first of all."""
+    column = _typed("column")
+    if "first" not in request.form:
+        return redirect(_address_of_next(column), 303)
+    with open_store(current_exam().folder) as store:
+        answers = answers_to(store, column)
+    if not answers:
+        raise ExamError(f"{column} has no answers yet.")
+    return redirect(url_for(".answer", column=column, handle=answers[0].handle), 303)
+
+
+@pages.post("/find")
+@keeping_input("marking.overview")
+def find() -> Response:
+    """Lead to the answer on the paper with a code."""
+    column = _typed("column")
+    with open_store(current_exam().folder) as store:
+        handle = find_script(store, column, _typed("code"))
+    return redirect(url_for(".answer", column=column, handle=handle, by="code"), 303)
+
+
+@pages.post("/zero")
+@acting("marking.overview")
+def zero_blanks() -> Outcome:
+    """Give 0 to every unmarked answer that was left blank online."""
+    done = Corrections(current_exam().folder).zero_blanks(_typed("column"), reason=_by_whom())
+    blanks = counted(done.students, "blank answer has", "blank answers have")
+    return Outcome(f"{blanks} 0 now. It is correction {done.number}, under History.")
+
+
+def _by_whom() -> str:
+    return f"By {_marker()}, on the marking page." if _marker() else ""
+
+
+@pages.get("/<column>/<handle>")
+def answer(column: str, handle: str) -> str | Response:
+    """Show one answer, beside its question, model answer and rubric."""
+    if not _marker():
+        return redirect(url_for(".overview"))
+    with open_store(current_exam().folder) as store:
+        shown = answer_to_mark(store, column, handle)
+        place = place_in_queue(store, column, handle)
+    posed, item = shown.question.posed, shown.item
+    reason = shown.question.explanation.reasons.get(item.name, Reason())
+    return render_template(
+        "marking_answer.html",
+        answer=shown,
+        place=place,
+        posed=posed,
+        tree=board(posed.figure, shown.question.explanation.marks) if posed.figure else None,
+        asked=prompt_of(item).question,
+        model_answer=item.own_text(reason.text),
+        marker=_marker(),
+        is_by_code=request.args.get("by") == "code",
+        language=current_exam().language,
+        mark_text=mark_text,
+    )
+
+
+@pages.post("/<column>/<handle>")
+def save(column: str, handle: str) -> tuple[dict[str, Any], int]:
+    """Store a marking if the form has a `version`, and with `onward` take the next answer.
+
+    The page's script sends this, so the reply is JSON: the `next` address, or an `error`.
+    """
+    try:
+        if "version" in request.form:
+            _store_marking(column, handle)
+        return {"next": _address_of_next(column, handle) if "onward" in request.form else ""}, 200
+    except ExamError as error:
+        return {"error": sentence(error.message)}, 409 if isinstance(
+            error, MarkedMeanwhile
+        ) else 400
+
+
+def _store_marking(column: str, handle: str) -> None:
+    met = request.form.getlist("met", type=int)
+    with open_store(current_exam().folder) as store:
+        give_mark(
+            store,
+            column,
+            handle,
+            marker=_marker(),
+            version=_typed("version"),
+            met=met if met or "zero" in request.form else None,
+            points=_typed("points"),
+            comment=_typed("comment"),
+        )
+
+
+@pages.post("/<column>/<handle>/criterion")
+@acting("marking.answer")
+def change_criterion(column: str, handle: str) -> Outcome:
+    """Change a criterion's points or wording, and mark again everyone who meets it."""
+    done = Corrections(current_exam().folder).criterion(
+        column,
+        request.form.get("number", 0, int),
+        _typed("points"),
+        text=_typed("text"),
+        member=_typed("member"),
+        reason=_by_whom(),
+    )
+    changed = counted(done.students, "mark has", "marks have")
+    return Outcome(
+        f"The criterion is changed, and {changed} changed with it. It is correction "
+        f"{done.number}, under History.",
+        done.notices,
+    )
+
+
+@pages.get("/<column>/<handle>/scan/<int:position>")
+def scan(column: str, handle: str, position: int) -> Response:
+    """Return the answer as it was scanned, and with `more` the rest of its page, less the name."""
+    folder = current_exam().folder
+    with open_store(folder) as store:
+        scans = answer_to_mark(store, column, handle).pages
+    if position >= len(scans):
+        abort(404)
+    data = written_cutting(folder, scans[position], column, more="more" in request.args)
+    if data is None:
+        abort(404, "The picture is not in the exam's folder.")
+    return Response(data, mimetype="image/jpeg")
