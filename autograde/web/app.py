@@ -32,7 +32,7 @@ from autograde.web import (  # noqa: F401 (importing a module adds its routes to
 from autograde.web.page_language import TEMPLATE_GLOBALS, answering_in, filled
 from autograde.web.remedies import for_page
 from autograde.web.rich_text import TEXT_FILTERS
-from autograde.web.service import MAX_BODY, UNAVAILABLE, Service, arrival
+from autograde.web.service import MAX_BODY, UNAVAILABLE, Service, arrival, current_exam
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -96,7 +96,7 @@ def _set_up_templates(app: Flask, service: Service) -> None:
     cover = service.desk.cover if service.desk else None
     app.jinja_env.globals["cover"] = cover
     app.jinja_env.globals["exam_title"] = to_plain(cover.shown(cover.title)) if cover else ""
-    app.jinja_env.globals["has_written_parts"] = marking.has_written_parts
+    app.jinja_env.globals["has_written_parts"] = lambda: current_exam().has_written_parts()
     app.jinja_env.globals["is_scannable"] = service.desk is not None and service.desk.is_scannable
 
 

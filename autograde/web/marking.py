@@ -8,7 +8,6 @@ from werkzeug.wrappers import Response
 from autograde.errors import ExamError
 from autograde.exam.marks import mark_text
 from autograde.exam.store import open_store
-from autograde.exam.written_parts import WrittenParts
 from autograde.online.marking import find_script, place_in_queue
 from autograde.printing.scan_pictures import written_cutting
 from autograde.question.model import Reason
@@ -29,12 +28,6 @@ from autograde.workflow.marking_page import (
 )
 
 pages = Blueprint("marking", __name__, url_prefix="/marking")
-
-
-def has_written_parts() -> bool:
-    """Whether the exam has anything for people to mark."""
-    with current_exam().reading() as store:
-        return bool(WrittenParts(store).columns)
 
 
 def _typed(name: str) -> str:

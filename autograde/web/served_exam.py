@@ -17,6 +17,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from autograde.exam.records import Paper
 from autograde.exam.store import Store, open_store
+from autograde.exam.written_parts import WrittenParts
 from autograde.language import speaking
 from autograde.online.refusals import Refusal
 from autograde.question.model import Posed
@@ -55,6 +56,8 @@ class ServedExam:
         # None in this queue tells the writing thread to end.
         self._jobs: SimpleQueue[_Job | None] = SimpleQueue()
         self._papers: list[Paper] = []
+        # By the number of papers.
+        self._has_written_parts: dict[int, bool] = {}
         self._is_closing = False
         self.issued = lru_cache(maxsize=_PAPERS_CACHED)(self._issued)
         self._thread = Thread(target=self._write_all, daemon=True)
@@ -88,6 +91,14 @@ class ServedExam:
         if len(self._papers) < store.paper_count():
             self._papers = store.papers()
         return self._papers
+
+    def has_written_parts(self) -> bool:
+        """Whether people mark any part. In a pool, only a paper that is added can change that."""
+        with self.reading() as store:
+            count = store.paper_count()
+            if count not in self._has_written_parts:
+                self._has_written_parts[count] = bool(WrittenParts(store).columns)
+        return self._has_written_parts[count]
 
     def _issued(self, paper: int) -> list[Posed]:
         with self.reading() as store:
