@@ -3,11 +3,20 @@
 from abc import ABC, abstractmethod
 from functools import cache
 
+from autograde.language import say, translatable
+
 _LINES = ((0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6))
 _SQUARES = (
-    *("top left", "top middle", "top right"),
-    *("middle left", "centre", "middle right"),
-    *("bottom left", "bottom middle", "bottom right"),
+    # Translators: a move in tic-tac-toe. The symbol is X or O.
+    translatable("{symbol} top left"),
+    translatable("{symbol} top middle"),
+    translatable("{symbol} top right"),
+    translatable("{symbol} middle left"),
+    translatable("{symbol} centre"),
+    translatable("{symbol} middle right"),
+    translatable("{symbol} bottom left"),
+    translatable("{symbol} bottom middle"),
+    translatable("{symbol} bottom right"),
 )
 # Where each square is in a position's text, which has a `/` after each of the first two rows.
 _PLACES = (0, 1, 2, 4, 5, 6, 8, 9, 10)
@@ -78,7 +87,7 @@ class TicTacToe(Game):
         symbol, moves = "X" if is_max else "O", {}
         for place, square in zip(_PLACES, _SQUARES, strict=True):
             if state[place] == ".":
-                moves[state[:place] + symbol + state[place + 1 :]] = f"{symbol} {square}"
+                moves[state[:place] + symbol + state[place + 1 :]] = say(square, symbol=symbol)
         return moves
 
     def utility(self, state: str, is_max: bool) -> int:
@@ -111,7 +120,11 @@ class Nim(Game):
             for index, size in enumerate(map(int, heaps))
             for taken in range(1, min(size, self.take or size) + 1)
         ]
-        return {after: f"{'MAX' if is_max else 'MIN'} leaves {after}" for after in afters}
+        player = "MAX" if is_max else "MIN"
+        # Translators: a move in Nim. The heaps are what is left after it, such as 3,0,2.
+        return {
+            after: say("{player} leaves {heaps}", player=player, heaps=after) for after in afters
+        }
 
     def utility(self, state: str, is_max: bool) -> int:
         max_took_last = not is_max

@@ -181,6 +181,11 @@ def _last_node(start: int, end: int, source: Source, depth: int) -> Draft:
             "Write a decimal with a point, or two leaves with a space after the comma."
         )
     items = read_items(source, value_start, end)
+    if len(items) > 1 and not named:
+        raise TreeError(
+            f"the leaves at {source.place(start)} could be children of the node above, or of a "
+            "node of their own. Give each a line, or put them after a name, as in B: 3, 5."
+        )
     content = items[0] if len(items) == 1 else Group(value_start, end, "[", items, has_commas=True)
     draft = inner_draft(content, source, depth)
     if named:

@@ -1,6 +1,7 @@
 // Plays a search. Each frame is drawn afresh from the first step, so going back is exact.
 
 import { Tree } from "./board.js";
+import { say } from "./sentences.js";
 
 const MILLISECONDS_A_STEP = 1400;
 
@@ -47,10 +48,29 @@ function showValues(root, { latest }, step) {
 function showPath({ latest, path }) {
   $("path").replaceChildren();
   for (const id of path) {
-    const { node, alpha, beta, value } = latest.get(id);
+    const { name, alpha, beta, value } = latest.get(id);
     const row = $("path").insertRow();
-    for (const text of [node, alpha, beta, value]) row.insertCell().textContent = text;
+    for (const text of [name, alpha, beta, value]) row.insertCell().textContent = text;
   }
+}
+
+/** Scrolls a tree that is too wide for its frame to the node that is being searched. */
+function follow(root) {
+  const box = root.querySelector(".value.current");
+  if (!box) return;
+  const frame = box.closest(".scroll");
+  frame.scrollLeft = box.offsetLeft + (box.offsetWidth - frame.clientWidth) / 2;
+}
+
+/** Selects the character of the typed tree at which a refusal says that it goes wrong. */
+function selectFault(message) {
+  const place = message.match(/line (\d+), character (\d+)/);
+  if (!place) return;
+  const [line, character] = place.slice(1).map(Number);
+  const above = $("tree").value.split("\n").slice(0, line - 1);
+  const offset = above.reduce((sum, text) => sum + text.length + 1, character - 1);
+  $("tree").focus();
+  $("tree").setSelectionRange(offset, offset + 1);
 }
 
 function start(root) {
@@ -66,7 +86,8 @@ function start(root) {
     showEdges(tree, state, step);
     showValues(root, state, step);
     showPath(state);
-    $("said").textContent = step?.text ?? "Press Next to start the search.";
+    follow(root);
+    $("said").textContent = step?.text ?? say("start");
     $("position").value = position;
     if (position === steps.length) pause();
   }
@@ -76,13 +97,13 @@ function start(root) {
   function play() {
     if (Number($("position").value) === steps.length) show(0);
     timer = setInterval(() => move(1), MILLISECONDS_A_STEP);
-    $("play").textContent = "Pause";
+    $("play").textContent = say("pause");
   }
 
   function pause() {
     clearInterval(timer);
     timer = null;
-    $("play").textContent = "Play";
+    $("play").textContent = say("play");
   }
 
   $("back").addEventListener("click", () => move(-1));
@@ -93,3 +114,4 @@ function start(root) {
 }
 
 if ($("stepper")) start($("stepper"));
+else selectFault($("fault").textContent);
