@@ -2,17 +2,20 @@ import pytest
 
 from autograde.resources import presets
 
-from support.commands import refusal, run
+from support.commands import lines, refusal, run
 from support.exams import AIMA, given
 
 
 @pytest.mark.parametrize("preset", presets())
-def test_each_preset_builds_and_its_key_earns_full_marks(preset, exam, tmp_path):
+def test_each_preset_builds_and_its_key_earns_full_marks(preset, tmp_path):
     run("init", "--preset", preset, tmp_path / "b.toml")
-    built = exam((tmp_path / "b.toml").read_text(encoding="utf-8"), 5)
-    marks = built.grade(built.folder / "key.csv")
+    run("build", tmp_path / "b.toml", "--papers", 5, "--out", tmp_path / "exam")
+    marks = lines("grade", tmp_path / "exam", tmp_path / "exam/key.csv")
     assert len(marks) == 5
-    assert all(line["score"] == line["max"] > 0 for line in marks.values())
+    for line in marks:
+        awaited = sum(p["max"] for p in line["parts"].values() if p["status"] == "awaiting")
+        assert line["score"] == line["max"] - awaited > 0
+        assert awaited == (7 if preset == "final" else 0)
     assert "already exists" in refusal("init", tmp_path / "b.toml")
 
 
