@@ -24,6 +24,7 @@ from autograde.generate.shapes import fullest, is_fixed
 from autograde.language import current_language
 from autograde.search.rules import Algorithm, Rules, Ties, read_ends, read_exact, rules_for_tree
 from autograde.search.solution import solve_tree
+from autograde.tree.flat_leaves import nested_notation
 from autograde.tree.model import CHANCE, Tree
 from autograde.tree.names import Naming, named
 from autograde.tree.numbers import Number
@@ -357,6 +358,11 @@ def _source(
             f"{next(iter(rates))} cannot be a trap for these parts of {kind.name}. Remove it.",
             _trap_key(table),
         )
+    if table.tree and table.branching is not None:
+        with _fault_of("branching"):
+            table = replace(
+                table, tree=nested_notation(table.tree, table.branching), branching=None
+            )
     shaping = _shaping(table)
     source: Case | Request
     if table.tree is None:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from autograde.blueprint.loader import load_blueprint
-from autograde.display.spreadsheets import write_blank_tables
+from autograde.display.spreadsheets import columns_to_fill, write_blank_tables
 from autograde.errors import ExamError, at
 from autograde.exam.folder import FILE_NAME
 from autograde.exam.records import Paper, Printing
@@ -131,5 +131,5 @@ def _write_files(
         update_class_files(store, run, papers, progress)
         if options.per_student:
             write_student_files(run, papers, progress)
-    write_blank_tables(run.folder / "answers", store.columns(), papers)
+    write_blank_tables(run.folder / "answers", columns_to_fill(store, store.columns()), papers)
     return notices

@@ -30,7 +30,7 @@ def draft_under(rule: TieRule, correction: int, store: Store) -> list[MarkChange
     changed_keys = []
     store.start_drafts(correction)
     for paper in store.papers():
-        questions = store.questions(paper.number)
+        questions = store.questions(paper.number, with_flips=False)
         for position, spec in specs.items():
             old = questions[position]
             new = _reworked_or_refused(spec, old, rule.ties, paper)

@@ -27,7 +27,7 @@ def test_with_no_figure_the_notes_are_the_whole_solution():
 
 def test_with_no_figure_an_unreadable_answer_is_explained_without_advice_on_spreadsheets():
     notes = notes_on(without_a_figure(), count="#VALUE!", faster="B")
-    assert notes == ["Your answer to count is a spreadsheet's error."]
+    assert notes == ["Your answer to (a) is a spreadsheet's error."]
 
 
 def test_a_description_and_a_key_use_names():
@@ -41,10 +41,10 @@ def test_a_description_and_a_key_use_names():
 def test_a_diagnosis_uses_names():
     first_error, unreadable = notes_on(with_names(), N2="3", N3="?!", pruned="L1 L5 L6")
     assert "differs from the correct search at e, which is evaluated." in first_error
-    assert unreadable.startswith("Your answer to C ")
+    assert unreadable.startswith("Your answer to (a) C ")
 
 
 def test_a_reordered_tree_is_described_with_the_names_that_its_picture_shows():
     [question] = variants('kind = "ordering"\ntree = "[[1,2],[8,9]]"', 1)
     [view] = question.explanation.views
-    assert "N2 (MIN) leads to L3 = 8 and L4 = 9." in in_words(view.figure)
+    assert "N3 (MIN) leads to L3 = 8 and L4 = 9." in in_words(view.figure)

@@ -103,7 +103,7 @@ def test_a_key_has_the_legend_only_if_it_has_a_tree(printed):
 def test_feedback_with_no_figure_has_no_empty_heading(printed):
     question = without_a_figure()
     words = words_of(printed(feedback(question, {"count": "8"})))
-    assert "count 8 16 0 of 1 wrong" in words
+    assert "? 8 16 0 of 1 wrong" in words
     assert "The working It has" in words
     for absent in ("heavy", "The solution", "What went wrong"):
         assert absent not in words
@@ -122,7 +122,7 @@ def test_a_key_answers_with_names_and_leaves_their_spelling_alone(printed):
 def test_feedback_calls_parts_and_given_leaves_by_their_names(printed):
     words = words_of(printed(feedback(with_names(), {"N2": "77", "pruned": "L1, L9"})))
     assert "B 77 3 0 of 1 wrong" in words
-    assert "pruned e n " in words
+    assert "pruned? e n " in words
 
 
 def test_boxes_in_a_row_are_captioned_with_names(printed):
