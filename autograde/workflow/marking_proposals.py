@@ -14,7 +14,7 @@ from autograde.words import counted, listed
 from autograde.workflow.correction_proposals import Proposal, unrounded
 from autograde.workflow.marking_queue import answers_by_student, known_column, variant_of
 
-MAX_CRITERION_TEXT = 500
+MAX_CRITERION_TEXT = 300
 
 
 def propose_criterion(
