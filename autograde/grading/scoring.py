@@ -20,13 +20,15 @@ from autograde.grading.diagnosis import first_error, fitting
 from autograde.grading.follow_through import carries_rounding, follows, is_one_value_throughout
 from autograde.grading.second_readings import second_reading
 from autograde.grading.version_1_answers import ROUNDED, fair_answers
+from autograde.language import say, translatable
 from autograde.question.model import Item, Key, Posed
 from autograde.tree.figure import Figure, required
 from autograde.tree.numbers import Number, exact, simplest
 
 GATE_PENALTY = Fraction(1, 3)
 # The cause that is given for an answer whose marking raised an error.
-MARKING_FAILED = "could not be marked automatically, so a person has to mark it"
+# Translators: this finishes a sentence that starts with the student's answer.
+MARKING_FAILED = translatable("could not be marked automatically, so a person has to mark it")
 
 _log = logging.getLogger(__name__)
 
@@ -46,7 +48,8 @@ def mark_question(posed: Posed, key: Key, typed: Mapping[str, str]) -> dict[str,
     failing = _failing_parts(posed, key, typed)
     marks = _mark_parts(posed, key, {p: text for p, text in typed.items() if p not in failing})
     for part in failing:
-        marks[part] = PartMark(typed[part], "unreadable", 0, marks[part].max, cause=MARKING_FAILED)
+        cause = say(MARKING_FAILED)
+        marks[part] = PartMark(typed[part], "unreadable", 0, marks[part].max, cause=cause)
     return marks
 
 
@@ -150,7 +153,7 @@ def _flag_for_review(
     for part in wrong:
         if cause := second_reading(typed[part], items[part], posed):
             marks[part].cause = cause
-            if cause == day_numbers.CAUSE and marks[part].status == "wrong":
+            if cause == say(day_numbers.CAUSE) and marks[part].status == "wrong":
                 marks[part].status = "unreadable"
 
 

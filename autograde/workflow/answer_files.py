@@ -241,7 +241,9 @@ class Loader:
             repeats.append((is_new, bool(repeated) and all(s in withdrawn for s in repeated)))
         # Marks are for the answers as they will stand, in whatever order the files were given.
         for file, (is_new, is_set_aside) in zip(files, repeats, strict=True):
-            has_new_marks = bool(file.table.marks) and plan.marks.add(self._marks_in(file, plan))
+            # A withdrawn file's marks come back only with its answers.
+            is_read = bool(file.table.marks) and not (is_set_aside and file.table.rows)
+            has_new_marks = is_read and plan.marks.add(self._marks_in(file, plan))
             if not (is_new or has_new_marks) and (file.rows or _has_marks(file.table)):
                 notice = f"{PurePath(file.source).name} was loaded before; nothing changes."
                 if is_set_aside or is_withdrawn(file.source, plan.marks.history):

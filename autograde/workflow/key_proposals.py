@@ -149,7 +149,7 @@ def _statements(variants: Iterable[_Variant]) -> dict[tuple[str, str], str]:
 def _options(column: str, variants: Iterable[_Variant]) -> dict[tuple[str, str], str]:
     """Return each of the instructor's own options in a column, as `_statements` does."""
     _, _, part = column.partition(".")
-    options = {}
+    options: dict[tuple[str, str], str] = {}
     for posed, _ in variants:
         item = posed.item_of[part]
         if item.is_own and item.field.pick:

@@ -15,6 +15,7 @@ from autograde.exam.markings import MAX_COMMENT, Marking, text_digest
 from autograde.exam.marks import RubricLine
 from autograde.exam.records import Paper
 from autograde.exam.store import Store
+from autograde.exam.written_parts import written_columns
 from autograde.grading.given_marks import criteria_met, rubric_lines, share_by
 from autograde.grading.marker import Marker
 from autograde.question.model import Item, Question
@@ -181,12 +182,17 @@ def give_mark(
 
 
 def _student_with(handle: str, column: str, store: Store, papers: list[Paper]) -> str:
-    for paper in papers:
-        if handle_of(store, column, paper.student) == handle:
-            return paper.student
-    for guest in Marker(store, papers=papers).marked_ids():
-        if handle_of(store, column, guest) == handle:
-            return guest
+    """Return whose answer a handle names. It may be on a sheet of which nothing is stored."""
+    issued = next((p for p in papers if handle_of(store, column, p.student) == handle), None)
+    if issued and not issued.is_open:
+        return issued.student
+    marker = Marker(store, papers=papers)
+    students = marker.marked_ids()
+    for student in students:
+        if handle_of(store, column, student) == handle:
+            return student
+    if issued and all(marker.script(student).main != issued.number for student in students):
+        return issued.student
     raise _no_such_answer(column)
 
 
@@ -196,14 +202,14 @@ def _no_such_answer(column: str) -> ExamError:
 
 def _answer(store: Store, own: Marker, student: str, column: str) -> AnswerToMark:
     """Return a student's answer, from a marker that has read only their rows."""
-    if student not in own.marked_ids():
-        raise _no_such_answer(column)
     script, marks = own.script(student), own.mark(student)
     question_id, _, part = column.partition(".")
     if column not in marks.parts:
         raise _no_such_answer(column)
     paper, mark, seen = marks.papers[question_id], marks.parts[column], script.seen(column)
     question = store.question(paper, own.written.position(question_id))
+    if column not in written_columns(question.posed):
+        raise _no_such_answer(column)
     marking = own.given.of(student, "mark").get(column)
     comment = own.given.of(student, "comment").get(column)
     met = criteria_met(marking, seen) if marking else None

@@ -35,7 +35,7 @@ def propose_criterion(
     old = rubric[number - 1]
     typed = read_exact("the points", str(points).replace(",", "."))
     worth = unrounded(typed, [most, old.share * most])
-    if abs(worth) > most:
+    if not -most <= worth <= most:
         raise ExamError(
             f"{column} is worth {mark_text(most)}. Give a criterion from {mark_text(-most)} to "
             f"{mark_text(most)} points."

@@ -40,12 +40,16 @@ def known_column(marker: Marker, typed: str) -> str:
 
     A question's id stands for its `answer`.
     """
-    columns = marker.written.columns
-    for column in columns:
+    for column in marker.written.columns:
         if typed.strip().lower() in (column.lower(), column.lower().removesuffix(".answer")):
             return column
+    raise _not_written(marker, typed)
+
+
+def _not_written(marker: Marker, typed: str) -> ExamError:
+    columns = marker.written.columns
     advice = suggest(typed, columns) if columns else "This exam has none."
-    raise ExamError(f"{quote(typed)} is not a part that people mark. {advice}")
+    return ExamError(f"{quote(typed)} is not a part that people mark. {advice}")
 
 
 def variant_of(marker: Marker, column: str, paper: int) -> tuple[Posed, Key]:
@@ -55,7 +59,8 @@ def variant_of(marker: Marker, column: str, paper: int) -> tuple[Posed, Key]:
 
 def answers_by_student(store: Store, marker: Marker, column: str) -> dict[str, ListedAnswer]:
     """Return the answer of each student who has this column, in order of member and handle."""
-    column = known_column(marker, column)
+    if column not in marker.written.columns:
+        raise _not_written(marker, column)
     question, answers = question_of(column), {}
     for student in marker.marked_ids():
         script = marker.script(student)

@@ -17,6 +17,7 @@ from autograde.workflow.marking_page import (
     next_answer,
     parts_to_mark,
 )
+from autograde.workflow.marking_queue import handle_of
 
 from support.commands import lines, refusal, run
 
@@ -142,6 +143,14 @@ def test_each_question_of_a_pool_has_its_own_rubric(final, store):
     run("correct", "criterion", final.folder, "q7", "1", "0.25", "--member", "cut")
     scores = {answer.member: answer.score for answer in answers(store, "q7.answer")}
     assert scores == {"cut": Fraction(1, 4), "order": 1}
+
+
+def test_a_sheet_of_which_nothing_is_stored_can_be_marked(final, store):
+    sheet = answer_to_mark(store, Q6, handle_of(store, Q6, "f"))
+    assert (sheet.code, sheet.text, sheet.score) == (final.key["f"]["paper"], "", None)
+    assert "f" not in final.q6()
+    give(store, sheet, met=[0])
+    assert final.q6()["f"] == 2 and len(answers_to(store, Q6)) == 6
 
 
 def test_only_answers_left_blank_online_are_given_zero_together(final, store):
