@@ -6,7 +6,7 @@ from autograde.authoring.assembly import figure_of
 from autograde.authoring.cut_nodes import has_own_node_answers, node_answers
 from autograde.authoring.spec import Spec
 from autograde.generate.request_checks import escapes, sets_trap
-from autograde.language import all_of, say, say_counted
+from autograde.language import all_of, say
 from autograde.markup.text import join_texts
 from autograde.question.model import Explanation, View
 from autograde.search.faulty_runs import FaultyRun, move_means
@@ -81,22 +81,17 @@ def best_play(solution: Solution) -> str:
     if not solution.best_moves:
         return say("The root is a chance node worth {value}.", value=plain(solution.value))
     values = all_of([plain(value) for value in solution.move_values])
-    best = moves_mention(solution.tree, solution.best_moves)
-    if solution.work.cutoffs:
-        return say_counted(
-            "Searched in full, the moves are worth {values}, so move {best} is best.",
-            "Searched in full, the moves are worth {values}, so moves {best} are best.",
-            len(solution.best_moves),
-            values=values,
-            best=best,
+    best, is_tied = moves_mention(solution.tree, solution.best_moves), len(solution.best_moves) > 1
+    gaps = {"values": values, "best": best}
+    if not solution.work.cutoffs:
+        if is_tied:
+            return say("The moves are worth {values}, so moves {best} are best.", **gaps)
+        return say("The moves are worth {values}, so move {best} is best.", **gaps)
+    if is_tied:
+        return say(
+            "Searched in full, the moves are worth {values}, so moves {best} are best.", **gaps
         )
-    return say_counted(
-        "The moves are worth {values}, so move {best} is best.",
-        "The moves are worth {values}, so moves {best} are best.",
-        len(solution.best_moves),
-        values=values,
-        best=best,
-    )
+    return say("Searched in full, the moves are worth {values}, so move {best} is best.", **gaps)
 
 
 def why_wrong(mistake: Mistake, attempt: FaultyRun, truth: Solution) -> str:
@@ -116,11 +111,12 @@ def why_wrong(mistake: Mistake, attempt: FaultyRun, truth: Solution) -> str:
 def _first_wrong_leaf(run: FaultyRun, truth: Solution) -> str:
     if run.pruned is None:
         return ""
-    differing = set(run.pruned).symmetric_difference(truth.work.pruned)
-    if not differing:
-        return ""
     shape, order, values = truth.game.shape, truth.rules.order, truth.work.values
-    leaf = min(differing) if order == "ltr" else max(differing)
+    for leaf in shape.under[0] if order == "ltr" else reversed(shape.under[0]):
+        if (leaf in run.pruned) != (values[leaf] is None):
+            break
+    else:
+        return ""
     names = truth.tree.names
     if values[leaf] is not None:
         # Translators: "that" is the mistake, which the sentence before describes.
@@ -169,21 +165,20 @@ def _high_leaf(run: FaultyRun, truth: Solution) -> str:
         return ""
     tree, move = truth.tree, shape.move_to(highest)
     mention = move_mention(tree, move)
-    return join_texts(
-        say(
-            "The highest leaf is {leaf} = {value}, under move {move}.",
-            leaf=tree.names[highest],
-            value=plain(values[highest]),
-            move=mention,
-        ),
-        _what_blocks(tree.names[node], tree.shape.players[node], plain(values[node])),
-        say(
-            "Move {move} is worth {worth}; best play gives {best}.",
-            move=mention,
-            worth=plain(values[shape.children[0][move - 1]]),
-            best=plain(values[0]),
-        ),
+    place = say(
+        "The highest leaf is {leaf} = {value}, under move {move}.",
+        leaf=tree.names[highest],
+        value=plain(values[highest]),
+        move=mention,
     )
+    obstacle = _what_blocks(tree.names[node], tree.shape.players[node], plain(values[node]))
+    outcome = say(
+        "Move {move} is worth {worth}; best play gives {best}.",
+        move=mention,
+        worth=plain(values[shape.children[0][move - 1]]),
+        best=plain(values[0]),
+    )
+    return f"{place} {obstacle} {outcome}"
 
 
 def _what_blocks(node: str, player: str, value: str) -> str:
@@ -235,7 +230,7 @@ def _bound_as_value(run: FaultyRun, truth: Solution) -> str:
 
 
 def _trigger_pruned(run: FaultyRun, truth: Solution) -> str:
-    read = sorted(set(run.pruned or ()).difference(truth.work.pruned))
+    read = [leaf for leaf in sorted(run.pruned or ()) if truth.work.values[leaf] is not None]
     if not read:
         return ""
     names = all_of([truth.tree.names[leaf] for leaf in read], most=_MOST_LEAVES_LISTED)
