@@ -20,6 +20,7 @@ from autograde.drawing.scene import Anchor, Element, Group, Line, box
 from autograde.drawing.typesetting import Typesetter
 from autograde.markup.blocks import (
     Block,
+    Formula,
     Illustration,
     ItemList,
     LineBreak,
@@ -77,6 +78,10 @@ class RichText:
         blocks = parse(text)
         spans = only_paragraph(blocks) if blocks else ()
         if spans is None or LineBreak() in spans:
+            return math.inf
+        if len(spans) > 1 and any(
+            isinstance(span, Formula) and span.is_displayed for span in spans
+        ):
             return math.inf
         if any(isinstance(span, Illustration) and span.share for span in spans):
             return math.inf

@@ -30,7 +30,6 @@ PictureAddress: TypeAlias = Callable[[str], str]
 # `tex` is for MathJax, and `plain` is Unicode text.
 Maths: TypeAlias = Literal["mathml", "tex", "plain"]
 
-_MATHML = "http://www.w3.org/1998/Math/MathML"
 _PIXELS_PER_POINT = 96 / 72
 
 
@@ -124,7 +123,7 @@ class _Writer:
             if start and self._strict:
                 items.append(f"<p>{number}. {self.spans(first or ())}</p>{rest}")
                 continue
-            content = self.spans(first or ()) + rest
+            content = f"{self.spans(first or ())}\n{rest}".strip()
             if self._spans_only:
                 marker = "•" if block.start is None else f"{number}."
                 content = f'<span class="markup-marker">{marker} </span>{content}'
@@ -187,7 +186,7 @@ def _words(words: Words) -> str:
 def _formula(span: Formula, maths: Maths) -> str:
     from xml.etree.ElementTree import tostring
 
-    from autograde.markup.maths.mathml import to_mathml
+    from autograde.markup.maths.mathml import for_browsers
     from autograde.markup.maths.parser import formula_or_none
     from autograde.markup.maths.tex import for_mathjax
 
@@ -201,7 +200,6 @@ def _formula(span: Formula, maths: Maths) -> str:
         tex = escape(for_mathjax(formula))
         delimited = rf"\[{tex}\]" if span.is_displayed else rf"\({tex}\)"
         return f'<span class="tex">{delimited}</span>'
-    element = to_mathml(formula, is_displayed=span.is_displayed)
-    element.set("xmlns", _MATHML)
+    element = for_browsers(formula, is_displayed=span.is_displayed)
     element.set("alttext", span_text(span))
     return tostring(element, encoding="unicode", short_empty_elements=False)

@@ -68,6 +68,7 @@ def test_words_in_a_formula_stay_words():
         r"^^5cinput",
         r"x\) y \(z",
         r"\text{\input notes}",
+        r"\text{漢}",
         r"x} {y",
         r"\begin{document}",
         r"\begin{matrix} a \end{cases}",

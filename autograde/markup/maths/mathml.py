@@ -1,7 +1,8 @@
 """Writing a formula's tree as MathML, which browsers show and ziamath sets.
 
 It keeps to MathML Core where it can: other alphabets are Unicode's own letters, since Chromium
-ignores `mathvariant`.
+ignores `mathvariant`. It has as few `mrow` elements as it can, since ziamath sets all that is in
+one twice.
 """
 
 import unicodedata
@@ -24,12 +25,28 @@ _INTEGRALS = "∫∬∮"
 _SIGNS = ("+", "−", "±", "∓")
 _OPENING = ("(", "[", "{", "⟨", "⌊", "⌈")
 _THIN_SPACE = symbols.SYMBOLS[r"\,"]
+_THICK_SPACE = symbols.SYMBOLS[r"\;"]
+_NAMESPACE = "http://www.w3.org/1998/Math/MathML"
+# ziamath needs combining accents, which browsers set off centre, so they get these instead.
+_SPACING_ACCENTS = dict(
+    zip("\u0302\u0303\u0304\u0305\u0307\u0308\u20d7\u0332", "ˆ˜¯‾˙¨→_", strict=True)
+)
 
 
 def to_mathml(formula: Row, *, is_displayed: bool) -> Element:
     """Return a `math` element, with no namespace."""
-    row = _Writer(is_displayed).row(formula)
-    return _element("math", row, display="block" if is_displayed else "inline")
+    terms = _Writer(is_displayed).terms(formula)
+    return _element("math", *terms, display="block" if is_displayed else "inline")
+
+
+def for_browsers(formula: Row, *, is_displayed: bool) -> Element:
+    """Return a `math` element for a web page."""
+    math = to_mathml(formula, is_displayed=is_displayed)
+    math.set("xmlns", _NAMESPACE)
+    for operator in math.iter("mo"):
+        if operator.text in _SPACING_ACCENTS:
+            operator.text = _SPACING_ACCENTS[operator.text]
+    return math
 
 
 def _element(tag: str, *children: Element, **attributes: str) -> Element:
@@ -52,17 +69,26 @@ class _Writer:
         self._alphabet = alphabet
 
     def row(self, row: Row) -> Element:
-        element = Element("mrow")
+        """Return one element for all the terms. An operator on its own gets no spaces."""
+        terms = self.terms(row)
+        if len(terms) > 1 or not terms:
+            return _element("mrow", *terms)
+        if terms[0].tag == "mo":
+            terms[0].attrib |= {"lspace": "0", "rspace": "0"}
+        return terms[0]
+
+    def terms(self, row: Row) -> list[Element]:
+        elements = []
         before: Term | None = None
         for term in row.terms:
             if before is not None and _needs_space(before, term):
-                element.append(self._symbol(_THIN_SPACE))
+                elements.append(self._symbol(_THIN_SPACE))
             if isinstance(term, Symbol) and term.shown in _SIGNS and _expects_operand(before):
-                element.append(_token("mo", term.shown, form="prefix", lspace="0", rspace="0"))
+                elements.append(_token("mo", term.shown, form="prefix", lspace="0", rspace="0"))
             else:
-                element.append(self._term(term))
+                elements.append(self._term(term))
             before = term
-        return element
+        return elements
 
     def _term(self, term: Term) -> Element:
         match term:
@@ -78,7 +104,7 @@ class _Writer:
             case Applied():
                 return self._applied(term)
             case Bracketed(left, inside, right):
-                return _bracketed(left.shown, self.row(inside), right.shown)
+                return _bracketed(left.shown, self.terms(inside), right.shown)
             case Grid():
                 return self._grid(term)
 
@@ -134,9 +160,15 @@ class _Writer:
             case "sqrt":
                 return _element("msqrt" if len(parts) == 1 else "mroot", *parts)
             case "binom":
-                return _bracketed("(", _element("mfrac", *parts, linethickness="0"), ")")
+                return _bracketed("(", [_element("mfrac", *parts, linethickness="0")], ")")
             case "overset" | "underset":
-                return _element("mover" if command == "overset" else "munder", *reversed(parts))
+                note, base = parts
+                stack = _element("mover" if command == "overset" else "munder", base, note)
+                if base.tag != "mo":
+                    return stack
+                return _element(
+                    "mrow", self._symbol(_THICK_SPACE), stack, self._symbol(_THICK_SPACE)
+                )
             case "underline":
                 return _element("munder", *parts, _token("mo", "\u0332"), accentunder="true")
             case "boxed":
@@ -158,17 +190,19 @@ class _Writer:
             for cell, column in zip(cells, grid.columns, strict=False):
                 # The operator that starts the right half of an equation has a left operand.
                 terms = (Row(()), *cell.terms) if is_aligned and column == "l" else cell.terms
-                row.append(_element("mtd", writer.row(Row(terms)), columnalign=_ALIGNMENTS[column]))
+                row.append(
+                    _element("mtd", *writer.terms(Row(terms)), columnalign=_ALIGNMENTS[column])
+                )
             table.append(row)
         left, right, _ = symbols.ENVIRONMENTS[grid.environment]
-        return _bracketed(left, table, right)
+        return _bracketed(left, [table], right) if left else table
 
 
-def _bracketed(left: str, inside: Element, right: str) -> Element:
+def _bracketed(left: str, inside: list[Element], right: str) -> Element:
     row = Element("mrow")
     if left:
         row.append(_token("mo", left, stretchy="true", fence="true", form="prefix"))
-    row.append(inside)
+    row.extend(inside)
     if right:
         row.append(_token("mo", right, stretchy="true", fence="true", form="postfix"))
     return row

@@ -1,6 +1,8 @@
 """Reading a formula into its tree, and refusing whatever is not known."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from itertools import cycle, islice
 
@@ -19,7 +21,8 @@ from autograde.markup.maths.terms import (
 from autograde.markup.text import MarkupError
 
 LONGEST_FORMULA = 2000
-DEEPEST_FORMULA = 12
+# The time to set a formula can double with each level.
+DEEPEST_FORMULA = 8
 # amsmath sets no matrix with more columns.
 MOST_COLUMNS = 10
 
@@ -29,6 +32,8 @@ _NUMBER = re.compile(r" ?([0-9]+(?:(?:\.|\{,\})[0-9]+)*)")
 _SIGNED_NUMBER = re.compile(r" ?[-−][0-9]")
 _BRACED_TEXT = re.compile(r" ?\{((?:\\.|[^\\{}])*)\}")
 _ESCAPED_IN_TEXT = re.compile(r"\\([ {}%$#&_])")
+# All but Latin, Greek and Cyrillic letters, punctuation and the euro.
+_BEYOND_THE_FONT = re.compile("[^ -~¡-žΑ-ΡΣ-Ωα-ωЁ-џ–—‘-‚“-„…€]")
 _OTHER_NAMES = {"align": "aligned", "align*": "aligned", "split": "aligned"}
 _NEGATED = {"=": "≠", "∈": "∉", "≤": "≰", "≥": "≱", "<": "≮", ">": "≯", "⊆": "⊈", "⊨": "⊭"}
 _PRIME = symbols.SYMBOLS[r"\prime"]
@@ -97,11 +102,20 @@ class _Parser:
         self._position = match.end()
         return match[1]
 
+    @contextmanager
+    def _one_level_down(self) -> Iterator[None]:
+        self._depth += 1
+        if self._depth > DEEPEST_FORMULA:
+            raise MarkupError(f"it is nested over {DEEPEST_FORMULA} deep. Split it up.")
+        yield
+        self._depth -= 1
+
     def _row(self, closing: str = "") -> Row:
         terms: list[Term] = []
-        while (token := self._peek()) not in _MISPLACED and token != closing:
-            base = Row(()) if token in ("^", "_", "'") else self._term()
-            terms.append(self._with_scripts(base))
+        with self._one_level_down():
+            while (token := self._peek()) not in _MISPLACED and token != closing:
+                base = Row(()) if token in ("^", "_", "'") else self._term()
+                terms.append(self._with_scripts(base))
         return Row(tuple(terms))
 
     def _with_scripts(self, base: Term) -> Term:
@@ -129,19 +143,16 @@ class _Parser:
         if self._peek().isascii() and self._peek().isdigit():
             digit = self._take()
             return Row((Symbol(digit, digit, "number"),))
-        return _as_row(self._term())
+        if self._peek() == "{":
+            return _as_row(self._term())
+        with self._one_level_down():
+            return _as_row(self._term())
 
     def _term(self) -> Term:
-        self._depth += 1
-        if self._depth > DEEPEST_FORMULA:
-            raise MarkupError(f"it is nested over {DEEPEST_FORMULA} deep. Split it up.")
         self._peek()
         if number := self._take_matching(_NUMBER):
-            term: Term = Symbol(number, number.replace("{,}", ","), "number")
-        else:
-            term = self._term_from(self._take())
-        self._depth -= 1
-        return term
+            return Symbol(number, number.replace("{,}", ","), "number")
+        return self._term_from(self._take())
 
     def _term_from(self, token: str) -> Term:
         name = token[1:] if token.startswith("\\") else ""
@@ -177,6 +188,8 @@ class _Parser:
         text = self._braced_text(command)
         if re.search(r"[\\$]", _ESCAPED_IN_TEXT.sub("", text)) or not text.isprintable():
             raise MarkupError(f"\\{command} takes only plain words. Close it before any maths.")
+        if beyond := _BEYOND_THE_FONT.search(text):
+            raise MarkupError(f"its font lacks {quote(beyond[0])}. Put that outside the formula.")
         return Phrase(command, _ESCAPED_IN_TEXT.sub(r"\1", text))
 
     def _operator_name(self) -> Symbol:
