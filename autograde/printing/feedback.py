@@ -106,14 +106,18 @@ def _section(
         pieces += caption(press, say("The solution"), width)
         pieces.append(figure_piece(press, layout.own, figure, explanation.marks))
     pieces += view_pieces(press, explanation.views, layout.views, width)
-    pieces += FeedbackTable(press, question, parts, width).pieces()
+    table = FeedbackTable(press, question, parts, width)
+    is_own = posed.items[0].is_own
+    pieces += table.pieces(of_own_items=is_own)
     notes, step_astray = diagnosis(question, parts)
     if notes:
         pieces += caption(press, say("What went wrong"), width)
         for note in notes:
             pieces += [*press.paragraph(note, width), Piece(0.3 * press.body, ())]
     pieces += _working(press, question, step_astray, width)
-    return Section(pieces, layout.landscape, name)
+    if not is_own and posed.items[-1].is_own:
+        pieces += [space(press.small), *table.pieces(of_own_items=True)]
+    return Section(pieces, layout.landscape, name, may_break=True)
 
 
 def _task(press: PageComposer, posed: Posed, printed: Posed, width: float) -> list[Piece]:

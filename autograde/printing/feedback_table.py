@@ -47,15 +47,16 @@ class FeedbackTable:
     ) -> None:
         self._press, self._question, self._parts, self._width = press, question, parts, width
 
-    def pieces(self) -> Iterator[Piece]:
-        """Yield the table from the top, in pieces between which a page may end."""
-        items = self._question.posed.items
+    def pieces(self, *, of_own_items: bool) -> Iterator[Piece]:
+        """Yield the table of the instructor's own items, or of the others, from the top."""
+        all_items = self._question.posed.items
+        items = [item for item in all_items if item.is_own == of_own_items]
         if not all(item.field.is_marked_by_people for item in items):
             headings = _Row("", say("Your answer"), say("Right answer"), say("Marks"), "")
             yield self._row(headings, bold=True)._replace(keep_with_next=True)
             yield self._rule(0.6, grey=0)._replace(keep_with_next=True)
-        for position, item in enumerate(items):
-            yield from self._wording(item_letter(position, len(items)), item)
+        for item in items:
+            yield from self._wording(item_letter(all_items.index(item), len(all_items)), item)
             if item.is_own:
                 yield from self._own_item(item)
             else:
