@@ -17,6 +17,8 @@ class Format(NamedTuple):
     `most` is the limit on the number of variants in all, if there is one.
     `has_responses` says that the system's report of responses can be marked here. The instructor
     is then told if the export leaves no exam folder to mark them with.
+    `has_essays` and `has_markdown` say that another package's format deals with written parts and
+    with Markdown. If an exam has what it does not deal with, the instructor is told.
     """
 
     write: Callable[[ExportContents, Path], None]
@@ -24,3 +26,5 @@ class Format(NamedTuple):
     pictures: Pictures = "none"
     most: int | None = None
     has_responses: bool = False
+    has_essays: bool = False
+    has_markdown: bool = False

@@ -3,6 +3,7 @@
 Each part becomes a `Gap`, and each item a `Task` that holds the gaps of its parts.
 A part that a system could mark wrongly as typed text becomes a choice. Every choice's label
 reads back as the answer that it stands for, so responses need no table to be understood.
+A written part is an essay, in a system that has those.
 """
 
 from collections.abc import Sequence
@@ -13,20 +14,24 @@ from math import ceil, floor, lcm
 from typing import NamedTuple
 
 from autograde.display.solution_text import node_name
-from autograde.drawing.figure import minus, typeset
 from autograde.exports.gap_choices import offered_answers
-from autograde.exports.gap_wording import choice_label, for_screen, move_label, ticks_label
-from autograde.fields.answers import NEVER_REACHED
-from autograde.fields.base import Field
+from autograde.exports.gap_labels import answer_label, member_labels
+from autograde.exports.gap_wording import (
+    choice_label,
+    entry_label,
+    for_screen,
+    move_label,
+    options_label,
+    ticks_label,
+)
 from autograde.fields.pick_field import cost_of_a_wrong_tick
-from autograde.question.model import Item, Question
+from autograde.question.model import Item, Question, Reason
+from autograde.responses.lms_labels import none_label, none_of_these_label
 from autograde.tree.figure import Figure
 from autograde.tree.numbers import Number, exact, rounded
 
 # A part that is turned into a choice has this many options.
 CHOICES = 6
-# The label of the box that says that no other box is right.
-NONE = "None"
 # The most decimal places that a system is given of a number.
 _PLACES = 6
 # Options whose labels are no longer than this fit side by side.
@@ -58,7 +63,11 @@ class Gap:
     `fraction` is the key in lowest terms.
 
     A pick is of one option, or with `many` of any number. It `is_strict` if it gives no partial
-    marks, and `is_penalised` if a wrong choice costs points.
+    marks, and `is_penalised` if a wrong choice costs points. `none` is the label of its box for
+    "none of them", if it has one. `feedback` is empty, or has a text for each option.
+
+    A gap with `lines` is neither: it is an essay of about that length, and has no key.
+    One that `is_own` is of an instructor's own question, so its labels may hold anything.
     """
 
     part: str
@@ -72,6 +81,11 @@ class Gap:
     is_penalised: bool = False
     roundings: tuple[Target, ...] = ()
     fraction: str = ""
+    none: str = ""
+    feedback: tuple[str, ...] = ()
+    lines: int = 0
+    is_own: bool = False
+    is_true_or_false: bool = False
 
     @property
     def targets(self) -> tuple[Target, ...]:
@@ -91,12 +105,12 @@ class Gap:
     @property
     def cost(self) -> Fraction:
         """The share of a pick of many that a wrong tick costs, as on paper."""
-        boxes_but_none = len(self.options) - 1
+        boxes_but_none = len(self.options) - bool(self.none)
         return Fraction(1) if self.is_strict else cost_of_a_wrong_tick(self.rights, boxes_but_none)
 
     def cost_of(self, label: str) -> Fraction:
         """Return what ticking this wrong box costs. "None" costs all that the others can earn."""
-        return Fraction(1) if label == NONE else self.cost
+        return Fraction(1) if label == self.none else self.cost
 
     @property
     def is_short(self) -> bool:
@@ -125,17 +139,23 @@ class Abilities(NamedTuple):
     tied_choices: bool = True
     # Whether each box of a pick of many can be given a cost of its own.
     weighs_ticks: bool = True
+    # Whether it can take a written answer. If not, those items are left out.
+    essays: bool = False
 
 
 def tasks_of(question: Question, code: str, can: Abilities) -> list[Task]:
-    """Return a task for each item. The variant's `code` decides which wrong options are offered."""
+    """Return a task for each item that the system can take.
+
+    The variant's `code` decides which wrong options are offered.
+    """
     question = for_screen(question)
-    return [_task(question, item, code, can) for item in question.posed.items]
+    items = [i for i in question.posed.items if can.essays or not i.field.is_marked_by_people]
+    return [_task(question, item, code, can) for item in items]
 
 
 def whole_weights(tasks: list[Task]) -> dict[str, int]:
-    """Return each part's points, all multiplied by the least number that makes them whole."""
-    points = {gap.part: gap.points for task in tasks for gap in task.gaps}
+    """Return each keyed part's points, all multiplied by the least number that makes them whole."""
+    points = {gap.part: gap.points for task in tasks for gap in task.gaps if not gap.lines}
     scale = lcm(*(worth.denominator for worth in points.values()))
     return {part: int(worth * scale) for part, worth in points.items()}
 
@@ -154,13 +174,22 @@ def is_entry(question: Question, item: Item, can: Abilities) -> bool:
 def _task(question: Question, item: Item, code: str, can: Abilities) -> Task:
     points = Fraction(exact(item.points), len(item.parts))
     captions = _captions(item, question.posed.figure)
-    gaps = [Gap(part, text, points) for part, text in zip(item.parts, captions, strict=True)]
+    gaps = [
+        Gap(part, caption, points, is_own=item.is_own)
+        for part, caption in zip(item.parts, captions, strict=True)
+    ]
+    if item.field.is_marked_by_people:
+        gaps = [replace(gap, lines=max(1, item.field.writing_lines)) for gap in gaps]
+        return Task(item.name, item.label, gaps, is_converted=False)
     if is_entry(question, item, can):
         gaps = [_as_entry(gap, question, item) for gap in gaps]
-        return Task(item.name, _entry_label(item), gaps, is_converted=False)
+        label = entry_label(item, rounded(exact(item.tolerance), _PLACES))
+        return Task(item.name, label, gaps, is_converted=False)
     if _is_pick(question, item, can):
         gaps = [_as_pick(gap, question, item, can) for gap in gaps]
-        return Task(item.name, _pick_label(item, can), gaps, is_converted=False)
+        return Task(
+            item.name, _pick_label(item, question.posed.figure, can), gaps, is_converted=False
+        )
     gaps = [_as_choice(gap, question, item, code, can) for gap in gaps]
     return Task(item.name, choice_label(item), gaps, is_converted=True)
 
@@ -211,18 +240,12 @@ def _roundings(key: Number, least_places: int) -> tuple[Target, ...]:
     return tuple(Target(value, tolerance) for value, tolerance in targets.items())
 
 
-def _entry_label(item: Item) -> str:
-    if item.tolerance != "0":
-        return f"{item.label} Give a decimal, to within {rounded(exact(item.tolerance), _PLACES)}."
-    if item.places:
-        return f"{item.label} Give a decimal: exact, or rounded to {item.places} or more places."
-    return item.label
-
-
-def _pick_label(item: Item, can: Abilities) -> str:
+def _pick_label(item: Item, figure: Figure | None, can: Abilities) -> str:
     if item.picks_many:
         return ticks_label(item, weighs_ticks=can.weighs_ticks)
-    return item.label if item.options else move_label(item, may_tie=can.tied_choices)
+    if item.options or item.field.is_true_or_false:
+        return options_label(item)
+    return move_label(item, figure, may_tie=can.tied_choices)
 
 
 def _as_pick(gap: Gap, question: Question, item: Item, can: Abilities) -> Gap:
@@ -234,22 +257,27 @@ def _as_pick(gap: Gap, question: Question, item: Item, can: Abilities) -> Gap:
     if item.picks_one and not can.tied_choices:
         right, tied = right[:1], right[1:]
         left_out = tied if item.options else []
-    options = [
-        Option(_unpunctuated(minus(member.label)), member.number in right)
-        for member in item.field.members(question.posed.figure)
-        if member.number not in left_out
-    ]
+    labels = member_labels(item, question.posed.figure)
+    offered = [number for number in labels if number not in left_out]
+    options = [Option(labels[number], number in right) for number in offered]
     # An empty selection is no answer to these systems, so there is always a way to say "none".
-    if item.picks_many:
-        options.append(Option(NONE, is_right=not right))
-    elif len(options) < 2:
-        options.append(Option(NONE, is_right=False))
+    # Of an instructor's own options, at least one is right.
+    none = none_label() if (item.picks_many and not item.is_own) or len(options) < 2 else ""
+    if none:
+        options.append(Option(none, is_right=not right))
+    feedback = []
+    if by_option := question.explanation.reasons.get(gap.part, Reason()).by_option:
+        feedback = [item.own_text(by_option[number - 1]) for number in offered]
+        feedback += [""] * bool(none)
     return replace(
         gap,
         options=tuple(options),
         many=item.picks_many,
         is_strict=item.rule != "partial",
         is_penalised=item.is_penalised,
+        none=none,
+        feedback=tuple(feedback),
+        is_true_or_false=item.field.is_true_or_false,
     )
 
 
@@ -271,22 +299,10 @@ def _as_choice(gap: Gap, question: Question, item: Item, code: str, can: Abiliti
         gap.part,
         count=CHOICES,
         salt=code,
-        label=partial(_answer_label, field=item.field, figure=question.posed.figure),
+        label=partial(answer_label, item=item, figure=question.posed.figure),
         may_tie=can.tied_choices,
     )
     options = [Option(label, is_right) for label, is_right in offer.items()]
     if len(options) < 2:
-        options.append(Option("None of these", is_right=False))
+        options.append(Option(none_of_these_label(), is_right=False))
     return replace(gap, options=tuple(options))
-
-
-def _answer_label(text: str, field: Field, figure: Figure | None) -> str:
-    if text == NEVER_REACHED:
-        return "Never reached"
-    # Names go in last, since they may hold spaces, hyphens or "inf".
-    return _unpunctuated(field.with_names(typeset(field.option_label(text)), figure))
-
-
-def _unpunctuated(text: str) -> str:
-    """Reports join choices with commas and semicolons, so a label has neither."""
-    return text.replace(",", "").replace(";", "")

@@ -25,7 +25,7 @@ def lost_marking(
             yield "a nearly right choice earns nothing there."
     if not gives_partial_marks and (gap.many or len(item.parts) > 1):
         yield "may earn partial marks there, though the blueprint gives none."
-    if gap.many and not can.weighs_ticks and not gap.is_strict:
+    if gap.none and gap.many and not can.weighs_ticks and not gap.is_strict:
         yield "“None” beside right ticks may keep some marks there."
     if gap.is_penalised and not has_penalties:
         yield "a wrong choice costs nothing there."

@@ -12,6 +12,8 @@ from autograde.exports.contents import ExportContents
 from autograde.exports.pictures import Pictures
 from autograde.exports.templates import Templates
 from autograde.exports.variants import QuestionGroup, Variant
+from autograde.language import speaking
+from autograde.markup.plain import to_plain
 from autograde.parallel import Progress, in_order
 
 # Pictures take long enough that a small batch is worth another process.
@@ -41,14 +43,24 @@ def bank_of(
         reader = _BatchReader(store.path.parent, papers, len(positions), pictures, jobs, progress)
         for position, variant in enumerate(first_paper):
             posed, variants = variant.question.posed, reader.variants(position)
-            yield QuestionGroup(position + 1, posed.id, posed.title, variant.points, variants)
+            title = "" if posed.member else to_plain(posed.heading)
+            yield QuestionGroup(position + 1, posed.id, title, variant.points, variants)
 
     def by_paper() -> Iterator[list[Variant]]:
         for paper in papers:
             yield [_variant(store, paper, position, pictures) for position in positions]
 
     fingerprint, exam = " ".join(variant.code for variant in first_paper), store.exam
-    return ExportContents(exam.cover, exam.printing, templates, by_question, by_paper, fingerprint)
+    return ExportContents(
+        exam.cover,
+        exam.printing,
+        templates,
+        by_question,
+        by_paper,
+        fingerprint,
+        pictures=store.pictures,
+        covers=store.covers,
+    )
 
 
 class _BatchReader:
@@ -92,7 +104,7 @@ class _BatchReader:
 
 
 def _read_batch(folder: Path, pictures: Pictures, batch: _Batch) -> list[Variant]:
-    with open_store(folder) as store:
+    with open_store(folder) as store, speaking(store.exam.language):
         return [_variant(store, paper, batch.position, pictures) for paper in batch.papers]
 
 

@@ -1,45 +1,44 @@
 """Filling the templates in `templates/export`, or an instructor's own in their place."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from traceback import extract_tb
 from typing import Any
 
-from jinja2 import FileSystemLoader, StrictUndefined, TemplateSyntaxError
+from jinja2 import (
+    ChoiceLoader,
+    FileSystemLoader,
+    PrefixLoader,
+    StrictUndefined,
+    TemplateSyntaxError,
+)
 from jinja2.sandbox import SandboxedEnvironment
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
-from autograde.drawing.tikz import tex
 from autograde.errors import AutogradeError, ExamError
+from autograde.exports.html_texts import HtmlTexts, is_one_paragraph, one_line, plain_html
+from autograde.language import decimal_text, say, say_as, say_counted
+from autograde.markup.latex import to_latex
+from autograde.markup.latex_text import tex
+from autograde.markup.text import Markdown
 from autograde.resources import data_folder
 from autograde.tree.numbers import Number, rounded
 
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
-# Braces open a gap in Moodle and a tag in PrairieLearn, and square brackets a blank in Canvas.
-_BRACKETS = str.maketrans({bracket: f"&#{ord(bracket)};" for bracket in "{}[]"})
 _PLACES_OF_A_NUMBER = 5
-
-
-def one_line(text: str) -> str:
-    """Return the text with a space for each character that XML or a line-based file cannot hold."""
-    return _UNPRINTABLE.sub(" ", text)
-
-
-def _as_html(value: Any) -> Any:
-    if isinstance(value, Markup) or not isinstance(value, str):
-        return value
-    return Markup(str(escape(one_line(value))).translate(_BRACKETS))
-
-
-def _as_latex(value: Any) -> str:
-    return value if isinstance(value, Markup) else tex(one_line(str(value)))
+# What stands before the name of one of our templates, to get it whatever the instructor has.
+_SHIPPED = "shipped"
 
 
 def _as_double(number: Number) -> str:
     """Return the number with all the digits that a float holds."""
     return repr(float(number)).removesuffix(".0")
+
+
+def _as_decimal(number: Number) -> str:
+    """Return the number for students to read, with the decimal mark of their language."""
+    return decimal_text(rounded(number))
 
 
 def shipped_folder() -> Path:
@@ -58,12 +57,18 @@ class Templates:
     """The export templates. Those in the instructor's `own` folder take the place of ours.
 
     Whatever a template prints is escaped, for HTML and XML or for LaTeX, unless it is `Markup`.
+    `Markdown` is set as `html` says, or for LaTeX with its pictures at `latex_picture_path`.
+    For the names in `set_aside`, ours are used whatever the instructor has.
     """
 
     def __init__(self, own: Path | None = None) -> None:
         self._own = own
         folders = [own, shipped_folder()] if own else [shipped_folder()]
-        loader = FileSystemLoader(folders, encoding="utf-8-sig")
+        self.html = HtmlTexts()
+        self.latex_picture_path: Callable[[str], str] | None = None
+        self.set_aside: list[str] = []
+        shipped = PrefixLoader({_SHIPPED: FileSystemLoader(shipped_folder())})
+        loader = ChoiceLoader([FileSystemLoader(folders, encoding="utf-8-sig"), shipped])
         shared: dict[str, Any] = {
             "loader": loader,
             "undefined": StrictUndefined,
@@ -72,7 +77,7 @@ class Templates:
             "keep_trailing_newline": True,
             "auto_reload": False,
         }
-        self._markup = SandboxedEnvironment(autoescape=True, finalize=_as_html, **shared)
+        self._markup = SandboxedEnvironment(autoescape=True, finalize=self._as_html, **shared)
         # LaTeX is full of braces, so its templates have other brackets.
         self._latex = SandboxedEnvironment(
             block_start_string="((*",
@@ -81,18 +86,39 @@ class Templates:
             variable_end_string=")))",
             comment_start_string="((=",
             comment_end_string="=))",
-            finalize=_as_latex,
+            finalize=self._as_latex,
             **shared,
         )
         for environment in (self._markup, self._latex):
             environment.filters["number"] = lambda number: rounded(number, _PLACES_OF_A_NUMBER)
             environment.filters["double"] = _as_double
+            environment.filters["decimal"] = _as_decimal
+            environment.globals.update(say=say, say_as=say_as, say_counted=say_counted)
+        self._markup.filters["fitting"] = lambda text: self.html.fitting(text)
+        self._markup.filters["blocks"] = lambda text: self.html.blocks(text)
+        self._markup.tests["one_paragraph"] = is_one_paragraph
+        self._latex.filters["blocks"] = self._latex_blocks
+
+    def _as_html(self, value: Any) -> Any:
+        if isinstance(value, Markup) or not isinstance(value, str):
+            return value
+        return self.html.inline(value) if isinstance(value, Markdown) else plain_html(value)
+
+    def _as_latex(self, value: Any) -> str:
+        if isinstance(value, Markdown):
+            return to_latex(value, self.latex_picture_path)
+        return value if isinstance(value, Markup) else tex(one_line(str(value)))
+
+    def _latex_blocks(self, text: str) -> Markup:
+        paragraphs = [text] if isinstance(text, Markdown) else text.split("\n\n")
+        return Markup("\n\n".join(map(self._as_latex, paragraphs)))
 
     def stream(self, name: str, **values: Any) -> Iterator[str]:
         """Fill a template piece by piece, so that a large file is never all in memory."""
         with self._explained(name):
             environment = self._latex if name.endswith(".tex") else self._markup
-            yield from environment.get_template(name).generate(values)
+            source = f"{_SHIPPED}/{name}" if name in self.set_aside else name
+            yield from environment.get_template(source).generate(values)
 
     def fill(self, name: str, **values: Any) -> str:
         """Return the whole text of a filled template."""

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from msgspec import structs
+
 from autograde.display.solution_text import (
     node_name,
     right_answer,
@@ -12,7 +14,7 @@ from autograde.display.solution_text import (
     working_sentences,
 )
 from autograde.exam.records import Paper
-from autograde.exports.gap_wording import for_screen
+from autograde.exports.gap_wording import for_screen, sentences
 from autograde.exports.pictures import (
     Pictures,
     Png,
@@ -20,7 +22,10 @@ from autograde.exports.pictures import (
     solved_picture,
     stand_in_picture,
 )
-from autograde.question.model import Item, Question, View
+from autograde.fields.pick_field import OPTION_LETTERS
+from autograde.language import say
+from autograde.printing.heading import points_text
+from autograde.question.model import ALL_ITEMS, Item, Question, Reason, View
 from autograde.tree.numbers import Number, exact
 
 
@@ -53,6 +58,11 @@ class Variant:
         """Return the same variant, worded for a learning system."""
         return replace(self, question=for_screen(self.question))
 
+    def with_only(self, items: Iterable[Item]) -> "Variant":
+        """Return the same variant, as if it asked for no more than these of its items."""
+        posed = structs.replace(self.question.posed, items=tuple(items))
+        return replace(self, question=self.question._replace(posed=posed))
+
     def with_some_picture(self) -> "Variant":
         """Return the same variant, with `stand_in_picture` if it has none of its own."""
         return self if self.picture else replace(self, picture=stand_in_picture())
@@ -64,7 +74,7 @@ class Variant:
 
     @property
     def title(self) -> str:
-        return self.question.posed.title
+        return self.question.posed.heading
 
     @property
     def texts(self) -> tuple[str, ...]:
@@ -82,6 +92,8 @@ class Variant:
 
     def answer(self, item: Item) -> str:
         """Return the key of one item, for a person to read."""
+        if item.field.is_marked_by_people:
+            return say("Answers will vary.")
         if item.parts == (item.name,):
             return right_answer(self.question, item, item.name)
         answers = []
@@ -94,11 +106,37 @@ class Variant:
     @cached_property
     def working(self) -> list[str]:
         """The lines of the worked solution."""
-        return working_sentences(self.question)
+        return working_sentences(self.question) + list(filter(None, [self.overall_reason]))
+
+    @property
+    def overall_reason(self) -> str:
+        """What the instructor says of all the items together, if anything."""
+        return self.question.posed.items[0].own_text(self._reason(ALL_ITEMS).text)
+
+    def reasons(self, item: Item) -> list[str]:
+        """Return the instructor's texts on an item: its reason or model answer, and its rubric.
+
+        The feedback on each option follows, after its letter.
+        """
+        reason = self._reason(item.name)
+        texts = [item.own_text(reason.text)] if reason.text else []
+        for criterion in self.question.key.rubrics.get(item.name, ()):
+            worth = f"({points_text(exact(criterion.points))})"
+            texts.append(sentences(worth, item.own_text(criterion.text)))
+        for letter, feedback in zip(OPTION_LETTERS, reason.by_option, strict=False):
+            if feedback:
+                texts.append(sentences(f"({letter})", item.own_text(feedback)))
+        return texts
+
+    def _reason(self, name: str) -> Reason:
+        return self.question.explanation.reasons.get(name, Reason())
 
 
 class QuestionGroup(NamedTuple):
-    """One question of the blueprint, numbered from 1. Its variants can be gone through once."""
+    """One question of the blueprint, numbered from 1. Its variants can be gone through once.
+
+    `title` is plain text, and empty for a pool, whose variants differ in their titles and kinds.
+    """
 
     number: int
     id: str

@@ -13,7 +13,7 @@ from autograde.fields.answers import Unreadable
 from autograde.fields.typed_answers import read_answer
 from autograde.language import speaking
 from autograde.question.model import Item, Posed
-from autograde.responses.lms_labels import answer_in, has_a_letter
+from autograde.responses.lms_labels import answer_in, could_be_options
 from autograde.responses.lms_layout import box_number, boxed_items, is_native, main_items
 from autograde.responses.student_matcher import Directory, Matcher
 from autograde.tables.answer_rows import AnswerRow
@@ -239,7 +239,7 @@ def _aligned(pieces: list[str], items: list[Item], posed: Posed) -> list[str] | 
 def _fits(text: str, item: Item, posed: Posed) -> bool:
     """Whether a learning system could have given this text for a gap of this item."""
     if item.options:
-        return has_a_letter(text)
+        return could_be_options(text, item)
     answer = answer_in(text, item, posed.figure) or text
     if item.field.is_true_or_false:
         return answer in ("true", "false")

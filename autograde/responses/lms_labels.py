@@ -1,4 +1,4 @@
-"""The labels of choices in a learning system, and the answers that they stand for in its reports."""
+"""The labels of choices in a learning system, and the answers that they stand for in a report."""
 
 import re
 
@@ -9,10 +9,11 @@ from autograde.tree.figure import Figure
 
 # Reports join choices with commas and semicolons, so a name has these lookalikes in their place.
 _HARMLESS_PUNCTUATION = str.maketrans({",": "，", ";": "；"})
-# Moodle's reports drop what follows a `<` unless that is a space, and with it any later choices.
-_START_OF_A_TAG = re.compile(r"(?:<|&lt;)(?!\s)")
+# A report takes `<` for the start of a tag unless a space follows, and drops any later choices.
+# So a label has this lookalike.
 _LESS_THAN = "˂"
 _LETTER = re.compile(r"\(([A-H])\)")
+_BARE_LETTERS = re.compile("[A-H]( [A-H])*")
 # A report may put a bold text in capitals, and emphasis between underscores.
 _LETTER_IN_ANY_TEXT = re.compile(r"\([_*`]*([A-H])[_*`]*\)", re.IGNORECASE)
 _SEPARATOR = re.compile("[;,]")
@@ -35,10 +36,6 @@ def never_reached_label() -> str:
     return say("Never reached")
 
 
-def truth_label(is_true: bool) -> str:
-    return say("True") if is_true else say("False")
-
-
 def is_as_released(figure: Figure | None) -> bool:
     """Whether labels are in English and by ids, so that each is itself an answer."""
     has_names = figure is not None and bool(figure.labels or figure.moves)
@@ -46,8 +43,13 @@ def is_as_released(figure: Figure | None) -> bool:
 
 
 def reportable(text: str) -> str:
-    """Return a choice's text or HTML, such that a report gives all of it."""
-    return _START_OF_A_TAG.sub(_LESS_THAN, text)
+    """Return a choice's plain text, such that a report gives all of it."""
+    return re.sub(r"<(?!\s)", _LESS_THAN, text)
+
+
+def reportable_html(html: str) -> str:
+    """Return a choice's HTML, such that a report gives all of it."""
+    return re.sub(r"&lt;(?!\s)", _LESS_THAN, html)
 
 
 def named_label(text: str) -> str:
@@ -70,7 +72,7 @@ def answer_in(text: str, item: Item, figure: Figure | None) -> str | None:
     if item.field.is_marked_by_people:
         return text
     if item.field.is_true_or_false:
-        return _truth_in(text)
+        return _truth_in(text, item)
     if item.options:
         return _own_letters(text, item) if item.is_own else _letters(text)
     if is_as_released(figure):
@@ -87,8 +89,10 @@ def answer_in(text: str, item: Item, figure: Figure | None) -> str | None:
     return text.replace(_LESS_THAN, "<")
 
 
-def has_a_letter(text: str) -> bool:
-    """Whether the text could be the label of a lettered option."""
+def could_be_options(text: str, item: Item) -> bool:
+    """Whether the text could be what was chosen for an item with lettered options."""
+    if item.is_own and item.picks_many:
+        return text == none_label() or bool(_BARE_LETTERS.fullmatch(text) or _LETTER.match(text))
     return bool(_LETTER.search(text))
 
 
@@ -96,9 +100,9 @@ def _folded(text: str) -> str:
     return " ".join(text.split()).casefold()
 
 
-def _truth_in(text: str) -> str:
+def _truth_in(text: str, item: Item) -> str:
     meanings = dict.fromkeys(_TRUE, "true") | dict.fromkeys(_FALSE, "false")
-    meanings |= {_folded(truth_label(True)): "true", _folded(truth_label(False)): "false"}
+    meanings |= {_folded(member.label): member.id for member in item.field.members(None)}
     return meanings.get(_folded(text), text)
 
 

@@ -13,7 +13,6 @@ from autograde.question.model import Item, Posed
 _BOX_SIGN = "+"
 
 
-
 def boxed_items(posed: Posed) -> list[Item]:
     """Return the written items that are answered in boxes, apart from the variant's question."""
     written = [item for item in posed.items if item.field.is_marked_by_people]

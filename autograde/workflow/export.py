@@ -6,12 +6,16 @@ from pathlib import Path
 from autograde.errors import ExamError
 from autograde.exam.folder import FILE_NAME, refuse_own_file
 from autograde.exam.store import Store
+from autograde.exports.blind_spots import note_blind_spots, note_shared_trees
 from autograde.exports.contents import ExportContents
 from autograde.exports.export_format import Format
 from autograde.exports.formats import built_in_names, load_format
+from autograde.exports.old_templates import review_templates
 from autograde.exports.stored_variants import bank_of
 from autograde.exports.templates import Templates, shipped_folder, template_names
+from autograde.exports.text_pictures import FOLDER_BESIDE
 from autograde.files import AnyPath, new_folder, replacing, writing_database
+from autograde.language import speaking
 from autograde.parallel import Progress, no_progress
 from autograde.remedies import Message, Remedy
 from autograde.words import listed
@@ -20,6 +24,7 @@ from autograde.workflow.sources import papers_of
 # The built-in formats. `exports.formats.format_names` also lists those of other packages.
 FORMATS = tuple(built_in_names())
 DEFAULT_VARIANTS = 10
+_DRAWING_AT_RANDOM = ("moodle", "gift", "canvas", "qti21", "prairielearn")
 
 
 def export(
@@ -54,12 +59,22 @@ def export(
             cause = f"{count:,} questions are over the limit of {chosen.most:,} for {format}. "
             raise ExamError(Message(cause, Remedy.FEWER_VARIANTS))
         contents = bank_of(store, papers, Templates(own_templates), chosen.pictures, jobs, progress)
-        _write(chosen, contents, out, store, kept_exam)
+        if own_templates:
+            contents.templates.set_aside, more = review_templates(
+                own_templates, format, store, papers
+            )
+            notices += more
+        if format not in FORMATS:
+            note_blind_spots(contents, chosen, store, papers)
+        elif format in _DRAWING_AT_RANDOM:
+            note_shared_trees(contents, store, papers)
+        with speaking(store.exam.language):
+            _write(chosen, contents, out, store, kept_exam)
         if chosen.has_responses and not is_issued and kept_exam is None:
             notices.append(Message(Remedy.KEEP_THE_EXAM))
         if notify:
             notify(contents.notices() + notices)
-        return count, store.exam.seed
+        return count - contents.left_out, store.exam.seed
 
 
 def _check_places(
@@ -97,12 +112,26 @@ def _write(
         chosen.write(contents, draft)
         if not draft.exists():
             raise ExamError(f"the export format wrote no file for {out}. Tell its author.")
+        _write_pictures(contents, out.parent / FOLDER_BESIDE)
         if keep is None:
             return
         if keep.resolve().is_relative_to(out.resolve()):
             keep = draft / keep.resolve().relative_to(out.resolve())
         with new_folder(keep) as exam_draft, writing_database(exam_draft):
             store.copy_to(exam_draft / FILE_NAME)
+
+
+def _write_pictures(contents: ExportContents, folder: Path) -> None:
+    """Write the pictures that go beside the export. Each is named by its content."""
+    if not (pictures := contents.picture_files.beside):
+        return
+    if folder.exists() and not folder.is_dir():
+        raise ExamError(f"the pictures need a folder at {folder}. Rename that file.")
+    folder.mkdir(exist_ok=True)
+    for name, data in pictures.items():
+        with replacing(folder / name) as draft:
+            draft.write_bytes(data)
+    contents.note(f"The pictures are in {folder}. Keep that folder beside the file.")
 
 
 def _check_templates(folder: Path) -> list[str]:

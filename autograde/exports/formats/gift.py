@@ -2,35 +2,32 @@
 
 import re
 from collections.abc import Iterator
-from fractions import Fraction
 from html import escape
 from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
 
+from autograde.exports.choice_shares import MOST_RIGHT_BOXES, percentages
 from autograde.exports.contents import ExportContents
 from autograde.exports.export_format import Format
 from autograde.exports.formats.moodle import category
 from autograde.exports.gaps import Abilities, Gap
+from autograde.exports.html_texts import HtmlTexts
 from autograde.exports.output_files import write_text
 from autograde.exports.variants import QuestionGroup, Variant
-from autograde.grading.scoring import GATE_PENALTY
 from autograde.remedies import Message, Remedy
-from autograde.tree.numbers import Number, rounded
+from autograde.responses.lms_labels import reportable_html
 
-# Moodle takes only some shares of the points for a box: a half, a third, and so on down to a
-# tenth, and then a twentieth. So at most twenty right boxes can share the whole.
-_TENTH, _TWENTIETH = Fraction(1, 10), Fraction(1, 20)
-_CAN = Abilities(set_sizes=range(1, 21))
-_PLACES_OF_A_PERCENTAGE = 5
+_CAN = Abilities(set_sizes=range(1, MOST_RIGHT_BOXES + 1), essays=True)
 
 
 def _write(contents: ExportContents, path: Path) -> None:
+    contents.templates.html = HtmlTexts(contents.picture_files.data_address, "tex")
     questions = (
         question
         for group in contents.groups()
-        for variant in group.variants
+        for variant in contents.distinct(group)
         for question in _questions(contents, group, variant)
     )
     write_text(path, contents.templates.stream("gift.txt", questions=questions))
@@ -41,30 +38,56 @@ def _questions(
 ) -> Iterator[dict[str, Any]]:
     """Yield what `gift.txt` needs of each part of a variant."""
     source = f"data:image/png;base64,{variant.picture.base64}" if variant.picture else ""
-    feedback = _escaped(contents.solution(variant))
-    tasks = contents.tasks(variant, _CAN, has_penalties=True)
-    if len(variant.question.posed.parts) > 1:
-        contents.note(
-            Message(
-                "each part is a question of its own, worth 1, with the whole solution as its "
-                "feedback. If they are drawn at random, ",
-                Remedy.MARKING,
-                " cannot read them back.",
-            ),
-            group.id,
-        )
+    posed, tasks = variant.question.posed, contents.tasks(variant, _CAN, has_penalties=True)
+    _note_losses(contents, variant)
+    of_the_tree = variant.with_only(item for item in posed.items if not item.is_own)
+    solution = contents.solution(of_the_tree) if of_the_tree.question.posed.items else ""
     for task in tasks:
         for gap in task.gaps:
+            feedback = solution
+            if gap.is_own:
+                feedback = contents.solution(variant.with_only([posed.item_of[gap.part]]))
             prompt = contents.templates.fragment("gift-part.html", task=task, gap=gap)
-            levels = contents.cover.title, f"{group.id} {group.title}", gap.part
+            levels = contents.title, f"{group.id} {posed.member or group.title}", gap.part
             yield {
                 "category": Markup(category(*levels)),
                 "name": Markup(f"{group.id}.{gap.part} {variant.code}"),
                 "id": Markup(f"{variant.code}.{gap.part}"),
                 "text": _escaped(f"{contents.stem(variant, source, gap.part)} {prompt}"),
-                "answers": Markup(_choices(gap) if gap.options else _numbers(gap)),
-                "feedback": feedback,
+                "answers": Markup(_answers(gap, contents.templates.html)),
+                "feedback": _escaped(feedback),
             }
+
+
+def _note_losses(contents: ExportContents, variant: Variant) -> None:
+    posed, notices = variant.question.posed, list[str]()
+    if len(posed.parts) > 1:
+        notices.append(
+            Message(
+                "each part is a question of its own, worth 1, with the whole solution as its "
+                "feedback. If they are drawn at random, ",
+                Remedy.MARKING,
+                " cannot read them back.",
+            )
+        )
+    elif variant.points != 1 and posed.items[0].is_own:
+        notices.append("GIFT makes every question worth 1, so set its points in the quiz.")
+    if posed.member:
+        notices.append("each member of this pool has categories of its own.")
+    if any(item.field.is_marked_by_people for item in posed.items):
+        notices.append("GIFT has no field for a rubric, so that is in the general feedback.")
+    for notice in notices:
+        contents.note(notice, posed.id)
+
+
+def _answers(gap: Gap, texts: HtmlTexts) -> str:
+    """Return what stands between a question's braces. For an essay that is nothing."""
+    if gap.lines:
+        return ""
+    # A true-false question cannot take points off.
+    if gap.is_true_or_false and not gap.is_penalised:
+        return "TRUE" if gap.options[0].is_right else "FALSE"
+    return _choices(gap, texts) if gap.options else _numbers(gap)
 
 
 def _numbers(gap: Gap) -> str:
@@ -73,42 +96,24 @@ def _numbers(gap: Gap) -> str:
     return f"#{gap.value}:{gap.tolerance}"
 
 
-def _choices(gap: Gap) -> str:
-    right_signs, choices = iter(_right_signs(gap)), []
-    for label, is_right in gap.options:
-        sign = next(right_signs) if is_right else _wrong_sign(gap, label)
-        choices.append(f"{sign}{_escaped(escape(label, quote=False))}")
+def _choices(gap: Gap, texts: HtmlTexts) -> str:
+    signs = ["~" if percentage == "0" else f"~%{percentage}%" for percentage in percentages(gap)]
+    # An equals sign makes it a single choice. Only one has it: with no ~ at all, it would be taken
+    # for a short answer.
+    if not gap.many:
+        signs[gap.first_right - 1] = "="
+    choices = []
+    for position, (label, _) in enumerate(gap.options):
+        html = reportable_html(texts.fitting(label)) if gap.is_own else escape(label, quote=False)
+        choice = f"{signs[position]}{_escaped(html)}"
+        if gap.feedback and gap.feedback[position]:
+            choice += f"#{_escaped(texts.fitting(gap.feedback[position]))}"
+        choices.append(choice)
     return " ".join(choices)
 
 
-def _right_signs(gap: Gap) -> list[str]:
-    """Return what stands before each right option, to say what it earns."""
-    if gap.many:
-        return [_earning(share) for share in _shares(gap.rights)]
-    # Only the first has an equals sign: with no ~ at all, it would be taken for a short answer.
-    return ["=", *(_earning(1) for _ in range(gap.rights - 1))]
-
-
-def _wrong_sign(gap: Gap, label: str) -> str:
-    if gap.many:
-        return _earning(-max(gap.cost_of(label), _TENTH))
-    return _earning(-GATE_PENALTY) if gap.is_penalised else "~"
-
-
-def _shares(count: int) -> list[Fraction]:
-    """Return shares that total 1 for that many right boxes. Past ten, some tenths are halved."""
-    if count <= 10:
-        return [Fraction(1, count)] * count
-    halved = count - 10
-    return [_TENTH] * (10 - halved) + [_TWENTIETH] * (2 * halved)
-
-
-def _earning(share: Number) -> str:
-    return f"~%{rounded(100 * share, _PLACES_OF_A_PERCENTAGE)}%"
-
-
 def _escaped(text: str) -> Markup:
-    return Markup(re.sub(r"[\\~=#{}:]", r"\\\g<0>", text))
+    return Markup(re.sub(r"[\\~=#{}:]", r"\\\g<0>", str(text)))
 
 
 FORMAT = Format(_write, ".gift", pictures="question", has_responses=True)

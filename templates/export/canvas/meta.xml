@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <quiz identifier="{{ quiz }}" xmlns="http://canvas.instructure.com/xsd/cccv1p0">
-  <title>{{ bank.cover.title }}</title>
+  <title>{{ bank.title }}</title>
   <description>{{ about | forceescape }}</description>
   <shuffle_answers>false</shuffle_answers>
   <quiz_type>assignment</quiz_type>

@@ -1,9 +1,11 @@
 <?xml version="1.0" encoding="UTF-8"?>
 {% set gaps = tasks | map(attribute="gaps") | sum(start=[]) %}
-<assessmentItem xmlns="http://www.imsglobal.org/xsd/imsqti_v2p1" identifier="{{ item }}" title="{{ v.question.posed.id }} {{ v.code }}" adaptive="false" timeDependent="false">
+<assessmentItem xmlns="http://www.imsglobal.org/xsd/imsqti_v2p1" identifier="{{ item }}" title="{{ v.question.posed.id }} {{ v.code }}" xml:lang="{{ bank.language }}" adaptive="false" timeDependent="false">
 {% for gap in gaps %}
-  <responseDeclaration identifier="R-{{ gap.part }}" cardinality="{{ 'multiple' if gap.many else 'single' }}" baseType="{{ 'identifier' if gap.options else 'float' }}">
-  {% if not gap.options %}
+  <responseDeclaration identifier="R-{{ gap.part }}" cardinality="{{ 'multiple' if gap.many else 'single' }}" baseType="{{ 'identifier' if gap.options else 'string' if gap.lines else 'float' }}">
+  {% if gap.lines %}
+    {# A written answer has no key. #}
+  {% elif not gap.options %}
     <correctResponse><value>{{ gap.value }}</value></correctResponse>
   {% else %}
     <correctResponse>
@@ -29,19 +31,36 @@
   <outcomeDeclaration identifier="SCORE" cardinality="single" baseType="float"><defaultValue><value>0</value></defaultValue></outcomeDeclaration>
   <outcomeDeclaration identifier="MAXSCORE" cardinality="single" baseType="float"><defaultValue><value>{{ v.points | double }}</value></defaultValue></outcomeDeclaration>
   <outcomeDeclaration identifier="FEEDBACK" cardinality="single" baseType="identifier"/>
+{% for gap in gaps if gap.feedback %}
+  <outcomeDeclaration identifier="F-{{ gap.part }}" cardinality="{{ 'multiple' if gap.many else 'single' }}" baseType="identifier"/>
+{% endfor %}
   <itemBody>
     {{ stem }}
 {% for task in tasks %}
   {% set first = task.gaps[0] %}
-  {% if first.options and not first.caption %}
-    <choiceInteraction responseIdentifier="R-{{ first.part }}" shuffle="false" maxChoices="{{ 0 if first.many else 1 }}">
+  {% set is_prompt = task.label and task.label is one_paragraph and (first.lines or first.options) and not first.caption %}
+  {% if not is_prompt %}
+    {{ task.label | blocks }}
+  {% endif %}
+  {% if first.lines %}
+    <extendedTextInteraction responseIdentifier="R-{{ first.part }}" expectedLines="{{ first.lines }}">
+    {% if is_prompt %}
       <prompt>{{ task.label }}</prompt>
+    {% endif %}
+    </extendedTextInteraction>
+    {% if guides[task.name] %}
+    <rubricBlock view="scorer">{{ guides[task.name] }}</rubricBlock>
+    {% endif %}
+  {% elif first.options and not first.caption %}
+    <choiceInteraction responseIdentifier="R-{{ first.part }}" shuffle="false" maxChoices="{{ 0 if first.many else 1 }}">
+    {% if is_prompt %}
+      <prompt>{{ task.label }}</prompt>
+    {% endif %}
     {% for label, right in first.options %}
-      <simpleChoice identifier="C{{ loop.index }}-{{ first.part }}">{{ label }}</simpleChoice>
+      <simpleChoice identifier="C{{ loop.index }}-{{ first.part }}">{{ label | fitting }}</simpleChoice>
     {% endfor %}
     </choiceInteraction>
   {% else %}
-    <p>{{ task.label }}</p>
     {% for gap in task.gaps %}
     <p>{{ gap.caption }}
       {% if gap.options %}
@@ -60,7 +79,10 @@
   </itemBody>
   <responseProcessing>
     <setOutcomeValue identifier="SCORE"><baseValue baseType="float">0</baseValue></setOutcomeValue>
-{% for gap in gaps %}
+{% for gap in gaps if not gap.lines %}
+  {% if gap.feedback %}
+    <setOutcomeValue identifier="F-{{ gap.part }}"><variable identifier="R-{{ gap.part }}"/></setOutcomeValue>
+  {% endif %}
     <responseCondition><responseIf>
   {% if gap.options and not (gap.many and gap.is_strict) %}
       <not><isNull><variable identifier="R-{{ gap.part }}"/></isNull></not>
@@ -89,4 +111,11 @@
     <setOutcomeValue identifier="FEEDBACK"><baseValue baseType="identifier">SOLUTION</baseValue></setOutcomeValue>
   </responseProcessing>
   <modalFeedback outcomeIdentifier="FEEDBACK" identifier="SOLUTION" showHide="show">{{ solution }}</modalFeedback>
+{% for gap in gaps %}
+  {% for text in gap.feedback %}
+    {% if text %}
+  <modalFeedback outcomeIdentifier="F-{{ gap.part }}" identifier="C{{ loop.index }}-{{ gap.part }}" showHide="show">{{ text | blocks }}</modalFeedback>
+    {% endif %}
+  {% endfor %}
+{% endfor %}
 </assessmentItem>

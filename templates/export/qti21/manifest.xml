@@ -13,7 +13,7 @@
     </resource>
   {% for group, names in groups %}
     {% for item, image in names %}
-    <resource identifier="{{ item }}" type="imsqti_item_xmlv2p1" href="{{ item }}.xml"><file href="{{ item }}.xml"/>{% if image != no_image %}<file href="{{ image }}"/>{% endif %}</resource>
+    <resource identifier="{{ item }}" type="imsqti_item_xmlv2p1" href="{{ item }}.xml"><file href="{{ item }}.xml"/>{% if image != no_image %}<file href="{{ image }}"/>{% endif %}{% for path in pictures[item] %}<file href="{{ path }}"/>{% endfor %}</resource>
     {% endfor %}
   {% endfor %}
   </resources>

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<assessmentTest xmlns="http://www.imsglobal.org/xsd/imsqti_v2p1" identifier="test-{{ bank.slug }}" title="{{ bank.cover.title }}">
+<assessmentTest xmlns="http://www.imsglobal.org/xsd/imsqti_v2p1" identifier="test-{{ bank.slug }}" title="{{ bank.title }}">
   <outcomeDeclaration identifier="SCORE" cardinality="single" baseType="float"/>
   <testPart identifier="part" navigationMode="nonlinear" submissionMode="simultaneous">
   {% for group, names in groups %}
