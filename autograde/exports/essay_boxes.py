@@ -89,7 +89,7 @@ def pointers(variant: Variant) -> dict[str, Markup]:
     """Return, for each part that is answered in a box, what stands in the place of its control."""
     return {
         item.name: Markup("<br/><em>%s</em>")
-        % say("Write your answer in answer box {number}, after this question.", number=number)
+        % say("Use answer box {number}, which follows this question.", number=number)
         for number, item in enumerate(boxed_items(variant.question.posed), 1)
     }
 

@@ -16,9 +16,8 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uf
 # Braces open a gap in Moodle and a tag in PrairieLearn, and square brackets a blank in Canvas.
 _BRACKETS = str.maketrans({bracket: f"&#{ord(bracket)};" for bracket in "{}[]"})
 _FORMULA_OR_MARKUP = re.compile(
-    r"(?P<markup><code>.*?</code>|<[^>]*>)"
-    r"|\\(?P<opening>[(\[])(?P<tex>(?:[^\\<]|\\[^)\]])*)\\[)\]]"
-    r"|(?P<dollar>\$)",
+    r'<span class="tex">\\(?P<opening>[(\[])(?P<tex>.*?)\\[)\]]</span>|(?P<markup><[^>]*>)'
+    r"|(?P<lookalike>\$|\\(?=[(\[]))",
     re.DOTALL,
 )
 _CODE_BLOCK = re.compile(r"<pre\b.*?</pre>", re.DOTALL)
@@ -38,12 +37,14 @@ def plain_html(text: str) -> Markup:
 class HtmlTexts:
     """How one format writes Markdown: where a picture is, and whether MathJax sets the maths.
 
-    `adapt` makes any last change that the format needs to the HTML.
+    `adapt` makes any last change that the format needs to the HTML. If it `is_strict`, it keeps to
+    XHTML 1.1.
     """
 
     picture_address: Callable[[str], str] | None = None
     maths: Literal["mathml", "tex"] = "mathml"
     adapt: Callable[[str], str] = str
+    is_strict: bool = False
 
     def inline(self, text: str) -> Markup:
         """Return any text as HTML on one line, to go inside a paragraph or a label."""
@@ -59,7 +60,8 @@ class HtmlTexts:
         """Return any text as paragraphs, lists and the like, on one line."""
         if not isinstance(text, Markdown):
             return Markup(" ").join(Markup("<p>%s</p>") % plain_html(p) for p in _paragraphs(text))
-        return self._protected(to_html(text, self.picture_address, maths=self.maths))
+        html = to_html(text, self.picture_address, maths=self.maths, strict=self.is_strict)
+        return self._protected(html)
 
     def _protected(self, markup: Markup) -> Markup:
         html = _CODE_BLOCK.sub(lambda block: block[0].replace("\n", "<br/>"), str(markup))
@@ -86,13 +88,13 @@ def _paragraphs(text: str) -> list[str]:
 
 
 def _for_mathjax(found: re.Match[str]) -> str:
-    """Rewrite a formula in delimiters that every system looks for, and hide any other dollar sign.
+    """Rewrite a formula in delimiters that every system looks for, and hide what only looks like one.
 
     PrairieLearn's templates turn MathJax off for plain text, so a formula turns it on again.
     """
     if found["markup"]:
         return found[0]
-    if found["dollar"]:
+    if found["lookalike"]:
         return f'<span class="mathjax_ignore">{found[0]}</span>'
     # With a space after it, no report takes a less-than sign for the start of a tag.
     tex = re.sub(r"&lt;(?!\s)", "&lt; ", found["tex"])

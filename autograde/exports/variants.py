@@ -25,7 +25,7 @@ from autograde.exports.pictures import (
 from autograde.fields.pick_field import OPTION_LETTERS
 from autograde.language import say
 from autograde.printing.heading import points_text
-from autograde.question.model import ALL_ITEMS, Item, Question, Reason, View
+from autograde.question.model import Item, Question, Reason, View
 from autograde.tree.numbers import Number, exact
 
 
@@ -106,19 +106,14 @@ class Variant:
     @cached_property
     def working(self) -> list[str]:
         """The lines of the worked solution."""
-        return working_sentences(self.question) + list(filter(None, [self.overall_reason]))
-
-    @property
-    def overall_reason(self) -> str:
-        """What the instructor says of all the items together, if anything."""
-        return self.question.posed.items[0].own_text(self._reason(ALL_ITEMS).text)
+        return working_sentences(self.question)
 
     def reasons(self, item: Item) -> list[str]:
         """Return the instructor's texts on an item: its reason or model answer, and its rubric.
 
         The feedback on each option follows, after its letter.
         """
-        reason = self._reason(item.name)
+        reason = self.question.explanation.reasons.get(item.name, Reason())
         texts = [item.own_text(reason.text)] if reason.text else []
         for criterion in self.question.key.rubrics.get(item.name, ()):
             worth = f"({points_text(exact(criterion.points))})"
@@ -127,9 +122,6 @@ class Variant:
             if feedback:
                 texts.append(sentences(f"({letter})", item.own_text(feedback)))
         return texts
-
-    def _reason(self, name: str) -> Reason:
-        return self.question.explanation.reasons.get(name, Reason())
 
 
 class QuestionGroup(NamedTuple):

@@ -4,6 +4,7 @@ import re
 
 from autograde.fields.base import Member
 from autograde.language import ENGLISH, current_language, say, say_as
+from autograde.markup.html import to_inline_html
 from autograde.question.model import Item
 from autograde.tree.figure import Figure
 
@@ -15,7 +16,7 @@ _LESS_THAN = "˂"
 _LETTER = re.compile(r"\(([A-H])\)")
 _BARE_LETTERS = re.compile("[A-H]( [A-H])*")
 # A report may put a bold text in capitals, and emphasis between underscores.
-_LETTER_IN_ANY_TEXT = re.compile(r"\([_*`]*([A-H])[_*`]*\)", re.IGNORECASE)
+_LETTER_IN_ANY_TEXT = re.compile(r"\(_*([A-H])_*\)", re.IGNORECASE)
 _SEPARATOR = re.compile("[;,]")
 # Moodle words a true-false answer in the language that the student has chosen for the site.
 _TRUE = ("true", "wahr", "vrai", "verdadero", "vero", "verdadeiro", "waar")
@@ -132,9 +133,14 @@ def _own_letters(text: str, item: Item) -> str | None:
         position = ord(start[1]) - ord("A")
         if before[-1:] not in ("", ";", ",") or position not in range(len(item.options)):
             return None
-        for inner in _LETTER_IN_ANY_TEXT.findall(item.options[position]):
+        for inner in _LETTER_IN_ANY_TEXT.findall(_as_reported(item.options[position])):
             following = next(found, None)
             if following is None or following[1].upper() != inner.upper():
                 return None
         letters.append(start[1])
     return " ".join(letters)
+
+
+def _as_reported(option: str) -> str:
+    """Return about what a report makes of an option: its HTML without the tags."""
+    return to_inline_html(option, maths="tex").striptags()

@@ -12,11 +12,11 @@ from playwright.sync_api import sync_playwright
 
 from autograde.exports.gaps import Abilities, tasks_of
 from autograde.grading.scoring import mark_question
-from autograde.kinds import all_kinds
 
 from support import lms
 from support.commands import lines
 from support.exams import given, variants
+from support.exported import SOLVED_KINDS
 from support.paths import DATA
 from support.programs import program
 
@@ -25,7 +25,7 @@ BOUNDED_NODES = 'recipe = "chance-bounds"\nask = { nodes = 1 }'
 EVERY_WORDING = "".join(
     f"[[question]]\n{keys}\n"
     for keys in (
-        *(f'kind = "{kind}"' for kind in all_kinds()),
+        *(f'kind = "{kind}"' for kind in SOLVED_KINDS),
         *(f'recipe = "{name}"' for name in RECIPES),
         BOUNDED_NODES,
         'tree = "[[1,4],[1,9]]"\nask = { move = 1 }',

@@ -15,12 +15,12 @@ from PIL import Image
 import autograde
 from autograde.exam.store import open_store
 from autograde.grading.scoring import mark_question
-from autograde.kinds import all_kinds
 from autograde.workflow.export import FORMATS
 
 from support import lms
 from support.commands import lines, refusal, run
 from support.exams import given
+from support.exported import SOLVED_KINDS
 from support.pdfs import assert_legible, words_of
 from support.programs import lacking, program
 
@@ -52,7 +52,7 @@ BLUEPRINT = f"title = '{TITLE}'\ninstructions = '{TEXT}'\n" + "".join(
     for keys in (
         f"title = '{TITLE}'\ntext = '{TEXT}'\n"
         f"ask = {{ value = {{ points = 1, label = '{TEXT}' }}, move = 1 }}",
-        *(f'kind = "{kind}"' for kind in all_kinds()),
+        *(f'kind = "{kind}"' for kind in SOLVED_KINDS),
         *AWKWARD,
     )
 )
@@ -92,7 +92,7 @@ def our_share(question, part, text):
 @pytest.mark.parametrize("name", lms.READERS)
 def test_each_system_marks_as_we_do(exported, stored, name):
     imported, met = list(lms.READERS[name](exported[name])), Counter()
-    assert {stored[entry.code].posed.kind for entry in imported} == set(all_kinds())
+    assert {stored[entry.code].posed.kind for entry in imported} == set(SOLVED_KINDS)
     assert set(Counter(entry.group for entry in imported).values()) == {PAPERS} or name == "gift"
     for entry in imported:
         question = stored[entry.code]

@@ -8,10 +8,9 @@ import shutil
 
 import pytest
 
-from autograde.kinds import all_kinds
-
 from support import lms
 from support.commands import lines, refusal, rows, run
+from support.exported import SOLVED_KINDS
 from support.paths import DATA
 from support.pdfs import words_of
 from support.quiz_reports import ROSTER, TWO, canvas_report, exported, moodle_report, right
@@ -20,7 +19,7 @@ from support.quiz_reports import ROSTER, TWO, canvas_report, exported, moodle_re
 @pytest.fixture(scope="module")
 def every_kind(exam):
     recipes = ("alphabeta-bounds", "gate-statements-msq", "gate-strategy-mcq", "shape-formula")
-    keys = [*(f'kind = "{kind}"' for kind in all_kinds()), *(f'recipe = "{r}"' for r in recipes)]
+    keys = [*(f'kind = "{kind}"' for kind in SOLVED_KINDS), *(f'recipe = "{r}"' for r in recipes)]
     return exam("".join(f"[[question]]\n{text}\n" for text in keys), ROSTER)
 
 

@@ -4,6 +4,7 @@ from json import dumps
 from pathlib import Path
 
 from autograde.display.question_json import question_json
+from autograde.display.solution_text import closing_notes
 from autograde.exports.contents import ExportContents
 from autograde.exports.export_format import Format
 from autograde.exports.output_files import write_text
@@ -26,10 +27,9 @@ def _line(contents: ExportContents, variant: Variant) -> str:
 
 def _picture_names(variant: Variant) -> list[str]:
     """Return the names of the pictures in all of a variant's texts."""
-    texts = [variant.title, *variant.texts]
+    texts = [variant.title, *variant.texts, *closing_notes(variant.question)]
     for item in variant.question.posed.items:
         texts += [item.wording, *item.options, *variant.reasons(item)]
-    texts.append(variant.overall_reason)
     return [name for text in texts if isinstance(text, Markdown) for name in picture_names(text)]
 
 

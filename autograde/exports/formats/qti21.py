@@ -1,6 +1,5 @@
 """A QTI 2.1 package: an item for each variant, and a test that draws one for each question."""
 
-import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,7 +28,7 @@ class _Names(NamedTuple):
 def _write(contents: ExportContents, path: Path) -> None:
     fill, files = contents.templates.fill, contents.picture_files
     contents.templates.html = HtmlTexts(
-        lambda name: f"images/{files.file(name).name}", adapt=_within_the_schema
+        lambda name: f"images/{files.file(name).name}", is_strict=True
     )
     # The paths of the pictures in the texts of each item.
     pictures: dict[str, list[str]] = {}
@@ -51,11 +50,6 @@ def _write(contents: ExportContents, path: Path) -> None:
         add("imsmanifest.xml", manifest)
         if _NO_IMAGE in manifest:
             add(_NO_IMAGE, stand_in_picture().data)
-
-
-def _within_the_schema(html: str) -> str:
-    """Return HTML without what QTI 2.1's part of XHTML lacks."""
-    return re.sub(r'<ol start="\d+"', "<ol", html)
 
 
 def _add_item(
