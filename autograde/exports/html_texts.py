@@ -88,7 +88,7 @@ def _paragraphs(text: str) -> list[str]:
 
 
 def _for_mathjax(found: re.Match[str]) -> str:
-    """Rewrite a formula in delimiters that every system looks for, and hide what only looks like one.
+    """Put a formula in delimiters that every system looks for, and hide what only looks like one.
 
     PrairieLearn's templates turn MathJax off for plain text, so a formula turns it on again.
     """
