@@ -14,10 +14,12 @@ from typing import Any, NamedTuple
 
 from autograde.tree.numbers import Number, simplest
 
-# No number on the way to an answer has more bits than this, which is about 1,200 digits.
+# No number on the way to an answer has more bits than this.
 MAX_BITS = 4000
 _MAX_FACTORIAL = 500
+_MAX_EXPONENT = 10**9
 _DIGITS = 90
+_BITS = 300
 _NOISE = Fraction(1, 10**70)
 _SIMPLE_DENOMINATOR = 10**12
 # Past this size, too few of the digits would lie after the point to recognise a fraction.
@@ -77,7 +79,9 @@ def _recognised(number: Fraction, scale: Number) -> Real:
     simple = number.limit_denominator(_SIMPLE_DENOMINATOR)
     if abs(number - simple) <= scale * _NOISE:
         return Real(simplest(simple))
-    return Real(number, is_exact=False)
+    # Digits past those that are known would only pile up.
+    unit = Fraction(2) ** (number.numerator.bit_length() - number.denominator.bit_length() - _BITS)
+    return Real(number // unit * unit, is_exact=False)
 
 
 @lru_cache(maxsize=4096)
@@ -85,8 +89,8 @@ def _by_sympy(function: str, *numbers: Number) -> Real:
     """Apply one of sympy's functions to numbers. No text ever reaches it."""
     import sympy
 
-    floats = [sympy.Rational(n.numerator, n.denominator).evalf(_DIGITS) for n in numbers]
-    value = sympy.Rational(getattr(sympy, function)(*floats).evalf(_DIGITS))
+    floats = [sympy.Float(n.numerator, _DIGITS) / n.denominator for n in numbers]
+    value = sympy.Rational(getattr(sympy, function)(*floats, evaluate=False).evalf(_DIGITS))
     number = Fraction(int(value.p), int(value.q))
     return _recognised(number, abs(number))
 
@@ -99,10 +103,13 @@ def _power(base: Number, exponent: Number) -> Number | Real:
         raise NoValue(_DIVIDES_BY_ZERO)
     if base in (0, 1):
         return base if exponent else 1
-    if is_whole and (bits_of(base) - 1) * abs(exponent) <= MAX_BITS:
+    if is_whole and bits_of(base) * abs(exponent) <= MAX_BITS:
         return Fraction(base) ** int(exponent)
-    size = math.log2(abs(base.numerator)) - math.log2(base.denominator)
-    if abs(exponent) > MAX_BITS or abs(size * exponent) > MAX_BITS:
+    if base < 0:
+        positive = apply("power", [Real(-base), Real(exponent)])
+        return apply("neg", [positive]) if exponent % 2 else positive
+    size = math.log2(base.numerator) - math.log2(base.denominator)
+    if abs(exponent) > _MAX_EXPONENT or abs(size * exponent) > MAX_BITS:
         raise NoValue(_TOO_LARGE)
     return _by_sympy("Pow", base, exponent)
 
@@ -113,12 +120,14 @@ def _exponential(exponent: Number) -> Real:
     return _by_sympy("exp", exponent)
 
 
-def _logarithm(*number_and_base: Number) -> Real:
-    if min(number_and_base) <= 0:
+def _natural_logarithm(number: Number) -> Real:
+    if number <= 0:
         raise NoValue("takes the logarithm of a number that is not above 0, so it is not real")
-    if number_and_base[1:] == (1,):
-        raise NoValue("takes a logarithm to the base 1, which divides by zero")
-    return _by_sympy("log", *number_and_base)
+    return _by_sympy("log", number)
+
+
+def _logarithm(number: Number, base: Number) -> Real:
+    return apply("divide", [_natural_logarithm(number), _natural_logarithm(base)])
 
 
 def _count(number: Number, function: str) -> int:
@@ -163,7 +172,7 @@ FUNCTIONS: dict[str, Operation] = {
     "mod": Operation(operator.mod, 2),
     "sqrt": Operation(lambda number: _power(number, Fraction(1, 2)), 1),
     "exp": Operation(_exponential, 1),
-    "ln": Operation(_logarithm, 1),
+    "ln": Operation(_natural_logarithm, 1),
     "log": Operation(_logarithm, 2),
     "log2": Operation(lambda number: _logarithm(number, 2), 1),
     "log10": Operation(lambda number: _logarithm(number, 10), 1),

@@ -26,11 +26,12 @@ if TYPE_CHECKING:
 
 MAX_FORMULA_LENGTH = 300
 # The work that all the draws of a question may take, in operations on small whole numbers.
-_MAX_COST = 1_000_000
+_MAX_COST = 500_000
 _FRACTION_COST = 3
-_IRRATIONAL_COST = 40
-_BITS_PER_COST = 100
-_OFTEN_IRRATIONAL = ("sqrt", "exp", "ln", "log", "log2", "log10")
+_IRRATIONAL_COST = 20
+_SYMPY_COST = 100
+_BITS_PER_COST = 200
+_BY_SYMPY = ("sqrt", "exp", "ln", "log", "log2", "log10")
 
 _GRAMMAR = r"""
 condition: sum (COMPARISON sum)+
@@ -155,6 +156,7 @@ class Calculator:
 
     def __init__(self) -> None:
         self._cost = 0
+        self._results: dict[tuple[str | Real, ...], Real] = {}
 
     def value(self, formula: Formula, values: Mapping[str, Real]) -> Real:
         """Return the value of a formula for one draw. Raise `NoValue` if it has none."""
@@ -165,8 +167,17 @@ class Calculator:
         operands = []
         for operand in formula.operands:
             operands.append(self.value(operand, values))
-        result = apply(formula.name, operands)
-        self._charge(formula.name, [result, *operands])
+        # Many draws share each piece of a formula.
+        step = (formula.name, *operands)
+        if (result := self._results.get(step)) is None:
+            result = self._results[step] = apply(formula.name, operands)
+            self._cost += _cost_of(formula.name, operands, result)
+        self._cost += 1
+        if self._cost > _MAX_COST:
+            raise RequestError(
+                "checking the formulas for every draw would take too long. "
+                "Give the variables fewer values."
+            )
         return result
 
     def holds(self, condition: Condition, values: Mapping[str, Real]) -> bool:
@@ -178,14 +189,13 @@ class Calculator:
                 return False
         return True
 
-    def _charge(self, name: str, reals: list[Real]) -> None:
-        is_root = name == "power" and reals[-1].number.denominator > 1
-        if is_root or name in _OFTEN_IRRATIONAL or not all(real.is_exact for real in reals):
-            self._cost += _IRRATIONAL_COST
-        self._cost += 1 if isinstance(reals[0].number, int) else _FRACTION_COST
-        self._cost += max(bits_of(real.number) for real in reals) // _BITS_PER_COST
-        if self._cost > _MAX_COST:
-            raise RequestError(
-                "checking the formulas for every draw would take too long. "
-                "Give the variables fewer values."
-            )
+
+def _cost_of(name: str, operands: list[Real], result: Real) -> int:
+    """Return about how much more work an operation is than one on small whole numbers."""
+    if name in _BY_SYMPY or (name == "power" and operands[1].number.denominator > 1):
+        return _SYMPY_COST
+    reals = [result, *operands]
+    if not all(real.is_exact for real in reals):
+        return _IRRATIONAL_COST
+    cost = 0 if all(isinstance(real.number, int) for real in reals) else _FRACTION_COST
+    return cost + max(bits_of(real.number) for real in reals) // _BITS_PER_COST

@@ -1,7 +1,5 @@
 """Number: the instructor's own question, with values drawn for each student and a formula."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import lru_cache, partial
 from itertools import product
 from typing import Any, NamedTuple
@@ -52,19 +50,15 @@ class _Plan(NamedTuple):
     marking: Marking
 
 
-@contextmanager
-def _for_draw(key: str, names: tuple[str, ...], draw: tuple[str, ...]) -> Iterator[None]:
-    """Turn a formula's lack of a value into a refusal that names the draw."""
-    try:
-        yield
-    except NoValue as fault:
-        if not names:
-            raise RequestError(f"{key} {fault}. Change the formula.") from None
-        values = listed([f"{name} = {text}" for name, text in zip(names, draw, strict=True)])
-        raise RequestError(
-            f"with {values}, {key} {fault}. "
-            "Change the formula or the variables, or rule that draw out with where."
-        ) from None
+def _refusal(fault: str, names: tuple[str, ...], draw: tuple[str, ...]) -> RequestError:
+    """Return the refusal of a formula that has no value, naming the draw for which it has none."""
+    if not names:
+        return RequestError(f"{fault}. Change the formula.")
+    values = listed([f"{name} = {text}" for name, text in zip(names, draw, strict=True)])
+    return RequestError(
+        f"with {values}, {fault}. "
+        "Change the formula or the variables, or rule that draw out with where."
+    )
 
 
 def _answers(keys: NumberOptions) -> dict[tuple[str, ...], Real]:
@@ -78,12 +72,16 @@ def _answers(keys: NumberOptions) -> dict[tuple[str, ...], Real]:
     for combination in product(*variables.values()):
         draw = tuple([value.text for value in combination])
         values = {name: value.real for name, value in zip(names, combination, strict=True)}
-        with _for_draw("where", names, draw):
+        try:
             if not all(calculator.holds(condition, values) for condition in conditions):
                 continue
-        with _for_draw("answer", names, draw):
+        except NoValue as fault:
+            raise _refusal(f"where {fault}", names, draw) from None
+        try:
             answers[draw] = calculator.value(formula, values)
             check_answer(answers[draw])
+        except NoValue as fault:
+            raise _refusal(f"answer {fault}", names, draw) from None
     if not answers:
         raise RequestError("no values of the variables meet where. Loosen it, or add values.")
     return answers
