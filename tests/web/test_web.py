@@ -249,7 +249,8 @@ def test_names_and_answers_stay_text_under_a_strict_policy(site):
         reply = web.client.get(path)
         page = html.fromstring(reply.text)
         assert not page.xpath("//img | //script[text()] | //@onerror | //@style"), path
-        assert all(url.startswith("/") for url in page.xpath("//@src | //@href | //@action"))
+        addresses = page.xpath("//@src | //@href | //@action")
+        assert all(url.startswith(("/", "#")) for url in addresses)
         assert "unsafe" not in reply.headers["Content-Security-Policy"]
         assert "default-src 'none'" in reply.headers["Content-Security-Policy"]
         assert reply.headers["Referrer-Policy"] == "no-referrer"

@@ -1,0 +1,93 @@
+"""The marking pages, for answers that are blank, on paper or scanned."""
+
+import csv
+import io
+import re
+from contextlib import closing
+from types import SimpleNamespace
+
+import pytest
+from PIL import Image
+
+from autograde.web.served_exam import ServedExam
+
+from support.commands import run
+from support.site import Site
+from support.staff import signed_in
+
+BLUEPRINT = """scannable = true
+[[question]]
+id = "q"
+kind = "written"
+text = "Why?"
+rubric = { "Names the bound" = 2, "Says who" = 1 }
+"""
+ROSTER = "id,name\nid-a,Student A\nid-b,Student B\nid-c,Student C\n"
+
+
+@pytest.fixture
+def made(exam):
+    return exam(BLUEPRINT, ROSTER)
+
+
+def marking(staff):
+    return staff.open("/marking").press("Go on", {"marker": "AB"})
+
+
+def give(page, **fields):
+    """Send a marking as the page's script does."""
+    action, hidden = page.form("Save")
+    [version] = page.root.xpath("//@data-version")
+    return page.staff.client.post(action, data=hidden | {"version": version, **fields})
+
+
+def downloaded(staff):
+    reply = staff.open().press("Marks")
+    if not hasattr(reply, "mimetype"):
+        reply = reply.press("Download")
+    rows = csv.DictReader(io.StringIO(reply.data.decode("utf-8-sig")))
+    return {row["student"]: row["q.answer"] for row in rows}
+
+
+def test_blanks_get_zero_at_once_and_downloads_and_history_follow(made):
+    with closing(ServedExam(made.folder)) as desk:
+        web = Site(desk, SimpleNamespace(folder=made.folder))
+        web.save("id-a", answer="Because.")
+        for student in made.key:
+            web.paper(student, "/submit", {})
+    with signed_in(made) as staff:
+        overview = staff.open().text
+        assert "3 students have answers that await marking" in overview and "Submitted3" in overview
+        listing = marking(staff).press("Give 0 to 2 blank answers")
+        assert "2 blank answers have 0 now" in listing.text and "2 of 3 marked" in listing.text
+        page = listing.press("Mark the next answer")
+        assert "Because." in page.text and not re.search("id-a|Student A", page.reply.text)
+        assert give(page, points="4").status_code == 400
+        assert give(page, met="1", onward="yes").json["next"].endswith("finished=q.answer")
+        assert downloaded(staff) == {"id-a": "1", "id-b": "0", "id-c": "0"}
+        refused = page.press("Change", {"points": "lots"}, number="2")
+        assert refused.refusal and refused.form("Change", number="2")[1]["points"] == "lots"
+        assert "1 mark has changed" in page.press("Change", {"points": "0.5"}, number="2").text
+        assert downloaded(staff)["id-a"] == "0.5"
+        history = staff.open("/history").text
+        assert "criterion 2 of q.answer" in history and "By AB" in history
+
+
+def test_a_script_on_paper_is_found_by_its_code(made):
+    with signed_in(made) as staff:
+        listing = marking(staff)
+        assert "No paper has the code" in listing.press("Find", {"code": "ZZZ"}).refusal
+        page = listing.press("Find", {"code": made.key["id-b"]["paper"].lower()})
+        assert give(page, points="2,5").status_code == 200
+        assert downloaded(staff) == {"id-b": "2.5"}
+
+
+def test_a_scanned_answer_is_cut_out_of_its_page(made):
+    run("scan", made.folder, made.folder / "worksheets.pdf")
+    with signed_in(made) as staff:
+        page = marking(staff).press("Mark the next answer")
+        addresses = [*page.root.xpath("//img/@src | //@data-more"), "/instructor/scans/1/picture"]
+        heights = [Image.open(io.BytesIO(staff.client.get(url).data)).height for url in addresses]
+        assert len(heights) == 3 and heights == sorted(set(heights))
+        assert staff.app.test_client().get(addresses[0]).status_code == 302
+        assert not staff.open("/scans/1").root.xpath("//*[@name='1:q.answer']")
