@@ -48,6 +48,11 @@ _TOO_LARGE = "reaches a number that is too large to work with"
 _DIVIDES_BY_ZERO = "divides by zero"
 
 
+def magnitude(number: Number) -> Number:
+    """Return a number without its sign."""
+    return -number if number < 0 else number
+
+
 def bits_of(number: Number) -> int:
     """Return the length of a number's numerator or denominator, whichever is longer."""
     return max(number.numerator.bit_length(), number.denominator.bit_length())
@@ -65,7 +70,9 @@ def apply(name: str, operands: list[Real]) -> Real:
             result = Real(simplest(result))
         else:
             # What is left when equal numbers cancel is small beside them, and not beside itself.
-            scale = max(map(abs, numbers)) if name in ("add", "sub", "mod") else abs(result)
+            scale = (
+                max(map(magnitude, numbers)) if name in ("add", "sub", "mod") else magnitude(result)
+            )
             result = _recognised(Fraction(result), scale)
     if bits_of(result.number) > MAX_BITS:
         raise NoValue(_TOO_LARGE)
@@ -77,7 +84,7 @@ def _recognised(number: Fraction, scale: Number) -> Real:
     if scale > _LARGEST_IRRATIONAL:
         raise NoValue(_TOO_LARGE)
     simple = number.limit_denominator(_SIMPLE_DENOMINATOR)
-    if abs(number - simple) <= scale * _NOISE:
+    if magnitude(number - simple) <= scale * _NOISE:
         return Real(simplest(simple))
     # Digits past those that are known would only pile up.
     unit = Fraction(2) ** (number.numerator.bit_length() - number.denominator.bit_length() - _BITS)
@@ -87,12 +94,12 @@ def _recognised(number: Fraction, scale: Number) -> Real:
 @lru_cache(maxsize=4096)
 def _by_sympy(function: str, *numbers: Number) -> Real:
     """Apply one of sympy's functions to numbers. No text ever reaches it."""
-    import sympy
+    import sympy  # type: ignore[import-untyped]
 
     floats = [sympy.Float(n.numerator, _DIGITS) / n.denominator for n in numbers]
     value = sympy.Rational(getattr(sympy, function)(*floats, evaluate=False).evalf(_DIGITS))
     number = Fraction(int(value.p), int(value.q))
-    return _recognised(number, abs(number))
+    return _recognised(number, magnitude(number))
 
 
 def _power(base: Number, exponent: Number) -> Number | Real:
@@ -103,19 +110,19 @@ def _power(base: Number, exponent: Number) -> Number | Real:
         raise NoValue(_DIVIDES_BY_ZERO)
     if base in (0, 1):
         return base if exponent else 1
-    if is_whole and bits_of(base) * abs(exponent) <= MAX_BITS:
+    if is_whole and bits_of(base) * magnitude(exponent) <= MAX_BITS:
         return Fraction(base) ** int(exponent)
     if base < 0:
         positive = apply("power", [Real(-base), Real(exponent)])
         return apply("neg", [positive]) if exponent % 2 else positive
     size = math.log2(base.numerator) - math.log2(base.denominator)
-    if abs(exponent) > _MAX_EXPONENT or abs(size * exponent) > MAX_BITS:
+    if magnitude(exponent) > _MAX_EXPONENT or magnitude(size * exponent) > MAX_BITS:
         raise NoValue(_TOO_LARGE)
     return _by_sympy("Pow", base, exponent)
 
 
 def _exponential(exponent: Number) -> Real:
-    if abs(exponent) > MAX_BITS:
+    if magnitude(exponent) > MAX_BITS:
         raise NoValue(_TOO_LARGE)
     return _by_sympy("exp", exponent)
 
@@ -151,7 +158,7 @@ def _binomial(total: Number, chosen: Number) -> int:
 
 def _round(number: Number) -> int:
     """Round a half away from zero, as marks do."""
-    size = math.floor(abs(number) + Fraction(1, 2))
+    size = math.floor(magnitude(number) + Fraction(1, 2))
     return size if number >= 0 else -size
 
 
@@ -166,7 +173,7 @@ FUNCTIONS: dict[str, Operation] = {
     "floor": Operation(math.floor, 1),
     "ceil": Operation(math.ceil, 1),
     "round": Operation(_round, 1),
-    "abs": Operation(abs, 1),
+    "abs": Operation(magnitude, 1),
     "min": Operation(min, 0),
     "max": Operation(max, 0),
     "mod": Operation(operator.mod, 2),

@@ -156,7 +156,7 @@ class Calculator:
 
     def __init__(self) -> None:
         self._cost = 0
-        self._results: dict[tuple[str | Real, ...], Real] = {}
+        self._results: dict[tuple[str, tuple[Real, ...]], Real] = {}
 
     def value(self, formula: Formula, values: Mapping[str, Real]) -> Real:
         """Return the value of a formula for one draw. Raise `NoValue` if it has none."""
@@ -168,7 +168,7 @@ class Calculator:
         for operand in formula.operands:
             operands.append(self.value(operand, values))
         # Many draws share each piece of a formula.
-        step = (formula.name, *operands)
+        step = (formula.name, tuple(operands))
         if (result := self._results.get(step)) is None:
             result = self._results[step] = apply(formula.name, operands)
             self._cost += _cost_of(formula.name, operands, result)

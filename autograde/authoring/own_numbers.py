@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from autograde.authoring.bubble_grid import Grid
-from autograde.authoring.own_arithmetic import NoValue, Real
+from autograde.authoring.own_arithmetic import NoValue, Real, magnitude
 from autograde.authoring.precision import LEAST_PLACES
 from autograde.errors import RequestError
 from autograde.tree.numbers import DECIMAL_PLACES, Number, plain
@@ -35,7 +35,7 @@ class Marking(NamedTuple):
 
 def check_answer(answer: Real) -> None:
     """Raise `NoValue` for an answer that is too large or too small to be marked reliably."""
-    size = abs(answer.number)
+    size = magnitude(answer.number)
     if size >= 10**MAX_DIGITS:
         raise NoValue(f"is too large: it has over {MAX_DIGITS} digits")
     if 0 < size < _SMALLEST:
@@ -65,7 +65,7 @@ def marking_for(answers: Collection[Real], tolerance: Number, places: int | None
         return Marking(tolerance, 0, _grid(answers, _places_to_show(tolerance)))
     if places is None and not all(map(_is_short_decimal, answers)):
         # Enough for two significant figures of every answer, so that 0 is never a right rounding.
-        smallest = min(abs(answer.number) for answer in answers if answer.number)
+        smallest = min(magnitude(answer.number) for answer in answers if answer.number)
         places = max(LEAST_PLACES, _places_to_show(smallest) + 1)
     return Marking(0, places or 0, _grid(answers, places or DECIMAL_PLACES))
 
@@ -90,6 +90,6 @@ def _decimal(number: Number, places: int) -> str:
 
 def _grid(answers: Collection[Real], places: int) -> Grid:
     """Return a grid that holds every answer, rounded to `places`. A minus sign takes no row."""
-    longest = max(len(_decimal(abs(answer.number), places)) for answer in answers)
+    longest = max(len(_decimal(magnitude(answer.number), places)) for answer in answers)
     are_whole = all(answer.number.denominator == 1 for answer in answers)
     return Grid(max(_LEAST_ROWS, longest), "" if are_whole else "./")

@@ -109,8 +109,8 @@ def _deal(spec: Spec, seed: VariantSeed) -> Case:
     spare = supply - Counter(pattern)
     unused, chosen = stream.shuffled(range(len(families))), []
     for truth in pattern:
-        usable = ({truth}, {True, False}) if spare[not truth] else ({truth},)
-        number = next(number for number in unused if families[number].truths in usable)
+        usable = {truth, not truth} if spare[not truth] else {truth}
+        number = next(number for number in unused if {truth} <= families[number].truths <= usable)
         unused.remove(number)
         statements, truths = families[number]
         if len(truths) > 1:
