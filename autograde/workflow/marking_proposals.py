@@ -52,7 +52,7 @@ def propose_criterion(
             f"the rubric now adds up to {mark_text(best)}, and {column} is worth "
             f"{mark_text(most)}. {effect}"
         )
-    new_text = "" if text == old.text else text
+    new_text = "" if text == str(old.text) else text
     return Proposal(CriterionChange(column, number - 1, str(share), new_text, member), notices)
 
 

@@ -19,11 +19,11 @@ def papers(final):
 
 def test_an_option_is_accepted_by_its_text_and_never_by_its_letter(final, papers):
     letters = {
-        student: "ABCD"[questions["q3"].items[0].options.index("negamax")]
+        student: "ABCD"[questions["q3"].items[0].field.pick.options.index("negamax")]
         for student, questions in papers.items()
     }
     assert len(set(letters.values())) > 1
-    letters["f"] = "ABCD"[papers["f"]["q3"].items[0].options.index("minimax")]
+    letters["f"] = "ABCD"[papers["f"]["q3"].items[0].field.pick.options.index("minimax")]
     assert set(final.scores(final.table(("student", "q3.answer"), *letters.items())).values()) == {
         0
     }
