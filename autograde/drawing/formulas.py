@@ -33,12 +33,13 @@ class SetFormula(NamedTuple):
 @lru_cache(maxsize=4096)
 def set_formula(formula: Row, is_displayed: bool) -> SetFormula:
     """Return the outlines of a formula, from the left end of its baseline."""
-    import ziamath
+    from ziamath.config import config
+    from ziamath.zmath import Math
 
     with _LOCK:
         # Without this, each glyph would be a reference to a symbol, not a path in its place.
-        ziamath.config.svg2 = False
-        maths = ziamath.Math(to_mathml(formula, is_displayed=is_displayed), size=_SIZE)
+        config.svg2 = False
+        maths = Math(to_mathml(formula, is_displayed=is_displayed), size=_SIZE)
         shapes = maths.svgxml()
     box = maths.node.bbox
     left = min(box.xmin, 0)

@@ -27,10 +27,21 @@ _OPENING = ("(", "[", "{", "⟨", "⌊", "⌈")
 _THIN_SPACE = symbols.SYMBOLS[r"\,"]
 _THICK_SPACE = symbols.SYMBOLS[r"\;"]
 _NAMESPACE = "http://www.w3.org/1998/Math/MathML"
-# ziamath needs combining accents, which browsers set off centre, so they get these instead.
-_SPACING_ACCENTS = dict(
-    zip("\u0302\u0303\u0304\u0305\u0307\u0308\u20d7\u0332", "ˆ˜¯‾˙¨→_", strict=True)
-)
+# ziamath needs combining accents, which browsers set off centre, so they get others. Of all bars,
+# Chromium stretches only the low line.
+_LOW_LINE = "\N{COMBINING LOW LINE}"
+_IN_BROWSERS = {
+    symbols.ACCENTS[command]: accent
+    for command, accent in {
+        "hat": "ˆ",
+        "tilde": "˜",
+        "dot": "˙",
+        "ddot": "¨",
+        "vec": "→",
+        "bar": _LOW_LINE,
+        "overline": _LOW_LINE,
+    }.items()
+}
 
 
 def to_mathml(formula: Row, *, is_displayed: bool) -> Element:
@@ -44,8 +55,10 @@ def for_browsers(formula: Row, *, is_displayed: bool) -> Element:
     math = to_mathml(formula, is_displayed=is_displayed)
     math.set("xmlns", _NAMESPACE)
     for operator in math.iter("mo"):
-        if operator.text in _SPACING_ACCENTS:
-            operator.text = _SPACING_ACCENTS[operator.text]
+        if operator.text in _IN_BROWSERS:
+            operator.text = _IN_BROWSERS[operator.text]
+        if operator.text == _LOW_LINE:
+            operator.set("stretchy", "true")
     return math
 
 
@@ -170,7 +183,7 @@ class _Writer:
                     "mrow", self._symbol(_THICK_SPACE), stack, self._symbol(_THICK_SPACE)
                 )
             case "underline":
-                return _element("munder", *parts, _token("mo", "\u0332"), accentunder="true")
+                return _element("munder", *parts, _token("mo", _LOW_LINE), accentunder="true")
             case "boxed":
                 return _element("menclose", *parts, notation="box")
             case "dfrac" | "tfrac":

@@ -23,7 +23,7 @@ _SINGLE = re.compile(r"[0-9.,]+|.(?:_\w|[₀-₉]+)?")
 
 def formula_text(formula: Row) -> str:
     """Return the formula as text that keeps its meaning."""
-    pieces = []
+    pieces: list[str] = []
     follows_operand = False
     for term in formula.terms:
         text = _term(term)
@@ -78,11 +78,11 @@ def _term(term: Term) -> str:
         case Bracketed(left, inside, right):
             return left.shown + formula_text(inside) + right.shown
         case Grid(environment, _, rows):
-            left, right, _ = symbols.ENVIRONMENTS[environment]
+            opening, closing, _ = symbols.ENVIRONMENTS[environment]
             if environment == "aligned":
                 rows = tuple((Row(sum((cell.terms for cell in cells), ())),) for cells in rows)
             lines = (", ".join(map(formula_text, cells)) for cells in rows)
-            return left + "; ".join(lines) + ("}" if environment == "cases" else right)
+            return opening + "; ".join(lines) + ("}" if environment == "cases" else closing)
 
 
 def _grouped(row: Row) -> str:
