@@ -53,7 +53,9 @@ def find_script(store: Store, column: str, typed_code: str) -> str:
             for student in known
             if marker.script(student).paper_of(question) == paper.number
         ]
-    if not students and not paper.is_open and paper.student not in known:
+    # A spare is nobody's until answers say whose. With no roster, a paper's number may be the id.
+    has_owner = not paper.is_open or all(other.is_open for other in marker.papers)
+    if not students and has_owner and paper.student not in known:
         students = [paper.student]
     if not students:
         raise ExamError(

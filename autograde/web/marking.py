@@ -5,18 +5,20 @@ from typing import Any
 from flask import Blueprint, abort, redirect, render_template, request, session, url_for
 from werkzeug.wrappers import Response
 
-from autograde.errors import ExamError
+from autograde.errors import ExamError, after
 from autograde.exam.marks import mark_text
 from autograde.exam.store import open_store
 from autograde.online.marking import find_script, place_in_queue
 from autograde.printing.scan_pictures import written_cutting
 from autograde.question.model import Reason
 from autograde.question.prompts import prompt_of
+from autograde.remedies import Remedy
 from autograde.web.boards import board
 from autograde.web.forms import Outcome, acting, keeping_input, sentence
 from autograde.web.service import current_exam
 from autograde.words import counted
 from autograde.workflow.correct import Corrections
+from autograde.workflow.grade import grade
 from autograde.workflow.marking_page import (
     MAX_MARKER_NAME,
     MarkedMeanwhile,
@@ -39,10 +41,13 @@ def _marker() -> str:
     return str(session.get("marker", ""))
 
 
-def _address_of_next(column: str, after: str = "") -> str:
-    """Take the next answer that needs marking. If there is none, lead back to the list."""
+def _take_next(column: str, last: str = "") -> str | None:
     with open_store(current_exam().folder) as store:
-        handle = next_answer(store, column, _marker(), after=after)
+        return next_answer(store, column, _marker(), after=last)
+
+
+def _address_of(column: str, handle: str | None) -> str:
+    """Return where an answer is. With none left to take, that is the list of parts."""
     if handle is None:
         return url_for(".overview", finished=column)
     return url_for(".answer", column=column, handle=handle)
@@ -79,12 +84,12 @@ def start() -> Response:
     """Lead to the next answer that needs marking, or with `first` to the first of all."""
     column = _typed("column")
     if "first" not in request.form:
-        return redirect(_address_of_next(column), 303)
+        return redirect(_address_of(column, _take_next(column)), 303)
     with open_store(current_exam().folder) as store:
         answers = answers_to(store, column)
     if not answers:
         raise ExamError(f"{column} has no answers yet.")
-    return redirect(url_for(".answer", column=column, handle=answers[0].handle), 303)
+    return redirect(_address_of(column, answers[0].handle), 303)
 
 
 @pages.post("/find")
@@ -144,11 +149,20 @@ def save(column: str, handle: str) -> tuple[dict[str, Any], int]:
     try:
         if "version" in request.form:
             _store_marking(column, handle)
-        return {"next": _address_of_next(column, handle) if "onward" in request.form else ""}, 200
+        return {"next": _move_on(column, handle) if "onward" in request.form else ""}, 200
     except ExamError as error:
         return {"error": sentence(error.message)}, 409 if isinstance(
             error, MarkedMeanwhile
         ) else 400
+
+
+def _move_on(column: str, handle: str) -> str:
+    """Return where to go next. The class is marked only at the end, since that takes a while."""
+    following = _take_next(column, handle)
+    if following is None:
+        with after("the marks are stored", Remedy.FINISH):
+            grade(current_exam().folder)
+    return _address_of(column, following)
 
 
 def _store_marking(column: str, handle: str) -> None:

@@ -94,6 +94,7 @@ class MarkRow(TypedDict):
     """One part in the table of marks. Only an item's first part has the item's `label`."""
 
     column: str
+    letter: str
     label: str
     caption: str
     answer: str
@@ -192,9 +193,11 @@ def _item_form(item: Item, posed: Posed) -> ItemForm:
 
 def _wording(item: Item) -> str:
     """Return what an item asks. A pick leaves out how its answer is written on paper."""
+    prompt = prompt_of(item)
+    if item.field.writing_lines:
+        return prompt.question or item.wording
     if item.field.pick is None or cuts_the_tree(item):
         return item.wording
-    prompt = prompt_of(item)
     how_many = prompt.instruction if item.is_own and item.options else ""
     return join_texts(prompt.question, prompt.on_ties, how_many)
 
@@ -293,13 +296,14 @@ def _mark_rows(
     question: Question, parts: Mapping[str, PartMark], *, with_key: bool
 ) -> list[MarkRow]:
     posed, rows = question.posed, []
-    for item in posed.items:
+    for position, item in enumerate(posed.items):
         if item.is_own:
             continue
         for part, box_name in _box_names(item, posed.figure).items():
             mark = parts[part]
             row = MarkRow(
                 column=f"{posed.id}.{part}",
+                letter=item_letter(position, len(posed.items)),
                 label=_wording(item) if part == item.parts[0] else "",
                 caption=box_name,
                 answer=_shown_answer(mark.answer, item, posed.figure),

@@ -17,7 +17,8 @@ from support.commands import run, serving
 from support.exams import given
 
 RECIPES = ("both-backups", "gate-statements-msq")
-EVERY_KIND = "".join(f'[[question]]\nkind = "{kind}"\n' for kind in all_kinds())
+TREE_KINDS = [name for name, kind in all_kinds().items() if not kind.is_own]
+EVERY_KIND = "".join(f'[[question]]\nkind = "{kind}"\n' for kind in TREE_KINDS)
 EVERY_KIND += "".join(f'[[question]]\nrecipe = "{name}"\n' for name in RECIPES)
 TREE = "[[[3,5],[6,9]],[[1,2],[0,-1]]]"
 QUIZ = given(TREE, "nodes = 6, value = 1, move = 1, pruned = 2")

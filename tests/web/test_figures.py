@@ -44,9 +44,12 @@ def link_of_c(made, url):
 
 
 def table_of_marks(page):
-    """Each part's caption, with the answer that was given."""
-    rows = html.fromstring(page).xpath("//table[@class='marks']/tbody/tr[th]")
-    return {row.findtext("th"): row.find("td").text_content() for row in rows}
+    """Each part's caption, or else its column, with the answer that was given."""
+    rows = html.fromstring(page).xpath("//table[@class='marks']/tbody/tr[@data-column]")
+    return {
+        row.findtext("th") or row.get("data-column"): row.find("td/bdi").text_content()
+        for row in rows
+    }
 
 
 def test_a_question_with_no_figure_is_saved_marked_and_shown(exam_with):
@@ -72,7 +75,11 @@ def test_a_question_with_no_figure_is_saved_marked_and_shown(exam_with):
         assert "How many leaves has it?" in page
         assert not re.search(r"<svg|tree in words|rough work|heavy line", page)
     for page in pages[1:]:
-        assert table_of_marks(page) == {"count": "16", "faster": "B", "even": "A B"}
+        assert table_of_marks(page) == {
+            "q.count": "16",
+            "q.faster": "(B) No",
+            "q.even": "(A) The depth (B) The leaves",
+        }
 
 
 def test_a_question_with_no_figure_is_answered_on_a_phone(exam_with, page):
@@ -107,7 +114,7 @@ def test_controls_show_names_and_hold_ids(exam_with):
     assert paper.xpath("//*[@name='q.N2']/@aria-label") == ["Value of B"]
     assert paper.xpath("//*[@id='q.N2-cause']/@data-name") == ["B: "]
     assert not NODE_ID.search(" ".join(paper.xpath("//input/@aria-label")))
-    assert (marks["B"], marks["pruned"]) == ("3", "i j")
+    assert (marks["B"], marks["q.pruned"]) == ("3", "i j")
 
 
 def test_the_captions_of_a_row_of_boxes_are_names():
@@ -116,7 +123,7 @@ def test_the_captions_of_a_row_of_boxes_are_names():
     posed = replace(question.posed, blocks=(replace(question.posed.figure, labels=NAMES),))
     [item] = views.form(posed)["parts"]
     assert item["captions"] == ("B", "C", "D")
-    assert views.part_labels([posed])["q.N3-in"] == "1(a) C"
+    assert views.part_labels([posed])["q.N3-in"] == "1 C"
 
 
 def test_clicks_on_a_named_tree_save_ids(exam_with, page):

@@ -11,7 +11,7 @@ from PIL import Image
 
 from autograde.web.served_exam import ServedExam
 
-from support.commands import run
+from support.commands import rows, run
 from support.site import Site
 from support.staff import signed_in
 
@@ -45,8 +45,8 @@ def downloaded(staff):
     reply = staff.open().press("Marks")
     if not hasattr(reply, "mimetype"):
         reply = reply.press("Download")
-    rows = csv.DictReader(io.StringIO(reply.data.decode("utf-8-sig")))
-    return {row["student"]: row["q.answer"] for row in rows}
+    table = csv.DictReader(io.StringIO(reply.data.decode("utf-8-sig")))
+    return {row["student"]: row["q.answer"] for row in table}
 
 
 def test_blanks_get_zero_at_once_and_downloads_and_history_follow(made):
@@ -64,6 +64,7 @@ def test_blanks_get_zero_at_once_and_downloads_and_history_follow(made):
         assert "Because." in page.text and not re.search("id-a|Student A", page.reply.text)
         assert give(page, points="4").status_code == 400
         assert give(page, met="1", onward="yes").json["next"].endswith("finished=q.answer")
+        assert [row["q.answer"] for row in rows(made.folder / "grades.csv")] == ["1", "0", "0"]
         assert downloaded(staff) == {"id-a": "1", "id-b": "0", "id-c": "0"}
         refused = page.press("Change", {"points": "lots"}, number="2")
         assert refused.refusal and refused.form("Change", number="2")[1]["points"] == "lots"

@@ -21,10 +21,9 @@ function layOut(board) {
       height: `${(100 * boxHeight) / height}%`,
       fontSize: `${(100 * FONT_POINTS) / width}cqw`,
     });
-    // The root has room on both sides, so its box grows with a long answer.
+    // The root's box has room to its right, so it grows with a long answer.
     if (control.matches(".root") && CSS.supports("field-sizing", "content")) {
-      const middle = `${(100 * (x + boxWidth / 2)) / width}%`;
-      Object.assign(control.style, { left: middle, translate: "-50%", minWidth: control.style.width, width: "auto" });
+      Object.assign(control.style, { minWidth: control.style.width, width: "auto" });
     }
   }
 }
