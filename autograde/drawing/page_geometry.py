@@ -29,6 +29,7 @@ _LARGE_LEAF_GAP, _LARGE_BUBBLE_GAP = 0.7, 0.45
 # The share of the usual space between levels that a low layout keeps, and the lowest one.
 _LOW_LEVEL_GAP, _LOWEST_LEVEL_GAP = 0.6, 0.4
 _LOWEST_SIZES = (8.5, 7)
+_LAYOUTS_KEPT = 64
 
 
 class PageGeometry:
@@ -41,7 +42,8 @@ class PageGeometry:
         self.printing = printing
         self.body, self.small = (16.0, 14.0) if printing.large_print else (10.0, 8.5)
         self._figure_sizes = _LARGE_SIZES if printing.large_print else _USUAL_SIZES
-        self._fit = lru_cache(maxsize=64)(self._fit_afresh)
+        self._fit = lru_cache(maxsize=_LAYOUTS_KEPT)(self._fit_afresh)
+        self._lowered: dict[tuple[Layout, bool], Layout] = {}
 
     def size(self, landscape: bool) -> tuple[float, float]:
         """Return the width and the height of the whole sheet."""
@@ -94,9 +96,17 @@ class PageGeometry:
 
         One that is lowered `fully` leaves little room to mark a cut. Large print never is.
         """
+        if (layout, fully) not in self._lowered:
+            if len(self._lowered) == _LAYOUTS_KEPT:
+                self._lowered.clear()
+            self._lowered[layout, fully] = self._lowered_afresh(figure, layout, fully)
+        return self._lowered[layout, fully]
+
+    def _lowered_afresh(self, figure: Figure, layout: Layout, fully: bool) -> Layout:
         sizes, gap = self._figure_sizes[1], _LOW_LEVEL_GAP
         if fully and not self.printing.large_print:
             sizes, gap = _LOWEST_SIZES, _LOWEST_LEVEL_GAP
+        gap = min(gap, layout.style.level_gap)
         size, label_size = min(sizes, layout.style[:2])
         style = layout.style._replace(size=size, label_size=label_size, level_gap=gap)
         return lay_out(needs_of(figure), style, layout.width, None) or layout

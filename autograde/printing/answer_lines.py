@@ -116,7 +116,7 @@ def _shown_answers(item: Item, key: Key, figure: Figure | None) -> tuple[str, ..
         # A box in a row has room for only one of the accepted answers.
         accepted = key.accepted[part][:1] if item.captions else key.accepted[part]
         shown = [item.field.with_names(typeset(text), figure) for text in accepted]
-        answer = f" {say('or')} ".join(shown)
+        answer = shown[0] if len(shown) == 1 else f" {say('or')} ".join(shown)
         if item.name in key.checks:
             answer = say("For example: {answer}", answer=answer)
         answers.append(answer)

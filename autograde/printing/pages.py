@@ -5,7 +5,7 @@ length that was chosen by eye.
 """
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -34,10 +34,14 @@ _BEFORE_LIST_ITEM = re.compile(r"\n(?=\s*(?:[-*•]|\(?\w[.)]|\d+[.)]) )")
 _BAND_LEFT_SPACE = 26
 _BAND_SIDE_SPACE = 40
 _BAND_DROP = 4
+# In multiples of the type size, under the footer's rule.
+_FOOTER_BASELINE = 1.45
 # The most of a page's height that a picture in a text takes.
 _TALLEST_PICTURE = 0.5
 # A section that may break is still moved whole if that leaves less than this share of a page empty.
 _SMALL_GAP = 0.25
+# A section just misses a page if it is too tall by less than this share of its height.
+_NEAR_MISS = 0.2
 
 
 class Piece(NamedTuple):
@@ -57,6 +61,7 @@ class Section(NamedTuple):
 
     If it runs over, `name` heads the next page. A cover starts a page, and the first section
     always counts as one. One that `may_break` does so rather than leave a large gap.
+    `lower` gives the same content in less height, for a page that it would just miss.
     """
 
     pieces: list[Piece]
@@ -64,6 +69,7 @@ class Section(NamedTuple):
     name: str = ""
     is_cover: bool = False
     may_break: bool = False
+    lower: Callable[[], list[Piece]] | None = None
 
 
 class Footer(NamedTuple):
@@ -122,6 +128,7 @@ class PageComposer(PageGeometry):
         # The code and the map of each scannable page that has been drawn and not yet stored.
         self.printed: list[tuple[PageCode, PageMap]] = []
         self._paragraph = lru_cache(maxsize=2048)(self._paragraph_afresh)
+        self._footer_ending = lru_cache(maxsize=64)(self._footer_ending_afresh)
 
     def paragraph(
         self,
@@ -216,6 +223,10 @@ class PageComposer(PageGeometry):
         for section in sections:
             is_cover = section.is_cover or not pages
             room, height = self.height(section.landscape), height_of(section.pieces)
+            if section.lower and not is_cover and 0 < y + height - room < _NEAR_MISS * height:
+                pieces = section.lower()
+                if y + height_of(pieces) <= room and pages[-1].landscape == section.landscape:
+                    section, height = section._replace(pieces=pieces), height_of(pieces)
             # A section moves whole to a new page if it then fits, unless that leaves a large gap
             # under a cover or above a section that may break.
             would_rather_break = follows_cover or section.may_break
@@ -269,21 +280,29 @@ class PageComposer(PageGeometry):
             width = sheet_width - 2 * (INSET + MARKER) - CODE - _BAND_SIDE_SPACE
         return Group(left, top, self._footer_items(footer, page_number, width))
 
+    def _footer_ending_afresh(
+        self, page_number: str, width: float, follows_code: bool
+    ) -> tuple[list[Element], float]:
+        """Return the rule and the page number, which papers share, and the room left of that."""
+        text, size = f"  ·  {page_number}" if follows_code else page_number, self.small
+        left = width - self.setter.width(text) * size
+        number = self.setter.text(left, _FOOTER_BASELINE * size, text, size)
+        return [number, Line(((0, 0), (width, 0)), 0.4, GREY)], left
+
     def _footer_items(self, footer: Footer, page_number: str, width: float) -> list[Element]:
         """The paper's code and the page number come first, then the id, and the name last."""
         setter, size = self.setter, self.small
-        baseline = 1.45 * size
-        right = page_number
+        baseline = _FOOTER_BASELINE * size
+        ending, room = self._footer_ending(page_number, width, bool(footer.code))
+        items = [*ending]
         if footer.code:
             # Translators: a paper is one student's version of the exam, and has a code like E9GUWH.
-            right = say("Paper {code}", code=footer.code) + f"  ·  {page_number}"
-        room = width - (setter.width(right) + 2) * size
+            code = say("Paper {code}", code=footer.code)
+            room -= setter.width(code) * size
+            items.insert(0, setter.text(room, baseline, code, size))
+        room -= 2 * size
         student = setter.shortened(footer.student, size, room)
-        items: list[Element] = [
-            Line(((0, 0), (width, 0)), 0.4, GREY),
-            setter.text(width, baseline, right, size, "end"),
-            setter.text(0, baseline, student, size),
-        ]
+        items.append(setter.text(0, baseline, student, size))
         x = (setter.width(student) + 1) * size if student else 0.0
         if footer.name and room - x > 4 * size:
             name = setter.shortened(footer.name, size, room - x)

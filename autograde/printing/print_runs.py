@@ -21,6 +21,7 @@ from autograde.exam.records import PAPER_SIZES, Paper, Printing
 from autograde.exam.store import Store, open_store
 from autograde.files import AnyPath, replacing, scratch_folder
 from autograde.language import speaking
+from autograde.markup.text import Markdown
 from autograde.parallel import Progress, chunked, in_order
 from autograde.printing.heading import plain_title
 from autograde.printing.pages import PageComposer
@@ -252,6 +253,16 @@ class PrintOptions:
         return PrintRun(store.path.parent, self.over(store.exam.printing), jobs)
 
 
+def check_printable(store: Store, papers: Sequence[Paper], printing: Printing) -> None:
+    """Refuse papers with a figure that is too large for the page."""
+    page = PageComposer(printing)
+    with speaking(store.exam.language):
+        for paper in papers:
+            for posed in store.issued(paper.number):
+                if posed.figure:
+                    page.fit(posed.figure)
+
+
 def print_all(
     store: Store, run: PrintRun, progress: Progress, *, per_student: bool = False
 ) -> list[Path]:
@@ -284,14 +295,18 @@ def _own_texts(store: Store, paper: Paper) -> list[str]:
     cover = store.covers.over(store.exam.cover, paper.number)
     header = cover.header
     texts = [cover.title, cover.subtitle, cover.instructions, header.date, header.time_allowed]
-    texts += [*header.lines, *header.fields]
+    texts = [cover.shown(text) for text in (*texts, *header.lines, *header.fields)]
     for posed in store.issued(paper.number):
-        texts += [posed.title, *posed.texts]
+        texts += [posed.heading, *posed.texts]
         for item in posed.items:
-            texts += [item.label, *item.options]
+            texts += [item.wording, *item.options]
         if figure := posed.figure:
             texts += [*figure.labels, *figure.moves]
-    return texts
+    if not any(isinstance(text, Markdown) for text in texts):
+        return texts
+    from autograde.markup.plain import words_of
+
+    return [words_of(text) for text in texts]
 
 
 def _characters_of(texts: Iterable[str]) -> str:

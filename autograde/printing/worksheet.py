@@ -301,7 +301,7 @@ def _solved_section(press: PageComposer, name: str, posed: Posed, solved: Questi
 
 
 def _blank_section(press: PageComposer, name: str, posed: Posed, layout: QuestionLayout) -> Section:
-    """The tree is drawn low for a short question, or if that helps a long one onto one page."""
+    """The tree is drawn low for a short question, or if that helps a longer one onto a page."""
     figure, tree, landscape = posed.figure, layout.own, layout.landscape
     introduction = _introduction(press, name, posed, landscape)
     may_break = len(posed.items) > 1 and posed.items[-1].is_own
@@ -313,15 +313,23 @@ def _blank_section(press: PageComposer, name: str, posed: Posed, layout: Questio
     if _is_short(posed, figure) and not press.printing.large_print:
         tree = press.lowered(figure, tree, fully=True)
     body = _tree_and_items(press, posed, tree, landscape)
+    low_tree = press.lowered(figure, tree)
+
+    def low_body() -> list[Piece]:
+        return _tree_and_items(press, posed, low_tree, landscape)
+
     if height_of(body) > free:
-        low = _tree_and_items(press, posed, press.lowered(figure, tree), landscape)
+        low = low_body()
         if height_of(low) <= free or body[0].height > free:
             body = low
     if press.printing.large_print and height_of(body) <= free:
         body = [*kept(body[:-1]), body[-1]]
     elif may_break and height_of(body[:2]) <= free:
         body = [*kept(body[:1]), *body[1:]]
-    return Section([*introduction, *body], landscape, name, may_break=may_break)
+    pieces = [*introduction, *body]
+    return Section(
+        pieces, landscape, name, may_break=may_break, lower=lambda: [*introduction, *low_body()]
+    )
 
 
 def _is_short(posed: Posed, figure: Figure) -> bool:

@@ -12,13 +12,13 @@ from autograde.issuing.newcomers import newcomers
 from autograde.issuing.papers import MAX_PAPERS, issue
 from autograde.issuing.spares import spare_ids
 from autograde.parallel import Progress, no_progress
-from autograde.printing.print_runs import PrintOptions
+from autograde.printing.print_runs import PrintOptions, check_printable
 from autograde.remedies import Message, Remedy
 from autograde.tables.roster import Student, read_roster, student_fault
 from autograde.words import listed
 from autograde.workflow.id_grids import grid_warnings
 from autograde.workflow.issued import Issued
-from autograde.workflow.late_papers import check_printable, note_owed, owed_papers, write_added
+from autograde.workflow.late_papers import note_owed, owed_papers, write_added
 from autograde.workflow.own_covers import CoverChange
 
 

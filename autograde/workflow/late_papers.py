@@ -10,13 +10,11 @@ from typing import NamedTuple
 
 from autograde.display.spreadsheets import write_blank_tables
 from autograde.errors import after
-from autograde.exam.records import Paper, Printing
+from autograde.exam.records import Paper
 from autograde.exam.store import Store
 from autograde.files import scratch_folder
-from autograde.language import speaking
 from autograde.parallel import Progress
 from autograde.printing.class_files import update_class_files
-from autograde.printing.pages import PageComposer
 from autograde.printing.print_runs import PrintOptions, PrintRun, worksheet
 from autograde.words import counted
 
@@ -30,16 +28,6 @@ class _BlankTable(NamedTuple):
 
     columns: list[str]
     papers: list[Paper]
-
-
-def check_printable(store: Store, papers: Sequence[Paper], printing: Printing) -> None:
-    """Refuse papers with a figure that is too large for the page."""
-    page = PageComposer(printing)
-    with speaking(store.exam.language):
-        for paper in papers:
-            for posed in store.issued(paper.number):
-                if posed.figure:
-                    page.fit(posed.figure)
 
 
 def note_owed(folder: Path, first: Paper) -> None:

@@ -5,12 +5,13 @@ from dataclasses import asdict, dataclass
 
 from msgspec.structs import replace
 
-from autograde.blueprint.question_specs import MAX_TITLE
 from autograde.errors import ExamError, at, quote
 from autograde.exam.covers import OwnCover
 from autograde.exam.records import Paper
 from autograde.exam.store import Store
 from autograde.markup.text import Markdown
+
+MAX_CHARACTERS = 200
 
 
 @dataclass(frozen=True)
@@ -30,8 +31,10 @@ class CoverChange:
         """Refuse a text that this exam could not print."""
         for name, text in self.given.items():
             with at("the " + name.replace("_", " ")):
-                if len(text) > MAX_TITLE:
-                    raise ExamError(f"it is over the limit of {MAX_TITLE} characters. Shorten it.")
+                if len(text) > MAX_CHARACTERS:
+                    raise ExamError(
+                        f"it is over the limit of {MAX_CHARACTERS} characters. Shorten it."
+                    )
                 if store.exam.cover.is_markdown:
                     _check_markup(store, text)
 

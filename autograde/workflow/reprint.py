@@ -9,10 +9,9 @@ from autograde.exam.records import Paper, Printing
 from autograde.exam.store import Store, open_store
 from autograde.files import AnyPath
 from autograde.parallel import Progress, no_progress
-from autograde.printing.print_runs import Pages, PrintOptions, print_all, worksheet
+from autograde.printing.print_runs import Pages, PrintOptions, check_printable, print_all, worksheet
 from autograde.remedies import Message, Remedy
 from autograde.workflow.issued import Issued
-from autograde.workflow.late_papers import check_printable
 from autograde.workflow.own_covers import CoverChange
 from autograde.workflow.sat_papers import as_issued, sat_key, sat_papers
 

@@ -116,7 +116,8 @@ def _problem(composer: PageComposer, number: str, variant: Variant) -> Section:
     section = question_section(composer, say("Problem {number}", number=number), posed)
     _add_description(section, in_words(posed.figure))
     _add_code(composer, section, variant)
-    return section
+    # Its lower form would lack what has been added here.
+    return section._replace(lower=None)
 
 
 def _solution(composer: PageComposer, number: str, variant: Variant) -> Section:
