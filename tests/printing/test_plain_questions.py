@@ -114,7 +114,7 @@ def test_feedback_with_no_figure_has_no_empty_heading(printed):
 def test_a_key_answers_with_names_and_leaves_their_spelling_alone(printed):
     question = named(with_names(), LONG_NAMES)
     assert (
-        "inf-end 4 inf-end 5"
+        "inf-end 4, inf-end 5"
         in words_of(printed(key_pages(composer(), COVER, PAPER, [question]))).partition("(d)")[2]
     )
 

@@ -37,7 +37,7 @@ class _Topic(NamedTuple):
 
 
 def _write(contents: ExportContents, path: Path) -> None:
-    composer = PageComposer(replace(contents.printing, scannable=False))
+    composer = PageComposer(replace(contents.printing, scannable=False), contents.pictures)
     numbered: dict[str, Variant] = {}
     topics = []
     for group in contents.groups():
