@@ -20,7 +20,8 @@ def nested_draft(root: Item, source: Source) -> Draft:
     """Return the tree that an item describes."""
     if _is_table(root):
         return _table_draft(root, source)
-    draft = _Reader(source, {}).node(root, _TOP, 1)
+    is_headed = isinstance(root, Group) and isinstance(root.items[0], Word)
+    draft = _Reader(source, {}, has_named_root=is_headed).node(root, _TOP, 1)
     if isinstance(root, Group) and _is_array(root):
         raise TreeError(
             f"the braces from {source.place(root.start)} on could be lists, or chance nodes with "
@@ -108,9 +109,12 @@ def two_of_one_name(name: str, source: Source, first: int, second: int) -> TreeE
 class _Reader:
     """Turns items into drafts. In a table, a name stands for its entry in `entries`."""
 
-    def __init__(self, source: Source, entries: Mapping[str, Pair]) -> None:
+    def __init__(
+        self, source: Source, entries: Mapping[str, Pair], *, has_named_root: bool = False
+    ) -> None:
         self.source = source
         self.entries = entries
+        self.has_named_root = has_named_root
         self.used: dict[str, int] = {}  # Where each entry was first listed as a child.
         self.path: list[str] = []
 
@@ -187,6 +191,11 @@ class _Reader:
         _, *rest = group.items
         if not rest:
             return self.word(name, group.opener, depth)
+        if group.opener == "[" and not (name.is_quoted or self.has_named_root):
+            raise TreeError(
+                f"{quote(name.text)} at {self.source.place(name.start)} could be a name or a leaf. "
+                "Put a name in quotes, and write an unknown leaf as one lower-case letter."
+            )
         only = rest[0] if len(rest) == 1 else None
         if only is None or self.has_own_name(only):
             draft = self.branch(group, rest, depth)

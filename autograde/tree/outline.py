@@ -44,7 +44,7 @@ def is_outline(source: Source) -> bool:
 
 def can_be_a_root(line: str) -> bool:
     """Tell whether a line, without its indent, can begin an outline."""
-    return not _VALUE.match(line)
+    return not (_VALUE.match(line) or line.startswith((")", "]", "}", ",")))
 
 
 def is_under(root: str, line: str) -> bool:

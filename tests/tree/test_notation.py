@@ -128,6 +128,7 @@ def test_a_file_of_leaves_has_a_tree_in_each_row_or_one_in_its_column():
         ("((3,5) (2,9))", "1, character 2", "ambiguous"),
         ("[(3 5), (2 9)]", "1, character 2", "ambiguous"),
         ("['A', [3, 5]]", "1, character 7", "only child"),
+        ("[[3,5],[X,1]]", "1, character 9", "could be a name or a leaf"),
         ("{{3,5},{2,9}}", "1, character 1", "could be lists"),
         ("[{1/2: 3, 5}]", "1, character 2", "only some probabilities"),
         ("3 5 2 9", "1, character 1", "Give its branching"),
