@@ -20,8 +20,8 @@ from autograde.grading.given_marks import criteria_met, rubric_lines, share_by
 from autograde.grading.marker import Marker
 from autograde.question.model import Item, Question
 from autograde.responses.scan_stack import Page
-from autograde.tables.mark_cells import BadCell, read_mark
 from autograde.tree.numbers import Number
+from autograde.workflow.mark_cells import BadCell, read_mark
 from autograde.workflow.marking_queue import (
     ListedAnswer,
     answers_by_student,

@@ -17,9 +17,9 @@ from autograde.question.model import Key, Posed
 from autograde.responses.counted_answers import question_of
 from autograde.responses.script import Script
 from autograde.tables.exam_headers import BONUS, COMMENT, MARKS, PENALTY, mark_header
-from autograde.tables.mark_cells import BadCell, read_points, within
 from autograde.tree.numbers import Number, plain
 from autograde.words import listed
+from autograde.workflow.mark_cells import BadCell, read_points, within
 
 _ON_THE_PAPER: dict[str, MarkingKind] = {BONUS: "bonus", PENALTY: "penalty", COMMENT: "comment"}
 _WHOLE_PER_CENT = 100
