@@ -47,14 +47,14 @@ def above_options(label: str, item: Item) -> str:
 
 def choice_label(item: Item) -> str:
     """Return the label of an item that is written on paper, and here chosen from a list."""
-    prompt, note = prompt_of(item), item.field.choice_note
+    prompt = prompt_of(item)
     if item.options:
         label = sentences(prompt.question, say("Choose their letters from the list."))
         return above_options(label, item)
     says_to_choose = item.has_boxes or prompt.as_choice
     return sentences(
         prompt.as_choice or prompt.question,
-        say(note) if note else "",
+        item.field.choice_note,
         "" if says_to_choose else say("Choose one."),
     )
 
@@ -91,8 +91,7 @@ def ticks_label(item: Item, *, weighs_ticks: bool) -> str:
 
     `weighs_ticks` says that the system can be told what each tick costs.
     """
-    note = item.field.ticks_note
-    notes = [say(note) if note else ""]
+    notes = [item.field.ticks_note]
     if item.rule == "partial":
         notes.append(say("Wrong ticks cost marks."))
     else:

@@ -13,6 +13,7 @@ _HARMLESS_PUNCTUATION = str.maketrans({",": "，", ";": "；"})
 # A report takes `<` for the start of a tag unless a space follows, and drops any later choices.
 # So a label has this lookalike.
 _LESS_THAN = "˂"
+_AS_TYPED = str.maketrans({"，": ",", "；": ";", _LESS_THAN: "<"})
 _LETTER = re.compile(r"\(([A-H])\)")
 _BARE_LETTERS = re.compile("[A-H]( [A-H])*")
 # A report may put a bold text in capitals, and emphasis between underscores.
@@ -87,7 +88,7 @@ def answer_in(text: str, item: Item, figure: Figure | None) -> str | None:
     labels = [_folded(label) for label in _SEPARATOR.split(text)]
     if all(label in meanings for label in labels):
         return ", ".join(meanings[label] for label in labels)
-    return text.replace(_LESS_THAN, "<")
+    return text.translate(_AS_TYPED)
 
 
 def could_be_options(text: str, item: Item) -> bool:

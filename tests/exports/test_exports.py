@@ -338,7 +338,7 @@ def test_the_page_is_offline_and_folds_its_solutions(exported, stored):
 
 def test_the_booklet_has_its_solutions_at_the_back(exported, stored):
     words = words_of(exported["pdf"])
-    problems, solutions = words.split("Solutions", 1)
+    problems, solutions = words.split("Solution 1.1", 1)
     assert TITLE in problems and "so move" not in problems
     assert all(code in problems and code in solutions for code in stored)
     assert problems.count("Game tree. N1") == COUNT
