@@ -7,11 +7,12 @@ import re
 
 import pytest
 
+import autograde
 from autograde.fields.types.subset import SubsetField
 from autograde.question.model import Item
 from autograde.responses.lms_labels import answer_in
 
-from support.commands import lines, rows, run
+from support.commands import rows, run
 from support.exported import WHOLE_EXAM, Built, by_group, canvas_entries, moodle_entries, text_of
 from support.quiz_reports import table
 
@@ -93,8 +94,12 @@ def drawn(built, name):
 
 def marks(built, report):
     (built.home / "report.csv").write_text(report, encoding="utf-8")
-    [line] = lines("grade", built.folder, built.home / "report.csv", "--dry-run")
-    return line["parts"]
+    marked = []
+    autograde.grade(
+        built.folder, [built.home / "report.csv"], dry_run=True, on_student=marked.append
+    )
+    [student] = marked
+    return student.parts
 
 
 @pytest.mark.parametrize(
@@ -107,10 +112,10 @@ def test_right_answers_come_back_right_and_essays_whole(dutch, name, respond, re
     assert "Nooit bereikt" in str([entry.gaps for entry in entries])
     assert entries[0].code != entries[1].code and "Spelboom." in entries[0].markup
     parts = marks(dutch, report([(entry, respond(entry)) for entry in entries]))
-    waiting = {column for column, part in parts.items() if part["status"] == "awaiting"}
+    waiting = {column for column, part in parts.items() if part.status == "awaiting"}
     assert WRITTEN <= waiting <= WRITTEN | {"pool.answer"}
-    assert {parts[column]["answer"] for column in waiting} == {ESSAY}
-    others = {column: part["status"] for column, part in parts.items() if column not in waiting}
+    assert {parts[column].answer for column in waiting} == {ESSAY}
+    others = {column: part.status for column, part in parts.items() if column not in waiting}
     assert others == dict.fromkeys(others, "right")
 
 
@@ -121,7 +126,7 @@ def test_gift_names_its_parts_without_a_word(dutch):
 
 def test_an_unknown_word_for_true_is_not_guessed(dutch):
     [entry] = [entry for entry in drawn(dutch, "moodle") if entry.kind == "truefalse"]
-    assert marks(dutch, moodle_report([(entry, "Tosi")]))["fact.S1"]["status"] == "unreadable"
+    assert marks(dutch, moodle_report([(entry, "Tosi")]))["fact.S1"].status == "unreadable"
 
 
 def test_an_answer_box_without_its_question_goes_to_review(dutch):

@@ -1,5 +1,6 @@
 """A LaTeX document for the `exam` class, whose questions can each be copied into another."""
 
+import re
 from functools import partial
 from pathlib import Path
 
@@ -38,12 +39,21 @@ def _write(contents: ExportContents, path: Path) -> None:
         papers=contents.papers(),
         header=lambda paper: sheet_header(contents.cover_of(paper)),
         picture_path=picture_path,
+        language_name=_language_name,
         tree=_tree,
         parts=partial(_items, contents),
         points_text=points_text,
         has_rough_work=has_rough_work,
     )
     write_text(path, document)
+
+
+def _language_name(tag: str) -> str:
+    """Return what LaTeX's babel is likely to call a language, such as `german`."""
+    from babel import Locale
+
+    name = Locale.parse(tag, sep="-").get_language_name("en") or ""
+    return re.sub("[^a-z]", "", name.lower())
 
 
 def _tree(
