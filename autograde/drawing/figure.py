@@ -116,10 +116,11 @@ def draw_figure(
     if marks is None:
         items = [_edge_layer(layout), nodes]
         for leaf in figure.shaded:
-            frame = layout.boxes[leaf]
-            is_rough = boxes and leaf in empty and leaf not in boxes.marked
-            rough = [box(*frame, fill=_SHADE, line=0), _dashed(frame)]
-            items += rough if is_rough else [_shaded(layout, leaf)]
+            if boxes and leaf in empty and leaf not in boxes.marked:
+                frame = layout.boxes[leaf]
+                items += [box(*frame, fill=_SHADE, line=0), _dashed(frame)]
+            else:
+                items.append(_shaded(layout, leaf))
     else:
         items = _solved_tree(layout, figure, marks, nodes)
     for node, text in enumerate(figure.leaves, shape.inner):

@@ -103,6 +103,7 @@ class PageGeometry:
         return self._lowered[layout, fully]
 
     def _lowered_afresh(self, figure: Figure, layout: Layout, fully: bool) -> Layout:
+        sizes: tuple[float, float]
         sizes, gap = self._figure_sizes[1], _LOW_LEVEL_GAP
         if fully and not self.printing.large_print:
             sizes, gap = _LOWEST_SIZES, _LOWEST_LEVEL_GAP

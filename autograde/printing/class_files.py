@@ -17,7 +17,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from autograde.exam.records import Paper, Printing, tie_rules
+from autograde.exam.records import Flip, Paper, Printing, TieRule, in_force
 from autograde.exam.store import Store
 from autograde.files import replacing
 from autograde.parallel import Progress
@@ -73,7 +73,7 @@ class _ClassFiles:
         self, store: Store, run: PrintRun, papers: Sequence[Paper], progress: Progress
     ) -> None:
         self._store, self._run, self._papers, self._progress = store, run, papers, progress
-        self._tie_rules = self._tie_rules_now()
+        self._key_changes = self._key_changes_now()
 
     def update_pdf(self, name: str, pages: Pages) -> Path:
         path = self._run.folder / name
@@ -90,7 +90,7 @@ class _ClassFiles:
 
     def update_key_table(self, name: str) -> Path:
         path, store = self._run.folder / name, self._store
-        conditions = _Conditions(tie_rules=self._tie_rules, columns=tuple(store.columns()))
+        conditions = _Conditions(tie_rules=self._key_changes, columns=tuple(store.columns()))
         with replacing(path) as draft:
             version = self._copy_if_known(path, draft)
             if version and version.conditions == conditions:
@@ -112,16 +112,17 @@ class _ClassFiles:
             missing_characters=self._run.missing_characters(
                 self._store, self._papers[:paper_count]
             ),
-            tie_rules=self._tie_rules if pages is answer_key else (),
+            tie_rules=self._key_changes if pages is answer_key else (),
             covers=self._store.covers.last_change(paper_count),
         )
 
     def are_keys_outdated(self) -> bool:
         """Whether a correction has changed the keys since the work on these files began."""
-        return self._tie_rules_now() != self._tie_rules
+        return self._key_changes_now() != self._key_changes
 
-    def _tie_rules_now(self) -> tuple[int, ...]:
-        return tuple(tie_rules(self._store.corrections()))
+    def _key_changes_now(self) -> tuple[int, ...]:
+        counting = in_force(self._store.corrections())
+        return tuple(each.number for each in counting if isinstance(each.change, TieRule | Flip))
 
     def _copy_if_known(self, path: Path, draft: Path) -> _Version | None:
         """Copy a file to its draft, and return its receipt if it has one.

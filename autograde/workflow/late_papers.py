@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from autograde.display.spreadsheets import write_blank_tables
+from autograde.display.spreadsheets import columns_to_fill, write_blank_tables
 from autograde.errors import after
 from autograde.exam.records import Paper
 from autograde.exam.store import Store
@@ -113,10 +113,12 @@ def _write_blank_rows(
 
     Return the tables that have those rows, and notices.
     """
-    folder, columns, first = store.path.parent, store.columns(), added[0].number
+    folder, first = store.path.parent, added[0].number
+    columns = columns_to_fill(store, store.columns())
+    earlier_columns = columns_to_fill(store, store.earlier_columns())
     earlier = [paper for paper in everyone if paper.number < first]
     # A call that was stopped may have written the table for everyone already.
-    blanks = [_BlankTable(store.earlier_columns(), earlier), _BlankTable(columns, everyone)]
+    blanks = [_BlankTable(earlier_columns, earlier), _BlankTable(columns, everyone)]
     stem = folder / "answers"
     if _is_untouched(stem, blanks):
         write_blank_tables(stem, columns, everyone)
