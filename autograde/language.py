@@ -121,15 +121,11 @@ def cached_by_language(maxsize: int) -> Callable[[Callable[P, T]], Callable[P, T
 
 
 @lru_cache(maxsize=4096)
-def _split_at_gaps(sentence: str) -> tuple[str, list[tuple[str, str]]]:
-    """Return the text before the first gap, then each gap's name with the text after it."""
-    start, *rest = GAP.split(sentence)
-    return start, list(zip(rest[::2], rest[1::2], strict=True))
+def _with_plain_gaps(sentence: str) -> str:
+    """Return a sentence for the `%` operator, in which nothing but its gaps has a meaning."""
+    return GAP.sub(r"%(\1)s", sentence.replace("%", "%%"))
 
 
 def _filled(sentence: str, values: dict[str, object]) -> str:
     """Fill the gaps. A catalogue may be an instructor's, so it is never given to `str.format`."""
-    text, gaps = _split_at_gaps(sentence)
-    for name, following in gaps:
-        text += f"{values[name]}{following}"
-    return text
+    return _with_plain_gaps(sentence) % values

@@ -87,7 +87,7 @@ def all_habits() -> dict[str, str]:
 def pose(spec: Spec, tree: Case | Tree) -> Question:
     """Return the question that a spec makes of a tree or a case, with its names and language."""
     case = Case(tree) if isinstance(tree, Tree) else tree
-    if case.tree is not None:
+    if case.tree is not None and any(spec.naming):
         case = case._replace(tree=named(case.tree, spec.naming))
     with speaking(spec.language):
         question = kind_of(spec).pose(spec, case)
@@ -99,6 +99,7 @@ def pose(spec: Spec, tree: Case | Tree) -> Question:
     return question
 
 
+@cache
 def _kind_in_module(name: str) -> Kind | None:
     return getattr(import_module(f"{__name__}.{name.replace('-', '_')}"), "KIND", None)
 
