@@ -156,14 +156,14 @@ def _ring(bubble: Bubble) -> Line:
 
 
 def _badge(press: PageComposer, place: Place, text: str, page_width: float) -> list[Element]:
-    """Draw a part's mark under its box, or beside its bubbles, or level with them at the edge."""
+    """Draw a part's mark under its box, or beside its bubbles, or level with them in the margin."""
     size = _BADGE_TYPE_SIZE
     width = (press.setter.width(text, bold=True) + 2 * _BADGE_PADDING) * size
     _, _, right, bottom = place.box
     if place.how == "write":
         x, y = right - width, bottom - 1
     elif place.rows[0][0].value in _BEFORE_TEXT:
-        x, y = page_width - MARGIN - width, bottom - _BADGE_RISE
+        x, y = min(page_width - MARGIN + 3, page_width - width), bottom - _BADGE_RISE
     elif place.how == "many":
         last = place.rows[0][-1]
         x, y = last.x + _BADGE_GAP, last.y - _BADGE_RISE

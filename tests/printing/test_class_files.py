@@ -22,7 +22,7 @@ def test_a_late_paper_joins_a_flipped_key_and_a_table_with_columns_for_marks(exa
     made = exam(QUIZ)
     table = made.folder / "key.csv"
     before_the_flip = table.read_bytes()
-    run("correct", made.folder, "flip", "q", "Unsound", "--reason", "It is sound")
+    run("correct", "flip", made.folder, "q", "Unsound", "--reason", "It is sound")
     table.write_bytes(before_the_flip)
     run("add", made.folder, "--student", "c")
     assert [(row["q.S1"], row["q.S2"]) for row in rows(table)] == [("true", "true")] * 3

@@ -26,6 +26,7 @@ from autograde.question.model import Posed
 
 MAX_QUESTIONS = 3000
 _CHARACTERS_QUOTED = 10
+_OPENING_LENGTH = 60
 
 
 class _Topic(NamedTuple):
@@ -44,7 +45,7 @@ def _write(contents: ExportContents, path: Path) -> None:
         own = {f"{group.number}.{count}": each for count, each in enumerate(group.variants, 1)}
         first, *others = own
         numbers = f"{first}–{others[-1]}" if others else first
-        topics.append(_Topic(numbers, _headed(own[first].question.posed).heading, len(numbered)))
+        topics.append(_Topic(numbers, _topic_of(own[first].question.posed), len(numbered)))
         numbered |= own
     title = plain_title(contents.cover)
     texts = "".join(text for variant in numbered.values() for text in variant.texts)
@@ -109,6 +110,17 @@ def _headed(posed: Posed) -> Posed:
     if posed.title:
         return posed
     return replace(posed, title=posed.topic.replace("-", " ").capitalize(), title_is_markdown=False)
+
+
+def _topic_of(posed: Posed) -> str:
+    """Return what the contents call a question: its heading, or else its first words."""
+    if heading := _headed(posed).heading:
+        return heading
+    from autograde.markup.plain import to_plain
+
+    opening, *_ = posed.texts or (posed.items[0].wording,)
+    words = " ".join(to_plain(opening).split())
+    return words if len(words) <= _OPENING_LENGTH else words[:_OPENING_LENGTH].rstrip() + "…"
 
 
 def _problem(composer: PageComposer, number: str, variant: Variant) -> Section:
