@@ -129,7 +129,7 @@ def test_audit_of_an_exam_agrees_with_its_key(exam):
         r.name
         for r in RECIPES
         if "tree" not in r.keys
-        and (r.keys.get("style") == "single" or any("move" in p for p in r.keys["ask"]))
+        and (r.keys.get("style") == "single" or any("move" in p for p in r.keys.get("ask", ())))
     ],
 )
 def test_no_shortcut_beats_guessing_on_a_practice_recipe(name):
