@@ -53,7 +53,8 @@ def test_fuzzed_sheets_are_marked_with_no_error(questions):
             assert_nothing_was_caught(mark.cause for mark in marks)
             statuses |= {mark.status for mark in marks}
             diagnosed += any(mark.mistakes or mark.first_error for mark in marks)
-    assert statuses == {"right", "partial", "follow-through", "wrong", "blank", "unreadable"}
+    marked_by_keys = {"right", "partial", "follow-through", "wrong", "blank", "unreadable"}
+    assert statuses == {*marked_by_keys, "awaiting"}
     assert diagnosed > 100
 
 
@@ -69,6 +70,8 @@ def test_whatever_can_be_read_is_right_once_it_is_accepted(questions):
     rng, tried = random.Random(1), 0
     for question in questions:
         for item in question.posed.items:
+            if item.field.is_marked_by_people:
+                continue
             part = item.parts[0]
             for _ in range(10):
                 text = fake_answers.fuzzed_answer(question, item, part, rng)
