@@ -116,7 +116,7 @@ def _power(base: Number, exponent: Number) -> Number | Real:
         positive = apply("power", [Real(-base), Real(exponent)])
         return apply("neg", [positive]) if exponent % 2 else positive
     size = math.log2(base.numerator) - math.log2(base.denominator)
-    if magnitude(exponent) > _MAX_EXPONENT or magnitude(size * exponent) > MAX_BITS:
+    if magnitude(exponent) > _MAX_EXPONENT or abs(size * exponent) > MAX_BITS:
         raise NoValue(_TOO_LARGE)
     return _by_sympy("Pow", base, exponent)
 
