@@ -5,7 +5,7 @@ transaction. An answer goes by a handle, which does not show whose it is.
 """
 
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
@@ -122,10 +122,22 @@ def next_answer(store: Store, column: str, marker: str, *, after: str = "") -> s
     It is the first such answer `after` the one with that handle, going round to the start.
     Return None if there is none.
     """
-    marker = _marker_name(marker)
     with store.transaction(writes=False):
         answers, known = answers_by_student(store, Marker(store), column), store.markings.count()
-    students = list(answers)
+    return claim_next(store, column, marker, answers, known, after=after)
+
+
+def claim_next(
+    store: Store,
+    column: str,
+    marker: str,
+    answers: Mapping[str, ListedAnswer],
+    known: int,
+    *,
+    after: str = "",
+) -> str | None:
+    """Do as `next_answer`, with the `answers` by student as they were at `known` markings."""
+    marker, students = _marker_name(marker), list(answers)
     start = next((n for n, own in enumerate(answers.values(), 1) if own.handle == after), 0)
     with store.transaction():
         now = time.time()
