@@ -15,7 +15,7 @@ _PLACES_OF_A_PERCENTAGE = 5
 
 def percentages(gap: Gap) -> list[str]:
     """Return the percentage of the points that each option of a pick earns, or costs."""
-    of_rights = iter(_right_shares(gap.rights) if gap.many else [1] * gap.rights)
+    of_rights = iter(_right_shares(gap.rights) if gap.many else [Fraction(1)] * gap.rights)
     shares = [
         next(of_rights) if is_right else -_cost(gap, label) for label, is_right in gap.options
     ]
@@ -28,7 +28,7 @@ def _cost(gap: Gap, label: str) -> Number:
     return GATE_PENALTY if gap.is_penalised else 0
 
 
-def _right_shares(count: int) -> list[Number]:
+def _right_shares(count: int) -> list[Fraction]:
     """Return shares that total 1 for that many right boxes. Past ten, some tenths are halved."""
     if count <= 10:
         return [Fraction(1, count)] * count

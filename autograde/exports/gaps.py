@@ -32,8 +32,9 @@ from autograde.tree.numbers import Number, exact, rounded
 
 # A part that is turned into a choice has this many options.
 CHOICES = 6
-# The most decimal places that a system is given of a number.
+# The decimal places that a system is given of a number, unless an instructor's own needs more.
 _PLACES = 6
+_SPARE_PLACES = 3
 # Options whose labels are no longer than this fit side by side.
 _SHORT_LABEL = 12
 
@@ -167,7 +168,7 @@ def is_entry(question: Question, item: Item, can: Abilities) -> bool:
     if item.tolerance != "0":
         return can.tolerances
     if item.places:
-        return item.places < _PLACES
+        return item.places < _places_for(item)
     return not any("/" in question.key.accepted[part][0] for part in item.parts)
 
 
@@ -183,7 +184,7 @@ def _task(question: Question, item: Item, code: str, can: Abilities) -> Task:
         return Task(item.name, item.label, gaps, is_converted=False)
     if is_entry(question, item, can):
         gaps = [_as_entry(gap, question, item) for gap in gaps]
-        label = entry_label(item, rounded(exact(item.tolerance), _PLACES))
+        label = entry_label(item, rounded(exact(item.tolerance), _places_for(item)))
         return Task(item.name, label, gaps, is_converted=False)
     if _is_pick(question, item, can):
         gaps = [_as_pick(gap, question, item, can) for gap in gaps]
@@ -210,29 +211,39 @@ def _is_pick(question: Question, item: Item, can: Abilities) -> bool:
     return can.set_sizes is None or len(right.split()) in can.set_sizes
 
 
+def _places_for(item: Item) -> int:
+    """Return how many decimal places a system is given of the item's key and tolerance."""
+    if not item.is_own:
+        return _PLACES
+    asked, tolerance = item.places, exact(item.tolerance)
+    while 0 < tolerance * 10**asked < 1:
+        asked += 1
+    return max(_PLACES, asked + _SPARE_PLACES)
+
+
 def _as_entry(gap: Gap, question: Question, item: Item) -> Gap:
     right = question.key.accepted[gap.part][0]
-    key = exact(right)
+    key, most_places = exact(right), _places_for(item)
     error = Fraction(1, 2 * 10**item.places) if item.places else exact(item.tolerance)
     if not error:
         return replace(gap, value=right)
     # The tolerance is widened by what rounding the key, or a float, could take away.
-    tolerance = rounded(error + Fraction(2, 10**_PLACES), _PLACES)
-    gap = replace(gap, value=rounded(key, _PLACES), tolerance=tolerance)
+    tolerance = rounded(error + Fraction(2, 10**most_places), most_places)
+    gap = replace(gap, value=rounded(key, most_places), tolerance=tolerance)
     if not item.places:
         return gap
-    return replace(gap, roundings=_roundings(key, item.places), fraction=str(key))
+    return replace(gap, roundings=_roundings(key, item.places, most_places), fraction=str(key))
 
 
-def _roundings(key: Number, least_places: int) -> tuple[Target, ...]:
+def _roundings(key: Number, least_places: int, most_places: int) -> tuple[Target, ...]:
     """Return the key, then each correct rounding of it. A half goes either way.
 
     The first target of a key that has no short decimal covers all its longer roundings.
     """
-    written = rounded(key, _PLACES)
-    longer = "0" if exact(written) == key else rounded(Fraction(1, 10**_PLACES), _PLACES)
+    written = rounded(key, most_places)
+    longer = "0" if exact(written) == key else rounded(Fraction(1, 10**most_places), most_places)
     targets = {written: longer}
-    for places in range(least_places, _PLACES):
+    for places in range(least_places, most_places):
         unit = Fraction(1, 10**places)
         for neighbour in (floor(key / unit) * unit, ceil(key / unit) * unit):
             if 2 * abs(neighbour - key) <= unit:

@@ -14,10 +14,11 @@ from PIL import Image
 
 import autograde
 from autograde.exports import formats
-from autograde.exports.gaps import Abilities
+from autograde.exports.gaps import Abilities, tasks_of
 from autograde.extending import Format
 
 from support import lms
+from support.exams import variants
 from support.exported import (
     PAPERS,
     WHOLE_EXAM,
@@ -289,3 +290,19 @@ def test_a_pool_whose_written_parts_differ_is_never_mixed(tmp_path):
     canvas = by_group(canvas_entries(built.export("canvas")))
     assert sum(group[0].points for group in canvas.values()) == 3
     assert "is left out" in " ".join(built.notices["canvas"])
+
+
+@pytest.mark.parametrize(
+    ("keys", "right", "wrong"),
+    [
+        ('answer = "1/2"', "0.5", "0.51"),
+        ('answer = "sqrt(2)"\nplaces = 7', "1.4142136", "1.4142135"),
+        ('answer = "1/3000"\ntolerance = "0.00000001"', "0.00033333", "0.000333"),
+        ('answer = "2^40"', "1099511627776", "1099511627777"),
+    ],
+)
+def test_an_own_number_is_an_entry_that_is_as_strict_as_its_question(keys, right, wrong):
+    [question] = variants(f'kind = "number"\ntext = "How much?"\n{keys}', 1)
+    [gap] = tasks_of(question, "code", Abilities())[0].gaps
+    entry = lms.number_gap(1, gap.targets)
+    assert (entry.score(right), entry.score(wrong)) == (1, 0)

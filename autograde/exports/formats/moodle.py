@@ -133,7 +133,7 @@ def _own_type(contents: ExportContents, variant: Variant, gap: Gap) -> dict[str,
         return {"kind": "numerical", "targets": gap.targets}
     texts = contents.templates.html
     labels = [reportable_html(texts.fitting(option.label)) for option in gap.options]
-    feedback = [texts.fitting(text) for text in gap.feedback] or [""] * len(labels)
+    feedback = [texts.fitting(text) for text in gap.feedback] or [Markup()] * len(labels)
     # A true-false question cannot take points off.
     if gap.is_true_or_false and not gap.is_penalised:
         kind, labels = "truefalse", ["true", "false"]
