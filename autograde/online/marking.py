@@ -1,4 +1,4 @@
-"""Finding one's way among the written answers of a class: by place in the order, or by code."""
+"""Finding one's way among a class's written answers, and who has marked them."""
 
 from typing import NamedTuple
 
@@ -6,8 +6,8 @@ from autograde.errors import ExamError, quote
 from autograde.exam.codes import tidy_code
 from autograde.exam.store import Store
 from autograde.grading.marker import Marker
+from autograde.online.answer_lists import AnswerList
 from autograde.responses.counted_answers import question_of
-from autograde.workflow.marking_page import answers_to
 from autograde.workflow.marking_queue import handle_of
 
 
@@ -25,9 +25,29 @@ class PlaceInQueue(NamedTuple):
     following: str
 
 
-def place_in_queue(store: Store, column: str, handle: str) -> PlaceInQueue:
+class MarkersWork(NamedTuple):
+    """How many `answers` in a column one person has marked, and when they `last` did."""
+
+    marker: str
+    column: str
+    answers: int
+    last: str
+
+
+def work_by_marker(store: Store) -> list[MarkersWork]:
+    """Return what each person has marked, including marks that have since been replaced."""
+    students: dict[tuple[str, str], set[str]] = {}
+    last: dict[tuple[str, str], str] = {}
+    for marking in store.markings.all():
+        if marking.marker and marking.kind == "mark":
+            students.setdefault((marking.marker, marking.column), set()).add(marking.student)
+            last[marking.marker, marking.column] = marking.made
+    return [MarkersWork(*key, len(students[key]), last[key]) for key in sorted(students)]
+
+
+def place_in_queue(listed: AnswerList, handle: str) -> PlaceInQueue:
     """Return where the answer with this handle lies."""
-    answers = answers_to(store, column)
+    answers = listed.answers.values()
     handles = [answer.handle for answer in answers]
     number = handles.index(handle) + 1 if handle in handles else 0
     return PlaceInQueue(

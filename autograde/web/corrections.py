@@ -8,6 +8,7 @@ from autograde.errors import ExamError
 from autograde.exam.marks import PartMark
 from autograde.exam.records import AttemptRule
 from autograde.grading.marker import Marker
+from autograde.online.marking import work_by_marker
 from autograde.responses.collation import Finding
 from autograde.search.rules import Ties
 from autograde.web.forms import Outcome, acting, page_of
@@ -15,7 +16,7 @@ from autograde.web.service import current_exam
 from autograde.web.sign_in import pages
 from autograde.words import counted
 from autograde.workflow.correct import Corrections
-from autograde.workflow.correction_proposals import correctable
+from autograde.workflow.correction_proposals import correctable, question_ids
 from autograde.workflow.history import Corrected, describe_history
 
 _MOST_CHANGES_SHOWN = 1000
@@ -75,11 +76,13 @@ def review() -> str:
 def history() -> str:
     """List the corrections, the latest first, with the forms for those that affect the class."""
     with current_exam().reading() as store:
-        entries, columns = describe_history(store), correctable(store)
+        entries, columns = describe_history(store), [*question_ids(store), *correctable(store)]
+        markers = work_by_marker(store)
     shown = page_of(entries[::-1])
     return render_template(
         "history.html",
         columns=columns,
+        markers=markers,
         opened=request.args.get("number", 0, int),
         most_changes=_MOST_CHANGES_SHOWN,
         rows=shown.entries,
@@ -144,6 +147,20 @@ def accept() -> Outcome:
         _typed("answer"),
         student=_typed("student").strip() or None,
         everyone="everyone" in request.form,
+        member=_typed("member").strip(),
+        reason=_typed("reason"),
+    )
+    return _outcome(done)
+
+
+@pages.post("/flip")
+@acting("history")
+def flip() -> Outcome:
+    """Swap true and false in the key of one statement."""
+    done = _corrections().flip(
+        _typed("question"),
+        _typed("statement"),
+        member=_typed("member").strip(),
         reason=_typed("reason"),
     )
     return _outcome(done)

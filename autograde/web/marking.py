@@ -7,7 +7,8 @@ from werkzeug.wrappers import Response
 
 from autograde.errors import ExamError, after
 from autograde.exam.marks import mark_text
-from autograde.exam.store import open_store
+from autograde.exam.store import Store, open_store
+from autograde.online.answer_lists import AnswerList
 from autograde.online.marking import find_script, place_in_queue
 from autograde.printing.scan_pictures import written_cutting
 from autograde.question.model import Reason
@@ -23,9 +24,8 @@ from autograde.workflow.marking_page import (
     MAX_MARKER_NAME,
     MarkedMeanwhile,
     answer_to_mark,
-    answers_to,
+    claim_next,
     give_mark,
-    next_answer,
     parts_to_mark,
 )
 
@@ -41,9 +41,14 @@ def _marker() -> str:
     return str(session.get("marker", ""))
 
 
+def _list_of(store: Store, column: str) -> AnswerList:
+    return current_exam().answer_lists.of(store, column)
+
+
 def _take_next(column: str, last: str = "") -> str | None:
     with open_store(current_exam().folder) as store:
-        return next_answer(store, column, _marker(), after=last)
+        listed = _list_of(store, column)
+        return claim_next(store, column, _marker(), listed.answers, listed.markings, after=last)
 
 
 def _address_of(column: str, handle: str | None) -> str:
@@ -86,7 +91,7 @@ def start() -> Response:
     if "first" not in request.form:
         return redirect(_address_of(column, _take_next(column)), 303)
     with open_store(current_exam().folder) as store:
-        answers = answers_to(store, column)
+        answers = list(_list_of(store, column).answers.values())
     if not answers:
         raise ExamError(f"{column} has no answers yet.")
     return redirect(_address_of(column, answers[0].handle), 303)
@@ -121,14 +126,14 @@ def answer(column: str, handle: str) -> str | Response:
     if not _marker():
         return redirect(url_for(".overview"))
     with open_store(current_exam().folder) as store:
-        shown = answer_to_mark(store, column, handle)
-        place = place_in_queue(store, column, handle)
+        listed = _list_of(store, column)
+        shown = answer_to_mark(store, column, handle, student=listed.student_with(handle))
     posed, item = shown.question.posed, shown.item
     reason = shown.question.explanation.reasons.get(item.name, Reason())
     return render_template(
         "marking_answer.html",
         answer=shown,
-        place=place,
+        place=place_in_queue(listed, handle),
         posed=posed,
         tree=board(posed.figure, shown.question.explanation.marks) if posed.figure else None,
         asked=prompt_of(item).question,
@@ -172,6 +177,7 @@ def _store_marking(column: str, handle: str) -> None:
             store,
             column,
             handle,
+            student=_list_of(store, column).student_with(handle),
             marker=_marker(),
             version=_typed("version"),
             met=met if met or "zero" in request.form else None,
@@ -205,7 +211,8 @@ def scan(column: str, handle: str, position: int) -> Response:
     """Return the answer as it was scanned, and with `more` the rest of its page, less the name."""
     folder = current_exam().folder
     with open_store(folder) as store:
-        scans = answer_to_mark(store, column, handle).pages
+        student = _list_of(store, column).student_with(handle)
+        scans = answer_to_mark(store, column, handle, student=student).pages
     if position >= len(scans):
         abort(404)
     data = written_cutting(folder, scans[position], column, more="more" in request.args)

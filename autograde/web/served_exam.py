@@ -19,6 +19,7 @@ from autograde.exam.records import Paper
 from autograde.exam.store import Store, open_store
 from autograde.exam.written_parts import WrittenParts
 from autograde.language import speaking
+from autograde.online.answer_lists import AnswerLists
 from autograde.online.refusals import Refusal
 from autograde.question.model import Posed
 
@@ -37,7 +38,8 @@ class _Job(NamedTuple):
 class ServedExam:
     """An exam that is kept open for a service. Call `close` when the service ends.
 
-    `issued(paper)` gives a paper's questions as they were issued, from a cache.
+    `issued(paper)` gives a paper's questions as they were issued, from a cache. `answer_lists`
+    has the written answers, for the marking page.
     """
 
     def __init__(self, folder: Path) -> None:
@@ -58,6 +60,7 @@ class ServedExam:
         self._papers: list[Paper] = []
         # By the number of papers.
         self._has_written_parts: dict[int, bool] = {}
+        self.answer_lists = AnswerLists(self.papers)
         self._is_closing = False
         self.issued = lru_cache(maxsize=_PAPERS_CACHED)(self._issued)
         self._thread = Thread(target=self._write_all, daemon=True)

@@ -22,10 +22,12 @@ from autograde.question.model import Question
 from autograde.resources import banks
 
 DIFFICULTIES = ("easy", "medium", "hard")
+# This bank has no trees, so in practice it is a topic of its own.
+CONCEPTS = "concepts"
 _TRIES_FOR_A_TRAP = 60
 _MAKERS_KEPT = 4096
 # The banks in the order of a course. Any other comes after them.
-_COURSE = ("minimax", "alphabeta", "multiplayer", "chance", "games", "gate", "concepts")
+_COURSE = ("minimax", "alphabeta", "multiplayer", "chance", "games", "gate", CONCEPTS)
 
 _log = logging.getLogger(__name__)
 
@@ -61,6 +63,7 @@ def practice_recipes() -> dict[str, Recipe]:
             else:
                 recipes[recipe.name] = replace(
                     recipe,
+                    topic=CONCEPTS if path.stem == CONCEPTS else recipe.topic,
                     difficulty=recipe.difficulty or "medium",
                     summary=recipe.summary or f"Questions from the bank {path.stem}",
                 )

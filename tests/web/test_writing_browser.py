@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 import autograde
+from autograde.workflow.practice import practice_recipes
 
 from support.browser import accessible, device
 from support.commands import serving
@@ -146,3 +147,17 @@ def test_two_people_mark_by_keyboard_and_lose_nothing(site, page, other):
     with (site.folder / "grades.csv").open(encoding="utf-8-sig") as file:
         marks = {row["student"]: row[ESSAY] for row in csv.DictReader(file)}
     assert marks[student] == "1.5"
+
+
+def test_practice_keeps_a_written_answer_and_shows_its_rubric_unmarked(site, page):
+    recipe = next(name for name, each in practice_recipes().items() if each.kind == "written")
+    page.goto(f"{site.url}/practice/{recipe}/1")
+    page.locator("textarea").press_sequentially("One\ntwo")
+    page.reload()
+    page.get_by_text("Check my answers").click()
+    expect(page.locator("h1")).to_have_text("Compare your answer")
+    for heading in ("Model answer", "Rubric"):
+        expect(page.get_by_role("heading", name=heading)).to_be_visible()
+    expect(page.locator(".tag")).to_have_count(0)
+    page.go_back()
+    expect(page.locator("textarea")).to_have_value("One\ntwo")
