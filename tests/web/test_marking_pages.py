@@ -81,7 +81,7 @@ def test_a_script_on_paper_is_found_by_its_code(made):
         assert "No paper has the code" in listing.press("Find", {"code": "ZZZ"}).refusal
         page = listing.press("Find", {"code": made.key["id-b"]["paper"].lower()})
         assert give(page, points="2,5").status_code == 200
-        assert downloaded(staff) == {"id-b": "2.5"}
+        assert downloaded(staff) == {"id-a": "", "id-b": "2.5", "id-c": ""}
 
 
 def test_a_scanned_answer_is_cut_out_of_its_page(made):

@@ -264,7 +264,7 @@ def test_every_instructor_route_needs_the_secret_and_every_action_its_form(site)
         for r in web.app.url_map.iter_rules()
         if r.rule.startswith("/instructor") and "login" not in r.rule
     ]
-    paths = {rule.rule: re.sub("<.*>", "1", rule.rule) for rule in rules}
+    paths = {rule.rule: re.sub("<.*?>", "1", rule.rule) for rule in rules}
     assert web.client.post("/instructor/login", data={"secret": web.tokens["a"]}).status_code == 403
     for rule in rules:
         reply = web.client.open(
@@ -353,7 +353,8 @@ def test_every_recipe_can_be_practised_at_an_address_that_stays_the_same():
         answers = {f"q.{part}": texts[0] for part, texts in key.accepted.items()}
         page = html.fromstring(web.client.get(f"/practice/{name}/shared").text)
         assert set(page.xpath("//form//@name")) == set(answers)
-        assert "All right" in web.client.post(f"/practice/{name}/shared", data=answers).text
+        heading = "Compare your answer" if page.xpath("//textarea") else "All right"
+        assert heading in web.client.post(f"/practice/{name}/shared", data=answers).text
     web.api("/api/practice/minimax-first/1?trap=nope", status=404)
 
 
