@@ -31,11 +31,26 @@ EXAMPLES = {
     "tictactoe": "empty = 3",
     "nim": 'heaps = 3\ncounters = "6..7"',
     "gate": 'style = "single"\nask = { strategy = 2 }',
+    "choice": (
+        'text = "At a rival\'s node, paranoid search"\n'
+        'right = ["minimises the root player\'s score"]\n'
+        'wrong = ["maximises that rival\'s payoff", "averages the children"]'
+    ),
+    "true-false": (
+        'right = ["Alpha-beta returns the minimax value.", "Move order changes what is pruned."]\n'
+        'wrong = ["Paranoid search needs the rivals to communicate."]\npick = 2'
+    ),
+    "number": (
+        'text = "A tree has branching {{b}} and depth {{d}}. How many leaves has it?"\n'
+        'variables = { b = "2..5", d = [2, 4, 6] }\nanswer = "b^d"'
+    ),
+    "written": 'text = "Why can a pruned leaf not change the root\'s value?"\nlines = 3',
 }
 HEAD = """# Gallery
 
 One question of each kind, as a student gets it, under the blueprint that made it.
-[Kinds](kinds.md) lists the parts and keys of each. `docs/make_gallery.py` writes this page.
+[Kinds](kinds.md) and [your own questions](own-questions.md) list the parts and keys of each.
+`docs/make_gallery.py` writes this page.
 """
 
 

@@ -91,8 +91,7 @@ def pose(spec: Spec, tree: Case | Tree) -> Question:
         case = case._replace(tree=named(case.tree, spec.naming))
     with speaking(spec.language):
         question = kind_of(spec).pose(spec, case)
-    is_reworded = spec.conventions_text is not None or spec.language.replacements
-    ties = spec.rules.ties if is_reworded and spec.rules.prunes else ""
+    ties = spec.rules.ties if spec.rules.prunes else ""
     if spec.member or spec.topic or ties:
         posed = structs.replace(question.posed, member=spec.member, topic=spec.topic, ties=ties)
         return question._replace(posed=posed)

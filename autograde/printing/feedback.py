@@ -30,6 +30,7 @@ from autograde.printing.worksheet import (
     view_pieces,
 )
 from autograde.question.model import Item, Posed, Question
+from autograde.question.prompts import has_other_ties
 from autograde.tree.figure import Figure, Overlay
 from autograde.tree.trace import Step
 
@@ -126,7 +127,7 @@ def _task(press: PageComposer, posed: Posed, printed: Posed, width: float) -> li
     for text in posed.texts:
         lines = press.paragraph(text, width, press.small, grey=GREY)
         pieces += [Piece(line.height, line.items, keep_with_next=True) for line in lines]
-    if posed.ties != printed.ties or not set(posed.texts) <= set(printed.texts):
+    if has_other_ties(posed, printed):
         rules = {"prune": say("A tie prunes."), "keep": say("A tie does not prune.")}
         warning = join_texts(
             say("Your sheet gave the other rule for ties."),

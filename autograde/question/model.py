@@ -164,7 +164,7 @@ class Posed(Record, frozen=True):
     """What a student is shown of a question.
 
     In a pool, `member` names the one that this paper has. `topic` is that of its recipe, if any.
-    `ties` is the rule for ties, if the instructor's own words may be all that states it.
+    `ties` is the rule for ties, if its search prunes; read it through `question.prompts`.
     """
 
     id: str

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from autograde.markup.text import as_written
 from autograde.question.model import Item, Paragraph, Posed, Prompt
-from autograde.question.released_wording import split_label, split_paragraph
+from autograde.question.released_wording import split_label, split_paragraph, stated_ties
 
 
 def prompt_of(item: Item) -> Prompt:
@@ -35,6 +35,17 @@ def screen_texts(posed: Posed) -> tuple[str, ...]:
 def states_bounds(posed: Posed) -> bool:
     """Whether the question tells students to answer with ≤ and ≥."""
     return any(paragraph.asks_for_bounds for paragraph in _paragraphs(posed))
+
+
+def has_other_ties(posed: Posed, printed: Posed) -> bool:
+    """Whether a question is marked under another rule for ties than it was printed with."""
+    if posed == printed:
+        return False
+    return _ties_of(posed) != _ties_of(printed)
+
+
+def _ties_of(posed: Posed) -> str:
+    return posed.ties or stated_ties(posed.texts)
 
 
 def as_on_paper(posed: Posed) -> Posed:

@@ -46,6 +46,12 @@ def split_label(label: str) -> Prompt:
     return Prompt(question, instruction, as_choice if "Choose " in as_choice else "", on_ties)
 
 
+def stated_ties(texts: tuple[str, ...]) -> str:
+    """Return the rule for ties that the paragraphs of a question that prunes state."""
+    words = " ".join(texts)
+    return "keep" if "tie does not prune" in words or "payoff exceeds" in words else "prune"
+
+
 def _reworded(text: str, changes: tuple[tuple[str, str], ...]) -> str:
     for pattern, replacement in changes:
         text = re.sub(pattern, replacement, text)

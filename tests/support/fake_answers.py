@@ -21,12 +21,17 @@ from autograde.question.model import Item, Question
 
 # The keys under which a kind asks all its parts, and those that change how answers are marked.
 _SETTINGS = {
-    "alphabeta": ["", 'bounds-style = "inequality"', 'depth = 3\nbounds-style = "hard"'],
+    "alphabeta": [
+        "",
+        'bounds-style = "inequality"\nlabels = "letters"',
+        'depth = 3\nbounds-style = "hard"',
+    ],
     "expectiminimax": ['bounds = "-9..9"'],
     "gate": [
         f'algorithm = "alphabeta"\nstyle = "{style}"' for style in ("single", "multi", "numeric")
     ],
     "maxn": ["max-sum = 9"],
+    "minimax": ["", 'tree = "[[3, inf], [-inf, 2]]"'],
     "shape": ["", 'parity = "even"', 'parity = "odd"'],
     "unknown": ["", "integer = true"],
 }
@@ -53,8 +58,7 @@ _OWN_KEYS = {
     ],
     "true-false": ['right = ["So."]\nwrong = ["Not so."]'],
     "number": ['text = "Halve {{n}}."\nvariables = { n = "1..9" }\nanswer = "n/2"'],
-    # No key marks a written answer.
-    "written": [],
+    "written": ['text = "Why?"'],
 }
 
 
@@ -94,7 +98,8 @@ def fuzzed_answer(question: Question, item: Item, part: str, rng: Random) -> str
     key, position = question.key, question.posed.parts.index(part)
     mistaken = [text for p in key.predictions for text in p.answers[position].split("|") if text]
     text = rng.choice([*key.accepted[part], *rng.sample(mistaken, min(1, len(mistaken)))])
-    numbers = _NUMBER.findall(" ".join(question.posed.figure.leaves)) + list("123456")
+    figure = question.posed.figure
+    numbers = _NUMBER.findall(" ".join(figure.leaves if figure else ())) + list("123456")
 
     def number() -> str:
         return rng.choice(_ODD_NUMBERS if rng.random() < 0.2 else numbers)
