@@ -5,6 +5,7 @@
 """
 
 import json
+import re
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
@@ -84,6 +85,7 @@ def parse_with_unknown(
 
 
 def _read(source: Source, turns: str | None, branching: Branching | None) -> _Reading:
+    _limit_nodes(_least_nodes(source.text))
     root = _draft(source, branching)
     if not root.children:
         raise TreeError("this is a single leaf. Put the root's children in brackets, as in [3,5].")
@@ -92,8 +94,7 @@ def _read(source: Source, turns: str | None, branching: Branching | None) -> _Re
         inner += [child for child in draft.children if child.children]
     leaves: list[Draft] = []
     nested = _nested(root, leaves)
-    if len(inner) + len(leaves) > MAX_NODES:
-        raise TreeError(f"the tree is over the limit of {MAX_NODES:,} nodes.")
+    _limit_nodes(len(inner) + len(leaves))
     assert isinstance(nested, Branch)
     tree = flatten(nested, read_turns(turns, _payoff_count(leaves)))
     payoffs = [n for leaf in tree.vectors for n in leaf] if tree.has_vectors else tree.numbers
@@ -101,6 +102,20 @@ def _read(source: Source, turns: str | None, branching: Branching | None) -> _Re
     drafts = inner + leaves
     _check_players(tree.shape, drafts, source)
     return _Reading(replace(tree, labels=_labels(tree.shape, drafts, source)), leaves)
+
+
+def _least_nodes(text: str) -> int:
+    """Count the nodes of a tree that has no names, so that a huge one need not be read first."""
+    if re.search(r"[^\W\d]|['\"]", text):
+        return 0
+    # Outside vectors, every node but the root follows a comma or an opening bracket.
+    without_vectors = re.sub(r"\([^()]*\)", "", text)
+    return 1 + sum(without_vectors.count(sign) for sign in ",[{")
+
+
+def _limit_nodes(count: int) -> None:
+    if count > MAX_NODES:
+        raise TreeError(f"the tree is over the limit of {MAX_NODES:,} nodes.")
 
 
 def _draft(source: Source, branching: Branching | None) -> Draft:

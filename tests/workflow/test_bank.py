@@ -27,7 +27,8 @@ def test_the_bank_covers_every_kind_and_is_tagged():
 
 @pytest.mark.parametrize("name", banks())
 def test_every_recipe_builds_and_its_key_gets_full_marks(exam, name):
-    used = [recipe for recipe in RECIPES if recipe.path.stem == name]
+    # Only a person can give the marks of a written question.
+    used = [recipe for recipe in RECIPES if recipe.path.stem == name and recipe.kind != "written"]
     made = exam("".join(f'[[question]]\nrecipe = "{recipe.name}"\n' for recipe in used), 4)
     marks = made.grade(made.folder / "key.csv", "--dry-run", "--strict")
     assert [line["score"] == line["max"] > 0 for line in marks.values()] == [True] * 4
