@@ -151,11 +151,11 @@ def claim_next(
     return None
 
 
-def answer_to_mark(store: Store, column: str, handle: str) -> AnswerToMark:
-    """Return the answer with this handle."""
+def answer_to_mark(store: Store, column: str, handle: str, *, student: str = "") -> AnswerToMark:
+    """Return the answer with this handle. If its `student` is known, that saves a search."""
     with store.transaction(writes=False):
         papers = store.papers()
-        student = _student_with(handle, column, store, papers)
+        student = student or _student_with(handle, column, store, papers)
         return _answer(store, Marker(store, only=student, papers=papers), student, column)
 
 
@@ -169,17 +169,20 @@ def give_mark(
     met: Sequence[int] | None = None,
     points: str = "",
     comment: str = "",
+    student: str = "",
 ) -> AnswerToMark:
     """Store a marking, and return the answer as it then stands.
 
     `points` is a plain mark as it was typed. Without it, `met` has the positions, from 0, of the
-    criteria that are met. With neither, the answer awaits marking again.
+    criteria that are met. With neither, the answer awaits marking again. `student` is as for
+    `answer_to_mark`.
+
     Raise `MarkedMeanwhile` if the answer is no longer at `version`, except by this marker's doing.
     """
     marker, comment = _marker_name(marker), _comment(comment)
     with store.transaction(writes=False):
         papers = store.papers()
-        student = _student_with(handle, column, store, papers)
+        student = student or _student_with(handle, column, store, papers)
     with store.transaction():
         own = Marker(store, only=student, papers=papers)
         present = _answer(store, own, student, column)

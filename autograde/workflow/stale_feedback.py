@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from autograde.drawing.pdf_fonts import FontUse, show_text
 from autograde.exam.records import withdrawn_students
 from autograde.exam.store import Store
 from autograde.language import say, speaking
@@ -33,8 +34,7 @@ def remove_stale_feedback(store: Store, folder: Path, marked: Sequence[str]) -> 
         return []
     codes = {paper.code for paper in store.papers()}
     stems = _stems_of_everyone(store)
-    with speaking(store.exam.language):
-        title_start, _, _ = say("Feedback: {marks}", marks="\0").partition("\0")
+    title_start = _title_start(store)
     removed, kept = [], []
     for path in others:
         is_our_name = _COPY_NUMBER.sub("", path.stem) in stems
@@ -54,6 +54,14 @@ def remove_stale_feedback(store: Store, folder: Path, marked: Sequence[str]) -> 
     return notices
 
 
+def _title_start(store: Store) -> str:
+    """Return the words before the marks in the title of feedback, as a PDF of ours spells them."""
+    with speaking(store.exam.language):
+        words, _, _ = say("Feedback: {marks}", marks="\0").partition("\0")
+    operators = FontUse().encoded(show_text(words, size=1, bold=True))
+    return b"".join(_TEXT.findall(operators)).decode("latin-1")
+
+
 def _stems_of_everyone(store: Store) -> set[str]:
     """Return the file names of all who have, or have had, answers or a paper."""
     students = {paper.student for paper in store.papers()}
@@ -71,8 +79,8 @@ def _is_feedback(path: Path, codes: Collection[str], title_start: str) -> bool:
     if not is_ours or data.count(b"\n%%EOF") != 1 or not data.endswith(b"%%EOF\n"):
         return False
     texts = _texts_in(data)
-    titles = [text for text in texts if text.startswith(title_start)]
-    return len(titles) == 1 and any(text in codes for text in texts)
+    # A title is in several runs if it has letters from several subsets of the font.
+    return "".join(texts).count(title_start) == 1 and any(text in codes for text in texts)
 
 
 def _texts_in(pdf: bytes) -> list[str]:
