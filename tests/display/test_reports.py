@@ -18,7 +18,7 @@ def test_feedback_names_the_mistake_on_this_tree_and_shows_the_working(exam):
     built = exam(given(AIMA, "value = 1, pruned = 4"))
     text = feedback_for(built, "student,q.value,q.pruned\na,3,L4 L5 L6\n")
     assert "Feedback: 3 of 5" in text
-    assert "pruned L4 L5 L6 L5 L6 2 of 4 partly right" in text
+    assert "pruned? L4 L5 L6 L5 L6 2 of 4 partly right" in text
     assert "“trigger-pruned”" in text
     assert "has to read L4 before it can cut" in text
     assert "Cutoff at N3: 2 ≤ α = 3, so skip L5 and L6." in text
