@@ -26,7 +26,7 @@ def main() -> None:
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
         (folder / "roster.csv").write_text("id,name\n00123,Student A\n")
-        build(presets()["midterm"], folder / "plain", roster=folder / "roster.csv", seed="readme")
+        build(presets()["final"], folder / "plain", roster=folder / "roster.csv", seed="readme")
         save_first_page(folder / "plain", "worksheet.png")
         (folder / "quiz.toml").write_text(SCANNABLE)
         build(folder / "quiz.toml", folder / "quiz", papers=1, seed="readme")
