@@ -26,6 +26,10 @@ class AnswerList(NamedTuple):
     markings: int
     extent: tuple[object, ...]
 
+    def student_with(self, handle: str) -> str:
+        """Return whose answer has this handle, or nothing if it is not listed."""
+        return next((who for who, answer in self.answers.items() if answer.handle == handle), "")
+
 
 class AnswerLists:
     """One exam's lists. Each is brought up to date from the store when it is asked for."""

@@ -127,7 +127,7 @@ def answer(column: str, handle: str) -> str | Response:
         return redirect(url_for(".overview"))
     with open_store(current_exam().folder) as store:
         listed = _list_of(store, column)
-        shown = answer_to_mark(store, column, handle)
+        shown = answer_to_mark(store, column, handle, student=listed.student_with(handle))
     posed, item = shown.question.posed, shown.item
     reason = shown.question.explanation.reasons.get(item.name, Reason())
     return render_template(
@@ -177,6 +177,7 @@ def _store_marking(column: str, handle: str) -> None:
             store,
             column,
             handle,
+            student=_list_of(store, column).student_with(handle),
             marker=_marker(),
             version=_typed("version"),
             met=met if met or "zero" in request.form else None,
@@ -210,7 +211,8 @@ def scan(column: str, handle: str, position: int) -> Response:
     """Return the answer as it was scanned, and with `more` the rest of its page, less the name."""
     folder = current_exam().folder
     with open_store(folder) as store:
-        scans = answer_to_mark(store, column, handle).pages
+        student = _list_of(store, column).student_with(handle)
+        scans = answer_to_mark(store, column, handle, student=student).pages
     if position >= len(scans):
         abort(404)
     data = written_cutting(folder, scans[position], column, more="more" in request.args)
