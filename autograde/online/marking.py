@@ -12,14 +12,14 @@ from autograde.workflow.marking_queue import handle_of
 
 
 class PlaceInQueue(NamedTuple):
-    """Where an answer lies among the `count` answers in its column, of which some are `done`.
+    """Where an answer lies among the `total` answers in its column, of which some are `done`.
 
     `number` counts from 1, and is 0 for a script that is not listed yet. `previous` and `following`
     are the handles of its neighbours, or empty.
     """
 
     number: int
-    count: int
+    total: int
     done: int
     previous: str
     following: str
@@ -52,7 +52,7 @@ def place_in_queue(listed: AnswerList, handle: str) -> PlaceInQueue:
     number = handles.index(handle) + 1 if handle in handles else 0
     return PlaceInQueue(
         number,
-        count=len(answers),
+        total=len(answers),
         done=sum(not answer.needs_marking for answer in answers),
         previous=handles[number - 2] if number > 1 else "",
         following=handles[number] if 0 < number < len(handles) else "",

@@ -13,7 +13,7 @@ from autograde.online.marking import find_script, place_in_queue
 from autograde.printing.scan_pictures import written_cutting
 from autograde.question.model import Reason
 from autograde.question.prompts import prompt_of
-from autograde.remedies import Remedy
+from autograde.remedies import Message, Remedy
 from autograde.web.boards import board
 from autograde.web.forms import Outcome, acting, keeping_input, sentence
 from autograde.web.service import current_exam
@@ -165,7 +165,7 @@ def _move_on(column: str, handle: str) -> str:
     """Return where to go next. The class is marked only at the end, since that takes a while."""
     following = _take_next(column, handle)
     if following is None:
-        with after("the marks are stored", Remedy.FINISH):
+        with after("the marks are stored", Message(Remedy.FINISH)):
             grade(current_exam().folder)
     return _address_of(column, following)
 

@@ -77,6 +77,7 @@ def test_a_written_answer_is_never_lost_or_cut_short(site, page, other):
     expect(other.locator(BOX)).to_have_value(text)
     page.context.set_offline(True)
     page.fill(BOX, "Written\noffline")
+    expect(page.locator("#status")).to_have_text("Not saved: retrying")
     other.fill(BOX, "Written elsewhere")
     saved(other)
     page.context.set_offline(False)
