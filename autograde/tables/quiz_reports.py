@@ -177,10 +177,22 @@ class _Moodle:
         ]
 
     def draws(self) -> _Draws:
+        self._warn_of_cut_essays()
         for row in self._last_tries():
             # A student who made no attempt drew no questions.
             if row.fault or any(row.cells[slot] not in _NOTHING for slot in self._slots):
                 yield row._replace(fault=row.fault or self._fault(row)), list(self._drawn(row))
+
+    def _warn_of_cut_essays(self) -> None:
+        """A grade that is words, such as "Not yet graded", shows that an essay awaits its marks."""
+        grades = (_cell(row, self._grade) for row in self._table.rows)
+        has_essays = any(grade[:1].isalpha() for grade in grades)
+        if has_essays and ".htm" not in self._table.name.lower():
+            self._table.notices.append(
+                f"{self._table.name} may have parts of essays missing: Moodle drops what follows a "
+                "< with no space after it, as in v<=3. To get them whole, download the report as "
+                "an HTML table, and grade that."
+            )
 
     def _drawn(self, row: Row) -> Iterator[Drawn]:
         for question, response in self._slots.items():

@@ -129,6 +129,13 @@ def test_an_unknown_word_for_true_is_not_guessed(dutch):
     assert marks(dutch, moodle_report([(entry, "Tosi")]))["fact.S1"].status == "unreadable"
 
 
+def test_a_moodle_report_that_may_have_cut_an_essay_short_is_warned_of(dutch):
+    [entry] = [entry for entry in drawn(dutch, "moodle") if entry.group == "essay"]
+    (dutch.home / "cut.csv").write_text(moodle_report([(entry, "So v")]), encoding="utf-8")
+    graded = autograde.grade(dutch.folder, [dutch.home / "cut.csv"], dry_run=True)
+    assert any("as an HTML table" in notice for notice in graded.notices)
+
+
 def test_an_answer_box_without_its_question_goes_to_review(dutch):
     box = drawn(dutch, "moodle")[1]
     (dutch.home / "box.csv").write_text(moodle_report([(box, ESSAY)]).replace("s@", "t@"), "utf-8")
