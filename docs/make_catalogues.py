@@ -16,6 +16,7 @@ from autograde.catalogues import (
     read_po,
     shipped_catalogues,
     template_path,
+    translations_in,
     write_po,
 )
 
@@ -101,5 +102,5 @@ if __name__ == "__main__":
         catalog = read_po(path)
         catalog.update(template, no_fuzzy_matching=True, update_creation_date=False)
         write_po(path, catalog)
-        lacking = [message for message in catalog if message.id and not any(message.string)]
-        print(f"{path.name} lacks {len(lacking)} of {len(template)} texts.")
+        lacking = len(template) - len(translations_in(catalog))
+        print(f"{path.name} lacks {lacking} of {len(template)} texts.")
