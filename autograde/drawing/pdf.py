@@ -19,6 +19,7 @@ from autograde.drawing.pdf_bitmaps import NAME_START, bitmap_name, image_streams
 from autograde.drawing.pdf_fonts import FontUse, Subset
 from autograde.drawing.pdf_operators import PAINTERS, paint_bitmap
 from autograde.drawing.scene import Bitmap, Element, Group, Layer, Photo, Picture, placed
+from autograde.parallel import batches
 
 _PDF_VERSION = (1, 4)
 _ROUND_JOINS = "1 j"
@@ -29,8 +30,8 @@ _FORM_ENTRIES = b"/Type /XObject /Subtype /Form /BBox [-20000 -20000 20000 20000
 def write_pdf(path: Path, pages: Iterable[Picture], title: str) -> int:
     """Write the pages and return their number. The same pages always give the same bytes."""
     document = _Document(title)
-    for page in pages:
-        document.add_page(page)
+    for batch in batches(pages):
+        document.add_pages(batch)
     path.write_bytes(document.finished())
     return document.page_count
 
@@ -97,8 +98,12 @@ class _Document:
         self._resources = self._add_resources(self._forms)
         self._page_tree = self._add(pdf.Pages)
 
-    def add_page(self, page: Picture) -> None:
-        operators = self._painter.paint(page.items)
+    def add_pages(self, pages: Sequence[Picture]) -> None:
+        painted = [self._painter.paint(page.items) for page in pages]
+        for page, operators in zip(pages, painted, strict=True):
+            self._add_page(page, operators)
+
+    def _add_page(self, page: Picture, operators: str) -> None:
         content = f"1 0 0 1 0 {page.height:.2f} cm {_ROUND_JOINS}\n{operators}"
         resources = self._resources
         if page.items and isinstance(photo := page.items[0], Photo):

@@ -100,8 +100,9 @@ class Author:
     def sample(self, position: int, number: int | None = None) -> Question:
         """Return a variant that nobody gets, to try on a page or to count in a tally."""
         student = "" if number is None else str(number)
-        drawn = self._draw(self._first_of(position), SeenVariants(), "trial", student, number)
-        return drawn[position]
+        first = self._first_of(position)
+        lot = VariantSeed("trial", (student, self.makers[first].spec.id), number)
+        return self._draw(first, SeenVariants(), lot)[position]
 
     def variant(self, position: int, seed: str, paper: Paper, seen: SeenVariants) -> PackedVariant:
         """Return a paper's variant of a question.
@@ -117,11 +118,22 @@ class Author:
         """Return a paper's `variant` of each question in a group. `seen` is that of the first."""
         if first in self._fixed:
             return {first: self._fixed[first]}
-        number = paper.number - 1 if paper.is_open else None
-        lot = VariantSeed(seed, (paper.student, self.makers[first].spec.id), number)
-        may_repeat = _may_repeat(self.makers[first].chosen(lot))
-        drawn = self._draw(first, seen, seed, paper.student, number)
-        return {position: variant_of(drawn[position], may_repeat=may_repeat) for position in drawn}
+        lot = self._lot_of(first, seed, paper)
+        return self._packed(first, lot, self._draw(first, seen, lot))
+
+    def first_variants(
+        self, first: int, seed: str, papers: Sequence[Paper]
+    ) -> list[dict[int, PackedVariant]]:
+        """Return the `variants` of each paper in a batch, as if no others had been seen."""
+        if first in self._fixed:
+            return [{first: self._fixed[first]} for _ in papers]
+        lots = [self._lot_of(first, seed, paper) for paper in papers]
+        variants = []
+        for lot, drawn in zip(lots, self._questions(first, lots), strict=True):
+            if self._misfits(first, lot, drawn):
+                drawn = self._draw(first, SeenVariants(), lot)
+            variants.append(self._packed(first, lot, drawn))
+        return variants
 
     def may_redraw(self, position: int, seen: SeenVariants) -> bool:
         """Return whether drawing a repeated variant again could give a new one."""
@@ -130,23 +142,33 @@ class Author:
     def _first_of(self, position: int) -> int:
         return next(first for first, positions in self.groups.items() if position in positions)
 
-    def _draw(
-        self, first: int, seen: SeenVariants, seed: str, student: str, number: int | None
-    ) -> dict[int, Question]:
+    def _lot_of(self, first: int, seed: str, paper: Paper) -> VariantSeed:
+        number = paper.number - 1 if paper.is_open else None
+        return VariantSeed(seed, (paper.student, self.makers[first].spec.id), number)
+
+    def _packed(
+        self, first: int, lot: VariantSeed, drawn: dict[int, Question]
+    ) -> dict[int, PackedVariant]:
+        may_repeat = _may_repeat(self.makers[first].chosen(lot))
+        return {position: variant_of(drawn[position], may_repeat=may_repeat) for position in drawn}
+
+    def _questions(self, first: int, lots: Sequence[VariantSeed]) -> list[dict[int, Question]]:
+        """Return a group's questions, by position, for each of these seeds of its first."""
+        drawn: list[dict[int, Question]] = [{} for _ in lots]
+        for position in self.groups[first]:
+            maker = self.makers[position]
+            own_lots = [lot._replace(names=(lot.names[0], maker.spec.id)) for lot in lots]
+            with at(self.blueprint.places[position]):
+                for group, question in zip(drawn, maker.questions(own_lots), strict=True):
+                    group[position] = question
+        return drawn
+
+    def _draw(self, first: int, seen: SeenVariants, lot: VariantSeed) -> dict[int, Question]:
         """Draw a group until its first variant is new and, if the shape is random, all fit."""
-        lot = VariantSeed(seed, (student, self.makers[first].spec.id), number)
         maker, misfits = self.makers[first].chosen(lot), 0
-        request = maker.spec.request
-        is_random_shape = request is not None and not is_fixed(request)
         for redraw in range(MAX_REDRAWS):
-            drawn = {}
-            for position in self.groups[first]:
-                own = self.makers[position]
-                with at(self.blueprint.places[position]):
-                    names = (student, own.spec.id)
-                    drawn[position] = own.question(VariantSeed(seed, names, number, redraw))
-            may_misfit = is_random_shape and misfits < _SHAPE_TRIES
-            if may_misfit and not all(map(self._fits, drawn.values())):
+            [drawn] = self._questions(first, [lot._replace(redraw=redraw)])
+            if misfits < _SHAPE_TRIES and self._misfits(first, lot, drawn):
                 misfits += 1
             elif _may_repeat(maker) or not _is_repeat(drawn[first], seen):
                 return drawn
@@ -155,6 +177,12 @@ class Author:
                 return drawn
         with at(self.blueprint.places[first]):
             raise _too_few_variants(maker.spec, len(seen.fingerprints))
+
+    def _misfits(self, first: int, lot: VariantSeed, drawn: dict[int, Question]) -> bool:
+        """Whether a group has a random shape that came out too large for the page."""
+        request = self.makers[first].chosen(lot).spec.request
+        is_random_shape = request is not None and not is_fixed(request)
+        return is_random_shape and not all(map(self._fits, drawn.values()))
 
     def _fits(self, question: Question) -> bool:
         figures = [question.posed.figure, *(view.figure for view in question.explanation.views)]

@@ -23,7 +23,7 @@ from autograde.generate.stream import new_seed
 from autograde.issuing.author import Author, PackedVariant, SeenVariants
 from autograde.issuing.earlier_variants import EarlierVariants
 from autograde.issuing.tallies import Tally, columns_of, count_answers
-from autograde.parallel import Progress, chunked, in_order
+from autograde.parallel import Progress, batches, chunked, in_order
 from autograde.search.rules import Ties
 from autograde.tables.roster import Student
 
@@ -140,11 +140,11 @@ def _first_draws(
     """Return each paper's variants, as if it were the only paper. A worker process runs this."""
     author = author_of(exam, name, ties)
     drawn = []
-    for paper in papers:
-        variants: dict[int, PackedVariant] = {}
-        for first in author.groups:
-            variants |= author.variants(first, exam.seed, paper, SeenVariants())
-        drawn.append([variants[position] for position in range(len(variants))])
+    for batch in batches(papers):
+        by_group = [author.first_variants(first, exam.seed, batch) for first in author.groups]
+        for groups in zip(*by_group, strict=True):
+            variants = {position: group[position] for group in groups for position in group}
+            drawn.append([variants[position] for position in range(len(variants))])
     return drawn
 
 

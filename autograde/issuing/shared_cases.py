@@ -1,6 +1,7 @@
 """The cases of questions that are set on each student's one tree."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import islice
 
 from autograde.authoring.spec import Case, Spec
@@ -8,6 +9,7 @@ from autograde.errors import RequestError
 from autograde.generate.shared_trees import Demand, SharedTrees
 from autograde.generate.stream import VariantSeed
 from autograde.kinds import kind_of
+from autograde.parallel import BATCH
 from autograde.tree.model import Tree
 from autograde.words import listed
 
@@ -26,17 +28,14 @@ class SharedCases:
     def __init__(self, specs: Sequence[Spec]) -> None:
         self._specs = specs
         self._trees = SharedTrees([_demand_of(spec) for spec in specs])
-        self._latest: tuple[VariantSeed, dict[str, Case]] | None = None
+        self._cases = lru_cache(maxsize=BATCH)(self._find)
         self._find(VariantSeed("probe", ("", specs[0].id)), _TRIAL_DRAWS)
 
     def case(self, spec: Spec, variant: VariantSeed) -> Case:
         """Return the case of one of the questions, for a seed that is named after that question."""
         student, *_ = variant.names
         shared = variant._replace(names=(student, self._specs[0].id))
-        if self._latest is None or self._latest[0] != shared:
-            self._latest = shared, self._find(shared, _DRAWS)
-        _, cases = self._latest
-        return cases[spec.id]
+        return self._cases(shared, _DRAWS)[spec.id]
 
     def _find(self, variant: VariantSeed, draws: int) -> dict[str, Case]:
         for attempt, views in enumerate(islice(self._trees.draws(variant), draws)):

@@ -1,5 +1,6 @@
 """Making the variants of one question, of any kind."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from autograde.authoring.spec import Case, Spec
@@ -54,13 +55,23 @@ class VariantMaker:
 
     def question(self, lot: VariantSeed) -> Question:
         """Return the variant for this seed, which is the same every time."""
-        if self.members:
-            return self.chosen(lot).question(lot)
-        question = self.fixed or pose(self.spec, self._case(lot))
-        for part in self._parts:
-            own_lot = lot._replace(names=(*lot.names, part.spec.id))
-            question = followed_by(question, as_further_part(part.question(own_lot)))
+        [question] = self.questions([lot])
         return question
+
+    def questions(self, lots: Sequence[VariantSeed]) -> list[Question]:
+        """Return the `question` for each of these seeds. That is faster than one at a time."""
+        if self.members:
+            return [self.chosen(lot).question(lot) for lot in lots]
+        if self.fixed:
+            questions = [self.fixed] * len(lots)
+        else:
+            cases = [self._case(lot) for lot in lots]
+            questions = [pose(self.spec, case) for case in cases]
+        for part in self._parts:
+            own_lots = [lot._replace(names=(*lot.names, part.spec.id)) for lot in lots]
+            further = map(as_further_part, part.questions(own_lots))
+            questions = list(map(followed_by, questions, further))
+        return questions
 
     def _given(self, given: Case) -> Question:
         for attempt in range(_TRIES_ON_A_GIVEN_TREE):

@@ -22,7 +22,7 @@ from autograde.exam.store import Store, open_store
 from autograde.files import AnyPath, replacing, scratch_folder
 from autograde.language import speaking
 from autograde.markup.text import Markdown
-from autograde.parallel import Progress, chunked, in_order
+from autograde.parallel import Progress, batches, chunked, in_order
 from autograde.printing.heading import plain_title
 from autograde.printing.pages import PageComposer
 from autograde.printing.worksheet import key_pages, worksheet_pages
@@ -44,13 +44,18 @@ Pages: TypeAlias = Callable[[Store, PageComposer, Any], Iterable[Picture]]
 def worksheet(store: Store, press: PageComposer, paper: Paper) -> Iterable[Picture]:
     """Draw the pages that a student is handed."""
     cover = store.covers.over(store.exam.cover, paper.number)
-    return worksheet_pages(press, cover, paper, store.issued(paper.number))
+    return _when_needed(worksheet_pages, press, cover, paper, store.issued(paper.number))
 
 
 def answer_key(store: Store, press: PageComposer, paper: Paper) -> Iterable[Picture]:
     """Draw a paper with its solutions, under the tie rules that are in force."""
     cover = store.covers.over(store.exam.cover, paper.number)
-    return key_pages(press, cover, paper, store.questions(paper.number))
+    return _when_needed(key_pages, press, cover, paper, store.questions(paper.number))
+
+
+def _when_needed(draw: Callable[..., Iterable[Picture]], *arguments: object) -> Iterator[Picture]:
+    """Put off drawing, so that a whole batch is read from the store before any of it is drawn."""
+    yield from draw(*arguments)
 
 
 class _Document(NamedTuple):
@@ -189,7 +194,7 @@ class PrintRun:
 
     def _key_rows(self, columns: Sequence[str], papers: Sequence[Paper]) -> list[list[str]]:
         """Return these papers' rows of right answers. A worker may run this."""
-        with open_store(self.folder) as store:
+        with open_store(self.folder) as store, store.transaction(writes=False):
             return [key_row(columns, paper, store.keys(paper.number)) for paper in papers]
 
     def _composer(self, pages: Pages, job: UUID) -> PageComposer:
@@ -209,7 +214,7 @@ def _composer_of(job: UUID, folder: Path, printing: Printing) -> PageComposer:
 
 
 def _write_document(store: Store, press: PageComposer, pages: Pages, document: _Document) -> None:
-    drawn = (page for entry in document.entries for page in pages(store, press, entry))
+    drawn = _drawn(store, press, pages, document.entries)
     with speaking(store.exam.language):
         write_pdf(document.path, drawn, plain_title(store.exam.cover))
     # The file is still a draft, so a page's map is stored before anyone can print the page.
@@ -217,6 +222,16 @@ def _write_document(store: Store, press: PageComposer, pages: Pages, document: _
         with store.transaction():
             store.scans.add_sheets(press.printed)
         press.printed.clear()
+
+
+def _drawn(
+    store: Store, press: PageComposer, pages: Pages, entries: Sequence[Any]
+) -> Iterator[Picture]:
+    for batch in batches(entries):
+        # Outside a transaction, every query would lock and unlock the file.
+        with store.transaction(writes=False):
+            by_entry = [pages(store, press, entry) for entry in batch]
+        yield from chain.from_iterable(by_entry)
 
 
 @dataclass(frozen=True, kw_only=True)
