@@ -93,3 +93,27 @@ def test_a_scanned_answer_is_cut_out_of_its_page(made):
         assert len(heights) == 3 and heights == sorted(set(heights))
         assert staff.app.test_client().get(addresses[0]).status_code == 302
         assert not staff.open("/scans/1").root.xpath("//*[@name='1:q.answer']")
+
+
+def test_a_pool_is_answered_marked_and_corrected_by_member(exam):
+    members = {
+        "facts": 'kind = "true-false"\nright = ["It prunes."]\npoints = 2',
+        "why": 'kind = "written"\ntext = "Why?"\nrubric = { "The bound" = 2 }',
+        "how": 'kind = "written"\ntext = "How?"\nrubric = { "The order" = 2 }',
+    }
+    pool = [f'[[question.pool]]\nid = "{name}"\n{keys}\n' for name, keys in members.items()]
+    made = exam('[[question]]\nid = "q"\n' + "".join(pool), 3)
+    with closing(ServedExam(made.folder)) as desk:
+        web = Site(desk, SimpleNamespace(folder=made.folder))
+        for student in made.key:
+            is_written = "<textarea" in web.page(student)
+            web.save(student, **({"answer": "Because."} if is_written else {"S1": "false"}))
+    with signed_in(made) as staff:
+        listing = marking(staff)
+        for _ in range(2):
+            page = listing.press("Mark the next answer")
+            assert give(page, met="0").status_code == 200
+        assert "1 mark has changed" in page.press("Change", {"points": "1"}).text
+        typed = {"question": "q", "statement": "It prunes.", "member": "facts"}
+        assert not staff.open("/history").press("Swap its key", typed).refusal
+    assert sorted(made.scores().values()) == [1, 2, 2]
