@@ -2,7 +2,8 @@
 
 from autograde.drawing.figure import minus, typeset
 from autograde.exports.gap_wording import lettered_options
-from autograde.fields.answers import NEVER_REACHED
+from autograde.fields.answers import NEVER_REACHED, Unreadable
+from autograde.fields.closeness import Precision
 from autograde.fields.pick_field import NONE_PICKED
 from autograde.fields.typed_answers import read_answer
 from autograde.question.model import Item
@@ -41,11 +42,17 @@ def answer_label(text: str, item: Item, figure: Figure | None) -> str:
     if text == NONE_PICKED:
         by_names = none_label()
     # A name or a translation could make a label mean something else, or nothing.
-    for label in (by_names, by_ids):
-        answer = answer_in(label, item, figure)
-        if answer and read_answer(answer, item.field, figure) == item.field.read_stored(text):
-            return label
-    return _unpunctuated(text)
+    faithful = (label for label in (by_names, by_ids) if _reads_as(label, text, item, figure))
+    return next(faithful, named_label(text))
+
+
+def _reads_as(label: str, text: str, item: Item, figure: Figure | None) -> bool:
+    """Whether a label, once it is back from a report, is the same answer as a stored text."""
+    answer = read_answer(answer_in(label, item, figure) or "", item.field, figure)
+    if answer is None or isinstance(answer, Unreadable):
+        return False
+    is_the_same = answer == item.field.read_stored(text)
+    return is_the_same or item.field.credit(answer, (text,), Precision(0, 0)) == 1
 
 
 def _unpunctuated(text: str) -> str:

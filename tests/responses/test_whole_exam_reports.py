@@ -28,6 +28,9 @@ id = "edges"
 recipe = "alphabeta-bounds"
 labels = "letters"
 [[question]]
+id = "function"
+recipe = "unknown-function"
+[[question]]
 id = "typed"
 kind = "minimax"
 moves = ["2b", "Up", "Far right"]
