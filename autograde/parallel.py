@@ -4,6 +4,7 @@ import gc
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import islice
 from typing import TypeAlias, TypeVar
 
@@ -86,7 +87,14 @@ def _work_and_collect(work: Callable[[T], R], chunk: T) -> R:
     """Work on a chunk, then free its cycles, which would otherwise pile up over a long job."""
     result = work(chunk)
     gc.collect()
+    _freeze_once()
     return result
+
+
+@cache
+def _freeze_once() -> None:
+    """Keep what the first chunk left, mostly modules and tables, out of all later collections."""
+    gc.freeze()
 
 
 def _start_worker() -> None:

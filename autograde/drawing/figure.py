@@ -6,6 +6,7 @@ A whole class shares a few layouts, so each piece is cached by its layout and it
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import compress
 from math import hypot
 
 from autograde.drawing.answer_boxes import AnswerBoxes
@@ -13,7 +14,19 @@ from autograde.drawing.fonts import label, plain_width
 from autograde.drawing.layout import Box, Layout, along, lay_out
 from autograde.drawing.measures import LINE_HEIGHT, Style, is_board, needs_of
 from autograde.drawing.names import name_at, name_width
-from autograde.drawing.scene import Circle, Element, Group, Layer, Line, Picture, Polygon, Text, box
+from autograde.drawing.scene import (
+    Circle,
+    Element,
+    Group,
+    Layer,
+    Line,
+    Picture,
+    Point,
+    Polygon,
+    Stamps,
+    Text,
+    box,
+)
 from autograde.drawing.typesetting import Typesetter
 from autograde.errors import DrawingError
 from autograde.markup.text import Markdown
@@ -123,10 +136,7 @@ def draw_figure(
                 items.append(_shaded(layout, leaf))
     else:
         items = _solved_tree(layout, figure, marks, nodes)
-    for node, text in enumerate(figure.leaves, shape.inner):
-        if text:
-            is_unknown = text.isalpha()
-            items += value_in(layout, node, text, is_unknown)
+    items.append(_values(layout, figure.leaves, shape.inner, bold=False))
     for node, frame in layout.estimates.items():
         items.append(label(*frame.centre, typeset(figure.estimates[node]), style.size))
     for state, frame in zip(figure.states, layout.glyphs, strict=False):
@@ -159,9 +169,7 @@ def _solved_tree(layout: Layout, figure: Figure, overlay: Overlay, nodes: Layer)
     items += [_cut_stroke(layout, node) for node in overlay.cuts]
     shaded = sorted(skipped.union(figure.shaded))
     items += [_shaded(layout, node) for node in shaded if node >= shape.inner]
-    for node, text in enumerate(overlay.values):
-        if text:
-            items += value_in(layout, node, text, True)
+    items.append(_values(layout, overlay.values, 0, bold=True))
     return items
 
 
@@ -173,20 +181,44 @@ def flag(layout: Layout, node: int) -> Line:
     return Line((*corners, first, second), 0.2 * layout.style.size)
 
 
-@lru_cache(maxsize=8192)
 def value_in(layout: Layout, node: int, stored: str, bold: bool) -> Sequence[Text]:
-    """Return a value centred in its node's box, a payoff to a line if the box is that tall."""
-    frame, size = layout.boxes[node], layout.style.size
-    lines, fitted_size, bold = _fitted_value(stored, size, frame.width, frame.height, bold)
+    """Return a value centred in its node's box."""
+    frame = layout.boxes[node]
+    value = _value(stored, layout.style.size, frame.width, frame.height, bold)
+    lines = [item for item in value.items if isinstance(item, Text)]
     x, y = frame.centre
-    top = y - (len(lines) - 1) * LINE_HEIGHT * size / 2
-    return [
-        label(x, top + number * LINE_HEIGHT * size, line, fitted_size, "middle", bold)
-        for number, line in enumerate(lines)
+    return [line._replace(x=x + line.x, y=y + line.y) for line in lines]
+
+
+def _values(layout: Layout, texts: Sequence[str], first_node: int, *, bold: bool) -> Stamps:
+    """Return the texts in the boxes from `first_node` on. An unknown's letter is always bold."""
+    size, frames = layout.style.size, layout.boxes[first_node:]
+    values = [
+        _value(text, size, frame.width, frame.height, bold or text.isalpha())
+        for text, frame in zip(texts, frames, strict=False)
+        if text
     ]
+    return Stamps(list(compress(_box_centres(layout)[first_node:], texts)), values)
+
+
+@lru_cache(maxsize=32)
+def _box_centres(layout: Layout) -> list[Point]:
+    return [frame.centre for frame in layout.boxes]
 
 
 @lru_cache(maxsize=2048)
+def _value(stored: str, size: float, width: float, height: float, bold: bool) -> Layer:
+    """Return a value centred on the origin, a payoff to a line if its box is that tall."""
+    lines, fitted_size, bold = _fitted_value(stored, size, width, height, bold)
+    top = -(len(lines) - 1) * LINE_HEIGHT * size / 2
+    return Layer(
+        [
+            label(0, top + number * LINE_HEIGHT * size, line, fitted_size, "middle", bold)
+            for number, line in enumerate(lines)
+        ]
+    )
+
+
 def _fitted_value(
     stored: str, size: float, width: float, height: float, bold: bool
 ) -> tuple[list[str], float, bool]:

@@ -7,6 +7,7 @@ cost several times as much as everything else in printing.
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ from reportlab.pdfbase import pdfdoc
 from autograde.drawing.pdf_bitmaps import NAME_START, bitmap_name, image_streams
 from autograde.drawing.pdf_fonts import FontUse, Subset
 from autograde.drawing.pdf_operators import PAINTERS, paint_bitmap
-from autograde.drawing.scene import Bitmap, Element, Group, Layer, Photo, Picture, placed
+from autograde.drawing.scene import Bitmap, Element, Group, Layer, Photo, Picture, Stamps, placed
 from autograde.parallel import batches
 
 _PDF_VERSION = (1, 4)
@@ -52,7 +53,13 @@ class _Painter:
     def __init__(
         self, layer: Callable[[Layer], str], bitmap: Callable[[Bitmap], str] = paint_bitmap
     ) -> None:
-        self._by_type = {**PAINTERS, Group: self._paint_group, Layer: layer, Bitmap: bitmap}
+        self._by_type = {
+            **PAINTERS,
+            Group: self._paint_group,
+            Stamps: _paint_stamps,
+            Layer: layer,
+            Bitmap: bitmap,
+        }
 
     def paint(self, items: Sequence[Element]) -> str:
         by_type = self._by_type
@@ -65,6 +72,16 @@ class _Painter:
 @lru_cache(maxsize=1024)
 def _moved(x: float, y: float) -> str:
     return f"q 1 0 0 1 {x:.2f} {-y:.2f} cm"
+
+
+def _paint_stamps(stamps: Stamps) -> str:
+    moves, operators = starmap(_moved, stamps.points), map(_stamp_operators, stamps.layers)
+    return "\n".join([f"{move} {each} Q" for move, each in zip(moves, operators, strict=True)])
+
+
+@lru_cache(maxsize=2048)
+def _stamp_operators(layer: Layer) -> str:
+    return "\n".join([PAINTERS[type(item)](item) for item in layer.items])
 
 
 @lru_cache(maxsize=64)

@@ -24,6 +24,7 @@ from autograde.drawing.scene import (
     Outline,
     Picture,
     Polygon,
+    Stamps,
     Text,
     placed,
 )
@@ -82,7 +83,7 @@ def to_image(picture: Picture) -> Image.Image:
         whole = picture.items[0]
     layers = tuple(takewhile(lambda item: isinstance(item, Layer), whole.items))
     rest = whole._replace(items=whole.items[len(layers) :])
-    if not all(isinstance(item, Text | Outline) for item in rest.items):
+    if not all(isinstance(item, Text | Outline | Stamps) for item in rest.items):
         return _painted(size, whole)
     image = _background(size, whole._replace(items=layers)).copy()
     _add_text(image, rest)

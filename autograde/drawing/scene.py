@@ -120,8 +120,18 @@ class Group(NamedTuple):
     items: Sequence["Element"]
 
 
+class Stamps(NamedTuple):
+    """Small layers of plain text, each moved to its own point, such as the values in a tree.
+
+    It shows what a `Group` for each would, and is much faster to make and to paint.
+    """
+
+    points: Sequence[Point]
+    layers: Sequence[Layer]
+
+
 Plain: TypeAlias = Line | Polygon | Circle | Text | Outline | Spot | Photo | Bitmap
-Element: TypeAlias = Plain | Layer | Group
+Element: TypeAlias = Plain | Layer | Group | Stamps
 
 
 class Picture(NamedTuple):
@@ -155,5 +165,8 @@ def placed(
             yield from placed(item.items, x, y)
         elif isinstance(item, Group):
             yield from placed(item.items, x + item.x, y + item.y)
+        elif isinstance(item, Stamps):
+            for (right, down), layer in zip(item.points, item.layers, strict=True):
+                yield from placed(layer.items, x + right, y + down)
         else:
             yield x, y, item
