@@ -76,10 +76,15 @@ class Marking(Record, frozen=True):
         return self.marker or PurePath(self.source).name or f"correction {self.correction}"
 
     def is_outdated_by(self, present: SeenAnswer) -> bool:
-        """Whether the answer has changed. To scan a sheet that was marked on paper is no change."""
+        """Whether the answer has changed.
+
+        To scan a sheet that was marked on paper is no change. But a 0 that is not from a table may
+        have been given because there was nothing to see.
+        """
         if self.answer is None:
             return False
-        is_rescanned = bool(self.answer.scans) and self.answer.scans != present.scans
+        rests_on_scans = bool(self.answer.scans) or (self.value == "0" and not self.source)
+        is_rescanned = rests_on_scans and self.answer.scans != present.scans
         is_same = (self.answer.paper, self.answer.digest) == (present.paper, present.digest)
         return is_rescanned or not is_same
 

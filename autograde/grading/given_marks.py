@@ -76,6 +76,17 @@ class GivenMarks:
         slots = self._given.get(student, {})
         return {slot: given[source] for slot, given in slots.items() if source in given}
 
+    def counting_from(self, source: str) -> list[Marking]:
+        """Return all that a file gave and that counts, for any student."""
+        latest = (self.latest(who, *slot) for who, slots in self._given.items() for slot in slots)
+        return [marking for marking in latest if marking and marking.source == source]
+
+    def paper_marked(self, student: str) -> int | None:
+        """Return the paper on which a student was last marked, even if that mark was cleared."""
+        latest = (self.latest(student, *slot) for slot in self._given.get(student, ()))
+        papers = {each.number: each.answer.paper for each in latest if each and each.answer}
+        return papers[max(papers)] if papers else None
+
     def slots(self) -> set[Slot]:
         """Return every slot in which something counts for any student."""
         return {
@@ -100,7 +111,7 @@ class GivenMarks:
             if not (since and since.value and since.number > bad.number):
                 file, line = PurePath(bad.source).name, str(bad.line)
                 cause = restored(bad.problem)
-                yield Finding(file, line, bad.student, _header_of(bad), bad.cell, cause)
+                yield Finding(file, line, bad.student, header_of(bad), bad.cell, cause)
 
     def rubric(self, posed: Posed, key: Key, part: str) -> list[WeightedCriterion]:
         """Return the rubric of a part as it now stands. It is empty if there is none."""
@@ -112,10 +123,7 @@ class GivenMarks:
             for criterion in key.rubrics.get(part, ())
         ]
         for change in self._criteria:
-            if (change.column, change.member) == (
-                f"{posed.id}.{part}",
-                posed.member,
-            ):
+            if change.column == f"{posed.id}.{part}" and change.member == posed.member:
                 text = item.own_text(change.text) if change.text else rubric[change.position].text
                 rubric[change.position] = WeightedCriterion(text, exact(change.share))
         return rubric
@@ -138,7 +146,7 @@ class GivenMarks:
             marks.late_penalty = min(points_of(penalty.value, marks.max), max(0, marks.score))
 
 
-def _header_of(marking: Marking) -> str:
+def header_of(marking: Marking) -> str:
     """Return the header that a marking stands under in a table, or "" if it is a whole row."""
     if marking.column:
         return mark_header(marking.column, MARKS if marking.kind == "mark" else COMMENT)

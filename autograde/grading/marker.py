@@ -159,8 +159,7 @@ class Marker:
 
     def _paper_marked(self, student: str) -> int:
         """Return the paper of a student with no answers: the one that was marked, or their own."""
-        seen = [each.answer for each in self.given.of(student, "mark").values() if each.answer]
-        return seen[-1].paper if seen else self._issued_to[student].number
+        return self.given.paper_marked(student) or self._issued_to[student].number
 
     def questions(self, script: Script) -> dict[str, tuple[Posed, Key]]:
         """Return each question as it stands on the paper that it is marked on, by its id."""

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from autograde.exam.records import Paper
 from autograde.exam.store import Store
 from autograde.grading.marker import Marker
-from autograde.workflow.marking_queue import ListedAnswer, answers_by_student
+from autograde.workflow.marking_queue import ListedAnswer, answers_by_student, listed_answer
 
 # Past this many students, it is quicker to read the class.
 _MOST_READ_ONE_BY_ONE = 200
@@ -60,10 +60,11 @@ class AnswerLists:
         answers = dict(kept.answers)
         for student in students:
             own = Marker(store, only=student, papers=self._papers(store))
-            present = answers_by_student(store, own, column)
-            if (student in present) != (student in answers):
+            present = listed_answer(store, own, student, column) if own.marked_ids() else None
+            if (present is not None) != (student in answers):
                 return None
-            answers |= present
+            if present:
+                answers[student] = present
         return answers
 
 

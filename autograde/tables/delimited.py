@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from statistics import mode
@@ -14,7 +15,7 @@ _SEPARATORS = ",;\t|"
 # A row may have written answers in it, and Canvas puts the text of every variant into the header.
 _QUOTED_LINES = 50_000
 # Looking that far for a closing quote is slow, so a file where it keeps failing gets fewer lines.
-_MANY_UNCLOSED, _QUOTED_LINES_AFTER_THAT = 20, 200
+_MANY_UNCLOSED, _FEW_QUOTED_LINES = 20, 200
 
 
 def read_delimited(text: str, name: str, score: HeaderScore) -> Table:
@@ -65,7 +66,7 @@ def _records(lines: list[str], separator: str) -> Iterator[Row]:
         if '"' not in line:
             cells = line.split(separator)
         else:
-            most = _QUOTED_LINES if unclosed < _MANY_UNCLOSED else _QUOTED_LINES_AFTER_THAT
+            most = _QUOTED_LINES if unclosed < _MANY_UNCLOSED else _FEW_QUOTED_LINES
             cells, used, fault = _quoted_record(lines, index, separator, most)
             unclosed += used == 1 and line.count('"') % 2
         cells = [cell.strip() for cell in cells]
@@ -81,10 +82,19 @@ def _quoted_record(
     """The cells of the record at `start`, how many lines it takes, and its fault if it has one."""
     following = (lines[n] + "\n" for n in range(start, min(start + most, len(lines))))
     reader = csv.reader(following, delimiter=separator, skipinitialspace=True, strict=True)
-    try:
-        return next(reader), reader.line_num, ""
-    except csv.Error:
-        line = lines[start]
+    with suppress(csv.Error):
+        cells = next(reader)
+        if start == 0 or not _are_many_rows(lines[start : start + reader.line_num], separator):
+            return cells, reader.line_num, ""
+    line = lines[start]
     if line.count('"') % 2 == 0 and len(line) <= csv.field_size_limit():
         return next(csv.reader([line], delimiter=separator, skipinitialspace=True)), 1, ""
     return line.split(separator), 1, 'a quote (") is opened and never closed: remove or close it'
+
+
+def _are_many_rows(lines: list[str], separator: str) -> bool:
+    """Whether the lines of a long record are rows between two stray quotes, and not prose."""
+    if len(lines) <= _FEW_QUOTED_LINES:
+        return False
+    like_the_first = [line.count(separator) == lines[0].count(separator) for line in lines]
+    return separator in lines[0] and 2 * sum(like_the_first) > len(lines)

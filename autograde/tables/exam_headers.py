@@ -51,7 +51,7 @@ class ExamHeaders:
         if len(title) > _LONGEST_HEADER or title.lower() in self._exact:
             return None
         if on_the_paper := _ON_THE_PAPER.get(header_key(title)):
-            return None if self.part(title) else on_the_paper
+            return None if self.part(title) or title.lower() in self._questions else on_the_paper
         if not (found := _ON_A_PART.fullmatch(title)):
             return None
         subject = self._questions.get(found["subject"].lower()) or self.part(found["subject"])

@@ -22,10 +22,12 @@ from autograde.workflow.correct import Corrections
 from autograde.workflow.grade import grade
 from autograde.workflow.marking_page import (
     MAX_MARKER_NAME,
+    AnswerToMark,
     MarkedMeanwhile,
     answer_to_mark,
     claim_next,
     give_mark,
+    marker_name,
     parts_to_mark,
 )
 
@@ -43,6 +45,17 @@ def _marker() -> str:
 
 def _list_of(store: Store, column: str) -> AnswerList:
     return current_exam().answer_lists.of(store, column)
+
+
+def _answer_at(column: str, handle: str) -> tuple[AnswerList, AnswerToMark]:
+    """Return the list of a column, and the answer that an address names."""
+    with open_store(current_exam().folder) as store:
+        try:
+            listed = _list_of(store, column)
+            student = listed.student_with(handle)
+            return listed, answer_to_mark(store, column, handle, student=student)
+        except ExamError as error:
+            abort(404, sentence(error.message))
 
 
 def _take_next(column: str, last: str = "") -> str | None:
@@ -76,10 +89,7 @@ def overview() -> str:
 @keeping_input("marking.overview")
 def give_name() -> Response:
     """Keep the marker's name for this sign-in."""
-    name = " ".join(_typed("marker").split())
-    if not 0 < len(name) <= MAX_MARKER_NAME:
-        raise ExamError(f"give your name or initials, in at most {MAX_MARKER_NAME} characters.")
-    session["marker"] = name
+    session["marker"] = marker_name(_typed("marker"))
     return redirect(url_for(".overview"), 303)
 
 
@@ -125,9 +135,7 @@ def answer(column: str, handle: str) -> str | Response:
     """Show one answer, beside its question, model answer and rubric."""
     if not _marker():
         return redirect(url_for(".overview"))
-    with open_store(current_exam().folder) as store:
-        listed = _list_of(store, column)
-        shown = answer_to_mark(store, column, handle, student=listed.student_with(handle))
+    listed, shown = _answer_at(column, handle)
     posed, item = shown.question.posed, shown.item
     reason = shown.question.explanation.reasons.get(item.name, Reason())
     return render_template(
@@ -156,9 +164,8 @@ def save(column: str, handle: str) -> tuple[dict[str, Any], int]:
             _store_marking(column, handle)
         return {"next": _move_on(column, handle) if "onward" in request.form else ""}, 200
     except ExamError as error:
-        return {"error": sentence(error.message)}, 409 if isinstance(
-            error, MarkedMeanwhile
-        ) else 400
+        status = 409 if isinstance(error, MarkedMeanwhile) else 400
+        return {"error": sentence(error.message)}, status
 
 
 def _move_on(column: str, handle: str) -> str:
@@ -209,13 +216,11 @@ def change_criterion(column: str, handle: str) -> Outcome:
 @pages.get("/<column>/<handle>/scan/<int:position>")
 def scan(column: str, handle: str, position: int) -> Response:
     """Return the answer as it was scanned, and with `more` the rest of its page, less the name."""
-    folder = current_exam().folder
-    with open_store(folder) as store:
-        student = _list_of(store, column).student_with(handle)
-        scans = answer_to_mark(store, column, handle, student=student).pages
-    if position >= len(scans):
+    _, shown = _answer_at(column, handle)
+    if position >= len(shown.pages):
         abort(404)
-    data = written_cutting(folder, scans[position], column, more="more" in request.args)
+    page = shown.pages[position]
+    data = written_cutting(current_exam().folder, page, column, more="more" in request.args)
     if data is None:
         abort(404, "The picture is not in the exam's folder.")
     return Response(data, mimetype="image/jpeg")

@@ -249,12 +249,12 @@ class Corrections:
         """
         store.end_drafts(keep=False)
         with store.transaction(writes=False):
-            extent = extent_of(store)
+            extent, known = extent_of(store), store.markings.count()
             before = Marker(store)
             history = store.corrections()
             proposal = propose(store, before)
             entry = Correction(len(history) + 1, now(), proposal.change, reason)
-            markings = as_stored_with(entry.number, proposal.markings, store.markings.count())
+            markings = as_stored_with(entry.number, proposal.markings, known)
             if _repeats_the_last(entry, history) and not markings:
                 notice = f"this is already correction {len(history)}, so nothing was added."
                 earlier = describe_stored(history[-1], store, is_undone=False)
@@ -262,7 +262,7 @@ class Corrections:
             done = _worked_out(entry, markings, history, before, store)
         if not self._dry_run:
             with store.transaction():
-                if extent_of(store) != extent:
+                if extent_of(store) != extent or _were_marked_since(markings, known, store):
                     return None
                 store.end_drafts(keep=True)
                 store_correction(store, entry, markings, done.marks)
@@ -280,6 +280,12 @@ def _repeats_the_last(entry: Correction, history: list[Correction]) -> bool:
     return last.change == entry.change and last.reason == entry.reason
 
 
+def _were_marked_since(markings: list[Marking], known: int, store: Store) -> bool:
+    """Whether a marker has given one of these marks after the first `known` markings."""
+    since = {(each.student, each.slot) for each in store.markings.all(after=known)}
+    return any((each.student, each.slot) in since for each in markings)
+
+
 def _worked_out(
     entry: Correction,
     markings: list[Marking],
@@ -293,6 +299,7 @@ def _worked_out(
         keys = draft_under(entry.change, entry.number, store)
     corrected = Marker(store, history=[*history, entry], markings=markings)
     marks = changed_marks(before, corrected, entry.change)
+    notices = override_notices(entry.change, history, before)
     return Corrected(
         number=entry.number,
         made=entry.made,
@@ -301,5 +308,5 @@ def _worked_out(
         undone=False,
         marks=marks,
         keys=keys,
-        notices=[*override_notices(entry.change, history), *feedback_notices(store, marks)],
+        notices=[*notices, *feedback_notices(store, marks)],
     )

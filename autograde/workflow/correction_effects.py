@@ -10,6 +10,7 @@ from autograde.exam.marks import PartMark, StudentMarks, mark_text
 from autograde.exam.records import Change, Correction, MarkChange, in_force
 from autograde.exam.store import Store
 from autograde.grading.marker import Marker
+from autograde.responses.counted_answers import question_of
 from autograde.words import listed
 
 
@@ -92,15 +93,29 @@ def _shown(mark: PartMark | StudentMarks | None) -> str:
     return f"{mark_text(mark.score)} of {mark_text(mark.max)}"
 
 
-def override_notices(change: Change, history: list[Correction]) -> list[str]:
-    """Return a notice if the change bears on marks that are overridden, and so do not move."""
+def override_notices(
+    change: Change, history: list[Correction], marker: Marker | None = None
+) -> list[str]:
+    """Return a notice if the change bears on marks that are overridden, and so do not move.
+
+    With a `marker`, that includes the marks that tables gave in place of a key's.
+    """
     questions = _questions_with_new_keys(change)
     changes = [correction.change for correction in in_force(history)]
     overridden = [
         f"{earlier.column} of {earlier.student}"
         for earlier in changes
-        if isinstance(earlier, records.Override) and _question_of(earlier.column) in questions
+        if isinstance(earlier, records.Override) and question_of(earlier.column) in questions
     ]
+    if marker and questions:
+        overridden += [
+            f"{column} of {student}"
+            for student in marker.given.students()
+            for column in marker.given.of(student, "mark")
+            if question_of(column) in questions
+            and column not in marker.written.columns
+            and not marker.is_overridden(student, column)
+        ]
     if not overridden:
         return []
     return [f"these marks are overridden, and stay as they are: {listed(overridden, most=5)}."]
@@ -108,14 +123,9 @@ def override_notices(change: Change, history: list[Correction]) -> list[str]:
 
 def _questions_with_new_keys(change: Change) -> tuple[str, ...]:
     if isinstance(change, records.Accept):
-        return (_question_of(change.column),)
+        return (question_of(change.column),)
     if isinstance(change, records.Flip):
         return (change.question,)
     if isinstance(change, records.TieRule):
         return change.questions
     return ()
-
-
-def _question_of(column: str) -> str:
-    question, _, _ = column.partition(".")
-    return question

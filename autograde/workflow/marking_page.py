@@ -20,7 +20,7 @@ from autograde.grading.given_marks import criteria_met, rubric_lines, share_by
 from autograde.grading.marker import Marker
 from autograde.question.model import Item, Question
 from autograde.responses.scan_stack import Page
-from autograde.tree.numbers import Number
+from autograde.tree.numbers import Number, exact
 from autograde.workflow.mark_cells import BadCell, read_mark
 from autograde.workflow.marking_queue import (
     ListedAnswer,
@@ -65,6 +65,7 @@ class AnswerToMark:
     show the answer. With neither those nor `text`, it may be on the sheet with the `code`.
     `score` is None until it is marked. `version` is to be given back with a new marking.
     An answer that `is_overridden` keeps the mark that a correction gave it, whatever is given here.
+    `plain_mark` is the marker's own, even under an override, unless it was given by the rubric.
     """
 
     column: str
@@ -79,6 +80,7 @@ class AnswerToMark:
     points: Number
     rubric: tuple[RubricLine, ...]
     score: Number | None
+    plain_mark: Number | None
     is_by_rubric: bool
     comment: str
     marker: str
@@ -137,7 +139,7 @@ def claim_next(
     after: str = "",
 ) -> str | None:
     """Do as `next_answer`, with the `answers` by student as they were at `known` markings."""
-    marker, students = _marker_name(marker), list(answers)
+    marker, students = marker_name(marker), list(answers)
     start = next((n for n, own in enumerate(answers.values(), 1) if own.handle == after), 0)
     with store.transaction():
         now = time.time()
@@ -179,7 +181,7 @@ def give_mark(
 
     Raise `MarkedMeanwhile` if the answer is no longer at `version`, except by this marker's doing.
     """
-    marker, comment = _marker_name(marker), _comment(comment)
+    marker, comment = marker_name(marker), _comment(comment)
     with store.transaction(writes=False):
         papers = store.papers()
         student = student or _student_with(handle, column, store, papers)
@@ -233,7 +235,7 @@ def _answer(store: Store, own: Marker, student: str, column: str) -> AnswerToMar
     return AnswerToMark(
         column=column,
         handle=handle_of(store, column, student),
-        version="-".join([text_digest(repr(seen)), *numbers]),
+        version="-".join([text_digest(f"{seen} {mark.max}"), *numbers]),
         question=question,
         item=question.posed.item_of[part],
         member=question.posed.member,
@@ -243,6 +245,7 @@ def _answer(store: Store, own: Marker, student: str, column: str) -> AnswerToMar
         points=mark.max,
         rubric=rubric_lines(rubric, mark.max, met or ()),
         score=None if mark.status == "awaiting" else mark.score,
+        plain_mark=mark.max * exact(marking.value) if marking and met is None else None,
         is_by_rubric=met is not None,
         comment=comment.value if comment else "",
         marker=marking.given_by if marking else "",
@@ -267,8 +270,8 @@ def _refuse_if_changed(
     answer_now, *_ = present.version.split("-")
     if answer_then != answer_now:
         raise MarkedMeanwhile(
-            "this answer has changed since you opened it, so your mark was not stored. Read it "
-            "again, and then give your mark."
+            "this answer has changed since you opened it, or its points have, so your mark was not "
+            "stored. Read it again, and then give your mark."
         )
     for marking in markings:
         if str(marking.number) not in numbers_then and marking.marker != marker:
@@ -300,7 +303,8 @@ def _share_given(
     return str(share_by(rubric, ticked)), ticked if rubric else None
 
 
-def _marker_name(typed: str) -> str:
+def marker_name(typed: str) -> str:
+    """Return a marker's name as it is stored, or else refuse."""
     name = " ".join(typed.encode(errors="replace").decode().split())
     if not 0 < len(name) <= MAX_MARKER_NAME:
         raise ExamError(f"give your name or initials, in at most {MAX_MARKER_NAME} characters.")

@@ -61,21 +61,28 @@ def answers_by_student(store: Store, marker: Marker, column: str) -> dict[str, L
     """Return the answer of each student who has this column, in order of member and handle."""
     if column not in marker.written.columns:
         raise _not_written(marker, column)
-    question, answers = question_of(column), {}
-    for student in marker.marked_ids():
-        script = marker.script(student)
-        posed = marker.written.like(question, script.paper_of(question))
-        if column not in written_columns(posed):
-            continue
-        marking = marker.given.of(student, "mark").get(column)
-        is_overridden = marker.is_overridden(student, column)
-        is_outdated = marking is not None and marking.is_outdated_by(script.seen(column))
-        answers[student] = ListedAnswer(
-            handle_of(store, column, student),
-            posed.member,
-            is_blank=script.is_all_online and not script.text(column).strip(),
-            is_marked=marking is not None or is_overridden,
-            has_changed=is_outdated and not is_overridden,
-            marker=marking.given_by if marking else "",
-        )
+    answers = {
+        student: answer
+        for student in marker.marked_ids()
+        if (answer := listed_answer(store, marker, student, column))
+    }
     return dict(sorted(answers.items(), key=lambda pair: (pair[1].member, pair[1].handle)))
+
+
+def listed_answer(store: Store, marker: Marker, student: str, column: str) -> ListedAnswer | None:
+    """Return a marked student's answer in a written column, unless their paper lacks that."""
+    question, script = question_of(column), marker.script(student)
+    posed = marker.written.like(question, script.paper_of(question))
+    if column not in written_columns(posed):
+        return None
+    marking = marker.given.of(student, "mark").get(column)
+    is_overridden = marker.is_overridden(student, column)
+    is_outdated = marking is not None and marking.is_outdated_by(script.seen(column))
+    return ListedAnswer(
+        handle_of(store, column, student),
+        posed.member,
+        is_blank=script.is_all_online and not script.text(column).strip(),
+        is_marked=marking is not None or is_overridden,
+        has_changed=is_outdated and not is_overridden,
+        marker=marking.given_by if marking else "",
+    )

@@ -14,7 +14,8 @@ from autograde.exam import records
 from autograde.exam.markings import Marking, Slot, as_stored_with, text_digest
 from autograde.exam.records import Correction, ManyMarks, MarkChange, Response, in_force, now
 from autograde.exam.store import Store
-from autograde.grading.given_marks import GivenMarks
+from autograde.grading.corrected_keys import issued_points
+from autograde.grading.given_marks import GivenMarks, header_of
 from autograde.grading.marker import Marker
 from autograde.remedies import Message, Remedy
 from autograde.responses.row_order import Load
@@ -92,6 +93,7 @@ class PendingMarks:
         read = TableMarkings(
             before, earlier, source, table.rows, has_decimal_commas=table.has_decimal_commas
         )
+        self._note_cells_gone(source, read, before.given)
         edited = [
             student
             for student, cells in read.cells.items()
@@ -124,6 +126,21 @@ class PendingMarks:
         self.notices += feedback_notices(self.store, pending.marks)
         return True
 
+    def _note_cells_gone(self, source: str, read: TableMarkings, given: GivenMarks) -> None:
+        """Add a notice of what a file gave under an id or a header that it no longer has."""
+        in_review = {problem.student for problem in read.problems}
+        gone = [
+            marking
+            for marking in given.counting_from(source)
+            if marking.student not in in_review
+            and marking.slot not in read.cells.get(marking.student, ())
+        ]
+        if gone:
+            self.notices.append(
+                f"{PurePath(source).name} no longer gives {listed(_places(gone), most=5)}; what it "
+                "gave before still counts. To take that back, keep the cell, and empty it."
+            )
+
     def _note_effects(
         self, name: str, changes: list[Marking], before: Marker, after: Marker
     ) -> None:
@@ -133,8 +150,11 @@ class PendingMarks:
         marked = set(after.marked_ids())
         unanswered = [student for student in students if not after.has_answers(student)]
         effects = {
-            "these marks take the place of ones that were given elsewhere": _places(
-                marking for marking in marks if _replaces_another(marking, before.given)
+            "these take the place of what was given elsewhere": _places(
+                marking for marking in changes if _replaces_another(marking, before.given)
+            ),
+            "these marks are out of the corrected points, not the printed ones": _places(
+                marking for marking in marks if _is_reweighted(marking, after)
             ),
             "these marks are overridden, and stay as they are": _places(
                 marking for marking in marks if after.is_overridden(marking.student, marking.column)
@@ -205,14 +225,24 @@ def _is_a_copy(source: str, digest: str, history: list[Correction]) -> bool:
 
 
 def _replaces_another(marking: Marking, given: GivenMarks) -> bool:
-    present = given.of(marking.student, "mark").get(marking.column)
-    if present is None or present.source == marking.source:
+    present = given.of(marking.student, marking.kind).get(marking.column)
+    if not marking.value or present is None or present.source == marking.source:
         return False
     return marking.met is None if present.met is not None else present.value != marking.value
 
 
+def _is_reweighted(marking: Marking, marker: Marker) -> bool:
+    assert marking.answer is not None
+    question, _, part = marking.column.partition(".")
+    posed = marker.written.like(question, marking.answer.paper)
+    return part in posed.parts and marker.points(posed, part) != issued_points(posed)[part]
+
+
 def _places(markings: Iterable[Marking]) -> list[str]:
-    return [f"{marking.column} of {marking.student}" for marking in markings]
+    return [
+        f"{each.column if each.kind == 'mark' else header_of(each)} of {each.student}"
+        for each in markings
+    ]
 
 
 def _in_words(changes: list[Marking], problems: list[Marking]) -> str:

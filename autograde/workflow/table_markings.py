@@ -11,6 +11,7 @@ from autograde.errors import quote
 from autograde.exam.markings import MAX_COMMENT, Marking, MarkingKind, Slot
 from autograde.exam.marks import total
 from autograde.exam.records import Response
+from autograde.exam.written_parts import written_columns
 from autograde.grading.given_marks import GivenMarks, criteria_met, share_by
 from autograde.grading.marker import Marker
 from autograde.question.model import Key, Posed
@@ -113,10 +114,22 @@ class TableMarkings:
         marking = replace(blank, column=subject, kind=kind)
         try:
             marking = replace(marking, column=_column_meant(subject, kind, sitting))
+            if kind == "mark":
+                self._refuse_if_for_another_member(subject, marking.column, sitting)
             yield self._filled(marking, text, sitting) if text else marking
         except BadCell as bad:
             if text:
                 yield replace(marking, cell=text, problem=str(bad))
+
+    def _refuse_if_for_another_member(self, subject: str, column: str, sitting: _Sitting) -> None:
+        """Keep the marks for a pool's written question from taking the place of another's key."""
+        posed, _ = sitting.questions[question_of(column)]
+        is_for_writing = f"{subject}.answer" in self._marker.written.columns
+        if is_for_writing and column not in written_columns(posed):
+            raise BadCell(
+                f"this student's question from the pool {subject} is marked by its key: empty the "
+                f"cell, or replace that mark under the header {quote(f'{column}.{MARKS}')}"
+            )
 
     def _filled(self, marking: Marking, text: str, sitting: _Sitting) -> Marking:
         """Return the marking with the value in its cell, or raise `BadCell`."""

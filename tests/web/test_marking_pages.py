@@ -117,3 +117,25 @@ def test_a_pool_is_answered_marked_and_corrected_by_member(exam):
         typed = {"question": "q", "statement": "It prunes.", "member": "facts"}
         assert not staff.open("/history").press("Swap its key", typed).refusal
     assert sorted(made.scores().values()) == [1, 2, 2]
+
+
+def test_a_zero_for_nothing_is_marked_again_once_the_sheet_is_scanned(made):
+    with signed_in(made) as staff:
+        listing = marking(staff)
+        for student, points in (("id-a", "0"), ("id-b", "2")):
+            give(listing.press("Find", {"code": made.key[student]["paper"]}), points=points)
+    made.grade(made.file("student,q.marks\nid-c,0\n"))
+    run("scan", made.folder, made.folder / "worksheets.pdf")
+    made.grade()
+    changed = [row["student"] for row in made.review if "since it was marked" in row["cause"]]
+    assert changed == ["id-a"]
+
+
+def test_a_mark_under_an_override_stays_in_its_box_and_a_lost_answer_is_not_found(made):
+    made.grade(made.file("student,q.marks\nid-a,2\n"))
+    run("correct", "override", made.folder, "id-a", "q", "3", "--reason", "Appeal.")
+    with signed_in(made) as staff:
+        page = marking(staff).press("Look through all")
+        assert page.form("Save")[1]["points"] == "2"
+        for address in ("q.answer/nobody", "q.answer/nobody/scan/0", "other/nobody"):
+            assert staff.client.get(f"/instructor/marking/{address}").status_code == 404
