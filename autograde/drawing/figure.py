@@ -4,7 +4,7 @@ A whole class shares a few layouts, so each piece is cached by its layout and it
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import compress
 from math import hypot
@@ -157,15 +157,21 @@ def _solved_tree(layout: Layout, figure: Figure, overlay: Overlay, nodes: Layer)
     """Return the edges and the `nodes`, with the overlay's best line, cuts and values."""
     shape = layout.shape
     skipped = set(overlay.cuts)
-    for node, children in enumerate(shape.children):
-        if node in skipped:
-            skipped.update(children)
-    edges = _plain_edges(layout).copy()
-    for node in edges.keys() & overlay.best_line:
-        edges[node] = _best_edge(layout, node)
-    for node in edges.keys() & skipped:
-        edges[node] = _skipped_edge(layout, node)
-    items: list[Element] = [*edges.values(), nodes]
+    items: list[Element]
+    if skipped:
+        for node, children in enumerate(shape.children):
+            if node in skipped:
+                skipped.update(children)
+        edges = _plain_edges(layout).copy()
+        for node in edges.keys() & overlay.best_line:
+            edges[node] = _best_edge(layout, node)
+        for node in edges.keys() & skipped:
+            edges[node] = _skipped_edge(layout, node)
+        items = [*edges.values(), nodes]
+    else:
+        # A heavy edge hides the plain one under it.
+        best_edges = [_best_edge(layout, node) for node in overlay.best_line if node]
+        items = [_edge_layer(layout), *best_edges, nodes]
     items += [_cut_stroke(layout, node) for node in overlay.cuts]
     shaded = sorted(skipped.union(figure.shaded))
     items += [_shaded(layout, node) for node in shaded if node >= shape.inner]
@@ -192,13 +198,9 @@ def value_in(layout: Layout, node: int, stored: str, bold: bool) -> Sequence[Tex
 
 def _values(layout: Layout, texts: Sequence[str], first_node: int, *, bold: bool) -> Stamps:
     """Return the texts in the boxes from `first_node` on. An unknown's letter is always bold."""
-    size, frames = layout.style.size, layout.boxes[first_node:]
-    values = [
-        _value(text, size, frame.width, frame.height, bold or text.isalpha())
-        for text, frame in zip(texts, frames, strict=False)
-        if text
-    ]
-    return Stamps(list(compress(_box_centres(layout)[first_node:], texts)), values)
+    writers = _box_writers(layout, bold)[first_node:]
+    values = [write(text) for write, text in zip(writers, texts, strict=False) if text]
+    return Stamps(tuple(compress(_box_centres(layout)[first_node:], texts)), values)
 
 
 @lru_cache(maxsize=32)
@@ -206,7 +208,22 @@ def _box_centres(layout: Layout) -> list[Point]:
     return [frame.centre for frame in layout.boxes]
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=64)
+def _box_writers(layout: Layout, bold: bool) -> list[Callable[[str], Layer]]:
+    return [_writer(layout.style.size, frame.width, frame.height, bold) for frame in layout.boxes]
+
+
+@lru_cache(maxsize=32)
+def _writer(size: float, width: float, height: float, bold: bool) -> Callable[[str], Layer]:
+    """Return the function that draws values for all the boxes of one size, and remembers them."""
+
+    @lru_cache(maxsize=512)
+    def write(stored: str) -> Layer:
+        return _value(stored, size, width, height, bold or stored.isalpha())
+
+    return write
+
+
 def _value(stored: str, size: float, width: float, height: float, bold: bool) -> Layer:
     """Return a value centred on the origin, a payoff to a line if its box is that tall."""
     lines, fitted_size, bold = _fitted_value(stored, size, width, height, bold)

@@ -7,7 +7,6 @@ cost several times as much as everything else in printing.
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +18,17 @@ from reportlab.pdfbase import pdfdoc
 from autograde.drawing.pdf_bitmaps import NAME_START, bitmap_name, image_streams
 from autograde.drawing.pdf_fonts import FontUse, Subset
 from autograde.drawing.pdf_operators import PAINTERS, paint_bitmap
-from autograde.drawing.scene import Bitmap, Element, Group, Layer, Photo, Picture, Stamps, placed
+from autograde.drawing.scene import (
+    Bitmap,
+    Element,
+    Group,
+    Layer,
+    Photo,
+    Picture,
+    Point,
+    Stamps,
+    placed,
+)
 from autograde.parallel import batches
 
 _PDF_VERSION = (1, 4)
@@ -53,20 +62,21 @@ class _Painter:
     def __init__(
         self, layer: Callable[[Layer], str], bitmap: Callable[[Bitmap], str] = paint_bitmap
     ) -> None:
-        self._by_type = {
-            **PAINTERS,
-            Group: self._paint_group,
-            Stamps: _paint_stamps,
-            Layer: layer,
-            Bitmap: bitmap,
-        }
+        self._by_type = {**PAINTERS, Stamps: _paint_stamps, Layer: layer, Bitmap: bitmap}
 
     def paint(self, items: Sequence[Element]) -> str:
-        by_type = self._by_type
-        return "\n".join([by_type[type(item)](item) for item in items])
+        operators: list[str] = []
+        self._append(items, operators)
+        return "\n".join(operators)
 
-    def _paint_group(self, group: Group) -> str:
-        return f"{_moved(group.x, group.y)}\n{self.paint(group.items)}\nQ"
+    def _append(self, items: Sequence[Element], operators: list[str]) -> None:
+        for item in items:
+            if type(item) is Group:
+                operators.append(_moved(item.x, item.y))
+                self._append(item.items, operators)
+                operators.append("Q")
+            else:
+                operators.append(self._by_type[type(item)](item))
 
 
 @lru_cache(maxsize=1024)
@@ -75,8 +85,13 @@ def _moved(x: float, y: float) -> str:
 
 
 def _paint_stamps(stamps: Stamps) -> str:
-    moves, operators = starmap(_moved, stamps.points), map(_stamp_operators, stamps.layers)
-    return "\n".join([f"{move} {each} Q" for move, each in zip(moves, operators, strict=True)])
+    return _stamp_places(stamps.points) % tuple(map(_stamp_operators, stamps.layers))
+
+
+@lru_cache(maxsize=256)
+def _stamp_places(points: tuple[Point, ...]) -> str:
+    """Return the operators that go to each point in turn, with `%s` for what is drawn there."""
+    return "\n".join([f"{_moved(x, y)} %s Q" for x, y in points])
 
 
 @lru_cache(maxsize=2048)

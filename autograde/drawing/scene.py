@@ -126,7 +126,7 @@ class Stamps(NamedTuple):
     It shows what a `Group` for each would, and is much faster to make and to paint.
     """
 
-    points: Sequence[Point]
+    points: tuple[Point, ...]
     layers: Sequence[Layer]
 
 

@@ -6,8 +6,39 @@ from typing import NamedTuple
 from isal import isal_zlib
 from msgspec.json import Decoder, encode
 
-from autograde.question.model import Explanation, Key, Posed, Question
+from autograde.question.model import (
+    Check,
+    Criterion,
+    Explanation,
+    Key,
+    Posed,
+    Question,
+    Reason,
+    View,
+)
+from autograde.record import Record
+from autograde.tree.figure import Overlay
 
+
+class _Answers(Record, frozen=True):
+    """The part of a `Key` that is printed."""
+
+    accepted: dict[str, tuple[str, ...]]
+    order: str
+    checks: dict[str, Check] = {}
+    rubrics: dict[str, tuple[Criterion, ...]] = {}
+
+
+class _Solution(Record, frozen=True):
+    """The part of an `Explanation` that is printed."""
+
+    marks: Overlay
+    notes: tuple[str, ...]
+    views: tuple[View, ...] = ()
+    reasons: dict[str, Reason] = {}
+
+
+_ANSWERS, _SOLUTION = Decoder(_Answers), Decoder(_Solution)
 _POSED, _KEY, _EXPLANATION = Decoder(Posed), Decoder(Key), Decoder(Explanation)
 
 
@@ -53,3 +84,16 @@ def unpack(tree: str, posed: bytes, key: bytes, explanation: bytes) -> Question:
         unpack_key(key),
         _EXPLANATION.decode(zlib.decompress(explanation)),
     )
+
+
+def unpack_answers(key: bytes) -> Key:
+    """Read only the answers, checks and rubrics of a `key` column. It will not do for marking."""
+    read = _ANSWERS.decode(zlib.decompress(key))
+    return Key(read.accepted, {}, (), (), read.order, checks=read.checks, rubrics=read.rubrics)
+
+
+def unpack_solution(tree: str, posed: bytes, key: bytes, explanation: bytes) -> Question:
+    """Read what a printed key shows of a question: no trace, and a key as in `unpack_answers`."""
+    read = _SOLUTION.decode(zlib.decompress(explanation))
+    shown = Explanation(read.marks, read.notes, (), read.views, reasons=read.reasons)
+    return Question(tree, unpack_posed(posed), unpack_answers(key), shown)
