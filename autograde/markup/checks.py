@@ -24,6 +24,9 @@ MOST_TABLE_ROWS = 60
 
 _UNREAD_PICTURE = re.compile(r"!\[[^\]]*\]\([^)]*\)")
 _UNREAD_FORMULA = re.compile(r"\$[^$]*\\[A-Za-z]{2}[^$]*\$?")
+_IN_LATEX_BRACKETS = re.compile(r"\\[(\[]([^\n]{1,500}?)\\[)\]]")
+_LOOKS_LIKE_MATHS = re.compile(r"[\^_]|\\[A-Za-z]{2}")
+_UNREAD_TABLE = re.compile(r"\| ?:?-{3,}:? ?\|")
 # What TOML makes of \b, \f, \r and \t between double quotes, as in \beta, \frac, \right and \times.
 _SWALLOWED_BACKSLASH = re.compile(r"[\x08\x0c]|\r(?=[a-z])|\t(?=imes|ext|heta|au\b|o\b|ilde|frac)")
 # And what it makes of \n, as in \ne, \neg and \notin. Only in a formula is that no line break.
@@ -53,6 +56,7 @@ def check_markdown(text: str) -> None:
             )
         if isinstance(block, Table):
             _check_table(block)
+    _check_latex_brackets(text)
     previous = None
     for span in all_spans(blocks):
         _check_span(span, previous, text)
@@ -69,6 +73,19 @@ def _check_table(table: Table) -> None:
         raise MarkupError(
             f"a table has over {MOST_TABLE_COLUMNS} columns or {MOST_TABLE_ROWS} rows. Split it."
         )
+
+
+def _check_latex_brackets(text: str) -> None:
+    r"""Refuse maths between \( and \), which Markdown would show as typed, in plain brackets."""
+    spans = all_spans(parse(text))
+    words = "".join(span.text for span in spans if isinstance(span, Words) and not span.code)
+    for found in _IN_LATEX_BRACKETS.finditer(text):
+        inside = found[1]
+        if _LOOKS_LIKE_MATHS.search(inside) and (f"({inside})" in words or f"[{inside}]" in words):
+            raise MarkupError(
+                f"{quote(found[0])} is not read as a formula. Put a $ at each end in place of "
+                "\\( and \\), or $$ in place of \\[ and \\]."
+            )
 
 
 def _check_span(span: Span, previous: Span | None, text: str) -> None:
@@ -95,7 +112,15 @@ def _check_span(span: Span, previous: Span | None, text: str) -> None:
 
 
 def _check_words(words: str, text: str) -> None:
-    """Refuse what was plainly meant as a picture or a formula. An escaped one is not in `text`."""
+    """Refuse what was plainly meant as a picture, a formula or a table.
+
+    An escaped one is not in `text`.
+    """
+    if (rule := _UNREAD_TABLE.search(words)) and _is_unescaped(rule[0], text):
+        raise MarkupError(
+            "a table cannot be read. Its head needs as many cells as the line of dashes under it. "
+            "Write \\| for a bar within a cell."
+        )
     if (picture := _UNREAD_PICTURE.search(words)) and _is_unescaped(picture[0], text):
         raise MarkupError(
             f"{quote(picture[0], 80)} cannot be read as a picture. If its name has spaces, put it "

@@ -12,10 +12,17 @@ from markdown_it.rules_inline import StateInline, link
 from markdown_it.tree import SyntaxTreeNode
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from autograde.markup.text import unindented
+
 _WEB_LINK = re.compile(r"\[[^\]]*\]\((?:https?://|mailto:)")
 _DISPLAYED = re.compile(r"\$\$((?:\\.|[^\\$])+)\$\$", re.DOTALL)
-# A star between two operands, as in 2*3, b*d and (a+b)*(c+d), or the one in *-minimax.
-_LITERAL_STAR = re.compile(r"(?<=[0-9A-Za-z)])\*(?=[0-9A-Za-z(])|(?<![\w*])\*(?=-[A-Za-z])")
+# A star between two operands, as in 2*3 and (a+b)*(c+d), the one in *-minimax, or a quoted one.
+_LITERAL_STAR = re.compile(
+    r"(?<=[0-9A-Za-z)])\*(?=[0-9A-Za-z(])|(?<![\w*])\*(?=-[A-Za-z])"
+    r"""|(?<=\()\*(?=\))|(?<=')\*(?=')|(?<=")\*(?=")"""
+)
+# What an operand ends in. Scripts that have no spaces between their words are left out.
+_AFTER_OPERAND = re.compile(r"(?<=[0-9A-Za-zÀ-žΑ-ωЁ-џ²³)\]}|$])")
 
 
 def syntax_tree(text: str) -> SyntaxTreeNode:
@@ -23,7 +30,7 @@ def syntax_tree(text: str) -> SyntaxTreeNode:
 
     A text of one line has no blocks, so that an option such as "> 5" or "3." keeps its meaning.
     """
-    text = text.strip()
+    text = unindented(text)
     return SyntaxTreeNode(_reader().parse(text) if "\n" in text else _reader().parseInline(text))
 
 
@@ -53,7 +60,7 @@ def _reader() -> MarkdownIt:
     reader.block.ruler.before("fence", "formula_start", _formula_start, {"alt": ["paragraph"]})
     reader.block.ruler.at("table", _table, {"alt": ["paragraph"]})
     reader.inline.ruler.before("math_inline", "displayed_formula", _displayed_formula)
-    reader.inline.ruler.before("emphasis", "literal_star", _literal_star)
+    reader.inline.ruler.before("emphasis", "literal_signs", _literal_signs)
     reader.inline.ruler.at("link", _web_link)
     return reader
 
@@ -95,24 +102,32 @@ def _displayed_formula(state: StateInline, is_probing: bool) -> bool:
     return True
 
 
-def _literal_star(state: StateInline, is_probing: bool) -> bool:
-    """Keep a single star as text where it multiplies, or ends a name as in **A* search**."""
-    if is_probing or state.src[state.pos] != "*":
+def _literal_signs(state: StateInline, is_probing: bool) -> bool:
+    """Keep stars and underscores as text in 2*3, b**d and f(x)_1, and in **A* search**.
+
+    Straight after an operand they may end emphasis, but never start it.
+    """
+    sign = state.src[state.pos]
+    if is_probing or sign not in "*_":
         return False
-    run = state.scanDelims(state.pos, True)
-    if run.length > 1:
+    run = state.scanDelims(state.pos, sign == "*")
+    if run.length > 2:
         return False
-    waiting = sum(
-        1 if earlier.open else -1
-        for earlier in state.delimiters
-        if earlier.marker == ord("*") and (earlier.open or earlier.close) and earlier.length % 2
-    )
-    closes_nothing = not run.can_open and waiting <= 0
-    if not closes_nothing and not _LITERAL_STAR.match(state.src, state.pos):
+    may_open = run.can_open and not _AFTER_OPERAND.match(state.src, state.pos)
+    is_emphasis = may_open or (run.can_close and _is_open(state, sign, run.length))
+    if is_emphasis and not _LITERAL_STAR.match(state.src, state.pos):
         return False
-    state.pending += "*"
-    state.pos += 1
+    state.pending += sign * run.length
+    state.pos += run.length
     return True
+
+
+def _is_open(state: StateInline, sign: str, length: int) -> bool:
+    """Whether the last run of so many signs could start emphasis. Three do for one and for two."""
+    for earlier in reversed(state.delimiters):
+        if earlier.marker == ord(sign) and (earlier.length == length or earlier.length > 2):
+            return earlier.open
+    return False
 
 
 def _web_link(state: StateInline, is_probing: bool) -> bool:

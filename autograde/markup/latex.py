@@ -29,6 +29,8 @@ _FITTED = (
 )
 # A table whose rows have more characters than this gets columns that wrap.
 _LONGEST_UNWRAPPED_ROW = 70
+# LaTeX never breaks a table, and loses what runs off the page. So a longer one is set in pieces.
+_MOST_UNBROKEN_ROWS = 15
 _RAGGED = {"left": r"\raggedright", "center": r"\centering", "right": r"\raggedleft"}
 
 
@@ -96,7 +98,14 @@ class _Writer:
             rows.append(" & ".join(cells) + r" \\ \hline")
         columns = "|".join(alignment[0] for alignment in table.alignments)
         start = rf"\noindent{{\def\arraystretch{{1.25}}\begin{{tabular}}[t]{{|{columns}|}} \hline"
-        return "\n".join([start, *rows, r"\end{tabular}}"])
+        if len(rows) <= _MOST_UNBROKEN_ROWS + 1:
+            return "\n".join([start, *rows, r"\end{tabular}}"])
+        head, *body = rows
+        pieces = (
+            "\n".join([start, head, *body[first : first + _MOST_UNBROKEN_ROWS], r"\end{tabular}}"])
+            for first in range(0, len(body), _MOST_UNBROKEN_ROWS)
+        )
+        return "\n\\par\\smallskip\n".join(pieces)
 
     def _spans(self, spans: Sequence[Span], *, in_cell: bool = False) -> str:
         pieces = []

@@ -1,11 +1,13 @@
 """Telling a text that is Markdown from one that is plain."""
 
 import re
+from textwrap import dedent
 from typing import Self
 
 from autograde.errors import AutogradeError
 
 _SPECIAL = re.compile(r"[\\`*_$\[\]<>&~|#]")
+_LIST_OR_CODE = re.compile(r"(?:[-+*]|[0-9]+[.)]) |```|~~~")
 
 
 class MarkupError(AutogradeError):
@@ -43,6 +45,18 @@ def as_written(text: str, is_markdown: bool) -> str:
 def source_of(text: str) -> str:
     """Return any text as a plain `str` with the same characters, to store or to put in JSON."""
     return str.__str__(text)
+
+
+def unindented(text: str) -> str:
+    """Return a text without the indentation that it has in its blueprint, or any space round it.
+
+    The first line may follow the opening quotes, so the others are also taken on their own, unless
+    they could be nested in it.
+    """
+    first, _, rest = dedent(text).strip().partition("\n")
+    if not _LIST_OR_CODE.match(first):
+        rest = dedent(rest)
+    return f"{first}\n{rest}".strip()
 
 
 def join_texts(*texts: str, between: str = " ") -> str:

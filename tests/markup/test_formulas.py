@@ -31,6 +31,8 @@ def maths(source):
         (r"2^10 - 2^-1", "2¹⁰ − 2⁻¹"),
         (r"\max(-1, x_1) \not= α", "max(−1, x₁) ≠ α"),
         (r"n \log n", "n log n"),
+        (r"\sqrt2 3 + {2^2}^3", "√2 3 + (2²)³"),
+        (r"\begin{matrix} a \\[2pt] b \\ [0, 1] \end{matrix}", "a; b; [0, 1]"),
         (r"V^*(s')", "V*(s′)"),
         (r"\sqrt{x+1} \in \mathbb{R}", "√(x + 1) ∈ ℝ"),
         (r"50% \text{ of 2,5}", "50% of 2,5"),

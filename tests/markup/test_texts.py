@@ -1,10 +1,13 @@
 """Markdown as HTML and as plain text, and the texts that are refused."""
 
+import re
+
 import pytest
 from lxml import etree
 
 from autograde.markup.checks import check_markdown
 from autograde.markup.html import to_html, to_inline_html
+from autograde.markup.latex import to_latex
 from autograde.markup.pictures import picture_names
 from autograde.markup.plain import to_plain, words_of
 from autograde.markup.text import Markdown, MarkupError
@@ -28,6 +31,10 @@ def as_xml(html):
         "*-minimax and A*",
         "x_1 and y_2",
         "2*3*4 = b*d*e = (a+b)*(c+d)*2",
+        "b**d < 2**n = (a+b)**2",
+        "α*β + |A|*|B| + [a]*[b] + (a)*-1 + (b)*-2",
+        "f(x)_{a} + g(y)_{b}",
+        "'*' and '*', or (*) and (*)",
         "V[i](s) on [1, 2]",
         "> 5",
         "3.",
@@ -58,6 +65,31 @@ def test_emphasis_code_and_links():
     )
 
 
+@pytest.mark.parametrize(
+    ("text", "html"),
+    [
+        ("**n**th", "<strong>n</strong>th"),
+        ("*alpha*-beta (_so_)", "<em>alpha</em>-beta (<em>so</em>)"),
+        ("***a** b* l'*arbre*", "<strong><em>a</em></strong><em> b</em> l&#39;<em>arbre</em>"),
+        ("这是*重点*。", "这是<em>重点</em>。"),
+    ],
+)
+def test_emphasis_may_touch_its_neighbours(text, html):
+    assert to_inline_html(Markdown(text)) == html
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("    1. a\n    2. b\n       - c\n", ["1. a", "2. b", "   • c"]),
+        ("So:\n    - a\n    - b", ["So:", "• a", "• b"]),
+        ("- a\n  - b", ["• a", "  • b"]),
+    ],
+)
+def test_a_text_may_be_indented_in_its_blueprint(text, lines):
+    assert to_plain(Markdown(text), keep_lines=True).split("\n") == lines
+
+
 def test_blocks_are_well_formed_with_no_style_or_link():
     page = as_xml(to_html(BLOCKS, lambda name: f"/pictures?name={name}&v=1"))
     assert [block.tag for block in page] == ["p", "ol", "blockquote", "pre", "table", "hr", "p"]
@@ -65,6 +97,14 @@ def test_blocks_are_well_formed_with_no_style_or_link():
     assert page.xpath("//img/@*[name() != 'class']") == ["/pictures?name=p.png&v=1", "a & b", "50%"]
     assert not page.xpath("//@style | //@href")
     assert not as_xml(to_html(BLOCKS, strict=True)).xpath("//@start")
+
+
+def test_a_long_table_is_in_pieces_that_fit_a_page_of_latex():
+    cells = [f"row{number}" for number in range(59)]
+    latex = to_latex(Markdown("|head|\n|---|\n" + "".join(f"|{cell}|\n" for cell in cells)))
+    pieces = [re.findall(r"head|row\d+", piece) for piece in latex.split("begin{tabular}")[1:]]
+    assert all(piece[0] == "head" and len(piece) < 20 for piece in pieces)
+    assert [cell for piece in pieces for cell in piece[1:]] == cells
 
 
 def test_blocks_within_a_label_are_spans():
@@ -112,6 +152,8 @@ def test_characters_that_xml_forbids_are_left_out():
         ("a\n\n" + ">" * 500 + " b", "nested over 3"),
         ("|a" * 13 + "|\n" + "|-" * 13 + "|", "over 12 columns"),
         ("|a|b|\n|-|-|\n|$|x|$|2|", r"\|"),
+        ("|$|x|$|b|\n|---|---|\n|1|2|", "as many cells as the line of dashes"),
+        (r"Is \(x^2\) large?", "Put a $ at each end"),
         ("a" * 20_001, "over 20,000 characters"),
     ],
     ids=lambda value: value[:24],

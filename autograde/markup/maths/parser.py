@@ -30,6 +30,8 @@ _TOKEN = re.compile(r" ?(\\[A-Za-z]+|\\.|[^ ])")
 # A decimal comma is written {,}, as in LaTeX.
 _NUMBER = re.compile(r" ?([0-9]+(?:(?:\.|\{,\})[0-9]+)*)")
 _SIGNED_NUMBER = re.compile(r" ?[-−][0-9]")
+# The extra space after a row, as in \\[2pt].
+_ROW_SPACE = re.compile(r"(\[ ?-?[0-9.]+ ?(?:pt|em|ex|mm|cm|in) ?\])")
 _BRACED_TEXT = re.compile(r" ?\{((?:\\.|[^\\{}])*)\}")
 _ESCAPED_IN_TEXT = re.compile(r"\\([ {}%$#&_])")
 # All but Latin, Greek and Cyrillic letters, punctuation and the euro.
@@ -238,6 +240,7 @@ class _Parser:
         rows = [[self._row()]]
         while (token := self._take()) != r"\end":
             if token == "\\\\":
+                self._take_matching(_ROW_SPACE)
                 rows.append([])
             elif token != "&":
                 raise MarkupError(_MISPLACED[token])

@@ -37,7 +37,7 @@ def formula_text(formula: Row) -> str:
             text = f" {text} " if follows_operand else f"{text} "
         elif _is_fraction(term) and not _stands_apart(term, formula):
             text = f"({text})"
-        elif isinstance(term, Scripted) and re.search(r"[_^]\w+$", text):
+        elif isinstance(term, Scripted | Applied) and re.search(r"[_^√][\w.]+$", text):
             text += " "
         if role == "bracket" and pieces:
             pieces[-1] = pieces[-1].rstrip() if follows_operand else pieces[-1]
@@ -71,7 +71,10 @@ def _term(term: Term) -> str:
         case Row():
             return formula_text(term)
         case Scripted(base, below, above):
-            text = f"({_term(base)})" if _is_fraction(base) else _term(base)
+            ends_in_script = isinstance(base, Row) and any(
+                isinstance(last, Scripted) and last.above for last in base.terms[-1:]
+            )
+            text = f"({_term(base)})" if _is_fraction(base) or ends_in_script else _term(base)
             return text + _subscript(below) + _superscript(above)
         case Applied():
             return _applied(term)
