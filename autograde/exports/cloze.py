@@ -1,5 +1,6 @@
 """The gaps of a cloze question, in Moodle's syntax."""
 
+import re
 from html import escape
 from math import ceil
 
@@ -75,9 +76,14 @@ def _choice(gap: Gap, option: Option, texts: HtmlTexts) -> str:
         label = _carrying(reportable_html(texts.fitting(option.label)))
     else:
         label = escape(option.label, quote=False).translate(_CLOZE_SIGNS)
+        # Moodle does not end an option at a sign that follows an ampersand.
+        label = re.sub("&amp;$", "&#38;", label)
     if option.is_right:
         return f"={label}"
-    return f"%-{ceil(100 * gap.cost_of(option.label))}%{label}" if gap.many else label
+    if gap.many:
+        return f"%-{ceil(100 * gap.cost_of(option.label))}%{label}"
+    # A name such as "=5" would mark its own option as right.
+    return f"%0%{label}" if label.startswith(("=", "%")) else label
 
 
 def _carrying(html: str) -> str:

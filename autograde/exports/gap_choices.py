@@ -11,6 +11,7 @@ from random import Random
 from typing import TypeAlias
 
 from autograde.exports.distractors import Distractors, shuffled
+from autograde.exports.number_ladders import ladder
 from autograde.fields.answers import NEVER_REACHED, stored_amount
 from autograde.fields.nearby_numbers import GAME_VALUES, one_of
 from autograde.grading.credit import judge
@@ -46,6 +47,8 @@ def offered_answers(
     `count` answers. Unless `may_tie`, exactly one is right.
     """
     choices = _PartChoices(question, item, part, salt, cache(label))
+    if item.is_own and item.field.is_one_number:
+        return choices.of_a_ladder(count)
     if item.field.needs_options_of_one_length and (offer := choices.of_one_length(count)):
         return offer
     if _holds_leaf_values(question, item):
@@ -54,7 +57,7 @@ def offered_answers(
 
 
 class _PartChoices:
-    """The three ways to make an offer for one part."""
+    """The ways to make an offer for one part."""
 
     def __init__(
         self, question: Question, item: Item, part: str, salt: str, label: Labeller
@@ -64,6 +67,11 @@ class _PartChoices:
         self._right = question.key.accepted[part][0]
         self._rng = Random(f"{salt} {part} offered")
         self._distractors = Distractors(question.posed, question.key, item, part)
+
+    def of_a_ladder(self, count: int) -> Offer:
+        """Offer an instructor's number among others that are written alike."""
+        texts = ladder(self._right, self._item, count, self._rng)
+        return {self._label(text): self._is_right(text) for text in texts}
 
     def of_one_length(self, count: int) -> Offer | None:
         """Offer the key among answers that are just as long, if there are enough of those."""

@@ -126,8 +126,9 @@ class LmsAttempts:
                 yield blank._replace(cells={drawn.code: drawn.text}, problem=str(cause))
                 if box_number(drawn.part):
                     continue
-                # The question counts as blank, so that no earlier attempt's answer stands in.
-                texts = dict.fromkeys(variant.posed.parts, "")
+                # What it asks counts as blank, so that no earlier attempt's answer stands in.
+                parts = variant.posed.parts
+                texts = dict.fromkeys([drawn.part] if drawn.part in parts else parts, "")
             cells = by_paper.setdefault(variant.paper, {})
             cells.update({f"{variant.posed.id}.{part}": text for part, text in texts.items()})
         for paper, cells in by_paper.items():

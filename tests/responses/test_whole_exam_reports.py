@@ -127,6 +127,15 @@ def test_gift_names_its_parts_without_a_word(dutch):
     assert re.search(r"¿año\? \S+/move · ", source) and ", part " not in source
 
 
+def test_a_doubtful_part_from_gift_leaves_the_other_parts_their_answers(dutch):
+    entry = drawn(dutch, "moodle")[0]
+    question = dutch.question(entry.code)
+    [ticks] = [item.name for item in question.posed.items if item.is_own and item.picks_many]
+    responses = {"move": question.key.accepted["move"][0], ticks: "(A) cut short (H)"}
+    answered = [(entry._replace(markup=f"{entry.code}/{part}"), r) for part, r in responses.items()]
+    assert marks(dutch, moodle_report(answered))["tree.move"].status == "right"
+
+
 def test_an_unknown_word_for_true_is_not_guessed(dutch):
     [entry] = [entry for entry in drawn(dutch, "moodle") if entry.kind == "truefalse"]
     assert marks(dutch, moodle_report([(entry, "Tosi")]))["fact.S1"].status == "unreadable"

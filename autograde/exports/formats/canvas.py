@@ -32,6 +32,7 @@ from autograde.exports.html_texts import HtmlTexts
 from autograde.exports.output_files import AddToZip, write_text, zipped
 from autograde.exports.variants import QuestionGroup, Variant
 from autograde.language import say
+from autograde.markup.pictures import picture_names
 from autograde.markup.plain import to_plain
 from autograde.markup.text import source_of
 from autograde.question.model import Item
@@ -238,10 +239,16 @@ def _as_dropdowns(task: Task, item: Item) -> Task:
     if task.is_converted or not (item.is_own and item.options):
         return task
     [gap] = task.gaps
-    options = tuple(Option(reportable(to_plain(label)), right) for label, right in gap.options)
+    options = tuple(Option(_dropdown_label(label), right) for label, right in gap.options)
     is_plain = all(to_plain(text) == source_of(text) for text in item.options)
     label = task.label if is_plain else above_options(task.label, item)
     return task._replace(label=label, gaps=[replace(gap, options=options)])
+
+
+def _dropdown_label(label: str) -> str:
+    """An option with a picture is just its letter, since a file's name could give the key away."""
+    text = reportable(to_plain(label))
+    return text.split()[0] if picture_names(label) else text
 
 
 def _as_typed(task: Task, figure: Figure | None) -> Task:

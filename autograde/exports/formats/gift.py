@@ -97,7 +97,11 @@ def _numbers(gap: Gap) -> str:
 
 
 def _choices(gap: Gap, texts: HtmlTexts) -> str:
-    signs = ["~" if percentage == "0" else f"~%{percentage}%" for percentage in percentages(gap)]
+    signs = [
+        # With no share before it, a name such as "%50%" would be taken for one.
+        "~" if percentage == "0" and not label.startswith("%") else f"~%{percentage}%"
+        for percentage, (label, _) in zip(percentages(gap), gap.options, strict=True)
+    ]
     # An equals sign makes it a single choice. Only one has it: with no ~ at all, it would be taken
     # for a short answer.
     if not gap.many:
