@@ -181,6 +181,13 @@ def test_a_key_that_is_typed_as_it_is_shown_earns_its_marks(code):
                 assert item.field.spelling(read) == key_of(asked, part), (table, shown)
 
 
+def test_the_spanish_and_before_an_i_is_not_taken_for_a_leaf():
+    asked = question(f'tree = "{AIMA}"\nlabels = "letters"\nask = {{ pruned = 1 }}')
+    with speaking(language("es")):
+        assert marked(asked, "pruned", "H e I").status == "unreadable"
+        assert marked(asked, "pruned", "I, J").status == "right"
+
+
 @pytest.mark.parametrize("code", CODES)
 def test_no_spelling_has_two_meanings_in_one_answer(code):
     sorts = [words for name, words in vars(typed_words).items() if name.startswith("IN_")]
