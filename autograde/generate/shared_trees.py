@@ -68,7 +68,7 @@ class SharedTrees:
             demands = [_allowing_ties(demand) for demand in demands]
         self._demands = demands
         on_the_tree_itself = [demand for demand in demands if not demand.chance_levels]
-        self._lead = max(on_the_tree_itself, key=_hardness)
+        self._lead = max(_with_least_max_sum(on_the_tree_itself), key=_hardness)
         self._generator = Generator(self._lead.request)
         self.missed: Counter[str] = Counter()
 
@@ -94,6 +94,13 @@ def _allowing_ties(demand: Demand) -> Demand:
     return demand
 
 
+def _with_least_max_sum(demands: list[Demand]) -> list[Demand]:
+    """Only the lead's `max-sum` shapes the leaves, and pruning is wrong if they break any other."""
+    sums = [demand.request.rules.max_sum for demand in demands]
+    least = min((each for each in sums if each is not None), default=None)
+    return [demand for demand in demands if demand.request.rules.max_sum == least]
+
+
 def _hardness(demand: Demand) -> tuple[bool, int]:
     request = demand.request
     return request.pruned is not None, len(request.traps) + len(request.rates)
@@ -115,7 +122,8 @@ class _Trial:
     def _frame(self, demand: Demand, tree: Tree) -> Tree | None:
         if not demand.chance_levels:
             return None
-        stream = self._variant.stream(f"odds {demand.question}") if demand.has_drawn_odds else None
+        # Questions that draw odds for the same levels get the same ones.
+        stream = self._variant.stream("shared odds") if demand.has_drawn_odds else None
         return with_chance_at(demand.chance_levels, tree, stream)
 
     def views(self, tree: Tree) -> list[Tree]:
