@@ -18,6 +18,7 @@ from autograde.drawing.rich_lines import (
 )
 from autograde.drawing.scene import Anchor, Element, Group, Line, box
 from autograde.drawing.typesetting import Typesetter
+from autograde.errors import DrawingError
 from autograde.markup.blocks import (
     Block,
     Formula,
@@ -43,6 +44,8 @@ _RULE = 0.45
 _GROUND = 0.94
 # A table or a listing with no more rows than this stays on one page.
 _MOST_ROWS_KEPT = 12
+# A table's row is never split, so it may be at most this many times as high as a picture.
+_TALLEST_ROW = 1.8
 # The width, in ems, within which a text that has no column yet is measured.
 _UNBOUNDED = 1000
 
@@ -57,6 +60,7 @@ class RichText:
         self, setter: Typesetter, pictures: Mapping[str, bytes], tallest: float = 400.0
     ) -> None:
         self._setter = setter
+        self._tallest_row = _TALLEST_ROW * tallest
         self._breaker = LineBreaker(setter, pictures, tallest)
         self._lines = lru_cache(maxsize=2048)(self._lines_afresh)
         self._natural_width = lru_cache(maxsize=2048)(self._natural_width_afresh)
@@ -191,6 +195,11 @@ class RichText:
         lines = []
         for number, row in enumerate(table.rows):
             lines.append(self._row(row, table, widths, style, is_head=number == 0))
+            if lines[-1].height > self._tallest_row:
+                raise DrawingError(
+                    f"row {number + 1} of a table is too tall for a page. Split it, or use fewer "
+                    "columns."
+                )
         return _kept_together(lines)
 
     def _column_widths(

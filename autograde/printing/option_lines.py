@@ -8,7 +8,7 @@ from autograde.exam.page_maps import CLEAR, RADIUS
 from autograde.fields.pick_field import OPTION_LETTERS
 from autograde.markup.text import Markdown
 from autograde.printing.item_frame import ItemFrame
-from autograde.printing.pages import Piece, joined
+from autograde.printing.pages import Piece, height_of, joined
 
 # Widths in multiples of the type size: an option's letter, and the space before the next column.
 _LETTER = 1.9
@@ -16,6 +16,8 @@ _COLUMN_GAP = 1.5
 # In points: the space above each row, which is larger round bubbles that are to be scanned.
 _ROW_GAP = 1.5
 _BUBBLE_ROW_GAP = 3.5
+# The most of a page's height that a row of several options takes.
+_TALLEST_ROW = 0.8
 
 
 def option_rows(frame: ItemFrame, scanned_column: str = "", *, bare: bool = False) -> list[Piece]:
@@ -51,16 +53,23 @@ class _OptionTable:
 
     def rows(self) -> Iterator[Piece]:
         frame, count = self._frame, self._column_count()
+        options = self._options(count)
+        # Options side by side cannot be split between pages.
+        if max(map(height_of, options)) > _TALLEST_ROW * self._press.height(landscape=True):
+            count, options = 1, self._options(1)
         pitch = (frame.right - frame.left) / count
-        room = pitch - (_COLUMN_GAP * self._press.body if count > 1 else 0)
         gap = _BUBBLE_ROW_GAP if self._column else _ROW_GAP
-        options = [self._option(number, room) for number in range(len(self._texts))]
         for start in range(0, len(options), count):
             yield Piece(gap, ())
             if count == 1:
                 yield from (self._in_a_row([line], pitch) for line in options[start])
             else:
                 yield self._in_a_row(list(map(joined, options[start : start + count])), pitch)
+
+    def _options(self, columns: int) -> list[list[Piece]]:
+        pitch = (self._frame.right - self._frame.left) / columns
+        room = pitch - (_COLUMN_GAP * self._press.body if columns > 1 else 0)
+        return [self._option(number, room) for number in range(len(self._texts))]
 
     def _column_count(self) -> int:
         press, room = self._press, self._frame.right - self._frame.left
