@@ -11,7 +11,7 @@ OPTION_LETTERS = "ABCDEFGH"
 # How a key spells the answer in which nothing is picked.
 NONE_PICKED = "none"
 
-_BARE_LETTERS = re.compile(r"\(?[a-h]\)?([ ,;]+\(?[a-h]\)?)*")
+_BARE_LETTERS = re.compile(r"[a-h]([ ,;]+[a-h])*|\([a-h]\)([ ,;]+\([a-h]\))*")
 
 
 def read_options(text: str, options: tuple[str, ...]) -> frozenset[int]:
@@ -38,21 +38,35 @@ def read_letters_first(text: str, options: tuple[str, ...], *, many: bool) -> fr
             return _read_letters(text, options)
     if many and text == NONE_PICKED:
         return frozenset()
-    text, meanings = _in_english(text, options), set()
-    for place, option in enumerate(comparable_texts(options)):
-        if text == f"({OPTION_LETTERS[place].lower()}) {option}":
+    english, texts = _in_english(text, options), comparable_texts(options)
+    for place, option in enumerate(texts):
+        if english == f"({OPTION_LETTERS[place].lower()}) {option}":
             return frozenset([place + 1])
-        if text in (option, option.removeprefix("move ")):
-            meanings.add(frozenset([place + 1]))
+    meanings = {
+        frozenset([place + 1])
+        for place, option in enumerate(texts)
+        if english in (option, option.removeprefix("move "))
+    }
+    if many and not meanings and (listed := _read_listed_texts(english, texts)):
+        meanings.add(listed)
     if not meanings:
-        return read_options(text, options)
+        return read_options(english, options)
     # Where only one is picked, an option such as "bad" is not the letters B, A and D.
-    if many or not text.isalpha():
+    if many or not english.isalpha():
         with suppress(CannotRead):
-            meanings.add(_read_letters(text, options))
+            meanings.add(_read_letters(english, options))
     if len(meanings) > 1:
         raise CannotRead(say("could mean different options: give only the letter of each"))
     return meanings.pop()
+
+
+def _read_listed_texts(text: str, texts: list[str]) -> frozenset[int]:
+    """Return the options in a list of their texts, such as `AB, CD`, or none if it is not one."""
+    listed = re.split(r", |; ?| and ", text)
+    are_letters = all(len(each) == 1 and each.isalpha() for each in listed)
+    if are_letters or not all(each and texts.count(each) == 1 for each in listed):
+        return frozenset()
+    return frozenset(texts.index(each) + 1 for each in listed)
 
 
 def comparable_texts(options: tuple[str, ...]) -> list[str]:

@@ -84,7 +84,7 @@ class PickField(Field, frozen=True):
 
     def second_reading(self, text: str, figure: Figure | None) -> str:
         options = self.pick.options
-        if self.pick.many and text.strip().lower() == NONE_PICKED:
+        if self.pick.many and in_english(text.strip().lower(), ("none",)) == NONE_PICKED:
             names = map(str.lower, figure.labels if figure else ())
             if NONE_PICKED in (comparable_texts(options) if options else names):
                 return say("could mean that nothing is chosen, or the one that is called so")

@@ -107,7 +107,9 @@ def _readings(text: str, figure: Figure, *, is_move: bool) -> Iterator[str]:
     """Yield the text with ids for names, in each way in which that can be done."""
     ids, moves = figure.shape.ids, _named_moves(figure)
     words = text.split()
-    if set(words) <= set(ids) or (words == ["none"] and not is_move):
+    # A move may be called L1, as the first of the left ones.
+    stored = {ids[child] for _, child in moves} if is_move else set(ids)
+    if set(words) <= stored or (words == ["none"] and not is_move):
         yield text
         return
     names, plain = _names(ids, figure.labels, moves, is_move=is_move), in_plain_signs(text)

@@ -120,7 +120,7 @@ def test_a_word_of_one_letter_never_hides_a_letter_or_a_name():
     assert read("y < 1 o y > 2", RangeField("y"), SPANISH) == "y < 1 or y > 2"
     assert read("a y e", SubsetField(5, tuple("12345")), SPANISH) == "A E"
     assert read("X Y Z", LEAVES, SPANISH, figure) == "L3 L4 L5"
-    assert "two ways" in read("X y Z", LEAVES, SPANISH, figure).cause
+    assert "dos maneras" in read("X y Z", LEAVES, SPANISH, figure).cause
 
 
 @pytest.mark.parametrize(

@@ -40,7 +40,7 @@ class ChoiceField(PickField, frozen=True, tag="choice"):
     def read_words(self, tidy: str, figure: Figure) -> frozenset[int]:
         if has_names(figure):
             # A move may be written as an edge from the root.
-            tidy = re.sub(r"\bn1 ?(?:-+>?|→|to\b) ?", "", in_english(tidy, ("to",)))
+            tidy = re.sub(r"\bn1 ?(?:-+>?|→|to\b) ?", "", in_english(tidy, (*IN_MOVES, "to")))
         return self.read_from_tree(in_english(tidy, IN_MOVES), figure)
 
     def with_names(self, text: str, figure: Figure | None) -> str:

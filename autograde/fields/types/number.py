@@ -46,9 +46,12 @@ class NumberField(AmountField, frozen=True, tag="number"):
         return Amount(typed_number(tidy))
 
     def second_reading(self, text: str, figure: Figure | None) -> str:
-        is_doubtful = has_decimal_comma() and re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", text.strip())
-        if is_doubtful and not (self.whole or figure):
+        found = None if figure else re.fullmatch(r"-?[1-9]\d{0,2}([.,])\d{3}", text.strip())
+        mark = found[1] if found else ""
+        if mark == "." and (self.whole or has_decimal_comma()):
             return say("has a point that could be a decimal one, or could mark the thousands")
+        if mark == "," and self.whole and has_decimal_comma():
+            return say("could have a decimal comma or a thousands comma: write it with neither")
         return ""
 
     def answer_length(self) -> int:
