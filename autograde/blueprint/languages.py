@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import zip_longest
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -33,7 +34,9 @@ MAX_REPLACEMENTS = 200
 
 _LONGEST_SENTENCE = 2000
 _LONGEST_SHOWN = 80
-_FILLED_GAP = r"(?:(?![.?] ).){1,200}"
+_FILLED_GAP = r"((?:(?![.?] ).){1,200})"
+# French has no-break spaces and curly apostrophes, which copying from a page does not keep.
+_AS_TYPED = str.maketrans("\u00a0\u202f’", "  '")
 
 
 def read_language(
@@ -64,9 +67,9 @@ def read_language(
             f"{own_file} lacks {counted(len(lacking), 'text')}, which students will read in "
             f"English. The first is {quote(_english(lacking[0]), _LONGEST_SHOWN)}."
         )
-    _check_wording(document.wording, template, shipped | own, source)
+    wording = _read_wording(document.wording, template, shipped | own, source)
     typed = {key: words for key, words in shipped.items() if is_typed(key)}
-    return Language(code, _as_json(typed | own), _as_json(document.wording)), notices
+    return Language(code, _as_json(typed | own), _as_json(wording)), notices
 
 
 def language_code(written: str) -> str:
@@ -152,10 +155,10 @@ def fault_in_translation(entry: "Entry", translation: str | list[str]) -> str:
     return ""
 
 
-def _check_wording(
+def _read_wording(
     wording: dict[str, str], template: "Catalog", translations: Messages, source: BlueprintText
-) -> None:
-    """Refuse to replace a sentence that is never printed, since that would do nothing."""
+) -> dict[str, str]:
+    """Return the replacements by the sentences as they are printed. Refuse one that never is."""
     if len(wording) > MAX_REPLACEMENTS:
         message = f"wording is over the limit of {MAX_REPLACEMENTS} sentences."
         raise source.refuse(("wording",), message)
@@ -165,11 +168,13 @@ def _check_wording(
         if wording and not entry.context
         for form in _forms(translations.get(_key(entry), entry.id))
     ]
+    replacements = {}
     for sentence, replacement in wording.items():
         if max(len(sentence), len(replacement)) > _LONGEST_SENTENCE:
             message = f"a sentence here is over the limit of {_LONGEST_SENTENCE:,} characters."
             raise source.refuse(("wording",), message)
-        if not any(_is_filled_in(sentence, form) for form in printed):
+        spellings = [spelling for form in printed if (spelling := _as_printed(sentence, form))]
+        if not spellings:
             near = nearest(sentence, printed)
             advice = f"The nearest is {quote(near, _LONGEST_SENTENCE)}. " if near else ""
             message = (
@@ -177,13 +182,24 @@ def _check_wording(
                 "Copy one whole sentence, just as it is printed."
             )
             raise source.refuse(("wording", sentence), message)
+        replacements |= dict.fromkeys(spellings, replacement)
+    return replacements
 
 
-def _is_filled_in(sentence: str, form: str) -> bool:
-    """Whether a sentence is a message with something in each gap, and no further sentence there."""
+def _as_printed(sentence: str, form: str) -> str:
+    """Return a sentence with a message's own spaces and apostrophes, or "" if it is not that one.
+
+    It must have something in each of the message's gaps, and no further sentence there.
+    """
     fixed_pieces = GAP.split(form)[::2]
     if len(fixed_pieces) > 1 and not form.endswith((".", "?", "!")):
-        return False
-    if not all(piece in sentence for piece in fixed_pieces):
-        return False
-    return bool(re.fullmatch(_FILLED_GAP.join(map(re.escape, fixed_pieces)), sentence))
+        return ""
+    typed = sentence.translate(_AS_TYPED)
+    typed_pieces = [piece.translate(_AS_TYPED) for piece in fixed_pieces]
+    if not all(piece in typed for piece in typed_pieces):
+        return ""
+    if not (found := re.fullmatch(_FILLED_GAP.join(map(re.escape, typed_pieces)), typed)):
+        return ""
+    fillings = [sentence[slice(*found.span(gap))] for gap in range(1, len(fixed_pieces))]
+    pairs = zip_longest(fixed_pieces, fillings, fillvalue="")
+    return "".join(piece + filling for piece, filling in pairs)

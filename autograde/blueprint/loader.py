@@ -22,7 +22,7 @@ from autograde.blueprint.validation import check
 from autograde.catalogues import Language
 from autograde.errors import BlueprintError, quote, suggest
 from autograde.exam.records import PAPER_SIZES, Cover, Header, Printing
-from autograde.language import ENGLISH, speaking
+from autograde.language import ENGLISH, say, speaking
 from autograde.search.rules import Ties
 
 MAX_QUESTIONS = 100
@@ -90,6 +90,7 @@ def read_blueprint(
         language, notices = read_language(document, source, home)
     entries = QuestionEntries(document, source, used, ties or {})
     with speaking(language):
+        title = say("Game-tree search") if document.title is None else document.title
         header = read_header(document.header, source)
         specs = entries.specs()
     pictures = (
@@ -97,7 +98,7 @@ def read_blueprint(
     )
     return Blueprint(
         text=text,
-        title=document.title,
+        title=title,
         subtitle=document.subtitle,
         instructions=document.instructions,
         printing=printing,
@@ -119,7 +120,7 @@ def _check_sizes(document: schema.Document, source: BlueprintText) -> None:
             f"Give it from 1 to {MAX_QUESTIONS} [[question]] tables."
         )
     for key, most in (("title", MAX_TITLE), ("subtitle", MAX_TITLE), ("instructions", MAX_TEXT)):
-        if len(getattr(document, key)) > most:
+        if len(getattr(document, key) or "") > most:
             raise source.refuse((key,), f"{key} is over the limit of {most:,} characters.")
 
 

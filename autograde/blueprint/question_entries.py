@@ -9,16 +9,18 @@ from autograde.blueprint import schema
 from autograde.blueprint.blueprint_text import BlueprintText, Location, Raw
 from autograde.blueprint.question_specs import SHAPING_KEYS, KeyFault, make_spec
 from autograde.blueprint.same_tree import spec_on_same_tree
-from autograde.blueprint.validation import check_question, dashed
+from autograde.blueprint.validation import check_question, dashed, kind_name
 from autograde.errors import AutogradeError, quote
-from autograde.kinds import kind_of
+from autograde.kinds import find_kind, kind_of
 from autograde.search.rules import Ties
 
 MAX_POOL = 100
 MAX_FURTHER_PARTS = 12
 
 # Columns that a part's id would be taken for: a node's, a statement's, or one for a marker.
-_TAKEN_PART_IDS = re.compile(r"[nls]\d+(-.*)?|marks?|comment|.*-s\d+", re.IGNORECASE)
+_TAKEN_PART_IDS = re.compile(
+    r"[nls]\d+([-_].*)?|.*[-_]s\d+|(.*[-_])?(mark|comment)s?|bonus|penalty", re.IGNORECASE
+)
 # With one of these keys, a question that uses a recipe has words of the blueprint's own.
 _WORDING_KEYS = ("title", "text", "conventions-text", "ask", "right", "wrong", "reason", "rubric")
 
@@ -54,11 +56,15 @@ def _inner_entries(
     return entries
 
 
-def over_recipe(entry: Raw, recipes: Mapping[str, Raw]) -> Raw:
-    """Return a question's keys laid over any recipe's, without those that they contradict."""
+def over_recipe(entry: Raw, recipes: Mapping[str, Raw], markup: schema.Markup) -> Raw:
+    """Return a question's keys laid over any recipe's, without those that they contradict.
+
+    `markup` is the exam's.
+    """
+    entry = _with_markup_in_parts(entry, markup)
     if "recipe" not in entry:
         return entry
-    recipe, contradicted = recipes[entry["recipe"]], set[str]()
+    recipe, contradicted = _with_markup_in_parts(recipes[entry["recipe"]], "plain"), set[str]()
     shaping = {key.replace("_", "-") for key in SHAPING_KEYS}
     if any(key in entry for key in schema.TRAP_KEYS):
         contradicted |= {*schema.TRAP_KEYS, "high-leaves", "margin"}
@@ -71,6 +77,27 @@ def over_recipe(entry: Raw, recipes: Mapping[str, Raw]) -> Raw:
         # A recipe that was written as plain text stays so in a blueprint of Markdown.
         kept.setdefault("markup", "plain")
     return kept | entry
+
+
+def _with_markup_in_parts(keys: Raw, usual: schema.Markup) -> Raw:
+    """Give each part that is written out under a question the markup that it was written in."""
+    if not isinstance(keys.get("part"), list):
+        return keys
+    markup = {"markup": keys.get("markup", usual)}
+    parts = [
+        markup | part if isinstance(part, dict) and "recipe" not in part else part
+        for part in keys["part"]
+    ]
+    return keys | {"part": parts}
+
+
+def _without_unusable_conventions(keys: Raw, member: Raw) -> Raw:
+    """Conventions that come from a pool, or from its bank, are for its members that search."""
+    kind = find_kind(str(kind_name(keys)))
+    if kind is None or kind.algorithm:
+        return keys
+    conventions = schema.Conventions.__struct_encode_fields__
+    return {key: value for key, value in keys.items() if key in member or key not in conventions}
 
 
 class QuestionEntries:
@@ -95,7 +122,7 @@ class QuestionEntries:
         specs: list[Spec] = []
         for index, entry in enumerate(self._document.question):
             here = ("question", index)
-            keys = over_recipe(entry, self._recipes)
+            keys = over_recipe(entry, self._recipes, self._document.markup)
             if "pool" in keys:
                 spec = self._pool(keys, here, index)
             else:
@@ -129,13 +156,14 @@ class QuestionEntries:
             raise self._source.refuse(here, error.message) from None
         parts: list[Spec] = []
         for location, entry in _inner_entries(keys, "part", here, self._source):
-            parts.append(self._further_part(entry, location, index, kind, parts))
+            defaults = {"id": f"part{len(parts) + 1}", "scoring": {"rule": table.scoring.rule}}
+            part_keys = defaults | self._over_recipe(entry, location)
+            parts.append(self._further_part(part_keys, location, index, kind, parts))
         return replace(spec, further_parts=tuple(parts)) if parts else spec
 
     def _further_part(
-        self, entry: Raw, here: Location, index: int, kind: Kind, earlier: Sequence[Spec]
+        self, keys: Raw, here: Location, index: int, kind: Kind, earlier: Sequence[Spec]
     ) -> Spec:
-        keys = {"id": f"part{len(earlier) + 1}"} | self._over_recipe(entry, here)
         if "kind" not in keys:
             raise self._source.refuse(here, "this part has no kind. Give it one, such as written.")
         spec = self._question(keys, here, index, ())
@@ -160,6 +188,7 @@ class QuestionEntries:
         members: list[Spec] = []
         for location, entry in _inner_entries(keys, "pool", here, self._source):
             member_keys = self._over_recipe(shared | entry, location) | {"id": shared["id"]}
+            member_keys = _without_unusable_conventions(member_keys, entry)
             if "same-tree" in member_keys:
                 message = "a pool cannot use same-tree. Remove one of them."
                 raise self._source.refuse((*location, "same-tree"), message)
@@ -176,7 +205,7 @@ class QuestionEntries:
         if "recipe" in entry and str(entry["recipe"]) not in self._recipes:
             message = "a recipe cannot use another recipe. Copy its keys here."
             raise self._source.refuse(here, message)
-        keys = over_recipe(entry, self._recipes)
+        keys = over_recipe(entry, self._recipes, self._document.markup)
         if "pool" in keys:
             message = "this recipe is a pool, which can only be a whole question."
             raise self._source.refuse((*here, "recipe"), message)

@@ -129,6 +129,9 @@ class _Bank:
         for key in ("scoring", "markup"):
             if key in self.raw:
                 shared[key] = self.raw[key]
+        if kind and kind.is_own and isinstance(scoring := shared.get("scoring"), dict):
+            # A tolerance for a whole file is meant for expected values, as it is in a blueprint.
+            shared["scoring"] = {key: value for key, value in scoring.items() if key != "tolerance"}
         return shared
 
 

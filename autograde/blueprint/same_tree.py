@@ -22,6 +22,8 @@ _FIRST_QUESTIONS_KEYS = (
     *("tree", "branching", "depth", "leaves", "values", "distinct"),
     *("turns", "players", "labels", "moves"),
 )
+# These hide the leaves' values, so they have none to share, or would have their answer given away.
+_KINDS_WITHOUT_VALUES = ("construct", "shape")
 
 
 def spec_on_same_tree(
@@ -35,7 +37,12 @@ def spec_on_same_tree(
     A tree that is given is simply copied. For generated trees, the spec gets a request of its own
     for the same shapes and values, and says whose trees they are.
     """
-    first = _first_question(kind, table, earlier)
+    first = _earlier_question(str(table.same_tree), earlier)
+    if between := first.same_tree:
+        first = _earlier_question(between.question, earlier)
+        if between.chance_levels and _searches_chance(kind, table):
+            table = _with_chance_of(between, table)
+    _check_can_share(kind, table, first)
     given, request = first.given_tree, first.request
     shape = given.shape if given else fullest(_required(request))
     levels = _new_chance_levels(kind, table, shape)
@@ -63,15 +70,33 @@ def _naming_of(tree: Tree) -> Naming:
     return Naming(tree.labels, tree.moves)
 
 
-def _first_question(kind: Kind, table: schema.QuestionTable, earlier: Sequence[Spec]) -> Spec:
-    """Return the question whose tree is wanted, or refuse what cannot share one."""
-    by_id, wanted = {spec.id: spec for spec in earlier}, str(table.same_tree)
+def _earlier_question(wanted: str, earlier: Sequence[Spec]) -> Spec:
+    by_id = {spec.id: spec for spec in earlier}
     if wanted not in by_id:
         advice = suggest(wanted, by_id) if by_id else "Put that question first."
         raise KeyFault(f"no earlier question has the id {quote(wanted)}. {advice}", "same-tree")
-    first = by_id[wanted]
-    if first.same_tree:
-        first = by_id[first.same_tree.question]
+    return by_id[wanted]
+
+
+def _searches_chance(kind: Kind, table: schema.QuestionTable) -> bool:
+    return "expectiminimax" in (kind.algorithm, table.algorithm)
+
+
+def _with_chance_of(other: SameTree, table: schema.QuestionTable) -> schema.QuestionTable:
+    """Return the table with another question's chance nodes, unless it gives its own."""
+    return replace(
+        table,
+        chance_levels=table.chance_levels or other.chance_levels,
+        probabilities=table.probabilities or ("drawn" if other.has_drawn_odds else "equal"),
+    )
+
+
+def _check_can_share(kind: Kind, table: schema.QuestionTable, first: Spec) -> None:
+    """Refuse a question that cannot be set on the tree of `first`."""
+    for name in (first.kind, kind.name):
+        if name in _KINDS_WITHOUT_VALUES:
+            message = f"{name} shows no values, so it cannot share a tree. Remove same-tree."
+            raise KeyFault(message, "same-tree")
     if kind.deal:
         raise KeyFault(f"{kind.name} makes its own cases. Remove same-tree.", "same-tree")
     is_given_with_more = first.is_given and bool(getattr(first.source, "details", None))
@@ -84,13 +109,11 @@ def _first_question(kind: Kind, table: schema.QuestionTable, earlier: Sequence[S
                 f"{key} comes from {first.id}, whose tree this is. Move it there, or remove it."
             )
             raise KeyFault(message, key)
-    return first
 
 
 def _new_chance_levels(kind: Kind, table: schema.QuestionTable, shape: Shape) -> tuple[int, ...]:
     """Return the levels at which this question puts chance in place of a player."""
-    searches_chance = (table.algorithm or kind.algorithm) == "expectiminimax"
-    searches_chance = searches_chance or kind.algorithm == "expectiminimax"
+    searches_chance = _searches_chance(kind, table)
     if CHANCE in shape.players and not searches_chance:
         raise KeyFault(f"that tree has chance nodes, which {kind.name} cannot search.", "same-tree")
     if CHANCE in shape.players or not searches_chance:

@@ -118,7 +118,7 @@ TRAP_KEYS = ("traps", "trap")
 class Document(TomlTable, frozen=True, kw_only=True):
     """The top level of a blueprint."""
 
-    title: str = "Game-tree search"
+    title: str | None = None
     subtitle: str = ""
     instructions: str = ""
     markup: Markup = "plain"

@@ -94,7 +94,7 @@ def _cover_texts(document: schema.Document) -> Iterator[tuple[str, Location]]:
     if document.markup != "markdown":
         return
     for key in _COVER_KEYS:
-        yield getattr(document, key), (key,)
+        yield getattr(document, key) or "", (key,)
     header = document.header
     for key, texts in (("lines", header.lines), ("fields", header.fields)):
         yield from ((text, ("header", key)) for text in texts)

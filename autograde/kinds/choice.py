@@ -36,6 +36,7 @@ from autograde.tree.numbers import Number, read_number
 from autograde.words import counted
 
 _LEAST_OPTIONS = 2
+_ABOUT_THOSE_ABOVE = re.compile(r"\b(all|none|both|neither) of the above\b", re.IGNORECASE)
 
 
 class ChoiceOptions(OwnOptions, frozen=True, kw_only=True):
@@ -179,7 +180,13 @@ def _plan(spec: Spec) -> _Plan:
 
 def _check(spec: Spec) -> None:
     check_shared_keys(spec)
-    _plan(spec)
+    keeps_its_order = spec.options.options and not spec.options.shuffle
+    for option in _plan(spec).options:
+        if _ABOUT_THOSE_ABOVE.search(option.text) and not (option.is_last or keeps_its_order):
+            raise RequestError(
+                f"the option {quote(option.text)} could be put before the others. "
+                'Write it as { text = "...", last = true }.'
+            )
 
 
 def _deal(spec: Spec, seed: VariantSeed) -> Case:
