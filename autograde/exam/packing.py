@@ -4,6 +4,7 @@ import zlib
 from typing import NamedTuple
 
 from isal import isal_zlib
+from msgspec import field
 from msgspec.json import Decoder, encode
 
 from autograde.question.model import (
@@ -25,8 +26,8 @@ class _Answers(Record, frozen=True):
 
     accepted: dict[str, tuple[str, ...]]
     order: str
-    checks: dict[str, Check] = {}
-    rubrics: dict[str, tuple[Criterion, ...]] = {}
+    checks: dict[str, Check] = field(default_factory=dict)
+    rubrics: dict[str, tuple[Criterion, ...]] = field(default_factory=dict)
 
 
 class _Solution(Record, frozen=True):
@@ -35,7 +36,7 @@ class _Solution(Record, frozen=True):
     marks: Overlay
     notes: tuple[str, ...]
     views: tuple[View, ...] = ()
-    reasons: dict[str, Reason] = {}
+    reasons: dict[str, Reason] = field(default_factory=dict)
 
 
 _ANSWERS, _SOLUTION = Decoder(_Answers), Decoder(_Solution)

@@ -29,6 +29,8 @@ GREY = 0.3
 
 # A line break that is followed by a bullet, or by a letter or a number as in "(a) " or "12. ".
 _BEFORE_LIST_ITEM = re.compile(r"\n(?=\s*(?:[-*•]|\(?\w[.)]|\d+[.)]) )")
+# A no-break space is part of its word, so that no French line starts with a colon.
+_WORD = re.compile(r"[\S\xa0\u2007\u202f]+")
 # On a scannable page the footer stands between the QR code and the right-hand marker. These are
 # the points of space to its left, to both its sides together, and added above it.
 _BAND_LEFT_SPACE = 26
@@ -190,7 +192,8 @@ class PageComposer(PageGeometry):
         anchor: Anchor
         for block in _BEFORE_LIST_ITEM.split(text.strip()):
             x, anchor = (width, "end") if is_right_to_left(block) else (indent, "start")
-            for line in self.setter.wrap(" ".join(block.split()), size, width - indent, bold):
+            words = " ".join(_WORD.findall(block))
+            for line in self.setter.wrap(words, size, width - indent, bold):
                 item = self.setter.text(x, size, line, size, anchor, bold, grey)
                 pieces.append(Piece(size * LEADING, [item]))
         return pieces

@@ -32,10 +32,10 @@ def of_depth(depth):
 def store(tmp_path, monkeypatch):
     """An exam with no papers yet, whose question has a few wordings and no figure."""
 
-    def question(maker, seed):
-        return of_depth(Random(repr(seed)).randrange(WORDINGS))
+    def questions(maker, seeds):
+        return [of_depth(Random(repr(seed)).randrange(WORDINGS)) for seed in seeds]
 
-    monkeypatch.setattr(VariantMaker, "question", question)
+    monkeypatch.setattr(VariantMaker, "questions", questions)
     author_of.cache_clear()
     record = exam_record(read_blueprint(BLUEPRINT, "test"), "s")
     with create_store(tmp_path / "exam.db", record) as store:
