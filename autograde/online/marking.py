@@ -63,10 +63,12 @@ def find_script(store: Store, column: str, typed_code: str) -> str:
     """Return the handle of the answer on the paper with this code, or refuse if it is in doubt."""
     code = tidy_code(typed_code)
     with store.transaction(writes=False):
-        marker = Marker(store)
-        paper = next((paper for paper in marker.papers if paper.code == code), None)
+        papers = store.papers()
+        paper = next((paper for paper in papers if paper.code == code), None)
         if paper is None:
             raise ExamError(f"no paper has the code {quote(typed_code)}. Check it on the script.")
+        # A sheet that is printed with a student's name is theirs, so the class need not be read.
+        marker = Marker(store, only=None if paper.is_open else paper.student, papers=papers)
         known, question = marker.marked_ids(), question_of(column)
         students = [
             student

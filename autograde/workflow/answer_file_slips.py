@@ -66,16 +66,20 @@ def why_another_file(earlier: Sequence[Response], rows: Sequence[Response]) -> s
     before, after = set(_answers(earlier)), set(_answers(rows))
     cells = {(row.student, column) for row in rows for column in row.cells}
     cleared = Counter(column for _, column in (before - after) & cells)
-    held = Counter(column for _, column in before)
-    clears_half_a_column = any(
-        count > 1 and 2 * count >= held[column] for column, count in cleared.items()
-    )
-    if clears_half_a_column or cleared.total() >= _MANY_CLEARED:
+    if clears_too_much(cleared, held=Counter(column for _, column in before)):
         return f"its empty cells clear {counted(cleared.total(), 'stored answer')}"
     is_any_row_kept = not _contents(earlier).isdisjoint(_contents(rows))
     if before and after and before.isdisjoint(after) and not is_any_row_kept:
         return "the two have nothing in common"
     return ""
+
+
+def clears_too_much(cleared: Counter[str], held: Counter[str]) -> bool:
+    """Whether a file empties more of the cells that it `held` than an edit would, by column."""
+    clears_half_a_column = any(
+        count > 1 and 2 * count >= held[column] for column, count in cleared.items()
+    )
+    return clears_half_a_column or cleared.total() >= _MANY_CLEARED
 
 
 def _answers(rows: Sequence[Response]) -> dict[tuple[str, str], str]:

@@ -8,7 +8,7 @@ from pathlib import Path, PurePath
 from msgspec.json import encode
 
 from autograde.errors import Confirm, TableError, quote
-from autograde.exam.records import Response, Withdraw, in_force, marks_tables
+from autograde.exam.records import Response, Withdraw, in_force
 from autograde.exam.store import Store
 from autograde.exam.written_parts import WrittenParts
 from autograde.files import AnyPath
@@ -154,7 +154,7 @@ class Loader:
             encoding=self._encoding,
             find_code=find_code,
             prose=WrittenParts(self._store).columns,
-            finds_marks=self._finds_marks_in(file.source),
+            finds_marks=not self._store.was_loaded_before_marks(file.source),
         )
         if table.attempts:
             attempts = LmsAttempts(self._store, self._directory, table.attempts)
@@ -185,12 +185,6 @@ class Loader:
         ]
         rows = [_as_stored(row) for row in rows]
         return LoadedFile(file.source, rows, _digest(rows), table)
-
-    def _finds_marks_in(self, source: str) -> bool:
-        """Whether a file's headers for marks count. They do not if a release ignored them."""
-        tables = marks_tables(self._store.corrections()).values()
-        has_given_marks = any(table.source == source for table in tables)
-        return has_given_marks or not self._store.was_loaded_before_marks(source)
 
     def _look_for_slips(self, file: AnswerFile, rows: Sequence[Response]) -> None:
         """Refuse a file of marks, and note a doubt about one that may be another slip."""

@@ -112,23 +112,6 @@ def parts_to_mark(store: Store) -> list[PartProgress]:
         return parts
 
 
-def answers_to(store: Store, column: str) -> list[ListedAnswer]:
-    """Return the class's answers in a column, in an order that is fixed and hides the roster's."""
-    with store.transaction(writes=False):
-        return list(answers_by_student(store, Marker(store), column).values())
-
-
-def next_answer(store: Store, column: str, marker: str, *, after: str = "") -> str | None:
-    """Hand a marker an answer that needs marking and that nobody else has, and return its handle.
-
-    It is the first such answer `after` the one with that handle, going round to the start.
-    Return None if there is none.
-    """
-    with store.transaction(writes=False):
-        answers, known = answers_by_student(store, Marker(store), column), store.markings.count()
-    return claim_next(store, column, marker, answers, known, after=after)
-
-
 def claim_next(
     store: Store,
     column: str,
@@ -138,7 +121,11 @@ def claim_next(
     *,
     after: str = "",
 ) -> str | None:
-    """Do as `next_answer`, with the `answers` by student as they were at `known` markings."""
+    """Hand a marker an answer that needs marking and that nobody else has, and return its handle.
+
+    It is the first such answer `after` the one with that handle, going round to the start.
+    Return None if there is none. The `answers` are by student, as they were at `known` markings.
+    """
     marker, students = marker_name(marker), list(answers)
     start = next((n for n, own in enumerate(answers.values(), 1) if own.handle == after), 0)
     with store.transaction():

@@ -20,12 +20,11 @@ from autograde.grading.marker import Marker
 from autograde.remedies import Message, Remedy
 from autograde.responses.row_order import Load
 from autograde.words import counted, listed
+from autograde.workflow.answer_file_slips import clears_too_much
 from autograde.workflow.correction_effects import changed_marks
 from autograde.workflow.outdated_feedback import feedback_notices
 from autograde.workflow.table_markings import TableMarkings
 
-# An edit seldom empties this many cells.
-_MANY_CLEARED = 10
 _NOUNS = {
     "mark": ("mark", "marks"),
     "comment": ("comment", "comments"),
@@ -122,6 +121,7 @@ class PendingMarks:
         after = self.marker()
         pending.marks.extend(changed_marks(before, after, change, students=edited))
         self._note_effects(name, changes, before, after)
+        self._doubt_if_another_file(source, changes, before.given)
         self._note_if_undone(name, digest, history)
         self.notices += feedback_notices(self.store, pending.marks)
         return True
@@ -169,13 +169,18 @@ class PendingMarks:
         for effect, places in effects.items():
             if places:
                 self.notices.append(f"{name}: {effect}: {listed(places, most=5)}.")
-        cleared = sum(not marking.value for marking in changes)
-        if cleared >= _MANY_CLEARED:
+
+    def _doubt_if_another_file(
+        self, source: str, changes: list[Marking], given: GivenMarks
+    ) -> None:
+        name = PurePath(source).name
+        cleared = Counter(header_of(marking) for marking in changes if not marking.value)
+        if clears_too_much(cleared, held=Counter(map(header_of, given.counting_from(source)))):
             self.doubts.append(
                 Message(
                     f"{name} is taken for a new version of the earlier file of that name, but its "
-                    f"empty cells take back {cleared:,} of that one's marks and comments. If it is "
-                    "another marker's file, ",
+                    f"empty cells take back {cleared.total():,} of that one's marks and comments. "
+                    "If it is another marker's file, ",
                     Remedy.KEEP_APART,
                     ".",
                 )

@@ -129,6 +129,10 @@ def test_a_zero_for_nothing_is_marked_again_once_the_sheet_is_scanned(made):
     made.grade()
     changed = [row["student"] for row in made.review if "since it was marked" in row["cause"]]
     assert changed == ["id-a"]
+    with signed_in(made) as staff:
+        give(marking(staff).press("Mark the next answer"), points="1")
+    assert made.scores() == {"id-a": 1, "id-b": 2, "id-c": 0}
+    assert not any("since it was marked" in row["cause"] for row in made.review)
 
 
 def test_a_mark_under_an_override_stays_in_its_box_and_a_lost_answer_is_not_found(made):

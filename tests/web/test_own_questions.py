@@ -19,7 +19,8 @@ from autograde.exam.store import open_store
 from autograde.language import speaking
 from autograde.web import views
 from autograde.web.served_exam import ServedExam
-from autograde.workflow.marking_page import answer_to_mark, answers_to, give_mark
+from autograde.workflow.marking_page import answer_to_mark, give_mark
+from autograde.workflow.marking_queue import handle_of
 
 from support.commands import run
 from support.mixed_exam import WIDTHS, build_mixed_exam
@@ -73,11 +74,9 @@ def test_pictures_reasons_and_rubrics_wait_for_their_texts(web, folder):
     seen = [web.page("s1"), web.paper("s1")]
     web.paper("s1", "/submit", {})
     with open_store(folder) as store:
-        [listed] = answers_to(store, ESSAY)
-        version = answer_to_mark(store, ESSAY, listed.handle).version
-        give_mark(
-            store, ESSAY, listed.handle, marker="XY", version=version, met=[0], comment="Who?"
-        )
+        handle = handle_of(store, ESSAY, "s1")
+        version = answer_to_mark(store, ESSAY, handle).version
+        give_mark(store, ESSAY, handle, marker="XY", version=version, met=[0], comment="Who?")
     seen += [web.page("s1"), web.paper("s1", "/feedback")]
     assert "SECRET" not in str(seen) and "Right answer" not in seen[2]
     assert "Comment: Who?" in text_of(seen[2])

@@ -3,6 +3,7 @@
 import csv
 import re
 from types import SimpleNamespace
+from urllib.request import urlopen
 
 import pytest
 from playwright.sync_api import expect
@@ -31,6 +32,8 @@ def site(tmp_path_factory):
     folder = build_mixed_exam(tmp_path_factory.mktemp("mixed"), students=4)
     with serving(folder) as (url, _):
         links = [link.url for link in autograde.links(folder, url)]
+        # The first page waits for a worker of low priority to start, which takes long under load.
+        urlopen(links[0]).close()
         yield SimpleNamespace(folder=folder, url=url, links=links)
 
 

@@ -8,16 +8,16 @@ import pytest
 from autograde.errors import ExamError
 from autograde.exam.schedule import Standing
 from autograde.exam.store import open_store
+from autograde.grading.marker import Marker
 from autograde.workflow import marking_page
 from autograde.workflow.marking_page import (
     MarkedMeanwhile,
     answer_to_mark,
-    answers_to,
+    claim_next,
     give_mark,
-    next_answer,
     parts_to_mark,
 )
-from autograde.workflow.marking_queue import handle_of
+from autograde.workflow.marking_queue import answers_by_student, handle_of
 
 from support.commands import lines, refusal, run
 
@@ -29,6 +29,10 @@ def store(final):
     final.answer_all()
     with open_store(final.folder) as opened:
         yield opened
+
+
+def answers_to(store, column):
+    return list(answers_by_student(store, Marker(store), column).values())
 
 
 def answers(store, column=Q6):
@@ -109,7 +113,8 @@ def test_a_bad_marking_is_refused(store, marking, cause):
 def test_markers_in_different_processes_get_different_answers(final, store, monkeypatch):
     def handed_to(marker, **options):
         with open_store(final.folder) as own:
-            return next_answer(own, Q6, marker, **options)
+            listed = answers_by_student(own, Marker(own), Q6)
+            return claim_next(own, Q6, marker, listed, own.markings.count(), **options)
 
     order = [each.handle for each in answers_to(store, Q6)]
     give(store, answers(store)[0], points="1")

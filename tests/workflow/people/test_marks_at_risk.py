@@ -43,6 +43,13 @@ def test_a_mark_under_a_mended_id_or_header_is_pointed_out(final, store):
     assert "gives q6.answer of e;" in said(final, ("student", "q1.why.marks"), ("e", "2"))
 
 
+def test_another_markers_file_of_the_same_name_is_doubted_in_a_small_class(final, store):
+    head = (*HEAD, "q1.why.marks")
+    final.grade(final.table(head, *((who, "1", "") for who in "abcde")))
+    assert "another marker" not in said(final, head, ("a", "", "2"))
+    assert "another marker" in said(final, head, *((who, "", "2") for who in "abcde"))
+
+
 def test_a_table_says_when_it_replaces_a_comment_or_meets_other_points(final, store):
     give(store, opened(store, "a"), points="1", comment="From the page.")
     stale = opened(store, "b")

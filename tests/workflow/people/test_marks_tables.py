@@ -224,12 +224,14 @@ def test_a_bonus_column_that_an_earlier_release_ignored_stays_ignored(tmp_path):
     folder = shutil.copytree(DATA / "graded-in-format-2", tmp_path / "exam")
     before = lines("grade", folder, folder / "marker.csv")
     head, *body = (folder / "marker.csv").read_text(encoding="utf-8").splitlines()
-    with_bonus = [f"{head},bonus", *(f"{row},1" for row in body)]
+    with_bonus = [f"{head},bonus,comment", *(f"{row},1,Private." for row in body)]
     (folder / "marker.csv").write_text("\n".join(with_bonus), encoding="utf-8")
     assert "they still are" in run("grade", folder, folder / "marker.csv").stderr
     assert lines("grade", folder) == before
     after = lines("grade", folder, folder / "marker.csv", "--map", "bonus=bonus")
     assert any(line.get("bonus") == 1 for line in after)
+    assert lines("grade", folder, folder / "marker.csv", "--map", "bonus=bonus") == after
+    assert not any("comment" in line for line in after)
 
 
 def test_feedback_from_before_a_comment_is_called_out_of_date(final):
