@@ -5,7 +5,8 @@ from autograde.printing.pages import PageComposer
 
 
 def lines_of(text, width):
-    return [piece.items[0].text for piece in PageComposer(Printing("a4")).paragraph(text, width)]
+    press = PageComposer(Printing("a4", large_print=False, duplex=False))
+    return [piece.items[0].text for piece in press.paragraph(text, width)]
 
 
 def test_a_line_never_breaks_at_a_no_break_space():
