@@ -36,11 +36,14 @@ def set_formula(formula: Row, is_displayed: bool) -> SetFormula:
     from ziamath.config import config
     from ziamath.zmath import Math
 
+    from autograde.drawing.formula_layout import adapted
+
     with _LOCK:
         # Without this, each glyph would be a reference to a symbol, not a path in its place.
         config.svg2 = False
-        maths = Math(to_mathml(formula, is_displayed=is_displayed), size=_SIZE)
-        shapes = maths.svgxml()
+        maths = Math(adapted(to_mathml(formula, is_displayed=is_displayed)), size=_SIZE)
+        # A tall bracket is a group of several shapes.
+        shapes = maths.svgxml().iter()
     box = maths.node.bbox
     left = min(box.xmin, 0)
     path = " ".join(_operators(shape, -left) for shape in shapes if shape.tag in ("path", "rect"))
@@ -70,10 +73,10 @@ def _operators(shape: Element, shift: float) -> str:
     if shape.tag == "rect":
         x, y = point(shape.attrib["x"], shape.attrib["y"])
         width, height = (float(shape.attrib[side]) * _SCALE for side in ("width", "height"))
-        rectangle = f"{x:.0f} {y - height:.0f} {width:.0f} {height:.0f} re"
-        if stroke := shape.get("stroke-width"):
-            return f"0 G {float(stroke) * _SCALE:.0f} w {rectangle} S"
-        return f"{rectangle} f"
+        if not height:
+            # A binomial is a fraction whose bar has no thickness, which would print as a hairline.
+            return ""
+        return f"{x:.0f} {y - height:.0f} {width:.0f} {height:.0f} re f"
     pen = PathPen()
     for command, numbers in _SEGMENT.findall(shape.attrib["d"]):
         values = numbers.split()

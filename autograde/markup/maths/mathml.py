@@ -166,7 +166,9 @@ class _Writer:
         command = term.command
         if command in symbols.ALPHABETS:
             return _Writer(self._is_displayed, symbols.ALPHABETS[command]).row(term.arguments[0])
-        parts = [self.row(argument) for argument in term.arguments]
+        is_stacked = command in (*symbols.FRACTIONS, "binom")
+        writer = _Writer(False, self._alphabet) if is_stacked else self
+        parts = [writer.row(argument) for argument in term.arguments]
         if command in symbols.ACCENTS:
             return _element("mover", *parts, _token("mo", symbols.ACCENTS[command]), accent="true")
         match command:
