@@ -1,7 +1,7 @@
 """What an export format is given to write: the variants, the templates, and a place for notices."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import sha256
@@ -17,7 +17,7 @@ from autograde.exports.text_pictures import TextPictures
 from autograde.exports.variants import QuestionGroup, Variant
 from autograde.language import current_language
 from autograde.printing.heading import plain_title
-from autograde.question.model import Item
+from autograde.question.model import Item, Posed
 from autograde.question.scoring_note import scoring_note
 from autograde.remedies import Message, Remedy
 from autograde.responses.lms_layout import part_reference
@@ -25,6 +25,10 @@ from autograde.words import listed
 
 _SLUG_TITLE_LENGTH = 30
 _SLUG_FINGERPRINT_LENGTH = 6
+
+
+def _is_own_and_in_no_pool(posed: Posed) -> bool:
+    return not (posed.figure or posed.member) and all(item.is_own for item in posed.items)
 
 
 @dataclass
@@ -72,10 +76,15 @@ class ExportContents:
 
         A pool keeps its repeats, so that a random draw is as likely to give each of its members.
         """
+        return self.without_repeats(group.variants, _is_own_and_in_no_pool)
+
+    def without_repeats(
+        self, variants: Iterable[Variant], applies_to: Callable[[Posed], bool] | None = None
+    ) -> Iterator[Variant]:
+        """Yield the variants that differ from all before them, and any that are exempt."""
         seen = set()
-        for variant in group.variants:
-            posed = variant.question.posed
-            if not (posed.figure or posed.member) and all(item.is_own for item in posed.items):
+        for variant in variants:
+            if applies_to is None or applies_to(variant.question.posed):
                 if (stored := pack(variant.question)) in seen:
                     self.left_out += 1
                     continue

@@ -33,6 +33,14 @@ def to_plain(text: str, *, keep_lines: bool = False) -> str:
     return lines if keep_lines else " ".join(lines.split())
 
 
+def prose_of(text: str) -> str:
+    """Return a text's paragraphs as one plain line, without its tables, code and list markers."""
+    if isinstance(text, Markdown):
+        blocks = (block for block, _ in all_blocks(parse(text)))
+        text = " ".join(_text(block.spans) for block in blocks if isinstance(block, Paragraph))
+    return " ".join(text.split())
+
+
 def words_of(text: str) -> str:
     """Return what the fonts for text must set of a text: its words and code, and no formula."""
     if not isinstance(text, Markdown):

@@ -42,7 +42,8 @@ def _write(contents: ExportContents, path: Path) -> None:
     numbered: dict[str, Variant] = {}
     topics = []
     for group in contents.groups():
-        own = {f"{group.number}.{count}": each for count, each in enumerate(group.variants, 1)}
+        variants = contents.without_repeats(group.variants)
+        own = {f"{group.number}.{count}": each for count, each in enumerate(variants, 1)}
         first, *others = own
         numbers = f"{first}–{others[-1]}" if others else first
         topics.append(_Topic(numbers, _topic_of(own[first].question.posed), len(numbered)))
@@ -116,10 +117,10 @@ def _topic_of(posed: Posed) -> str:
     """Return what the contents call a question: its heading, or else its first words."""
     if heading := _headed(posed).heading:
         return heading
-    from autograde.markup.plain import to_plain
+    from autograde.markup.plain import prose_of, words_of
 
-    opening, *_ = posed.texts or (posed.items[0].wording,)
-    words = " ".join(to_plain(opening).split())
+    texts = posed.texts or (posed.items[0].wording,)
+    words = next(filter(None, map(prose_of, texts)), "") or " ".join(words_of(texts[0]).split())
     return words if len(words) <= _OPENING_LENGTH else words[:_OPENING_LENGTH].rstrip() + "…"
 
 
