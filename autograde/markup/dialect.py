@@ -16,6 +16,8 @@ from autograde.markup.text import unindented
 
 _WEB_LINK = re.compile(r"\[[^\]]*\]\((?:https?://|mailto:)")
 _DISPLAYED = re.compile(r"\$\$((?:\\.|[^\\$])+)\$\$", re.DOTALL)
+# A price, up to the dollar of a later currency, as in "$5, or US$ 3". A sign of maths rules it out.
+_PRICES = re.compile(r"\$[0-9][^$\\^_=+<>]*[ (\n](?:(?:US|AU|CA|NZ|HK|SG|MX|NT)\$|[ACRS]\$ ?[0-9])")
 # A star between two operands, as in 2*3 and (a+b)*(c+d), the one in *-minimax, or a quoted one.
 _LITERAL_STAR = re.compile(
     r"(?<=[0-9A-Za-z)])\*(?=[0-9A-Za-z(])|(?<![\w*])\*(?=-[A-Za-z])"
@@ -60,6 +62,7 @@ def _reader() -> MarkdownIt:
     reader.block.ruler.before("fence", "formula_start", _formula_start, {"alt": ["paragraph"]})
     reader.block.ruler.at("table", _table, {"alt": ["paragraph"]})
     reader.inline.ruler.before("math_inline", "displayed_formula", _displayed_formula)
+    reader.inline.ruler.before("math_inline", "price", _price)
     reader.inline.ruler.before("emphasis", "literal_signs", _literal_signs)
     reader.inline.ruler.at("link", _web_link)
     return reader
@@ -99,6 +102,16 @@ def _displayed_formula(state: StateInline, is_probing: bool) -> bool:
     if not is_probing:
         state.push("math_block", "math", 0).content = match[1]
     state.pos = match.end()
+    return True
+
+
+def _price(state: StateInline, is_probing: bool) -> bool:
+    """Keep a price's dollar as text where that of a currency would close it as a formula."""
+    if not _PRICES.match(state.src, state.pos, state.posMax):
+        return False
+    if not is_probing:
+        state.pending += "$"
+    state.pos += 1
     return True
 
 

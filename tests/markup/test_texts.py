@@ -27,6 +27,8 @@ def as_xml(html):
     [
         "$5 and $10",
         "It pays $5, or US$10.",
+        "Pay $5, get US$ 3",
+        "Pay US$5 (in US$), or $6 for R$ 30.",
         "A* and IDA* search",
         "*-minimax and A*",
         "x_1 and y_2",
@@ -48,6 +50,11 @@ def test_what_only_looks_like_markup_stays_text(text):
     check_markdown(Markdown(text))
     shown = as_xml(to_inline_html(Markdown(text)))
     assert (len(shown), shown.text, to_plain(Markdown(text))) == (0, text, text)
+
+
+@pytest.mark.parametrize("text", ["$2 C$ or so", "$2 + A$ 3 times", r"$2 \cdot US$", "$5$ US$ 3"])
+def test_a_formula_that_ends_like_a_currency_is_still_a_formula(text):
+    assert to_inline_html(Markdown(text)).count("<math") == 1
 
 
 def test_a_text_that_is_not_markdown_is_only_escaped():
