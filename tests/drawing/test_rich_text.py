@@ -33,11 +33,15 @@ def encoded(image, format):
 
 
 @pytest.fixture(scope="module")
-def rich():
-    pictures = {
+def pictures():
+    return {
         "clear.png": encoded(Image.new("RGBA", (800, 400), (255, 0, 0, 128)), "PNG"),
         "tall.jpg": encoded(Image.new("RGB", (100, 1000), "blue"), "JPEG"),
     }
+
+
+@pytest.fixture(scope="module")
+def rich(pictures):
     return RichText(Typesetter(), pictures, tallest=200)
 
 
@@ -90,7 +94,8 @@ def test_each_style_has_its_own_font_and_stays_searchable(rich, tmp_path):
     ],
     ids=["words", "inline", "displayed", "tall", "list", "code", "table", "hebrew"],
 )
-def test_no_ink_leaves_the_column_or_the_lines(rich, tmp_path, text, size):
+def test_no_ink_leaves_the_column_or_the_lines(pictures, tmp_path, text, size):
+    rich = RichText(Typesetter(), pictures, tallest=600)
     page = page_of(rich.lines(Markdown(text), WIDTH, size))
     write_pdf(tmp_path / "a.pdf", [page], "t")
     left, top, right, bottom = ink_box(rendered(tmp_path / "a.pdf"))
