@@ -155,9 +155,9 @@ class QuestionEntries:
         except AutogradeError as error:
             raise self._source.refuse(here, error.message) from None
         parts: list[Spec] = []
+        rule = {"scoring": table.scoring.rule} if table.scoring.rule else {}
         for location, entry in _inner_entries(keys, "part", here, self._source):
-            defaults = {"id": f"part{len(parts) + 1}", "scoring": {"rule": table.scoring.rule}}
-            part_keys = defaults | self._over_recipe(entry, location)
+            part_keys = {"id": f"part{len(parts) + 1}"} | rule | self._over_recipe(entry, location)
             parts.append(self._further_part(part_keys, location, index, kind, parts))
         return replace(spec, further_parts=tuple(parts)) if parts else spec
 
