@@ -18,7 +18,14 @@ from autograde.exam.covers import Covers
 from autograde.exam.flips import flipped, flipped_key
 from autograde.exam.folder import FILE_NAME
 from autograde.exam.markings import Markings
-from autograde.exam.packing import Packed, compressed, unpack, unpack_key, unpack_posed
+from autograde.exam.packing import (
+    Packed,
+    compressed,
+    unpack,
+    unpack_key,
+    unpack_posed,
+    unpack_solution,
+)
 from autograde.exam.pictures import Pictures
 from autograde.exam.receipts import Receipts
 from autograde.exam.records import (
@@ -254,6 +261,11 @@ class Store:
         """Return a paper's whole questions, under the tie rules and flips that are in force."""
         questions = [unpack(*row) for row in self._current(paper, _PACKED_COLUMNS)]
         return [flipped(self._flips, each) for each in questions] if with_flips else questions
+
+    def solutions(self, paper: int) -> list[Question]:
+        """Return only what a printed key shows of a paper's `questions`, which is read faster."""
+        rows = self._current(paper, _PACKED_COLUMNS)
+        return [flipped(self._flips, unpack_solution(*row)) for row in rows]
 
     def question(self, paper: int, position: int) -> Question:
         """Return one of a paper's `questions`."""

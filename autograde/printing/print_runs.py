@@ -50,7 +50,7 @@ def worksheet(store: Store, press: PageComposer, paper: Paper) -> Iterable[Pictu
 def answer_key(store: Store, press: PageComposer, paper: Paper) -> Iterable[Picture]:
     """Draw a paper with its solutions, under the tie rules that are in force."""
     cover = store.covers.over(store.exam.cover, paper.number)
-    return _when_needed(key_pages, press, cover, paper, store.questions(paper.number))
+    return _when_needed(key_pages, press, cover, paper, store.solutions(paper.number))
 
 
 def _when_needed(draw: Callable[..., Iterable[Picture]], *arguments: object) -> Iterator[Picture]:

@@ -100,7 +100,7 @@ def test_only_the_new_paper_is_drawn_or_read(folder, drawn, monkeypatch):
     def noting(method):
         return lambda store, paper: read.add(paper) or method(store, paper)
 
-    for name in ("issued", "keys", "questions"):
+    for name in ("issued", "keys", "questions", "solutions"):
         monkeypatch.setattr(Store, name, noting(getattr(Store, name)))
     for student in "xyz":
         run("add", folder, "--student", student)
