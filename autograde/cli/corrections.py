@@ -197,7 +197,8 @@ def history(folder: Path, number: int | None, as_json: bool) -> None:
     """List the corrections, or the marks that correction NUMBER changed."""
     from autograde.workflow.correct import Corrections
 
-    entries = Corrections(folder).history(number)
+    corrections = Corrections(folder)
+    entries = corrections.history(number)
     for entry in entries:
         if as_json:
             emit(entry.as_json())
@@ -208,3 +209,5 @@ def history(folder: Path, number: int | None, as_json: bool) -> None:
             _show(entry)
     if not entries and not as_json:
         click.echo("No corrections have been made.")
+    if number is None and not as_json and (note := corrections.page_marks_note()):
+        click.echo(note)

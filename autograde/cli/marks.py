@@ -38,7 +38,7 @@ def summarise(graded: "Graded") -> None:
     scores = [Fraction(score) for who, score in graded.scores.items() if who not in waiting]
     if scores:
         click.echo(
-            f"Graded {counted(len(scores), 'student')} out of {rounded(graded.max)}: "
+            f"Graded {counted(len(scores), 'student')}. With a maximum of {rounded(graded.max)}: "
             f"mean {rounded(mean(scores))}, median {rounded(median(scores))}, "
             f"lowest {rounded(min(scores))}, highest {rounded(max(scores))}."
         )

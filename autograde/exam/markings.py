@@ -43,7 +43,8 @@ class Marking(Record, frozen=True):
 
     One from a table has the `source` of its file, its `line`, and the `cell` in its plainest
     spelling. With a `problem` it gives nothing, and goes to review. One that was stored with a
-    `correction` counts while that does. `number` and `made` are set when it is read.
+    `correction` counts while that does. One that `takes_back` others, by their numbers, only makes
+    it as if they had never been given. `number` and `made` are set when it is read.
     """
 
     student: str
@@ -58,6 +59,7 @@ class Marking(Record, frozen=True):
     line: int = 0
     cell: str = ""
     problem: str = ""
+    takes_back: tuple[int, ...] = ()
     number: int = 0
     made: str = ""
 

@@ -237,7 +237,7 @@ class CriterionChange(Record, frozen=True, tag="criterion"):
     """A correction of the criterion at `position`, from 0, in the rubric of a column.
 
     `share` is the fraction of the part's points that it now earns. An empty `text` leaves its text
-    as it is. In a pool, it is the rubric of one `member`.
+    as it is. In a pool, it is the rubric of one `member`. `points` is what that share then came to.
     """
 
     column: str
@@ -245,6 +245,7 @@ class CriterionChange(Record, frozen=True, tag="criterion"):
     share: str
     text: str = ""
     member: str = ""
+    points: str = "0"
 
 
 class Undo(Record, frozen=True, tag="undo"):

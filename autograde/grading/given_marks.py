@@ -44,9 +44,14 @@ class GivenMarks:
         withdrawals = [each for each in changes if isinstance(each, records.Withdraw)]
         by_student = {each.student: each.markings for each in withdrawals if not each.source}
         by_source = {each.source: each.markings for each in withdrawals if each.source}
-        for marking in markings:
+        stored = list(markings)
+        # The numbers of the markings that are undone, withdrawn or taken back.
+        self.set_aside = {number for marking in stored for number in marking.takes_back}
+        for marking in stored:
             withdrawn = max(by_student.get(marking.student, 0), by_source.get(marking.source, 0))
-            if marking.correction in standing and marking.number > withdrawn:
+            if marking.correction not in standing or marking.number <= withdrawn:
+                self.set_aside.add(marking.number)
+            if not (marking.takes_back or marking.number in self.set_aside):
                 self._add(marking)
 
     def _add(self, marking: Marking) -> None:

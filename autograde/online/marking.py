@@ -39,7 +39,7 @@ def work_by_marker(store: Store) -> list[MarkersWork]:
     students: dict[tuple[str, str], set[str]] = {}
     last: dict[tuple[str, str], str] = {}
     for marking in store.markings.all():
-        if marking.marker and marking.kind == "mark":
+        if marking.marker and marking.kind == "mark" and not marking.takes_back:
             students.setdefault((marking.marker, marking.column), set()).add(marking.student)
             last[marking.marker, marking.column] = marking.made
     return [MarkersWork(*key, len(students[key]), last[key]) for key in sorted(students)]

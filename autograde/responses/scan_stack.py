@@ -19,6 +19,7 @@ from autograde.words import counted, listed
 
 SOURCE = "the scans"
 _NO_FILL = "no bubble is marked, but the answer may be written on the tree"
+_NO_FILL_IN_OWN = "no bubble is marked, but the answer may be shown in another way"
 
 
 @dataclass
@@ -28,7 +29,8 @@ class Page:
     `number` is the scan's, and `loads` is how many files of answers had been loaded before it.
     Once it is identified as a `sheet`, it has a `paper`, its `page` number there, and a `map`.
     `repeats` is an earlier scan of the same page, which counts in its place. `is_sat` is true if
-    any answer is filled or written anywhere on its paper.
+    any answer is filled or written anywhere on its paper. `own_unfilled` has the columns with no
+    fill that are the instructor's own, and so have no place on a tree.
     """
 
     number: int
@@ -43,6 +45,7 @@ class Page:
     repeats: "Page | None" = None
     is_withdrawn: bool = False
     is_sat: bool = False
+    own_unfilled: frozenset[str] = frozenset()
 
     @property
     def name(self) -> str:
@@ -77,7 +80,7 @@ class Page:
         if self.is_sat:
             for column, text in self.scan.cells.items():
                 if not text and column != ID_COLUMN:
-                    doubts[column] = _NO_FILL
+                    doubts[column] = _NO_FILL_IN_OWN if column in self.own_unfilled else _NO_FILL
         return doubts
 
     @property
@@ -137,7 +140,16 @@ def _page(
     if page.sheet:
         printed = store.scans.sheet(page.sheet)
         page.paper, page.page, page.map = paper_numbered(printed.paper), printed.page, printed.map
+        page.own_unfilled = _own_unfilled(store, printed.paper, stored.scan)
     return page
+
+
+def _own_unfilled(store: Store, paper: int, scan: Scan) -> frozenset[str]:
+    if not (unfilled := {column for column, text in scan.cells.items() if not text}):
+        return frozenset()
+    items = ((posed.id, item) for posed in store.issued(paper) for item in posed.items)
+    own = {f"{question}.{item.name}" for question, item in items if item.is_own}
+    return frozenset(unfilled & own)
 
 
 def _all_pages(store: Store, papers: Sequence[Paper]) -> list[Page]:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from autograde.errors import TableError, quote, suggest
 from autograde.remedies import Message, Remedy
 from autograde.tables import identity_columns, vocabulary
-from autograde.tables.exam_headers import MARKS, ExamHeaders, mark_header
+from autograde.tables.exam_headers import MARKS, ExamHeaders, headers_like, mark_header
 from autograde.tables.model import MAX_COLUMNS, Row, Table, header_key
 from autograde.tables.quiz_reports import Attempt, Finder, advice_for, is_attempt, read_report
 from autograde.tables.table_files import column_named, read_table, unguarded
@@ -144,7 +144,9 @@ def read_answers(
     _refuse_incomplete(table, layout, columns, prose)
     answers, marks = _apart(_rows(table, layout, names, prose), layout, set(columns))
     lacks_a_part = not layout.is_long and 0 < len(layout.parts) < len(columns)
-    doubts = _doubts(table, names, layout.used, lacks_a_part=lacks_a_part)
+    # An earlier release stored these doubts, and a file that it loaded must read as it did then.
+    markable = (prose or columns) if finds_marks else ()
+    doubts = _doubts(table, names, layout.used, markable, lacks_a_part=lacks_a_part)
     return AnswerTable(
         answers,
         table.notices,
@@ -319,8 +321,18 @@ def _refuse_twins(table: Table, held: dict[int, str]) -> None:
             )
 
 
-def _doubts(table: Table, names: ExamHeaders, used: set[int], *, lacks_a_part: bool) -> list[str]:
-    """The columns that were not read, but whose header or cells are like those of answers."""
+def _doubts(
+    table: Table,
+    names: ExamHeaders,
+    used: set[int],
+    markable: Collection[str],
+    *,
+    lacks_a_part: bool,
+) -> list[str]:
+    """The columns that were not read, but whose header or cells are like those of answers.
+
+    A header may also be like that for the marks or the comments of one of the `markable` columns.
+    """
     halves = [column.partition(".") for column in names.columns]
     questions = {header_key(question) for question, _, _ in halves}
     parts = {header_key(part) for _, _, part in halves}
@@ -334,12 +346,15 @@ def _doubts(table: Table, names: ExamHeaders, used: set[int], *, lacks_a_part: b
         is_unknown = not (
             is_among(title, _KNOWN) or _NO_ANSWERS & set(words) or holds_times(table, position)
         )
-        if cells and (is_near or (lacks_a_part and is_unknown and _are_like_answers(cells))):
+        meant = headers_like(title, markable)
+        if cells and (
+            is_near or meant or (lacks_a_part and is_unknown and _are_like_answers(cells))
+        ):
             column = f"the column {quote(title)}" if title else f"column {position + 1}"
             doubts.append(
                 Message(
                     f"{column} matches no part of the exam, so it is not marked. "
-                    f"{suggest(title, names.columns[:_MOST_SUGGESTED])} Rename it, or ",
+                    f"{suggest(title, (meant or names.columns)[:_MOST_SUGGESTED])} Rename it, or ",
                     Remedy.USE_MAP,
                 )
             )

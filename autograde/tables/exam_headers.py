@@ -1,7 +1,8 @@
 """The headers that an exam gives a meaning to: its parts, and the marks that people give."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
 
 from autograde.tables.model import header_key
 
@@ -16,11 +17,20 @@ _ON_THE_PAPER = {
 }
 _ON_A_PART = re.compile(r"(?P<subject>.*[^\W_])[\W_]+(?P<word>mark|comment)s?\W*", re.IGNORECASE)
 _LONGEST_HEADER = 200
+# How alike a word must be to pass for a slip, from 0 to 1. Two swapped letters in five give this.
+_LIKENESS = 0.8
 
 
 def mark_header(column: str, word: str) -> str:
     """Return the header for a part's `MARKS` or `COMMENT`: `q6.marks`, or `q1.why.marks`."""
     return f"{column.removesuffix('.answer')}.{word}"
+
+
+def headers_like(title: str, columns: Iterable[str]) -> list[str]:
+    """Return the headers for the columns' marks or comments, if a title ends much as those do."""
+    subject, _, ending = title.rpartition(".")
+    close = get_close_matches(ending.lower(), (MARKS, COMMENT), n=1, cutoff=_LIKENESS)
+    return [mark_header(column, word) for word in close for column in columns] if subject else []
 
 
 class ExamHeaders:

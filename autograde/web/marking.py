@@ -29,6 +29,7 @@ from autograde.workflow.marking_page import (
     give_mark,
     marker_name,
     parts_to_mark,
+    take_back,
 )
 
 pages = Blueprint("marking", __name__, url_prefix="/marking")
@@ -41,6 +42,11 @@ def _typed(name: str) -> str:
 def _marker() -> str:
     """Return the name that this browser marks under, or nothing if it has not given one."""
     return str(session.get("marker", ""))
+
+
+def _last_marked() -> str:
+    """Return the address of the answer that this browser last marked, if there is one."""
+    return _address_of(*session["last_marked"]) if "last_marked" in session else ""
 
 
 def _list_of(store: Store, column: str) -> AnswerList:
@@ -80,6 +86,7 @@ def overview() -> str:
         "marking.html",
         parts=parts,
         marker=_marker(),
+        last_marked=_last_marked(),
         longest_name=MAX_MARKER_NAME,
         finished=request.args.get("finished"),
     )
@@ -147,6 +154,7 @@ def answer(column: str, handle: str) -> str | Response:
         asked=prompt_of(item).question,
         model_answer=item.own_text(reason.text),
         marker=_marker(),
+        last_marked=_last_marked(),
         is_by_code=request.args.get("by") == "code",
         language=current_exam().language,
         mark_text=mark_text,
@@ -191,6 +199,17 @@ def _store_marking(column: str, handle: str) -> None:
             points=_typed("points"),
             comment=_typed("comment"),
         )
+    session["last_marked"] = [column, handle]
+
+
+@pages.post("/<column>/<handle>/back")
+@acting("marking.answer")
+def take_mark_back(column: str, handle: str) -> Outcome:
+    """Take back this marker's last marking of an answer."""
+    with open_store(current_exam().folder) as store:
+        student, version = _list_of(store, column).student_with(handle), _typed("seen")
+        take_back(store, column, handle, marker=_marker(), version=version, student=student)
+    return Outcome("Your marking is taken back, and the answer stands as it did before.")
 
 
 @pages.post("/<column>/<handle>/criterion")

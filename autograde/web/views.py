@@ -54,6 +54,7 @@ class ItemForm(TypedDict):
     They are boxes `on_tree`, a row of boxes, `choices` of which one or `many` are picked, an area
     of so many `lines` for up to `longest` characters, or else one line of text. `captions` names
     each box of a row, and `node_names` each box on the tree. Cuts are typed by their `spellings`.
+    Where picking nothing can be right, it `offers_none` as a further choice.
     """
 
     letter: str
@@ -66,6 +67,7 @@ class ItemForm(TypedDict):
     on_tree: bool
     choices: list[OfferedChoice]
     many: bool
+    offers_none: bool
     lines: int
     longest: int
     role: TreeRole
@@ -184,6 +186,7 @@ def _item_form(item: Item, posed: Posed) -> ItemForm:
         on_tree=bool(nodes),
         choices=choices,
         many=item.picks_many,
+        offers_none=item.picks_many and not item.is_own,
         lines=item.field.writing_lines,
         longest=item.field.longest_answer,
         role=role,

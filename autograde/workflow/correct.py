@@ -37,7 +37,13 @@ from autograde.workflow.correction_proposals import (
     source_meant,
 )
 from autograde.workflow.grade import write_results
-from autograde.workflow.history import Corrected, describe, describe_history, describe_stored
+from autograde.workflow.history import (
+    Corrected,
+    describe,
+    describe_history,
+    describe_stored,
+    page_marks_note,
+)
 from autograde.workflow.key_proposals import (
     propose_accepted_answer,
     propose_accepted_mistake,
@@ -78,6 +84,11 @@ class Corrections:
         if not 1 <= number <= len(entries):
             raise ExamError(f"there is no correction {number}. Leave the number out for a list.")
         return [entries[number - 1]]
+
+    def page_marks_note(self) -> str:
+        """Return a note on the marks from the marking page, which `history` lacks, or ""."""
+        with open_store(self._folder) as store, store.transaction(writes=False):
+            return page_marks_note(store)
 
     def override(
         self, student: str, column: str, points: object, *, reason: str, penalty: bool = True

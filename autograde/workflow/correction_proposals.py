@@ -24,6 +24,7 @@ from autograde.search.rules import Ties, read_exact
 from autograde.tree.numbers import Number
 from autograde.words import listed
 from autograde.workflow.answer_files import source_of
+from autograde.workflow.history import page_marks_note
 from autograde.workflow.tie_rework import reworkable_questions
 
 # A refusal of an unknown name offers no more than this many of the known ones.
@@ -188,13 +189,18 @@ def propose_undo(store: Store, number: int | None) -> Proposal:
     """Propose to undo a correction: by default, the latest that is in force.
 
     If the last undo could not write its files, this is taken for a second try at it, so that it
-    does not undo one correction more.
+    does not undo one correction more. After marks from the marking page, it needs a `number`.
     """
     history = store.corrections()
     unfinished = _unfinished_undo(store, history)
     if unfinished and number in (None, unfinished.number):
         return Proposal(unfinished)
     standing = in_force(history)
+    if number is None and (
+        note := page_marks_note(store, since=history[-1].made if history else "")
+    ):
+        advice = f" To undo correction {standing[-1].number}, give its number." if standing else ""
+        raise ExamError(f"the latest change is not a correction. {note}{advice}")
     if number is None and standing:
         return Proposal(records.Undo(standing[-1].number))
     if number is None or not 1 <= number <= len(history):

@@ -13,7 +13,7 @@ from autograde.exam import records
 from autograde.exam.marks import mark_text
 from autograde.exam.records import Change, Correction, MarkChange
 from autograde.exam.store import Store
-from autograde.words import listed
+from autograde.words import counted, listed
 
 _LONGEST_QUOTED = 80
 
@@ -57,6 +57,18 @@ def describe_history(store: Store) -> list[Corrected]:
     return [describe_stored(entry, store, is_undone=entry.number in undone) for entry in history]
 
 
+def page_marks_note(store: Store, *, since: str = "") -> str:
+    """Return what to say of the marks from the marking page after a time, if there are any."""
+    given = (each for each in store.markings.all() if each.marker and each.made > since)
+    if not (answers := {(each.student, each.column) for each in given}):
+        return ""
+    return (
+        f"{counted(len(answers), 'answer was', 'answers were')} marked on the marking page. Those "
+        "marks are not corrections: each answer's page has its history, and lets a marker take "
+        "back their last marking."
+    )
+
+
 def describe_stored(entry: Correction, store: Store, *, is_undone: bool) -> Corrected:
     """Return a stored correction in words, with the marks that it changed when it was made."""
     return Corrected(
@@ -96,11 +108,13 @@ def describe(change: Change, store: Store) -> str:
             return f"Settle the review of {summary}"
         case records.ManyMarks(summary=summary):
             return summary
-        case records.CriterionChange(column=column, position=position, share=share):
+        case records.CriterionChange(column=column, position=position, points=points):
             where = _of_member(column, change.member)
-            per_cent = mark_text(100 * Fraction(share))
+            earned = (
+                f"{mark_text(Fraction(points))} {'point' if points in ('1', '-1') else 'points'}"
+            )
             text = f", and word it {quote(change.text, _LONGEST_QUOTED)}" if change.text else ""
-            return f"Make criterion {position + 1} of {where} earn {per_cent}% of its points{text}"
+            return f"Make criterion {position + 1} of {where} earn {earned}{text}"
         case records.Undo(number=number):
             return f"Undo correction {number}"
     assert_never(change)

@@ -57,6 +57,21 @@ class PartProgress(NamedTuple):
         return self.answers - self.marked
 
 
+class EarlierMarking(NamedTuple):
+    """A mark or a comment that an answer was given, by a marker or a table, at a time in UTC.
+
+    A mark has its `score` out of the present points, or None if it cleared the one before.
+    One that `is_set_aside` was taken back, undone or withdrawn.
+    """
+
+    made: str
+    given_by: str
+    is_comment: bool
+    score: Number | None
+    comment: str
+    is_set_aside: bool
+
+
 @dataclass(frozen=True)
 class AnswerToMark:
     """One student's answer in one column, with all that a marker needs, and not their name.
@@ -66,6 +81,7 @@ class AnswerToMark:
     `score` is None until it is marked. `version` is to be given back with a new marking.
     An answer that `is_overridden` keeps the mark that a correction gave it, whatever is given here.
     `plain_mark` is the marker's own, even under an override, unless it was given by the rubric.
+    `last_saved_by` is the marker who may take the last marking back, if that came from the page.
     """
 
     column: str
@@ -86,6 +102,8 @@ class AnswerToMark:
     marker: str
     has_changed: bool
     is_overridden: bool
+    last_saved_by: str
+    history: list[EarlierMarking]
 
 
 def parts_to_mark(store: Store) -> list[PartProgress]:
@@ -185,6 +203,38 @@ def give_mark(
         return _answer(store, Marker(store, only=student, papers=papers), student, column)
 
 
+def take_back(
+    store: Store, column: str, handle: str, *, marker: str, version: str, student: str = ""
+) -> None:
+    """Take back a marker's own last marking of an answer, so that what it replaced counts again.
+
+    Raise `MarkedMeanwhile` if the answer is no longer at `version`.
+    """
+    marker = marker_name(marker)
+    with store.transaction(writes=False):
+        papers = store.papers()
+        student = student or _student_with(handle, column, store, papers)
+    with store.transaction():
+        own = Marker(store, only=student, papers=papers)
+        if _answer(store, own, student, column).version != version:
+            raise MarkedMeanwhile(
+                "this answer or its mark has changed since you opened it, so nothing was taken "
+                "back."
+            )
+        last = own.given.latest(student, column, "mark")
+        if last is None or last.marker != marker:
+            raise ExamError("the last mark here is not yours. Give another in its place.")
+        # A comment that was saved with a mark is stored right after it.
+        saved_together = tuple(
+            each.number
+            for each in _markings_of(own, student, column)
+            if each.marker == marker and each.number in (last.number, last.number + 1)
+        )
+        store.markings.add(
+            [Marking(student, column, "mark", marker=marker, takes_back=saved_together)]
+        )
+
+
 def _student_with(handle: str, column: str, store: Store, papers: list[Paper]) -> str:
     """Return whose answer a handle names. It may be on a sheet of which nothing is stored."""
     issued = next((p for p in papers if handle_of(store, column, p.student) == handle), None)
@@ -238,7 +288,27 @@ def _answer(store: Store, own: Marker, student: str, column: str) -> AnswerToMar
         marker=marking.given_by if marking else "",
         has_changed=marking is not None and marking.is_outdated_by(seen),
         is_overridden=own.is_overridden(student, column),
+        last_saved_by=last.marker if (last := own.given.latest(student, column, "mark")) else "",
+        history=_history(store, own, student, column, mark.max),
     )
+
+
+def _history(
+    store: Store, own: Marker, student: str, column: str, points: Number
+) -> list[EarlierMarking]:
+    """Return all that an answer has been given, oldest first."""
+    return [
+        EarlierMarking(
+            each.made,
+            each.given_by,
+            is_comment=each.kind == "comment",
+            score=points * exact(each.value) if each.kind == "mark" and each.value else None,
+            comment=each.value if each.kind == "comment" else "",
+            is_set_aside=each.number in own.given.set_aside,
+        )
+        for each in store.markings.all(student)
+        if each.column == column and not (each.problem or each.takes_back)
+    ]
 
 
 def _markings_of(own: Marker, student: str, column: str) -> list[Marking]:

@@ -53,7 +53,8 @@ def propose_criterion(
             f"{mark_text(most)}. {effect}"
         )
     new_text = "" if text == str(old.text) else text
-    return Proposal(CriterionChange(column, number - 1, str(share), new_text, member), notices)
+    change = CriterionChange(column, number - 1, str(share), new_text, member, str(worth))
+    return Proposal(change, notices)
 
 
 def _member_meant(marker: Marker, column: str, member: str) -> tuple[str, int]:

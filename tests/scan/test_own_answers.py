@@ -104,3 +104,12 @@ def test_a_written_answer_is_cut_out_with_what_strays_from_its_box(scanned):
 
     assert ink_in_margin(written) > 20
     assert ink_in_margin(empty) == 0
+
+
+def test_an_unfilled_answer_is_not_looked_for_on_a_tree(exam):
+    made = exam(QUIZ)
+    sheet = blank_sheet(made, 1)
+    run("scan", made.folder, saved(made, "s.pdf", sheet.fill(before(sheet, "two")).image))
+    made.grade()
+    causes = [row["cause"] for row in made.review if "no bubble" in row["cause"]]
+    assert len(causes) == 4 and not any("tree" in cause for cause in causes)

@@ -193,7 +193,8 @@ def test_scanned_answers_await_marking_everywhere_until_they_are_typed(pages):
     staff.open("/scans/1").press("Save", {"1:q.N2": "3", "1:q.N3": "2"})
     assert {part["status"] for part in made.grade()["b"]["parts"].values()} == {"awaiting"}
     summary = run("grade", made.folder).stdout
-    assert "Graded 1 student out of 2: mean 2" in summary and "Awaiting marking: b." in summary
+    assert "Graded 1 student. With a maximum of 2: mean 2" in summary
+    assert "Awaiting marking: b." in summary
     row = rows(made.folder / "grades.csv")[1]
     assert (row["q.N2"], row["awaiting marking"]) == ("", "q.N2 q.N3")
     report = staff.open("/report").text

@@ -9,9 +9,10 @@ from types import SimpleNamespace
 import pytest
 from PIL import Image
 
+from autograde.exam import markings
 from autograde.web.served_exam import ServedExam
 
-from support.commands import rows, run
+from support.commands import refusal, rows, run
 from support.site import Site
 from support.staff import signed_in
 
@@ -71,7 +72,7 @@ def test_blanks_get_zero_at_once_and_downloads_and_history_follow(made):
         assert "1 mark has changed" in page.press("Change", {"points": "0.5"}, number="2").text
         assert downloaded(staff)["id-a"] == "0.5"
         history = staff.open("/history").text
-        assert "criterion 2 of q.answer" in history and "By AB" in history
+        assert "criterion 2 of q.answer earn 0.5 points" in history and "By AB" in history
         assert "ABq.answer1" in history
 
 
@@ -143,3 +144,34 @@ def test_a_mark_under_an_override_stays_in_its_box_and_a_lost_answer_is_not_foun
         assert page.form("Save")[1]["points"] == "2"
         for address in ("q.answer/nobody", "q.answer/nobody/scan/0", "other/nobody"):
             assert staff.client.get(f"/instructor/marking/{address}").status_code == 404
+
+
+def test_a_marker_takes_back_their_own_markings_one_by_one(made, monkeypatch):
+    def marked():
+        part = made.grade()["id-a"]["parts"]["q.answer"]
+        return part["score"], part.get("comment")
+
+    made.grade(made.file("student,q.marks,q.comment\nid-a,1,Table.\n"))
+    monkeypatch.setattr(markings, "now", lambda: "2999-01-01T00:00:00+00:00")
+    with signed_in(made) as staff:
+        assert "Take back" not in marking(staff).press("Look through all").text
+        for points in "23":
+            give(staff.open("/marking").press("Look through all"), points=points, comment="Page.")
+        assert "give its number" in refusal("correct", "undo", made.folder)
+        assert "1 answer was marked on the marking page" in run("history", made.folder).stdout
+        [address] = staff.open("/marking").root.xpath("//a[starts-with(., 'Back to')]/@href")
+        stale, page = (staff.open(address.removeprefix("/instructor")) for _ in range(2))
+        page = page.press("Take back my last marking")
+        assert "nothing was taken back" in stale.press("Take back my last marking").refusal
+        assert marked() == (2, "Page.")
+        page = page.press("Take back my last marking")
+        assert marked() == (1, "Table.") and "Take back" not in page.text
+        assert len(page.root.xpath("//*[@id='history']//*[.='taken back']")) == 3
+
+
+def test_an_own_choice_of_several_offers_just_its_options(exam):
+    keys = 'kind = "choice"\ntext = "Which?"\nright = ["x", "y"]\nwrong = ["z"]'
+    made = exam(f'[[question]]\nid = "q"\n{keys}', 1)
+    with closing(ServedExam(made.folder)) as desk:
+        page = Site(desk, SimpleNamespace(folder=made.folder)).page("1")
+    assert re.findall(r'type="checkbox" name="q.answer" value="(\w+)"', page) == ["A", "B", "C"]

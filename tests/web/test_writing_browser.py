@@ -119,6 +119,13 @@ def test_two_people_mark_by_keyboard_and_lose_nothing(site, page, other):
     student = "s" + page.locator(".script p").inner_text()[-1]
     accessible(page)
 
+    # After a refusal, the number is typed again where it was, and ticks no criterion.
+    page.keyboard.type("p11\n")
+    expect(page.locator("#problem")).to_contain_text("over the maximum")
+    page.keyboard.type("1")
+    expect(page.locator('#marking [name="points"]')).to_have_value("1")
+    page.keyboard.press("Escape")
+
     page.keyboard.type("1cSee 2 and 0.")
     page.reload()
     expect(page.locator("#comment")).to_have_value("See 2 and 0.")
@@ -143,6 +150,8 @@ def test_two_people_mark_by_keyboard_and_lose_nothing(site, page, other):
     page.go_back()
     expect(page.locator("#stored")).to_have_text("Stored: 2 of 3, by AB.")
     expect(page.locator("#restored")).to_be_hidden()
+    expect(page.locator("#history strong")).to_have_text(["2 of 3", "0 of 3"])
+    accessible(page)
 
     page.get_by_text("Change the rubric").click()
     page.locator('.criterion [name="points"]').first.fill("1.5")

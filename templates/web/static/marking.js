@@ -10,6 +10,7 @@ const criteria = [...form.querySelectorAll('[name="met"]')];
 const { version } = form.dataset;
 const DRAFT_KEY = `marking ${new URL(form.action).pathname}`;
 const TIMEOUT = 60000;
+const BAD_INPUT = 400;
 const CONFLICT = 409;
 const NOT_SIGNED_IN = 403;
 
@@ -102,6 +103,7 @@ async function moveOn(button) {
   const body = new URLSearchParams(new FormData(form));
   if (mustSave) body.set("version", version);
   if (!button.dataset.to) body.set("onward", "yes");
+  const focused = document.activeElement;
   // The controls are off meanwhile, or a key meant for the next answer would change this one.
   isSending = true;
   form.querySelector("fieldset").disabled = true;
@@ -118,6 +120,13 @@ async function moveOn(button) {
   isSending = false;
   form.querySelector("fieldset").disabled = false;
   showProblem(refusalText(reply));
+  // Switching the controls off took the focus. Without it, a number that is typed again would tick a criterion.
+  if (reply.status === BAD_INPUT && points.value) {
+    points.focus();
+    points.select();
+  } else {
+    focused.focus();
+  }
 }
 
 /** Returns the key's name in data-key. A digit goes by its place, since some layouts shift it. */

@@ -121,3 +121,11 @@ def test_two_stray_quotes_far_apart_swallow_no_rows(final):
     table = final.file(f'student,q1.value\na,"3\nb,3\n{others}c,3"\nd,3\n')
     assert final.scores(table) == {"b": 1, "c": 1, "d": 1}
     assert "never closed" in final.review[0]["cause"]
+
+
+def test_a_mistyped_header_for_marks_or_comments_is_given_its_near_match(final):
+    head = (*HEAD, "q7.coment", "q1.wy.marks", "essay.marks")
+    final.grade(final.table(head, ("a", "1", "Good.", "1", "1")))
+    comment, marks, unknown = (row["cause"] for row in final.review)
+    assert "Did you mean 'q7.comment'?" in comment and "Did you mean 'q1.why.marks'?" in marks
+    assert "'essay.marks' matches no part" in unknown
