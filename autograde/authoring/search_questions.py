@@ -25,7 +25,7 @@ from autograde.authoring.cut_nodes import (
 from autograde.authoring.explanations import explain_for, why_wrong
 from autograde.authoring.labels import if_moves_tie, move_label, root_value_label
 from autograde.authoring.phrases import NEW_PARAGRAPH, Label, Sentence
-from autograde.authoring.spec import Case, Spec
+from autograde.authoring.spec import BatchPose, Case, Spec
 from autograde.fields.base import Field
 from autograde.fields.pick_field import NONE_PICKED
 from autograde.fields.types.choice import ChoiceField
@@ -35,7 +35,7 @@ from autograde.fields.types.subset import SubsetField
 from autograde.fields.types.vector import VectorField
 from autograde.language import cached_by_language, say
 from autograde.markup.text import join_texts
-from autograde.question.model import Backup, Question
+from autograde.question.model import Backup, Explanation, Question
 from autograde.search.faulty_runs import FaultyRun
 from autograde.search.mistakes import MISTAKES, Mistake
 from autograde.search.node_text import NOT_REACHED, written
@@ -231,17 +231,29 @@ def search_question(
     `title` is in English, and is translated for each question. `readings` has the kind's items.
     """
 
-    def pose(spec: Spec, case: Case) -> Question:
+    def pose_all(spec: Spec, cases: Sequence[Case]) -> list[Question]:
+        asked, rules = {name: readings[name] for name in spec.asked}, rules_of_key(spec)
+        solutions = [solve_tree(case.required_tree, rules, traced=True) for case in cases]
+        explanations = [explain_for(solution, spec) for solution in solutions]
+        guesses = [list(predictions_for(solution, asked)) for solution in solutions]
+        worked = zip(cases, solutions, explanations, guesses, strict=True)
+        return [assembled(spec, asked, *each) for each in worked]
+
+    def assembled(
+        spec: Spec,
+        asked: Mapping[str, SearchItem],
+        case: Case,
+        solution: Solution,
+        explanation: Explanation,
+        guesses: list[PredictionDraft],
+    ) -> Question:
         tree = case.required_tree
-        asked = {name: readings[name] for name in spec.asked}
-        solution = solve_tree(tree, rules_of_key(spec), traced=True)
         task, conventions = wording(spec, tree)
         if "nodes" in asked and spec.rules.prunes:
             if NEW_PARAGRAPH in conventions:
                 # Conventions that are long enough for paragraphs keep one subject to each.
                 conventions.append(NEW_PARAGRAPH)
             conventions.append(instruction(spec))
-        explanation = explain_for(solution, spec)
         drafts = {name: item.part(spec, solution) for name, item in asked.items()}
         if others := fail_hard_readings(spec, solution):
             explanation = replace(explanation, notes=(*explanation.notes, fail_hard_note(others)))
@@ -257,13 +269,13 @@ def search_question(
             figure=figure_of(tree, explanation.marks.values),
             parts=drafts,
             explanation=explanation,
-            guesses=predictions_for(solution, asked),
+            guesses=guesses,
             backups=backups(solution) if "nodes" in asked else None,
             steps=_steps(tree.shape, spec),
             dropped=_dropped(solution) if "value" in asked and "nodes" not in asked else None,
         )
 
-    return pose
+    return BatchPose(pose_all)
 
 
 def _accepting_both(draft: ItemDraft, other: ItemDraft) -> ItemDraft:

@@ -1,6 +1,6 @@
 """What a kind of question is, and what it is told about one question of a blueprint."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, get_args
@@ -159,6 +159,17 @@ class Spec:
         if trap in self.traps:
             return True
         return lot.falls_within(trap, self.rates[trap]) if trap in self.rates else None
+
+
+@dataclass(frozen=True)
+class BatchPose:
+    """A kind's `pose` that takes each of its steps for many cases at once, which is faster."""
+
+    pose_all: Callable[[Spec, Sequence[Case]], list[Question]]
+
+    def __call__(self, spec: Spec, case: Case) -> Question:
+        [question] = self.pose_all(spec, [case])
+        return question
 
 
 def _accept_any(spec: Spec, case: Case, lot: VariantSeed) -> Case | None:

@@ -9,7 +9,7 @@ from autograde.generate.generator import Generator
 from autograde.generate.stream import VariantSeed
 from autograde.issuing.further_parts import as_further_part, followed_by, further_parts_of
 from autograde.issuing.shared_cases import SharedCases
-from autograde.kinds import kind_of, pose
+from autograde.kinds import kind_of, pose, pose_all
 from autograde.question.model import Question
 from autograde.search.rules import Ties
 from autograde.tree.numbers import exact, plain
@@ -65,8 +65,7 @@ class VariantMaker:
         if self.fixed:
             questions = [self.fixed] * len(lots)
         else:
-            cases = [self._case(lot) for lot in lots]
-            questions = [pose(self.spec, case) for case in cases]
+            questions = pose_all(self.spec, [self._case(lot) for lot in lots])
         for part in self._parts:
             own_lots = [lot._replace(names=(*lot.names, part.spec.id)) for lot in lots]
             further = map(as_further_part, part.questions(own_lots))

@@ -5,7 +5,7 @@ package adds a kind through an entry point in the group `autograde.kinds`. A kin
 when it is asked for.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, wraps
 from importlib import import_module
@@ -15,7 +15,7 @@ from typing import ParamSpec, TypeVar
 from msgspec import structs
 
 from autograde.authoring.soundness import checked
-from autograde.authoring.spec import Case, Kind, Spec
+from autograde.authoring.spec import BatchPose, Case, Kind, Spec
 from autograde.entry_points import Group, added_names, described_fault, load_added
 from autograde.errors import FAILURES, AutogradeError, RequestError, quote
 from autograde.language import speaking
@@ -86,11 +86,29 @@ def all_habits() -> dict[str, str]:
 
 def pose(spec: Spec, tree: Case | Tree) -> Question:
     """Return the question that a spec makes of a tree or a case, with its names and language."""
-    case = Case(tree) if isinstance(tree, Tree) else tree
-    if case.tree is not None and any(spec.naming):
-        case = case._replace(tree=named(case.tree, spec.naming))
+    [question] = pose_all(spec, [Case(tree) if isinstance(tree, Tree) else tree])
+    return question
+
+
+def pose_all(spec: Spec, cases: Sequence[Case]) -> list[Question]:
+    """Return what `pose` makes of each of these cases."""
+    kind, cases = kind_of(spec), [_with_names(spec, case) for case in cases]
     with speaking(spec.language):
-        question = kind_of(spec).pose(spec, case)
+        if isinstance(kind.pose, BatchPose):
+            questions = kind.pose.pose_all(spec, cases)
+        else:
+            questions = [kind.pose(spec, case) for case in cases]
+    return [_with_origin(spec, question) for question in questions]
+
+
+def _with_names(spec: Spec, case: Case) -> Case:
+    if case.tree is not None and any(spec.naming):
+        return case._replace(tree=named(case.tree, spec.naming))
+    return case
+
+
+def _with_origin(spec: Spec, question: Question) -> Question:
+    """Note on a question its place in a pool, its topic and its rule for ties."""
     ties = spec.rules.ties if spec.rules.prunes else ""
     if spec.member or spec.topic or ties:
         posed = structs.replace(question.posed, member=spec.member, topic=spec.topic, ties=ties)
