@@ -22,6 +22,7 @@ _AFTER_CONTEXT = "\x04"
 GAP = re.compile(r"\{(\w+)\}")
 # A number that is not whole takes the form of this one.
 _LIKE_A_FRACTION = 2
+_BELOW_TWO = re.compile(r"[01]\.\d+")
 
 # The translations of messages, by `message_key`. A message with a count has a list of forms.
 Messages: TypeAlias = dict[str, str | list[str]]
@@ -50,11 +51,15 @@ def _english_form(count: int) -> int:
 
 @dataclass(eq=False)
 class Catalogue:
-    """A language's messages, ready to be looked up. `form_for` picks the form for a count."""
+    """A language's messages, ready to be looked up. `form_for` picks the form for a count.
+
+    With `is_singular_below_two`, as in French, 0.5 and 1.5 take the form of 1.
+    """
 
     language: Language
     replacements: dict[str, str]
     form_for: Callable[[int], int] = _english_form
+    is_singular_below_two: bool = False
     sentences: dict[str, str] = field(default_factory=dict)
     plurals: dict[str, list[str]] = field(default_factory=dict)
     typed_words: dict[str, list[str]] = field(default_factory=dict)
@@ -63,6 +68,8 @@ class Catalogue:
         """Return the form of a message that goes with this count."""
         whole = int(count) if count.isdecimal() else _LIKE_A_FRACTION
         if forms := self.plurals.get(one):
+            if self.is_singular_below_two and _BELOW_TWO.fullmatch(count):
+                whole = 1
             return forms[min(self.form_for(whole), len(forms) - 1)]
         return one if whole == 1 else many
 
@@ -156,6 +163,7 @@ def catalogue_of(language: Language) -> Catalogue:
         shipped = shipped_messages(language.code)
         messages = {key: text for key, text in shipped.items() if not is_typed(key)}
         catalogue.form_for = _plural_rule(language.code)
+        catalogue.is_singular_below_two = _is_singular_below_two(language.code)
     messages |= json.loads(language.messages or "{}")
     for key, text in messages.items():
         if isinstance(text, list):
@@ -176,3 +184,9 @@ def _plural_rule(code: str) -> Callable[[int], int]:
     from babel.messages.plurals import get_plural
 
     return c2py(get_plural(code).plural_expr)
+
+
+def _is_singular_below_two(code: str) -> bool:
+    from babel import Locale
+
+    return Locale.parse(code).plural_form(1.5) == "one"

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 from autograde.authoring.own_questions import check_length
 from autograde.errors import RequestError, quote, suggest
 from autograde.generate.stream import VariantSeed
+from autograde.markup.text import unindented
 
 MAX_ENTRIES = 200
 MAX_ENTRY_LENGTH = 2000
@@ -48,7 +49,7 @@ def _text(what: str, given: object) -> str:
     if isinstance(given, bool) or not isinstance(given, str | int):
         raise RequestError(f"{what} must be text in quotes.")
     check_length(what, str(given), MAX_ENTRY_LENGTH)
-    return str(given).strip()
+    return unindented(str(given))
 
 
 def check_distinct(texts: Iterable[str], noun: str) -> None:

@@ -6,6 +6,7 @@ All of it is settled from every possible answer together, so it gives no single 
 from collections.abc import Collection
 from decimal import Decimal
 from fractions import Fraction
+from math import ceil
 from typing import NamedTuple
 
 from autograde.authoring.bubble_grid import Grid
@@ -22,15 +23,21 @@ _SMALLEST = Fraction(1, 10**6)
 # A key that cannot be exact has this many decimal places.
 _KEY_PLACES = 10
 _LONGEST_FRACTION = 15
-_LEAST_ROWS = 2
+# Rows come in threes, and all have both signs, so that a grid says little about a fixed answer.
+_ROWS_AT_A_TIME = 3
+_SYMBOLS = "./"
 
 
 class Marking(NamedTuple):
-    """The `tolerance`, `places` and bubble `grid` of an item, as `Item` describes them."""
+    """The `tolerance`, `places` and bubble `grid` of an item, as `Item` describes them.
+
+    `are_whole` is true if no possible answer has decimals.
+    """
 
     tolerance: Number
     places: int
     grid: Grid
+    are_whole: bool
 
 
 def check_answer(answer: Real) -> None:
@@ -61,13 +68,14 @@ def marking_for(answers: Collection[Real], tolerance: Number, places: int | None
         raise RequestError(
             f"places must be from 1 to {MAX_PLACES}. For a whole number, use round(...) in answer."
         )
+    are_whole = all(answer.number.denominator == 1 for answer in answers)
     if tolerance:
-        return Marking(tolerance, 0, _grid(answers, _places_to_show(tolerance)))
+        return Marking(tolerance, 0, _grid(answers, _places_to_show(tolerance)), are_whole)
     if places is None and not all(map(_is_short_decimal, answers)):
         # Enough for two significant figures of every answer, so that 0 is never a right rounding.
         smallest = min(magnitude(answer.number) for answer in answers if answer.number)
         places = max(LEAST_PLACES, _places_to_show(smallest) + 1)
-    return Marking(0, places or 0, _grid(answers, places or DECIMAL_PLACES))
+    return Marking(0, places or 0, _grid(answers, places or DECIMAL_PLACES), are_whole)
 
 
 def _is_short_decimal(answer: Real) -> bool:
@@ -91,5 +99,4 @@ def _decimal(number: Number, places: int) -> str:
 def _grid(answers: Collection[Real], places: int) -> Grid:
     """Return a grid that holds every answer, rounded to `places`. A minus sign takes no row."""
     longest = max(len(_decimal(magnitude(answer.number), places)) for answer in answers)
-    are_whole = all(answer.number.denominator == 1 for answer in answers)
-    return Grid(max(_LEAST_ROWS, longest), "" if are_whole else "./")
+    return Grid(ceil(longest / _ROWS_AT_A_TIME) * _ROWS_AT_A_TIME, _SYMBOLS)

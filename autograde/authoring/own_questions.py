@@ -7,7 +7,7 @@ from autograde.authoring.spec import Case, Options, Spec
 from autograde.errors import RequestError
 from autograde.fields.base import Field
 from autograde.language import say
-from autograde.markup.text import Markdown, source_of
+from autograde.markup.text import Markdown, source_of, unindented
 from autograde.question.model import (
     Criterion,
     Explanation,
@@ -99,7 +99,7 @@ def assemble_own(
     fill: Callable[[str], str] = str,
 ) -> Question:
     """Return the stored question. `fill` puts a student's own values into the title and text."""
-    paragraphs = _paragraphs(spec, fill(spec.text or "").strip())
+    paragraphs = _paragraphs(spec, unindented(fill(spec.text or "")))
     title = fill(spec.title or "")
     posed = Posed(
         spec.id, spec.kind, title, paragraphs, tuple(items), title_is_markdown=spec.is_markdown

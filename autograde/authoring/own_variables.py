@@ -20,6 +20,15 @@ _MATHS_SIGN = re.compile(r"(?<!\\)\$+")
 # After these, LaTeX takes only one character unless there are braces.
 _WANTS_AN_ARGUMENT = re.compile(r"(?:[\^_}]|\\[A-Za-z]+)\Z")
 
+# The signs beside which a negative number or a fraction would be misread without brackets.
+_SIGN = r"(?:[-−+*×·/÷^]|\\(?:times|cdot|div))"
+_SIGN_BEFORE = re.compile(rf"(?:[\w)\]}}$](?: +{_SIGN}\s+|{_SIGN}\s*)|[-−√])\Z")
+_TIGHT_SIGN_BEFORE = re.compile(r"(?:[/÷^√]|\\div|\w\*\*)\s*\Z")
+_POWER_AFTER = re.compile(r"\}?\s*(?:[\^²³¹⁰-⁹]|\*\* ?[\d{(])")
+_TIGHT_SIGN_AFTER = re.compile(r"\s*(?:[/÷]|\\div)|[\w(]")
+# So many characters before a value are enough to tell what sign it follows.
+_NEAR = 40
+
 
 class Value(NamedTuple):
     """One value of a variable, with its `text` as the instructor would write it."""
@@ -93,12 +102,29 @@ def names_in(key: str, text: str, variables: Collection[str]) -> set[str]:
     return set(names)
 
 
+def _needs_brackets(value: str, before: str, after: str) -> bool:
+    """Whether a sign beside a value would bind only a piece of it, as in `-3^2` or `2/1/3`."""
+    is_negative, is_fraction = value.startswith("-"), "/" in value
+    if _POWER_AFTER.match(after):
+        return is_negative or is_fraction
+    if is_fraction and (_TIGHT_SIGN_BEFORE.search(before) or _TIGHT_SIGN_AFTER.match(after)):
+        return True
+    return is_negative and bool(_SIGN_BEFORE.search(before))
+
+
 def with_values(text: str, values: Mapping[str, str], *, is_markdown: bool) -> str:
-    """Return a text with each `{{name}}` replaced. In `$b^{{d}}$` one pair of braces stays."""
+    """Return a text with each `{{name}}` replaced, in brackets if it needs them.
+
+    In `$b^{{d}}$` one pair of braces stays.
+    """
 
     def shown(gap: re.Match[str]) -> str:
         value, before = decimal_text(values[gap[1]]), text[: gap.start()]
-        if not (is_markdown and len(_MATHS_SIGN.findall(before)) % 2):
+        is_maths = is_markdown and len(_MATHS_SIGN.findall(before)) % 2
+        is_raised = is_maths and before.endswith("^")
+        if not is_raised and _needs_brackets(value, before[-_NEAR:], text[gap.end() :]):
+            value = f"({value})"
+        if not is_maths:
             return value
         # LaTeX would set a space after a bare decimal comma.
         value = value.replace(",", "{,}")

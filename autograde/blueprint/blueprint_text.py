@@ -49,6 +49,9 @@ class BlueprintText:
             headings = [n for n, line in enumerate(lines) if _QUESTION_HEADING.match(line)]
             if question < len(headings):
                 found = headings[question]
+            if question + 1 < len(headings):
+                # A key that comes from a recipe must not be found in a later question.
+                lines = lines[: headings[question + 1]]
         for previous, key in pairwise(["", *keys]):
             if isinstance(key, int):
                 heading = re.compile(
@@ -95,6 +98,8 @@ def parse(source: BlueprintText) -> Raw:
     except (ValueError, RecursionError) as error:
         cause = str(error) if isinstance(error, tomllib.TOMLDecodeError) else "it nests too deeply"
         advice = 'Text and ranges go in quotes, as in values = "0..20".'
-        if "“" in source.text or "”" in source.text:
+        if "Unescaped '\\'" in cause or "hex value" in cause:
+            advice = "Put a text with a backslash in single quotes, as in text = '$\\alpha$'."
+        elif "“" in source.text or "”" in source.text:
             advice += " Use straight quotes, not curly ones."
         raise BlueprintError(f"{source.name} is not valid TOML: {cause}. {advice}") from None

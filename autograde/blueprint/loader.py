@@ -11,6 +11,7 @@ from autograde.blueprint import schema
 from autograde.blueprint.blueprint_text import BlueprintText, load_source
 from autograde.blueprint.header import read_header
 from autograde.blueprint.languages import read_language
+from autograde.blueprint.notices import english_recipes, unread_markdown
 from autograde.blueprint.question_entries import QuestionEntries, entries_in
 from autograde.blueprint.question_specs import (
     MAX_TEXT,
@@ -88,6 +89,7 @@ def read_blueprint(
     is_stored, notices = language is not None, list[str]()
     if language is None:
         language, notices = read_language(document, source, home)
+        notices += unread_markdown(document, source) + english_recipes(from_banks, language)
     entries = QuestionEntries(document, source, used, ties or {})
     with speaking(language):
         title = say("Game-tree search") if document.title is None else document.title

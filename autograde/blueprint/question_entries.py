@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from autograde.authoring.key_faults import KeyFault
 from autograde.authoring.spec import Kind, Spec
 from autograde.blueprint import schema
 from autograde.blueprint.blueprint_text import BlueprintText, Location, Raw
-from autograde.blueprint.question_specs import SHAPING_KEYS, KeyFault, make_spec
+from autograde.blueprint.question_specs import SHAPING_KEYS, make_spec
 from autograde.blueprint.same_tree import spec_on_same_tree
 from autograde.blueprint.validation import check_question, dashed, kind_name
 from autograde.errors import AutogradeError, quote

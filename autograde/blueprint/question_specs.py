@@ -2,15 +2,15 @@
 
 import dataclasses
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from typing import Any
 
 from msgspec.structs import replace
 
+from autograde.authoring.key_faults import KeyFault, fault_of
 from autograde.authoring.spec import Ask, Case, Kind, Options, Spec
 from autograde.blueprint import schema
-from autograde.errors import AutogradeError, quote, suggest
+from autograde.errors import quote, suggest
 from autograde.generate.refusals import check_trap_fits
 from autograde.generate.request import (
     Constraints,
@@ -43,14 +43,6 @@ _HOW_TO_PRUNE = {"maxn": "Give max-sum", "expectiminimax": "Give bounds"}
 
 # The share of the variants that set each trap.
 _Rates = dict[str, Number]
-
-
-class KeyFault(AutogradeError):
-    """A fault in one key of a question. `keys` lead to it from the question's table."""
-
-    def __init__(self, message: str, *keys: str) -> None:
-        super().__init__(message)
-        self.keys = keys
 
 
 def make_spec(
@@ -122,15 +114,6 @@ def make_spec(
     return spec
 
 
-@contextmanager
-def _fault_of(key: str) -> Iterator[None]:
-    """Turn any refusal that is raised inside into a fault in this key."""
-    try:
-        yield
-    except AutogradeError as error:
-        raise KeyFault(error.message, key) from None
-
-
 def _first_given(*values: Any) -> Any:
     return next(value for value in values if value is not None)
 
@@ -171,9 +154,9 @@ def _check_naming(spec: Spec) -> None:
             raise KeyFault("the number of moves varies. Fix the first branching.", "moves")
     tree = Tree(fullest(request), ()) if request else spec.given_tree
     assert tree
-    with _fault_of("labels"):
+    with fault_of("labels"):
         labelled = named(tree, Naming(labels=naming.labels))
-    with _fault_of("moves"):
+    with fault_of("moves"):
         named(labelled, Naming(moves=naming.moves))
 
 
@@ -305,7 +288,7 @@ def _rates(table: schema.QuestionTable, kind: Kind) -> _Rates:
             traps.append(given)
         else:
             traps += given
-    with _fault_of(_trap_key(table)):
+    with fault_of(_trap_key(table)):
         if kind.algorithm is None:
             for trap in traps:
                 name, _, _ = trap.partition("=")
@@ -359,7 +342,7 @@ def _source(
             _trap_key(table),
         )
     if table.tree and table.branching is not None:
-        with _fault_of("branching"):
+        with fault_of("branching"):
             table = replace(
                 table, tree=nested_notation(table.tree, table.branching), branching=None
             )
@@ -383,7 +366,7 @@ def _source(
 def _given_case(
     text: str, kind: Kind, turns: str | None, rules: Rules, rates: _Rates, spoils: tuple[str, ...]
 ) -> Case:
-    with _fault_of("tree"):
+    with fault_of("tree"):
         case = kind.read(text, turns)
         tree = case.required_tree
         rules_for_tree(rules, tree)

@@ -6,9 +6,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from autograde.authoring.key_faults import KeyFault
 from autograde.authoring.spec import Kind, SameTree, Spec
 from autograde.blueprint import schema
-from autograde.blueprint.question_specs import KeyFault
 from autograde.errors import quote, suggest
 from autograde.generate.request import Request
 from autograde.generate.shapes import fullest

@@ -17,7 +17,7 @@ MAX_PICTURE_BYTES = 40_000_000
 _COVER_KEYS = ("title", "subtitle", "instructions")
 # Of the keys that all kinds share, these hold words. Any key of a kind's own may, but for formulas.
 _COMMON_TEXT_KEYS = ("title", "text", "conventions-text", "ask")
-_FORMULA_KEYS = ("answer", "variables", "where")
+FORMULA_KEYS = ("answer", "variables", "where")
 _VARIABLE = re.compile(r"\{\{\s*\w+\s*\}\}")
 
 
@@ -36,22 +36,30 @@ def read_pictures(
     texts = [*_cover_texts(document), *_question_texts(document, tables)]
     if not (texts or document.header.logo):
         return {}
-    # An exam in plain text should not wait for these.
-    from autograde.markup.checks import check_markdown
+    # An exam in plain text should not wait for this.
     from autograde.markup.pictures import picture_names
 
     pictures = _Pictures(source)
     if document.header.logo:
         pictures.add(document.header.logo, home, ("header", "logo"))
-    folders = {text: recipe.path.parent for recipe in recipes for text in _strings(recipe.keys)}
+    folders = {text: recipe.path.parent for recipe in recipes for text in strings_in(recipe.keys)}
     for text, location in texts:
-        try:
-            check_markdown(Markdown(_VARIABLE.sub("{1}", text)))
-        except AutogradeError as error:
-            raise source.refuse(location, error.message) from None
+        if fault := _fault_in(_VARIABLE.sub("{1}", text)):
+            # Where it can be, the text is quoted as it was written.
+            raise source.refuse(location, _fault_in(text) or fault)
         for name in picture_names(Markdown(text)):
             pictures.add(name, folders.get(text, home), location)
     return pictures.by_name
+
+
+def _fault_in(markdown: str) -> str:
+    from autograde.markup.checks import check_markdown
+
+    try:
+        check_markdown(Markdown(markdown))
+    except AutogradeError as error:
+        return error.message
+    return ""
 
 
 class _Pictures:
@@ -110,16 +118,16 @@ def _question_texts(
         if keys.get("markup", document.markup) != "markdown":
             continue
         for key, value in keys.items():
-            if key in _COMMON_TEXT_KEYS or key not in (*common, *_FORMULA_KEYS):
-                yield from ((text, (*here, key)) for text in _strings(value))
+            if key in _COMMON_TEXT_KEYS or key not in (*common, *FORMULA_KEYS):
+                yield from ((text, (*here, key)) for text in strings_in(value))
 
 
-def _strings(value: Any) -> Iterator[str]:
+def strings_in(value: Any) -> Iterator[str]:
     """Yield every text in a value, also the keys of a table, as a rubric has them."""
     if isinstance(value, str):
         yield value
     elif isinstance(value, list):
         for each in value:
-            yield from _strings(each)
+            yield from strings_in(each)
     elif isinstance(value, dict):
-        yield from _strings([*value, *value.values()])
+        yield from strings_in([*value, *value.values()])

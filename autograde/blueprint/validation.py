@@ -19,6 +19,13 @@ from autograde.kinds import all_kinds, find_kind
 T = TypeVar("T", bound=msgspec.Struct)
 
 _DEFAULT_KIND = "alphabeta"
+# What other exam tools call the kinds that have no tree.
+_KIND_BY_OTHER_NAME = {
+    **dict.fromkeys(("essay", "open", "free-text", "short-answer", "text"), "written"),
+    **dict.fromkeys(("mc", "mcq", "multiple-choice", "multichoice", "multi-select"), "choice"),
+    **dict.fromkeys(("numeric", "numerical", "calculated", "formula"), "number"),
+    **dict.fromkeys(("tf", "boolean"), "true-false"),
+}
 _SUBTABLES: dict[str, type[schema.TomlTable]] = {
     "conventions": schema.Conventions,
     "scoring": schema.Scoring,
@@ -81,8 +88,9 @@ def _kind(name: object, location: Location, source: BlueprintText) -> Kind:
     except AutogradeError as error:
         raise source.refuse(location, error.message) from None
     if kind is None:
-        message = f"there is no kind {quote(str(name))}. {suggest(str(name), all_kinds())}"
-        if not nearest(str(name), all_kinds()):
+        meant = _KIND_BY_OTHER_NAME.get(str(name).lower().replace("_", "-"), str(name))
+        message = f"there is no kind {quote(str(name))}. {suggest(meant, all_kinds())}"
+        if not nearest(meant, all_kinds()):
             message += " If another package adds it, install that package."
         raise source.refuse(location, message)
     return kind

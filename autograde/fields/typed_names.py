@@ -19,6 +19,7 @@ T = TypeVar("T")
 
 _JOINING_WORDS = ("and", "or", "to", "then")
 _ONLY_COMMAS = re.compile(r"[\s({\[]*\0(\s*[,;]\s*\0)*[\s.)}\]]*")
+_SUBSCRIPTED = re.compile(r"\b[^\W\d_]+_(?:\d+\b|\{\d+\})")
 _NUMERAL = re.compile(r"[\d.,/+-]+")
 
 
@@ -112,7 +113,8 @@ def _readings(text: str, figure: Figure, *, is_move: bool) -> Iterator[str]:
     if set(words) <= stored or (words == ["none"] and not is_move):
         yield text
         return
-    names, plain = _names(ids, figure.labels, moves, is_move=is_move), in_plain_signs(text)
+    names = _names(ids, figure.labels, moves, is_move=is_move)
+    plain = _without_subscripts(in_plain_signs(text), names)
     with_ids = names.longest.sub(lambda found: _id_of(found, names), plain)
     if _ONLY_COMMAS.fullmatch(names.longest.sub("\0", plain)):
         yield with_ids
@@ -134,6 +136,17 @@ def _readings(text: str, figure: Figure, *, is_move: bool) -> Iterator[str]:
         return found[0] if joins else _id_of(found, names)
 
     yield names.longest.sub(unless_it_joins, plain)
+
+
+def _without_subscripts(text: str, names: _Names) -> str:
+    """Return a text with `a1` for `a_1` or `a_{1}`, where only the first of those is a name."""
+
+    def as_named(found: re.Match[str]) -> str:
+        joined = re.sub("[_{}]", "", found[0])
+        is_meant = joined.casefold() in names.ids and found[0].casefold() not in names.ids
+        return joined if is_meant else found[0]
+
+    return _SUBSCRIPTED.sub(as_named, text)
 
 
 def _joining_words() -> set[str]:

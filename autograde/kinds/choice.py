@@ -30,6 +30,7 @@ from autograde.fields.types.choice import ChoiceField
 from autograde.fields.types.subset import SubsetField
 from autograde.generate.stream import VariantSeed
 from autograde.language import say
+from autograde.markup.text import unindented
 from autograde.question.model import Question, Reason
 from autograde.search.rules import read_ends
 from autograde.tree.numbers import Number, read_number
@@ -224,7 +225,9 @@ def _pose(spec: Spec, case: Case) -> Question:
         case,
         [answer_item(spec, label, field, points_of(spec))],
         accepted={ANSWER: " ".join(letters)},
-        reasons={ANSWER: Reason(spec.options.reason.strip(), feedback if any(feedback) else ())},
+        reasons={
+            ANSWER: Reason(unindented(spec.options.reason), feedback if any(feedback) else ())
+        },
     )
 
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from msgspec import field
 from msgspec.structs import replace
 
+from autograde.authoring.key_faults import KeyFault, fault_of
 from autograde.authoring.own_arithmetic import NoValue, Real
 from autograde.authoring.own_formulas import Calculator, read_condition, read_formula
 from autograde.authoring.own_numbers import Marking, check_answer, key_text, marking_for
@@ -26,6 +27,7 @@ from autograde.errors import RequestError
 from autograde.fields.types.number import NumberField
 from autograde.generate.stream import VariantSeed
 from autograde.language import say
+from autograde.markup.text import unindented
 from autograde.question.model import Question, Reason
 from autograde.search.rules import read_exact
 from autograde.words import listed
@@ -50,24 +52,28 @@ class _Plan(NamedTuple):
     marking: Marking
 
 
-def _refusal(fault: str, names: tuple[str, ...], draw: tuple[str, ...]) -> RequestError:
+def _refusal(key: str, fault: NoValue, names: tuple[str, ...], draw: tuple[str, ...]) -> KeyFault:
     """Return the refusal of a formula that has no value, naming the draw for which it has none."""
     if not names:
-        return RequestError(f"{fault}. Change the formula.")
+        return KeyFault(f"{key} {fault}. Change the formula.", key)
     values = listed([f"{name} = {text}" for name, text in zip(names, draw, strict=True)])
-    return RequestError(
-        f"with {values}, {fault}. "
-        "Change the formula or the variables, or rule that draw out with where."
+    return KeyFault(
+        f"with {values}, {key} {fault}. "
+        "Change the formula or the variables, or rule that draw out with where.",
+        key,
     )
 
 
 def _answers(keys: NumberOptions) -> dict[tuple[str, ...], Real]:
     """Work out the answer for every combination of values that meets the conditions."""
-    variables, calculator = read_variables(keys.variables), Calculator()
-    names = tuple(variables)
-    formula = read_formula("answer", str(keys.answer), names)
+    with fault_of("variables"):
+        variables = read_variables(keys.variables)
+    names, calculator = tuple(variables), Calculator()
+    with fault_of("answer"):
+        formula = read_formula("answer", str(keys.answer), names)
     written = [keys.where] if isinstance(keys.where, str) else keys.where
-    conditions = [read_condition("where", text, names) for text in written]
+    with fault_of("where"):
+        conditions = [read_condition("where", text, names) for text in written]
     answers = {}
     for combination in product(*variables.values()):
         draw = tuple([value.text for value in combination])
@@ -76,12 +82,12 @@ def _answers(keys: NumberOptions) -> dict[tuple[str, ...], Real]:
             if not all(calculator.holds(condition, values) for condition in conditions):
                 continue
         except NoValue as fault:
-            raise _refusal(f"where {fault}", names, draw) from None
+            raise _refusal("where", fault, names, draw) from None
         try:
             answers[draw] = calculator.value(formula, values)
             check_answer(answers[draw])
         except NoValue as fault:
-            raise _refusal(f"answer {fault}", names, draw) from None
+            raise _refusal("answer", fault, names, draw) from None
     if not answers:
         raise RequestError("no values of the variables meet where. Loosen it, or add values.")
     return answers
@@ -136,7 +142,7 @@ def _pose(spec: Spec, case: Case) -> Question:
     marking, answer = plan.marking, key_text(plan.answers[draw])
     values = {ANSWER: answer} | dict(zip(plan.names, draw, strict=True))
     fill = partial(with_values, values=values, is_markdown=spec.is_markdown)
-    number = NumberField(whole=not marking.grid.symbols)
+    number = NumberField(whole=marking.are_whole)
     label = Label("", instruction=say("Give a number."))
     item = replace(
         answer_item(spec, label, number, points_of(spec)),
@@ -145,7 +151,7 @@ def _pose(spec: Spec, case: Case) -> Question:
         digits=marking.grid.digits,
         symbols=marking.grid.symbols,
     )
-    reason = Reason(fill(spec.options.reason).strip())
+    reason = Reason(unindented(fill(spec.options.reason)))
     return assemble_own(spec, case, [item], {ANSWER: answer}, {ANSWER: reason}, fill=fill)
 
 

@@ -24,6 +24,7 @@ from autograde.authoring.spec import Case, Kind, Spec
 from autograde.errors import RequestError
 from autograde.fields.types.true_false import FALSE, TRUE, TrueFalseField
 from autograde.generate.stream import VariantSeed
+from autograde.markup.text import unindented
 from autograde.question.model import ALL_ITEMS, Question, Reason
 from autograde.words import counted
 
@@ -132,7 +133,7 @@ def _pose(spec: Spec, case: Case) -> Question:
         case,
         [own_item(spec, name, each.text, TrueFalseField(), points) for name, each in shown.items()],
         accepted={name: TRUE if each.is_true else FALSE for name, each in shown.items()},
-        reasons=reasons | {ALL_ITEMS: Reason(spec.options.reason.strip())},
+        reasons=reasons | {ALL_ITEMS: Reason(unindented(spec.options.reason))},
     )
 
 

@@ -2,6 +2,7 @@
 
 from msgspec import field
 
+from autograde.authoring.key_faults import fault_of
 from autograde.authoring.own_entries import check_distinct
 from autograde.authoring.own_questions import (
     ANSWER,
@@ -21,6 +22,7 @@ from autograde.errors import RequestError, quote
 from autograde.fields.types.written import WrittenField
 from autograde.generate.stream import VariantSeed
 from autograde.language import say
+from autograde.markup.text import unindented
 from autograde.question.model import Criterion, Question, Reason
 from autograde.search.rules import read_exact
 from autograde.tree.numbers import Number, plain
@@ -49,9 +51,10 @@ def _check(spec: Spec) -> None:
     check_shared_keys(spec)
     if not 1 <= spec.options.lines <= MAX_LINES:
         raise RequestError(f"lines must be from 1 to {MAX_LINES}.")
-    check_distinct(spec.options.rubric, "criterion")
-    if rubric := _rubric(spec):
-        _check_rubric(rubric, given_points(spec))
+    with fault_of("rubric"):
+        check_distinct(spec.options.rubric, "criterion")
+        if rubric := _rubric(spec):
+            _check_rubric(rubric, given_points(spec))
 
 
 def _check_rubric(rubric: dict[str, Number], points: Number | None) -> None:
@@ -89,7 +92,7 @@ def _pose(spec: Spec, case: Case) -> Question:
         case,
         [answer_item(spec, label, room, points)],
         accepted={ANSWER: ""},
-        reasons={ANSWER: Reason(spec.options.reason.strip())},
+        reasons={ANSWER: Reason(unindented(spec.options.reason))},
         rubric=tuple(Criterion(text, str(earned)) for text, earned in rubric.items()),
     )
 

@@ -18,7 +18,13 @@ def plan_in(language, keys=""):
 
 
 @pytest.mark.parametrize(
-    ("language", "moves", "typed"), [("en", '["L1", "R1"]', "L1"), ("fr", '["p", "q"]', "à gauche")]
+    ("language", "moves", "typed"),
+    [
+        ("en", '["a1", "a2"]', "a_1"),
+        ("en", '["a1", "a2"]', "$a_{1}$"),
+        ("en", '["L1", "R1"]', "L1"),
+        ("fr", '["p", "q"]', "à gauche"),
+    ],
 )
 def test_a_named_move_is_read(language, moves, typed):
     plan = plan_in(language, f"moves = {moves}")

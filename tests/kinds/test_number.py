@@ -13,6 +13,7 @@ from autograde.errors import BlueprintError
 from autograde.generate.stream import VariantSeed
 from autograde.grading.scoring import mark_question
 from autograde.issuing.variant_maker import VariantMaker
+from autograde.markup.text import source_of
 
 
 def drawn(answer, variables="", keys="", *, count=1, text=None, top=""):
@@ -106,7 +107,7 @@ def test_every_draw_meets_the_conditions_and_has_the_same_grid():
     allowed = {(a, b) for a in range(4) for b in range(1, 5) if a != b and 1 < a + b <= 6}
     assert {tuple(shown(question)) for question in questions} == allowed
     [item] = {question.posed.items[0] for question in questions}
-    assert (item.digits, item.symbols, item.places) == (len("1000000"), "./", 2)
+    assert (item.digits, item.symbols, item.places) == (9, "./", 2)  # 1000000 needs 7 rows
 
 
 def test_values_are_put_in_as_text_and_latex_keeps_its_braces():
@@ -167,3 +168,28 @@ def test_the_answer_may_not_depend_on_a_value_that_is_not_shown():
         drawn("b^d", "b = [2, 3], d = [2, 3]", text="Given {{b}}")
     [question] = drawn("d", 'n = [8], d = "1..5"', 'where = "2^d = n"', text="Given {{n}}")
     assert key(question) == "3"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("${{a}}^2$ and {{p}}²", "$(-3)^2$ and (1/3)²"),
+        ("8 - {{a}} and -{{a}} and 2×{{a}} + {{p}}", "8 - (-3) and -(-3) and 2×(-3) + 1/3"),
+        ("{{p}}^{{p}} and 2/{{p}} and {{p}}x, {{a}}", "(1/3)^(1/3) and 2/(1/3) and (1/3)x, -3"),
+        (r"$2^{{a}} \cdot {{a}} + \frac{{a}}{{p}}$", r"$2^{-3} \cdot (-3) + \frac{-3}{1/3}$"),
+        ("Leaves **{{a}}** and *{{a}}*:\n\n- {{a}}, {{p}}", "Leaves **-3** and *-3*:\n\n- -3, 1/3"),
+    ],
+)
+def test_a_value_gets_brackets_where_a_sign_would_bind_a_piece_of_it(text, expected):
+    [question] = drawn("a*p", 'a = [-3], p = ["1/3"]', text=text, top='markup = "markdown"')
+    assert source_of(question.posed.texts[0]) == expected
+
+
+def test_the_grid_is_alike_for_fixed_answers_of_several_lengths_and_forms():
+    items = [drawn(answer, text="What?")[0].posed.items[0] for answer in ("1000", "15625", "2.125")]
+    assert {(item.digits, item.symbols) for item in items} == {(6, "./")}
+
+
+def test_a_text_that_is_indented_in_its_blueprint_keeps_no_indent():
+    [question] = drawn("1", text="    First.\n\n    Second.\n", top='markup = "markdown"')
+    assert source_of(question.posed.texts[0]) == "First.\n\nSecond."
