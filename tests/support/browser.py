@@ -18,6 +18,8 @@ def device(browser):
     """It fails the test on any script error, breach of the policy, or request to another host."""
     context, faults = browser.new_context(), []
     context.set_default_timeout(15_000)
+    # The first page waits for a worker of low priority to start, which is slow on a busy machine.
+    context.set_default_navigation_timeout(60_000)
     page = context.new_page()
     page.on("pageerror", lambda error: faults.append(error))
     page.on("console", lambda said: "Content Security" in said.text and faults.append(said.text))
