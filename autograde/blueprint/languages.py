@@ -168,7 +168,7 @@ def _read_wording(
         if wording and not entry.context
         for form in _forms(translations.get(_key(entry), entry.id))
     ]
-    replacements = {}
+    replacements: dict[str, str] = {}
     for sentence, replacement in wording.items():
         if max(len(sentence), len(replacement)) > _LONGEST_SENTENCE:
             message = f"a sentence here is over the limit of {_LONGEST_SENTENCE:,} characters."
