@@ -57,6 +57,8 @@ BLUEPRINT = f"title = '{TITLE}'\ninstructions = '{TEXT}'\n" + "".join(
     )
 )
 COUNT = PAPERS * BLUEPRINT.count("[[question]]")
+# The booklet has each fixed tree once.
+BOOKLET_REPEATS = (PAPERS - 1) * BLUEPRINT.count("tree = ")
 
 
 @pytest.fixture(scope="module")
@@ -69,7 +71,7 @@ def exported(everything):
     paths = {name: everything.home / f"export.{name}" for name in FORMATS}
     for name, path in paths.items():
         [line] = lines("export", everything.folder, "--format", name, "--out", path, "--jobs", 1)
-        assert line["questions"] == COUNT
+        assert line["questions"] == COUNT - (BOOKLET_REPEATS if name == "pdf" else 0)
     return paths
 
 
@@ -340,8 +342,9 @@ def test_the_booklet_has_its_solutions_at_the_back(exported, stored):
     words = words_of(exported["pdf"])
     problems, solutions = words.split("Solution 1.1", 1)
     assert TITLE in problems and "so move" not in problems
-    assert all(code in problems and code in solutions for code in stored)
-    assert problems.count("Game tree. N1") == COUNT
+    printed = {code for code in stored if code in problems}
+    assert printed == {code for code in stored if code in solutions}
+    assert len(printed) == problems.count("Game tree. N1") == COUNT - BOOKLET_REPEATS
 
 
 def test_a_booklet_is_legible(tmp_path):
