@@ -1,10 +1,11 @@
 """Exporting the questions of an exam folder, a blueprint or a bank."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from autograde.errors import ExamError
+from autograde.errors import ExamError, quote
 from autograde.exam.folder import FILE_NAME, refuse_own_file
+from autograde.exam.records import Paper
 from autograde.exam.store import Store
 from autograde.exports.blind_spots import note_blind_spots, note_shared_trees
 from autograde.exports.contents import ExportContents
@@ -15,6 +16,7 @@ from autograde.exports.stored_variants import bank_of
 from autograde.exports.templates import Templates, shipped_folder, template_names
 from autograde.exports.text_pictures import FOLDER_BESIDE
 from autograde.files import AnyPath, new_folder, replacing, writing_database
+from autograde.issuing.papers import blueprint_of
 from autograde.language import speaking
 from autograde.parallel import Progress, no_progress
 from autograde.remedies import Message, Remedy
@@ -64,6 +66,7 @@ def export(
                 own_templates, format, store, papers
             )
             notices += more
+        _note_undrawn_members(contents, store, papers)
         if format not in FORMATS:
             note_blind_spots(contents, chosen, store, papers)
         elif format in _DRAWING_AT_RANDOM:
@@ -75,6 +78,22 @@ def export(
         if notify:
             notify(contents.notices() + notices)
         return count - contents.left_out, store.exam.seed
+
+
+def _note_undrawn_members(contents: ExportContents, store: Store, papers: Sequence[Paper]) -> None:
+    """Note the members of each pool that are on none of these papers, and so not in the export."""
+    if not any(posed.member for posed in store.issued(1)):
+        return
+    for position, spec in enumerate(blueprint_of(store.exam, str(store.path)).specs):
+        if not spec.pool:
+            continue
+        drawn = {store.issued_at(paper.number, position).member for paper in papers}
+        if undrawn := [quote(each.member) for each in spec.pool if each.member not in drawn]:
+            contents.note(
+                f"no exported paper drew {listed(undrawn, 'or', most=5)} from this pool. To have "
+                f"every member, export {len(spec.pool)} or more variants from the blueprint.",
+                spec.id,
+            )
 
 
 def _check_places(
