@@ -13,9 +13,9 @@ from msgspec.structs import replace
 from autograde.drawing.figure import ANSWER_LINE, typeset
 from autograde.drawing.scene import CAP_HEIGHT, Element, Group, Spot, box
 from autograde.language import say
-from autograde.printing.bubbles import BubbleChoice, bubbles_for, choices_of, filled
+from autograde.printing.bubbles import BubbleChoice, bubbles_for, filled
 from autograde.printing.item_frame import AFTER_ITEM, Control, ItemFrame
-from autograde.printing.option_lines import option_rows
+from autograde.printing.option_lines import option_rows, true_false_rings
 from autograde.printing.pages import LEADING, PageComposer, Piece, height_of, joined, kept
 from autograde.printing.written_lines import marking_guide, reason_lines, ruled_lines
 from autograde.question.model import Item, Key, Reason
@@ -80,10 +80,7 @@ def _blank_item(frame: ItemFrame, room: float, longest_name: int) -> list[Piece]
 
 def _statement(frame: ItemFrame) -> list[Piece]:
     """Return a statement with a ring for true and one for false."""
-    choices, room = choices_of(frame.item, None), frame.right - frame.left
-    rings = bubbles_for(frame.press, "", frame.item, False, room, choices)
-    assert rings, "a pick of one can always have bubbles"
-    return frame.around(frame.without_instruction(), Control(rings.piece, rings.width))
+    return frame.around(frame.without_instruction(), true_false_rings(frame))
 
 
 def solved_lines(

@@ -7,7 +7,8 @@ from autograde.drawing.scene import CAP_HEIGHT, Circle, Element, Group, Spot, bo
 from autograde.exam.page_maps import CLEAR, RADIUS
 from autograde.fields.pick_field import OPTION_LETTERS
 from autograde.markup.text import Markdown
-from autograde.printing.item_frame import ItemFrame
+from autograde.printing.bubbles import choices_of
+from autograde.printing.item_frame import Control, ItemFrame
 from autograde.printing.pages import Piece, height_of, joined
 
 # Widths in multiples of the type size: an option's letter, and the space before the next column.
@@ -16,6 +17,8 @@ _COLUMN_GAP = 1.5
 # In points: the space above each row, which is larger round bubbles that are to be scanned.
 _ROW_GAP = 1.5
 _BUBBLE_ROW_GAP = 3.5
+# The radius of a ring that is not scanned, in multiples of the type size.
+_RING = 0.45
 # The most of a page's height that a row of several options takes.
 _TALLEST_ROW = 0.8
 
@@ -33,6 +36,21 @@ def option_rows(frame: ItemFrame, scanned_column: str = "", *, bare: bool = Fals
     ]
 
 
+def true_false_rings(frame: ItemFrame) -> Control:
+    """Return a ring after "true" and one after "false", as large as an option's."""
+    size, setter = frame.press.body, frame.press.setter
+    radius, y = _RING * size, 0.95 * size
+    items: list[Element] = []
+    x = -size
+    for value, label in choices_of(frame.item, None):
+        x += size
+        items.append(setter.text(x, y + CAP_HEIGHT / 2 * size, label, size))
+        x += (setter.width(label) + 0.5) * size + radius
+        items += [Circle(x, y, radius, width=0.8), Spot(x, y, 0, 0, "", "one", value)]
+        x += radius + 0.5 * size
+    return Control(Piece(2 * y, items), x)
+
+
 def _has_picture(text: str) -> bool:
     if not isinstance(text, Markdown):
         return False
@@ -47,7 +65,7 @@ class _OptionTable:
         self._press, item = frame.press, frame.item
         self._texts = item.options if item.is_own else tuple(map(minus, item.options))
         size = self._press.body
-        self._radius = RADIUS if scanned_column else 0.45 * size
+        self._radius = RADIUS if scanned_column else _RING * size
         self._letter_left = 0.0 if is_bare else 2 * self._radius + CLEAR - RADIUS + 1
         self._text_left = self._letter_left + _LETTER * size
 

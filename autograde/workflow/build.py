@@ -19,6 +19,7 @@ from autograde.parallel import Progress, no_progress
 from autograde.printing.class_files import update_class_files
 from autograde.printing.pages import PageComposer
 from autograde.printing.print_runs import PrintOptions, write_student_files
+from autograde.printing.short_boxes import short_box_notices
 from autograde.remedies import Message, Remedy
 from autograde.tables.roster import Student, read_roster
 from autograde.workflow.id_grids import fitted_to_roster, grid_warnings
@@ -128,6 +129,7 @@ def _write_files(
     run = options.run(store, jobs)
     notices = run.font_notices(store, papers)
     with at(name):
+        notices += short_box_notices(store, run.printing, papers)
         update_class_files(store, run, papers, progress)
         if options.per_student:
             write_student_files(run, papers, progress)

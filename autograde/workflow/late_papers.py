@@ -16,6 +16,7 @@ from autograde.files import scratch_folder
 from autograde.parallel import Progress
 from autograde.printing.class_files import update_class_files
 from autograde.printing.print_runs import PrintOptions, PrintRun, worksheet
+from autograde.printing.short_boxes import short_box_notices
 from autograde.words import counted
 
 # Followed by the number of the first paper whose files are owed.
@@ -72,7 +73,7 @@ def write_added(
     run, class_run = options.run(store, jobs), PrintOptions(fonts=options.fonts).run(store, jobs)
     own_file = folder / f"worksheets-added-{added[0].number}.pdf"
     # The class's files may be written again, without a font that only an earlier call was given.
-    notices = run.font_notices(store, everyone)
+    notices = run.font_notices(store, everyone) + short_box_notices(store, run.printing, added)
     if run != class_run:
         notices.append(
             f"The page settings apply to {own_file.name}. In worksheets.pdf every paper keeps "

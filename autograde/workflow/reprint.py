@@ -10,6 +10,7 @@ from autograde.exam.store import Store, open_store
 from autograde.files import AnyPath
 from autograde.parallel import Progress, no_progress
 from autograde.printing.print_runs import Pages, PrintOptions, check_printable, print_all, worksheet
+from autograde.printing.short_boxes import short_box_notices
 from autograde.remedies import Message, Remedy
 from autograde.workflow.issued import Issued
 from autograde.workflow.own_covers import CoverChange
@@ -54,7 +55,7 @@ def reprint(
         papers = [sat.paper for sat in chosen]
         if change.given:
             notices.append(_give_covers(store, change, papers, run.printing))
-        notices += run.font_notices(store, papers)
+        notices += run.font_notices(store, papers) + short_box_notices(store, run.printing, papers)
         if out is None:
             files = print_all(store, run, progress, per_student=options.per_student)
             return Issued(folder, store.exam.seed, papers, files, notices)
