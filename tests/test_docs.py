@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 
 import pytest
 
@@ -62,10 +63,13 @@ def test_every_public_name_is_documented():
         assert [name for name in module.__all__ if name not in PAGES[page]] == []
 
 
-def test_the_blueprints_are_valid():
+def test_the_blueprints_are_valid(tmp_path):
+    for name in set(re.findall(r"[\w/-]+\.png", "".join(blocks(EVERYTHING, "toml")))):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        shutil.copy(ROOT / "question_bank/presets/final-logo.png", tmp_path / name)
     examples = blocks(EVERYTHING, "toml")
     assert examples
-    assert all(read_blueprint(text, "example").specs for text in examples)
+    assert all(read_blueprint(text, "example", home=tmp_path).specs for text in examples)
 
 
 def test_every_command_key_and_mistake_is_documented():

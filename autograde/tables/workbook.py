@@ -15,6 +15,8 @@ from autograde.tables.workbook_sheets import Sheet, Tally, best_sheet, number_te
 
 _ROW_TAGS = (b"<row", b"<table:table-row")
 _CELL_TAGS = (b"<c ", b"<c>", b"<si>", b"<table:table-cell")
+# No sheet of Excel's has more rows, even empty ones.
+_LAST_ROW = 1_048_576
 _ENCRYPTED_FLAG = 1
 
 
@@ -82,6 +84,8 @@ def _rows(sheet: Any, name: str) -> Iterator[Row]:
     sheet.reset_dimensions()
     tally = Tally(name)
     for line, cells in enumerate(sheet.iter_rows(), 1):
+        if line > _LAST_ROW:
+            raise over_limit(name, model.MAX_ROWS, "rows")
         tally.add(0, len(cells) or 1)
         if texts := trimmed([_shown(cell) for cell in cells]):
             yield Row(line, texts)

@@ -181,7 +181,7 @@ OVERSIZED = {
     "20 levels": lambda: b"[" * 1_000_000,
     "bytes when unpacked": lambda: with_sheet([b" " * 1_000_000] * 201),
     "XML entities": lambda: with_sheet([b'<!DOCTYPE a [<!ENTITY b "c">]><worksheet/>']),
-    "cells. Split": lambda: sheet_of(b'<row r="2000000000"><c r="A2000000000"><v>1</v></c></row>'),
+    "rows. Split": lambda: sheet_of(b'<row r="2000000000"><c r="A2000000000"><v>1</v></c></row>'),
 }
 
 

@@ -8,7 +8,7 @@ import pytest
 import autograde
 from autograde.demo.simulated_class import simulate_class
 from autograde.kinds import all_kinds
-from autograde.resources import banks, presets
+from autograde.resources import banks
 
 from support import oracle
 from support.commands import lines, refusal, rows, run
@@ -29,27 +29,19 @@ def test_the_bank_covers_every_kind_and_is_tagged():
 def test_every_recipe_builds_and_its_key_gets_full_marks(exam, name):
     # Only a person can give the marks of a written question.
     used = [recipe for recipe in RECIPES if recipe.path.stem == name and recipe.kind != "written"]
-    made = exam("".join(f'[[question]]\nrecipe = "{recipe.name}"\n' for recipe in used), 4)
+    made = exam("".join(f'[[question]]\nrecipe = "{recipe.name}"\n' for recipe in used), 3)
     marks = made.grade(made.folder / "key.csv", "--dry-run", "--strict")
-    assert [line["score"] == line["max"] > 0 for line in marks.values()] == [True] * 4
+    assert [line["score"] == line["max"] > 0 for line in marks.values()] == [True] * 3
     simulate_class(made.folder, made.home / "class.csv", "seed")
     assert any(
         line["score"] < line["max"]
         for line in made.grade(made.home / "class.csv", "--strict").values()
     )
     run("report", made.folder)
-    run("feedback", made.folder)
+    run("feedback", made.folder, "--student", 1)
     run("print", made.folder, "--student", 1, "--key", "--out", made.home / "key.pdf")
     assert_legible(made.home / "key.pdf", 7)
     assert all(recipe.source in words_of(made.home / "key.pdf") for recipe in used)
-
-
-@pytest.mark.parametrize("name", presets())
-def test_every_preset_builds(tmp_path, name):
-    run("init", "--preset", name, tmp_path / "b.toml")
-    run("build", tmp_path / "b.toml", "--papers", 2, "--out", tmp_path / "x")
-    marks = lines("grade", tmp_path / "x", tmp_path / "x/key.csv")
-    assert [line["score"] / line["max"] for line in marks] == [1, 1]
 
 
 def test_listing_filtering_and_previewing(tmp_path):

@@ -12,6 +12,8 @@ from contextlib import closing
 import pytest
 from pypdf import PdfReader, PdfWriter
 
+from autograde.exam.packing import compressed
+
 from support.commands import lines, refusal, rows, run
 from support.paths import DATA, ROOT
 
@@ -152,7 +154,8 @@ def cut_by(count):
 
 
 def flip_a_bit_of_a_question(data):
-    place = data.index(b"x\x01") + 20
+    header = compressed({})[:2]
+    place = data.index(b"]]" + header) + 20
     return data[:place] + bytes([data[place] ^ 1]) + data[place + 1 :]
 
 
