@@ -94,7 +94,8 @@ def test_the_modules_that_the_docs_name_exist():
 
 def test_links_lead_somewhere():
     for page, text in PAGES.items():
-        for target, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", text):
+        prose = re.sub(r"`[^`\n]*`", "", text)
+        for target, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", prose):
             path = (ROOT / page).parent / target
             assert path.exists(), (page, target)
             if anchor:
