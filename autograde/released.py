@@ -203,7 +203,7 @@ MOVED: dict[str, Moved] = {
         },
     ),
     "kinds.spec": Moved("authoring.spec", {"Habit": "authoring.spec:KindMistake"}),
-    "kinds.wording": Moved("authoring.wording"),
+    "kinds.wording": Moved("authoring.wording", {"direction": "released_adapters:direction"}),
     "question.answers": Moved(
         names={
             "MAX_ANSWER_LENGTH": "parsing.typed_text:MAX_ANSWER_LENGTH",

@@ -21,6 +21,7 @@ from autograde.fields.types.values import ValuesField
 from autograde.fields.types.window import WindowField
 from autograde.grading import working_answers
 from autograde.question.model import Check, Item, Key, Posed
+from autograde.search.rules import Rules
 from autograde.tree.figure import Figure
 
 AlgebraField = RangeField | FunctionField | FormulaField
@@ -70,3 +71,7 @@ def write_key_table(
 ) -> None:
     """Write a row of right answers for each paper."""
     write_key_rows(path, columns, (key_row(columns, *entry) for entry in keys))
+
+
+def direction(rules: Rules) -> str:
+    return "left to right" if rules.order == "ltr" else "right to left"

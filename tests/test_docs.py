@@ -94,7 +94,7 @@ def test_the_modules_that_the_docs_name_exist():
 
 def test_links_lead_somewhere():
     for page, text in PAGES.items():
-        prose = re.sub(r"`[^`\n]*`", "", text)
+        prose = re.sub(r"```.*?```|`[^`\n]*`", "", text, flags=re.DOTALL)
         for target, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", prose):
             path = (ROOT / page).parent / target
             assert path.exists(), (page, target)

@@ -16,11 +16,6 @@ CHANCE_NODES = translatable(
 )
 
 
-def direction(rules: Rules) -> str:
-    """Return the order in which children are visited, to follow "from" in an English sentence."""
-    return "left to right" if rules.order == "ltr" else "right to left"
-
-
 def visiting_order(rules: Rules) -> str:
     """Say in which order children are visited."""
     if rules.order == "ltr":

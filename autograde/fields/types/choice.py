@@ -49,6 +49,15 @@ class ChoiceField(PickField, frozen=True, tag="choice"):
         names = {str(move): name for move, name in enumerate(figure.moves, 1)}
         return ", ".join(names.get(word, word) for word in text.split())
 
+    def second_reading(self, text: str, figure: Figure | None) -> str:
+        if self.options or figure is None or not has_names(figure):
+            return super().second_reading(text, figure)
+        if re.fullmatch(r"[^(]+\(\s*\d+\s*\)", text.strip()):
+            return say("could be two moves, or a move with its value")
+        if _is_in_another_name(text.strip(), figure):
+            return say("could be the position of one move, or part of the name of another")
+        return ""
+
     def options_may_be_letters(self, figure: Figure | None) -> bool:
         return self.letters_first or super().options_may_be_letters(figure)
 
@@ -84,6 +93,12 @@ def read_moves(text: str, figure: Figure) -> frozenset[int]:
             raise CannotRead(say("is not one of the moves {names}", names=any_of(figure.moves)))
         raise CannotRead(say("is not one of the moves 1 to {count}", count=count))
     return frozenset(moves)
+
+
+def _is_in_another_name(text: str, figure: Figure) -> bool:
+    """Whether a bare number also stands in the name of another move, as in `Take 2`."""
+    others = (name for move, name in enumerate(figure.moves, 1) if str(move) != text)
+    return any(text in re.findall(r"\d+", name) for name in others)
 
 
 def _words_for_moves(figure: Figure) -> dict[str, int]:
