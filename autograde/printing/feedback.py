@@ -19,7 +19,7 @@ from autograde.fields.typed_answers import read_answer
 from autograde.language import say
 from autograde.markup.text import join_texts
 from autograde.printing.feedback_table import FeedbackTable
-from autograde.printing.heading import identity_block, question_heading, title_block
+from autograde.printing.heading import identity_block, question_heading, question_name, title_block
 from autograde.printing.pages import GREY, Footer, PageComposer, Piece, Section, joined, space
 from autograde.printing.worksheet import (
     caption,
@@ -61,7 +61,7 @@ def feedback_pages(
         if code := marks.other_codes.get(posed.id):
             heading = say("Question {number} (from paper {code})", number=number, code=code)
         else:
-            heading = say("Question {number}", number=number)
+            heading = question_name(number)
         sections.append(_section(press, heading, question, printed, parts))
     landscape = sections[0].landscape
     width = press.width(landscape)
