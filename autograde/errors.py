@@ -43,6 +43,10 @@ class ExamError(AutogradeError):
     """An exam folder cannot be made, opened or changed."""
 
 
+class CourseError(AutogradeError):
+    """A course folder cannot be used, or cannot be changed in that way."""
+
+
 class ScanError(AutogradeError):
     """A file of scans cannot be read."""
 

@@ -299,7 +299,7 @@ MOVED: dict[str, Moved] = {
     "web.instructor": Moved(
         names={
             "ROWS": "web.forms:ROWS",
-            "pages": "web.sign_in:pages",
+            "pages": "web.staff_pages:pages",
             "login": "web.sign_in:login",
             "logout": "web.sign_in:logout",
             "review": "web.corrections:review",

@@ -27,6 +27,7 @@ from autograde.parallel import collect_garbage_seldom
 # Each subcommand's module and function, in the order in which the help lists them.
 _HOMES = {
     "demo": "demo:demo",
+    "studio": "studio:studio",
     "init": "exams:init",
     "language": "languages:language",
     "bank": "bank:bank",

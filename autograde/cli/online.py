@@ -2,9 +2,10 @@
 
 import csv
 import sys
+from collections.abc import Callable
 from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
@@ -15,15 +16,37 @@ if TYPE_CHECKING:
     from autograde.exam.schedule import Schedule
     from autograde.web.service import Service
 
+Command = TypeVar("Command", bound=Callable[..., Any])
+
 _THIS_MACHINE = ("127.0.0.1", "localhost", "::1")
+
+
+def listening_options(command: Command) -> Command:
+    """Add the options that say where a server listens."""
+    options = [
+        click.option(
+            "--host", default="127.0.0.1", show_default=True, help="The address to listen on."
+        ),
+        click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True),
+        click.option(
+            "--behind-proxy", is_flag=True, help="An HTTPS proxy on this machine forwards to it."
+        ),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def warn_if_unencrypted(host: str, secrets: str) -> None:
+    """Say what can be overheard, if the server listens beyond this machine."""
+    if host not in _THIS_MACHINE:
+        tell([f"{secrets} cross the network unencrypted without an HTTPS proxy."], "Warning")
 
 
 @click.command()
 @click.argument("folder", type=PATH, required=False, metavar="[DIR]")
-@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
-@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+@listening_options
 @click.option("--practice/--no-practice", default=True, help="Offer practice and the stepper.")
-@click.option("--behind-proxy", is_flag=True, help="An HTTPS proxy on this machine forwards to it.")
 @json_option
 def serve(folder: Path | None, host: str, port: int, as_json: bool, **given: Any) -> None:
     """Serve practice, and with DIR that exam, to web browsers."""
@@ -43,11 +66,7 @@ def serve(folder: Path | None, host: str, port: int, as_json: bool, **given: Any
                 click.echo(f"Students' links:  autograde links {folder} --base-url {url}")
         if folder and service.allows_practice():
             tell(["practice is on, and its stepper solves any tree. --no-practice turns it off."])
-        if host not in _THIS_MACHINE:
-            tell(
-                ["links and the secret cross the network unencrypted without an HTTPS proxy."],
-                "Warning",
-            )
+        warn_if_unencrypted(host, "links and the secret")
         sys.stdout.flush()
 
     server.serve(folder, host, port, on_ready=announce, **given)

@@ -79,6 +79,14 @@ _MARKING_TABLES = {
         student TEXT NOT NULL, marker TEXT NOT NULL""",
 }
 
+# In an appeal, a student asks for the part in the column `name` to be looked at again.
+_APPEAL_TABLES = {
+    "appeals": """number INTEGER PRIMARY KEY, made TEXT NOT NULL, student TEXT NOT NULL,
+        name TEXT NOT NULL, text TEXT NOT NULL""",
+    "replies": """number INTEGER PRIMARY KEY, made TEXT NOT NULL,
+        appeal INTEGER NOT NULL REFERENCES appeals, author TEXT NOT NULL, text TEXT NOT NULL""",
+}
+
 # These find one student's scans without reading the rest. They list every printed page that a scan
 # was ever taken for, and every id that was ever read or typed on it, in its `loose` spelling.
 _SCAN_LOOKUP_TABLES = {
@@ -165,6 +173,12 @@ MIGRATIONS: list[list[str]] = [
         "CREATE INDEX covers_by_paper ON covers (paper)",
         "CREATE INDEX markings_by_student ON markings (student)",
         "CREATE INDEX claims_by_time ON claims (name, made)",
+    ],
+    # Format 6 also has timed sittings, whose limits an older release would not keep.
+    [
+        *_append_only(_APPEAL_TABLES),
+        "CREATE INDEX appeals_by_student ON appeals (student)",
+        "CREATE INDEX replies_by_appeal ON replies (appeal)",
     ],
 ]
 

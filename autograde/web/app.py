@@ -1,9 +1,9 @@
 """The Flask application: its settings, headers and errors, and the pages that are open to all."""
 
 import sqlite3
-from datetime import timedelta
-from hashlib import sha256
+from collections.abc import Iterable
 from pathlib import Path
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Flask, abort, jsonify, render_template, request
 from flask.typing import ResponseReturnValue
@@ -13,7 +13,7 @@ from werkzeug.wrappers import Response
 
 from autograde.errors import AutogradeError
 from autograde.exam.schedule import local_time
-from autograde.language import ENGLISH, decimal_text, say, translatable
+from autograde.language import ENGLISH, decimal_text, say, speaking, translatable
 from autograde.markup.html import stylesheet
 from autograde.markup.plain import to_plain
 from autograde.online.refusals import InvalidAnswers, Refusal
@@ -26,14 +26,17 @@ from autograde.web import (  # noqa: F401 (importing a module adds its routes to
     scans,
     schedules,
     sign_in,
+    staff_pages,
     students,
     transfers,
 )
+from autograde.web.addresses import is_for_staff
 from autograde.web.fault_lines import fault_line
-from autograde.web.page_language import TEMPLATE_GLOBALS, answering_in, filled
+from autograde.web.page_language import TEMPLATE_GLOBALS, filled
 from autograde.web.remedies import for_page
 from autograde.web.rich_text import TEXT_FILTERS
-from autograde.web.service import MAX_BODY, UNAVAILABLE, Service, arrival, current_exam
+from autograde.web.served_exam import ServedExam
+from autograde.web.service import EXAM, MAX_BODY, UNAVAILABLE, Service, arrival, current_exam
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -47,43 +50,47 @@ _HEADERS = {
 }
 _TRY_AGAIN = translatable("The server could not do that. Try again shortly.")
 
-sign_in.pages.register_blueprint(scans.pages)
-sign_in.pages.register_blueprint(marking.pages)
+staff_pages.pages.register_blueprint(scans.pages)
+staff_pages.pages.register_blueprint(marking.pages)
 
 
 def create_app(service: Service, *, is_secure: bool = False) -> Flask:
-    """Build the application. `is_secure` says that browsers reach it by HTTPS."""
+    """Build the application of `serve`. `is_secure` says that browsers reach it by HTTPS."""
+    app = app_for_students(service)
+    sign_in.add_staff_pages(app, service.secret, is_secure=is_secure)
+    return app
+
+
+def app_for_students(service: Service) -> Flask:
+    """Build an application with all but the staff's pages, which need a sign-in."""
     folder = data_folder("templates") / "web"
     app = Flask("autograde", template_folder=folder, static_folder=folder / "static")
     app.extensions["autograde"] = service
     app.config["MAX_CONTENT_LENGTH"] = MAX_BODY
-    _set_up_cookie(app, service.secret, is_secure=is_secure)
-    _set_up_templates(app, service)
-    for blueprint in (students.pages, practice.pages, sign_in.pages):
+    _set_up_templates(app)
+    for blueprint in (students.pages, practice.pages):
         app.register_blueprint(blueprint)
     _add_open_routes(app, service, folder)
     app.before_request(_admit)
     app.after_request(_add_headers)
     _add_error_pages(app)
-    language = service.desk.language if service.desk else ENGLISH
-    app.wsgi_app = answering_in(language, app.wsgi_app)  # type: ignore[method-assign,assignment]
+    app.wsgi_app = _with_exam(service, app.wsgi_app)  # type: ignore[method-assign,assignment]
     return app
 
 
-def _set_up_cookie(app: Flask, secret: str, *, is_secure: bool) -> None:
-    """Set up the cookie of the instructor's sign-in. Students have none."""
-    app.secret_key = sha256(f"session {secret}".encode()).digest()
-    app.config.update(
-        # Cookies do not tell ports apart, so each exam's has a name of its own.
-        SESSION_COOKIE_NAME=f"autograde-{sha256(app.secret_key).hexdigest()[:8]}",
-        SESSION_COOKIE_PATH="/instructor",
-        SESSION_COOKIE_SAMESITE="Strict",
-        SESSION_COOKIE_SECURE=is_secure,
-        PERMANENT_SESSION_LIFETIME=timedelta(hours=12),
-    )
+def _with_exam(service: Service, app: WSGIApplication) -> WSGIApplication:
+    """Return an application that finds each request's exam, and speaks its language to students."""
+
+    def answer(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        path = "/" + environ.get("PATH_INFO", "").lstrip("/")
+        exam = environ[EXAM] = service.exam_at(path)
+        with speaking(exam.language if exam and not is_for_staff(path) else ENGLISH):
+            return app(environ, start_response)
+
+    return answer
 
 
-def _set_up_templates(app: Flask, service: Service) -> None:
+def _set_up_templates(app: Flask) -> None:
     app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.filters |= {
         "local_time": local_time,
@@ -95,11 +102,18 @@ def _set_up_templates(app: Flask, service: Service) -> None:
         **TEXT_FILTERS,
     }
     app.jinja_env.globals |= TEMPLATE_GLOBALS
-    cover = service.desk.cover if service.desk else None
-    app.jinja_env.globals["cover"] = cover
-    app.jinja_env.globals["exam_title"] = to_plain(cover.shown(cover.title)) if cover else ""
     app.jinja_env.globals["has_written_parts"] = lambda: current_exam().has_written_parts()
-    app.jinja_env.globals["is_scannable"] = service.desk is not None and service.desk.is_scannable
+    app.jinja_env.globals["is_studio"] = False
+    app.context_processor(_about_the_exam)
+
+
+def _about_the_exam() -> dict[str, object]:
+    """Return what every page is told of the request's exam, if it has one."""
+    exam: ServedExam | None = request.environ.get(EXAM)
+    if exam is None:
+        return {"cover": None, "exam_title": "", "is_scannable": False}
+    title = to_plain(exam.cover.shown(exam.cover.title))
+    return {"cover": exam.cover, "exam_title": title, "is_scannable": exam.is_scannable}
 
 
 def _add_open_routes(app: Flask, service: Service, folder: Path) -> None:

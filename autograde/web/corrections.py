@@ -13,7 +13,7 @@ from autograde.responses.collation import Finding
 from autograde.search.rules import Ties
 from autograde.web.forms import Outcome, acting, page_of
 from autograde.web.service import current_exam
-from autograde.web.sign_in import pages
+from autograde.web.staff_pages import pages
 from autograde.words import counted
 from autograde.workflow.correct import Corrections
 from autograde.workflow.correction_proposals import correctable, question_ids

@@ -17,12 +17,12 @@ from werkzeug.wrappers import Response
 
 from autograde.display.solution_text import out_of
 from autograde.errors import AutogradeError, message_of
-from autograde.exam.store import WAIT_SECONDS, open_store
+from autograde.exam.store import WAIT_SECONDS
 from autograde.files import locked
 from autograde.online.uploads import UPLOADS
 from autograde.web.remedies import for_page
-from autograde.web.service import current_exam
-from autograde.web.sign_in import pages
+from autograde.web.service import EXAM, service
+from autograde.web.staff_pages import full_endpoint, pages
 from autograde.words import counted
 
 T = TypeVar("T")
@@ -87,7 +87,7 @@ def ask_first(doubts: list[str]) -> None:
 
 def page_text(message: str) -> str:
     """Return a message with its remedies worded for a page, and no folder of the server in it."""
-    folder = re.escape(str(current_exam().folder))
+    folder = re.escape(str((request.environ.get(EXAM) or service()).folder))
     upload_folder = rf"{UPLOADS}[/\\]\w+[/\\]"
     return re.sub(rf"(?<![\w.-]){folder}[/\\]({upload_folder})?", "", for_page(message))
 
@@ -100,8 +100,9 @@ def sentence(message: str) -> str:
 
 def _endpoint_of_page(default: str) -> str:
     """Return the page that the form came from: the one that it names as `back`, or else this."""
-    named = request.form.get("back")
-    return f"instructor.{named if named in _PAGES else default}"
+    named = request.form.get("back", "")
+    is_known = pages.name in request.blueprints and named in _PAGES
+    return full_endpoint(named if is_known else default)
 
 
 def keeping_input(page: str) -> Callable[[View], View]:
@@ -149,7 +150,7 @@ def acting(page: str) -> Callable[[Callable[..., Outcome]], View]:
 def _act_once(act: Callable[[], Outcome]) -> Outcome:
     """Act unless this form has a receipt already, and leave the outcome for the next page."""
     fingerprint = _form_fingerprint()
-    with locked(_lock_for(fingerprint), WAIT_SECONDS), open_store(current_exam().folder) as store:
+    with locked(_lock_for(fingerprint), WAIT_SECONDS), service().open_receipts() as store:
         receipt = store.receipts.text("form sent", fingerprint)
         is_repeat = receipt is not None
         if receipt is None:
@@ -168,7 +169,7 @@ def _as_receipt(outcome: Outcome) -> str:
 
 def _lock_for(fingerprint: str) -> Path:
     """Return the lock at which two sendings of one form take turns. Others seldom share it."""
-    locks = current_exam().folder / ".locks"
+    locks = service().folder / ".locks"
     locks.mkdir(exist_ok=True)
     return locks / fingerprint[:_LOCK_NAME_LENGTH]
 
@@ -192,7 +193,7 @@ def _latest_outcome() -> tuple[Outcome, bool]:
     if "outcome" not in session:
         return Outcome(), False
     fingerprint, is_repeat = session.pop("outcome")
-    with current_exam().reading() as store:
+    with service().open_receipts() as store:
         receipt = store.receipts.text("form sent", fingerprint) or "{}"
     return msgspec.json.decode(receipt, type=Outcome), is_repeat
 
@@ -210,6 +211,7 @@ def _add_to_templates(state: BlueprintSetupState) -> None:
     state.app.jinja_env.filters |= {"sentence": sentence, "counted": counted, "out_of": out_of}
     state.app.jinja_env.globals |= {
         "latest_outcome": _latest_outcome,
+        "full_endpoint": full_endpoint,
         "sent_again": _sent_again,
         "new_form_token": lambda: secrets.token_urlsafe(12),
         "most_notices": _MOST_NOTICES,
@@ -217,6 +219,7 @@ def _add_to_templates(state: BlueprintSetupState) -> None:
 
 
 @pages.errorhandler(AutogradeError)
-def _cannot_show(error: AutogradeError) -> str:
+def cannot_show(error: AutogradeError) -> str:
+    """Return a page that says only why the one that was asked for cannot be shown."""
     g.refusal = message_of(error)
     return render_template("instructor_base.html")

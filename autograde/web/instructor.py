@@ -21,7 +21,7 @@ from autograde.web import views
 from autograde.web.forms import Outcome, acting, page_of, page_text
 from autograde.web.rich_text import picture_reply
 from autograde.web.service import current_exam, service
-from autograde.web.sign_in import pages
+from autograde.web.staff_pages import pages
 from autograde.web.students import marks_of
 from autograde.web.totals import total_of
 from autograde.workflow.links import links

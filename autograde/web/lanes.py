@@ -20,6 +20,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from waitress.channel import HTTPChannel
 from waitress.task import ThreadedTaskDispatcher, WSGITask
 
+from autograde.web.addresses import is_for_staff, token_in
 from autograde.web.service import ARRIVED, UNAVAILABLE, Limiter
 from autograde.web.workers import Pool, Setup
 
@@ -30,7 +31,6 @@ _CROWD = 350
 _CROWD_SECONDS = 300
 _ACCEPTED_AT_ONCE = 16
 _SECONDS_TO_FINISH_SAVES = 10
-_ON_A_LINK = re.compile(r"/(?:api/)?p/(?P<token>[^/]+)")
 _SMALL_READ = re.compile(r"/static/.*|/healthz|/api/p/[^/]+(/status)?|/p/[^/]+/uncounted")
 _PRACTICE = re.compile(r"/practice|/stepper|/api/practice|/api/steps")
 # In Linux's `struct tcp_info`: the milliseconds since data last arrived (`tcpi_last_data_recv`).
@@ -62,11 +62,11 @@ LANES = (SAVES, SMALL_READS, REFUSALS, PAGES, INSTRUCTOR, PRACTICE)
 
 def lane_of(method: str, path: str) -> Lane:
     """Return the lane for a request. A route that is not named here goes to a worker."""
-    if method == "POST" and _ON_A_LINK.match(path):
+    if method == "POST" and token_in(path):
         return SAVES
     if _SMALL_READ.fullmatch(path):
         return SMALL_READS
-    if path.startswith("/instructor"):
+    if is_for_staff(path):
         return INSTRUCTOR
     return PRACTICE if _PRACTICE.match(path) else PAGES
 
@@ -177,8 +177,7 @@ class Lanes:
         lane = lane_of(request.command.upper(), path)
         if lane.most_waiting and len(self._queues[lane].queue) >= lane.most_waiting:
             lane = REFUSALS
-        link = _ON_A_LINK.match(path)
-        return _Turn(self, channel, lane, token=link["token"] if link else "")
+        return _Turn(self, channel, lane, token=token_in(path))
 
     def _start(self, turn: _Turn) -> None:
         if turn.token in self._behind:

@@ -1,26 +1,13 @@
-"""The language of each request: the exam's for students, and English for the instructor."""
+"""What templates need to word a page in the current language."""
 
 import re
-from collections.abc import Iterable
-from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from markupsafe import Markup, escape
 
 from autograde.catalogues import Language
-from autograde.language import ENGLISH, current_language, say, say_as, say_counted, speaking
+from autograde.language import current_language, say, say_as, say_counted
 
 _GAP = re.compile(r"\{(\w+)\}")
-
-
-def answering_in(language: Language, app: WSGIApplication) -> WSGIApplication:
-    """Return an application that words its replies in this language, except the instructor's."""
-
-    def answer(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        is_for_staff = environ.get("PATH_INFO", "").lstrip("/").startswith("instructor")
-        with speaking(ENGLISH if is_for_staff else language):
-            return app(environ, start_response)
-
-    return answer
 
 
 def language_tag(language: Language | None = None) -> str:

@@ -10,7 +10,7 @@ from autograde.exam.schedule import FEEDBACK_WORDS, Extension, Schedule
 from autograde.online.schedule_edits import check_unchanged
 from autograde.web.forms import Outcome, acting
 from autograde.web.service import current_exam
-from autograde.web.sign_in import pages
+from autograde.web.staff_pages import pages
 from autograde.workflow.schedule import schedule
 
 

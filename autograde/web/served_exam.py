@@ -15,7 +15,7 @@ from queue import Empty, SimpleQueue
 from threading import Lock, Thread
 from typing import Any, NamedTuple, TypeVar
 
-from autograde.exam.records import Paper
+from autograde.exam.records import Paper, now
 from autograde.exam.store import Store, open_store
 from autograde.exam.written_parts import WrittenParts
 from autograde.language import speaking
@@ -94,6 +94,11 @@ class ServedExam:
         if len(self._papers) < store.paper_count():
             self._papers = store.papers()
         return self._papers
+
+    def allows_practice(self) -> bool:
+        """Whether its schedule allows practice just now."""
+        with self.reading() as store:
+            return store.sittings.schedule().allows_practice(now())
 
     def has_written_parts(self) -> bool:
         """Whether people mark any part. In a pool, only a paper that is added can change that."""

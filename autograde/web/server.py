@@ -5,11 +5,13 @@ import os
 import re
 import secrets
 import sys
-from collections.abc import Callable
-from contextlib import ExitStack, closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from flask import Flask
 from waitress.server import BaseWSGIServer, create_server
 
 from autograde.errors import ExamError
@@ -19,8 +21,8 @@ from autograde.remedies import Message, Remedy
 from autograde.web.app import create_app
 from autograde.web.lanes import Lanes, adapt
 from autograde.web.served_exam import ServedExam
-from autograde.web.service import MAX_UPLOAD, Service
-from autograde.web.workers import LOG_FORMAT, Setup
+from autograde.web.service import MAX_UPLOAD, Limiter, Service, Tally
+from autograde.web.workers import LOG_FORMAT, AppOpener, Setup
 
 SECRET_FILE = "instructor-secret"
 MAX_CONNECTIONS = 4000
@@ -105,17 +107,35 @@ def serve(
     """Serve until interrupted. `on_ready` is given the address once it is listening."""
     if folder:
         _check_writable(folder)
+    secret = instructor_secret(folder) if folder else secrets.token_urlsafe(_SECRET_BYTES)
+    open_app = partial(_app_of_exam, folder, secret, practice, behind_proxy)
+    run_server(open_app, host, port, behind_proxy=behind_proxy, on_ready=on_ready)
+
+
+@contextmanager
+def _app_of_exam(
+    folder: Path | None, secret: str, practice: bool, is_secure: bool, limiter: Limiter
+) -> Iterator[Flask]:
+    with closing(ServedExam(folder)) if folder else nullcontext() as exam:
+        yield create_app(Service(exam, secret, practice, limiter), is_secure=is_secure)
+
+
+def run_server(
+    open_app: AppOpener,
+    host: str,
+    port: int,
+    *,
+    behind_proxy: bool,
+    on_ready: Callable[[str, Service], object],
+) -> None:
+    """Serve an application, in this process and its workers, until interrupted."""
     _set_up_logging()
-    cores = _keep_to_one_core()
-    with ExitStack() as stack:
-        exam = stack.enter_context(closing(ServedExam(folder))) if folder else None
-        secret = instructor_secret(folder) if folder else secrets.token_urlsafe(_SECRET_BYTES)
-        service = Service(exam, secret, practice)
-        setup = Setup(folder, secret, practice, behind_proxy, cores)
-        lanes = Lanes(create_app(service, is_secure=behind_proxy), setup, service.limiter)
+    cores, limiter = _keep_to_one_core(), Tally()
+    with open_app(limiter) as app, ExitStack() as stack:
+        lanes = Lanes(app, Setup(open_app, cores), limiter)
         stack.callback(lanes.shutdown)
         server = _listen(lanes, host, port, behind_proxy=behind_proxy)
-        on_ready(_address_of(server, host), service)
+        on_ready(_address_of(server, host), app.extensions["autograde"])
         server.run()
 
 

@@ -2,7 +2,9 @@
 
 import time
 from collections import Counter
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
+from pathlib import Path
 from threading import Lock
 from typing import NamedTuple, Protocol, TypeVar, cast
 
@@ -11,7 +13,8 @@ from flask import abort, current_app, request
 from limits import RateLimitItem, RateLimitItemPerMinute
 from werkzeug.exceptions import TooManyRequests
 
-from autograde.exam.records import now
+from autograde.exam.receipts import Receipts
+from autograde.exam.store import open_store
 from autograde.language import decimal_text, say
 from autograde.tables.model import MAX_FILE_BYTES
 from autograde.web.served_exam import ServedExam
@@ -27,7 +30,9 @@ PRACTICE_PER_ADDRESS = RateLimitItemPerMinute(6000)
 FAILURES_PER_ADDRESS = RateLimitItemPerMinute(60)
 _RETRY_AFTER_SECONDS = 20
 
-# Keys of the WSGI environment: when the request reached the server, and that no worker can take it.
+# Keys of the WSGI environment: the request's exam, when the request reached the server, and that
+# no worker can take it.
+EXAM = "autograde.exam"
 ARRIVED = "autograde.arrived"
 UNAVAILABLE = "autograde.unavailable"
 
@@ -46,7 +51,7 @@ class _Period(NamedTuple):
     counts: Counter[tuple[str, ...]]
 
 
-class _Tally:
+class Tally:
     """A `Limiter` whose counts all start again together, each time that a limit's period ends.
 
     The `limits` package's own store sweeps every link's count a hundred times a second.
@@ -66,6 +71,15 @@ class _Tally:
             return period.counts[who] <= rate.amount
 
 
+class ReceiptBook(Protocol):
+    """A database that keeps receipts: an exam's, or a course's."""
+
+    receipts: Receipts
+
+    def transaction(self) -> AbstractContextManager[None]:
+        """Keep all of a block's writes, or none."""
+
+
 @dataclass
 class Service:
     """What one process needs to answer requests.
@@ -77,15 +91,25 @@ class Service:
     desk: ServedExam | None
     secret: str
     offers_practice: bool
-    limiter: Limiter = field(default_factory=_Tally)
+    limiter: Limiter = field(default_factory=Tally)
     sequences: dict[int, tuple[str, int]] = field(default_factory=dict)
+
+    def exam_at(self, path: str) -> ServedExam | None:
+        """Return the exam that a request for this path is about, if there is one."""
+        return self.desk
 
     def allows_practice(self) -> bool:
         """Whether practice is offered, and any exam's schedule allows it just now."""
-        if not (self.offers_practice and self.desk):
-            return self.offers_practice
-        with self.desk.reading() as store:
-            return store.sittings.schedule().allows_practice(now())
+        return self.offers_practice and (self.desk is None or self.desk.allows_practice())
+
+    @property
+    def folder(self) -> Path:
+        """The folder that is served."""
+        return current_exam().folder
+
+    def open_receipts(self) -> AbstractContextManager[ReceiptBook]:
+        """Open the database that records which forms have acted."""
+        return open_store(self.folder)
 
 
 def service() -> Service:
@@ -94,8 +118,9 @@ def service() -> Service:
 
 
 def current_exam() -> ServedExam:
-    """Return the exam that is being served. Without one, the request is refused."""
-    if (exam := service().desk) is None:
+    """Return the exam that this request is about. Without one, the request is refused."""
+    exam: ServedExam | None = request.environ.get(EXAM)
+    if exam is None:
         abort(404, say("This service has no exam."))
     return exam
 

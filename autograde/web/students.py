@@ -1,7 +1,7 @@
 """The routes of a student's own paper: the page, and the JSON that it saves through."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NoReturn
 
 import msgspec
 from flask import Blueprint, abort, redirect, render_template, request, url_for
@@ -42,6 +42,7 @@ from autograde.web import views
 from autograde.web.page_language import language_tag
 from autograde.web.rich_text import picture_reply
 from autograde.web.service import (
+    EXAM,
     FAILURES_PER_ADDRESS,
     MAX_BODY,
     PER_LINK,
@@ -66,14 +67,23 @@ class _Acknowledgement(msgspec.Struct, forbid_unknown_fields=True):
     up_to: int
 
 
+def _refuse_link() -> NoReturn:
+    limit(FAILURES_PER_ADDRESS)
+    abort(
+        404, say("This link does not open a paper. Check that it is whole, or ask for a new one.")
+    )
+
+
+@pages.before_request
+def _need_an_exam() -> None:
+    if request.environ.get(EXAM) is None:
+        _refuse_link()
+
+
 def _paper_of(store: Store, token: str) -> Paper:
     """Return the paper that a link opens, and count the request against its limit."""
     if (number := store.sittings.paper_of(token)) is None:
-        limit(FAILURES_PER_ADDRESS)
-        abort(
-            404,
-            say("This link does not open a paper. Check that it is whole, or ask for a new one."),
-        )
+        _refuse_link()
     limit(PER_LINK, str(number))
     return store.paper(number)
 

@@ -15,7 +15,7 @@ from autograde.online.uploads import SEPARATE, as_a_version, keeping_upload, kep
 from autograde.tables.csv_output import guarded
 from autograde.web.forms import Outcome, Unconfirmed, acting, is_confirmed, keeping_input, page_of
 from autograde.web.service import current_exam
-from autograde.web.sign_in import pages
+from autograde.web.staff_pages import pages
 from autograde.words import counted
 from autograde.workflow.answer_files import AnswerFile, read_mapping, withdrawn_files
 from autograde.workflow.grade import Graded, grade, open_work

@@ -11,20 +11,22 @@ import pickle
 import signal
 import subprocess
 import sys
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
 from io import BytesIO
-from pathlib import Path
 from queue import Empty, LifoQueue, SimpleQueue
 from threading import Thread
-from typing import IO, Any, NamedTuple
+from typing import IO, Any, NamedTuple, TypeAlias
 from wsgiref.types import WSGIEnvironment
 
+from flask import Flask
 from limits import RateLimitItem
 from werkzeug.test import run_wsgi_app
 
-from autograde.web.app import create_app
-from autograde.web.served_exam import ServedExam
-from autograde.web.service import Limiter, Service
+from autograde.web.service import Limiter
+
+# Opens the application, which counts requests with the limiter. It must be possible to pickle.
+AppOpener: TypeAlias = Callable[[Limiter], AbstractContextManager[Flask]]
 
 LOG_FORMAT = "%(asctime)s %(levelname)s %(message)s"
 # A third of the usual share: saves come first, yet pages still load beside a busy command.
@@ -36,10 +38,7 @@ _COMMAND = [sys.executable, "-P", "-c", "from autograde.web.workers import work;
 class Setup(NamedTuple):
     """What a worker needs to build the application. `cores` are those that it may run on."""
 
-    folder: Path | None
-    secret: str
-    offers_practice: bool
-    is_secure: bool
+    open_app: AppOpener
     cores: set[int]
 
 
@@ -198,9 +197,11 @@ def work() -> None:
     logging.basicConfig(format=LOG_FORMAT)
     server = _ServerPipes()
     setup: Setup = server.receive()
-    exam = ServedExam(setup.folder) if setup.folder else None
-    service = Service(exam, setup.secret, setup.offers_practice, limiter=server)
-    app = create_app(service, is_secure=setup.is_secure)
+    with setup.open_app(server) as app:
+        _answer_all(app, server)
+
+
+def _answer_all(app: Flask, server: _ServerPipes) -> None:
     while True:
         request: _Request = server.receive()
         if request.seconds:

@@ -66,7 +66,7 @@ class Staff:
             for name, value in fields.items()
         }
         reply = self.client.post(action, data=data, follow_redirects=True)
-        return reply if reply.mimetype == "text/csv" else Page(self, reply)
+        return Page(self, reply) if reply.mimetype == "text/html" else reply
 
     def upload(self, name, content, **options):
         content = content if isinstance(content, bytes) else content.encode()

@@ -27,10 +27,17 @@ def serving_here(folder=None):
     """
     with ExitStack() as stack:
         exam = stack.enter_context(closing(ServedExam(folder))) if folder else None
-        app = create_app(Service(exam, SECRET, True))
-        server = make_server("127.0.0.1", 0, app, threaded=True, request_handler=_Quiet)
-        thread = Thread(target=server.serve_forever, args=[_SECONDS_TO_NOTICE_THE_END])
-        thread.start()
-        stack.callback(thread.join)
-        stack.callback(server.shutdown)
+        yield stack.enter_context(on_a_thread(create_app(Service(exam, SECRET, True))))
+
+
+@contextmanager
+def on_a_thread(app):
+    """Give the URL of any application, on a free port of the loopback address."""
+    server = make_server("127.0.0.1", 0, app, threaded=True, request_handler=_Quiet)
+    thread = Thread(target=server.serve_forever, args=[_SECONDS_TO_NOTICE_THE_END])
+    thread.start()
+    try:
         yield f"http://127.0.0.1:{server.port}"
+    finally:
+        server.shutdown()
+        thread.join()

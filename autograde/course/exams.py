@@ -1,0 +1,92 @@
+"""The exams of a course: every exam folder that lies directly in the course's folder."""
+
+from hashlib import sha256
+from pathlib import Path
+from typing import NamedTuple
+
+from autograde.course.store import Course
+from autograde.errors import ExamError
+from autograde.exam.folder import FILE_NAME
+from autograde.exam.store import open_store
+from autograde.markup.plain import to_plain
+
+
+class CourseExam(NamedTuple):
+    """An exam of the course. `name` is its folder's, and `issued` is a time.
+
+    The course's tables know it by its `number`, which stays if the folder is renamed.
+    """
+
+    number: int
+    name: str
+    folder: Path
+    title: str
+    issued: str
+
+
+class Shelf(NamedTuple):
+    """The course's exams, oldest first. `faults` says why each other exam folder is left out."""
+
+    exams: list[CourseExam]
+    faults: dict[str, str]
+
+
+class _Found(NamedTuple):
+    """An exam folder. Copies of one exam have the same `identity`."""
+
+    folder: Path
+    identity: str
+    title: str
+    issued: str
+
+
+def exam_folders(course_folder: Path) -> list[Path]:
+    """List the exam folders in a course's folder, by name. Hidden ones are work in progress."""
+    folders = (path for path in course_folder.iterdir() if not path.name.startswith("."))
+    return sorted(folder for folder in folders if (folder / FILE_NAME).is_file())
+
+
+def shelf_of(course: Course) -> Shelf:
+    """Look through the course's folder, and give a number to each exam that is new to it.
+
+    A copy has the same links as its original, so only the folder that was seen first is used.
+    """
+    copies: dict[str, list[_Found]] = {}
+    faults: dict[str, str] = {}
+    for folder in exam_folders(course.folder):
+        try:
+            found = _read(folder)
+        except ExamError as error:
+            faults[folder.name] = error.message
+        else:
+            copies.setdefault(found.identity, []).append(found)
+    exams = []
+    for same in copies.values():
+        exam = _enter(course, same)
+        exams.append(exam)
+        for copy in same:
+            if copy.folder != exam.folder:
+                faults[copy.folder.name] = (
+                    f"it is a copy of “{exam.name}”. Keep copies outside the course's folder."
+                )
+    return Shelf(sorted(exams, key=lambda exam: (exam.issued, exam.number)), faults)
+
+
+def _read(folder: Path) -> _Found:
+    with open_store(folder) as store:
+        record, first = store.exam, store.paper(1)
+    identity = sha256(repr((record.seed, record.issued, record.blueprint, first)).encode())
+    title = to_plain(record.cover.shown(record.cover.title))
+    return _Found(folder, identity.hexdigest(), title, record.issued)
+
+
+def _enter(course: Course, copies: list[_Found]) -> CourseExam:
+    """Return the one of an exam's folders that the course uses, and record it if that is new."""
+    query = "SELECT number, name FROM exams WHERE identity = ?"
+    number, name = course.db.execute(query, (copies[0].identity,)).fetchone() or (0, "")
+    used = next((copy for copy in copies if copy.folder.name == name), copies[0])
+    if used.folder.name != name:
+        query = """INSERT INTO exams VALUES (NULL, ?, ?)
+            ON CONFLICT (identity) DO UPDATE SET name = excluded.name RETURNING number"""
+        [[number]] = course.db.execute(query, (used.identity, used.folder.name)).fetchall()
+    return CourseExam(number, used.folder.name, used.folder, used.title, used.issued)

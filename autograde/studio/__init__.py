@@ -1,0 +1,1 @@
+"""The studio: a whole course in the browser."""

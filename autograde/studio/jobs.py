@@ -1,0 +1,10 @@
+"""Pages."""
+
+from flask import Blueprint
+
+pages = Blueprint("jobs", __name__)
+
+
+@pages.get("/jobs")
+def overview() -> str:
+    return ""

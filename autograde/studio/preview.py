@@ -1,0 +1,10 @@
+"""Pages."""
+
+from flask import Blueprint
+
+pages = Blueprint("preview", __name__)
+
+
+@pages.get("/drafts/<draft>/preview")
+def overview(draft: str) -> str:
+    return ""

@@ -1,0 +1,79 @@
+"""A course's exams, kept open for one process of the studio."""
+
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+from threading import RLock
+from typing import NamedTuple
+
+from autograde.course.exams import CourseExam, Shelf, exam_folders, shelf_of
+from autograde.course.store import open_course
+from autograde.errors import ExamError
+from autograde.exam.folder import FILE_NAME
+from autograde.web.served_exam import ServedExam
+
+
+class _File(NamedTuple):
+    """An exam's database, told apart from any other that takes its place."""
+
+    folder: Path
+    inode: int
+
+
+def _file_in(folder: Path) -> _File | None:
+    try:
+        return _File(folder, (folder / FILE_NAME).stat().st_ino)
+    except OSError:
+        return None
+
+
+class ServedCourse:
+    """Follows the course's folder, so that an exam that is dropped in is served at once.
+
+    Call `close` when the studio ends.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._lock = RLock()
+        self._stack = ExitStack()
+        self._files: list[_File | None] | None = None
+        self._shelf = Shelf([], {})
+        self._open: dict[_File, ServedExam] = {}
+        self._file_of_token: dict[str, _File] = {}
+
+    def close(self) -> None:
+        """Close every exam."""
+        self._stack.close()
+
+    def shelf(self) -> Shelf:
+        """Return the exams that the folder holds now. One at fault may just be half copied."""
+        with self._lock:
+            files = [_file_in(folder) for folder in exam_folders(self.folder)]
+            if files != self._files or self._shelf.faults:
+                with open_course(self.folder) as course:
+                    self._shelf, self._files = shelf_of(course), files
+            return self._shelf
+
+    def served(self, exam: CourseExam) -> ServedExam:
+        """Return one of the shelf's exams, and open it if this is its first use."""
+        if (file := _file_in(exam.folder)) is None:
+            raise ExamError(f"“{exam.name}” is no longer in the course's folder.")
+        with self._lock:
+            if file not in self._open:
+                self._open[file] = self._stack.enter_context(closing(ServedExam(exam.folder)))
+            return self._open[file]
+
+    def exam_of_link(self, token: str) -> ServedExam | None:
+        """Return the exam that has, or once had, a paper with this link."""
+        if (file := self._file_of_token.get(token)) and file == _file_in(file.folder):
+            return self._open[file]
+        for exam in reversed(self.shelf().exams):
+            # One exam that cannot be opened must not stop the others.
+            with suppress(ExamError):
+                served = self.served(exam)
+                with served.reading() as store:
+                    has_link = store.sittings.paper_of(token) is not None
+                if has_link and (file := _file_in(exam.folder)):
+                    self._file_of_token[token] = file
+                    return served
+        return None

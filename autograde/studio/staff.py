@@ -1,0 +1,10 @@
+"""Pages."""
+
+from flask import Blueprint
+
+pages = Blueprint("staff", __name__)
+
+
+@pages.get("/staff")
+def overview() -> str:
+    return ""
