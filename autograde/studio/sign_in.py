@@ -2,7 +2,7 @@
 
 from flask import Blueprint, Flask
 
-from autograde.web.staff_pages import make_room_for_files
+from autograde.studio.uploads import make_room_for_files
 
 pages = Blueprint("sign_in", __name__)
 
