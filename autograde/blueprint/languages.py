@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from autograde.blueprint import schema
 from autograde.blueprint.blueprint_text import BlueprintText
+from autograde.blueprint.named_files import named_path
 from autograde.catalogues import (
     GAP,
     Language,
@@ -45,9 +46,9 @@ def read_language(
     """Return a blueprint's language, as its exam will keep it, and notices about it."""
     try:
         code = language_code(document.language)
+        own_files = [named_path(home, f"{name}.po") for name in (document.language, code)]
     except BlueprintError as error:
         raise source.refuse(("language",), error.message) from None
-    own_files = [home / f"{name}.po" for name in (document.language, code)]
     own_file = next(filter(Path.is_file, own_files), None)
     if code == "en" and not (own_file or document.wording):
         return Language(), []

@@ -11,6 +11,7 @@ from autograde.blueprint import schema
 from autograde.blueprint.blueprint_text import NO_FILE, BlueprintText, load_source
 from autograde.blueprint.header import read_header
 from autograde.blueprint.languages import read_language
+from autograde.blueprint.named_files import named_path, usual_home
 from autograde.blueprint.notices import english_recipes, unread_markdown
 from autograde.blueprint.question_entries import QuestionEntries, entries_in
 from autograde.blueprint.question_specs import (
@@ -21,7 +22,7 @@ from autograde.blueprint.recipes import Recipe, find_recipe, load_recipes
 from autograde.blueprint.texts import read_pictures
 from autograde.blueprint.validation import check
 from autograde.catalogues import Language
-from autograde.errors import BlueprintError, quote, suggest
+from autograde.errors import BlueprintError, at, quote, suggest
 from autograde.exam.records import PAPER_SIZES, Cover, Header, Printing
 from autograde.language import ENGLISH, say, speaking
 from autograde.search.rules import Ties
@@ -71,7 +72,7 @@ def read_blueprint(
     ties: Mapping[str, Ties] | None = None,
     *,
     recipes: str = "",
-    home: Path = Path(),
+    home: Path | None = None,
     language: Language | None = None,
 ) -> Blueprint:
     """Read a blueprint from its text. `name` is what messages call it.
@@ -80,7 +81,7 @@ def read_blueprint(
     given, and otherwise from the banks, whose paths start at `home`. A stored exam gives its
     `language`, and has its pictures already. Otherwise those are read from files there too.
     """
-    source = BlueprintText(text, name)
+    source, home = BlueprintText(text, name), home or usual_home()
     document = check(source)
     _check_sizes(document, source)
     printing = _printing(document, source)
@@ -155,6 +156,19 @@ def _printing(document: schema.Document, source: BlueprintText) -> Printing:
     )
 
 
+def bank_folders(document: schema.Document, source: BlueprintText, home: Path) -> list[Path]:
+    """Return the folders of the instructor's own recipes, and refuse one that is not there."""
+    folders = []
+    for name in [document.banks] if isinstance(document.banks, str) else document.banks:
+        with at(source.place(("banks",))):
+            folders.append(named_path(home, name))
+        if "\0" in name or not folders[-1].is_dir():
+            shown = quote(name, _LONGEST_PATH_SHOWN)
+            message = f"there is no folder {shown}. Give its path from this file."
+            raise source.refuse(("banks",), message)
+    return folders
+
+
 def _recipes_used(document: schema.Document, source: BlueprintText, home: Path) -> list[Recipe]:
     """Return each recipe that a question, a part or a pool names."""
     wanted = {
@@ -165,13 +179,7 @@ def _recipes_used(document: schema.Document, source: BlueprintText, home: Path) 
     }
     if not wanted:
         return []
-    folders = [document.banks] if isinstance(document.banks, str) else document.banks
-    for folder in folders:
-        if "\0" in folder or not (home / folder).is_dir():
-            shown = quote(folder, _LONGEST_PATH_SHOWN)
-            message = f"there is no folder {shown}. Give its path from this file."
-            raise source.refuse(("banks",), message)
-    known = load_recipes([home / folder for folder in folders], needed=map(str, wanted.values()))
+    known = load_recipes(bank_folders(document, source, home), needed=map(str, wanted.values()))
     used = []
     for location, name in wanted.items():
         here = (*location, "recipe")

@@ -8,6 +8,7 @@ from typing import Any
 
 from autograde.authoring.spec import Kind
 from autograde.blueprint.blueprint_text import Raw, load_source, parse
+from autograde.blueprint.named_files import named_path
 from autograde.blueprint.validation import (
     check,
     check_description,
@@ -57,7 +58,8 @@ def load_recipes(
     for folder in folders:
         if not folder.is_dir():
             raise BlueprintError(f"{folder} is not a folder. Give a folder of .toml files.")
-        paths |= {path.resolve(): path for path in sorted(folder.glob("[!.]*.toml"))}
+        files = [named_path(folder, path.name) for path in sorted(folder.glob("[!.]*.toml"))]
+        paths |= {path.resolve(): path for path in files}
     if len(paths) > MAX_FILES:
         raise BlueprintError(f"the banks are over the limit of {MAX_FILES} files. Merge some.")
     shipped = _shipped_recipes(None if needed is None else frozenset(needed))

@@ -7,6 +7,7 @@ from typing import Any
 
 from autograde.blueprint import schema
 from autograde.blueprint.blueprint_text import BlueprintText, Location, Raw
+from autograde.blueprint.named_files import named_path
 from autograde.blueprint.recipes import Recipe
 from autograde.errors import AutogradeError, quote, system_message
 from autograde.markup.text import Markdown
@@ -82,7 +83,7 @@ class _Pictures:
         from autograde.markup.pictures import check_picture_name, load_picture
 
         check_picture_name(name)
-        path = folder / name
+        path = named_path(folder, name)
         if self._paths.setdefault(name, path) == path and name in self.by_name:
             return
         data = load_picture(path)

@@ -1,13 +1,33 @@
 """Drafts: the blueprints of exams that are not issued yet, each in a folder with its pictures."""
 
-from pathlib import Path
+import re
+import secrets
+import sqlite3
+import unicodedata
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from hashlib import sha256
+from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
+from autograde.blueprint.blueprint_text import MAX_BYTES
 from autograde.blueprint.loader import Blueprint, load_blueprint
-from autograde.files import replacing
+from autograde.blueprint.named_files import confined_to, named_path
+from autograde.blueprint.texts import MAX_PICTURES
+from autograde.errors import CourseError, quote
+from autograde.exam.store import WAIT_SECONDS
+from autograde.files import locked, new_folder, replacing
+from autograde.markup.pictures import file_ending, stored_picture
 
 FOLDER = "drafts"
 BLUEPRINT = "exam.toml"
+MAX_DRAFTS = 500
+
+_LOCK = ".lock"
+_PICTURE_ENDINGS = (".png", ".jpg")
+_LONGEST_NAME = 40
+# Windows takes these for devices, whatever ending follows.
+_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 
 
 class Draft(NamedTuple):
@@ -26,15 +46,89 @@ class Draft(NamedTuple):
 
     def save(self, text: str) -> None:
         """Put this text in the blueprint's place, wholly or not at all."""
+        if len(text.encode()) > MAX_BYTES:
+            raise CourseError(f"A draft can hold at most {MAX_BYTES:,} bytes of text. Shorten it.")
         with replacing(self.blueprint) as unfinished:
             unfinished.write_text(text, encoding="utf-8", newline="")
 
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keep other writers waiting while a block reads, changes and saves. Do not nest it."""
+        gone = CourseError("This draft has just been issued or deleted.")
+        with ExitStack() as stack:
+            try:
+                stack.enter_context(locked(self.folder / _LOCK, WAIT_SECONDS))
+            except sqlite3.OperationalError:
+                busy = CourseError("This draft is being changed by someone else. Try again.")
+                raise (busy if self.blueprint.exists() else gone) from None
+            if not self.blueprint.exists():
+                raise gone
+            yield
+
+    def confined(self) -> AbstractContextManager[None]:
+        """Let no blueprint that is read in the block name a file outside this draft's folder."""
+        return confined_to(self.folder)
+
     def load(self) -> Blueprint:
-        """Read and check the blueprint. It may name no file outside the course's folder."""
-        return load_blueprint(self.blueprint)
+        """Read and check the blueprint. It may name no file outside the draft's folder."""
+        with self.confined():
+            return load_blueprint(self.blueprint)
+
+    def pictures(self) -> dict[str, Path]:
+        """Return the file of each picture, by the name that a text shows it by."""
+        files = sorted(path for path in self.folder.iterdir() if path.suffix in _PICTURE_ENDINGS)
+        return {path.name: path for path in files if path.is_file() and not path.is_symlink()}
+
+    def add_picture(self, name: str, data: bytes) -> str:
+        """Store a picture, and return the name to show it by. It never replaces another one."""
+        picture, present = stored_picture(data, quote(name, 80)), self.pictures()
+        stem, ending = plain_name(PureWindowsPath(name).stem, "picture"), file_ending(picture)
+        stored = stem + ending
+        if stored in present and present[stored].read_bytes() != picture:
+            stored = f"{stem}-{sha256(picture).hexdigest()[:8]}{ending}"
+        if stored not in present and len(present) >= MAX_PICTURES:
+            raise CourseError(f"A draft can hold at most {MAX_PICTURES} pictures.")
+        self.write_file(stored, picture)
+        return stored
+
+    def write_file(self, name: str, data: bytes) -> None:
+        """Store a file beside the blueprint, or in a folder there. `name` must be one of ours."""
+        with self.confined():
+            path = named_path(self.folder, name)
+        if path.parent != self.folder:
+            path.parent.mkdir(exist_ok=True)
+        with replacing(path) as unfinished:
+            unfinished.write_bytes(data)
+
+
+def plain_name(words: str, otherwise: str) -> str:
+    """Return a name that is safe for a file and in an address, and that recalls these words."""
+    letters = unicodedata.normalize("NFKD", words).encode("ascii", "ignore").decode().lower()
+    name = "-".join(re.findall("[a-z0-9]+", letters))[:_LONGEST_NAME].strip("-")
+    return name if name and not _DEVICE.fullmatch(name) else otherwise
 
 
 def drafts_of(course_folder: Path) -> list[Draft]:
     """List a course's drafts, by name."""
     blueprints = sorted((course_folder / FOLDER).glob(f"[!.]*/{BLUEPRINT}"))
     return [Draft(path.parent.name, path.parent) for path in blueprints]
+
+
+@contextmanager
+def draft_in_the_making(course_folder: Path, name: str) -> Iterator[Draft]:
+    """Give an empty draft to fill, which joins the course only if the block ends well.
+
+    Its name starts like `name`. A random ending keeps an old tab from ever reaching a new draft.
+    """
+    if len(drafts_of(course_folder)) >= MAX_DRAFTS:
+        raise CourseError(f"A course can hold at most {MAX_DRAFTS} drafts. Delete one first.")
+    name = f"{plain_name(name, 'exam')}-{secrets.token_hex(3)}"
+    with new_folder(course_folder / FOLDER / name) as unfinished:
+        yield Draft(name, unfinished)
+
+
+def new_draft(course_folder: Path, text: str, name: str = "exam") -> Draft:
+    """Make a draft of a blueprint's text, which need not be valid. Its name starts like `name`."""
+    with draft_in_the_making(course_folder, name) as draft:
+        draft.save(text)
+    return Draft(draft.name, course_folder / FOLDER / draft.name)

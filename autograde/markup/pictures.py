@@ -69,13 +69,19 @@ def check_picture_name(name: str) -> None:
 
 
 def load_picture(path: Path) -> bytes:
+    """Return the `stored_picture` of a file."""
+    return stored_picture(_read(path), str(path))
+
+
+def stored_picture(data: bytes, name: str) -> bytes:
     """Return a picture as a PNG or a JPEG that is upright, not huge, and holds only its pixels.
 
     Of an animation, the first frame is taken. Raise `MarkupError` if the file is unfit.
     """
     from PIL import Image
 
-    data = _read(path)
+    if len(data) > MOST_BYTES:
+        raise _too_large(name)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
@@ -85,14 +91,18 @@ def load_picture(path: Path) -> bytes:
             return _encoded(_prepared(image), is_photograph=image.format in ("JPEG", "MPO"))
     except Image.DecompressionBombError:
         raise MarkupError(
-            f"the picture {path} has over {MOST_PIXELS:,} pixels. Scale it down."
+            f"the picture {name} has over {MOST_PIXELS:,} pixels. Scale it down."
         ) from None
     except (OSError, ValueError, SyntaxError, EOFError):
         if data.startswith((b"%PDF", b"%!PS")) or b"<svg" in data[:2000]:
             cause = f"is a drawing, not a picture of pixels. {_EXPORT_AS_PNG}"
         else:
             cause = "is damaged, or is no picture. Open it, and save it again as a PNG or a JPEG."
-        raise MarkupError(f"the picture {path} {cause}") from None
+        raise MarkupError(f"the picture {name} {cause}") from None
+
+
+def _too_large(name: str) -> MarkupError:
+    return MarkupError(f"the picture {name} has over {MOST_BYTES:,} bytes. Scale it down.")
 
 
 def _read(path: Path) -> bytes:
@@ -100,7 +110,7 @@ def _read(path: Path) -> bytes:
         if not path.is_file():
             raise MarkupError(f"the picture {path} does not exist. Check its name and its folder.")
         if path.stat().st_size > MOST_BYTES:
-            raise MarkupError(f"the picture {path} has over {MOST_BYTES:,} bytes. Scale it down.")
+            raise _too_large(str(path))
         return path.read_bytes()
     except OSError as error:
         raise MarkupError(f"the picture {system_message(error)}") from None
