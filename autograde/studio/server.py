@@ -7,6 +7,7 @@ from pathlib import Path
 from autograde.course.store import start_course
 from autograde.studio.app import open_studio
 from autograde.studio.sign_in import owner_path
+from autograde.studio.uploads import MAX_REQUEST
 from autograde.web.server import run_server
 
 
@@ -29,5 +30,6 @@ def serve_course(
         host,
         port,
         behind_proxy=behind_proxy,
+        most_bytes=MAX_REQUEST,
         on_ready=lambda url, _: on_ready(url, url + owner_path(folder)),
     )

@@ -145,8 +145,11 @@ def _admit() -> None:
 
 
 def _add_headers(response: Response) -> Response:
+    """Add each usual header that the response lacks. `setdefault` would cost a tenth of a save."""
+    present = {name for name, _ in response.headers}
     for name, value in _HEADERS.items():
-        response.headers.setdefault(name, value)
+        if name not in present:
+            response.headers.add(name, value)
     return response
 
 

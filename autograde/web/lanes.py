@@ -19,6 +19,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from waitress.channel import HTTPChannel
 from waitress.task import ThreadedTaskDispatcher, WSGITask
+from werkzeug.wsgi import wrap_file
 
 from autograde.web.addresses import is_for_staff, token_in
 from autograde.web.service import ARRIVED, UNAVAILABLE, Limiter
@@ -210,7 +211,7 @@ class Lanes:
         lane = environ[_LANE]
         if lane.has_workers and (reply := self._pools[lane].answer(environ)):
             start_response(reply.status, reply.headers)
-            return [reply.body]
+            return wrap_file(environ, reply.body)
         # A worker's request gets this far only if the worker failed.
         environ[UNAVAILABLE] = lane.has_workers or lane is REFUSALS
         return self._app(environ, start_response)

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import re
 import secrets
 import sys
 from collections.abc import Callable, Iterator
@@ -18,6 +17,7 @@ from autograde.errors import ExamError
 from autograde.exam.schedule import Schedule
 from autograde.exam.store import open_store
 from autograde.remedies import Message, Remedy
+from autograde.web.addresses import without_tokens
 from autograde.web.app import create_app
 from autograde.web.lanes import Lanes, adapt
 from autograde.web.served_exam import ServedExam
@@ -62,7 +62,7 @@ def _check_writable(folder: Path) -> None:
 
 def _without_tokens(record: logging.LogRecord) -> bool:
     """Take the tokens of students' links out of a line of the log, and let the line through."""
-    record.msg, record.args = re.sub(r"/p/[\w-]+", "/p/…", record.getMessage()), None
+    record.msg, record.args = without_tokens(record.getMessage()), None
     return True
 
 
@@ -127,14 +127,18 @@ def run_server(
     *,
     behind_proxy: bool,
     on_ready: Callable[[str, Service], object],
+    most_bytes: int = MAX_UPLOAD,
 ) -> None:
-    """Serve an application, in this process and its workers, until interrupted."""
+    """Serve an application, in this process and its workers, until interrupted.
+
+    A request of over `most_bytes` is refused without being read.
+    """
     _set_up_logging()
     cores, limiter = _keep_to_one_core(), Tally()
     with open_app(limiter) as app, ExitStack() as stack:
         lanes = Lanes(app, Setup(open_app, cores), limiter)
         stack.callback(lanes.shutdown)
-        server = _listen(lanes, host, port, behind_proxy=behind_proxy)
+        server = _listen(lanes, host, port, most_bytes, behind_proxy=behind_proxy)
         on_ready(_address_of(server, host), app.extensions["autograde"])
         server.run()
 
@@ -145,7 +149,7 @@ def _set_up_logging() -> None:
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
 
 
-def _listen(lanes: Lanes, host: str, port: int, *, behind_proxy: bool) -> Any:
+def _listen(lanes: Lanes, host: str, port: int, most_bytes: int, *, behind_proxy: bool) -> Any:
     """Return a waitress server that listens, and that will give every request to `lanes`."""
     options: dict[str, Any] = {"_dispatcher": lanes}
     if behind_proxy:
@@ -162,7 +166,7 @@ def _listen(lanes: Lanes, host: str, port: int, *, behind_proxy: bool) -> Any:
             connection_limit=_connection_limit(),
             backlog=MAX_CONNECTIONS,
             asyncore_use_poll=True,
-            max_request_body_size=MAX_UPLOAD,
+            max_request_body_size=most_bytes,
             channel_timeout=_IDLE_SECONDS,
             **options,
         )

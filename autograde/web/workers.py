@@ -11,17 +11,18 @@ import pickle
 import signal
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, suppress
-from io import BytesIO
+from functools import partial
 from queue import Empty, LifoQueue, SimpleQueue
+from tempfile import SpooledTemporaryFile
 from threading import Thread
 from typing import IO, Any, NamedTuple, TypeAlias
 from wsgiref.types import WSGIEnvironment
 
 from flask import Flask
 from limits import RateLimitItem
-from werkzeug.test import run_wsgi_app
+from werkzeug.wrappers import Response
 
 from autograde.web.service import Limiter
 
@@ -31,6 +32,7 @@ AppOpener: TypeAlias = Callable[[Limiter], AbstractContextManager[Flask]]
 LOG_FORMAT = "%(asctime)s %(levelname)s %(message)s"
 # A third of the usual share: saves come first, yet pages still load beside a busy command.
 _NICENESS = 5
+_PIECE_BYTES = 1 << 20
 _STDIN, _STDOUT, _STDERR = 0, 1, 2
 _COMMAND = [sys.executable, "-P", "-c", "from autograde.web.workers import work; work()"]
 
@@ -43,18 +45,27 @@ class Setup(NamedTuple):
 
 
 class Reply(NamedTuple):
-    """A whole HTTP response."""
+    """A whole HTTP response. Whoever takes it must close its `body`."""
 
     status: str
     headers: list[tuple[str, str]]
-    body: bytes
+    body: IO[bytes]
 
 
-class _Request(NamedTuple):
-    """A whole HTTP request. A worker that needs over `seconds` for it ends itself."""
+class _ReplyHead(NamedTuple):
+    """The start of a response, which its body follows in pieces."""
+
+    status: str
+    headers: list[tuple[str, str]]
+
+
+class _RequestHead(NamedTuple):
+    """The start of a request, which its body follows in pieces.
+
+    A worker that needs over `seconds` for it ends itself.
+    """
 
     environ: WSGIEnvironment
-    body: bytes
     seconds: int | None
 
 
@@ -68,6 +79,22 @@ class _LimitQuery(NamedTuple):
 def _send(pipe: IO[bytes], message: object) -> None:
     pickle.dump(message, pipe)
     pipe.flush()
+
+
+def _send_body(pipe: IO[bytes], pieces: Iterable[bytes]) -> None:
+    """Send a body, and an empty piece to end it."""
+    for piece in filter(None, pieces):
+        pickle.dump(piece, pipe)
+    _send(pipe, b"")
+
+
+def _receive_body(receive: Callable[[], bytes]) -> IO[bytes]:
+    """Gather a body. A large one, such as a stack of scans, goes to the disk."""
+    body = SpooledTemporaryFile(_PIECE_BYTES)  # noqa: SIM115 (the caller closes it)
+    for piece in iter(receive, b""):
+        body.write(piece)
+    body.seek(0)
+    return body
 
 
 class _Worker:
@@ -95,12 +122,14 @@ class _Worker:
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
-    def answer(self, request: _Request, limiter: Limiter) -> Reply:
-        _send(self._writer, request)
+    def answer(self, head: _RequestHead, body: IO[bytes], limiter: Limiter) -> Reply:
+        _send(self._writer, head)
+        _send_body(self._writer, iter(partial(body.read, _PIECE_BYTES), b""))
+        receive = partial(pickle.load, self._reader)
         while True:
-            message: Reply | _LimitQuery = pickle.load(self._reader)
-            if isinstance(message, Reply):
-                return message
+            message: _ReplyHead | _LimitQuery = receive()
+            if isinstance(message, _ReplyHead):
+                return Reply(message.status, message.headers, _receive_body(receive))
             _send(self._writer, limiter.hit(message.rate, *message.who))
 
     def stop(self) -> None:
@@ -123,11 +152,11 @@ class Pool:
     def answer(self, environ: WSGIEnvironment) -> Reply | None:
         """Return a worker's response, or None if the worker died or could not be started."""
         plain = {key: value for key, value in environ.items() if isinstance(value, str | float)}
-        request = _Request(plain, environ["wsgi.input"].read(), self._seconds)
+        head = _RequestHead(plain, self._seconds)
         worker = None
         try:
             worker = self._take()
-            reply = worker.answer(request, self._limiter)
+            reply = worker.answer(head, environ["wsgi.input"], self._limiter)
         except (OSError, EOFError, ValueError, pickle.UnpicklingError) as error:
             if not self._is_closed:
                 logging.getLogger("autograde").error("A worker process stopped: %r", error)
@@ -182,12 +211,14 @@ class _ServerPipes:
     def receive(self) -> Any:
         return self._inbox.get()
 
-    def send(self, message: Reply | _LimitQuery) -> None:
+    def reply(self, head: _ReplyHead, body: Iterable[bytes]) -> None:
         with suppress(BrokenPipeError):
-            _send(self._writer, message)
+            _send(self._writer, head)
+            _send_body(self._writer, body)
 
     def hit(self, rate: RateLimitItem, /, *who: str) -> bool:
-        self.send(_LimitQuery(rate, who))
+        with suppress(BrokenPipeError):
+            _send(self._writer, _LimitQuery(rate, who))
         return bool(self.receive())
 
 
@@ -203,10 +234,14 @@ def work() -> None:
 
 def _answer_all(app: Flask, server: _ServerPipes) -> None:
     while True:
-        request: _Request = server.receive()
-        if request.seconds:
-            faulthandler.dump_traceback_later(request.seconds, exit=True)
-        streams = {"wsgi.input": BytesIO(request.body), "wsgi.errors": sys.stderr}
-        chunks, status, headers = run_wsgi_app(app, request.environ | streams, buffered=True)
+        head: _RequestHead = server.receive()
+        if head.seconds:
+            faulthandler.dump_traceback_later(head.seconds, exit=True)
+        with _receive_body(server.receive) as body:
+            streams = {"wsgi.input": body, "wsgi.errors": sys.stderr}
+            reply = Response.from_app(app, head.environ | streams)
+            with reply:
+                server.reply(
+                    _ReplyHead(reply.status, reply.headers.to_wsgi_list()), reply.iter_encoded()
+                )
         faulthandler.cancel_dump_traceback_later()
-        server.send(Reply(status, headers.to_wsgi_list(), b"".join(chunks)))
