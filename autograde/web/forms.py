@@ -29,6 +29,9 @@ T = TypeVar("T")
 
 ROWS = 100
 _MOST_NOTICES = 50
+# The cookie lists the tokens of the forms that have acted since the last page was shown.
+_MOST_ACTED = 5
+_LONGEST_TOKEN = 32
 # The pages that a form may name as its own. Only these are possible, so it cannot lead away.
 _PAGES = ("overview", "paper", "review", "history", "uploads")
 # Forms share 256 lock files, each named by the first two digits of a form's fingerprint.
@@ -112,7 +115,7 @@ def keeping_input(page: str) -> Callable[[View], View]:
         @wraps(view)
         def guarded(**arguments: Any) -> Response | str:
             try:
-                return view(**arguments)
+                return _noting_success(view(**arguments))
             except Unconfirmed as question:
                 g.question = question
             except (AutogradeError, OSError) as error:
@@ -122,6 +125,21 @@ def keeping_input(page: str) -> Callable[[View], View]:
         return guarded
 
     return decorate
+
+
+def _noting_success(reply: Response | str) -> Response | str:
+    """Have the next page tell the browser to forget what it kept of a form that has acted.
+
+    A page in place of a redirect or a file is only a step on the way, such as a preview.
+    """
+    if not isinstance(reply, str) and (once := request.form.get("once", "")[:_LONGEST_TOKEN]):
+        session["acted"] = [*session.get("acted", []), once][-_MOST_ACTED:]
+    return reply
+
+
+def _keeping_scope() -> str:
+    """Return the name under which a browser keeps what this person types for this folder."""
+    return sha256(repr((str(service().folder), g.get("staff_name", ""))).encode()).hexdigest()[:12]
 
 
 def acting(page: str) -> Callable[[Callable[..., Outcome]], View]:
@@ -214,6 +232,8 @@ def _add_to_templates(state: BlueprintSetupState) -> None:
         "full_endpoint": full_endpoint,
         "sent_again": _sent_again,
         "new_form_token": lambda: secrets.token_urlsafe(12),
+        "keeping_scope": _keeping_scope,
+        "forms_that_acted": lambda: " ".join(session.pop("acted", [])),
         "most_notices": _MOST_NOTICES,
     }
 
