@@ -23,6 +23,7 @@ from autograde.studio import (
     starts,
     student_home,
     term,
+    trees,
 )
 from autograde.studio.served_course import ServedCourse
 from autograde.studio.service import Studio, current_course, studio
@@ -48,6 +49,7 @@ for _module in (
     staff,
     starts,
     term,
+    trees,
 ):
     _pages.register_blueprint(_module.pages)
 

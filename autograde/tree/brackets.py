@@ -87,6 +87,11 @@ def read_items(source: Source, start: int, end: int) -> list[Item]:
     return _Parser(source, start, end).items_until("")[0]
 
 
+def comments_in(text: str) -> list[str]:
+    """Return each comment, from its `#` to the end of its line."""
+    return [found[0] for found in _TOKEN.finditer(text) if found.lastgroup == "comment"]
+
+
 def unexpected(source: Source, offset: int, wanted: str) -> TreeError:
     """Return the refusal of what stands at `offset`, where `wanted` should."""
     rest = source.text[offset:].partition("\n")[0]

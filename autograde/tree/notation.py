@@ -173,7 +173,7 @@ def _read_with_known_odds(
 
 def _read(source: Source, turns: str | None, branching: Branching | None) -> _Reading:
     _limit_nodes(_least_nodes(source.text))
-    root = _draft(source, branching)
+    root = read_draft(source, branching)
     if not root.children:
         raise TreeError("this is a single leaf. Put the root's children in brackets, as in [3,5].")
     inner = [root]
@@ -205,7 +205,8 @@ def _limit_nodes(count: int) -> None:
         raise TreeError(f"the tree is over the limit of {MAX_NODES:,} nodes.")
 
 
-def _draft(source: Source, branching: Branching | None) -> Draft:
+def read_draft(source: Source, branching: Branching | None) -> Draft:
+    """Return the root of a tree in any notation, before the tree is checked as a whole."""
     if branching is not None:
         return nested_draft(nested_leaves(source, branching), source)
     if is_outline(source):
