@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 _THIS_MACHINE = ("127.0.0.1", "localhost", "::1")
+_SHOWN_ONLY_IF_SET = ("minutes", "mock", "course_extra", "waiting_extra", "on_paper")
 
 
 def listening_options(command: Command) -> Command:
@@ -100,6 +101,12 @@ def links(folder: Path, base_url: str, revoke: tuple[str, ...], as_json: bool) -
 @click.argument("folder", type=PATH, metavar="DIR")
 @click.option("--opens", metavar="TIME", help="Such as '2026-03-02 09:00', or none.")
 @click.option("--closes", metavar="TIME", help="After this, answers cannot change.")
+@click.option(
+    "--minutes", metavar="N", help="Each student has this long from their start, or none."
+)
+@click.option(
+    "--mock/--no-mock", default=None, help="One question at a time, and a rank afterwards."
+)
 @click.option("--attempts", type=int, help="How often a student may submit.")
 @click.option("--feedback", metavar="WHEN", help="held, now, close, submit, or a time.")
 @click.option(
@@ -117,24 +124,33 @@ def schedule(folder: Path, as_json: bool, **given: Any) -> None:
     plan = schedule(folder, notify=lambda warnings: tell(warnings, "Warning"), **given)
     if as_json:
         extensions = {student: asdict(own) for student, own in plan.extensions.items()}
-        emit(asdict(plan) | {"extensions": extensions})
+        unused = [name for name in _SHOWN_ONLY_IF_SET if not getattr(plan, name)]
+        settings = {name: value for name, value in asdict(plan).items() if name not in unused}
+        emit(settings | {"extensions": extensions})
     else:
         _show_schedule(plan)
 
 
 def _show_schedule(plan: "Schedule") -> None:
-    from autograde.exam.schedule import FEEDBACK_WORDS, local_time
+    from autograde.exam.schedule import FEEDBACK_WORDS, Extension, local_time
 
     click.echo(f"Opens:    {local_time(plan.opens) or 'at once'}")
     click.echo(f"Closes:   {local_time(plan.closes) or 'never'}")
+    if plan.minutes:
+        click.echo(f"Minutes:  {plan.minutes} from each student's start")
+    if plan.on_paper:
+        click.echo("Answers:  on paper, so only feedback is online")
+    if plan.mock:
+        click.echo("Mock:     one question at a time, with a rank")
     click.echo(f"Attempts: {plan.attempts}")
     is_word = plan.feedback in FEEDBACK_WORDS
     click.echo(f"Feedback: {plan.feedback if is_word else local_time(plan.feedback)}")
     click.echo(f"Practice: {plan.practice}")
-    for student, own in plan.extensions.items():
+    for student in dict.fromkeys([*plan.extensions, *plan.course_extra]):
+        own = plan.extensions.get(student, Extension())
         closes = local_time(plan.closes_for(student)) or "never"
-        if own.extra:
-            closes += f" ({own.extra} extra)"
+        if extra := plan.extra_for(student):
+            closes += f" ({extra} extra)"
         click.echo(f"  {student}: closes {closes}, attempts {own.attempts or plan.attempts}")
 
 

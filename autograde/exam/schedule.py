@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, datetime, timedelta
+from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias
 
 from msgspec import field
@@ -11,13 +12,16 @@ from autograde.record import Record
 from autograde.remedies import Message, Remedy
 
 MAX_ATTEMPTS = 100
+MAX_MINUTES = 10_000
 MAX_EXTRA_MINUTES = 100_000
 MAX_EXTRA_PER_CENT = 1000
 # Feedback is held back, out now, out when the exam has closed, or out as each student submits.
 FEEDBACK_WORDS = ("held", "now", "close", "submit")
 
 Practice: TypeAlias = Literal["on", "off", "closed"]
-State: TypeAlias = Literal["early", "open", "submitted", "closed"]
+# A timed paper is `ready` while it waits for its student to start the clock.
+State: TypeAlias = Literal["early", "ready", "open", "submitted", "closed"]
+END_OF_TIME = datetime.max.replace(tzinfo=UTC).isoformat(timespec="seconds")
 
 _TIME = re.compile(
     r"(?P<date>\d{4}-?\d\d-?\d\d)(?: +|T|_)"
@@ -36,6 +40,7 @@ class Extension(Record, frozen=True):
     """One student's own closing time and number of attempts, where they are set.
 
     In place of a fixed time, `extra` follows the class's: `30m`, or `50%` of the exam's length.
+    In a timed exam it lengthens their sitting too, and `50%` is of the minutes.
     """
 
     closes: str = ""
@@ -43,12 +48,19 @@ class Extension(Record, frozen=True):
     extra: str = ""
 
 
-class Schedule(Record, frozen=True):
+_NO_EXTENSION = Extension()
+
+
+class Schedule(Record, frozen=True, dict=True):
     """The settings of an online exam, with each student's extension by their id.
 
     Times are in UTC, as `read_time` gives them, so they compare as text. Empty is unset.
     `feedback` is a time or one of `FEEDBACK_WORDS`. Practice that is `closed` is off while
-    anyone can still answer.
+    anyone can still answer. With `minutes`, each attempt lasts that long from its start.
+
+    `course_extra` is the extra time that the course gives its students. A change to it that would
+    reopen a paper is held in `waiting_extra`. An exam `on_paper` takes no answers, and is online
+    only for its feedback.
     """
 
     opens: str = ""
@@ -57,25 +69,57 @@ class Schedule(Record, frozen=True):
     feedback: str = "held"
     practice: Practice = "on"
     extensions: dict[str, Extension] = field(default_factory=dict)
+    minutes: int = 0
+    mock: bool = False
+    course_extra: dict[str, str] = field(default_factory=dict)
+    waiting_extra: dict[str, str] = field(default_factory=dict)
+    on_paper: bool = False
+
+    def extra_for(self, student: str) -> str:
+        """Return a student's extra time, as in `30m` or `50%`: the exam's, or else the course's."""
+        own = self.extensions.get(student, _NO_EXTENSION)
+        return own.extra or self.course_extra.get(student, "")
+
+    def _extra_span(self, student: str) -> timedelta:
+        extra = self.extra_for(student)
+        if not extra.endswith("%"):
+            return timedelta(minutes=int(extra.removesuffix("m") or 0))
+        length = timedelta(minutes=self.minutes)
+        if not length and self.opens and self.closes:
+            length = datetime.fromisoformat(self.closes) - datetime.fromisoformat(self.opens)
+        return length * int(extra.removesuffix("%")) / 100
+
+    def seconds_for(self, student: str) -> int:
+        """Return the length of a student's sitting, with their extra time, or 0 if untimed."""
+        if not self.minutes:
+            return 0
+        return self.minutes * 60 + int(self._extra_span(student).total_seconds())
 
     def closes_for(self, student: str) -> str:
         """Return when a student's paper closes, with any extension, or nothing if never."""
-        own = self.extensions.get(student, Extension())
-        if not (own.extra and self.closes):
+        own = self.extensions.get(student, _NO_EXTENSION)
+        if own.closes or not (self.closes and self.extra_for(student)):
             return own.closes or self.closes
-        end = datetime.fromisoformat(self.closes)
-        if own.extra.endswith("%"):
-            length = end - datetime.fromisoformat(self.opens or self.closes)
-            end += length * int(own.extra.removesuffix("%")) / 100
-        else:
-            end += timedelta(minutes=int(own.extra.removesuffix("m")))
-        return end.isoformat(timespec="seconds")
+        return _later(self.closes, self._extra_span(student))
+
+    def deadline_for(self, student: str, started: str) -> str:
+        """Return when an attempt ends, if its clock was `started` then, or nothing if never."""
+        closes = self.closes_for(student)
+        if not (self.minutes and started):
+            return closes
+        ends = _later(started, timedelta(seconds=self.seconds_for(student)))
+        return min(ends, closes or ends)
+
+    @cached_property
+    def last_close(self) -> str:
+        """When the last student's paper closes, or nothing if the class's never does."""
+        if not self.closes:
+            return ""
+        return max([self.closes, *map(self.closes_for, [*self.extensions, *self.course_extra])])
 
     def has_closed_for_all(self, now: str) -> bool:
         """Whether the class's closing time and every extension have passed."""
-        if not self.closes or now < self.closes:
-            return False
-        return all(now >= self.closes_for(student) for student in self.extensions)
+        return bool(self.closes) and now >= self.closes and now >= self.last_close
 
     def allows_practice(self, now: str) -> bool:
         """Whether practice and the stepper may be used at this time."""
@@ -94,49 +138,83 @@ class Schedule(Record, frozen=True):
         return now >= self.feedback
 
 
+def _later(moment: str, span: timedelta) -> str:
+    try:
+        return (datetime.fromisoformat(moment) + span).isoformat(timespec="seconds")
+    except OverflowError:
+        return END_OF_TIME
+
+
 class SittingProgress(NamedTuple):
-    """What one student has done. An extension clears `has_seen_key`. `saved` is a time."""
+    """What one student has done. An extension clears `has_seen_key`.
+
+    `saved` is the time of their last save, and `started` when their latest attempt's clock began.
+    """
 
     submissions: int = 0
     is_submitted: bool = False
     has_seen_key: bool = False
     saved: str = ""
+    started: str = ""
+
+    @property
+    def has_sat(self) -> bool:
+        """Whether they have started a clock, saved or submitted."""
+        return bool(self.started or self.saved or self.submissions)
 
 
 class Standing(NamedTuple):
     """Where one student stands: whether they can answer, until when, and what they may see.
 
-    `attempts_left` are those not yet submitted. `shows` is the most that they may be shown.
+    `attempts_left` are those that have not ended. `shows` is the most that they may be shown.
+    Nothing of a paper that `is_sealed` may be sent: it is timed and has not been started, or is
+    sat on paper and its feedback is held.
     """
 
     state: State
     closes: str
     attempts_left: int
     shows: Literal["nothing", "marks", "solution"]
+    is_sealed: bool = False
 
 
 def standing(schedule: Schedule, student: str, progress: SittingProgress, now: str) -> Standing:
     """Work out where a student stands at the time `now`.
 
     Nobody is shown a solution while they can still change an answer. Once they have seen it, only
-    a new extension of their own reopens their paper.
+    a new extension of their own reopens their paper. A timed paper that was never started stays
+    sealed after it closes, so that its student can still be given a sitting.
     """
-    own = schedule.extensions.get(student, Extension())
-    closes = schedule.closes_for(student)
+    own = schedule.extensions.get(student, _NO_EXTENSION)
+    is_timed = bool(schedule.minutes)
+    deadline = schedule.deadline_for(student, progress.started)
     attempts_left = max(0, (own.attempts or schedule.attempts) - progress.submissions)
     if now < schedule.opens:
-        return Standing("early", closes, attempts_left, "nothing")
-    is_out_of_time = bool(closes) and now >= closes
-    is_shut_for_good = is_out_of_time or progress.has_seen_key
-    if is_shut_for_good:
+        return Standing("early", deadline, attempts_left, "nothing", is_sealed=is_timed)
+    state: State = "submitted" if progress.is_submitted else "closed"
+    if schedule.on_paper:
+        is_out = schedule.has_released_feedback(now)
+        return Standing(state, deadline, 0, "solution" if is_out else "nothing", not is_out)
+    if progress.has_seen_key or has_passed(schedule.closes_for(student), now):
         attempts_left = 0
+        if is_timed and not (progress.has_sat or progress.has_seen_key):
+            return Standing("closed", deadline, 0, "nothing", is_sealed=True)
     elif not progress.is_submitted:
         # An attempt that is under way stays open, even if fewer are now allowed.
-        return Standing("open", closes, max(1, attempts_left), "nothing")
-    state: State = "submitted" if progress.is_submitted else "closed"
+        attempts_left = max(1, attempts_left)
+        if is_timed and not progress.started:
+            return Standing("ready", deadline, attempts_left, "nothing", is_sealed=True)
+        if not has_passed(deadline, now):
+            return Standing("open", deadline, attempts_left, "nothing")
+        attempts_left -= 1
     if not schedule.has_released_feedback(now):
-        return Standing(state, closes, attempts_left, "nothing")
-    return Standing(state, closes, attempts_left, "marks" if attempts_left else "solution")
+        return Standing(state, deadline, attempts_left, "nothing")
+    return Standing(state, deadline, attempts_left, "marks" if attempts_left else "solution")
+
+
+def has_passed(limit: str, now: str) -> bool:
+    """Whether a time limit has been reached. An empty one never is."""
+    return bool(limit) and now >= limit
 
 
 def read_time(key: str, text: str) -> str:

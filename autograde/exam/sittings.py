@@ -18,13 +18,19 @@ TOKEN_BYTES = 24
 MAX_UNCOUNTED = 1000
 _REVISION_LENGTH = 16
 _TABLES_BEHIND_MARKS = ("corrections", "loads", "scans", "scan_notes")
-_LATEST_MARKING = """(SELECT max(number) FROM markings
-    WHERE student = (SELECT student FROM papers WHERE number = ?1))"""
+_IS_THE_STUDENT = "student = (SELECT student FROM papers WHERE number = ?1)"
+_LATEST_OF_THE_STUDENT = (
+    f"(SELECT max(number) FROM markings WHERE {_IS_THE_STUDENT})",
+    f"(SELECT max(number) FROM appeals WHERE {_IS_THE_STUDENT})",
+    f"""(SELECT max(replies.number) FROM replies JOIN appeals ON appeals.number = appeal
+        WHERE {_IS_THE_STUDENT})""",
+)
 
 # Why an answer does not count. The last three are the states of a paper that takes no answers.
 Why: TypeAlias = Literal["collision", "merged", "stale", "limit", "early", "submitted", "closed"]
-# The student submitted, began another attempt or asked for the key, or was given an extension.
-Event: TypeAlias = Literal["submit", "reopen", "key", "extend"]
+# The student started their clock, submitted, began another attempt or asked for the key, or was
+# given an extension.
+Event: TypeAlias = Literal["start", "submit", "reopen", "key", "extend"]
 
 
 class Origin(Record, frozen=True):
@@ -77,6 +83,22 @@ def _fingerprint(token: str) -> bytes:
     return sha256(token.encode(errors="replace")).digest()
 
 
+def progress_from(events: Iterable[tuple[Event, str]], saved: str) -> SittingProgress:
+    """Return what a paper's events come to. Each has its time, and they are oldest first."""
+    submissions = reopenings = 0
+    has_seen_key, started = False, ""
+    for event, made in events:
+        if event == "start":
+            started = made
+        elif event == "submit":
+            submissions += 1
+        elif event == "reopen":
+            reopenings, started = reopenings + 1, ""
+        else:
+            has_seen_key = event == "key"
+    return SittingProgress(submissions, submissions > reopenings, has_seen_key, saved, started)
+
+
 class Sittings:
     """The tables of an online exam, in which a paper goes by its number.
 
@@ -85,6 +107,9 @@ class Sittings:
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._db = connection
+        # The schedule that was last read, with the number of its row.
+        self._schedule = (0, Schedule())
+        self._has_set_schedule = False
 
     def _first_value(self, query: str, *values: object) -> Any:
         """Return the first row of a query for one column, or None if there is no row."""
@@ -117,32 +142,30 @@ class Sittings:
 
     def schedule(self) -> Schedule:
         """Return the schedule in force. Until one is set, the exam is always open."""
-        record = self._first_value("SELECT record FROM schedules ORDER BY number DESC")
-        return _SCHEDULE.decode(record) if record else Schedule()
+        number = self._first_value("SELECT coalesce(max(number), 0) FROM schedules")
+        # A row of our own may be rolled back, and its number then given to another.
+        if number != self._schedule[0] or self._has_set_schedule:
+            record = self._first_value("SELECT record FROM schedules WHERE number = ?", number)
+            self._schedule = (number, _SCHEDULE.decode(record) if record else Schedule())
+        return self._schedule[1]
 
     def set_schedule(self, schedule: Schedule) -> None:
         """Put a schedule in force, in place of the whole of the last."""
+        self._has_set_schedule = True
         query = "INSERT INTO schedules VALUES (NULL, ?, ?)"
         self._db.execute(query, (now(), msgspec.json.encode(schedule)))
 
-    def add_event(self, paper: int, event: Event) -> None:
-        """Record that this has just happened to a paper."""
-        self._db.execute("INSERT INTO events VALUES (NULL, ?, ?, ?)", (now(), paper, event))
+    def add_event(self, paper: int, event: Event, made: str = "") -> None:
+        """Record that this happened to a paper at the time `made`, or now."""
+        self._db.execute("INSERT INTO events VALUES (NULL, ?, ?, ?)", (made or now(), paper, event))
 
     def progress(self, paper: int, *, key_seen_by: str | None = None) -> SittingProgress:
         """Return what a student has done. A solution opened after `key_seen_by` is left out."""
-        query = """SELECT event FROM events WHERE paper = ?
+        query = """SELECT event, made FROM events WHERE paper = ?
             AND (event != 'key' OR made <= coalesce(?, made)) ORDER BY number"""
-        events = [event for (event,) in self._db.execute(query, (paper, key_seen_by))]
-        query = "SELECT made FROM saves WHERE paper = ? ORDER BY number DESC"
-        saved = self._first_value(query, paper) or ""
-        submissions = events.count("submit")
-        is_submitted = submissions > events.count("reopen")
-        has_seen_key = False
-        for event in events:
-            if event in ("key", "extend"):
-                has_seen_key = event == "key"
-        return SittingProgress(submissions, is_submitted, has_seen_key, saved)
+        events = self._db.execute(query, (paper, key_seen_by)).fetchall()
+        query = "SELECT made FROM saves WHERE paper = ? ORDER BY number DESC LIMIT 1"
+        return progress_from(events, self._first_value(query, paper) or "")
 
     def add_save(
         self, paper: int, cells: Mapping[str, str], origin: Origin | None = None, made: str = ""
@@ -229,7 +252,7 @@ class Sittings:
         latest = [f"(SELECT max(number) FROM {table} WHERE paper = ?1)" for table in own_tables]
         if place.shows != "nothing":
             latest += [f"(SELECT max(number) FROM {table})" for table in _TABLES_BEHIND_MARKS]
-            latest.append(_LATEST_MARKING)
+            latest += _LATEST_OF_THE_STUDENT
         numbers = self._db.execute(f"SELECT {', '.join(latest)}", (paper,)).fetchone()
         return sha256(repr(numbers).encode()).hexdigest()[:_REVISION_LENGTH]
 
@@ -254,11 +277,13 @@ class Sittings:
         longer counts. Saves after the number `up_to` are left out.
         """
         query = """SELECT saves.number, student, paper, loads, cells FROM saves
-            JOIN papers ON papers.number = paper {} ORDER BY saves.number"""
-        where, values = ("", ()) if student is None else ("WHERE student = ?", (student,))
+            JOIN papers ON papers.number = paper WHERE {} ORDER BY saves.number"""
+        conditions = {"student = ?": student, "saves.number <= ?": up_to}
+        given = {condition: value for condition, value in conditions.items() if value is not None}
+        where, values = " AND ".join(given) or "TRUE", list(given.values())
         rows: dict[tuple[str, int], Response] = {}
         for number, who, paper, loads, cells in self._db.execute(query.format(where), values):
-            if number > withdrawn.get(who, 0) and (up_to is None or number <= up_to):
+            if number > withdrawn.get(who, 0):
                 if (who, loads) not in rows:
                     rows[who, loads] = Response(
                         SOURCE, 0, who, paper, submitted=None, cells={}, has_code=True

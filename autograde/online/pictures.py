@@ -29,7 +29,7 @@ def _visible_texts(
     header = cover.header
     heading = (cover.title, cover.subtitle, *header.lines, header.date, header.time_allowed)
     yield from map(cover.shown, heading)
-    if place.state != "early":
+    if place.state != "early" and not place.is_sealed:
         yield cover.shown(cover.instructions)
     for posed in visible_questions(store, paper, place):
         yield from _posed_texts(posed)

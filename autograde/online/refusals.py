@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 from autograde.errors import AutogradeError
 
 # Why a paper takes no answers: the state that it is in, or its limit of saves.
-LockCause: TypeAlias = Literal["early", "submitted", "closed", "limit"]
+LockCause: TypeAlias = Literal["early", "ready", "submitted", "closed", "limit"]
 
 
 class Refusal(AutogradeError):

@@ -6,6 +6,7 @@ two sets of cuts are merged.
 """
 
 from dataclasses import dataclass
+from typing import Literal, TypeAlias
 
 from autograde.exam.records import Paper, withdrawn_saves
 from autograde.exam.schedule import State
@@ -21,11 +22,15 @@ MAX_SAVES = 20_000
 _MAX_PAGE_NAME = 100
 _MAX_AGE_SECONDS = 365 * 24 * 3600
 
+_Storable: TypeAlias = Literal["early", "open", "submitted", "closed"]
+_Lock: TypeAlias = Literal["early", "submitted", "closed", "limit"]
+
 
 def lock_message(cause: LockCause) -> str:
     """Return why a paper takes no answers, for its student."""
     messages = {
         "early": say("This paper is not open yet."),
+        "ready": say("This paper takes no answers until you start it."),
         "submitted": say("This paper has been submitted, so it cannot be changed."),
         "closed": say("This paper has closed, so it cannot be changed."),
         "limit": say(
@@ -69,7 +74,10 @@ def store_answers(store: Store, save: Save, state: State) -> dict[str, str]:
     """Store the answers, and return the text that counts wherever it is not the one given.
 
     If the paper takes no answers, store them as not counting and then raise `PaperLocked`.
+    One that waits to be started stores none.
     """
+    if state == "ready":
+        raise PaperLocked(lock_message(state), state)
     return _Storing(store, save).run(state)
 
 
@@ -80,7 +88,7 @@ class _Storing:
         self._store, self._save = store, save
         self._uncounted: list[Uncounted] = []
 
-    def run(self, state: State) -> dict[str, str]:
+    def run(self, state: _Storable) -> dict[str, str]:
         sittings, cells, number = self._store.sittings, self._save.cells, self._save.paper.number
         stored = {column: sittings.last_saved(number, column) for column in cells}
         fresh = {column for column in cells if not self._is_overtaken_by(stored[column])}
@@ -117,7 +125,7 @@ class _Storing:
         origin = Origin(save.page, save.given.sequence, entered, sent)
         self._store.sittings.add_save(save.paper.number, texts, origin, stamp(save.arrived))
 
-    def _lock_cause(self, state: State) -> LockCause | None:
+    def _lock_cause(self, state: _Storable) -> _Lock | None:
         if state != "open":
             return state
         is_at_limit = self._store.sittings.save_count(self._save.paper.number) >= MAX_SAVES

@@ -13,7 +13,7 @@ _FINGERPRINT_LENGTH = 16
 def schedule_fingerprint(schedule: Schedule, student: str | None) -> str:
     """Return a fingerprint of one student's extension, or with None of the class's settings."""
     if student is None:
-        settings = repr(replace(schedule, extensions={}))
+        settings = repr(replace(schedule, extensions={}, course_extra={}, waiting_extra={}))
     else:
         settings = repr(schedule.extensions.get(student))
     return sha256(settings.encode()).hexdigest()[:_FINGERPRINT_LENGTH]

@@ -47,8 +47,8 @@ def cover_for(store: Store, paper: Paper) -> Cover:
 
 
 def visible_questions(store: Store, paper: Paper, place: Standing) -> list[Posed]:
-    """Return the paper's questions, or none before it opens."""
-    return [] if place.state == "early" else store.posed(paper.number)
+    """Return the paper's questions, or none before it opens or is started."""
+    return [] if place.state == "early" or place.is_sealed else store.posed(paper.number)
 
 
 def marked_paper(

@@ -5,24 +5,29 @@ from typing import Any, NoReturn
 
 import msgspec
 from flask import Blueprint, abort, redirect, render_template, request, url_for
+from werkzeug.exceptions import RequestEntityTooLarge
 from werkzeug.wrappers import Response
 
 from autograde.display.question_json import posed_json
 from autograde.exam.records import Paper, now
 from autograde.exam.schedule import Standing
+from autograde.exam.sittings import Uncounted
 from autograde.exam.store import Store
 from autograde.language import say
 from autograde.online.answers import Answers, longest_written, room_for_writing, unreadable
 from autograde.online.attempts import (
     SaveResult,
     acknowledge_uncounted,
+    refuse_if_sealed,
     reopen_paper,
     save_answers,
     saved_answers,
     standing_at,
+    start_paper,
     submit_paper,
 )
 from autograde.online.pictures import visible_picture
+from autograde.online.refusals import InvalidAnswers
 from autograde.online.saves import Save, prepare_save
 from autograde.online.visibility import (
     MarkedPaper,
@@ -80,7 +85,7 @@ def _need_an_exam() -> None:
         _refuse_link()
 
 
-def _paper_of(store: Store, token: str) -> Paper:
+def paper_of(store: Store, token: str) -> Paper:
     """Return the paper that a link opens, and count the request against its limit."""
     if (number := store.sittings.paper_of(token)) is None:
         _refuse_link()
@@ -90,21 +95,38 @@ def _paper_of(store: Store, token: str) -> Paper:
 
 def _status_json(store: Store, paper: Paper, place: Standing) -> dict[str, Any]:
     """Return what an open page needs to tell whether it is out of date."""
-    return {
+    schedule = store.sittings.schedule()
+    status: dict[str, Any] = {
         "state": place.state,
         "now": now(),
-        "opens": store.sittings.schedule().opens or None,
+        "opens": schedule.opens or None,
         "closes": place.closes or None,
         "attempts_left": place.attempts_left,
         "feedback": place.shows,
         "revision": store.sittings.revision(paper.number, place),
     }
+    if schedule.minutes and not schedule.on_paper:
+        status["sitting"] = {
+            "seconds": schedule.seconds_for(paper.student),
+            "until": schedule.closes_for(paper.student) or None,
+        }
+    if schedule.mock:
+        status["mock"] = True
+    return status
+
+
+def _entries(store: Store, paper: Paper, place: Standing) -> tuple[dict[str, str], list[Uncounted]]:
+    """Return the answers that count and those that do not. A sealed paper names no part."""
+    if place.is_sealed:
+        return {}, []
+    return saved_answers(store, paper), store.sittings.uncounted(paper.number)
 
 
 def _paper_json(store: Store, paper: Paper, place: Standing) -> dict[str, Any]:
     """Return the paper from what was posed and what the student typed, so it can hold no key."""
     questions = visible_questions(store, paper, place)
-    answers, cover = saved_answers(store, paper), cover_for(store, paper)
+    answers, set_aside = _entries(store, paper, place)
+    cover = cover_for(store, paper)
     return _status_json(store, paper, place) | {
         "title": cover.title,
         "subtitle": cover.subtitle,
@@ -123,7 +145,7 @@ def _paper_json(store: Store, paper: Paper, place: Standing) -> dict[str, Any]:
         "questions": [posed_json(posed) for posed in questions],
         "answers": answers,
         "unreadable": unreadable(answers, questions),
-        "uncounted": [entry._asdict() for entry in store.sittings.uncounted(paper.number)],
+        "uncounted": [entry._asdict() for entry in set_aside],
     }
 
 
@@ -136,7 +158,7 @@ def _ask_for_solutions(token: str) -> Paper:
     """Record that a student has asked for the solutions. Only the first time needs the writer."""
     arrived = arrival()
     with current_exam().reading() as store:
-        paper = _paper_of(store, token)
+        paper = paper_of(store, token)
         is_first_time = has_unseen_solutions(store, paper, arrived)
     if is_first_time:
         current_exam().write(lambda writer: reveal_solutions(writer, paper, arrived))
@@ -147,9 +169,9 @@ def _ask_for_solutions(token: str) -> Paper:
 def page(token: str) -> str:
     """Show the paper or its marks. Looking changes nothing, since an open tab reloads by itself."""
     with current_exam().reading() as store:
-        paper = _paper_of(store, token)
+        paper = paper_of(store, token)
         place = standing_at(store, paper, arrival())
-        issued = current_exam().issued(paper.number)
+        issued = [] if place.is_sealed else current_exam().issued(paper.number)
         cover = cover_for(store, paper)
         shown = {
             "cover": cover,
@@ -205,8 +227,8 @@ def open_solutions(token: str) -> Response:
 def uncounted(token: str) -> str:
     """Return the piece of the page that lists the answers that do not count, for it to refresh."""
     with current_exam().reading() as store:
-        paper = _paper_of(store, token)
-        entries, answers = store.sittings.uncounted(paper.number), saved_answers(store, paper)
+        paper = paper_of(store, token)
+        answers, entries = _entries(store, paper, standing_at(store, paper, arrival()))
     labels = views.part_labels(current_exam().issued(paper.number))
     return render_template("uncounted_notice.html", entries=entries, answers=answers, labels=labels)
 
@@ -215,7 +237,7 @@ def uncounted(token: str) -> str:
 def read(token: str) -> dict[str, Any]:
     """Return the paper's status, its questions and the saved answers."""
     with current_exam().reading() as store:
-        paper = _paper_of(store, token)
+        paper = paper_of(store, token)
         return _paper_json(store, paper, standing_at(store, paper, arrival()))
 
 
@@ -223,7 +245,7 @@ def read(token: str) -> dict[str, Any]:
 def status(token: str) -> dict[str, Any]:
     """Return the paper's status alone, which is cheap enough for every open page to poll."""
     with current_exam().reading() as store:
-        paper = _paper_of(store, token)
+        paper = paper_of(store, token)
         return _status_json(store, paper, standing_at(store, paper, arrival()))
 
 
@@ -232,7 +254,7 @@ def picture(token: str) -> Response:
     """Return the picture of this `name`, if it is in a text that the student may read."""
     name = request.args.get("name", "")
     with current_exam().reading() as store:
-        paper = _paper_of(store, token)
+        paper = paper_of(store, token)
         place = standing_at(store, paper, arrival())
         data = visible_picture(store, paper, place, current_exam().papers(store), name)
     return picture_reply(data)
@@ -259,10 +281,16 @@ def feedback(token: str) -> dict[str, Any]:
 def _change_paper(token: str, change: Callable[[Store, Save], SaveResult]) -> dict[str, Any]:
     """Have the writer make a change with the request's answers, and return the reply to it."""
     with current_exam().reading() as store:
-        paper = _paper_of(store, token)
+        paper = paper_of(store, token)
     issued = current_exam().issued(paper.number)
     request.max_content_length = MAX_BODY + room_for_writing(issued)
-    prepared = prepare_save(paper, issued, body(Answers), arrival())
+    try:
+        prepared = prepare_save(paper, issued, body(Answers), arrival())
+    except (InvalidAnswers, RequestEntityTooLarge):
+        # These would tell which parts a sealed paper has.
+        with current_exam().reading() as store:
+            refuse_if_sealed(standing_at(store, paper, arrival()))
+        raise
 
     def job(writer: Store) -> tuple[dict[str, Any], dict[str, str]]:
         result = change(writer, prepared)
@@ -282,6 +310,17 @@ def save(token: str) -> dict[str, Any]:
     return _change_paper(token, save_answers)
 
 
+@pages.post("/api/p/<token>/start")
+def start(token: str) -> dict[str, Any]:
+    """Start the clock of a timed paper, and return the paper."""
+    arrived = arrival()
+    with current_exam().reading() as store:
+        paper = paper_of(store, token)
+    current_exam().write(lambda writer: start_paper(writer, paper, arrived))
+    with current_exam().reading() as store:
+        return _paper_json(store, paper, standing_at(store, paper, arrived))
+
+
 @pages.post("/api/p/<token>/submit")
 def submit(token: str) -> dict[str, Any]:
     """Save any answers, and submit the paper."""
@@ -298,7 +337,7 @@ def attempt(token: str) -> dict[str, Any]:
 def acknowledge(token: str) -> dict[str, Any]:
     """Record that the student has read about their uncounted answers, and return the status."""
     with current_exam().reading() as store:
-        paper = _paper_of(store, token)
+        paper = paper_of(store, token)
     up_to = body(_Acknowledgement).up_to
     current_exam().write(lambda writer: acknowledge_uncounted(writer, paper, up_to))
     with current_exam().reading() as store:

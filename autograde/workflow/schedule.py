@@ -1,6 +1,7 @@
 """The `schedule` job: when an online exam is open, and when its feedback is released."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import cast, get_args
 
@@ -8,12 +9,16 @@ from msgspec.structs import replace
 
 from autograde.errors import ExamError, quote, suggest
 from autograde.exam.codes import find_paper
+from autograde.exam.records import now
 from autograde.exam.schedule import (
+    END_OF_TIME,
     FEEDBACK_WORDS,
     MAX_ATTEMPTS,
+    MAX_MINUTES,
     Extension,
     Practice,
     Schedule,
+    has_passed,
     read_extra,
     read_time,
 )
@@ -34,6 +39,9 @@ def schedule(
     practice: str | None = None,
     student: str | None = None,
     extra: str | None = None,
+    minutes: int | str | None = None,
+    mock: bool | None = None,
+    on_paper: bool | None = None,
     notify: Callable[[list[str]], object] | None = None,
 ) -> Schedule:
     """Change the settings that are given, and return the whole schedule.
@@ -41,15 +49,24 @@ def schedule(
     A running service follows the change at once. `notify` is told of consequences that may not be
     meant.
 
+    `minutes` gives each student that long from when they start; 0 or `none` removes the limit.
+    A `mock` shows one question at a time, and gives a rank with the feedback. An exam
+    `on_paper` takes no answers online, and shows only its feedback.
+
     With `student`, `closes` and `attempts` are that student's own; `none` and 0 remove them.
-    `extra`, such as `30m` or `50%`, gives them time that follows the class's closing time.
+    `extra`, such as `30m` or `50%`, gives them time that follows the class's closing time,
+    and lengthens a timed sitting.
     """
     fewest_attempts = 1 if student is None else 0
     if attempts is not None and not fewest_attempts <= attempts <= MAX_ATTEMPTS:
         raise ExamError(f"attempts must be from 1 to {MAX_ATTEMPTS}.")
     new_practice = None if practice is None else _read_practice(practice)
-    if student is not None and any(given is not None for given in (opens, feedback, practice)):
-        raise ExamError("one student can have only their own closing time and attempts.")
+    new_minutes = None if minutes is None else _read_minutes(minutes)
+    for_the_class = (opens, feedback, practice, minutes, mock, on_paper)
+    if student is not None and any(given is not None for given in for_the_class):
+        raise ExamError(
+            "one student can have only their own closing time and attempts, or extra time."
+        )
     if student is None and extra is not None:
         raise ExamError("extra time is for one student. Say which.")
     new_feedback = None if feedback is None else _read_feedback(feedback)
@@ -63,16 +80,65 @@ def schedule(
                 attempts=attempts or old.attempts,
                 feedback=new_feedback or old.feedback,
                 practice=new_practice or old.practice,
+                minutes=old.minutes if new_minutes is None else new_minutes,
+                mock=old.mock if mock is None else bool(mock),
+                on_paper=old.on_paper if on_paper is None else bool(on_paper),
             )
         else:
             new = _extend(store, old, student, closes=closes, extra=extra, attempts=attempts)
         _refuse_contradictions(new)
         if new != old:
+            new = _with_course_extra(store, new, new.course_extra | new.waiting_extra)
             store.sittings.set_schedule(new)
     if notify and new != old:
         with open_store(Path(folder)) as store, store.transaction(writes=False):
             notify(schedule_warnings(store, old, new))
     return new
+
+
+def set_course_extra(folder: AnyPath, extra_by_student: Mapping[str, str]) -> Schedule:
+    """Give an exam the whole of a course's extra time, such as `30m` or `50%`, by student's id.
+
+    The exam's own extra time for a student wins. Those with no paper in it are left out. For a
+    student whose time is already up, the change waits until the exam's schedule reopens the paper.
+    """
+    wanted = {student: read_extra(extra) for student, extra in extra_by_student.items()}
+    with open_store(Path(folder)) as store, store.transaction():
+        old = store.sittings.schedule()
+        new = _with_course_extra(store, old, wanted)
+        if new != old:
+            store.sittings.set_schedule(new)
+    return new
+
+
+def _with_course_extra(store: Store, plan: Schedule, wanted: Mapping[str, str]) -> Schedule:
+    """Return the schedule with this extra time, except where that could reopen a paper."""
+    if not (wanted or plan.course_extra or plan.waiting_extra):
+        return plan
+    moment, in_force, waiting = now(), {}, {}
+    for paper in store.papers():
+        student = paper.student
+        extra, earlier = wanted.get(student, ""), plan.course_extra.get(student, "")
+        if extra != earlier:
+            progress = store.sittings.progress(paper.number)
+            started = "" if progress.is_submitted else progress.started
+            if has_passed(plan.deadline_for(student, started), moment):
+                waiting[student], extra = extra, earlier
+        if extra:
+            in_force[student] = extra
+    return replace(plan, course_extra=in_force, waiting_extra=waiting)
+
+
+def _read_minutes(typed: int | str) -> int:
+    text = str(typed).strip().lower()
+    if text in ("", "none"):
+        return 0
+    if not re.fullmatch(r"[0-9]{1,9}", text) or int(text) > MAX_MINUTES:
+        raise ExamError(
+            f"minutes cannot be {quote(text)}. Give a whole number up to {MAX_MINUTES:,}, or 0 for "
+            "no limit."
+        )
+    return int(text)
 
 
 def _read_practice(typed: str) -> Practice:
@@ -106,7 +172,9 @@ def _extend(
     """Return the schedule with one student's extension changed, and note that on their paper."""
     paper = find_paper(store.papers(), student)
     earlier = plan.extensions.get(paper.student, _NO_EXTENSION)
-    own = _changed_extension(earlier, closes=closes, extra=extra, attempts=attempts)
+    own = _changed_extension(earlier, closes=closes, extra=extra, is_timed=bool(plan.minutes))
+    if attempts is not None:
+        own = replace(own, attempts=attempts)
     if own not in (_NO_EXTENSION, earlier):
         store.sittings.add_event(paper.number, "extend")
     extensions = plan.extensions | {paper.student: own}
@@ -115,18 +183,19 @@ def _extend(
 
 
 def _changed_extension(
-    own: Extension, *, closes: str | None, extra: str | None, attempts: int | None
+    own: Extension, *, closes: str | None, extra: str | None, is_timed: bool
 ) -> Extension:
-    """Return an extension with these changes. A closing time and extra time replace each other."""
+    """Return an extension with these changes. A closing time and extra time replace each other.
+
+    In a timed exam they stand together, since one is the day and the other the sitting's length.
+    """
     closing_time, extra_time = read_time("closes", closes or ""), read_extra(extra or "")
-    if closing_time and extra_time:
+    if closing_time and extra_time and not is_timed:
         raise ExamError("give a student either their own closing time or extra time, not both.")
-    if closes is not None or extra_time:
+    if closes is not None or (extra_time and not is_timed):
         own = replace(own, closes=closing_time)
-    if extra is not None or closing_time:
+    if extra is not None or (closing_time and not is_timed):
         own = replace(own, extra=extra_time)
-    if attempts is not None:
-        own = replace(own, attempts=attempts)
     return own
 
 
@@ -136,11 +205,9 @@ def _refuse_contradictions(new: Schedule) -> None:
     if new.feedback == "close" and not new.closes:
         raise ExamError("feedback at the close needs a closing time. Give one.")
     for student, own in new.extensions.items():
-        try:
-            new.closes_for(student)
-        except OverflowError:
-            raise ExamError(f"the extra time of {student} would never end. Remove it.") from None
-        if own.extra.endswith("%") and new.closes and not new.opens:
+        if own.extra and new.closes_for(student) == END_OF_TIME:
+            raise ExamError(f"the extra time of {student} would never end. Remove it.")
+        if own.extra.endswith("%") and new.closes and not (new.opens or new.minutes):
             raise ExamError(
                 f"the extra time of {student} is a share of the exam's length, which needs an "
                 "opening time. Set one, or give the extra time in minutes."
