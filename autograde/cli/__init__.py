@@ -48,7 +48,7 @@ _HOMES = {
     "serve": "online:serve",
     "links": "online:links",
     "schedule": "online:schedule",
-    "backup": "online:backup",
+    "backup": "backup:backup",
     "solve": "trees:solve",
     "generate": "generating:generate",
 }

@@ -1,4 +1,4 @@
-"""The commands that run an exam online: `serve`, `links`, `schedule` and `backup`."""
+"""The commands that run an exam online: `serve`, `links` and `schedule`."""
 
 import csv
 import sys
@@ -152,18 +152,3 @@ def _show_schedule(plan: "Schedule") -> None:
         if extra := plan.extra_for(student):
             closes += f" ({extra} extra)"
         click.echo(f"  {student}: closes {closes}, attempts {own.attempts or plan.attempts}")
-
-
-@click.command()
-@click.argument("folder", type=PATH, metavar="DIR")
-@click.option("--out", type=PATH, required=True, help="A new folder for the copy.")
-@json_option
-def backup(folder: Path, out: Path, as_json: bool) -> None:
-    """Copy exam.db and any scans, even while it is being served. The copy is an exam folder."""
-    from autograde.workflow.backup import backup
-
-    copy = backup(folder, out)
-    if as_json:
-        emit({"file": str(copy)})
-    else:
-        click.echo(f"Wrote {copy}.")
