@@ -34,8 +34,8 @@ def newcomers(
     students: Sequence[Student], papers: Sequence[Paper]
 ) -> tuple[list[Student], list[str]]:
     """Return the students who need a paper beside `papers`, each once, and notices."""
-    students, notices = _each_once(students)
-    enrolled = _Enrolled(papers, students)
+    students, notices = each_once(students)
+    enrolled = Enrolled(papers, students)
     matches = [enrolled.papers_of(student) for student in students]
     claims = Counter(paper.number for own in matches for paper in own)
     late: list[Student] = []
@@ -61,7 +61,7 @@ def newcomers(
     return late, notices
 
 
-def _each_once(students: Sequence[Student]) -> tuple[list[Student], list[str]]:
+def each_once(students: Sequence[Student]) -> tuple[list[Student], list[str]]:
     """Drop each student who is listed again, by the same id or by a look-alike and the name."""
     once, notices = [], []
     seen: dict[str, list[Student]] = defaultdict(list)
@@ -85,7 +85,7 @@ def _each_once(students: Sequence[Student]) -> tuple[list[Student], list[str]]:
     return once, notices
 
 
-class _Enrolled:
+class Enrolled:
     """The papers of an exam, to look up the students of a newer list in."""
 
     def __init__(self, papers: Sequence[Paper], students: Sequence[Student]) -> None:
@@ -166,7 +166,7 @@ def _doubt(student: Student, own: list[Paper], namesakes: list[Paper], claims: C
     [paper] = own
     if paper.is_open:
         return "a numbered or spare paper has that id. Give the student another"
-    if not _may_be_one_name(student.name, paper.name):
+    if not may_be_one_name(student.name, paper.name):
         if paper.student == student.id:
             return (
                 f"the paper with that id is for {quote(paper.name)}. Anyone else needs another id"
@@ -190,7 +190,7 @@ def _doubt_from_namesakes(student: Student, namesakes: list[Paper]) -> str:
     return ""
 
 
-def _may_be_one_name(one: str, other: str) -> bool:
+def may_be_one_name(one: str, other: str) -> bool:
     """Return whether either name is missing, or only leaves out some words of the other."""
     shorter, longer = sorted((set(name_words(one)), set(name_words(other))), key=len)
     return shorter <= longer

@@ -1,6 +1,6 @@
 """Looking up an exam's papers by the ids that they were issued under."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from autograde.exam.records import Paper
@@ -46,13 +46,21 @@ class PaperIndex:
         return students[0] if len(students) == 1 else None
 
 
+class IndexedPapers(list[Paper]):
+    """Papers that carry their own index, for a caller that keeps those of several exams."""
+
+    def __init__(self, papers: Iterable[Paper]) -> None:
+        super().__init__(papers)
+        self.by_id = PaperIndex(self)
+
+
 _latest = PaperIndex(())
 
 
 def index_of(papers: Sequence[Paper]) -> PaperIndex:
     """Return the index of these papers. A caller that keeps its list pays for it only once."""
     global _latest
-    index = _latest
+    index = papers.by_id if isinstance(papers, IndexedPapers) else _latest
     if not index.is_of(papers):
         index = _latest = PaperIndex(papers)
     return index

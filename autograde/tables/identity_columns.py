@@ -128,6 +128,17 @@ class NameColumns:
         self._second_last = column_headed(free, vocabulary.SECOND_LAST_NAMES)
         self._is_plain_whole = self._plain_is_whole(table)
 
+    @property
+    def columns(self) -> list[int]:
+        """The columns that give the names, where every cell is filled in."""
+        if self._plain is not None and self._is_plain_whole:
+            return [self._plain]
+        if self._whole is not None:
+            return [self._whole]
+        first = self._plain if self._first is None else self._first
+        last = self._plain if self._last is None and self._first is not None else self._last
+        return [n for n in (first, self._prefix, last, self._second_last) if n is not None]
+
     def _plain_is_whole(self, table: Table) -> bool:
         """Beside only a first or a last name, a plain `Name` is mostly the other half."""
         halves = [column for column in (self._first, self._last) if column is not None]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from autograde.errors import TableError, quote
 from autograde.remedies import Message, Remedy
@@ -28,17 +29,30 @@ class Student:
     identifiers: dict[str, str] = field(default_factory=dict)
 
 
+class LeftOut(NamedTuple):
+    """A row that gives no student. `notice` is the roster's notice about it, if it has one."""
+
+    line: int
+    who: str
+    why: str
+    notice: str = ""
+
+
 @dataclass(frozen=True)
 class Roster:
     """The students that a class list gives, and what its reader noticed.
 
-    `maxima` has, by header, what Canvas's row of possible points holds.
+    `maxima` has, by header, what Canvas's row of possible points holds. `id_column` and
+    `name_columns` are the headers that gave the ids and the names.
     """
 
     students: list[Student]
     notices: list[str]
     header: list[str] = field(default_factory=list)
     maxima: dict[str, str] = field(default_factory=dict)
+    id_column: str = ""
+    name_columns: list[str] = field(default_factory=list)
+    left_out: list[LeftOut] = field(default_factory=list)
 
 
 def student_fault(student: Student) -> str:
@@ -82,20 +96,35 @@ def read_roster(path: Path, *, id_column: str | None = None, encoding: str | Non
         )
     rows = [row for row in table.rows if not _is_filler(row, keys)]
     notices = table.notices + [f"{table.name}: {doubt}." for doubt in table.doubts]
-    notices += [
-        f"{_place(table, row)}: {quote(row.cells[0] or '')} is taken for a total; no paper."
-        for row in table.rows
-        if _is_filler(row, keys) and is_among(row.cells[0] or "", vocabulary.TOTALS)
-    ]
+    fillers = [_filler(table, row) for row in table.rows if _is_filler(row, keys)]
+    notices += [row.notice for row in fillers if row.notice]
 
     chosen = candidates[0] if id_column else _fullest(table, rows, candidates)
     if len(candidates) > 1 and not id_column:
         notices.append(_notice_of_choice(table, chosen, candidates))
-    students = _students(table, rows, chosen, candidates, notices)
+    names = identity_columns.NameColumns(table, candidates)
+    students, refused = _students(table, rows, chosen, candidates, names)
+    notices += [row.notice for row in refused]
     if not students:
         cause = notices[-1] if rows else "Add a row for each student under the header."
         raise TableError(f"{table.name} has no students. " + cause)
-    return Roster(students, notices, table.header, _possible_points(table))
+    return Roster(
+        students,
+        notices,
+        table.header,
+        _possible_points(table),
+        id_column=table.header[chosen],
+        name_columns=[table.header[column] for column in names.columns],
+        left_out=sorted([row for row in fillers if row.who] + refused),
+    )
+
+
+def _filler(table: Table, row: Row) -> LeftOut:
+    text = next((cell for cell in row.cells if cell and cell.strip()), "")
+    if not is_among(row.cells[0] or "", vocabulary.TOTALS):
+        return LeftOut(row.line, text, "it is not a student's row")
+    notice = f"{_place(table, row)}: {quote(text)} is taken for a total; no paper."
+    return LeftOut(row.line, text, "it is taken for a total", notice)
 
 
 def _id_in(table: Table, row: Row, column: int) -> str:
@@ -119,32 +148,38 @@ def _notice_of_choice(table: Table, chosen: int, candidates: Sequence[int]) -> s
 
 
 def _students(
-    table: Table, rows: Sequence[Row], chosen: int, id_columns: Sequence[int], notices: list[str]
-) -> list[Student]:
-    """The students who can be given a paper. A notice is added for every other row."""
-    names = identity_columns.NameColumns(table, id_columns)
+    table: Table,
+    rows: Sequence[Row],
+    chosen: int,
+    id_columns: Sequence[int],
+    names: identity_columns.NameColumns,
+) -> tuple[list[Student], list[LeftOut]]:
+    """The students who can be given a paper, and every other row."""
+    left_out = []
     students: dict[str, Student] = {}
     for row in rows:
         identifiers = {table.header[n]: text for n in id_columns if (text := _id_in(table, row, n))}
         student = Student(_id_in(table, row, chosen), names.name(row), identifiers)
         fault = row.fault or student_fault(student)
+        who = student.name or student.id
         if student.id in students and not fault:
             if students[student.id].name == student.name:
-                notices.append(f"{_place(table, row)}: {student.id} is listed twice; one paper.")
+                why = f"{student.id} is listed twice"
+                notice = f"{_place(table, row)}: {why}; one paper."
+                left_out.append(LeftOut(row.line, who, why, notice))
                 continue
             fault = f"the id {student.id} already belongs to {quote(students[student.id].name)}"
         if fault:
-            who = quote(student.name or student.id or "this row")
-            notices.append(
-                Message(
-                    f"{_place(table, row)}: no paper for {who}, because {fault}. Mend the row, ",
-                    Remedy.ADD_STUDENT,
-                    ".",
-                )
+            notice = Message(
+                f"{_place(table, row)}: no paper for {quote(who or 'this row')}, because {fault}. ",
+                "Mend the row, ",
+                Remedy.ADD_STUDENT,
+                ".",
             )
+            left_out.append(LeftOut(row.line, who, fault, notice))
         else:
             students[student.id] = student
-    return list(students.values())
+    return list(students.values()), left_out
 
 
 def _possible_points(table: Table) -> dict[str, str]:

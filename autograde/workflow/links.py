@@ -1,13 +1,13 @@
 """The `links` job: the private address at which each student sits an online exam."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from autograde.errors import ExamError, quote
 from autograde.exam.codes import find_paper
-from autograde.exam.store import open_store
+from autograde.exam.store import Store, open_store
 from autograde.files import AnyPath
 
 
@@ -32,13 +32,22 @@ def links(folder: AnyPath, base_url: str, *, revoke: Sequence[str] = ()) -> list
         papers = store.papers()
         if revoke:
             papers = [find_paper(papers, student) for student in dict.fromkeys(revoke)]
-        # A paper's new token takes the place of its old one.
-        tokens = {} if revoke else store.sittings.tokens()
-        for paper in papers:
-            if paper.number not in tokens:
-                tokens[paper.number] = store.sittings.add_link(paper.number)
+        kept = {} if revoke else store.sittings.tokens()
+        tokens = _tokens(store, [paper.number for paper in papers], kept)
     base = base_url.rstrip("/")
     return [Link(paper.student, paper.name, f"{base}/p/{tokens[paper.number]}") for paper in papers]
+
+
+def make_links(store: Store) -> None:
+    """Give a link to each paper that has none. If all have one, no other writer is waited for."""
+    if len(store.sittings.tokens()) < store.paper_count():
+        with store.transaction():
+            _tokens(store, range(1, store.paper_count() + 1), store.sittings.tokens())
+
+
+def _tokens(store: Store, papers: Iterable[int], kept: dict[int, str]) -> dict[int, str]:
+    """Return each paper's token. Unless it is `kept`, a new one takes the place of any old one."""
+    return {paper: kept.get(paper) or store.sittings.add_link(paper) for paper in papers}
 
 
 def _is_base_url(text: str) -> bool:
