@@ -1,0 +1,201 @@
+"""Keeping each exam in step with the roster: whose each paper is, its link, and their extra time.
+
+A paper is tied to a student only where there is no doubt, and then stays theirs. Exams also change
+behind the studio's back, so each has a record of the state in which it was last seen.
+"""
+
+import sqlite3
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from autograde.course.exams import CourseExam, shelf_of
+from autograde.course.roster import Member, members_of, renew_token, roster_version
+from autograde.course.roster_changes import Changes, apply_changes, compare, is_certain
+from autograde.course.store import Course
+from autograde.errors import CourseError, ExamError
+from autograde.exam.records import Paper
+from autograde.exam.store import WAIT_SECONDS, Store, open_store
+from autograde.files import locked
+from autograde.issuing.newcomers import Enrolled
+from autograde.remedies import Message
+from autograde.tables.roster import Student
+from autograde.workflow.links import make_links
+from autograde.workflow.schedule import set_course_extra
+
+
+class Seating(NamedTuple):
+    """How many current students have a paper in an exam, and how many have none.
+
+    `strangers` counts the papers of students who are not on the roster.
+    """
+
+    seated: int
+    without_paper: int
+    strangers: int
+
+
+def paper_of(course: Course, member: Member, exam: CourseExam, store: Store) -> Paper | None:
+    """Return a student's paper in an exam, if they have one."""
+    query = "SELECT paper, id FROM seats WHERE student = ? AND exam = ?"
+    seat = course.db.execute(query, (member.number, exam.number)).fetchone()
+    if seat is None or seat[0] > store.paper_count():
+        return None
+    paper = store.paper(seat[0])
+    return paper if paper.student == seat[1] else None
+
+
+def seating_of(course: Course, exam: CourseExam) -> Seating:
+    """Count who has a paper in an exam, as of when it was last brought in step."""
+    query = """SELECT count(paper), count(*) - count(paper),
+        (SELECT coalesce(max(strangers), 0) FROM seatings WHERE exam = ?1)
+        FROM students LEFT JOIN seats ON student = number AND exam = ?1 WHERE NOT has_left"""
+    return Seating(*course.db.execute(query, (exam.number,)).fetchone())
+
+
+def is_in_step(course: Course, exam: CourseExam, store: Store) -> bool:
+    """Whether neither an exam's papers nor the roster have changed since they were compared."""
+    query = "SELECT 1 FROM seatings WHERE exam = ? AND state = ?"
+    return bool(course.db.execute(query, (exam.number, _state(course, exam, store))).fetchone())
+
+
+def bring_in_step(course: Course, exam: CourseExam) -> None:
+    """Tie an exam's papers to the roster, store extra time in it, and make the links it needs.
+
+    Call it outside any transaction. If it is cut short, the next call finishes the work.
+    """
+    with _turn(course, exam), open_store(exam.folder) as store:
+        if is_in_step(course, exam, store):
+            return
+        state = _state(course, exam, store)
+        strangers = _seat(course, exam, store.papers())
+        query = """SELECT seats.id, extra FROM seats JOIN students ON number = student
+            WHERE exam = ? AND extra != ''"""
+        set_course_extra(exam.folder, dict(course.db.execute(query, (exam.number,))))
+        if _has_been_offered(course, exam):
+            make_links(store)
+        query = "INSERT OR REPLACE INTO seatings VALUES (?, ?, ?)"
+        course.db.execute(query, (exam.number, state, strangers))
+
+
+def bring_all_in_step(course: Course) -> list[str]:
+    """Bring every exam in step, and return a notice for each that cannot be changed just now."""
+    notices: list[str] = []
+    for exam in shelf_of(course).exams:
+        try:
+            bring_in_step(course, exam)
+        except ExamError as error:
+            notices.append(Message(f"“{exam.title}” has not been updated: ", error.message))
+    return notices
+
+
+def take_onto_roster(course: Course, exam: CourseExam) -> Changes:
+    """Add the students who have a paper in an exam, apart from any who may be on it already."""
+    bring_in_step(course, exam)
+    with open_store(exam.folder) as store:
+        papers = [paper for paper in store.papers() if not paper.is_open]
+    with course.transaction():
+        seats = _seats(course, exam)
+        members = {member.number: member for member in members_of(course)}
+        # Those who are tied to a paper are listed as they are, so nobody is mistaken for them.
+        students = [
+            members[seats[paper.number]].student
+            if paper.number in seats
+            else Student(paper.student, paper.name, paper.identifiers)
+            for paper in papers
+        ]
+        changes = compare(course, students)
+        apply_changes(course, Changes(changes.version, new=changes.new))
+    return changes
+
+
+def replace_link(course: Course, member: Member) -> list[str]:
+    """End a student's link, and each paper link that it has led to. Return any notices."""
+    # First, or the old link could still fetch the papers' new ones.
+    renew_token(course, member)
+    exams = {exam.number: exam for exam in shelf_of(course).exams}
+    query = """SELECT exams.number, name FROM seats JOIN offers USING (exam)
+        JOIN exams ON exams.number = exam WHERE student = ?"""
+    missed = []
+    for number, name in course.db.execute(query, (member.number,)).fetchall():
+        if number not in exams or not _end_paper_link(course, member, exams[number]):
+            missed.append(name)
+    return [
+        f"“{name}” cannot be changed just now, so the old link to that paper has not ended. "
+        "Replace this link again once that exam opens."
+        for name in missed
+    ]
+
+
+def _end_paper_link(course: Course, member: Member, exam: CourseExam) -> bool:
+    """Give a student's paper a new link, and return whether the exam could be changed."""
+    try:
+        with open_store(exam.folder) as store, store.transaction():
+            if paper := paper_of(course, member, exam, store):
+                store.sittings.add_link(paper.number)
+    except ExamError:
+        return False
+    return True
+
+
+@contextmanager
+def _turn(course: Course, exam: CourseExam) -> Iterator[None]:
+    """Wait for anyone else who is bringing this exam in step, so the latest extra time is kept."""
+    locks = course.folder / ".locks"
+    locks.mkdir(exist_ok=True)
+    try:
+        lock = locked(locks / f"seats-{exam.number}", WAIT_SECONDS)
+    except sqlite3.OperationalError:
+        raise CourseError(f"“{exam.title}” is busy. Try again shortly.") from None
+    with lock:
+        yield
+
+
+def _has_been_offered(course: Course, exam: CourseExam) -> bool:
+    query = "SELECT 1 FROM offers WHERE exam = ?"
+    return bool(course.db.execute(query, (exam.number,)).fetchone())
+
+
+def _state(course: Course, exam: CourseExam, store: Store) -> str:
+    """Return a text that changes with the roster, the papers, or the file that holds them."""
+    papers = (store.path.stat().st_ino, store.paper_count())
+    return repr((roster_version(course), papers, _has_been_offered(course, exam)))
+
+
+def _seats(course: Course, exam: CourseExam) -> dict[int, int]:
+    """Return the number of the student who has each paper, by the paper's number."""
+    query = "SELECT paper, student FROM seats WHERE exam = ?"
+    return dict(course.db.execute(query, (exam.number,)))
+
+
+def _seat(course: Course, exam: CourseExam, papers: list[Paper]) -> int:
+    """Tie each free paper to its student, and return how many are still nobody's."""
+    ids = {paper.number: paper.student for paper in papers}
+    query = "SELECT paper, id, student FROM seats WHERE exam = ?"
+    stored = course.db.execute(query, (exam.number,)).fetchall()
+    # An exam that is restored from a backup may lack papers, or have others in their place.
+    seats = {paper: student for paper, id_, student in stored if ids.get(paper) == id_}
+    lost = [(exam.number, paper) for paper, _, _ in stored if paper not in seats]
+    free = [paper for paper in papers if not paper.is_open and paper.number not in seats]
+    found = _owners(members_of(course), set(seats.values()), free) if free else []
+    rows = [(member.number, exam.number, paper.number, paper.student) for member, paper in found]
+    with course.transaction():
+        course.db.executemany("DELETE FROM seats WHERE exam = ? AND paper = ?", lost)
+        course.db.executemany("INSERT INTO seats VALUES (?, ?, ?, ?)", rows)
+    return len(free) - len(found)
+
+
+def _owners(
+    members: list[Member], seated: set[int], papers: list[Paper]
+) -> list[tuple[Member, Paper]]:
+    """Pair papers with the students who have none yet, wherever there is no doubt."""
+    enrolled = Enrolled(papers, [member.student for member in members])
+    waiting = [member for member in members if member.number not in seated]
+    matches = [enrolled.papers_of(member.student) for member in waiting]
+    claims = Counter(paper.number for own in matches for paper in own)
+    return [
+        (member, own[0])
+        for member, own in zip(waiting, matches, strict=True)
+        if is_certain(member.student, own, claims)
+    ]
