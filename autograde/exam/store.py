@@ -13,6 +13,8 @@ from msgspec.json import Decoder, encode
 
 from autograde.errors import ExamError
 from autograde.exam import schema
+from autograde.exam.appeals import Appeals
+from autograde.exam.attendance import Attendance
 from autograde.exam.connection import connected, up_to_date
 from autograde.exam.covers import Covers
 from autograde.exam.flips import flipped, flipped_key
@@ -102,6 +104,7 @@ class Store:
         self.sittings, self.scans = Sittings(connection), Scans(connection)
         self.receipts, self.pictures = Receipts(connection), Pictures(connection)
         self.markings, self.covers = Markings(connection), Covers(connection)
+        self.appeals, self.attendance = Appeals(connection), Attendance(connection)
 
     def _value(self, query: str, *parameters: object) -> Any:
         """Return the single value that a query selects."""

@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from autograde.display.advice import Advice, advice_on, is_all_right, remaining_notes
 from autograde.display.own_search import own_search
+from autograde.display.part_names import part_labels
 from autograde.display.solution_text import out_of, points_shown
 from autograde.display.working_table import working_table
 from autograde.drawing.scene import Picture
+from autograde.exam.appeals import Appeal
 from autograde.exam.marks import PartMark, StudentMarks
 from autograde.exam.records import Cover
 from autograde.language import say
@@ -69,10 +71,12 @@ def feedback_pages(
     *,
     pad: bool,
     teaching: Teaching = _ONLY_ADVICE,
+    appeals: Sequence[Appeal] = (),
 ) -> Iterator[Picture]:
     """Return the pages of one student's feedback.
 
     Each of `questions` is a variant as it is marked now, with what was printed for the student.
+    Those of the student's `appeals` that have a reply come before the questions.
     """
     marked = list(_marked(marks, questions, teaching))
     fresh = _fresh_trees(marked, teaching)
@@ -89,6 +93,7 @@ def feedback_pages(
         title_block(press, cover, say("Feedback: {marks}", marks=score), width),
         identity_block(press, name, marks.student, marks.paper, width),
         *_about_the_paper(press, marks, width),
+        *_replies(press, appeals, [question.posed for question, _ in questions], width),
         *legend_for(press, [each.question for each in marked if each.shows_working], width),
         *_about_the_rings(press, marked, width),
     ]
@@ -163,6 +168,22 @@ def _about_the_paper(press: PageComposer, marks: StudentMarks, width: float) -> 
     if marks.comment:
         texts.append(join_texts(say("Marker's comment:"), marks.comment))
     return [piece for text in texts for piece in (space(2), *press.paragraph(text, width))]
+
+
+def _replies(
+    press: PageComposer, appeals: Sequence[Appeal], questions: Sequence[Posed], width: float
+) -> list[Piece]:
+    """Return each appeal that has been answered, with its replies."""
+    answered = [appeal for appeal in appeals if appeal.replies]
+    labels = part_labels(questions) if answered else {}
+    pieces: list[Piece] = []
+    for appeal in answered:
+        title = say("You asked about {part}", part=labels.get(appeal.column, appeal.column))
+        pieces += caption(press, title, width)
+        pieces += press.paragraphs(appeal.reason, width, press.small, grey=GREY)
+        for reply in appeal.replies:
+            pieces += [space(2), *press.paragraphs(join_texts(say("Reply:"), reply.text), width)]
+    return [*pieces, space(press.small)] if pieces else []
 
 
 def _section(press: PageComposer, marked: _Marked, fresh: FreshTree | None) -> Section:

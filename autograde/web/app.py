@@ -19,6 +19,8 @@ from autograde.markup.plain import to_plain
 from autograde.online.refusals import InvalidAnswers, Refusal
 from autograde.resources import data_folder
 from autograde.web import (  # noqa: F401 (importing a module adds its routes to its blueprint)
+    appeals,
+    class_page,
     corrections,
     instructor,
     marking,
@@ -27,6 +29,7 @@ from autograde.web import (  # noqa: F401 (importing a module adds its routes to
     schedules,
     sign_in,
     staff_pages,
+    student_appeals,
     students,
     transfers,
 )

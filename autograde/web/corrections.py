@@ -32,7 +32,8 @@ class _ReviewRow(NamedTuple):
     is_from_file: bool
 
 
-def _corrections() -> Corrections:
+def exam_corrections() -> Corrections:
+    """Return what makes corrections to this request's exam."""
     return Corrections(current_exam().folder)
 
 
@@ -95,7 +96,7 @@ def history() -> str:
 @acting("overview")
 def override() -> Outcome:
     """Set one student's mark for one part."""
-    done = _corrections().override(
+    done = exam_corrections().override(
         _typed("student"),
         _typed("column"),
         _typed("points"),
@@ -109,7 +110,7 @@ def override() -> Outcome:
 @acting("review")
 def settle() -> Outcome:
     """Take a finding off the list, and change no mark."""
-    return _outcome(_corrections().settle(fingerprint=_typed("entry"), reason=_typed("reason")))
+    return _outcome(exam_corrections().settle(fingerprint=_typed("entry"), reason=_typed("reason")))
 
 
 @pages.post("/withdraw")
@@ -117,8 +118,8 @@ def settle() -> Outcome:
 def withdraw() -> Outcome:
     """Set aside the answers of one student, or those from one file."""
     if "student" in request.form:
-        return _outcome(_corrections().withdraw(_typed("student"), reason=_typed("reason")))
-    return _outcome(_corrections().withdraw_source(_typed("source"), reason=_typed("reason")))
+        return _outcome(exam_corrections().withdraw(_typed("student"), reason=_typed("reason")))
+    return _outcome(exam_corrections().withdraw_source(_typed("source"), reason=_typed("reason")))
 
 
 @pages.post("/undo")
@@ -127,14 +128,14 @@ def undo() -> Outcome:
     """Undo a correction, by its number."""
     if (number := request.form.get("number", type=int)) is None:
         raise ExamError("choose the correction to undo.")
-    return _outcome(_corrections().undo(number))
+    return _outcome(exam_corrections().undo(number))
 
 
 @pages.post("/reweight")
 @acting("history")
 def reweight() -> Outcome:
     """Change the points that a part is worth."""
-    done = _corrections().reweight(_typed("column"), _typed("points"), reason=_typed("reason"))
+    done = exam_corrections().reweight(_typed("column"), _typed("points"), reason=_typed("reason"))
     return _outcome(done)
 
 
@@ -142,7 +143,7 @@ def reweight() -> Outcome:
 @acting("history")
 def accept() -> Outcome:
     """Accept another answer to a part, for one student or on every tree."""
-    done = _corrections().accept(
+    done = exam_corrections().accept(
         _typed("column"),
         _typed("answer"),
         student=_typed("student").strip() or None,
@@ -157,7 +158,7 @@ def accept() -> Outcome:
 @acting("history")
 def flip() -> Outcome:
     """Swap true and false in the key of one statement."""
-    done = _corrections().flip(
+    done = exam_corrections().flip(
         _typed("question"),
         _typed("statement"),
         member=_typed("member").strip(),
@@ -172,11 +173,11 @@ def ties() -> Outcome:
     """Mark some questions, or all, under another rule for ties."""
     rule = cast(Ties, _typed("rule"))
     questions = _typed("questions").replace(",", " ").split()
-    return _outcome(_corrections().ties(rule, questions=questions, reason=_typed("reason")))
+    return _outcome(exam_corrections().ties(rule, questions=questions, reason=_typed("reason")))
 
 
 @pages.post("/attempts")
 @acting("history")
 def attempts() -> Outcome:
     """Choose which of a student's attempts counts."""
-    return _outcome(_corrections().attempts(cast(AttemptRule, _typed("rule"))))
+    return _outcome(exam_corrections().attempts(cast(AttemptRule, _typed("rule"))))

@@ -5,6 +5,7 @@ import re
 import secrets
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from functools import wraps
 from hashlib import file_digest, sha256
 from pathlib import Path
@@ -20,6 +21,7 @@ from autograde.errors import AutogradeError, message_of
 from autograde.exam.store import WAIT_SECONDS
 from autograde.files import locked
 from autograde.online.uploads import UPLOADS
+from autograde.tables.model import MAX_FILE_BYTES
 from autograde.web.remedies import for_page
 from autograde.web.service import EXAM, service
 from autograde.web.staff_pages import full_endpoint, pages
@@ -75,6 +77,11 @@ def page_of(entries: Sequence[T]) -> ListPage[T]:
     wanted = request.args.get("page", 0, int) or request.form.get("list_page", 1, int)
     number = min(max(wanted, 1), last)
     return ListPage(entries[(number - 1) * ROWS : number * ROWS], number, last)
+
+
+def server_zone() -> str:
+    """Return the name of the zone in which a time that is typed into a form is read."""
+    return datetime.now().astimezone().strftime("%Z (UTC%z)")
 
 
 def is_confirmed() -> bool:
@@ -234,6 +241,7 @@ def _add_to_templates(state: BlueprintSetupState) -> None:
         "new_form_token": lambda: secrets.token_urlsafe(12),
         "keeping_scope": _keeping_scope,
         "forms_that_acted": lambda: " ".join(session.pop("acted", [])),
+        "most_table_bytes": MAX_FILE_BYTES,
         "most_notices": _MOST_NOTICES,
     }
 

@@ -1,79 +1,24 @@
-"""The instructor's pages for the class, for one student, and for the report."""
+"""The instructor's pages for one student, and for the report."""
 
 import re
 from base64 import b64encode
-from collections import Counter
-from datetime import datetime
 from hashlib import sha256
-from typing import NamedTuple
 
 from flask import abort, render_template, request, url_for
 from werkzeug.wrappers import Response
 
-from autograde.exam.records import now
-from autograde.exam.schedule import Extension, SittingProgress, standing
-from autograde.exam.store import Store
+from autograde.exam.schedule import Extension
 from autograde.grading.marker import Marker
-from autograde.online.class_list import STATUSES, ListedStudent, class_list
 from autograde.online.schedule_edits import schedule_fingerprint
-from autograde.tables.gradebooks import SYSTEMS
 from autograde.web import views
-from autograde.web.forms import Outcome, acting, page_of, page_text
+from autograde.web.forms import Outcome, acting, page_text, server_zone
 from autograde.web.rich_text import picture_reply
-from autograde.web.service import current_exam, service
+from autograde.web.service import current_exam
 from autograde.web.staff_pages import pages
 from autograde.web.students import marks_of
 from autograde.web.totals import total_of
 from autograde.workflow.links import links
 from autograde.workflow.report import report_page
-
-
-class _ClassRow(NamedTuple):
-    """A student in the class's table, with their total and their number of uncounted answers."""
-
-    listed: ListedStudent
-    marks: str
-    uncounted: int
-
-
-def _zone() -> str:
-    return datetime.now().astimezone().strftime("%Z (UTC%z)")
-
-
-def _class_row(store: Store, marker: Marker, listed: ListedStudent) -> _ClassRow:
-    marks = total_of(marker.mark(listed.student)).text if listed.is_marked else ""
-    uncounted = store.sittings.uncounted(listed.paper) if listed.paper else []
-    return _ClassRow(listed, marks, len(uncounted))
-
-
-@pages.get("")
-def overview() -> str:
-    """Show the class, with the forms for the schedule, uploads and downloads."""
-    wanted, moment = request.args.get("find", "").strip(), now()
-    with current_exam().reading() as store:
-        marker, schedule = Marker(store), store.sittings.schedule()
-        everyone = class_list(store, marker)
-        shown = page_of([listed for listed in everyone if listed.matches(wanted)])
-        # Only the students on this page of the list are marked.
-        rows = [_class_row(store, marker, listed) for listed in shown.entries]
-    return render_template(
-        "overview.html",
-        counts=Counter(listed.status for listed in everyone),
-        awaiting=sum(listed.is_awaiting for listed in everyone),
-        statuses=STATUSES,
-        is_any_in_review=bool(marker.findings),
-        schedule=schedule,
-        fingerprint=schedule_fingerprint(schedule, None),
-        # The state for a student who has no extension and has not begun.
-        state=standing(schedule, "", SittingProgress(), moment).state,
-        has_practice=service().allows_practice(),
-        zone=_zone(),
-        wanted=wanted,
-        systems=SYSTEMS,
-        rows=rows,
-        page=shown.number,
-        last=shown.last,
-    )
 
 
 @pages.get("/paper")
@@ -95,12 +40,13 @@ def paper() -> str:
         total=total_of(marks),
         results=[views.marked(question, parts, with_key=True) for question, parts in questions],
         done=done,
+        schedule=schedule,
         entries=entries,
         link=url_for("students.page", token=token, _external=True) if token else None,
         extension=schedule.extensions.get(student, Extension()),
         closes=schedule.closes_for(student),
         fingerprint=schedule_fingerprint(schedule, student),
-        zone=_zone(),
+        zone=server_zone(),
     )
 
 

@@ -5,6 +5,7 @@ Nodes are shown by their names. Their ids go only into data attributes and the n
 
 from typing import NamedTuple, TypedDict
 
+from autograde.display.part_names import part_labels as part_labels
 from autograde.display.solution_text import option_text
 from autograde.drawing.figure import minus
 from autograde.fields.base import TreeRole
@@ -17,7 +18,7 @@ from autograde.tree.figure import Figure
 from autograde.tree.numbers import exact
 from autograde.web.boards import Board
 from autograde.web.boards import board as board
-from autograde.web.item_words import box_names, captions_of, wording_of
+from autograde.web.item_words import captions_of, wording_of
 from autograde.web.marked_questions import explained_json as explained_json
 from autograde.web.marked_questions import marked as marked
 
@@ -157,14 +158,3 @@ def _role(item: Item, posed: Posed) -> TreeRole:
     if role == "root" and any(0 in other.nodes for other in others):
         return ""
     return "" if role in ("root", "move") and has_rival else role
-
-
-def part_labels(questions: list[Posed]) -> dict[str, str]:
-    """Return the name that the student's page gives to each column, such as `1(a) N2`."""
-    labels = {}
-    for number, posed in enumerate(questions, 1):
-        for position, item in enumerate(posed.items):
-            letter = item_letter(position, len(posed.items))
-            for part, name in box_names(item, posed.figure).items():
-                labels[f"{posed.id}.{part}"] = f"{number}{letter} {name}".strip()
-    return labels

@@ -5,10 +5,9 @@ from pathlib import Path
 import pytest
 
 from autograde.errors import ExamError, TableError
-from autograde.exam.records import Response, Source
+from autograde.exam.records import Response, Source, now
 from autograde.exam.schedule import Extension, Schedule
-from autograde.grading.marker import Marker
-from autograde.online.class_list import class_list
+from autograde.online.class_list import ListedStudent, class_list, headcount, read_search
 from autograde.online.schedule_edits import check_unchanged, schedule_fingerprint
 from autograde.online.uploads import SEPARATE, as_a_version, keeping_upload, kept_name, kept_path
 
@@ -16,12 +15,14 @@ UPLOAD = Path("exam/uploads/0123456789ab/answers.csv")
 OWN_NAME = "uploads/0123456789ab/answers.csv"
 
 
-def statuses(store):
-    return {listed.student: listed.status for listed in class_list(store, Marker(store))}
+def statuses(store, moment=None):
+    everyone = class_list(store, store.papers(), moment or now())
+    return {listed.student: listed.status for listed in everyone}
 
 
 def found(store, search):
-    return [listed.student for listed in class_list(store, Marker(store)) if listed.matches(search)]
+    everyone = class_list(store, store.papers(), now())
+    return [listed.student for listed in read_search(search).among(everyone)]
 
 
 def sources(*names):
@@ -41,6 +42,27 @@ def test_a_search_takes_a_status_whole_and_other_words_in_any_order(store):
     assert found(store, "Started") == ["a"]
     assert found(store, "B, student") == ["b"]
     assert found(store, "") == ["a", "b"]
+    assert found(store, "student started") == ["a"]
+    assert found(store, "not  started, student") == ["b"]
+    accented = [ListedStudent("c", "O’Stüdent, Łø É", 3, "started")]
+    for search in ("e lo ostudent", "O'STÜDENT started", "e\u0301"):
+        assert read_search(search).among(accented) == accented
+
+
+def test_time_is_up_by_each_students_own_clock_and_the_headcount_agrees(store):
+    store.sittings.set_schedule(Schedule(minutes=30, attempts=2))
+    store.sittings.add_event(1, "start", "2027-01-01T09:00:00+00:00")
+    assert headcount(store) == (2, 1, 0, 0)
+    store.sittings.add_event(2, "start", "2027-01-01T09:10:00+00:00")
+    assert statuses(store, "2027-01-01T09:35:00+00:00") == {"a": "time is up", "b": "started"}
+    store.sittings.add_event(2, "submit")
+    store.appeals.add("b", "q.value", "Why?")
+    assert headcount(store) == (2, 2, 1, 1)
+    store.sittings.add_event(2, "reopen")
+    assert headcount(store).submitted == 0
+    assert store.attendance.progress() == {
+        paper: store.sittings.progress(paper) for paper in (1, 2)
+    }
 
 
 def test_an_upload_stays_in_the_exams_folder_and_is_found_again(tmp_path):
