@@ -3,8 +3,6 @@
 from collections import defaultdict
 from typing import Literal, TypeAlias
 
-from msgspec.structs import replace
-
 from autograde.course.exams import CourseExam
 from autograde.course.seats import bring_in_step
 from autograde.course.store import Course
@@ -31,11 +29,9 @@ def offers_of(course: Course) -> defaultdict[int, Offer]:
 def set_offer(course: Course, exam: CourseExam, offer: Offer, confirm: Confirm) -> None:
     """Put an exam on the students' pages, or take it off.
 
-    `confirm` is asked first if students would at once see what has been kept from them.
+    `confirm` is asked first if that would at once show students anything, or could change marks.
     """
-    if offer == offers_of(course)[exam.number]:
-        return
-    if doubts := _shown_at_once(exam, offer):
+    if offer != offers_of(course)[exam.number] and (doubts := _doubts(exam, offer)):
         confirm(doubts)
     bring_in_step(course, exam)
     # The schedule comes first, so that an exam for paper is never offered while it takes answers.
@@ -45,19 +41,27 @@ def set_offer(course: Course, exam: CourseExam, offer: Offer, confirm: Confirm) 
     bring_in_step(course, exam)
 
 
-def _shown_at_once(exam: CourseExam, offer: Offer) -> list[str]:
+def _doubts(exam: CourseExam, offer: Offer) -> list[str]:
     with open_store(exam.folder) as store:
         plan, moment = store.sittings.schedule(), now()
-    if offer == "off" or moment < plan.opens:
-        return []
-    if offer == "online":
-        return [
-            "Students can see their questions as soon as you do this. To have them wait, first "
-            "set an opening time in the schedule."
-        ]
-    if replace(plan, on_paper=True).has_released_feedback(moment):
-        return [
+        has_files, is_answered_online = store.load_count() > 0, store.sittings.save_count() > 0
+    doubts = []
+    if offer == "online" and moment >= plan.opens:
+        doubts.append(
+            "Students can open their papers as soon as you do this. To have them wait, first set "
+            "an opening time in the schedule."
+        )
+    is_sat_elsewhere = has_files or plan.on_paper
+    if offer == "online" and is_sat_elsewhere and not plan.has_closed_for_all(moment):
+        doubts.append(
+            "What a student saves online replaces the answer that they gave on paper. For an exam "
+            "that was sat on paper, choose “Feedback only”."
+        )
+    if offer == "feedback" and moment >= plan.opens and plan.has_released_feedback(moment):
+        doubts.append(
             "The schedule has released the feedback, so students can see their marks and the "
             "solutions as soon as you do this. To have them wait, first hold the feedback."
-        ]
-    return []
+        )
+    if offer == "feedback" and is_answered_online and not plan.has_closed_for_all(moment):
+        doubts.append("Students have saved answers online, and could then save no more.")
+    return doubts

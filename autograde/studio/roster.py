@@ -1,10 +1,248 @@
-"""Pages."""
+"""The Students pages: the roster, uploading one, and each student's details and link."""
 
-from flask import Blueprint
+from collections.abc import Callable
+from typing import Any
+
+from flask import Blueprint, abort, g, redirect, render_template, request, url_for
+from werkzeug.wrappers import Response
+
+from autograde.course.offers import OFFER_NAMES, offers_of
+from autograde.course.roster import (
+    MAX_STUDENTS,
+    Member,
+    member_numbered,
+    members_of,
+    store_member,
+    with_email,
+)
+from autograde.course.roster_changes import add_by_hand, apply_changes, compare
+from autograde.course.roster_files import keep_file
+from autograde.course.seats import bring_all_in_step, paper_of, replace_link, seating_of
+from autograde.course.store import Course
+from autograde.errors import CourseError
+from autograde.exam.schedule import read_extra
+from autograde.online.attempts import standing_at
+from autograde.studio import online_card
+from autograde.studio.roster_preview import (
+    preview_page,
+    read_waiting,
+    reading_options,
+    waiting_file,
+)
+from autograde.studio.service import current_course, studio
+from autograde.studio.student_links import address_of, address_warnings, link_of, links_table
+from autograde.studio.uploads import takes_files
+from autograde.tables.model import MAX_FILE_BYTES
+from autograde.tables.table_files import unguarded
+from autograde.web.forms import Outcome, Unconfirmed, acting, is_confirmed, keeping_input, page_of
+from autograde.web.service import arrival
+from autograde.words import counted, listed
+
+_ROSTER, _STUDENT = "studio.roster.overview", "studio.roster.student"
+_ONE = f"/students/<int(max={MAX_STUDENTS}):number>"
+# For each list of an upload that is acted on only if it is ticked, what is then done.
+_CHOICES = {
+    "doubtful": "added though in doubt",
+    "renamed": "renamed",
+    "returning": "brought back",
+    "missing": "marked as left",
+}
 
 pages = Blueprint("roster", __name__)
+pages.register_blueprint(online_card.pages)
+
+
+def _typed(name: str) -> str:
+    return unguarded(request.form.get(name))
+
+
+def _asking(button: str) -> Callable[[list[str]], None]:
+    """Return a `Confirm` that offers one way to go on."""
+
+    def confirm(doubts: list[str]) -> None:
+        if doubts and not is_confirmed():
+            raise Unconfirmed(doubts, {button: {}})
+
+    return confirm
 
 
 @pages.get("/students")
 def overview() -> str:
-    return ""
+    """List the students, or show what a `file` that was uploaded would change."""
+    if "file" in request.args:
+        try:
+            return preview_page(waiting_file())
+        except CourseError as error:
+            g.refusal = error.message
+    wanted = request.args.get("find", "").strip()
+    with current_course() as course:
+        notices = bring_all_in_step(course)
+        members, address = members_of(course), address_of(course)
+        exams = [(exam, seating_of(course, exam)) for exam in studio().course.shelf().exams]
+    words = wanted.casefold().split()
+    found = [member for member in members if _matches(member, words)] if words else members
+    return render_template(
+        "studio/roster.html",
+        current=sum(not member.has_left for member in members),
+        total=len(members),
+        found=len(found),
+        rows=page_of(found),
+        wanted=wanted,
+        strangers=[(exam, seating.strangers) for exam, seating in exams if seating.strangers],
+        notices=notices,
+        address_warnings=address_warnings(address),
+        most_megabytes=MAX_FILE_BYTES // 1_000_000,
+    )
+
+
+def _matches(member: Member, words: list[str]) -> bool:
+    tags = ["left" if member.has_left else "", "extra time" if member.extra else ""]
+    text = " ".join([member.id, member.name, *member.identifiers.values(), *tags]).casefold()
+    return all(word in text for word in words)
+
+
+@pages.post("/students/upload")
+@takes_files(MAX_FILE_BYTES)
+@keeping_input(_ROSTER)
+def upload() -> Response:
+    """Keep a roster for its preview. Nothing on the course's roster changes."""
+    file = request.files.get("roster")
+    if not (file and (data := file.read())):
+        raise CourseError("choose a file that is not empty.")
+    query: dict[str, Any] = {"file": keep_file(studio().folder, data), **reading_options()}
+    return redirect(url_for(_ROSTER, **query), 303)
+
+
+@pages.post("/students/confirm")
+@acting(_ROSTER)
+def confirm() -> Outcome:
+    """Make the changes that a preview showed, with those that were ticked on it."""
+    path, chosen = waiting_file(), [name for name in _CHOICES if name in request.form]
+    students = read_waiting(path).students
+    with current_course() as course:
+        with course.transaction():
+            changes = compare(course, students)
+            if str(changes.version) != request.form.get("version"):
+                raise CourseError(
+                    "the roster has changed since you were shown this, so nothing was stored. "
+                    "Check the lists below, then confirm again."
+                )
+            apply_changes(course, changes, chosen)
+        path.unlink(missing_ok=True)
+        notices = bring_all_in_step(course)
+    done = [f"{counted(len(changes.new), 'student')} added", f"{len(changes.changed):,} changed"]
+    done += [f"{len(getattr(changes, name)):,} {_CHOICES[name]}" for name in chosen]
+    return Outcome(f"The roster is stored: {listed(done)}.", notices)
+
+
+@pages.post("/students/add")
+@acting(_ROSTER)
+def add() -> Outcome:
+    """Add one student."""
+    student_id, ask = _typed("id"), _asking("Add them as someone else")
+    with current_course() as course:
+        add_by_hand(course, student_id, _typed("name"), _typed("email"), ask)
+        return Outcome(f"Added {student_id} to the roster.", bring_all_in_step(course))
+
+
+@pages.post("/students/take")
+@acting(_ROSTER)
+def take() -> Outcome:
+    """Take the students of one exam onto the roster."""
+    for exam in studio().course.shelf().exams:
+        if exam.number == request.form.get("from_exam", type=int):
+            return online_card.take_students(exam)
+    raise CourseError("that exam is no longer in the course.")
+
+
+@pages.post("/students/links")
+@keeping_input(_ROSTER)
+def links() -> Response:
+    """Send every current student's link, once any warning about the address has been read."""
+    with current_course() as course:
+        _asking("Download the links anyway")(address_warnings(address_of(course)))
+        headers = {"Content-Disposition": "attachment; filename=student-links.csv"}
+        return Response(links_table(course), mimetype="text/csv", headers=headers)
+
+
+def _member(course: Course, number: int) -> Member:
+    return member_numbered(course, number) or abort(404, "The roster has no such student.")
+
+
+@pages.get(_ONE)
+def student(number: int) -> str:
+    """Show a student's details, link, extra time and exams."""
+    papers = []
+    with current_course() as course:
+        member, address, offers = _member(course, number), address_of(course), offers_of(course)
+        notices = bring_all_in_step(course)
+        for exam in studio().course.shelf().exams:
+            with studio().course.served(exam).reading() as store:
+                paper = paper_of(course, member, exam, store)
+                place = paper and standing_at(store, paper, arrival())
+                extra = paper and store.sittings.schedule().extra_for(paper.student)
+            papers.append((exam, offers[exam.number], paper, place, extra))
+    return render_template(
+        "studio/roster_student.html",
+        member=member,
+        link=link_of(address, member),
+        address_warnings=address_warnings(address),
+        notices=notices,
+        papers=papers,
+        offer_names=OFFER_NAMES,
+    )
+
+
+def _change(number: int, change: Callable[[Member], Member], done: str) -> Outcome:
+    """Store a change to a student, and pass it on to the exams. `done` follows their id."""
+    with current_course() as course:
+        with course.transaction():
+            member = change(_member(course, number))
+            store_member(course, member)
+        return Outcome(f"Student {member.id} {done}.", bring_all_in_step(course))
+
+
+@pages.post(f"{_ONE}/details")
+@acting(_STUDENT)
+def edit(number: int) -> Outcome:
+    """Change a student's name and email."""
+    name, email = _typed("name"), _typed("email")
+
+    def edited(member: Member) -> Member:
+        if email != member.email:
+            member = member._replace(email=email, identifiers=with_email(member.identifiers, email))
+        return member._replace(name=name)
+
+    return _change(number, edited, "has their name and email saved")
+
+
+@pages.post(f"{_ONE}/extra")
+@acting(_STUDENT)
+def set_extra(number: int) -> Outcome:
+    """Set a student's extra time for the whole course."""
+    extra = read_extra(request.form.get("extra", ""))
+    done = f"has {extra or 'no'} extra time in this course"
+    return _change(number, lambda member: member._replace(extra=extra), done)
+
+
+@pages.post(f"{_ONE}/left")
+@acting(_STUDENT)
+def set_left(number: int) -> Outcome:
+    """Mark a student as left, or bring them back."""
+    has_left = request.form.get("has_left") == "yes"
+    done = "is marked as left" if has_left else "is back on the roster"
+    return _change(number, lambda member: member._replace(has_left=has_left), done)
+
+
+@pages.post(f"{_ONE}/link")
+@acting(_STUDENT)
+def new_link(number: int) -> Outcome:
+    """Replace a student's link."""
+    with current_course() as course:
+        member = _member(course, number)
+        doubt = (
+            "Their link stops working, and so does any paper that they have open from it. Their "
+            "saved answers stay. You will need to send them the new link."
+        )
+        _asking("Replace it now")([doubt])
+        return Outcome(f"Student {member.id} has a new link.", replace_link(course, member))
