@@ -33,7 +33,7 @@ def set_offer(course: Course, exam: CourseExam, offer: Offer, confirm: Confirm) 
     """
     if offer != offers_of(course)[exam.number] and (doubts := _doubts(exam, offer)):
         confirm(doubts)
-    bring_in_step(course, exam)
+    bring_in_step(course, exam, afresh=True)
     # The schedule comes first, so that an exam for paper is never offered while it takes answers.
     if offer != "off":
         schedule(exam.folder, on_paper=offer == "feedback")

@@ -60,13 +60,14 @@ def is_in_step(course: Course, exam: CourseExam, store: Store) -> bool:
     return bool(course.db.execute(query, (exam.number, _state(course, exam, store))).fetchone())
 
 
-def bring_in_step(course: Course, exam: CourseExam) -> None:
+def bring_in_step(course: Course, exam: CourseExam, *, afresh: bool = False) -> None:
     """Tie an exam's papers to the roster, store extra time in it, and make the links it needs.
 
-    Call it outside any transaction. If it is cut short, the next call finishes the work.
+    Call it outside any transaction. If it is cut short, the next call finishes the work. Unless
+    it starts `afresh`, it does nothing for an exam that seems to be in step.
     """
     with _turn(course, exam), open_store(exam.folder) as store:
-        if is_in_step(course, exam, store):
+        if is_in_step(course, exam, store) and not afresh:
             return
         state = _state(course, exam, store)
         strangers = _seat(course, exam, store.papers())
