@@ -7,6 +7,7 @@ from autograde.exam.records import now
 
 Deed: TypeAlias = Literal[
     # A correction is stored first, and the files that follow from it are written afterwards.
+    # The text of the first is who made it, if that is known.
     "correction stored",
     "correction written",
     # The instructor's pages.

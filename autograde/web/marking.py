@@ -1,5 +1,6 @@
 """The pages on which staff mark written answers. They show no student's name or id."""
 
+from functools import partial
 from typing import Any
 
 from flask import Blueprint, abort, redirect, render_template, request, session, url_for
@@ -8,15 +9,21 @@ from werkzeug.wrappers import Response
 from autograde.errors import ExamError, after
 from autograde.exam.marks import mark_text
 from autograde.exam.store import Store, open_store
+from autograde.markup.html import to_html, to_inline_html
+from autograde.markup.pictures import picture_names
 from autograde.online.answer_lists import AnswerList
 from autograde.online.marking import find_script, place_in_queue
+from autograde.printing.lone_cutting import can_be_cut, lone_cutting
 from autograde.printing.scan_pictures import written_cutting
 from autograde.question.model import Reason
 from autograde.question.prompts import prompt_of
 from autograde.remedies import Message, Remedy
 from autograde.web.boards import board
+from autograde.web.changes import record
 from autograde.web.forms import Outcome, acting, keeping_input, sentence
+from autograde.web.rich_text import picture_address, picture_reply
 from autograde.web.service import current_exam
+from autograde.web.who_marks import who_marks
 from autograde.words import counted
 from autograde.workflow.correct import Corrections
 from autograde.workflow.grade import grade
@@ -41,12 +48,16 @@ def _typed(name: str) -> str:
 
 def _marker() -> str:
     """Return the name that this browser marks under, or nothing if it has not given one."""
-    return str(session.get("marker", ""))
+    return who_marks().name
 
 
 def _last_marked() -> str:
-    """Return the address of the answer that this browser last marked, if there is one."""
-    return _address_of(*session["last_marked"]) if "last_marked" in session else ""
+    """Return the address of the answer that this browser last marked, if it is in this exam."""
+    here = current_exam().folder.name
+    if "last_marked" not in session or session.get("last_marked_in", here) != here:
+        return ""
+    column, handle = session["last_marked"]
+    return _address_of(column, handle) if who_marks().has(column) else ""
 
 
 def _list_of(store: Store, column: str) -> AnswerList:
@@ -81,11 +92,11 @@ def _address_of(column: str, handle: str | None) -> str:
 def overview() -> str:
     """List the parts that people mark, with how far each has got."""
     with open_store(current_exam().folder) as store:
-        parts = parts_to_mark(store)
+        parts = [part for part in parts_to_mark(store) if who_marks().has(part.column)]
     return render_template(
         "marking.html",
         parts=parts,
-        marker=_marker(),
+        who=who_marks(),
         last_marked=_last_marked(),
         longest_name=MAX_MARKER_NAME,
         finished=request.args.get("finished"),
@@ -96,6 +107,8 @@ def overview() -> str:
 @keeping_input("marking.overview")
 def give_name() -> Response:
     """Keep the marker's name for this sign-in."""
+    if who_marks().is_signed_in:
+        raise ExamError("you mark under the name of your account. Change it there.")
     session["marker"] = marker_name(_typed("marker"))
     return redirect(url_for(".overview"), 303)
 
@@ -134,7 +147,9 @@ def zero_blanks() -> Outcome:
 
 
 def _by_whom() -> str:
-    return f"By {_marker()}, on the marking page." if _marker() else ""
+    """Return a correction's reason. Only under `serve` is there no other record of who made it."""
+    is_typed = _marker() and not who_marks().is_signed_in
+    return f"By {_marker()}, on the marking page." if is_typed else ""
 
 
 @pages.get("/<column>/<handle>")
@@ -143,22 +158,49 @@ def answer(column: str, handle: str) -> str | Response:
     if not _marker():
         return redirect(url_for(".overview"))
     listed, shown = _answer_at(column, handle)
-    posed, item = shown.question.posed, shown.item
-    reason = shown.question.explanation.reasons.get(item.name, Reason())
+    posed, sees_all = shown.question.posed, who_marks().sees_all
+    # The solved tree is the key of the question's other parts.
+    solution = shown.question.explanation.marks if sees_all else None
+    address = partial(_picture_address, column, handle)
     return render_template(
         "marking_answer.html",
         answer=shown,
         place=place_in_queue(listed, handle),
         posed=posed,
-        tree=board(posed.figure, shown.question.explanation.marks) if posed.figure else None,
-        asked=prompt_of(item).question,
-        model_answer=item.own_text(reason.text),
-        marker=_marker(),
+        tree=board(posed.figure, solution) if posed.figure else None,
+        asked=prompt_of(shown.item).question,
+        model_answer=_model_answer(shown),
+        blocks=partial(to_html, picture_address=address),
+        inline=partial(to_inline_html, picture_address=address),
+        is_shown=lambda page: sees_all or can_be_cut(page),
+        who=who_marks(),
         last_marked=_last_marked(),
         is_by_code=request.args.get("by") == "code",
         language=current_exam().language,
         mark_text=mark_text,
     )
+
+
+def _model_answer(shown: AnswerToMark) -> str:
+    reason = shown.question.explanation.reasons.get(shown.item.name, Reason())
+    return shown.item.own_text(reason.text)
+
+
+def _picture_address(column: str, handle: str, name: str) -> str:
+    if who_marks().sees_all:
+        return picture_address(name)
+    return url_for(".picture", column=column, handle=handle, name=name)
+
+
+@pages.get("/<column>/<handle>/picture")
+def picture(column: str, handle: str) -> Response:
+    """Return the picture of this `name`, if an answer's page shows it. Others may hold a key."""
+    name, (_, shown) = request.args.get("name", ""), _answer_at(column, handle)
+    texts = [*shown.question.posed.texts, prompt_of(shown.item).question, _model_answer(shown)]
+    texts += [shown.item.own_text(line.text) for line in shown.rubric]
+    is_shown = any(name in picture_names(text) for text in texts)
+    with current_exam().reading() as store:
+        return picture_reply(store.pictures.get(name) if is_shown else None)
 
 
 @pages.post("/<column>/<handle>")
@@ -199,7 +241,8 @@ def _store_marking(column: str, handle: str) -> None:
             points=_typed("points"),
             comment=_typed("comment"),
         )
-    session["last_marked"] = [column, handle]
+    session["last_marked"], session["last_marked_in"] = [column, handle], current_exam().folder.name
+    record(f"Marked an answer in {column}.")
 
 
 @pages.post("/<column>/<handle>/back")
@@ -238,8 +281,8 @@ def scan(column: str, handle: str, position: int) -> Response:
     _, shown = _answer_at(column, handle)
     if position >= len(shown.pages):
         abort(404)
-    page = shown.pages[position]
-    data = written_cutting(current_exam().folder, page, column, more="more" in request.args)
+    cut = written_cutting if who_marks().sees_all else lone_cutting
+    data = cut(current_exam().folder, shown.pages[position], column, more="more" in request.args)
     if data is None:
         abort(404, "The picture is not in the exam's folder.")
     return Response(data, mimetype="image/jpeg")

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from autograde.errors import quote
 from autograde.exam import records
+from autograde.exam.author import author
 from autograde.exam.markings import MAX_COMMENT, Marking
 from autograde.exam.marks import PartMark, StudentMarks, mark_text
 from autograde.exam.records import Change, Correction, MarkChange, in_force
@@ -33,7 +34,7 @@ def store_correction(
     """Store a correction with its markings and its effect. The folder's files are then behind."""
     store.add_correction(entry, marks)
     store.markings.add(markings)
-    store.receipts.add("correction stored", str(entry.number))
+    store.receipts.add("correction stored", str(entry.number), author())
 
 
 def changed_marks(

@@ -25,7 +25,8 @@ class Corrected:
     `change` says in words what it does, and `made` is its time in UTC. `marks` has a row for each
     mark that it changed, and one with the column `total` for each student affected. `keys` lists
     the keys that a new tie rule changed. The history keeps neither `keys` nor `notices`, so only
-    the call that makes the correction returns them.
+    the call that makes the correction returns them. The history also says whom it was `made_by`,
+    if that was in a studio.
     """
 
     number: int
@@ -36,6 +37,7 @@ class Corrected:
     marks: list[MarkChange]
     keys: Sequence[MarkChange] = ()
     notices: Sequence[str] = ()
+    made_by: str = ""
 
     @property
     def students(self) -> int:
@@ -78,6 +80,7 @@ def describe_stored(entry: Correction, store: Store, *, is_undone: bool) -> Corr
         reason=entry.reason,
         undone=is_undone,
         marks=store.mark_changes(entry.number),
+        made_by=store.receipts.text("correction stored", str(entry.number)) or "",
     )
 
 
