@@ -13,7 +13,14 @@ Confirm: TypeAlias = Callable[[list[str]], object]
 
 
 class AutogradeError(Exception):
-    """Base of every refusal. The message is fit to show to an instructor as it stands."""
+    """Base of every refusal. The message is fit to show to an instructor as it stands.
+
+    `keys` lead to the key of a blueprint that is at fault, as far as that is known.
+    """
+
+    def __init__(self, *args: object, keys: tuple[str | int, ...] = ()) -> None:
+        super().__init__(*args)
+        self.keys = keys
 
     @property
     def message(self) -> str:
@@ -102,7 +109,19 @@ def at(place: str) -> Iterator[None]:
     try:
         yield
     except AutogradeError as error:
-        raise type(error)(Message(place, ": ", error.message)) from None
+        placed = type(error)(Message(place, ": ", error.message))
+        placed.keys = error.keys
+        raise placed from None
+
+
+@contextmanager
+def about(key: str) -> Iterator[None]:
+    """Note that any refusal raised inside is about this key of a question."""
+    try:
+        yield
+    except AutogradeError as error:
+        error.keys = error.keys or (key,)
+        raise
 
 
 def nearest(word: str, known: Iterable[str]) -> str:

@@ -4,6 +4,7 @@ These names stay importable from here in every later release. docs/extending.md 
 """
 
 from autograde.authoring.assembly import PredictionDraft, assemble, counting, figure_of, one
+from autograde.authoring.descriptions import Description, labelled
 from autograde.authoring.explanations import explain_for
 from autograde.authoring.spec import Case, Kind, KindMistake, Options, Spec
 from autograde.errors import RequestError
@@ -21,6 +22,7 @@ from autograde.search.solution import solve_tree
 __all__ = [
     "Case",
     "ChoiceField",
+    "Description",
     "ExportContents",
     "Format",
     "Kind",
@@ -40,6 +42,7 @@ __all__ = [
     "counting",
     "explain_for",
     "figure_of",
+    "labelled",
     "one",
     "solve_tree",
 ]

@@ -10,8 +10,7 @@ class KeyFault(AutogradeError):
     """A fault in one key of a question. `keys` lead to it from the question's table."""
 
     def __init__(self, message: str, *keys: str) -> None:
-        super().__init__(message)
-        self.keys = keys
+        super().__init__(message, keys=keys)
 
 
 @contextmanager

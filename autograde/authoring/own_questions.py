@@ -1,7 +1,9 @@
 """What the kinds share whose questions the instructor writes: their points, text and assembly."""
 
 from collections.abc import Callable, Mapping, Sequence
+from typing import Annotated
 
+from autograde.authoring.descriptions import labelled
 from autograde.authoring.phrases import prompt_for
 from autograde.authoring.spec import Case, Options, Spec
 from autograde.errors import RequestError
@@ -32,8 +34,18 @@ MAX_REASON = 10_000
 class OwnOptions(Options, frozen=True, kw_only=True):
     """The keys that all these kinds have. `reason` is shown with the solution."""
 
-    points: int | str | None = None
-    reason: str = ""
+    points: Annotated[
+        int | str | None, labelled("Points", "For the whole question.", is_main=True, usual="1")
+    ] = None
+    reason: Annotated[
+        str,
+        labelled(
+            "Explanation",
+            "Why the answer is right, or a model answer. Students see it with the solution.",
+            is_main=True,
+            is_long=True,
+        ),
+    ] = ""
 
 
 def given_points(spec: Spec) -> Number | None:

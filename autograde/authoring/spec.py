@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, get_args
 
 from msgspec import Struct
 
+from autograde.authoring.descriptions import Description
 from autograde.catalogues import Language
 from autograde.errors import RequestError
 from autograde.exam.records import SCORING_VERSION
@@ -234,6 +235,7 @@ class Kind:
     - `options` declares the kind's own blueprint keys, and `defaults` its values for common ones.
     - `mistakes` are its own named mistakes, and `rule` its default scoring rule.
     - `check` refuses a spec that the kind cannot serve, by raising an `AutogradeError`.
+    - `description` has its name, its purpose and its parts in plain words, for the editor.
     - `forms` are other kinds of the same name and keys, whose parts need other trees.
 
     Its cases come in one of two ways. Either `deal` makes them, with or without a tree, or they
@@ -275,6 +277,7 @@ class Kind:
     is_own: bool = False
     reads_trees: bool = False
     shares_trees: bool = True
+    description: Description = field(default_factory=Description)
 
     @property
     def traps(self) -> dict[str, KindMistake]:

@@ -44,7 +44,7 @@ class BlueprintText:
 
     def refuse(self, location: Location, message: str) -> BlueprintError:
         """Return the error for a fault at this location."""
-        return BlueprintError(Message(self.place(location), ": ", message))
+        return BlueprintError(Message(self.place(location), ": ", message), keys=location)
 
     def _line(self, question: int | None, keys: list[str | int]) -> str:
         """Return the file and the line. Each key is looked for from the line of the one before."""

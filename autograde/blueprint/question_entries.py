@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from autograde.authoring.key_faults import KeyFault
 from autograde.authoring.spec import Kind, Spec
 from autograde.blueprint import schema
 from autograde.blueprint.blueprint_text import BlueprintText, Location, Raw
@@ -151,10 +150,8 @@ class QuestionEntries:
                         kind, filled, options, self._document, index, self._ties
                     ),
                 )
-        except KeyFault as fault:
-            raise self._source.refuse((*here, *fault.keys), fault.message) from None
         except AutogradeError as error:
-            raise self._source.refuse(here, error.message) from None
+            raise self._source.refuse((*here, *error.keys), error.message) from None
         parts: list[Spec] = []
         rule = {"scoring": table.scoring.rule} if table.scoring.rule else {}
         for location, entry in _inner_entries(keys, "part", here, self._source):

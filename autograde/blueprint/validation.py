@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import date
 from functools import lru_cache
 from types import NoneType, UnionType
-from typing import Any, Literal, TypeVar, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
 import msgspec
 
@@ -225,6 +225,8 @@ def _types_by_key(table: type[msgspec.Struct]) -> dict[str, Any]:
 
 def _alternatives(annotation: Any) -> list[Any]:
     """Return the types that a key may have. None is left out, since TOML cannot write it."""
+    if get_origin(annotation) is Annotated:
+        annotation, *_ = get_args(annotation)
     is_union = get_origin(annotation) in (Union, UnionType)
     members = get_args(annotation) if is_union else (annotation,)
     return [member for member in members if member is not NoneType]

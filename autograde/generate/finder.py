@@ -19,6 +19,7 @@ from autograde.generate.stream import Stream, VariantSeed, dealt
 from autograde.generate.telling_apart import pairs_of_traps, pairs_with_lookalikes
 from autograde.search.exhaustive import back_up, best_moves
 from autograde.search.solution import Solution, searched_game, solve_tree
+from autograde.time_limit import check_time
 from autograde.tree.model import Shape, Tree
 from autograde.tree.numbers import Number
 from autograde.words import listed
@@ -175,6 +176,7 @@ class TreeFinder:
         aimed_tries = min(_AIMED_TRIES, self._probe_tries // 2)
         proposal = spent = 0
         while spent < tries:
+            check_time()
             proposal += 1
             spent += 1
             fullness = _FULLNESS[proposal // _ROUND % len(_FULLNESS)]
@@ -255,6 +257,7 @@ class TreeFinder:
         most = min(most, _CLIMBING_STEPS_PER_LEAF * len(solution.tree.leaves), self._probe_tries)
         nearest, steps = distance(solution), 0
         while nearest > 0 and steps < most:
+            check_time()
             steps += 1
             candidate = solve_tree(nudge(solution.tree, request, stream), request.rules)
             if (gap := distance(candidate)) <= nearest:

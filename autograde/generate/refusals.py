@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 from itertools import cycle, islice
 
-from autograde.errors import RequestError
+from autograde.errors import RequestError, about
 from autograde.generate.pattern_counts import possible_counts
 from autograde.generate.request import MAX_DEPTH, Request, Span
 from autograde.generate.shapes import fullest, is_fixed
@@ -88,19 +88,24 @@ def refuse_impossible(request: Request) -> None:
     leaf = 0 if request.payoffs == 1 else (0,) * request.payoffs
     odds = ((1,),) if request.chance_levels else ()
     stand_in = Tree(shape, (leaf,), odds)
-    for trap in request.traps:
-        check_trap_fits(trap, request.rules, stand_in, request.parts)
-        if not _may_show_in_windows(trap, request):
-            _check_depth(trap, request)
-            _check_width(trap, shape)
-    for trap in request.shunned:
-        check_trap_fits(trap, request.rules, stand_in, MISTAKES[trap].shows_on)
+    with about("traps"):
+        for trap in request.traps:
+            check_trap_fits(trap, request.rules, stand_in, request.parts)
+            if not _may_show_in_windows(trap, request):
+                _check_depth(trap, request)
+                _check_width(trap, shape)
+        for trap in request.shunned:
+            check_trap_fits(trap, request.rules, stand_in, MISTAKES[trap].shows_on)
     wanted, most = request.leaves, shape.leaf_count
     if wanted and (wanted.low > most or (is_fixed(request) and wanted.high < most)):
         has = "has" if is_fixed(request) else "can have at most"
-        raise RequestError(f"leaves = {wanted} is impossible: this shape {has} {most} leaves.")
-    _check_values(request, shape)
-    _check_pruned(request, shape)
+        raise RequestError(
+            f"leaves = {wanted} is impossible: this shape {has} {most} leaves.", keys=("leaves",)
+        )
+    with about("values"):
+        _check_values(request, shape)
+    with about("pruned"):
+        _check_pruned(request, shape)
     if "high-leaf" in request.traps:
         _check_high_leaf(request, shape)
 

@@ -14,6 +14,7 @@ from autograde.generate.request import Request
 from autograde.generate.request_checks import Shortfall, shortfalls
 from autograde.generate.stream import Stream, VariantSeed
 from autograde.search.solution import Solution, solve_tree
+from autograde.time_limit import check_time
 from autograde.tree.model import CHANCE, Tree, shape_of
 from autograde.tree.numbers import Number
 
@@ -167,6 +168,7 @@ class _Trial:
         for _ in range(_CLIMBING_STEPS_PER_LEAF * len(self.tree.leaves)):
             if not self.misses:
                 return
+            check_time()
             changed = nudge(self.tree, self._lead.request, stream)
             misses = self._misses_of(changed)
             if _distance(misses) <= _distance(self.misses):

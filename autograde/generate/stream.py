@@ -9,6 +9,7 @@ from math import floor
 from random import Random
 from typing import NamedTuple, TypeVar
 
+from autograde.time_limit import check_time
 from autograde.tree.numbers import Number
 
 T = TypeVar("T")
@@ -43,6 +44,7 @@ class Stream:
     """
 
     def __init__(self, *names: str | int) -> None:
+        check_time()
         digest = sha256(json.dumps(names).encode()).digest()
         self.fraction = Random(int.from_bytes(digest[:_SEED_BYTES])).random
 

@@ -2,6 +2,7 @@
 
 from autograde.authoring import wording
 from autograde.authoring.cut_nodes import with_one_reading
+from autograde.authoring.descriptions import Description
 from autograde.authoring.search_questions import search_question
 from autograde.authoring.spec import Kind, Spec
 from autograde.language import say, translatable
@@ -22,4 +23,7 @@ KIND = Kind(
     ask={"value": 1, "pruned": 4},
     pose=search_question(TITLE, describe),
     select=with_one_reading,
+    description=Description(
+        "Alpha-beta", "Find the value, and the leaves that are pruned.", "Two players"
+    ),
 )

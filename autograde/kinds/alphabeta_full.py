@@ -7,6 +7,7 @@ from itertools import islice
 from autograde.authoring import wording
 from autograde.authoring.assembly import ItemDraft, one
 from autograde.authoring.cut_nodes import with_one_reading
+from autograde.authoring.descriptions import Description
 from autograde.authoring.phrases import Label
 from autograde.authoring.search_questions import (
     SEARCH_ITEMS,
@@ -209,4 +210,16 @@ KIND = Kind(
         "line": ("move",),
     },
     defaults={"branching": 2, "depth": 3, "pruned": "2..3"},
+    description=Description(
+        "Alpha-beta in full",
+        "Give α and β at each node, the cut edges and the best line.",
+        "Pruning in depth",
+        {
+            "windows": "α and β on entering each node",
+            "final-windows": "α and β on leaving each node",
+            "cuts": "The cut edges",
+            "sequence": "The leaves read, in order",
+            "line": "The best line",
+        },
+    ),
 )

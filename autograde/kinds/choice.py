@@ -2,8 +2,9 @@
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
+from autograde.authoring.descriptions import Column, Description, labelled
 from autograde.authoring.own_entries import (
     Entry,
     Listed,
@@ -38,18 +39,61 @@ from autograde.words import counted
 
 _LEAST_OPTIONS = 2
 _ABOUT_THOSE_ABOVE = re.compile(r"\b(all|none|both|neither) of the above\b", re.IGNORECASE)
+_OPTION = (
+    Column("text", "Option"),
+    Column("feedback", "Feedback"),
+    Column("last", "Always last", is_tick=True),
+)
 
 
 class ChoiceOptions(OwnOptions, frozen=True, kw_only=True):
     """The keys of a `choice`. `options` lists them all in order, in place of `wrong`."""
 
-    right: Listed = ()
-    wrong: Listed = ()
-    options: Listed = ()
-    pick: int | None = None
-    pick_right: int | str | None = None
-    multiple: bool | None = None
-    shuffle: bool = True
+    right: Annotated[
+        Listed,
+        labelled(
+            "Right options",
+            "With more than one, students tick several.",
+            is_main=True,
+            columns=_OPTION,
+        ),
+    ] = ()
+    wrong: Annotated[
+        Listed,
+        labelled(
+            "Wrong options",
+            "Students who choose one are shown its feedback.",
+            is_main=True,
+            columns=_OPTION,
+        ),
+    ] = ()
+    options: Annotated[
+        Listed,
+        labelled(
+            "Options in a fixed order",
+            "In place of the wrong options: all of them, with the right ones repeated above.",
+            columns=_OPTION,
+        ),
+    ] = ()
+    pick: Annotated[
+        int | None,
+        labelled("Options for each student", "From 2 to 8 are drawn from yours.", usual="all"),
+    ] = None
+    pick_right: Annotated[
+        int | str | None,
+        labelled("Right ones among those", "A number, or a range such as 1..3.", usual="any"),
+    ] = None
+    multiple: Annotated[
+        bool | None,
+        labelled(
+            "Students may tick several",
+            "No draws one right option for each student.",
+            usual="if several are right",
+        ),
+    ] = None
+    shuffle: Annotated[
+        bool, labelled("Shuffle", "Otherwise the options are sorted, or in your fixed order.")
+    ] = True
 
 
 class _Option(NamedTuple):
@@ -239,4 +283,9 @@ KIND = Kind(
     deal=_deal,
     pose=_pose,
     is_own=True,
+    description=Description(
+        "Multiple choice",
+        "Your options, with one or several right, shuffled for each student.",
+        "Your own words",
+    ),
 )

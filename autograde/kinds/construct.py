@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from autograde.authoring import wording
 from autograde.authoring.assembly import ItemDraft, assemble, bare_figure, one
 from autograde.authoring.bound_sources import sources_for
+from autograde.authoring.descriptions import Description
 from autograde.authoring.explanations import overlay_of
 from autograde.authoring.phrases import Label
 from autograde.authoring.spec import Case, Kind, Spec
@@ -135,4 +136,10 @@ KIND = Kind(
     select=_select,
     is_scarce=True,
     shares_trees=False,
+    description=Description(
+        "Fill in the leaves",
+        "Choose values so that just the shaded leaves are pruned.",
+        "Pruning in depth",
+        {"leaves": "Values for the leaves"},
+    ),
 )

@@ -21,6 +21,7 @@ from autograde.authoring.deepening.passes import (
     limit_of,
     reorder_of,
 )
+from autograde.authoring.descriptions import Description
 from autograde.authoring.key_faults import KeyFault, fault_of
 from autograde.authoring.labels import move_label
 from autograde.authoring.phrases import NEW_PARAGRAPH
@@ -274,4 +275,15 @@ KIND = Kind(
     check=_check,
     # The work is that of all the passes, which `pruned` does not fix and `evaluations` does.
     is_searched=False,
+    description=Description(
+        "Iterative deepening",
+        "Follow the value, move and work of each pass.",
+        "Other searches and games",
+        {
+            "values": "The value in each pass",
+            "moves": "The move in each pass",
+            "evaluations": "The evaluations in each pass",
+            "total": "The evaluations in all",
+        },
+    ),
 )

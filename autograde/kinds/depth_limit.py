@@ -3,13 +3,14 @@
 The frontier is the inner nodes at the limit. The detail `estimates` has a value for each of them.
 """
 
-from typing import Any
+from typing import Annotated, Any
 
 from msgspec.structs import replace
 
 from autograde.authoring import wording
 from autograde.authoring.assembly import ItemDraft, assemble, figure_of, one
 from autograde.authoring.depth_limit_mistakes import DEPTH_LIMIT_MISTAKES, depth_limit_predictions
+from autograde.authoring.descriptions import Description, labelled
 from autograde.authoring.estimates import (
     Estimates,
     drawn_estimates,
@@ -43,8 +44,24 @@ _DEFAULT_LIMIT = 2
 class Keys(Options, frozen=True, kw_only=True):
     """The depth at which the shallow search stops, and the estimates there for a given tree."""
 
-    limit: int | None = None
-    estimates: tuple[int | str, ...] = ()
+    limit: Annotated[
+        int | None,
+        labelled(
+            "Depth limit",
+            "Where the shallow search stops.",
+            is_main=True,
+            usual="2, or 1 at depth 2",
+        ),
+    ] = None
+    estimates: Annotated[
+        tuple[int | str, ...],
+        labelled(
+            "Estimates",
+            "Those of the nodes at the limit, from the left, with commas.",
+            is_main=True,
+            source="given",
+        ),
+    ] = ()
 
 
 def _depth(spec: Spec) -> int:
@@ -243,4 +260,14 @@ KIND = Kind(
     select=_select,
     wanted="estimates under which the shallow search picks one move, refuted as horizon asks",
     check=_check,
+    description=Description(
+        "Depth limit",
+        "See a shallow search misled by its estimates.",
+        "Two players",
+        {
+            "shallow-value": "The shallow search's value",
+            "shallow-move": "The shallow search's move",
+            "loss": "How much that move loses",
+        },
+    ),
 )

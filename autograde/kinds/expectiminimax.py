@@ -1,6 +1,7 @@
 """Expectiminimax: games with chance nodes."""
 
 from autograde.authoring import wording
+from autograde.authoring.descriptions import Description
 from autograde.authoring.phrases import NEW_PARAGRAPH
 from autograde.authoring.search_questions import search_question
 from autograde.authoring.spec import Kind, Spec
@@ -24,4 +25,7 @@ KIND = Kind(
     algorithm="expectiminimax",
     ask={"nodes": 3, "value": 1, "move": 1},
     pose=search_question(TITLE, describe),
+    description=Description(
+        "Expectiminimax", "Solve a game that has chance nodes.", "Chance, and more players"
+    ),
 )

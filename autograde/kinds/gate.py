@@ -1,9 +1,10 @@
 """GATE style: a numeric, single-choice or multi-select item, whose options do not show the key."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from msgspec.structs import fields
 
+from autograde.authoring.descriptions import Description, labelled
 from autograde.authoring.gate import search as gate_search
 from autograde.authoring.gate import unknown as gate_unknown
 from autograde.authoring.gate import unknown_cases as gate_unknown_cases
@@ -31,11 +32,41 @@ class Keys(unknown_cases.Keys, frozen=True, kw_only=True):
     `trees` is how many are generated. `second_leaf` and `second_move` are for a second given one.
     """
 
-    style: Literal["numeric", "single", "multi"] = "single"
-    choices: int = 4
-    trees: Literal[1, 2] | None = None
-    second_leaf: str | None = None
-    second_move: int | str | None = None
+    style: Annotated[
+        Literal["numeric", "single", "multi"],
+        labelled(
+            "Style",
+            "How the answer is given.",
+            is_main=True,
+            choices={
+                "numeric": "A number (NAT)",
+                "single": "Single choice (MCQ)",
+                "multi": "Multiple select (MSQ)",
+            },
+        ),
+    ] = "single"
+    choices: Annotated[int, labelled("Number of options", "From 2 to 8.")] = 4
+    trees: Annotated[
+        Literal[1, 2] | None,
+        labelled(
+            "Number of trees",
+            "A part about an unknown may have two.",
+            usual="1",
+            source="generated",
+        ),
+    ] = None
+    second_leaf: Annotated[
+        str | None,
+        labelled(
+            "Leaf in the second tree",
+            "The one to ask about, counted within that tree.",
+            source="given",
+        ),
+    ] = None
+    second_move: Annotated[
+        int | str | None,
+        labelled("Move in the second tree", "The one to ask about.", source="given"),
+    ] = None
 
 
 def _check_choices(spec: Spec) -> None:
@@ -102,4 +133,17 @@ KIND = Kind(
     wanted="enough different wrong options (lower choices for fewer)",
     check=_check,
     forms=(_WITH_UNKNOWN,),
+    description=Description(
+        "GATE style",
+        "A search or an unknown, as a number, a single choice or a multiple select.",
+        "Two players",
+        {
+            "strategy": "A move with its value",
+            "when-pruned": "When a leaf is pruned",
+            "no-pruning": "When nothing is pruned",
+            "when-best": "When a move is best",
+            "function": "The root's value as a function",
+            "interval": "The range of a chance node",
+        },
+    ),
 )

@@ -4,6 +4,9 @@ The detail `aims` names the aim of each level. Against a secret helper the leave
 numbers, and a case holds each twice, as believed and as true.
 """
 
+from typing import Annotated
+
+from autograde.authoring.descriptions import Description, labelled
 from autograde.authoring.general_sum.levels import (
     AIM_NAMES,
     OWN,
@@ -39,7 +42,15 @@ _SINGLE_NUMBERS = "single-numbers"
 class Keys(Options, frozen=True, kw_only=True):
     """The aim of each level from the root down; or several such lists, one for each variant."""
 
-    aims: tuple[str | tuple[str, ...], ...] = ()
+    aims: Annotated[
+        tuple[str | tuple[str, ...], ...],
+        labelled(
+            "Aims",
+            "One for each level, with commas: own, difference, help, total, harm, chance or "
+            "secret-help.",
+            is_main=True,
+        ),
+    ] = ()
 
 
 def _read(text: str, turns: str | None) -> Case:
@@ -249,4 +260,10 @@ KIND = Kind(
     check=_check,
     is_searched=False,
     shares_trees=False,
+    description=Description(
+        "General-sum games",
+        "Leaves are pairs of payoffs, and each level has its own aim.",
+        "Chance, and more players",
+        {"can-prune": "Whether anything can be pruned"},
+    ),
 )

@@ -1,6 +1,7 @@
 """Max-n: every player seeks their own payoff."""
 
 from autograde.authoring import wording
+from autograde.authoring.descriptions import Description
 from autograde.authoring.phrases import NEW_PARAGRAPH
 from autograde.authoring.search_questions import search_question
 from autograde.authoring.spec import Kind, Spec
@@ -29,4 +30,7 @@ KIND = Kind(
     algorithm="maxn",
     ask={"value": 1, "move": 1},
     pose=search_question(TITLE, describe),
+    description=Description(
+        "Max-n", "Three or more players each seek their own payoff.", "Chance, and more players"
+    ),
 )

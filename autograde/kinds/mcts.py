@@ -10,6 +10,7 @@ from functools import partial
 from msgspec import structs
 
 from autograde.authoring.assembly import ItemDraft, PredictionDraft, assemble, bare_figure, one
+from autograde.authoring.descriptions import Description
 from autograde.authoring.labels import if_moves_tie, move_label
 from autograde.authoring.mcts import wording as mcts_wording
 from autograde.authoring.mcts.answers import (
@@ -281,4 +282,18 @@ KIND = Kind(
     check=_check,
     is_searched=False,
     reads_trees=True,
+    description=Description(
+        "Monte Carlo tree search",
+        "Work out UCB1 scores, select a path, and back up a playout.",
+        "Other searches and games",
+        {
+            "scores": "The scores of the moves",
+            "top-score": "The highest score",
+            "selected-move": "The selected move",
+            "path": "The selected path",
+            "wins": "The wins afterwards",
+            "visits": "The visits afterwards",
+            "final-move": "The move that is played",
+        },
+    ),
 )

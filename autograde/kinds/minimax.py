@@ -1,6 +1,7 @@
 """Minimax: back up every value."""
 
 from autograde.authoring import wording
+from autograde.authoring.descriptions import Description
 from autograde.authoring.search_questions import search_question
 from autograde.authoring.spec import Kind, Spec
 from autograde.language import say, translatable
@@ -19,4 +20,7 @@ KIND = Kind(
     algorithm="minimax",
     ask={"nodes": 3, "value": 1, "move": 1},
     pose=search_question(TITLE, describe),
+    description=Description(
+        "Minimax", "Back up the values of a tree, and find the best move.", "Two players"
+    ),
 )

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from autograde.authoring import wording
 from autograde.authoring.assembly import ItemDraft, assemble, figure_of
 from autograde.authoring.cut_nodes import instruction
+from autograde.authoring.descriptions import Description
 from autograde.authoring.key_faults import KeyFault
 from autograde.authoring.negamax.game import Game, Keys, game_of
 from autograde.authoring.negamax.mistakes import (
@@ -206,4 +207,7 @@ KIND = Kind(
     wanted="a wrong answer for each trap, and a different one for each",
     check=_check,
     shares_trees=False,
+    description=Description(
+        "Negamax", "Give the values with their signs, with or without pruning.", "Two players"
+    ),
 )

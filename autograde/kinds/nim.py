@@ -3,7 +3,9 @@
 import re
 from functools import lru_cache
 from itertools import product
+from typing import Annotated
 
+from autograde.authoring.descriptions import Description, labelled
 from autograde.authoring.game_mistakes import GAME_MISTAKES
 from autograde.authoring.game_questions import (
     GAME_PARTS,
@@ -56,12 +58,20 @@ class Keys(Options, frozen=True, kw_only=True):
     `counters` is the total in all the heaps, and `take` the most that one move may take.
     """
 
-    heaps: int = 3
-    counters: SpanLike = "6..9"
-    take: int | None = None
-    last_wins: bool = True
-    plies: int = 1
-    position: str | None = None
+    heaps: Annotated[int, labelled("Heaps", "How many there are.", is_main=True)] = 3
+    counters: Annotated[
+        SpanLike,
+        labelled("Counters", "Their total in all the heaps: a number or a range.", is_main=True),
+    ] = "6..9"
+    take: Annotated[int | None, labelled("Most to take", "In one move.", usual="any")] = None
+    last_wins: Annotated[
+        bool, labelled("The last counter wins", "Otherwise whoever takes it loses.", is_main=True)
+    ] = True
+    plies: Annotated[int, labelled("Moves drawn", "How many levels of the tree are shown.")] = 1
+    position: Annotated[
+        str | None,
+        labelled("Position", "One for everyone, such as 1,2,4.", usual="drawn at random"),
+    ] = None
 
 
 # A game remembers the positions that it has solved, so the variants of a question share one.
@@ -189,4 +199,7 @@ KIND = Kind(
     mistakes=_MISTAKES | GAME_MISTAKES,
     deal=_deal,
     check=_check,
+    description=Description(
+        "Nim", "Find the winning positions among heaps of counters.", "Other searches and games"
+    ),
 )

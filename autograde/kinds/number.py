@@ -2,11 +2,12 @@
 
 from functools import lru_cache, partial
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from msgspec import field
 from msgspec.structs import replace
 
+from autograde.authoring.descriptions import Column, Description, labelled
 from autograde.authoring.key_faults import KeyFault, fault_of
 from autograde.authoring.own_arithmetic import NoValue, Real
 from autograde.authoring.own_formulas import Calculator, read_condition, read_formula
@@ -36,11 +37,40 @@ from autograde.words import listed
 class NumberOptions(OwnOptions, frozen=True, kw_only=True):
     """The keys of a `number`. `where` holds conditions that every draw of the variables meets."""
 
-    variables: dict[str, Any] = field(default_factory=dict)
-    where: tuple[str, ...] | str = ()
-    answer: int | str | None = None
-    tolerance: int | str | None = None
-    places: int | None = None
+    variables: Annotated[
+        dict[str, Any],
+        labelled(
+            "Variables",
+            "Each student gets one value of each, such as 2..5 or 3, 4, 6. Write {{b}} in the "
+            "text for b.",
+            is_main=True,
+            columns=(Column("", "Name"), Column("", "Values")),
+        ),
+    ] = field(default_factory=dict)
+    where: Annotated[
+        tuple[str, ...] | str,
+        labelled(
+            "Conditions",
+            "What every student's values meet, such as b != d.",
+            columns=(Column("", "Condition"),),
+        ),
+    ] = ()
+    answer: Annotated[
+        int | str | None,
+        labelled("Answer", "A number, or a formula such as b^d - 1.", is_main=True),
+    ] = None
+    tolerance: Annotated[
+        int | str | None,
+        labelled("Largest error", "In place of decimal places: how far off an answer may be."),
+    ] = None
+    places: Annotated[
+        int | None,
+        labelled(
+            "Decimal places",
+            "A right rounding to this many or more is accepted.",
+            usual="as the answers need",
+        ),
+    ] = None
 
 
 class _Plan(NamedTuple):
@@ -172,4 +202,7 @@ KIND = Kind(
     deal=_deal,
     pose=_pose,
     is_own=True,
+    description=Description(
+        "Number", "Your formula, with different values for each student.", "Your own words"
+    ),
 )

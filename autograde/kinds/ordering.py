@@ -12,6 +12,7 @@ from autograde.authoring.assembly import (
     figure_of,
     one,
 )
+from autograde.authoring.descriptions import Description
 from autograde.authoring.explanations import overlay_of, solved_view
 from autograde.authoring.ordering_mistakes import ORDERING_MISTAKES, mistaken_orders
 from autograde.authoring.phrases import Label
@@ -246,4 +247,10 @@ KIND = Kind(
     is_searched=False,
     wanted="room for a better order, with best-first failing only if that trap is set "
     "(the trap needs a ragged tree)",
+    description=Description(
+        "Move ordering",
+        "Reorder the tree so that the most is pruned.",
+        "Pruning in depth",
+        {"reorder": "A best order", "fewest": "The fewest leaves that any order reads"},
+    ),
 )

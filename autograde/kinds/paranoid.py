@@ -2,6 +2,7 @@
 
 from autograde.authoring import wording
 from autograde.authoring.cut_nodes import with_one_reading
+from autograde.authoring.descriptions import Description
 from autograde.authoring.search_questions import search_question
 from autograde.authoring.spec import Kind, Spec
 from autograde.language import say, translatable
@@ -25,4 +26,9 @@ KIND = Kind(
     ask={"value": 1, "move": 1},
     pose=search_question(TITLE, describe),
     select=with_one_reading,
+    description=Description(
+        "Paranoid search",
+        "One player assumes that all the others are against them.",
+        "Chance, and more players",
+    ),
 )

@@ -15,6 +15,7 @@ from autograde.authoring.assembly import (
     is_fixed_source,
     one,
 )
+from autograde.authoring.descriptions import Description
 from autograde.authoring.explanations import best_play, explain_for, solved_view
 from autograde.authoring.labels import move_label
 from autograde.authoring.paired_predictions import paired, renamed
@@ -255,4 +256,18 @@ KIND = Kind(
     select=_select,
     wanted="one best move for paranoid search and another for max-n",
     check=_check,
+    description=Description(
+        "Paranoid against max-n",
+        "Run both searches on one tree, and price the caution.",
+        "Chance, and more players",
+        {
+            "paranoid-nodes": "Paranoid: the inner nodes",
+            "paranoid-value": "Paranoid: the value",
+            "paranoid-move": "Paranoid: the move",
+            "maxn-nodes": "Max-n: the inner nodes",
+            "maxn-value": "Max-n: the value",
+            "maxn-move": "Max-n: the move",
+            "cost": "The cost of the paranoid move",
+        },
+    ),
 )

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from msgspec.structs import replace
 
 from autograde.authoring import wording
 from autograde.authoring.assembly import ItemDraft, PredictionDraft, assemble, figure_of, one
+from autograde.authoring.descriptions import Description, labelled
 from autograde.authoring.explanations import best_play, explain_for, solved_view
 from autograde.authoring.labels import one_option_label
 from autograde.authoring.paired_predictions import paired, renamed
@@ -76,7 +77,15 @@ _RESCALINGS = {
 class Keys(Options, frozen=True, kw_only=True):
     """How the leaves are rescaled."""
 
-    rescale: Literal["square", "cube", "linear"] = "square"
+    rescale: Annotated[
+        Literal["square", "cube", "linear"],
+        labelled(
+            "Rescaling",
+            "What replaces each leaf v.",
+            is_main=True,
+            choices={"square": "v²", "cube": "v³", "linear": "3v + 2"},
+        ),
+    ] = "square"
 
 
 def _has_negative_leaves(spec: Spec) -> bool:
@@ -240,4 +249,14 @@ KIND = Kind(
     select=_select,
     wanted="one best move before rescaling and one after, which differ as order-only asks",
     check=_check,
+    description=Description(
+        "Rescaled leaves",
+        "See whether the best move survives a rescaling.",
+        "Chance, and more players",
+        {
+            "new-value": "The value after rescaling",
+            "new-move": "The move after rescaling",
+            "changes": "Whether the move changes",
+        },
+    ),
 )

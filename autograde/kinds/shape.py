@@ -7,7 +7,7 @@ the detail `numbered` has a player, and the number of children at that player's 
 
 from collections.abc import Iterator
 from itertools import product
-from typing import Literal
+from typing import Annotated, Literal
 
 from autograde.authoring import wording
 from autograde.authoring.assembly import PredictionDraft, assemble, bare_figure, one
@@ -19,6 +19,7 @@ from autograde.authoring.best_case_items import (
     lettered_tree,
     numbered_tree,
 )
+from autograde.authoring.descriptions import Description, labelled
 from autograde.authoring.phrases import Label
 from autograde.authoring.search_questions import ids_text
 from autograde.authoring.shape_mistakes import (
@@ -53,8 +54,13 @@ _NUMBERED_BRANCHINGS = range(3, 10)
 class Keys(Options, frozen=True, kw_only=True):
     """The depths for which `formula` is asked, and whether it differs from student to student."""
 
-    parity: Literal["any", "even", "odd"] = "any"
-    vary_formula: bool = False
+    parity: Annotated[
+        Literal["any", "even", "odd"],
+        labelled("Depths in the formula", "What the formula may assume of d."),
+    ] = "any"
+    vary_formula: Annotated[
+        bool, labelled("Vary the formula", "One player has from 3 to 9 moves, by student.")
+    ] = False
 
 
 def never_pruned(shape: Shape, order: str) -> list[int]:
@@ -170,4 +176,15 @@ KIND = Kind(
     is_scarce=True,
     is_searched=False,
     shares_trees=False,
+    description=Description(
+        "Shape and best case",
+        "With no values shown, find what can never be pruned.",
+        "Pruning in depth",
+        {
+            "safe": "The leaves that are never pruned",
+            "fewest": "The best case for this shape",
+            "count": "The best case for a uniform tree",
+            "formula": "That count as a formula",
+        },
+    ),
 )

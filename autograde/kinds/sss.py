@@ -6,10 +6,11 @@ The trees are generated for alpha-beta, whose rules the comparison follows.
 from collections.abc import Sized
 from functools import lru_cache
 from statistics import median_low, mode
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from autograde.authoring import wording
 from autograde.authoring.assembly import ItemDraft, assemble, figure_of, one
+from autograde.authoring.descriptions import Description, labelled
 from autograde.authoring.labels import root_value_label
 from autograde.authoring.own_traps import check_aims, meets_traps
 from autograde.authoring.phrases import Label
@@ -40,8 +41,17 @@ _ANY_NUMBER = Span(1, MAX_LEAVES)
 class Keys(Options, frozen=True, kw_only=True):
     """Which of several equal merits is taken, and how many leaves SSS* reads on every tree."""
 
-    tie_break: TieBreak = "leftmost"
-    reads: int | str | list[int] | None = None
+    tie_break: Annotated[
+        TieBreak, labelled("Tie break", "Which of several equal merits is taken.")
+    ] = "leftmost"
+    reads: Annotated[
+        int | str | list[int] | None,
+        labelled(
+            "Leaves read",
+            "How many SSS* reads on every tree: a number or a range.",
+            usual="the commonest number",
+        ),
+    ] = None
 
 
 class _Workload(NamedTuple):
@@ -227,4 +237,17 @@ KIND = Kind(
     check=_check,
     # It evens out the work itself, by `reads`.
     is_searched=False,
+    description=Description(
+        "SSS*",
+        "Find the leaves that SSS* solves, and what it saves.",
+        "Other searches and games",
+        {
+            "clusters": "The first clusters",
+            "solved": "The leaves solved",
+            "sequence": "Those leaves in order",
+            "saved": "The leaves saved over alpha-beta",
+            "alpha-cut": "The leaves under α-cuts",
+            "beta-cut": "The leaves under β-cuts",
+        },
+    ),
 )

@@ -3,8 +3,11 @@
 The detail `sets` has the ids of the leaves in each set that is offered.
 """
 
+from typing import Annotated
+
 from autograde.authoring import wording
 from autograde.authoring.assembly import ItemDraft, assemble, counting, figure_of, one
+from autograde.authoring.descriptions import Description, labelled
 from autograde.authoring.own_traps import check_aims, meets_traps
 from autograde.authoring.phrases import Label
 from autograde.authoring.search_questions import ids_text
@@ -42,7 +45,13 @@ _TRIES_FOR_SETS = 50
 class Keys(Options, frozen=True, kw_only=True):
     """The sets of leaves that `which` offers: how many to draw, or those for a given tree."""
 
-    sets: int | tuple[str, ...] = 5
+    sets: Annotated[
+        int | tuple[str, ...],
+        labelled(
+            "Sets of leaves",
+            "How many to offer. For your own tree you may list them, as in L1 L2, L3 L5.",
+        ),
+    ] = 5
 
 
 def _check(spec: Spec) -> None:
@@ -216,4 +225,15 @@ KIND = Kind(
     select=_select,
     wanted="its traps, enough sets to offer, and one best strategy if the tree is generated",
     check=_check,
+    description=Description(
+        "Strategies",
+        "Count MAX's strategies, and find the best one.",
+        "Other searches and games",
+        {
+            "count": "How many there are",
+            "which": "Which sets are strategies",
+            "best": "The best strategy",
+            "value": "What it is worth",
+        },
+    ),
 )

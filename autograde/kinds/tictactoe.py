@@ -2,7 +2,9 @@
 
 import re
 from functools import lru_cache
+from typing import Annotated
 
+from autograde.authoring.descriptions import Description, labelled
 from autograde.authoring.game_mistakes import TICTACTOE_MISTAKES
 from autograde.authoring.game_questions import (
     GAME_PARTS,
@@ -34,10 +36,27 @@ class Keys(Options, frozen=True, kw_only=True):
     Without `win_in_one`, no position is dealt in which a move wins at once.
     """
 
-    empty: int | None = None
-    plies: int | None = None
-    position: str | None = None
-    win_in_one: bool = True
+    empty: Annotated[
+        int | None, labelled("Empty squares", "From 2 to 7. X went first.", is_main=True, usual="3")
+    ] = None
+    plies: Annotated[
+        int | None,
+        labelled(
+            "Moves drawn",
+            "How many levels of the tree are shown.",
+            is_main=True,
+            usual="all, up to 3 squares; else 1",
+        ),
+    ] = None
+    position: Annotated[
+        str | None,
+        labelled(
+            "Position", "One for everyone, row by row, such as XO./.X./..O", usual="drawn at random"
+        ),
+    ] = None
+    win_in_one: Annotated[
+        bool, labelled("Allow a win in one move", "Otherwise no such position is dealt.")
+    ] = True
 
 
 def _position(state: str) -> Position:
@@ -117,4 +136,7 @@ KIND = Kind(
     mistakes=TICTACTOE_MISTAKES,
     deal=_deal,
     check=_check,
+    description=Description(
+        "Tic-tac-toe", "Solve an endgame, with the boards drawn.", "Other searches and games"
+    ),
 )

@@ -3,8 +3,9 @@
 from collections import Counter
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
+from autograde.authoring.descriptions import Column, Description, labelled
 from autograde.authoring.own_entries import (
     Listed,
     as_list,
@@ -29,14 +30,43 @@ from autograde.question.model import ALL_ITEMS, Question, Reason
 from autograde.words import counted
 
 MAX_PICK = 30
+_STATEMENT = (
+    Column("text", "Statement"),
+    Column("feedback", "Feedback"),
+    Column("opposite", "Opposite"),
+)
 
 
 class TrueFalseOptions(OwnOptions, frozen=True, kw_only=True):
     """The keys of a `true-false`: the true statements, the false ones, and how many are shown."""
 
-    right: Listed = ()
-    wrong: Listed = ()
-    pick: int | None = None
+    right: Annotated[
+        Listed,
+        labelled(
+            "True statements",
+            "A student may get a statement's opposite in its place.",
+            is_main=True,
+            columns=_STATEMENT,
+        ),
+    ] = ()
+    wrong: Annotated[
+        Listed,
+        labelled(
+            "False statements",
+            "The feedback says why a statement is true or false.",
+            is_main=True,
+            columns=_STATEMENT,
+        ),
+    ] = ()
+    pick: Annotated[
+        int | None,
+        labelled(
+            "Statements for each student",
+            "Up to 30 are drawn from yours.",
+            is_main=True,
+            usual="all",
+        ),
+    ] = None
 
 
 class _Statement(NamedTuple):
@@ -145,4 +175,7 @@ KIND = Kind(
     deal=_deal,
     pose=_pose,
     is_own=True,
+    description=Description(
+        "True or false", "Your statements, of which each student gets some.", "Your own words"
+    ),
 )

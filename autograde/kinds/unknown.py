@@ -1,6 +1,7 @@
 """An unknown leaf or probability: for which values a leaf is pruned or a move is best."""
 
 from autograde.authoring.assembly import assemble
+from autograde.authoring.descriptions import Description
 from autograde.authoring.spec import Case, Kind, Spec
 from autograde.authoring.unknown.cases import (
     Keys,
@@ -48,4 +49,16 @@ KIND = Kind(
     read=read_case,
     check=check_spec,
     implied=implied_by_chance,
+    description=Description(
+        "An unknown leaf",
+        "Find the values of x for which a leaf is pruned or a move is best.",
+        "Pruning in depth",
+        {
+            "when-pruned": "When a leaf is pruned",
+            "no-pruning": "When nothing is pruned",
+            "when-best": "When a move is best",
+            "function": "The root's value as a function",
+            "interval": "The range of a chance node",
+        },
+    ),
 )

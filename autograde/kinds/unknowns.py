@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from autograde.authoring import wording
 from autograde.authoring.assembly import ItemDraft, assemble, figure_of, one
+from autograde.authoring.descriptions import Description
 from autograde.authoring.explanations import solved_view
 from autograde.authoring.phrases import Sentence
 from autograde.authoring.spec import Case, Kind, Spec
@@ -190,4 +191,16 @@ KIND = Kind(
     check=check_keys,
     is_searched=False,
     shares_trees=False,
+    description=Description(
+        "Several unknown leaves",
+        "Find the extremes that prune nothing, and what forces a cutoff.",
+        "Pruning in depth",
+        {
+            "extremes": "The extremes that prune nothing",
+            "ranges": "The ranges that prune nothing",
+            "forces": "Whether a condition forces pruning",
+            "needed": "Whether pruning needs a condition",
+            "needed-for-most": "Whether the most pruning needs it",
+        },
+    ),
 )

@@ -1,7 +1,10 @@
 """Written: the instructor's own question, answered in words and marked by a person."""
 
+from typing import Annotated
+
 from msgspec import field
 
+from autograde.authoring.descriptions import Column, Description, labelled
 from autograde.authoring.key_faults import fault_of
 from autograde.authoring.own_entries import check_distinct
 from autograde.authoring.own_questions import (
@@ -36,8 +39,18 @@ MAX_CRITERION_LENGTH = 300
 class WrittenOptions(OwnOptions, frozen=True, kw_only=True):
     """The keys of a `written`: the room to write, and the points for each criterion."""
 
-    lines: int = 5
-    rubric: dict[str, int | str] = field(default_factory=dict)
+    lines: Annotated[
+        int, labelled("Lines to write on", "On paper, from 1 to 60.", is_main=True)
+    ] = 5
+    rubric: Annotated[
+        dict[str, int | str],
+        labelled(
+            "Rubric",
+            "Up to 9 things that earn points. The question is worth their total.",
+            is_main=True,
+            columns=(Column("", "Criterion"), Column("", "Points")),
+        ),
+    ] = field(default_factory=dict)
 
 
 def _rubric(spec: Spec) -> dict[str, Number]:
@@ -105,4 +118,9 @@ KIND = Kind(
     deal=_deal,
     pose=_pose,
     is_own=True,
+    description=Description(
+        "Written answer",
+        "Answered in words, and marked by a person with your rubric.",
+        "Your own words",
+    ),
 )

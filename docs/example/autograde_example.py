@@ -1,10 +1,12 @@
 """An example of a package that adds a kind of question and an export format to autograde."""
 
 from pathlib import Path
+from typing import Annotated
 
 from autograde.extending import (
     Case,
     ChoiceField,
+    Description,
     ExportContents,
     Format,
     Kind,
@@ -17,6 +19,7 @@ from autograde.extending import (
     VariantSeed,
     assemble,
     counting,
+    labelled,
     one,
 )
 
@@ -24,7 +27,7 @@ from autograde.extending import (
 class Keys(Options, frozen=True, kw_only=True):
     """The kind's own keys in a blueprint."""
 
-    max_depth: int = 5
+    max_depth: Annotated[int, labelled("Greatest depth", "From 3 to 6.")] = 5
 
 
 def check(spec: Spec) -> None:
@@ -64,6 +67,7 @@ LEAF_COUNT = Kind(
     name="leaf-count",
     ask={"count": 2, "last": 1},
     options=Keys,
+    description=Description("Counting leaves", "Count the leaves of a uniform tree."),
     check=check,
     deal=deal,
     pose=pose,

@@ -1,8 +1,9 @@
 """The passes of iterative deepening under a question's conventions, and what they answer."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
+from autograde.authoring.descriptions import labelled
 from autograde.authoring.spec import Options, Spec
 from autograde.generate.request import SpanLike
 from autograde.search.deepening import Pass, Reorder, deepen
@@ -20,10 +21,39 @@ class Keys(Options, frozen=True, kw_only=True):
     `evaluations` is how many the passes on a generated tree make together.
     """
 
-    reorder: Reorder | None = None
-    limit: int | None = None
-    evaluations: SpanLike | None = None
-    estimates: tuple[int | str, ...] = ()
+    reorder: Annotated[
+        Reorder | None,
+        labelled(
+            "Visit first",
+            "What each pass takes from the one before.",
+            is_main=True,
+            usual="the best line, if it prunes",
+            choices={"none": "Nothing", "best-move": "The best move", "best-line": "The best line"},
+        ),
+    ] = None
+    limit: Annotated[
+        int | None,
+        labelled("Last depth", "The depth of the last pass, from 2 to 8.", usual="the tree's"),
+    ] = None
+    evaluations: Annotated[
+        SpanLike | None,
+        labelled(
+            "Evaluations",
+            "Their total over all passes, such as 22..26. It evens out the work.",
+            usual="any",
+            source="generated",
+        ),
+    ] = None
+    estimates: Annotated[
+        tuple[int | str, ...],
+        labelled(
+            "Static values",
+            "Those of the inner nodes, level by level, with commas.",
+            is_main=True,
+            usual="drawn",
+            source="given",
+        ),
+    ] = ()
 
 
 def depth_of(spec: Spec) -> int:

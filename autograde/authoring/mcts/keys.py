@@ -4,8 +4,9 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 from math import prod
-from typing import Literal
+from typing import Annotated, Literal
 
+from autograde.authoring.descriptions import labelled
 from autograde.authoring.key_faults import KeyFault, fault_of
 from autograde.authoring.spec import Options, Spec
 from autograde.errors import TreeError, quote
@@ -44,23 +45,110 @@ class Keys(Options, frozen=True, kw_only=True):
     `unvisited` is the number of leaves that have no visit.
     """
 
-    constant: int | str = "1.4"
-    log_factor: int = 1
-    logarithm: Logarithm = "ln"
-    stores: Stores = "mover"
-    expansion: Expansion = "one"
-    new_children: int = 2
-    tie_break: TieBreak = "leftmost"
-    final_rule: FinalRule = "most-visits"
-    places: int = 3
-    iterations: int | None = None
-    playouts: tuple[int | str, ...] = ()
-    selected: tuple[int, ...] = ()
-    scores_at: int = 1
-    boxes: Literal["path", "moves", "tree"] | None = None
-    branching: int | str | tuple[int | str, ...] | None = None
-    leaf_visits: SpanLike | None = None
-    unvisited: int | None = None
+    constant: Annotated[
+        int | str,
+        labelled("Exploration constant", "C: a number above 0, or sqrt(2).", is_main=True),
+    ] = "1.4"
+    log_factor: Annotated[
+        int, labelled("Factor of the logarithm", "1 for ln N, or 2 for 2 ln N.")
+    ] = 1
+    logarithm: Annotated[
+        Logarithm,
+        labelled(
+            "Logarithm",
+            "The one in the UCB1 score.",
+            choices={"ln": "Natural", "log2": "Base 2", "log10": "Base 10"},
+        ),
+    ] = "ln"
+    stores: Annotated[
+        Stores,
+        labelled(
+            "A node counts",
+            "What w is in its tally.",
+            choices={
+                "mover": "Wins of who moved into it",
+                "signed": "Their wins minus losses",
+                "root": "MAX's wins",
+                "single": "One player's reward",
+            },
+        ),
+    ] = "mover"
+    expansion: Annotated[
+        Expansion,
+        labelled(
+            "Expansion",
+            "What a visited leaf gets in an iteration.",
+            choices={"one": "One child", "all": "All its children", "none": "Nothing"},
+        ),
+    ] = "one"
+    new_children: Annotated[
+        int, labelled("Moves at a leaf", "How many an expanded leaf has, from 1 to 4.")
+    ] = 2
+    tie_break: Annotated[
+        TieBreak, labelled("Tie break", "Which of several equal children is selected.")
+    ] = "leftmost"
+    final_rule: Annotated[
+        FinalRule, labelled("Final move", "How it is chosen after the last iteration.")
+    ] = "most-visits"
+    places: Annotated[
+        int, labelled("Decimal places", "What students are told to work to, from 2 to 6.")
+    ] = 3
+    iterations: Annotated[
+        int | None,
+        labelled("Iterations", "Up to 10.", is_main=True, usual="1, or one for each playout"),
+    ] = None
+    playouts: Annotated[
+        tuple[int | str, ...],
+        labelled(
+            "Playouts",
+            "Each one's winner (max, min or draw) or reward, with commas.",
+            usual="random",
+        ),
+    ] = ()
+    selected: Annotated[
+        tuple[int, ...],
+        labelled(
+            "Selected path",
+            "Child numbers to back up in place of UCB1's choice, such as 1, 2, 2.",
+            source="given",
+        ),
+    ] = ()
+    scores_at: Annotated[
+        int, labelled("Iteration of the scores", "The one whose scores are asked.")
+    ] = 1
+    boxes: Annotated[
+        Literal["path", "moves", "tree"] | None,
+        labelled(
+            "Where counts are asked",
+            "The nodes whose wins and visits students give.",
+            usual="by the iterations",
+            choices={
+                "path": "Along the last path",
+                "moves": "At the root's children",
+                "tree": "In the whole tree",
+            },
+        ),
+    ] = None
+    branching: Annotated[
+        int | str | tuple[int | str, ...] | None,
+        labelled(
+            "Branching",
+            "The children at each level, from 2 to 6.",
+            is_main=True,
+            usual="3, 2",
+            source="generated",
+        ),
+    ] = None
+    leaf_visits: Annotated[
+        SpanLike | None,
+        labelled("Visits of a leaf", "A range, up to 200.", usual="2..15", source="generated"),
+    ] = None
+    unvisited: Annotated[
+        int | None,
+        labelled(
+            "Unvisited leaves", "At most one under each parent.", usual="0", source="generated"
+        ),
+    ] = None
 
     @property
     def rounds(self) -> int:

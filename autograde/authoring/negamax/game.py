@@ -5,8 +5,9 @@ the question's side only at the end.
 """
 
 from dataclasses import replace
-from typing import Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
+from autograde.authoring.descriptions import labelled
 from autograde.authoring.spec import Options, Spec
 from autograde.search.negamax import (
     METHODS,
@@ -28,8 +29,24 @@ _OPPOSITE_BOUNDS = {"": "", "<=": ">=", ">=": "<="}
 class Keys(Options, frozen=True, kw_only=True):
     """Whom a node's value is for, and whom the leaves are scored for if that is another side."""
 
-    sign: Literal["to-move", "just-moved"] = "to-move"
-    leaf_scores: Side | None = None
+    sign: Annotated[
+        Literal["to-move", "just-moved"],
+        labelled(
+            "A value is for",
+            "The player from whose side a node is scored.",
+            is_main=True,
+            choices={"to-move": "Who is to move", "just-moved": "Who has just moved"},
+        ),
+    ] = "to-move"
+    leaf_scores: Annotated[
+        Side | None,
+        labelled(
+            "A leaf is scored for",
+            "The side that the printed leaves are for.",
+            usual="the same player",
+            choices={"to-move": "Who is to move", "just-moved": "Who has just moved"},
+        ),
+    ] = None
 
     @property
     def leaf_side(self) -> Side:

@@ -7,8 +7,9 @@ subject of `interval` is a chance node, and `after` is then the last leaf that h
 """
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Annotated, Literal
 
+from autograde.authoring.descriptions import labelled
 from autograde.authoring.spec import Case, Implied, Options, Spec, Written
 from autograde.authoring.unknown.chance_cases import (
     check_with_chance,
@@ -37,12 +38,48 @@ class Keys(Options, frozen=True, kw_only=True):
     Each leaf, move and node may be given by its name. `unknown` says what a generated tree hides.
     """
 
-    integer: bool = False
-    leaf: str | None = None
-    move: int | str | None = None
-    node: str | None = None
-    after: str | None = None
-    unknown: Literal["leaf", "probability"] | None = None
+    integer: Annotated[
+        bool, labelled("The unknown is a whole number", "Otherwise it is any real number.")
+    ] = False
+    leaf: Annotated[
+        str | None,
+        labelled(
+            "Leaf to ask about", "Its name, such as L4.", usual="chosen for you", source="given"
+        ),
+    ] = None
+    move: Annotated[
+        int | str | None,
+        labelled(
+            "Move to ask about", "Its number or name.", usual="chosen for you", source="given"
+        ),
+    ] = None
+    node: Annotated[
+        str | None,
+        labelled(
+            "Chance node to ask about",
+            "The one whose range is asked.",
+            usual="chosen for you",
+            source="given",
+        ),
+    ] = None
+    after: Annotated[
+        str | None,
+        labelled(
+            "Last leaf read",
+            "The range of the chance node is asked after this leaf.",
+            usual="chosen for you",
+            source="given",
+        ),
+    ] = None
+    unknown: Annotated[
+        Literal["leaf", "probability"] | None,
+        labelled(
+            "What is unknown",
+            "A probability needs a search with chance.",
+            usual="leaf",
+            source="generated",
+        ),
+    ] = None
 
 
 def read_case(text: str, turns: str | None) -> Case:

@@ -1,7 +1,9 @@
 """The blueprint keys of a question with several unknowns, and their checks."""
 
 from math import ceil, floor
+from typing import Annotated
 
+from autograde.authoring.descriptions import Column, labelled
 from autograde.authoring.key_faults import KeyFault, fault_of
 from autograde.authoring.spec import Case, Options, Spec
 from autograde.authoring.unknown.cases import leaf_called
@@ -44,15 +46,63 @@ MAX_LEAVES_FOR_MOST = 18
 class Keys(Options, frozen=True, kw_only=True):
     """What the unknowns may be, how many are generated, and what to ask about a given tree."""
 
-    integer: bool = True
-    at_least: int | float | str | None = None
-    at_most: int | float | str | None = None
-    unknowns: int | None = None
-    statements: int | None = None
-    largest: tuple[str, ...] = ()
-    smallest: tuple[str, ...] = ()
-    conditions: tuple[str, ...] | dict[str, tuple[str, ...]] = ()
-    leaf: str | None = None
+    integer: Annotated[
+        bool, labelled("The unknowns are whole numbers", "Otherwise they are any real numbers.")
+    ] = True
+    at_least: Annotated[
+        int | float | str | None,
+        labelled("Least value", "A lower bound on every unknown.", usual="none"),
+    ] = None
+    at_most: Annotated[
+        int | float | str | None,
+        labelled("Greatest value", "An upper bound on every unknown.", usual="none"),
+    ] = None
+    unknowns: Annotated[
+        int | None,
+        labelled("Unknown leaves", "From 1 to 8.", is_main=True, usual="3", source="generated"),
+    ] = None
+    statements: Annotated[
+        int | None,
+        labelled(
+            "Statements", "How many conditions are drawn for each part, from 1 to 6.", usual="2"
+        ),
+    ] = None
+    largest: Annotated[
+        tuple[str, ...],
+        labelled(
+            "Largest value of",
+            "The letters to ask about, with commas.",
+            usual="chosen for you",
+            source="given",
+        ),
+    ] = ()
+    smallest: Annotated[
+        tuple[str, ...],
+        labelled(
+            "Smallest value of",
+            "The letters to ask about, with commas.",
+            usual="chosen for you",
+            source="given",
+        ),
+    ] = ()
+    conditions: Annotated[
+        tuple[str, ...] | dict[str, tuple[str, ...]],
+        labelled(
+            "Conditions",
+            "Such as x < y. If you give none, they are drawn.",
+            source="given",
+            columns=(Column("", "Condition"),),
+        ),
+    ] = ()
+    leaf: Annotated[
+        str | None,
+        labelled(
+            "Leaf to ask about",
+            "The one whose pruning the conditions are about.",
+            usual="any",
+            source="given",
+        ),
+    ] = None
 
     @property
     def domain(self) -> Domain:
