@@ -16,6 +16,7 @@ from autograde.course.roster_changes import Changes, apply_changes, compare, is_
 from autograde.course.store import Course
 from autograde.errors import CourseError, ExamError
 from autograde.exam.records import Paper
+from autograde.exam.schedule import Schedule
 from autograde.exam.store import WAIT_SECONDS, Store, open_store
 from autograde.files import locked
 from autograde.issuing.newcomers import Enrolled
@@ -52,6 +53,11 @@ def seating_of(course: Course, exam: CourseExam) -> Seating:
         (SELECT coalesce(max(strangers), 0) FROM seatings WHERE exam = ?1)
         FROM students LEFT JOIN seats ON student = number AND exam = ?1 WHERE NOT has_left"""
     return Seating(*course.db.execute(query, (exam.number,)).fetchone())
+
+
+def lacks_length(plan: Schedule, extra: str) -> bool:
+    """Whether extra time comes to nothing, being a share of an exam that closes but never opens."""
+    return extra.endswith("%") and bool(plan.closes) and not (plan.opens or plan.minutes)
 
 
 def is_in_step(course: Course, exam: CourseExam, store: Store) -> bool:

@@ -10,6 +10,7 @@ from autograde.course.seats import (
     Seating,
     bring_all_in_step,
     bring_in_step,
+    lacks_length,
     seating_of,
     take_onto_roster,
 )
@@ -47,9 +48,8 @@ def online_card() -> Card:
         offer, seating = offers_of(course)[exam.number], seating_of(course, exam)
     with current_exam().reading() as store:
         plan = store.sittings.schedule()
-    has_shares = any(extra.endswith("%") for extra in plan.course_extra.values())
-    lacks_length = has_shares and bool(plan.closes) and not (plan.opens or plan.minutes)
-    return Card(offer, seating, plan.has_released_feedback(now()), lacks_length)
+    is_void = any(lacks_length(plan, extra) for extra in plan.course_extra.values())
+    return Card(offer, seating, plan.has_released_feedback(now()), is_void)
 
 
 @pages.post("/exams/<exam>/offer")

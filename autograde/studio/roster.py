@@ -17,7 +17,13 @@ from autograde.course.roster import (
 )
 from autograde.course.roster_changes import add_by_hand, apply_changes, compare
 from autograde.course.roster_files import keep_file
-from autograde.course.seats import bring_all_in_step, paper_of, replace_link, seating_of
+from autograde.course.seats import (
+    bring_all_in_step,
+    lacks_length,
+    paper_of,
+    replace_link,
+    seating_of,
+)
 from autograde.course.store import Course
 from autograde.errors import CourseError
 from autograde.exam.schedule import read_extra
@@ -34,6 +40,7 @@ from autograde.studio.student_links import address_of, address_warnings, link_of
 from autograde.studio.uploads import takes_files
 from autograde.tables.model import MAX_FILE_BYTES
 from autograde.tables.table_files import unguarded
+from autograde.web.changes import record
 from autograde.web.forms import Outcome, Unconfirmed, acting, is_confirmed, keeping_input, page_of
 from autograde.web.service import arrival
 from autograde.words import counted, listed
@@ -161,6 +168,7 @@ def links() -> Response:
     """Send every current student's link, once any warning about the address has been read."""
     with current_course() as course:
         _asking("Download the links anyway")(address_warnings(address_of(course)))
+        record("Downloaded the students' links.")
         headers = {"Content-Disposition": "attachment; filename=student-links.csv"}
         return Response(links_table(course), mimetype="text/csv", headers=headers)
 
@@ -180,8 +188,10 @@ def student(number: int) -> str:
             with studio().course.served(exam).reading() as store:
                 paper = paper_of(course, member, exam, store)
                 place = paper and standing_at(store, paper, arrival())
-                extra = paper and store.sittings.schedule().extra_for(paper.student)
-            papers.append((exam, offers[exam.number], paper, place, extra))
+                plan = store.sittings.schedule()
+            extra = plan.extra_for(paper.student) if paper else ""
+            is_void = lacks_length(plan, extra)
+            papers.append((exam, offers[exam.number], paper, place, extra, is_void))
     return render_template(
         "studio/roster_student.html",
         member=member,

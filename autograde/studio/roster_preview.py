@@ -71,7 +71,7 @@ def preview_page(path: Path) -> str:
 
 
 def _without_path(message: str, path: Path) -> str:
-    return for_page(message).replace(str(path), "the file")
+    return for_page(message).removeprefix(f"{path}: ").replace(str(path), "the file")
 
 
 def _notices(roster: Roster, path: Path) -> list[str]:
