@@ -25,6 +25,8 @@ class Remedy(Enum):
     ADD_STUDENT = "then add the student"
     KEEP_APART = "store a copy of the earlier file, under another name"
     GRADE_FIRST = "Store some students' answers first."
+    MARKS_FILE = "grades.csv"
+    ANSWERS_FILE = "answers.csv"
 
     # Corrections.
     FINISH = "Then mark the class again to finish."
@@ -66,6 +68,9 @@ class Remedy(Enum):
     ADD_PAPERS = "add more papers to it"
     REPRINT = "printing again"
     FONT = "the fonts option"
+    INSTALL_FONT = "Install such a font, or give one with the fonts option"
+    CLASS_FILE = "worksheets.pdf"
+    FINISH_ADDING = "Then run the same command again: that only finishes it."
     PRINT_AGAIN = "print again"
     ONE_JOB = "Run again with one process."
     LIST_RECIPES = "The question bank lists them."

@@ -9,6 +9,7 @@ import pytest
 from autograde.cli.remedies import for_terminal
 from autograde.errors import ExamError, at
 from autograde.remedies import Message, Remedy, joined, restored
+from autograde.web.remedies import _WORDING as PAGE_WORDING
 from autograde.web.remedies import for_page
 
 from support.paths import ROOT
@@ -45,3 +46,24 @@ def test_a_remedy_survives_a_place_a_join_another_process_and_the_store():
     error = pickle.loads(pickle.dumps(caught.value))
     assert for_terminal(error.message) == "q1: Use --id-column"
     assert for_terminal(restored(str(error))) == "q1: Use --id-column"
+
+
+@pytest.mark.parametrize("remedy", Remedy)
+def test_every_remedy_has_a_wording_for_pages_with_no_flag_or_file(remedy):
+    assert not COMMAND_OR_FLAG.search(PAGE_WORDING[remedy])
+    assert not re.search(r"\w\.(csv|db|pdf|toml|html)|command", PAGE_WORDING[remedy])
+
+
+def test_a_page_names_no_path_and_leaves_an_uploads_name_alone(tmp_path):
+    course, exam = tmp_path, tmp_path / "quiz 1"
+    exam.mkdir()
+    (exam / "exam.db").touch()
+    for message, shown in {
+        f"{exam} has no marks yet.": "this exam has no marks yet.",
+        f"{exam}/exam.db is damaged.": "the exam's database is damaged.",
+        f"{course}/other quiz/exam.db is damaged.": "the exam's database is damaged.",
+        f"{exam}/review.csv: Permission denied.": "the list for review: Permission denied.",
+        f"{exam}/uploads/0a1b/key.csv is the key.": "key.csv is the key.",
+        f"{course}/drafts/final/exam.toml, line 3": "the draft, line 3",
+    }.items():
+        assert for_page(message, exam, course) == shown

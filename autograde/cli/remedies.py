@@ -42,6 +42,7 @@ _WORDING = {
     Remedy.ADD_PAPERS: "use `autograde add` for more papers",
     Remedy.REPRINT: "`autograde print`",
     Remedy.FONT: "--font",
+    Remedy.INSTALL_FONT: "Install such a font, or give one with --font",
     Remedy.PRINT_AGAIN: "run `autograde print`",
     Remedy.ONE_JOB: "Run again with --jobs 1.",
     Remedy.LIST_RECIPES: "`autograde bank` lists them.",

@@ -12,12 +12,14 @@ from autograde.analysis import resemblance, statistics
 from autograde.analysis.class_results import Analysis
 from autograde.analysis.likely_mistakes import MistakeCount
 from autograde.display.mistake_examples import Example
+from autograde.display.part_names import place_namer, places_in
 from autograde.exam.records import Cover, Paper
 from autograde.language import current_language, say
 from autograde.markup.html import to_html, to_inline_html
 from autograde.markup.pictures import data_address
 from autograde.markup.plain import to_plain
 from autograde.question.lesson import Lesson
+from autograde.question.model import Posed
 from autograde.resources import data_folder
 from autograde.tree.numbers import rounded
 from autograde.words import counted, listed
@@ -77,7 +79,8 @@ def render_report(
     *,
     lessons: Mapping[str, Lesson] | None = None,
     examples: Mapping[str, Example] | None = None,
-    links: Sequence[tuple[str, str]] = (),
+    questions: Sequence[Posed] = (),
+    navigation: str = "",
 ) -> str:
     """Return the class report as a page of HTML.
 
@@ -85,7 +88,8 @@ def render_report(
     `reason`, `undone` and `students`. `pictures` are those that the exam's texts show.
 
     `lessons` and `examples` go by a mistake's name. They are for the class to see, so call this
-    while speaking the exam's language. `links` are the names and addresses of other pages.
+    while speaking the exam's language. `questions` are any one paper's, by which parts are named.
+    `navigation` is the HTML of a site's header, for a report that is served.
     """
     lessons = lessons or {}
     address = cache(lambda name: data_address(pictures[name])) if pictures else None
@@ -123,7 +127,9 @@ def render_report(
             if not (part.member or part.wording_varies)
         },
         language=current_language().code.replace("_", "-"),
-        links=links,
+        place_of=place_namer(questions),
+        places_in=places_in,
+        navigation=Markup(navigation),
         corrections=corrections,
         least_for_discrimination=statistics.LEAST_FOR_DISCRIMINATION,
         least_for_reliability=statistics.LEAST_FOR_RELIABILITY,

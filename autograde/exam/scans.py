@@ -23,9 +23,11 @@ from autograde.record import Record
 FOLDER = "scans"
 # The `cause` of a scan that has no ink on it.
 BLANK = "it is blank"
-# What a person can note on a scan beside its answers: which sheet it is, and that it is set aside.
+# What a person can note on a scan beside its answers: which sheet it is, that it is set aside,
+# and by how many degrees clockwise it is to be shown turned.
 PAGE = "@page"
 SET_ASIDE = "@aside"
+TURN = "@turn"
 
 
 class Scan(Record, frozen=True):
@@ -158,7 +160,7 @@ class Scans:
     # Notes.
 
     def add_notes(self, scan: int, notes: Mapping[str, str]) -> None:
-        """Store a person's text for each of some columns, or for `PAGE` or `SET_ASIDE`."""
+        """Store a person's text for each of some columns, or for `PAGE`, `SET_ASIDE` or `TURN`."""
         rows = [(now(), scan, column, text) for column, text in notes.items()]
         self._db.executemany("INSERT INTO scan_notes VALUES (NULL, ?, ?, ?, ?)", rows)
         self._file(scan, int(notes.get(PAGE) or 0), notes.get(ID_COLUMN, ""))

@@ -73,6 +73,11 @@ def class_list(store: Store, papers: list[Paper], moment: str) -> list[ListedStu
     return listed + [ListedStudent(guest, "", None, "answers loaded") for guest in guests]
 
 
+def has_marks(store: Store, papers: list[Paper]) -> bool:
+    """Whether anyone has saved an answer online, or has answers or marks from elsewhere."""
+    return bool(store.sittings.save_count() or _loaded_ids(store, papers))
+
+
 def _listed(
     paper: Paper, done: SittingProgress, schedule: Schedule, moment: str, *, is_loaded: bool
 ) -> ListedStudent:

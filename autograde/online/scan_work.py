@@ -1,7 +1,11 @@
 """Which scanned pages, and which answers on them, a person should look at."""
 
+from pathlib import Path
+
+from autograde.errors import ExamError
 from autograde.exam.page_maps import Place
-from autograde.exam.scans import BLANK
+from autograde.exam.scans import BLANK, TURN
+from autograde.exam.store import open_store
 from autograde.online.answers import unreadable
 from autograde.question.model import Posed
 from autograde.responses.scan_stack import Page
@@ -33,3 +37,11 @@ def possible_slips(page: Page, questions: list[Posed]) -> list[Place]:
     causes = causes_of_doubt(page, questions)
     typed = [place for place in page.places if place.column in page.notes]
     return [place for place in typed if causes.get(place.column)]
+
+
+def turn_scan(folder: Path, number: int, degrees: str) -> None:
+    """Have a scan's whole page shown turned clockwise from how it was stored."""
+    with open_store(folder) as store, store.transaction():
+        if degrees not in ("0", "90", "180", "270") or store.scans.scan(number) is None:
+            raise ExamError("that scan cannot be turned so. Use the buttons on its page.")
+        store.scans.add_notes(number, {TURN: degrees})

@@ -156,13 +156,7 @@ class PrintRun:
         """Return a notice for each name, and for the instructor's text, that no font can print."""
         setter = PageComposer(self.printing).setter
         notices: list[str] = []
-        remedy = Message(
-            "Install such a font, or give one with ",
-            Remedy.FONT,
-            ", then ",
-            Remedy.PRINT_AGAIN,
-            ".",
-        )
+        remedy = Message(Remedy.INSTALL_FONT, ", then ", Remedy.PRINT_AGAIN, ".")
         if missing := setter.missing(_characters_of(_own_texts(store, papers[0]))):
             notices.append(f"No font has {_described(missing)}, used in the blueprint. " + remedy)
         for paper in papers:

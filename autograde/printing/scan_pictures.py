@@ -68,6 +68,16 @@ def picture_of(folder: Path, page: Page) -> Path:
     return picture_path(folder, page.scan.digest)
 
 
+def whole_page(path: Path, turn: int) -> bytes:
+    """Return a scan's picture as a JPEG, turned clockwise by so many degrees."""
+    if not turn:
+        return path.read_bytes()
+    jpeg = BytesIO()
+    with Image.open(path) as image:
+        image.rotate(-turn, expand=True).save(jpeg, "JPEG", quality=_JPEG_QUALITY)
+    return jpeg.getvalue()
+
+
 def cutting(path: Path, place: Place, is_tall: bool) -> bytes:
     """Return a place on a squared-up page as a JPEG, with room for its labels and any overflow.
 
@@ -94,7 +104,7 @@ def written_cutting(folder: Path, page: Page, column: str, *, more: bool = False
     if not path.is_file():
         return None
     if not (page.scan.sheet and page.map):
-        return path.read_bytes()
+        return whole_page(path, page.turn)
     _, top, _, bottom = next(place.box for place in page.places if place.column == column)
     width, height = page.map.size
     footer = height - BAND + _ABOVE_FOOTER

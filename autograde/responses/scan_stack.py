@@ -10,7 +10,7 @@ from functools import cached_property
 
 from autograde.exam.page_maps import ID_COLUMN, PageMap, Place
 from autograde.exam.records import Correction, Paper, Response, Withdraw, withdrawn_students
-from autograde.exam.scans import BLANK, PAGE, SET_ASIDE, Scan, StoredScan
+from autograde.exam.scans import BLANK, PAGE, SET_ASIDE, TURN, Scan, StoredScan
 from autograde.exam.store import Store
 from autograde.responses.collation import Finding
 from autograde.responses.paper_index import index_of
@@ -54,6 +54,11 @@ class Page:
     @property
     def is_set_aside(self) -> bool:
         return self.is_withdrawn or bool(self.notes.get(SET_ASIDE))
+
+    @property
+    def turn(self) -> int:
+        """The degrees clockwise by which people see the whole page turned. No reading changes."""
+        return int(self.notes.get(TURN, 0))
 
     @property
     def counts(self) -> bool:
@@ -371,7 +376,7 @@ def _findings_on_paper(scanned: _ScannedPaper) -> Iterator[tuple[Page, Finding]]
     first, pages = scanned.first, scanned.pages.values()
     if len({page.map.pages for page in pages if page.map}) > 1:
         yield _about(first, "this paper's scans are from two printings: set one's aside")
-    if not any(page.is_sat or page.notes for page in pages):
+    if not any(page.is_sat or page.notes.keys() - {TURN} for page in pages):
         cause = (
             f"no answer is seen on the paper of scan {first.number}, so it scores 0: look at it, "
             "and set it aside if it was not used"

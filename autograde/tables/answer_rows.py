@@ -260,8 +260,13 @@ def _refuse_marks(table: Table, names: ExamHeaders) -> None:
     is_headed_so = {"score", "max"} <= totals or {"score", "mistakes"} <= totals
     if is_headed_so and any(row.cells[keys.index("score")] for row in table.rows):
         raise TableError(
-            f"{table.name} holds marks, not answers: it has the columns of grades.csv. "
-            "Give the filled-in answers.csv."
+            Message(
+                f"{table.name} holds marks, not answers: it has the columns of ",
+                Remedy.MARKS_FILE,
+                ". Give the filled-in ",
+                Remedy.ANSWERS_FILE,
+                ".",
+            )
         )
 
 

@@ -10,6 +10,8 @@ from autograde.exam.records import AttemptRule
 from autograde.grading.marker import Marker
 from autograde.online.marking import work_by_marker
 from autograde.responses.collation import Finding
+from autograde.responses.scan_stack import SOURCE as SCANS
+from autograde.responses.scan_stack import Stack
 from autograde.search.rules import Ties
 from autograde.web.forms import Outcome, acting, page_of
 from autograde.web.service import current_exam
@@ -49,6 +51,16 @@ def _outcome(done: Corrected) -> Outcome:
     )
 
 
+def _scan_of_answer(finding: Finding, stack: Stack) -> int | None:
+    """Return the scan on which a doubtful answer was read or typed, if it came from one."""
+    if finding.file != SCANS:
+        return None
+    scanned = stack.pages_of(finding.student, finding.column) or [
+        page for page in stack.pages if page.counts and page.student == finding.student
+    ]
+    return scanned[0].number if scanned else None
+
+
 @pages.get("/review")
 def review() -> str:
     """List the findings that need a person."""
@@ -66,11 +78,17 @@ def review() -> str:
                 finding,
                 is_known,
                 mark=parts.get(finding.column),
-                scan=scans.get(finding),
+                scan=scans.get(finding) or _scan_of_answer(finding, marker.stack),
                 is_from_file=finding.file in files,
             )
             rows.append(row)
-    return render_template("review.html", rows=rows, page=shown.number, last=shown.last)
+    return render_template(
+        "review.html",
+        has_answers=bool(marker.marked_ids()),
+        rows=rows,
+        page=shown.number,
+        last=shown.last,
+    )
 
 
 @pages.get("/history")

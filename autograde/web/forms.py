@@ -16,14 +16,14 @@ from flask import current_app, g, redirect, render_template, request, session, u
 from flask.blueprints import BlueprintSetupState
 from werkzeug.wrappers import Response
 
+from autograde.display.part_names import place_namer, places_in
 from autograde.display.solution_text import out_of
 from autograde.errors import AutogradeError, message_of
 from autograde.exam.store import WAIT_SECONDS
 from autograde.files import locked
-from autograde.online.uploads import UPLOADS
 from autograde.tables.model import MAX_FILE_BYTES
 from autograde.web.remedies import for_page
-from autograde.web.service import EXAM, service
+from autograde.web.service import EXAM, current_exam, service
 from autograde.web.staff_pages import full_endpoint, pages
 from autograde.words import counted
 
@@ -97,9 +97,8 @@ def ask_first(doubts: list[str]) -> None:
 
 def page_text(message: str) -> str:
     """Return a message with its remedies worded for a page, and no folder of the server in it."""
-    folder = re.escape(str((request.environ.get(EXAM) or service()).folder))
-    upload_folder = rf"{UPLOADS}[/\\]\w+[/\\]"
-    return re.sub(rf"(?<![\w.-]){folder}[/\\]({upload_folder})?", "", for_page(message))
+    served = (request.environ.get(EXAM), service())
+    return for_page(message, *(each.folder for each in served if each))
 
 
 def sentence(message: str) -> str:
@@ -188,8 +187,8 @@ def _act_once(act: Callable[[], Outcome]) -> Outcome:
 
 def _as_receipt(outcome: Outcome) -> str:
     """Return an outcome as JSON. That holds only plain text, so its remedies are worded first."""
-    notices = [for_page(notice) for notice in outcome.notices]
-    return msgspec.json.encode(Outcome(for_page(outcome.message), notices, outcome.query)).decode()
+    notices = [page_text(notice) for notice in outcome.notices]
+    return msgspec.json.encode(Outcome(page_text(outcome.message), notices, outcome.query)).decode()
 
 
 def _lock_for(fingerprint: str) -> Path:
@@ -207,10 +206,11 @@ def _form_fingerprint() -> str:
     if "once" not in request.form:
         return secrets.token_hex(16)
     files = []
-    for file in request.files.values():
+    for _, file in request.files.items(multi=True):
         files.append((file.filename, file_digest(cast(Any, file.stream), "sha256").hexdigest()))
         file.stream.seek(0)
-    return sha256(repr((request.path, sorted(request.form.items()), files)).encode()).hexdigest()
+    fields = sorted(request.form.lists())
+    return sha256(repr((request.path, fields, files)).encode()).hexdigest()
 
 
 def _latest_outcome() -> tuple[Outcome, bool]:
@@ -235,6 +235,8 @@ def _sent_again(endpoint: str, hidden: Mapping[str, object]) -> Mapping[str, str
 def _add_to_templates(state: BlueprintSetupState) -> None:
     state.app.jinja_env.filters |= {"sentence": sentence, "counted": counted, "out_of": out_of}
     state.app.jinja_env.globals |= {
+        "place_namer": lambda: place_namer(current_exam().issued(1)),
+        "places_in": places_in,
         "latest_outcome": _latest_outcome,
         "full_endpoint": full_endpoint,
         "sent_again": _sent_again,

@@ -9,6 +9,7 @@ from werkzeug.wrappers import Response
 
 from autograde.exam.schedule import Extension
 from autograde.grading.marker import Marker
+from autograde.online.class_list import has_marks
 from autograde.online.schedule_edits import schedule_fingerprint
 from autograde.web import views
 from autograde.web.forms import Outcome, acting, page_text, server_zone
@@ -58,15 +59,18 @@ def exam_picture() -> Response:
 
 
 @pages.get("/report")
-def report() -> Response:
-    """Show the class's report, under a policy that allows only its own style and pictures."""
+def report() -> Response | str:
+    """Show the class's report, under a policy that allows no script."""
+    navigation = render_template("report_navigation.html")
     with current_exam().reading() as store:
-        page = report_page(store, reword=page_text)
+        if not has_marks(store, current_exam().papers(store)):
+            return render_template("no_report.html")
+        page = report_page(store, reword=page_text, navigation=navigation)
     style = re.findall(r"<style>(.*?)</style>", page, re.DOTALL)[0]
     digest = b64encode(sha256(style.encode()).digest()).decode()
     policy = (
-        f"default-src 'none'; style-src 'sha256-{digest}'; img-src data:; "
-        "base-uri 'none'; frame-ancestors 'none'"
+        f"default-src 'none'; style-src 'self' 'sha256-{digest}'; img-src data:; "
+        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
     )
     return Response(page, mimetype="text/html", headers={"Content-Security-Policy": policy})
 

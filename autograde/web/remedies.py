@@ -1,5 +1,10 @@
-"""The wording of each remedy on the instructor's pages."""
+"""The wording of each remedy, and of each of the program's own files, on the staff's pages."""
 
+import re
+from pathlib import Path
+
+from autograde.exam.folder import FILE_NAME
+from autograde.online.uploads import UPLOADS
 from autograde.remedies import Remedy, worded
 
 _WORDING = {
@@ -34,9 +39,55 @@ _WORDING = {
     Remedy.ROSTER: "“Roster”",
     Remedy.KEY: "“Match by”",
     Remedy.OTHER_OUT: "Move that file out of the exam's folder.",
+    Remedy.MARKS_FILE: "the downloaded marks",
+    Remedy.ANSWERS_FILE: "table of answers",
+    Remedy.FEEDBACK_AGAIN: "Make the feedback PDFs again before you hand them out.",
+    Remedy.GIVE_BUILT_FOLDER: "The exam may have been moved or deleted.",
+    Remedy.OUT: "it",
+    Remedy.ANOTHER_OUT: "another name",
+    Remedy.ADD_PAPERS: "add students to that exam",
+    Remedy.REPRINT: "printing the papers again",
+    Remedy.FONT: "the exam",
+    Remedy.INSTALL_FONT: "Have such a font installed on the computer that serves these pages",
+    Remedy.CLASS_FILE: "the class's worksheets",
+    Remedy.FINISH_ADDING: "Then add the students again: that only finishes it.",
+    Remedy.PRINT_AGAIN: "print the papers again",
+    Remedy.ONE_JOB: "Run the job again when the computer is less busy.",
+    Remedy.LIST_RECIPES: "Choose a question from the bank.",
+    Remedy.MAKE_CATALOGUE: "Choose one of those languages.",
+    Remedy.ASK_RANGE: "ask for the range in which a leaf is pruned",
+    Remedy.KEEP: "an export that can be marked",
+    Remedy.FEWER_VARIANTS: "Choose another format, or issue the exam to fewer students.",
+    Remedy.KEEP_THE_EXAM: "To mark the responses here, issue the exam first, and export that.",
+    Remedy.COPY_TEMPLATES: "Export without your own templates.",
+    Remedy.MARKING: "marking",
+    Remedy.ANOTHER_ADDRESS: "Serve the pages at another address.",
+}
+# What a page calls each file that only the program handles, by its path within a served folder.
+_OWN_FILES = {
+    r"(?:[^/\\\n]+[/\\])?exam\.db(?:-\w+)?": "the exam's database",
+    r"course\.db": "the course's database",
+    r"drafts[/\\][^/\\\n]+[/\\]exam\.toml": "the draft",
+    r"grades\.csv": "the table of marks",
+    r"review\.csv": "the list for review",
+    r"key\.csv": "the table of keys",
+    # An upload, or any other file, goes by its own name.
+    rf"(?:{UPLOADS}[/\\]\w+[/\\])?": "",
 }
 
 
-def for_page(message: str) -> str:
-    """Return a message with its remedies worded as pages, forms and fields."""
-    return worded(message, _WORDING)
+def for_page(message: str, *folders: Path) -> str:
+    """Return a message with its remedies worded as pages, forms and fields.
+
+    It shows no path into the `folders`, of which any exam's must come before its course's.
+    """
+    text = worded(message, _WORDING)
+    for folder in folders:
+        start = rf"(?<![\w.-]){re.escape(str(folder))}"
+        for path, name in _OWN_FILES.items():
+            text = re.sub(rf"{start}[/\\]{path}", name, text)
+        # A folder that was given by a bare name could be any word of a sentence but its first.
+        anchor = "" if folder.is_absolute() else "^"
+        whole = "this exam" if (folder / FILE_NAME).exists() else "this course"
+        text = re.sub(rf"{anchor}{start}(?=[ :])", whole, text)
+    return text

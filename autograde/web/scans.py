@@ -10,19 +10,21 @@ from werkzeug.wrappers import Response
 from autograde.errors import ExamError
 from autograde.exam.page_maps import Place
 from autograde.exam.scans import picture_path
+from autograde.grading.marker import Marker
 from autograde.markup.plain import to_plain
 from autograde.online.scan_work import (
     causes_of_doubt,
     is_taken_for_blank,
     needs_a_look,
     possible_slips,
+    turn_scan,
 )
-from autograde.printing.scan_pictures import cutting
+from autograde.printing.scan_pictures import cutting, whole_page
 from autograde.question.model import Posed
-from autograde.responses.scan_stack import Page, Stack, current_stack
+from autograde.responses.scan_stack import SOURCE, Page, Stack, current_stack, read_page
 from autograde.web.forms import Outcome, acting, ask_first
 from autograde.web.service import current_exam
-from autograde.words import listed
+from autograde.words import counted, listed
 from autograde.workflow.scan import assign, set_aside, type_in
 
 PAGES_AT_ONCE = 5
@@ -50,9 +52,26 @@ class _TypingBox(NamedTuple):
     picture: str
 
 
+class _OtherWork(NamedTuple):
+    """What still waits once nothing is left to type: entries about scans in review, and marking."""
+
+    to_review: int
+    has_marking: bool
+
+
 def _stack() -> Stack:
     with current_exam().reading() as store:
         return current_stack(store, current_exam().papers(store))
+
+
+def _other_work(stack: Stack) -> _OtherWork:
+    with current_exam().reading() as store:
+        marker = Marker(store, papers=current_exam().papers(store))
+        on_scans = set(stack.findings())
+        to_review = sum(
+            found in on_scans or found.file == SOURCE for found in marker.all_findings()
+        )
+        return _OtherWork(to_review, has_marking=bool(marker.awaiting_ids()))
 
 
 def _questions_on(page: Page) -> list[Posed]:
@@ -109,10 +128,12 @@ def overview() -> str:
         shown = [page for page in stack.pages if page.student == wanted]
     else:
         shown = list(filter(needs_a_look, stack.pages))[:_MOST_PAGES_LISTED]
+    waiting = sum(len(page.waiting) for page in stack.pages)
     return render_template(
         "scans.html",
         count=len(stack.pages),
-        waiting=sum(len(page.waiting) for page in stack.pages),
+        waiting=waiting,
+        other=None if waiting else _other_work(stack),
         blanks=list(filter(is_taken_for_blank, stack.pages))[:_MOST_PAGES_LISTED],
         listed=shown,
         wanted=wanted,
@@ -142,7 +163,8 @@ def typing() -> str:
         "typing.html",
         sheets=[(page, _typing_boxes(page, page.waiting)) for page in ahead[:PAGES_AT_ONCE]],
         left=len(ahead),
-        is_any_earlier=len(waiting) > len(ahead),
+        earlier=len(waiting) - len(ahead),
+        other=None if waiting else _other_work(stack),
         again="",
         after=after,
     )
@@ -160,7 +182,8 @@ def save_typing() -> Outcome:
         doubtful = [page for page in _stack().pages if page.number in typed and _slips_on(page)]
         if doubtful:
             query["again"] = " ".join(str(page.number) for page in doubtful)
-    return Outcome(notices=notices, query=query)
+    message = f"What was typed on {counted(len(typed), 'scan')} is saved." if typed else ""
+    return Outcome(message, notices, query)
 
 
 def _typed_in_form() -> dict[int, dict[str, str]]:
@@ -201,11 +224,15 @@ def change_one(number: int) -> Outcome:
             raise ExamError("give the page's number, from its foot.")
         student = request.form.get("student", "").strip()
         assign(current_exam().folder, number, student, int(page_number), confirm=ask_first)
-    elif action in ("aside", "back"):
+        return Outcome(f"Scan {number} is assigned to {student}.")
+    if action in ("aside", "back"):
         set_aside(current_exam().folder, number, undo=action == "back")
-    else:
-        _store_typed(_typed_in_form(), replaces=True)
-    return Outcome("That is saved.")
+        return Outcome(f"Scan {number} is {'back' if action == 'back' else 'set aside'}.")
+    if "turn" in request.form:
+        turn_scan(current_exam().folder, number, request.form["turn"])
+        return Outcome(f"Scan {number} is turned.")
+    _store_typed(_typed_in_form(), replaces=True)
+    return Outcome(f"What scan {number} says is saved.")
 
 
 @pages.get("/<int(max=999999999):number>/picture")
@@ -214,13 +241,13 @@ def picture(number: int) -> Response:
     sheet, column = request.args.get("sheet", 0, int), request.args.get("column")
     place = None
     with current_exam().reading() as store:
-        if (scan := store.scans.scan(number)) is None:
+        if (page := read_page(store, number)) is None:
             abort(404)
         if store.scans.has_sheet(sheet):
             _, _, page_map = store.scans.sheet(sheet)
             place = next((each for each in page_map.places if each.column == column), None)
-    path = picture_path(current_exam().folder, scan.digest)
+    path = picture_path(current_exam().folder, page.scan.digest)
     if not path.is_file():
         abort(404, "The picture is not in the exam's folder.")
-    data = cutting(path, place, "tall" in request.args) if place else path.read_bytes()
+    data = cutting(path, place, "tall" in request.args) if place else whole_page(path, page.turn)
     return Response(data, mimetype="image/jpeg")

@@ -199,8 +199,13 @@ class Loader:
             )
         if file.source not in self._store.latest_digests() and is_the_marks(rows, self._store):
             raise TableError(
-                f"{file.path} holds marks, not answers: its cells are those of grades.csv. Give "
-                "the filled-in answers.csv."
+                Message(
+                    f"{file.path} holds marks, not answers: its cells are those of ",
+                    Remedy.MARKS_FILE,
+                    ". Give the filled-in ",
+                    Remedy.ANSWERS_FILE,
+                    ".",
+                )
             )
         if file.is_presumed and (doubt := why_another_file(self._last_version(file.source), rows)):
             self._doubts.append(

@@ -138,7 +138,12 @@ def _pages_of(
     pad = is_duplex and not work.scans
     cover = store.covers.over(store.exam.cover, next(iter(marks.papers.values())))
     teaching = Teaching(all_lessons(), wishes.fresh_tree, wishes.working)
-    pages = list(feedback_pages(composer, cover, marks, questions, pad=pad, teaching=teaching))
+    appeals = store.appeals.of(marks.student)
+    pages = list(
+        feedback_pages(
+            composer, cover, marks, questions, pad=pad, teaching=teaching, appeals=appeals
+        )
+    )
     if work.scans:
         keys: dict[str, str] = {}
         for question in as_marked:

@@ -17,6 +17,7 @@ from autograde.parallel import Progress
 from autograde.printing.class_files import update_class_files
 from autograde.printing.print_runs import PrintOptions, PrintRun, worksheet
 from autograde.printing.short_boxes import short_box_notices
+from autograde.remedies import Message, Remedy
 from autograde.words import counted
 
 # Followed by the number of the first paper whose files are owed.
@@ -76,11 +77,14 @@ def write_added(
     notices = run.font_notices(store, everyone) + short_box_notices(store, run.printing, added)
     if run != class_run:
         notices.append(
-            f"The page settings apply to {own_file.name}. In worksheets.pdf every paper keeps "
-            "the exam's own."
+            Message(
+                f"The page settings apply to {own_file.name}. In ",
+                Remedy.CLASS_FILE,
+                " every paper keeps the exam's own.",
+            )
         )
     stored = f"the exam now holds {counted(len(added), 'more paper')}"
-    with after(stored, "Then run the same command again: that only finishes it."):
+    with after(stored, Message(Remedy.FINISH_ADDING)):
         run.to_file(worksheet, added, own_file, progress)
         tables, table_notices = _write_blank_rows(store, everyone, added)
         folders = []

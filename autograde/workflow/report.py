@@ -35,12 +35,10 @@ def write_report(folder: AnyPath, *, out: AnyPath | None = None, reword: Reword 
     return target
 
 
-def report_page(
-    store: Store, *, reword: Reword = str, links: Sequence[tuple[str, str]] = ()
-) -> str:
+def report_page(store: Store, *, reword: Reword = str, navigation: str = "") -> str:
     """Return the class report as HTML. Call it inside a transaction.
 
-    `links` are the names and addresses of the pages that a served report leads back to.
+    `navigation` is the HTML of the site's header, for a report that is served.
     """
     # The service imports this module when it starts, and may never be asked for a report.
     from autograde.analysis.class_results import analyse
@@ -62,7 +60,8 @@ def report_page(
             store.pictures,
             lessons=all_lessons(),
             examples=_examples(store, mistakes_to_teach(analysis)),
-            links=links,
+            questions=store.issued(1),
+            navigation=navigation,
         )
 
 

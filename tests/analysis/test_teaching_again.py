@@ -62,7 +62,7 @@ def page(exam):
             for question in (store.question(int(student), position) for position in positions):
                 for part, value in swapped(oracle.read(question.tree)).items():
                     answers.setdefault(student, {})[f"{question.posed.id}.{part}"] = value
-    return page_after(made, answers, links=[("Class", "/instructor")])
+    return page_after(made, answers, navigation='<nav><a href="/instructor">Class</a></nav>')
 
 
 def test_a_student_counts_once_and_a_slip_counts_for_no_mistake(page):

@@ -10,6 +10,7 @@ from autograde.web.served_exam import ServedExam
 from autograde.workflow.correct import Corrections
 
 from support.commands import run
+from support.pdfs import text_of
 from support.site import QUIZ, Site
 from support.staff import Staff
 
@@ -91,3 +92,11 @@ def test_points_are_not_given_for_an_answer_that_staff_have_not_seen(site):
     site.paper("a", "/submit", {"answers": {"q.value": "7"}})
     assert "new answer" in page.press("Send the reply", {"text": "Yes.", "points": "2"}).refusal
     assert score(site) == 0
+
+
+def test_the_feedback_pdf_has_the_reply_whatever_the_student_typed(site):
+    site.paper("a", "/appeals", ASKED | {"reason": "Look \0 🙂 木\n\n" + "again" * 300})
+    site.staff.open("/appeals/1").press("Send the reply", {"text": "The mark stands."})
+    run("feedback", site.made.folder)
+    text, *_ = text_of(site.made.folder / "feedback/a.pdf")
+    assert "You asked about 1(a)" in text and "Reply: The mark stands." in text

@@ -31,3 +31,13 @@ form?.addEventListener("formdata", ({ formData }) => {
   }
 });
 if (form?.hasAttribute("data-starts") && !done.size) boxes[0].focus();
+
+// keeping.js puts back what was typed before a reload, and the typist goes on from there.
+form?.addEventListener("restored", () => {
+  if (form.hasAttribute("data-starts")) boxes[Math.min(boxes.findLastIndex((box) => done.has(box)) + 1, boxes.length - 1)].focus();
+});
+form?.addEventListener("discarded", () => {
+  for (const box of boxes) {
+    if (box.value === box.defaultValue && !box.hasAttribute("data-unsaved")) done.delete(box);
+  }
+});
