@@ -17,13 +17,13 @@ from autograde.tree.outline import is_outline
 class SketchNode(Record, frozen=True):
     """A leaf with its `value`, or a node with `children`. All its numbers are text.
 
-    Each child of a chance node has its `probability`. `has_player` says that the text names who
-    moves here, as in `B (MIN)`. The node begins at the character `start`.
+    Each child of a chance node has its `probability`. `player` is who the text says moves
+    here, if it says, as in `B (MIN)`. The node begins at the character `start`.
     """
 
     start: int
     name: str
-    has_player: bool
+    player: str
     probability: str
     value: str
     children: list["SketchNode"]
@@ -70,7 +70,7 @@ def _node(draft: Draft, probability: str = "") -> SketchNode:
     pairs = zip(draft.children, odds or [""] * len(draft.children), strict=True)
     children = [_node(child, chance) for child, chance in pairs]
     value = "" if children else draft.letter or _value_text(draft.value)
-    return SketchNode(draft.start, draft.name, bool(draft.player), probability, value, children)
+    return SketchNode(draft.start, draft.name, draft.player, probability, value, children)
 
 
 def _probability_text(chance: Number) -> str:
