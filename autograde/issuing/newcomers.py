@@ -17,6 +17,7 @@ from autograde.tables.model import header_key
 from autograde.tables.roster import Student
 from autograde.words import counted, listed
 
+ALREADY_HAD_ONE = "of these students already had a paper, and keep it."
 _MOST_NAMED = 5
 _IF_DIFFERENT = "If they are different people, add a roster that lists both"
 # Stands for the id itself among the columns that identify a student.
@@ -203,7 +204,7 @@ def _who(student_id: str, name: str) -> str:
 def _matched_notices(matched: Sequence[tuple[Student, Paper]]) -> Iterator[str]:
     """Say how many students already have a paper, and which were found under another id."""
     if matched:
-        yield f"{len(matched):,} of these students already had a paper, and keep it."
+        yield f"{len(matched):,} {ALREADY_HAD_ONE}"
     inexact = [f"{s.id} as {paper.student}" for s, paper in matched if s.id != paper.student]
     if inexact:
         yield f"Matched {listed(inexact, most=_MOST_NAMED)}. The exam keeps its own ids."

@@ -1,7 +1,7 @@
 """Issuing papers: giving each a code and a variant of every question, and storing it."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from typing import TypeAlias
@@ -10,6 +10,7 @@ from autograde.authoring.spec import Spec
 from autograde.blueprint.loader import Blueprint, read_blueprint
 from autograde.errors import ExamError
 from autograde.exam.codes import new_code
+from autograde.exam.packing import Packed
 from autograde.exam.records import (
     SCORING_VERSION,
     ExamRecord,
@@ -40,6 +41,26 @@ class IssuedBatch:
     papers: list[Paper]
     tallies: list[Tally]
     seen: list[SeenVariants] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """Papers that are made but not yet recorded, under the tie rules `ties`."""
+
+    batch: IssuedBatch
+    columns: list[str]
+    known: EarlierVariants
+    ties: TieRules
+
+    def fits(self, store: Store) -> bool:
+        """Whether the exam has gained no paper and no tie rule since these were drawn."""
+        is_next = self.batch.papers[0].number == store.paper_count() + 1
+        return is_next and self.ties == _ties_in_force(store)
+
+    def record(self, store: Store) -> None:
+        """Record the batch. Call it in the transaction that adds its papers, after them."""
+        store.add_batch(self.columns)
+        self.known.save()
 
 
 def exam_record(plan: Blueprint, seed: str | None, printing: Printing | None = None) -> ExamRecord:
@@ -89,6 +110,21 @@ def issue(
 
     Call it in a transaction. `name` is what messages call the store's blueprint.
     """
+    drawn = draw(store, name, students, unnamed, store.add_paper, jobs, progress)
+    drawn.record(store)
+    return drawn.batch
+
+
+def draw(
+    store: Store,
+    name: str,
+    students: Sequence[Student],
+    unnamed: Sequence[str],
+    keep: Callable[[Paper, list[Packed]], object],
+    jobs: int,
+    progress: Progress,
+) -> Drawn:
+    """Make the papers that `issue` would add, and give each to `keep`. It only reads the store."""
     if store.paper_count() + len(students) + len(unnamed) > MAX_PAPERS:
         raise ExamError(f"an exam can have at most {MAX_PAPERS:,} papers. Split the class.")
     exam, ties = store.exam, _ties_in_force(store)
@@ -105,16 +141,14 @@ def issue(
             kept = _without_repeats(author, exam.seed, paper, variants, known.seen)
             for tally, variant in zip(known.tallies, kept, strict=True):
                 count_answers(tally, variant)
-            store.add_paper(paper, [variant.packed for variant in kept])
+            keep(paper, [variant.packed for variant in kept])
         done += len(chunk)
         progress("Making questions", done, len(papers))
 
     columns: list[str] = []
     for spec, tally in zip(author.blueprint.specs, known.tallies, strict=True):
         columns += columns_of(spec.id, tally)
-    store.add_batch(columns)
-    known.save()
-    return IssuedBatch(papers, known.tallies, known.seen)
+    return Drawn(IssuedBatch(papers, known.tallies, known.seen), columns, known, ties)
 
 
 def _ties_in_force(store: Store) -> TieRules:

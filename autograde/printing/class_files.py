@@ -12,6 +12,7 @@ import hashlib
 import shutil
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 import msgspec
@@ -27,6 +28,9 @@ from autograde.record import Record
 # The files of a class this small are always written in full. That is quick, and it spares them the
 # further copy of the fonts that comes with appended pages.
 SMALL_CLASS = 25
+
+_PDFS: dict[str, Pages] = {"worksheets.pdf": worksheet, "key.pdf": answer_key}
+CLASS_FILES = (*_PDFS, "key.csv")
 
 
 class _Conditions(Record, frozen=True):
@@ -52,18 +56,51 @@ class _Version(Record, frozen=True):
 
 
 def update_class_files(
-    store: Store, run: PrintRun, papers: Sequence[Paper], progress: Progress
+    store: Store,
+    run: PrintRun,
+    papers: Sequence[Paper],
+    progress: Progress,
+    names: Sequence[str] = CLASS_FILES,
 ) -> list[Path]:
-    """Bring the three files up to date with `papers`, which are all the exam's. Return them."""
+    """Bring the files up to date with `papers`, which are all the exam's. Return them."""
     while True:
         files = _ClassFiles(store, run, papers, progress)
         written = [
-            files.update_pdf("worksheets.pdf", worksheet),
-            files.update_pdf("key.pdf", answer_key),
-            files.update_key_table("key.csv"),
+            files.update_pdf(name, _PDFS[name]) if name in _PDFS else files.update_key_table(name)
+            for name in names
         ]
         if not files.are_keys_outdated():
             return written
+
+
+def is_current(store: Store, name: str) -> bool:
+    """Whether one of the files is known to hold every paper, with today's keys and covers."""
+    path = store.path.with_name(name)
+    try:
+        status = path.stat()
+        receipt = _cached_receipt_name(path, (status.st_ino, status.st_size, status.st_ctime_ns))
+    except OSError:
+        return False
+    if not (text := store.receipts.text("file written", receipt)):
+        return False
+    version = msgspec.json.decode(text, type=_Version)
+    made_under, count = version.conditions, store.paper_count()
+    has_keys = _PDFS.get(name) is not worksheet
+    return (
+        version.papers == count
+        and (not has_keys or made_under.tie_rules == _key_changes(store))
+        and (name not in _PDFS or made_under.covers == store.covers.last_change(count))
+    )
+
+
+@lru_cache(maxsize=64)
+def _cached_receipt_name(path: Path, version: object) -> str:
+    return _receipt_name(path, path)
+
+
+def _key_changes(store: Store) -> tuple[int, ...]:
+    counting = in_force(store.corrections(only=""))
+    return tuple(each.number for each in counting if isinstance(each.change, TieRule | Flip))
 
 
 class _ClassFiles:
@@ -73,7 +110,7 @@ class _ClassFiles:
         self, store: Store, run: PrintRun, papers: Sequence[Paper], progress: Progress
     ) -> None:
         self._store, self._run, self._papers, self._progress = store, run, papers, progress
-        self._key_changes = self._key_changes_now()
+        self._key_changes = _key_changes(store)
 
     def update_pdf(self, name: str, pages: Pages) -> Path:
         path = self._run.folder / name
@@ -118,11 +155,7 @@ class _ClassFiles:
 
     def are_keys_outdated(self) -> bool:
         """Whether a correction has changed the keys since the work on these files began."""
-        return self._key_changes_now() != self._key_changes
-
-    def _key_changes_now(self) -> tuple[int, ...]:
-        counting = in_force(self._store.corrections())
-        return tuple(each.number for each in counting if isinstance(each.change, TieRule | Flip))
+        return _key_changes(self._store) != self._key_changes
 
     def _copy_if_known(self, path: Path, draft: Path) -> _Version | None:
         """Copy a file to its draft, and return its receipt if it has one.

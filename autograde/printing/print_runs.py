@@ -26,6 +26,7 @@ from autograde.parallel import Progress, batches, chunked, in_order
 from autograde.printing.heading import plain_title
 from autograde.printing.pages import PageComposer
 from autograde.printing.worksheet import key_pages, worksheet_pages
+from autograde.question.model import Posed
 from autograde.remedies import Message, Remedy
 from autograde.words import listed
 
@@ -264,12 +265,17 @@ class PrintOptions:
 
 def check_printable(store: Store, papers: Sequence[Paper], printing: Printing) -> None:
     """Refuse papers with a figure that is too large for the page."""
+    questions = (posed for paper in papers for posed in store.issued(paper.number))
+    check_figures_fit(store, questions, printing)
+
+
+def check_figures_fit(store: Store, questions: Iterable[Posed], printing: Printing) -> None:
+    """Do as `check_printable` does, for questions that need not be stored yet."""
     page = PageComposer(printing)
     with speaking(store.exam.language):
-        for paper in papers:
-            for posed in store.issued(paper.number):
-                if posed.figure:
-                    page.fit(posed.figure)
+        for posed in questions:
+            if posed.figure:
+                page.fit(posed.figure)
 
 
 def print_all(

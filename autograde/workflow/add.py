@@ -1,21 +1,27 @@
 """Adding late students and spare papers to an exam that was built."""
 
-from collections.abc import Sequence
+import pickle
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO
 
-from autograde.errors import ExamError, quote
+from autograde.errors import ExamError
 from autograde.exam.folder import FILE_NAME
+from autograde.exam.packing import Packed, unpack_posed
 from autograde.exam.records import Paper
 from autograde.exam.store import WAIT_SECONDS, Store, open_store
 from autograde.files import AnyPath, locked
 from autograde.issuing.newcomers import newcomers
-from autograde.issuing.papers import MAX_PAPERS, issue
+from autograde.issuing.papers import MAX_PAPERS, draw
 from autograde.issuing.spares import spare_ids
 from autograde.parallel import Progress, no_progress
-from autograde.printing.print_runs import PrintOptions, check_printable
+from autograde.printing.print_runs import PrintOptions, check_figures_fit
+from autograde.question.model import Posed
 from autograde.remedies import Message, Remedy
-from autograde.tables.roster import Student, read_roster, student_fault
+from autograde.tables.roster import Student
 from autograde.words import listed
+from autograde.workflow.given_students import given_students
 from autograde.workflow.id_grids import grid_warnings
 from autograde.workflow.issued import Issued
 from autograde.workflow.late_papers import note_owed, owed_papers, write_added
@@ -45,7 +51,7 @@ def add_papers(
     folder, options = Path(folder), options or PrintOptions()
     if not 0 <= spares <= MAX_PAPERS:
         raise ExamError(f"an exam can have from 1 to {MAX_PAPERS:,} papers.")
-    students, notices = _given_students(students, roster, id_column, encoding)
+    students, notices = given_students(students, roster, id_column, encoding)
     # Without the lock, a second call would take this one's papers for those of a stopped one.
     with open_store(folder) as store, locked(folder / f"{FILE_NAME}-adding", WAIT_SECONDS):
         change = CoverChange(title, date, time_allowed)
@@ -82,19 +88,6 @@ def add_papers(
         return Issued(folder, store.exam.seed, owed + new, files, notices)
 
 
-def _given_students(
-    students: Sequence[Student], roster: AnyPath | None, id_column: str | None, encoding: str | None
-) -> tuple[list[Student], list[str]]:
-    """Return the students who were given one by one, then those of the roster, and notices."""
-    for student in students:
-        if fault := student_fault(student):
-            raise ExamError(f"cannot add {quote(student.id)}: {fault}.")
-    if roster is None:
-        return list(students), []
-    listing = read_roster(Path(roster), id_column=id_column, encoding=encoding)
-    return [*students, *listing.students], listing.notices
-
-
 def _finish_stopped_call(
     store: Store,
     owed: list[Paper],
@@ -128,13 +121,44 @@ def _store_papers(
     jobs: int,
     progress: Progress,
 ) -> list[Paper]:
-    """Issue the papers, unless one could not be printed as `options` ask or as the class is."""
+    """Issue the papers, unless one could not be printed as `options` ask or as the class is.
+
+    They are made and checked in a file of their own, so students who are saving answers wait only
+    while they are copied in.
+    """
     settings = dict.fromkeys([options.over(store.exam.printing), store.exam.printing])
-    with store.transaction():
-        name = f"the blueprint in {store.path}"
-        papers = issue(store, name, students, unnamed, jobs, progress).papers
-        for printing in settings:
-            check_printable(store, papers, printing)
-        change.store_for(store, papers)
-        note_owed(store.path.parent, papers[0])
-    return papers
+    name = f"the blueprint in {store.path}"
+    while True:
+        with TemporaryFile(dir=store.path.parent) as file:
+            spool = _Spool(file)
+            drawn = draw(store, name, students, unnamed, spool.add, jobs, progress)
+            for printing in settings:
+                check_figures_fit(store, spool.questions(), printing)
+            with store.transaction():
+                if not drawn.fits(store):
+                    continue
+                for paper, variants in spool.papers():
+                    store.add_paper(paper, variants)
+                drawn.record(store)
+                change.store_for(store, drawn.batch.papers)
+                note_owed(store.path.parent, drawn.batch.papers[0])
+        return drawn.batch.papers
+
+
+class _Spool:
+    """New papers with their variants, kept in a file so that memory stays flat."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self._papers: list[Paper] = []
+
+    def add(self, paper: Paper, variants: list[Packed]) -> None:
+        self._papers.append(paper)
+        pickle.dump(variants, self._file)
+
+    def papers(self) -> Iterator[tuple[Paper, list[Packed]]]:
+        self._file.seek(0)
+        return ((paper, pickle.load(self._file)) for paper in self._papers)
+
+    def questions(self) -> Iterator[Posed]:
+        return (unpack_posed(each.posed) for _, variants in self.papers() for each in variants)

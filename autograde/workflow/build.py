@@ -1,5 +1,6 @@
 """Building an exam: issuing its papers into a new folder, and printing them."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from autograde.blueprint.loader import load_blueprint
@@ -21,7 +22,8 @@ from autograde.printing.pages import PageComposer
 from autograde.printing.print_runs import PrintOptions, write_student_files
 from autograde.printing.short_boxes import short_box_notices
 from autograde.remedies import Message, Remedy
-from autograde.tables.roster import Student, read_roster
+from autograde.tables.roster import Student
+from autograde.workflow.given_students import given_students
 from autograde.workflow.id_grids import fitted_to_roster, grid_warnings
 from autograde.workflow.issued import Issued
 
@@ -31,6 +33,7 @@ def build(
     out: AnyPath,
     *,
     roster: AnyPath | None = None,
+    students: Sequence[Student] = (),
     papers: int | None = None,
     spares: int = 0,
     seed: str | None = None,
@@ -42,14 +45,16 @@ def build(
 ) -> Issued:
     """Issue an exam into the new folder `out`, for a roster or as `papers` numbered papers.
 
-    The folder appears whole or not at all, and one that holds anything is never touched.
+    `students` stand for a roster that is already read. The folder appears whole or not at all, and
+    one that holds anything is never touched.
     """
-    _check_counts(roster, papers, spares)
+    _check_counts(roster is not None or bool(students), papers, spares)
     options, out = options or PrintOptions(), Path(out)
     refuse_existing(out)
     plan, name = load_blueprint(Path(blueprint)), str(blueprint)
-    students, notices = _students_of(roster, id_column, encoding)
-    notices += plan.notices
+    students, notices = given_students(students, roster, id_column, encoding)
+    students, warnings = newcomers(students, [])
+    notices += [*warnings, *plan.notices]
     ids = [student.id for student in students]
     printing = fitted_to_roster(options.over(plan.printing), plan.text, ids)
     record = exam_record(plan, seed, printing)
@@ -89,23 +94,12 @@ def refuse_existing(out: Path) -> None:
         )
 
 
-def _check_counts(roster: AnyPath | None, papers: int | None, spares: int) -> None:
-    if (roster is None) == (papers is None):
+def _check_counts(has_roster: bool, papers: int | None, spares: int) -> None:
+    if has_roster == (papers is not None):
         raise ExamError("give either a roster or a number of papers.")
     papers_fit = papers is None or 1 <= papers <= MAX_PAPERS
     if not (papers_fit and 0 <= spares <= MAX_PAPERS):
         raise ExamError(f"an exam can have from 1 to {MAX_PAPERS:,} papers.")
-
-
-def _students_of(
-    roster: AnyPath | None, id_column: str | None, encoding: str | None
-) -> tuple[list[Student], list[str]]:
-    """Return the students of a roster, each once, and notices."""
-    if roster is None:
-        return [], []
-    listing = read_roster(Path(roster), id_column=id_column, encoding=encoding)
-    students, warnings = newcomers(listing.students, [])
-    return students, listing.notices + warnings
 
 
 def _check_samples_fit(author: Author, printing: Printing) -> None:
