@@ -1,7 +1,6 @@
 """The commands for scanned worksheets: `scan` and `assign`."""
 
 import sys
-from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,24 +17,10 @@ _MOST_PROBLEMS_SHOWN = 40
 _PAGES_WITHOUT_PROGRESS = 20
 
 
-def _problems(scanned: "Scanned") -> list[str]:
-    """Return a line for each page that needs a person, and for each student who lacks pages."""
-    from autograde.exam.scans import BLANK
-    from autograde.responses.scan_stack import pages_text
-
-    lines = []
-    for page in scanned.pages:
-        if page.status != "read" and page.cause != BLANK and not page.was_stored:
-            whose = f", page {page.sheet_page} of {page.student}" if page.student else ""
-            place = f"{page.file}, page {page.page} (scan {page.scan}{whose})"
-            lines.append(f"{place}: {page.status}; {page.cause}.")
-    for student, pages in scanned.missing.items():
-        lines.append(f"{student}: no scan of {pages_text(pages)}.")
-    return lines
-
-
 def _tell_problems(scanned: "Scanned") -> None:
-    problems = _problems(scanned)
+    from autograde.workflow.scan_words import problems_of
+
+    problems = problems_of(scanned)
     tell(problems[:_MOST_PROBLEMS_SHOWN])
     if len(problems) > _MOST_PROBLEMS_SHOWN:
         tell([f"and {len(problems) - _MOST_PROBLEMS_SHOWN:,} more; --json lists every page."])
@@ -46,12 +31,9 @@ def _tell_problems(scanned: "Scanned") -> None:
 
 
 def _summarise(scanned: "Scanned", folder: Path) -> None:
-    from autograde.exam.scans import BLANK
+    from autograde.workflow.scan_words import tally
 
-    counts = Counter("blank" if page.cause == BLANK else page.status for page in scanned.pages)
-    tally = ", ".join(f"{count:,} {status}" for status, count in counts.most_common())
-    pages = counted(len(scanned.pages), "page")
-    click.echo(f"{pages}: {tally}." if tally else f"{pages}.")
+    click.echo(tally(scanned))
     if scanned.to_type:
         click.echo(
             f"{counted(scanned.to_type, 'answer')} to type in: run "

@@ -1,10 +1,100 @@
-"""Pages."""
+"""The page that shows what a draft would issue, and starts issuing it."""
 
-from flask import Blueprint
+from pathlib import Path
+
+from flask import Blueprint, render_template, request
+
+from autograde.authoring.spec import Spec
+from autograde.course.draft_faults import worded_fault
+from autograde.course.issuing import copy_draft, fingerprint
+from autograde.course.jobs.records import Job, live_jobs
+from autograde.course.roster import members_of, roster_version
+from autograde.course.store import Course
+from autograde.errors import FAILURES, CourseError
+from autograde.issuing.papers import MAX_PAPERS
+from autograde.kinds import kind_of
+from autograde.markup.plain import to_plain
+from autograde.markup.text import Markdown
+from autograde.studio.job_forms import one_of, page_settings, whole_number
+from autograde.studio.jobs import Started, start_job, starting_job
+from autograde.studio.service import current_course, draft_named
+from autograde.studio.tasks.papers import Issue
 
 pages = Blueprint("issuing", __name__)
+
+_STUDENTS_SHOWN = 5
+
+
+def _under_way(course: Course, draft: str) -> Job | None:
+    turn = Issue(draft).turn(None)
+    return next((job for job in live_jobs(course) if job.turn == turn), None)
+
+
+def _question_row(spec: Spec) -> dict[str, str]:
+    """Return what to call a question, and a few words about it."""
+    if spec.pool:
+        return {"name": "A pool", "about": f"Each student gets one of {len(spec.pool)} questions."}
+    kind = kind_of(spec).description.title or spec.kind
+    own_words = spec.title or spec.text or ""
+    words = to_plain(Markdown(own_words) if spec.is_markdown else own_words)
+    return {"name": kind, "about": words}
 
 
 @pages.get("/drafts/<draft>/issue")
 def overview(draft: str) -> str:
-    return ""
+    """Show the questions and the roster as they are understood, with the form that issues them."""
+    found, plan, fault = draft_named(draft), None, ""
+    version = fingerprint(found)
+    try:
+        plan = found.load()
+    except FAILURES as error:
+        fault = worded_fault(found, error)
+    with current_course() as course:
+        roster = roster_version(course)
+        students = [member for member in members_of(course) if not member.has_left]
+        under_way = _under_way(course, draft)
+    return render_template(
+        "studio/issue.html",
+        draft=found,
+        plan=plan,
+        fault=fault,
+        title=to_plain(plan.cover.shown(plan.title)) if plan else "",
+        notices=[worded_fault(found, CourseError(each)) for each in plan.notices] if plan else [],
+        questions=[_question_row(spec) for spec in plan.specs] if plan else [],
+        student_count=len(students),
+        students=students[:_STUDENTS_SHOWN],
+        under_way=under_way,
+        versions={"draft_version": version, "roster_version": roster},
+        most_papers=MAX_PAPERS,
+    )
+
+
+@pages.post("/drafts/<draft>/issue")
+@starting_job("studio.issuing.overview")
+def issue(draft: str) -> Started:
+    """Start issuing the draft, unless it or the roster has changed since they were shown."""
+    found, papers = draft_named(draft), None
+    with current_course() as course:
+        if job := _under_way(course, draft):
+            return Started(job.number, job.title)
+        is_roster_as_shown = request.form.get("roster_version") == str(roster_version(course))
+    if one_of("for", ["roster", "numbers"]) == "numbers":
+        papers = whole_number("papers", "Numbered papers", 1, MAX_PAPERS)
+        if papers is None:
+            raise CourseError("Say how many numbered papers to make.")
+    elif not is_roster_as_shown:
+        raise CourseError("The roster has changed since you opened this page. Check it again.")
+    spares = whole_number("spares", "Spare papers", 0, MAX_PAPERS) or 0
+    task = Issue(draft, papers, spares, page_settings())
+    try:
+        cover = found.load().cover
+    except FAILURES:
+        raise CourseError("Nothing was issued.") from None
+
+    def copy(inputs: Path) -> None:
+        with found.locked():
+            copied = copy_draft(found, inputs)
+        if fingerprint(copied) != request.form.get("draft_version"):
+            raise CourseError("The draft has changed since you opened this page. Check it again.")
+
+    return start_job(f"Issue “{to_plain(cover.shown(cover.title))}”", task, copy)

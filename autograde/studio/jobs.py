@@ -1,8 +1,8 @@
 """The pages of jobs, and how any other page starts one."""
 
 import weakref
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
 from functools import wraps
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -35,7 +35,7 @@ from autograde.web.service import EXAM
 
 pages = Blueprint("jobs", __name__)
 
-_NUMBER = f"<int(max={2**63 - 1}):number>"
+NUMBER = f"<int(max={2**63 - 1}):number>"
 
 
 class Started(NamedTuple):
@@ -109,7 +109,7 @@ def _files(shown: Job) -> dict[str, Path]:
     return {name: outputs / name for name in shown.ending.files if (outputs / name).is_file()}
 
 
-def _links(steps: tuple[Step, ...], exam: CourseExam | None) -> list[tuple[str, str]]:
+def _links(steps: Sequence[Step], exam: CourseExam | None) -> list[tuple[str, str]]:
     """Return the label and the address of each step whose page is still there."""
     links = []
     for step in steps:
@@ -138,30 +138,34 @@ def overview() -> str:
     )
 
 
-@pages.get(f"/jobs/{_NUMBER}")
+@pages.get(f"/jobs/{NUMBER}")
 def job(number: int) -> str:
     """Show how far a job is, or how it ended. It appears under the tabs of its exam."""
     shown = job_named(number)
     if exam := _exams().get(shown.exam):
         g.exam_name, g.named_exam = exam.name, exam
         request.environ[EXAM] = studio().course.served(exam)
+    task = Task()
+    with suppress(CourseError):
+        task = shown.task.load()
     return render_template(
         "studio/job.html",
         job=shown,
+        task=task,
         sizes={name: path.stat().st_size for name, path in _files(shown).items()},
-        links=_links(shown.ending.steps, exam),
+        links=_links(task.ways_out() if shown.can_run_again else shown.ending.steps, exam),
         kept_days=control.KEPT_DAYS,
     )
 
 
-@pages.get(f"/jobs/{_NUMBER}/progress")
+@pages.get(f"/jobs/{NUMBER}/progress")
 def progress(number: int) -> str:
     """Send the part of a live job's page that changes, or nothing once it has ended."""
     shown = job_named(number)
     return render_template("studio/job_progress.html", job=shown) if shown.is_live else ""
 
 
-@pages.get(f"/jobs/{_NUMBER}/files/<name>")
+@pages.get(f"/jobs/{NUMBER}/files/<name>")
 def download(number: int, name: str) -> Response:
     """Send one of the files that a job made."""
     path = _files(job_named(number)).get(name)
@@ -170,7 +174,7 @@ def download(number: int, name: str) -> Response:
     return send_file(path.absolute(), as_attachment=True)
 
 
-@pages.post(f"/jobs/{_NUMBER}/again")
+@pages.post(f"/jobs/{NUMBER}/again")
 @acting("studio.jobs.job")
 def again(number: int) -> Outcome:
     """Run a job again, or go on with the choice that was made for one that is asking."""
@@ -184,7 +188,7 @@ def again(number: int) -> Outcome:
     return Outcome(f"Started again: {shown.title}.")
 
 
-@pages.post(f"/jobs/{_NUMBER}/cancel")
+@pages.post(f"/jobs/{NUMBER}/cancel")
 @acting("studio.jobs.job")
 def cancel(number: int) -> Outcome:
     """Stop a job."""

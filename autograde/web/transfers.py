@@ -11,14 +11,21 @@ from flask import render_template, request
 from werkzeug.wrappers import Response
 
 from autograde.errors import ExamError, TableError
-from autograde.online.uploads import SEPARATE, as_a_version, keeping_upload, kept_name, kept_path
+from autograde.online.uploads import (
+    SEPARATE,
+    AnswerOptions,
+    keeping_upload,
+    kept_name,
+    kept_path,
+    store_answers,
+)
 from autograde.tables.csv_output import guarded
+from autograde.tables.model import MAX_FILE_BYTES
 from autograde.web.forms import Outcome, Unconfirmed, acting, is_confirmed, keeping_input, page_of
 from autograde.web.service import current_exam
 from autograde.web.staff_pages import pages
-from autograde.words import counted
-from autograde.workflow.answer_files import AnswerFile, read_mapping, withdrawn_files
-from autograde.workflow.grade import Graded, grade, open_work
+from autograde.workflow.answer_files import withdrawn_files
+from autograde.workflow.grade import grade, open_work
 from autograde.workflow.gradebook import write_gradebook
 from autograde.workflow.links import Link, links
 
@@ -49,6 +56,7 @@ def uploads() -> str:
         sources=sources,
         withdrawn=withdrawn,
         separate=SEPARATE,
+        most_bytes=MAX_FILE_BYTES,
         rows=shown.entries,
         page=shown.number,
         last=shown.last,
@@ -59,42 +67,20 @@ def uploads() -> str:
 @acting("uploads")
 def upload() -> Outcome:
     """Store a file of answers, and mark the class."""
-    with current_exam().reading() as store:
-        sources = store.sources()
     try:
         with _uploaded("table") as path:
             if path is None:
                 raise ExamError("choose a file that is not empty.")
-            graded = _grade(as_a_version(path, sources, request.form.get("version_of", "")))
+            ask = None if is_confirmed() else partial(_ask_about, path)
+            options = AnswerOptions.of(request.form)
+            return Outcome(*store_answers(current_exam().folder, path, options, ask))
     except TableError as error:
         raise TableError("nothing was stored: " + error.message) from None
-    marked = counted(len(graded.scores), "student has", "students have")
-    return Outcome(
-        f"{path.name} is stored. {marked} marks, with {len(graded.findings):,} for review.",
-        graded.notices,
-    )
 
 
-def _grade(file: AnswerFile) -> Graded:
-    map_lines = [line for line in request.form.get("map", "").splitlines() if line.strip()]
-    return grade(
-        current_exam().folder,
-        [file],
-        mapping=read_mapping(map_lines),
-        id_column=_option("id_column"),
-        encoding=_option("encoding"),
-        confirm=None if is_confirmed() else partial(_ask_about, file),
-    )
-
-
-def _ask_about(file: AnswerFile, doubts: list[str]) -> None:
-    kept = {"kept": kept_name(file.path)}
-    if not file.is_presumed:
-        raise Unconfirmed(doubts, {"Store it anyway": kept})
-    separate = kept | {"version_of": SEPARATE}
-    raise Unconfirmed(
-        doubts, {"Store it as a separate file": separate, "Store it as a new version": kept}
-    )
+def _ask_about(path: Path, doubts: list[str], ways: dict[str, str]) -> None:
+    kept = {"kept": kept_name(path)}
+    raise Unconfirmed(doubts, {label: kept | {"version_of": way} for label, way in ways.items()})
 
 
 @pages.post("/download")

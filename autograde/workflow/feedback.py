@@ -90,7 +90,13 @@ def write_feedback(
             marker = Marker(store)
             marked = marker.marked_ids()
             if marked and (unknown := set(students).difference(marked)):
-                raise ExamError(f"{quote(min(unknown))} has no marks. See grades.csv for the ids.")
+                raise ExamError(
+                    Message(
+                        f"{quote(min(unknown))} has no marks. See ",
+                        Remedy.MARKS_FILE,
+                        " for the ids.",
+                    )
+                )
             notices = [] if is_one_file else remove_stale_feedback(store, target, marked)
             if not marked:
                 refusal = Message(f"{store.path.parent} has no answers yet. ", Remedy.GRADE_FIRST)

@@ -84,11 +84,16 @@ class _GivenFile(NamedTuple):
     digests: dict[int, str]
 
 
+def can_scan() -> bool:
+    """Whether the scan extra is installed."""
+    return all(map(find_spec, _SCAN_LIBRARIES))
+
+
 def scan_files(
     folder: AnyPath, files: Sequence[AnyPath], *, jobs: int = 1, progress: Progress = no_progress
 ) -> Scanned:
     """Store every page of the files that is not stored yet. A folder stands for the scans in it."""
-    if not all(map(find_spec, _SCAN_LIBRARIES)):
+    if not can_scan():
         raise ScanError(
             "scanning needs the scan extra. In autograde's own folder, run: pip install '.[scan]'"
         )

@@ -1,6 +1,7 @@
 """Running jobs inside the test's own process, as soon as they start."""
 
 import os
+import sqlite3
 import time
 
 import pytest
@@ -8,7 +9,6 @@ import pytest
 from autograde.course.jobs import control, runner
 from autograde.course.jobs.folders import folder_of
 from autograde.course.jobs.tasks import Result, Task
-from autograde.files import locked
 
 
 @pytest.fixture
@@ -22,7 +22,9 @@ def held_jobs(monkeypatch):
     locks = {}
 
     def hold(course_folder, number):
-        locks[number] = locked(folder_of(course_folder, number).running_lock).thing
+        path = folder_of(course_folder, number).running_lock
+        locks[number] = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+        locks[number].execute("BEGIN EXCLUSIVE")
 
     monkeypatch.setattr(control, "launch", hold)
     yield locks

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from autograde.exam.store import WAIT_SECONDS
 from autograde.files import locked
+from autograde.online.uploads import safe_name
 
 FOLDER = ".jobs"
 _STUDIO_LOCK = "studio"
@@ -58,6 +59,13 @@ def jobs_folder(course_folder: Path) -> Path:
 def folder_of(course_folder: Path, number: int) -> JobFolder:
     """Return the folder of the job with this number, which need not exist."""
     return JobFolder(course_folder / FOLDER / str(number))
+
+
+def place_for_upload(inputs: Path, place: int, name: str) -> Path:
+    """Return where to keep one of a job's uploads. Its own folder lets it keep its name."""
+    folder = inputs / f"{place:04}"
+    folder.mkdir()
+    return folder / safe_name(name, "upload")
 
 
 def is_held(lock: Path) -> bool:

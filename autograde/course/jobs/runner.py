@@ -15,19 +15,19 @@ from threading import Thread
 
 import msgspec
 
-from autograde.course.exams import exam_folders
-from autograde.course.jobs.folders import FOLDER, folder_of, is_studio_present
+from autograde.course.jobs.folders import folder_of, is_studio_present
 from autograde.course.jobs.records import Ending, Job, State, Text, live_jobs, stored_job
 from autograde.course.jobs.tasks import Question, StoredTask, Work
 from autograde.course.store import Course, open_course
 from autograde.errors import FAILURES, message_of
+from autograde.exam.author import acting_as
 from autograde.files import locked
-from autograde.online.uploads import UPLOADS
 from autograde.parallel import Progress, collect_garbage_seldom, no_progress
 
 MOST_AT_ONCE = 3
 _MOST_NOTICES = 200
-_NICENESS = 10
+# On top of the starter's. Much more, and a busy machine could stall a job that holds a lock.
+_NICENESS = 5
 _TICK_SECONDS = 0.5
 # How long a job that must stop gets to remove its unfinished files.
 _SECONDS_TO_TIDY = 5
@@ -126,41 +126,41 @@ def _attempt(job: Job, work: Work) -> tuple[State, Ending]:
         for fresh in (folder.outputs, folder.scratch):
             shutil.rmtree(fresh, ignore_errors=True)
             fresh.mkdir()
-        result = job.task.load().run(work)
+        with acting_as(job.who):
+            result = job.task.load().run(work)
         if result.exam is not None:
             query = "UPDATE jobs SET exam = ? WHERE number = ?"
             course.db.execute(query, (result.exam, job.number))
     except Question as question:
         choices = {label: StoredTask.of(task) for label, task in question.choices.items()}
-        return "asking", msgspec.structs.replace(
-            _told(course, "", question.doubts), choices=choices
-        )
+        return "asking", msgspec.structs.replace(_told(work, "", question.doubts), choices=choices)
     except FAILURES as error:
-        return "failed", _told(course, message_of(error))
+        return "failed", _told(work, message_of(error))
     except MemoryError:
-        return "failed", _told(course, "The computer ran out of memory.")
+        return "failed", _told(work, "The computer ran out of memory.")
     except Exception:
         logging.getLogger("autograde").exception("Job %d failed", job.number)
-        return "failed", _told(course, _OUR_FAULT)
+        return "failed", _told(work, _OUR_FAULT)
     files = tuple(sorted(path.name for path in folder.outputs.iterdir() if path.is_file()))
-    told = _told(course, result.message, result.notices)
+    told = _told(work, result.message, result.notices)
     return "done", msgspec.structs.replace(told, files=files, steps=tuple(result.steps))
 
 
-def _told(course: Course, message: str, notices: Sequence[str] = ()) -> Ending:
-    """Return an ending with these words, in which a file has only its own name."""
-    slash, root = r"[/\\]", re.escape(str(course.folder))
-    exams = "|".join(re.escape(folder.name) for folder in exam_folders(course.folder))
-    of_job = rf"{re.escape(FOLDER)}{slash}\d+{slash}\w+({slash}\d+)?"
-    of_exam = rf"({exams})({slash}{UPLOADS}{slash}\w+)?"
-    folders = re.compile(rf"{root}{slash}(({of_job}|{of_exam}){slash})?")
+def _told(work: Work, message: str, notices: Sequence[str] = ()) -> Ending:
+    """Return an ending with these words. They name no folder of the job's.
+
+    Its scratch folder stands for the course's, which a page knows how to leave out.
+    """
+    folder = work.folder
+    own = "|".join(re.escape(f"{path}{os.sep}") for path in (folder.inputs, folder.outputs))
+    before_a_name = re.compile(rf"({own})(\d+{re.escape(os.sep)})?")
+
+    def plain(words: str) -> str:
+        words = before_a_name.sub("", words).replace(str(folder.scratch), str(work.course.folder))
+        return words.encode(errors="replace").decode()
 
     def text(words: str) -> Text:
-        storable = (
-            (name, folders.sub("", piece).encode(errors="replace").decode())
-            for name, piece in Text.of(words).pieces
-        )
-        return Text(tuple(storable))
+        return Text(tuple((name, plain(piece)) for name, piece in Text.of(words).pieces))
 
     kept = tuple(map(text, notices[:_MOST_NOTICES]))
     return Ending(text(message), kept, len(notices) - len(kept))

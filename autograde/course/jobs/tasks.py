@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from pkgutil import resolve_name
+from typing import ClassVar
 
 import msgspec
 
@@ -56,6 +57,10 @@ class Work:
                 return exam
         raise CourseError("The exam is no longer in the course, or cannot be opened.")
 
+    def uploads(self) -> list[Path]:
+        """List the files that were uploaded for the job, in order."""
+        return sorted(self.folder.inputs.glob("[0-9]*/*"))
+
     def output(self, name: str) -> Path:
         """Return where to write a file for download. `name` must be one of ours."""
         return self.folder.outputs / name
@@ -64,9 +69,16 @@ class Work:
 class Task(Record, frozen=True):
     """What a job is to do. Running it again after a stop must finish it, and do nothing twice."""
 
+    # A template that takes the place of "Run again" after a failure, and is given the `task`.
+    mending_form: ClassVar[str] = ""
+
     def run(self, work: Work) -> Result:
         """Do the work."""
         raise NotImplementedError
+
+    def ways_out(self) -> Sequence[Step]:
+        """Return the links to offer beside "Run again", if the job does not end well."""
+        return ()
 
     def turn(self, exam: int | None) -> str:
         """Name what the task writes. Jobs that give the same name take turns, unless it is ""."""

@@ -1,0 +1,1 @@
+"""The tasks that the studio's pages start as jobs. They name pages, but use no Flask."""
