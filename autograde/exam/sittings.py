@@ -68,6 +68,26 @@ class Uncounted(NamedTuple):
     is_acknowledged: bool = False
 
 
+class Palette(Record, frozen=True, omit_defaults=False):
+    """The ids of the questions of a mock that a student has visited, and marked for review."""
+
+    visited: list[str] = msgspec.field(default_factory=list)
+    review: list[str] = msgspec.field(default_factory=list)
+
+
+class Extent(NamedTuple):
+    """The number of the last row in each table that bears on the class's marks, or 0."""
+
+    papers: int
+    schedules: int
+    saves: int
+    markings: int
+    corrections: int
+    loads: int
+    scans: int
+    scan_notes: int
+
+
 _CELLS = msgspec.json.Decoder(dict[str, str])
 _SCHEDULE = msgspec.json.Decoder(Schedule)
 _ORIGIN = msgspec.json.Decoder(Origin)
@@ -255,6 +275,32 @@ class Sittings:
             latest += _LATEST_OF_THE_STUDENT
         numbers = self._db.execute(f"SELECT {', '.join(latest)}", (paper,)).fetchone()
         return sha256(repr(numbers).encode()).hexdigest()[:_REVISION_LENGTH]
+
+    def palette(self, paper: int) -> Palette:
+        """Return what a student has visited and marked for review."""
+        query = "SELECT record FROM palettes WHERE paper = ? ORDER BY number DESC LIMIT 1"
+        record = self._first_value(query, paper)
+        return msgspec.json.decode(record, type=Palette) if record else Palette()
+
+    def add_palette(self, paper: int, palette: Palette) -> None:
+        """Store a paper's palette, in place of the whole of the last."""
+        row = (now(), paper, msgspec.json.encode(palette))
+        self._db.execute("INSERT INTO palettes VALUES (NULL, ?, ?, ?)", row)
+
+    def palette_count(self, paper: int) -> int:
+        """Return how often a paper's palette has changed."""
+        return int(self._first_value("SELECT count(*) FROM palettes WHERE paper = ?", paper))
+
+    def extent(self) -> Extent:
+        """Return how much is stored. Nothing is ever removed, so it shows any change."""
+        latest = [f"(SELECT coalesce(max(number), 0) FROM {table})" for table in Extent._fields]
+        return Extent(*self._db.execute(f"SELECT {', '.join(latest)}").fetchone())
+
+    def last_saves(self) -> dict[int, int | None]:
+        """Return the number of each paper's last save, if it has one."""
+        query = """SELECT number, (SELECT max(number) FROM saves WHERE paper = papers.number)
+            FROM papers"""
+        return dict(self._db.execute(query))
 
     def save_count(self, paper: int | None = None) -> int:
         """Return the number of saves of one paper, or of all."""

@@ -5,7 +5,7 @@ import re
 from markupsafe import Markup, escape
 
 from autograde.catalogues import Language
-from autograde.language import current_language, say, say_as, say_counted
+from autograde.language import current_language, decimal_text, say, say_as, say_counted
 
 _GAP = re.compile(r"\{(\w+)\}")
 
@@ -24,5 +24,6 @@ TEMPLATE_GLOBALS = {
     "say": say,
     "say_as": say_as,
     "say_counted": say_counted,
+    "decimal_text": decimal_text,
     "language_tag": language_tag,
 }

@@ -49,6 +49,8 @@ def _save_for_class(stored: Schedule, attempts: int) -> list[str]:
         attempts=attempts,
         feedback=_changed_feedback(stored.feedback),
         practice=request.form.get("practice"),
+        minutes=request.form.get("minutes"),
+        mock={"exam": False, "mock": True}.get(request.form.get("layout", "")),
         notify=warnings.extend,
     )
     return warnings

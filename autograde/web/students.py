@@ -1,19 +1,20 @@
 """The routes of a student's own paper: the page, and the JSON that it saves through."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NoReturn
+from weakref import WeakKeyDictionary
 
 import msgspec
 from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug.exceptions import RequestEntityTooLarge
 from werkzeug.wrappers import Response
 
-from autograde.display.question_json import posed_json
+from autograde.exam.marks import StudentMarks
 from autograde.exam.records import Paper, now
-from autograde.exam.schedule import Standing
-from autograde.exam.sittings import Uncounted
 from autograde.exam.store import Store
 from autograde.language import say
+from autograde.markup.pictures import picture_names
 from autograde.online.answers import Answers, longest_written, room_for_writing, unreadable
 from autograde.online.attempts import (
     SaveResult,
@@ -21,12 +22,13 @@ from autograde.online.attempts import (
     refuse_if_sealed,
     reopen_paper,
     save_answers,
-    saved_answers,
     standing_at,
     start_paper,
     submit_paper,
 )
+from autograde.online.palettes import PaletteChange, change_palette
 from autograde.online.pictures import visible_picture
+from autograde.online.ranks import Rank, RankNotReady, Ranks
 from autograde.online.refusals import InvalidAnswers
 from autograde.online.saves import Save, prepare_save
 from autograde.online.visibility import (
@@ -44,8 +46,9 @@ from autograde.online.visibility import (
 )
 from autograde.printing.heading import date_and_time
 from autograde.web import views
-from autograde.web.page_language import language_tag
+from autograde.web.paper_status import entries_of, paper_json, status_json, time_offered
 from autograde.web.rich_text import picture_reply
+from autograde.web.served_exam import ServedExam
 from autograde.web.service import (
     EXAM,
     FAILURES_PER_ADDRESS,
@@ -64,6 +67,7 @@ from autograde.workflow.drills import Drills
 _TOLD_WITHOUT_KEY = ("score", "max", "status", "comment")
 
 pages = Blueprint("students", __name__)
+_ranks: WeakKeyDictionary[ServedExam, Ranks] = WeakKeyDictionary()
 
 
 class _Acknowledgement(msgspec.Struct, forbid_unknown_fields=True):
@@ -93,65 +97,15 @@ def paper_of(store: Store, token: str) -> Paper:
     return store.paper(number)
 
 
-def _status_json(store: Store, paper: Paper, place: Standing) -> dict[str, Any]:
-    """Return what an open page needs to tell whether it is out of date."""
-    schedule = store.sittings.schedule()
-    status: dict[str, Any] = {
-        "state": place.state,
-        "now": now(),
-        "opens": schedule.opens or None,
-        "closes": place.closes or None,
-        "attempts_left": place.attempts_left,
-        "feedback": place.shows,
-        "revision": store.sittings.revision(paper.number, place),
-    }
-    if schedule.minutes and not schedule.on_paper:
-        status["sitting"] = {
-            "seconds": schedule.seconds_for(paper.student),
-            "until": schedule.closes_for(paper.student) or None,
-        }
-    if schedule.mock:
-        status["mock"] = True
-    return status
-
-
-def _entries(store: Store, paper: Paper, place: Standing) -> tuple[dict[str, str], list[Uncounted]]:
-    """Return the answers that count and those that do not. A sealed paper names no part."""
-    if place.is_sealed:
-        return {}, []
-    return saved_answers(store, paper), store.sittings.uncounted(paper.number)
-
-
-def _paper_json(store: Store, paper: Paper, place: Standing) -> dict[str, Any]:
-    """Return the paper from what was posed and what the student typed, so it can hold no key."""
-    questions = visible_questions(store, paper, place)
-    answers, set_aside = _entries(store, paper, place)
-    cover = cover_for(store, paper)
-    return _status_json(store, paper, place) | {
-        "title": cover.title,
-        "subtitle": cover.subtitle,
-        "instructions": cover.instructions,
-        "markup": "markdown" if cover.is_markdown else "plain",
-        "language": language_tag(),
-        "header": {
-            "lines": cover.header.lines,
-            "logo": cover.header.logo,
-            "date": cover.header.date,
-            "time_allowed": cover.header.time_allowed,
-        },
-        "student": paper.student,
-        "name": paper.name,
-        "paper": paper.code,
-        "questions": [posed_json(posed) for posed in questions],
-        "answers": answers,
-        "unreadable": unreadable(answers, questions),
-        "uncounted": [entry._asdict() for entry in set_aside],
-    }
-
-
 def marks_of(store: Store, student: str) -> MarkedPaper:
     """Return the marks of a student of the exam that is being served, with their questions."""
     return marked_paper(store, student, current_exam().papers(store))
+
+
+def _rank_of(store: Store, paper: Paper, marks: StudentMarks) -> Rank | None:
+    """Return a student's rank if this is a mock that they sat, or raise `RankNotReady`."""
+    exam = current_exam()
+    return _ranks.setdefault(exam, Ranks()).of(store, exam.papers(store), paper, marks, arrival())
 
 
 def _ask_for_solutions(token: str) -> Paper:
@@ -172,13 +126,17 @@ def page(token: str) -> str:
         paper = paper_of(store, token)
         place = standing_at(store, paper, arrival())
         issued = [] if place.is_sealed else current_exam().issued(paper.number)
-        cover = cover_for(store, paper)
+        cover, schedule = cover_for(store, paper), store.sittings.schedule()
         shown = {
             "cover": cover,
             "date_and_time": date_and_time(cover),
-            "paper": _paper_json(store, paper, place),
-            "status": _status_json(store, paper, place),
+            "paper": paper_json(store, paper, place),
+            "status": status_json(store, paper, place),
             "token": token,
+            "is_sealed": place.is_sealed,
+            "has_pictured_instructions": bool(picture_names(cover.shown(cover.instructions))),
+            "is_on_paper": schedule.on_paper,
+            "offered": time_offered(schedule, paper.student, now()),
             "labels": views.part_labels(issued),
             "longest": {} if place.state == "early" else longest_written(issued),
         }
@@ -188,6 +146,10 @@ def page(token: str) -> str:
             return render_template("paper.html", forms=forms, **_last_attempt_shown(last), **shown)
         marks, questions, with_key = feedback_for(store, paper, place, current_exam().papers(store))
         drills = Drills(store) if with_key else None
+        try:
+            rank, is_rank_due = _rank_of(store, paper, marks), False
+        except RankNotReady:
+            rank, is_rank_due = None, True
     has_practice = service().allows_practice()
     results = [
         views.marked(question, parts, with_key=with_key, drills=drills, links_practice=has_practice)
@@ -197,6 +159,8 @@ def page(token: str) -> str:
         "marks.html",
         results=results,
         total=total_of(marks),
+        rank=rank,
+        is_rank_due=is_rank_due,
         offers_solutions=not with_key and may_open_solutions(place, marks),
         **shown,
     )
@@ -228,7 +192,7 @@ def uncounted(token: str) -> str:
     """Return the piece of the page that lists the answers that do not count, for it to refresh."""
     with current_exam().reading() as store:
         paper = paper_of(store, token)
-        answers, entries = _entries(store, paper, standing_at(store, paper, arrival()))
+        answers, entries = entries_of(store, paper, standing_at(store, paper, arrival()))
     labels = views.part_labels(current_exam().issued(paper.number))
     return render_template("uncounted_notice.html", entries=entries, answers=answers, labels=labels)
 
@@ -238,7 +202,7 @@ def read(token: str) -> dict[str, Any]:
     """Return the paper's status, its questions and the saved answers."""
     with current_exam().reading() as store:
         paper = paper_of(store, token)
-        return _paper_json(store, paper, standing_at(store, paper, arrival()))
+        return paper_json(store, paper, standing_at(store, paper, arrival()))
 
 
 @pages.get("/api/p/<token>/status")
@@ -246,7 +210,7 @@ def status(token: str) -> dict[str, Any]:
     """Return the paper's status alone, which is cheap enough for every open page to poll."""
     with current_exam().reading() as store:
         paper = paper_of(store, token)
-        return _status_json(store, paper, standing_at(store, paper, arrival()))
+        return status_json(store, paper, standing_at(store, paper, arrival()))
 
 
 @pages.get("/api/p/<token>/picture")
@@ -267,7 +231,10 @@ def feedback(token: str) -> dict[str, Any]:
     with current_exam().reading() as store:
         place = standing_at(store, paper, arrival())
         marks, questions, with_key = feedback_for(store, paper, place, current_exam().papers(store))
-    reply = marks.as_json()
+        reply = marks.as_json()
+        with suppress(RankNotReady):
+            if rank := _rank_of(store, paper, marks):
+                reply["rank"] = rank._asdict()
     if with_key:
         solutions = [views.explained_json(question, parts) for question, parts in questions]
         return reply | {"solutions": solutions}
@@ -294,7 +261,7 @@ def _change_paper(token: str, change: Callable[[Store, Save], SaveResult]) -> di
 
     def job(writer: Store) -> tuple[dict[str, Any], dict[str, str]]:
         result = change(writer, prepared)
-        return _status_json(writer, paper, result.standing), result.conflicts
+        return status_json(writer, paper, result.standing), result.conflicts
 
     reply, conflicts = current_exam().write(job)
     return reply | {
@@ -318,7 +285,7 @@ def start(token: str) -> dict[str, Any]:
         paper = paper_of(store, token)
     current_exam().write(lambda writer: start_paper(writer, paper, arrived))
     with current_exam().reading() as store:
-        return _paper_json(store, paper, standing_at(store, paper, arrived))
+        return paper_json(store, paper, standing_at(store, paper, arrived))
 
 
 @pages.post("/api/p/<token>/submit")
@@ -333,6 +300,17 @@ def attempt(token: str) -> dict[str, Any]:
     return _change_paper(token, reopen_paper)
 
 
+@pages.post("/api/p/<token>/palette")
+def palette(token: str) -> dict[str, Any]:
+    """Record which questions of a mock were visited or marked for review, and return them all."""
+    with current_exam().reading() as store:
+        paper = paper_of(store, token)
+    ids = [posed.id for posed in current_exam().issued(paper.number)]
+    change, arrived = body(PaletteChange), arrival()
+    kept = current_exam().write(lambda writer: change_palette(writer, paper, ids, change, arrived))
+    return msgspec.structs.asdict(kept)
+
+
 @pages.post("/api/p/<token>/acknowledge")
 def acknowledge(token: str) -> dict[str, Any]:
     """Record that the student has read about their uncounted answers, and return the status."""
@@ -341,4 +319,4 @@ def acknowledge(token: str) -> dict[str, Any]:
     up_to = body(_Acknowledgement).up_to
     current_exam().write(lambda writer: acknowledge_uncounted(writer, paper, up_to))
     with current_exam().reading() as store:
-        return _status_json(store, paper, standing_at(store, paper, arrival()))
+        return status_json(store, paper, standing_at(store, paper, arrival()))

@@ -1,7 +1,8 @@
 """Warnings about what a change of the schedule does that its author may not have meant."""
 
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
+from typing import TypeAlias
 
 from autograde.exam.records import now
 from autograde.exam.schedule import FEEDBACK_WORDS, Schedule, SittingProgress, local_time, standing
@@ -9,19 +10,22 @@ from autograde.exam.store import Store
 from autograde.remedies import Message, Remedy
 from autograde.words import listed
 
+# What each student has done, by their id.
+_Progress: TypeAlias = dict[str, SittingProgress]
+
 
 def schedule_warnings(store: Store, old: Schedule, new: Schedule) -> list[str]:
     """Return the warnings for a change from the `old` schedule to the `new`."""
-    seen_key = [
-        paper.student
-        for paper in store.papers()
-        if store.sittings.progress(paper.number).has_seen_key
-    ]
+    progress = {paper.student: store.sittings.progress(paper.number) for paper in store.papers()}
+    seen_key = [student for student, done in progress.items() if done.has_seen_key]
     return [
         *_closed_already(old, new),
         *_fixed_extensions(old, new),
         *_early_solutions(store, new, seen_key),
-        *_marks_seen(old, new),
+        *_short_window(old, new),
+        *_newly_timed(store, old, new, progress),
+        *_moved_deadlines(old, new, progress),
+        *_marks_seen(old, new, progress),
         *_shut_out(old, new, seen_key),
     ]
 
@@ -60,11 +64,11 @@ def _early_solutions(store: Store, new: Schedule, seen_key: list[str]) -> Iterat
 
     That matters if students share a tree, or if a release time was set before a closing time.
     """
-    if new.has_closed_for_all(now()):
+    if new.on_paper or new.has_closed_for_all(now()):
         return
     has_release_time = new.feedback not in FEEDBACK_WORDS
     if has_release_time:
-        last = max([new.closes, *map(new.closes_for, new.extensions)])
+        last = new.last_close
         if new.closes and new.feedback >= last:
             return
         until = f"until {local_time(last)}" if new.closes else "after that"
@@ -85,16 +89,76 @@ def _early_solutions(store: Store, new: Schedule, seen_key: list[str]) -> Iterat
         yield f"{risk}{remedy}"
 
 
-def _marks_seen(old: Schedule, new: Schedule) -> Iterator[str]:
+def _short_window(old: Schedule, new: Schedule) -> Iterator[str]:
+    is_changed = (old.opens, old.closes, old.minutes) != (new.opens, new.closes, new.minutes)
+    begins = max(new.opens, now())
+    if is_changed and new.minutes and begins < new.closes:
+        left = datetime.fromisoformat(new.closes) - datetime.fromisoformat(begins)
+        if left < timedelta(minutes=new.minutes):
+            yield (
+                f"The exam closes too soon for anyone who has not started to have all "
+                f"{new.minutes:,} minutes."
+            )
+
+
+def _newly_timed(store: Store, old: Schedule, new: Schedule, progress: _Progress) -> Iterator[str]:
+    """Warn that a time limit comes after students could read the paper."""
+    if old.minutes or not new.minutes or now() < old.opens:
+        return
+    answering = [
+        student
+        for student, done in progress.items()
+        if done.has_sat and standing(new, student, done, now()).state == "ready"
+    ]
+    if answering:
+        yield (
+            f"Some students were answering already: {listed(answering, most=5)}. Their answers are "
+            "kept, and they must now press Start, which gives them the full time."
+        )
+    elif store.sittings.tokens():
+        yield "The paper was open with no clock, so anyone who had their link may have read it."
+
+
+def _moved_deadlines(old: Schedule, new: Schedule, progress: _Progress) -> Iterator[str]:
+    """Warn of what the change does to clocks that have been started."""
+    moment = now()
+    ended, moved, reopened, still_out = [], [], [], []
+    for student, done in progress.items():
+        if not done.started or not (old.minutes or new.minutes):
+            continue
+        before, after = (standing(plan, student, done, moment) for plan in (old, new))
+        states = (before.state, after.state)
+        is_extended = new.extensions.get(student) not in (None, old.extensions.get(student))
+        if states == ("open", "closed"):
+            ended.append(student)
+        elif states == ("open", "open") and before.closes != after.closes:
+            moved.append(student)
+        elif states == ("closed", "open"):
+            reopened.append(student)
+        elif states == ("closed", "closed") and is_extended and not after.attempts_left:
+            still_out.append(student)
+    for students, warning in (
+        (ended, "This ends the time of {} at once. What they have saved counts."),
+        (moved, "This moves the deadline of those who are sitting now: {}."),
+        (reopened, "This reopens the papers of those whose time had run out: {}."),
+        (still_out, "The time of {} has still run out. Another attempt gives them a new clock."),
+    ):
+        if students:
+            yield warning.format(listed(students, most=5))
+
+
+def _marks_seen(old: Schedule, new: Schedule, progress: _Progress) -> Iterator[str]:
     """Warn of reopening papers whose marks were released.
 
     A closed paper shows its marks without any request, so nothing records who has seen them.
     """
     moment, anyone_else = now(), ""
-    for student in (anyone_else, *new.extensions):
-        before = standing(old, student, SittingProgress(), moment)
-        after = standing(new, student, SittingProgress(), moment)
-        if before.shows != "nothing" and after.state == "open":
+    cases = [(student, SittingProgress()) for student in (anyone_else, *new.extensions)]
+    if old.minutes:
+        cases = list(progress.items())
+    for student, done in cases:
+        before, after = (standing(plan, student, done, moment) for plan in (old, new))
+        if before.shows != "nothing" and after.state in ("open", "ready"):
             yield (
                 "Marks were already released, so a student whose paper this reopens may have seen "
                 "which of their answers are wrong."
@@ -105,7 +169,8 @@ def _marks_seen(old: Schedule, new: Schedule) -> Iterator[str]:
 def _shut_out(old: Schedule, new: Schedule, seen_key: list[str]) -> Iterator[str]:
     """Warn that more time or attempts do not reach the students who have seen the solutions."""
     is_later = bool(old.closes) and (not new.closes or new.closes > old.closes)
-    if seen_key and (is_later or new.attempts > old.attempts):
+    is_longer = bool(old.minutes) and (not new.minutes or new.minutes > old.minutes)
+    if seen_key and (is_later or is_longer or new.attempts > old.attempts):
         yield (
             f"This does not reopen the papers of those who have seen the solutions: "
             f"{listed(seen_key, most=5)}. An extension of their own does."

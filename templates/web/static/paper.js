@@ -1,6 +1,8 @@
 // A student's paper: saving, the clock, keeping up with other devices, and submitting.
 
 import { showLocalTimes } from "./board.js";
+import { ServerClock, showTimeLeft, showTimeOffered } from "./clock.js";
+import { Palette } from "./palette.js";
 import { answerOf, setAnswer, switchOn, wireQuestions } from "./question.js";
 import { Saver, get, post, recall, remember } from "./saving.js";
 import { locale, say } from "./sentences.js";
@@ -24,13 +26,13 @@ const URGENT_POLL_SCATTER = 3000;
 const SYNC_EVERY = 60000;
 // In the last seconds, every change is sent at once.
 const LAST_SECONDS = 10;
-const CLOCK_SHOWN_FOR_SECONDS = 4 * 3600;
 const ROUGH_WORK_KEY = `rough ${code}`;
 
-// How far the server's clock is ahead of this device's.
-let skew = Date.parse(shown.now) - Date.now();
-let lastPolled = Date.now();
-let lastSynced = Date.now();
+const clock = new ServerClock(shown.now);
+// Only a mock that is open has one.
+let palette = null;
+let lastPolled = performance.now();
+let lastSynced = performance.now();
 // The revision for which the list of entries that do not count was fetched.
 let noticeRevision = shown.revision;
 let isLeaving = false;
@@ -43,7 +45,8 @@ function secondsLeft() {
   let due = null;
   if (shown.state === "early") due = latest.opens;
   if (shown.state === "open") due = latest.closes;
-  return due ? Math.ceil((Date.parse(due) - Date.now() - skew) / 1000) : Infinity;
+  if (shown.state === "ready") due = latest.closes;
+  return clock.secondsUntil(due);
 }
 
 /** Shows a text in the element with this id. An empty text hides it. */
@@ -86,7 +89,7 @@ function report(status, reply) {
   // A reply to a save says all that a poll would. Any news in it is looked into at the next tick.
   if (reply) {
     const isUpToDate = hear(reply) && !hasNews();
-    lastPolled = isUpToDate ? Date.now() : 0;
+    lastPolled = isUpToDate ? performance.now() : -Infinity;
   }
 }
 
@@ -123,10 +126,11 @@ function reload() {
 /** Takes note of the server's status, and returns whether there is one. */
 function hear(reply) {
   showConnection(Boolean(reply));
+  if (!reply) clock.assumeSleep();
   if (reply?.error) show("problem", reply.error);
   if (!reply?.ok) return false;
   latest = reply;
-  skew = Date.parse(reply.now) - Date.now();
+  clock.hear(reply.now);
   const time = document.querySelector("#promise time");
   if (time && reply.closes) {
     time.dateTime = reply.closes;
@@ -138,9 +142,9 @@ function hear(reply) {
 /** Whether the page must be loaded again to show the latest status. */
 function isOutOfDate() {
   // An open paper takes up answers and times where it stands, so that typing is not interrupted.
-  const fields = ["state", "feedback", "attempts_left"];
-  if (!isOpen) fields.push("opens", "revision");
-  return fields.some((field) => latest[field] !== shown[field]);
+  const fields = ["state", "feedback", "attempts_left", "mock"];
+  if (!isOpen) fields.push("opens", "revision", "sitting");
+  return fields.some((field) => JSON.stringify(latest[field]) !== JSON.stringify(shown[field]));
 }
 
 const hasNews = () => isOutOfDate() || latest.revision !== noticeRevision;
@@ -168,11 +172,14 @@ async function refreshNotice() {
 
 /** Saves, and brings the whole page up to date. */
 async function recheck() {
-  lastPolled = Date.now();
-  lastSynced = Date.now();
-  const isHeard = hear(await saver.sync());
+  lastPolled = performance.now();
+  lastSynced = performance.now();
+  const syncing = saver.sync();
+  palette?.follow(syncing);
+  const isHeard = hear(await syncing);
   if (isHeard && isOutOfDate() && saver.canLeave) return reload();
-  if (!isOpen && !saver.isSaved) show("problem", `${say("notOnServer")} ${listWaiting()}`);
+  // Answers that were typed before the paper had a clock are sent once it is started.
+  if (!isOpen && shown.state !== "ready" && !saver.isSaved) show("problem", `${say("notOnServer")} ${listWaiting()}`);
   if (isHeard) await refreshNotice();
 }
 
@@ -181,12 +188,12 @@ async function poll() {
   // Polls must not pile up on a slow server, and take the connections that saves need.
   lastPolled = Infinity;
   const reply = await get(`${api}/status`);
-  lastPolled = Date.now();
+  lastPolled = performance.now();
   if (!hear(reply)) return;
-  if (hasNews() || (isOpen && Date.now() - lastSynced > SYNC_EVERY)) await recheck();
+  if (hasNews() || (isOpen && performance.now() - lastSynced > SYNC_EVERY)) await recheck();
 }
 
-/** Asks the server to submit or to start an attempt, and then shows the paper afresh. */
+/** Asks the server to start, submit or try again, and then shows the paper afresh. */
 async function act(path) {
   const reply = await post(`${api}/${path}`, {});
   if (reply?.ok) reload();
@@ -216,18 +223,21 @@ function listParts(names) {
 function summary() {
   const names = [...new Set([...form.querySelectorAll("[name]")].map((control) => control.name))];
   const blank = names.filter((name) => !answerOf(form, name) && !saver.saved[name]);
+  // A mock counts its unanswered questions, so it names only the gaps in the others.
+  const gaps = palette ? blank.filter((name) => palette.isInAnswered(name)) : blank;
   const unclear = names.filter((name) => $(`${name}-cause`).textContent);
   const lines = [];
   if (hasAdopted) lines.push(say("adopted"));
   if ($("acknowledge")) lines.push(say("uncounted"));
   if (unclear.length) lines.push(say("unclear", { parts: listParts(unclear) }));
-  if (blank.length) lines.push(say("blank", { parts: listParts(blank) }));
-  return lines.join(" ") || say("complete");
+  if (gaps.length) lines.push(say("blank", { parts: listParts(gaps) }));
+  return lines.join(" ") || (blank.length ? "" : say("complete"));
 }
 
 async function askToSubmit() {
   if (!(await isReadyToSubmit()) || $("confirm").open) return;
   $("summary").textContent = summary();
+  palette?.showTallyIn($("tally"));
   $("confirm").returnValue = "";
   $("confirm").showModal();
   hasAdopted = false;
@@ -240,19 +250,16 @@ async function submit() {
   else await act("submit");
 }
 
-function clockText(left) {
-  if (!isOpen || left <= 0 || left >= CLOCK_SHOWN_FOR_SECONDS) return "";
-  return say("timeLeft", { time: `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}` });
-}
-
 function tick() {
   const left = secondsLeft();
-  $("clock").textContent = clockText(left);
-  if (left > 0 && left <= LAST_SECONDS) saver.flush();
+  if (isOpen) showTimeLeft(left, Boolean(latest.sitting));
+  if ($("offered")) showTimeOffered(clock.secondsUntil(shown.sitting.until), shown.sitting.seconds);
+  if (left >= 0 && left <= LAST_SECONDS) saver.flush();
+  if (clock.hasJumped()) lastPolled = -Infinity;
   // When time is up the server may have moved it, so it is asked before the page changes.
-  const isUrgent = left <= 0 || !$("offline").hidden;
+  const isUrgent = left < 0 || !$("offline").hidden;
   const pause = isUrgent ? URGENT_POLL_AFTER + URGENT_POLL_SCATTER * Math.random() : POLL_EVERY;
-  if (!document.hidden && Date.now() - lastPolled >= pause) poll();
+  if (!document.hidden && performance.now() - lastPolled >= pause) poll();
 }
 
 /** Saves each answer as it is entered, and shows any that this browser had still to send. */
@@ -299,7 +306,9 @@ if (isOpen) {
   wireSaving();
   wireRoughWork();
   wireSubmitting();
+  if (shown.mock) palette = new Palette({ form, api, code, onMove: () => saver.flush() });
 }
+$("start")?.addEventListener("click", () => act("start"));
 $("again")?.addEventListener("click", () => act("attempt"));
 $("uncounted").addEventListener("click", ({ target }) => {
   if (target.id === "acknowledge") acknowledge(target);

@@ -1,0 +1,164 @@
+"""A student's rank and percentile in a mock, without marking the class for each request.
+
+Each student is marked once, and again only when something behind their own marks changes.
+"""
+
+import time
+from bisect import bisect_right
+from collections.abc import Callable
+from dataclasses import dataclass
+from threading import Lock
+from typing import NamedTuple
+
+from autograde.exam.marks import StudentMarks
+from autograde.exam.records import Override, Paper
+from autograde.exam.schedule import SittingProgress, standing
+from autograde.exam.sittings import Extent, stamp
+from autograde.exam.store import Store
+from autograde.grading.marker import Marker
+from autograde.tree.numbers import Number
+
+# A provisional ranking is kept for a second for every so many papers, up to the limit.
+_PAPERS_A_SECOND = 200
+MOST_STALE_SECONDS = 60
+# One request marks for no longer than this, and leaves the rest of the class to the next.
+_MOST_SECONDS_OF_MARKING = 20
+
+
+class Rank(NamedTuple):
+    """A student's place among the `of` who have sat the mock and finished.
+
+    `rank` is 1 plus the number with a higher total. `percentile` is the percentage with the same
+    total or a lower one, rounded down to two places. It is `provisional` while anyone can still
+    answer, or awaits marking.
+    """
+
+    rank: int
+    of: int
+    percentile: float
+    provisional: bool
+
+
+class RankNotReady(Exception):
+    """The class is still being marked. Asking again carries that on."""
+
+
+class _Total(NamedTuple):
+    """A student's `score`, or None if they did not sit. It holds while its `basis` is the same."""
+
+    basis: tuple[object, ...]
+    score: Number | None
+    is_awaiting: bool = False
+
+
+@dataclass(frozen=True)
+class _Ranking:
+    """The scores of those who had finished at the time `made`, by student and `in_order`."""
+
+    scores: dict[str, Number]
+    in_order: list[Number]
+    is_provisional: bool
+    extent: Extent
+    made: float
+
+    def place(self, student: str, score: Number) -> Rank:
+        """Rank a student by their present score, in place of any that is held for them."""
+        count, not_above = len(self.in_order) + 1, bisect_right(self.in_order, score) + 1
+        if student in self.scores:
+            count -= 1
+            not_above -= self.scores[student] <= score
+        percentile = 10_000 * not_above // count / 100
+        return Rank(count - not_above + 1, count, percentile, self.is_provisional)
+
+
+class Ranks:
+    """One exam's ranking, which is checked against the store whenever it is asked for."""
+
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self._clock, self._lock = clock, Lock()
+        self._totals: dict[str, _Total] = {}
+        self._ranking: _Ranking | None = None
+
+    def of(
+        self, store: Store, papers: list[Paper], paper: Paper, marks: StudentMarks, arrived: float
+    ) -> Rank | None:
+        """Return the rank of a student who may see their `marks`, or raise `RankNotReady`.
+
+        It is None if the exam is not a mock, or they did not sit it.
+        """
+        if not store.sittings.schedule().mock:
+            return None
+        marker = Marker(store, only=paper.student, papers=papers)
+        if not _has_sat(marker, store.sittings.progress(paper.number)):
+            return None
+        with self._lock:
+            if self._ranking is None or _is_out_of_date(self._ranking, store, arrived):
+                self._ranking = self._rank(store, papers, arrived)
+            return self._ranking.place(paper.student, marks.score)
+
+    def _rank(self, store: Store, papers: list[Paper], arrived: float) -> _Ranking:
+        schedule, moment = store.sittings.schedule(), stamp(arrived)
+        basis_of, stop_at = _bases(store), self._clock() + _MOST_SECONDS_OF_MARKING
+        scores: dict[str, Number] = {}
+        is_provisional = False
+        for paper in papers:
+            progress = store.sittings.progress(paper.number)
+            place = standing(schedule, paper.student, progress, moment)
+            # A spare that nobody has taken up is waited for by nobody.
+            if place.attempts_left and (progress.has_sat or not paper.is_open):
+                is_provisional = True
+            if place.state not in ("submitted", "closed"):
+                continue
+            basis, total = (*basis_of(paper), progress.started), self._totals.get(paper.student)
+            if total is None or total.basis != basis:
+                if self._clock() > stop_at:
+                    raise RankNotReady
+                marker = Marker(store, only=paper.student, papers=papers)
+                total = _Total(basis, None)
+                if _has_sat(marker, progress):
+                    marks = marker.mark(paper.student)
+                    total = _Total(basis, marks.score, bool(marks.awaiting))
+                self._totals[paper.student] = total
+            if total.score is not None:
+                scores[paper.student] = total.score
+                is_provisional |= total.is_awaiting
+        in_order = sorted(scores.values())
+        return _Ranking(scores, in_order, is_provisional, store.sittings.extent(), arrived)
+
+
+def _has_sat(marker: Marker, progress: SittingProgress) -> bool:
+    """Whether one student has answers that count, or started the clock and answered nothing."""
+    return bool(marker.marked_ids() or (progress.started and not progress.saved))
+
+
+def _is_out_of_date(ranking: _Ranking, store: Store, arrived: float) -> bool:
+    """Whether a ranking must be made again. A provisional one may lag behind the students."""
+    extent = store.sittings.extent()
+    if not ranking.is_provisional:
+        return extent != ranking.extent
+    if extent._replace(saves=0, markings=0) != ranking.extent._replace(saves=0, markings=0):
+        return True
+    if stamp(ranking.made) < store.sittings.schedule().last_close <= stamp(arrived):
+        return True
+    may_lag = min(extent.papers // _PAPERS_A_SECOND, MOST_STALE_SECONDS)
+    return abs(arrived - ranking.made) >= may_lag
+
+
+def _bases(store: Store) -> Callable[[Paper], tuple[object, ...]]:
+    """Return a function that gives, for a paper, what changes whenever its student's marks may."""
+    extent, last_saves = store.sittings.extent(), store.sittings.last_saves()
+    last_markings = {marking.student: marking.number for marking in store.markings.all()}
+    last_overrides: dict[str, int] = {}
+    last_for_the_class = 0
+    for correction in store.corrections():
+        if isinstance(correction.change, Override):
+            last_overrides[correction.change.student] = correction.number
+        else:
+            last_for_the_class = correction.number
+    shared = (extent.loads, extent.scans, extent.scan_notes, last_for_the_class)
+    return lambda paper: (
+        shared,
+        last_saves.get(paper.number),
+        last_markings.get(paper.student),
+        last_overrides.get(paper.student),
+    )
