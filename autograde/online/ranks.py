@@ -104,9 +104,7 @@ class Ranks:
         for paper in papers:
             progress = store.sittings.progress(paper.number)
             place = standing(schedule, paper.student, progress, moment)
-            # A spare that nobody has taken up is waited for by nobody.
-            if place.attempts_left and (progress.has_sat or not paper.is_open):
-                is_provisional = True
+            is_provisional |= place.attempts_left > 0
             if place.state not in ("submitted", "closed"):
                 continue
             basis, total = (*basis_of(paper), progress.started), self._totals.get(paper.student)

@@ -45,7 +45,7 @@ def sit(web, *students):
 
 
 def rank(web, student):
-    return tuple(web.paper(student, "/feedback")["rank"][name] for name in ranks.Rank._fields)
+    return ranks.Rank(**web.paper(student, "/feedback")["rank"])
 
 
 def rank_of_b(web, ranking, arrived):
@@ -87,8 +87,7 @@ def test_a_student_is_marked_again_only_when_their_marks_may_have_changed(web):
     sit(web, *"abcd")
     web.schedule("--closes", hours(-1))
     rank(web, "a")
-    override = ("--student", "c", "--part", "q.move", "--points", "1", "--reason", "r")
-    run("correct", web.made.folder, "override", *override)
+    run("correct", "override", web.made.folder, "c", "q.move", "1", "--reason", "r")
     with patch.object(Marker, "mark", autospec=True, side_effect=Marker.mark) as mark:
         assert rank(web, "b") == rank(web, "b") == (3, 4, 50, False)
     assert [call.args[1] for call in mark.call_args_list] == ["b", "c", "b"]
