@@ -31,6 +31,10 @@ Why: TypeAlias = Literal["collision", "merged", "stale", "limit", "early", "subm
 # The student started their clock, submitted, began another attempt or asked for the key, or was
 # given an extension.
 Event: TypeAlias = Literal["start", "submit", "reopen", "key", "extend"]
+# In a mock, they visited a question, marked it for review, or took that mark off. It is stored with
+# a space and the question's id, by which SQL tells it from an event of the whole paper.
+QuestionEvent: TypeAlias = Literal["visit", "review", "unreview"]
+IS_OF_PAPER = "(instr(event, ' ') = 0)"
 
 
 class Origin(Record, frozen=True):
@@ -68,11 +72,11 @@ class Uncounted(NamedTuple):
     is_acknowledged: bool = False
 
 
-class Palette(Record, frozen=True, omit_defaults=False):
+class Palette(NamedTuple):
     """The ids of the questions of a mock that a student has visited, and marked for review."""
 
-    visited: list[str] = msgspec.field(default_factory=list)
-    review: list[str] = msgspec.field(default_factory=list)
+    visited: list[str]
+    review: list[str]
 
 
 class Extent(NamedTuple):
@@ -114,7 +118,7 @@ def progress_from(events: Iterable[tuple[Event, str]], saved: str) -> SittingPro
             submissions += 1
         elif event == "reopen":
             reopenings, started = reopenings + 1, ""
-        else:
+        elif event in ("key", "extend"):
             has_seen_key = event == "key"
     return SittingProgress(submissions, submissions > reopenings, has_seen_key, saved, started)
 
@@ -181,7 +185,7 @@ class Sittings:
 
     def progress(self, paper: int, *, key_seen_by: str | None = None) -> SittingProgress:
         """Return what a student has done. A solution opened after `key_seen_by` is left out."""
-        query = """SELECT event, made FROM events WHERE paper = ?
+        query = f"""SELECT event, made FROM events WHERE paper = ? AND {IS_OF_PAPER}
             AND (event != 'key' OR made <= coalesce(?, made)) ORDER BY number"""
         events = self._db.execute(query, (paper, key_seen_by)).fetchall()
         query = "SELECT made FROM saves WHERE paper = ? ORDER BY number DESC LIMIT 1"
@@ -266,10 +270,11 @@ class Sittings:
 
     def revision(self, paper: int, place: Standing) -> str:
         """Return a text that changes whenever a student's page may have, except by their typing."""
-        own_tables = ["events", "uncounted", "acknowledgements"]
+        own_tables = ["uncounted", "acknowledgements"]
         if place.state != "open":
             own_tables.append("saves")
         latest = [f"(SELECT max(number) FROM {table} WHERE paper = ?1)" for table in own_tables]
+        latest.append(f"(SELECT max(number) FROM events WHERE paper = ?1 AND {IS_OF_PAPER})")
         if place.shows != "nothing":
             latest += [f"(SELECT max(number) FROM {table})" for table in _TABLES_BEHIND_MARKS]
             latest += _LATEST_OF_THE_STUDENT
@@ -277,30 +282,27 @@ class Sittings:
         return sha256(repr(numbers).encode()).hexdigest()[:_REVISION_LENGTH]
 
     def palette(self, paper: int) -> Palette:
-        """Return what a student has visited and marked for review."""
-        query = "SELECT record FROM palettes WHERE paper = ? ORDER BY number DESC LIMIT 1"
-        record = self._first_value(query, paper)
-        return msgspec.json.decode(record, type=Palette) if record else Palette()
+        """Return what a student has visited and marked for review, in the order first visited."""
+        query = f"SELECT event FROM events WHERE paper = ? AND NOT {IS_OF_PAPER} ORDER BY number"
+        latest: dict[str, str] = {}
+        for (stored,) in self._db.execute(query, (paper,)):
+            event, _, question = stored.partition(" ")
+            latest[question] = event
+        return Palette(list(latest), [each for each, event in latest.items() if event == "review"])
 
-    def add_palette(self, paper: int, palette: Palette) -> None:
-        """Store a paper's palette, in place of the whole of the last."""
-        row = (now(), paper, msgspec.json.encode(palette))
-        self._db.execute("INSERT INTO palettes VALUES (NULL, ?, ?, ?)", row)
+    def add_question_event(self, paper: int, event: QuestionEvent, question: str) -> None:
+        """Record that a student has just done this to the question with this id."""
+        row = (now(), paper, f"{event} {question}")
+        self._db.execute("INSERT INTO events VALUES (NULL, ?, ?, ?)", row)
 
-    def palette_count(self, paper: int) -> int:
-        """Return how often a paper's palette has changed."""
-        return int(self._first_value("SELECT count(*) FROM palettes WHERE paper = ?", paper))
+    def event_count(self, paper: int) -> int:
+        """Return how many events a paper and its questions have had."""
+        return int(self._first_value("SELECT count(*) FROM events WHERE paper = ?", paper))
 
     def extent(self) -> Extent:
         """Return how much is stored. Nothing is ever removed, so it shows any change."""
         latest = [f"(SELECT coalesce(max(number), 0) FROM {table})" for table in Extent._fields]
         return Extent(*self._db.execute(f"SELECT {', '.join(latest)}").fetchone())
-
-    def last_saves(self) -> dict[int, int | None]:
-        """Return the number of each paper's last save, if it has one."""
-        query = """SELECT number, (SELECT max(number) FROM saves WHERE paper = papers.number)
-            FROM papers"""
-        return dict(self._db.execute(query))
 
     def save_count(self, paper: int | None = None) -> int:
         """Return the number of saves of one paper, or of all."""

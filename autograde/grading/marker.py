@@ -47,7 +47,8 @@ class Marker:
     """Marks what the store holds, under its corrections or under `history`.
 
     The `extra` loads and the `markings` count as if they were stored too. Answers that were saved
-    online after the save numbered `last_save` are left out.
+    online after the save numbered `last_save` are left out. Without `names_mistakes` the scores are
+    the same, and come much sooner.
 
     `findings` is complete once `students` has run to its end. With `only`, it reads and can mark
     just that student, who gets the same marks as with the class. Pass the same list of all the
@@ -64,12 +65,14 @@ class Marker:
         papers: list[Paper] | None = None,
         markings: Iterable[Marking] = (),
         last_save: int | None = None,
+        names_mistakes: bool = True,
     ) -> None:
         if store.exam.scoring_version > records.SCORING_VERSION:
             raise ExamError(f"{store.path} uses newer scoring rules. Upgrade autograde to mark it.")
         if history is None:
             history = store.corrections(only)
         self._store, self._only, self._last_save = store, only, last_save
+        self._names_mistakes = names_mistakes
         self.papers = papers or store.papers()
         self._issued_to = index_of(self.papers).by_student
 
@@ -289,7 +292,8 @@ class Marker:
             paper = [
                 score_question(posed, key, typed.get(posed.id, {})) for posed, key in questions
             ]
-            diagnose(paper)
+            if self._names_mistakes:
+                diagnose(paper)
             for posed, _, marks, _ in paper:
                 for part, mark in settle_none_with_ticks(posed, marks).items():
                     parts[f"{posed.id}.{part}"] = mark

@@ -6,12 +6,14 @@ It is kept apart from their answers, and no mark depends on it.
 import msgspec
 
 from autograde.exam.records import Paper
-from autograde.exam.sittings import Palette
+from autograde.exam.sittings import Palette, QuestionEvent
 from autograde.exam.store import Store
 from autograde.language import say
 from autograde.online.attempts import standing_at
 from autograde.online.refusals import InvalidAnswers, PaperLocked, Refusal
-from autograde.online.saves import MAX_SAVES, lock_message
+from autograde.online.saves import lock_message
+
+MAX_PALETTE_CHANGES = 2000
 
 
 class PaletteChange(msgspec.Struct, forbid_unknown_fields=True):
@@ -36,13 +38,15 @@ def change_palette(
     if not {*change.visited, *change.review} <= set(ids):
         raise InvalidAnswers(say("This paper has no such question."))
     old = store.sittings.palette(paper.number)
-    visited = {*old.visited, *change.visited, *change.review}
-    new = Palette(
-        visited=[each for each in ids if each in visited],
-        review=[each for each in ids if change.review.get(each, each in old.review)],
-    )
-    if new != old:
-        if store.sittings.palette_count(paper.number) >= MAX_SAVES:
-            raise PaperLocked(lock_message("limit"), "limit")
-        store.sittings.add_palette(paper.number, new)
-    return new
+    visits = dict.fromkeys(change.visited)
+    events: list[tuple[QuestionEvent, str]] = [
+        ("visit", question) for question in visits if question not in old.visited
+    ]
+    for question, is_marked in change.review.items():
+        if is_marked != (question in old.review):
+            events.append(("review" if is_marked else "unreview", question))
+    if events and store.sittings.event_count(paper.number) >= MAX_PALETTE_CHANGES:
+        raise Refusal(say("This paper is at its limit of marks for review."))
+    for event, question in events:
+        store.sittings.add_question_event(paper.number, event, question)
+    return store.sittings.palette(paper.number)

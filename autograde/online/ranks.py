@@ -101,8 +101,11 @@ class Ranks:
         basis_of, stop_at = _bases(store), self._clock() + _MOST_SECONDS_OF_MARKING
         scores: dict[str, Number] = {}
         is_provisional = False
+        everyone = store.attendance.progress()
         for paper in papers:
-            progress = store.sittings.progress(paper.number)
+            # The list may be newer than this view of the store.
+            if (progress := everyone.get(paper.number)) is None:
+                continue
             place = standing(schedule, paper.student, progress, moment)
             is_provisional |= place.attempts_left > 0
             if place.state not in ("submitted", "closed"):
@@ -111,7 +114,7 @@ class Ranks:
             if total is None or total.basis != basis:
                 if self._clock() > stop_at:
                     raise RankNotReady
-                marker = Marker(store, only=paper.student, papers=papers)
+                marker = Marker(store, only=paper.student, papers=papers, names_mistakes=False)
                 total = _Total(basis, None)
                 if _has_sat(marker, progress):
                     marks = marker.mark(paper.student)
@@ -144,7 +147,7 @@ def _is_out_of_date(ranking: _Ranking, store: Store, arrived: float) -> bool:
 
 def _bases(store: Store) -> Callable[[Paper], tuple[object, ...]]:
     """Return a function that gives, for a paper, what changes whenever its student's marks may."""
-    extent, last_saves = store.sittings.extent(), store.sittings.last_saves()
+    extent = store.sittings.extent()
     last_markings = {marking.student: marking.number for marking in store.markings.all()}
     last_overrides: dict[str, int] = {}
     last_for_the_class = 0
@@ -156,7 +159,7 @@ def _bases(store: Store) -> Callable[[Paper], tuple[object, ...]]:
     shared = (extent.loads, extent.scans, extent.scan_notes, last_for_the_class)
     return lambda paper: (
         shared,
-        last_saves.get(paper.number),
+        store.attendance.last_save(paper.number),
         last_markings.get(paper.student),
         last_overrides.get(paper.student),
     )

@@ -3,8 +3,6 @@
 from datetime import datetime
 from typing import Any, NamedTuple
 
-import msgspec
-
 from autograde.display.question_json import posed_json
 from autograde.exam.records import Paper, now
 from autograde.exam.schedule import Schedule, Standing
@@ -73,7 +71,7 @@ def paper_json(store: Store, paper: Paper, place: Standing) -> dict[str, Any]:
     cover = cover_for(store, paper)
     status = status_json(store, paper, place)
     if "mock" in status and not place.is_sealed:
-        status["palette"] = msgspec.to_builtins(store.sittings.palette(paper.number))
+        status["palette"] = store.sittings.palette(paper.number)._asdict()
     return status | {
         "title": cover.title,
         "subtitle": cover.subtitle,

@@ -308,7 +308,7 @@ def palette(token: str) -> dict[str, Any]:
     ids = [posed.id for posed in current_exam().issued(paper.number)]
     change, arrived = body(PaletteChange), arrival()
     kept = current_exam().write(lambda writer: change_palette(writer, paper, ids, change, arrived))
-    return msgspec.structs.asdict(kept)
+    return kept._asdict()
 
 
 @pages.post("/api/p/<token>/acknowledge")

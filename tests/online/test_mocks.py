@@ -9,6 +9,7 @@ from unittest.mock import patch
 
 import pytest
 
+import autograde
 from autograde.grading.marker import Marker
 from autograde.online import ranks
 from autograde.online.visibility import marked_paper
@@ -109,3 +110,15 @@ def test_marking_that_takes_too_long_is_carried_on_by_the_next_request(web):
     with pytest.raises(ranks.RankNotReady):
         rank_of_b(web, ranking, time.time())
     assert rank_of_b(web, ranking, time.time())[:2] == (2, 4)
+
+
+def test_a_mock_is_sat_in_a_studio_as_under_serve(studio):
+    folder = studio.drop_in("mock", given(AIMA, "value = 2"))
+    autograde.schedule(folder, minutes=5, mock=True, feedback="submit")
+    api = autograde.links(folder, "http://localhost")[0].url.replace("/p/", "/api/p/")
+    student = studio.visitor().client
+    assert student.get(api).json["questions"] == []
+    assert student.post(f"{api}/start").json["state"] == "open"
+    assert student.post(f"{api}/palette", json={"review": {"q": True}}).json["review"] == ["q"]
+    student.post(f"{api}/submit", json={"answers": {"q.value": "3"}})
+    assert student.get(f"{api}/feedback").json["rank"]["rank"] == 1

@@ -5,7 +5,7 @@ import socket
 import subprocess
 from contextlib import contextmanager
 
-from marionette_driver.marionette import Marionette
+import pytest
 
 from support.programs import program
 
@@ -39,6 +39,7 @@ def _free_port():
 @contextmanager
 def firefox_in(profile):
     """Give a session of a headless Firefox, with a new profile in this folder."""
+    marionette = pytest.importorskip("marionette_driver.marionette")
     binary, port = program("firefox-esr", "firefox-esr"), _free_port()
     profile.mkdir()
     settings = _PREFERENCES | {"marionette.port": port}
@@ -47,7 +48,7 @@ def firefox_in(profile):
     command = [binary, "--headless", "--marionette", "--no-remote", "--profile", profile]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         try:
-            session = Marionette("127.0.0.1", port)
+            session = marionette.Marionette("127.0.0.1", port)
             session.raise_for_port(timeout=_SECONDS_TO_START)
             session.start_session()
             session.timeout.implicit = _SECONDS_TO_FIND
