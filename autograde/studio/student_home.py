@@ -18,12 +18,14 @@ from autograde.course.store import Course
 from autograde.errors import AutogradeError, ExamError
 from autograde.exam.records import Cover, Paper
 from autograde.exam.schedule import Standing
+from autograde.exam.sittings import stamp
 from autograde.exam.store import Store
 from autograde.grading.marker import Marker
 from autograde.language import ENGLISH, say, speaking
 from autograde.online.attempts import standing_at
 from autograde.online.visibility import cover_for
 from autograde.studio.service import current_course, studio
+from autograde.web.paper_status import TimeOffered, time_offered
 from autograde.web.served_exam import ServedExam
 from autograde.web.service import EXAM, FAILURES_PER_ADDRESS, PER_LINK, arrival, limit
 from autograde.web.totals import Total, total_of
@@ -35,13 +37,13 @@ pages = Blueprint("student_home", __name__)
 
 
 class Work(NamedTuple):
-    """One of a student's papers. `seconds` is the length of their sitting, if it is timed."""
+    """One of a student's papers. `sitting` is the time that they would have, if it is timed."""
 
     cover: Cover
     token: str
     place: Standing
     opens: str
-    seconds: int
+    sitting: TimeOffered | None
     total: Total | None
 
 
@@ -151,5 +153,7 @@ def _work(
         total = total_of(marker.mark(paper.student)) if wants_mark else None
     if (token := store.sittings.token_of(paper.number)) is None:
         raise ExamError("a paper has no link. Choose again how the exam is offered.")
-    seconds = plan.seconds_for(paper.student)
-    return Work(cover_for(store, paper), token, place, plan.opens, seconds, total)
+    start = max(plan.opens, stamp(arrival()))
+    is_to_start = plan.minutes and place.state in ("early", "ready")
+    sitting = time_offered(plan, paper.student, start) if is_to_start else None
+    return Work(cover_for(store, paper), token, place, plan.opens, sitting, total)

@@ -39,7 +39,7 @@ def test_an_exam_is_shown_only_once_it_is_put_online(studio, owner):
 
     autograde.schedule(folder, opens=hours(1), closes=hours(3), minutes=40, practice="off")
     home = home_of(studio, "a").text
-    assert "Coming up quiz It opens at" in home
+    assert "Coming up quiz This paper opens at" in home
     assert "40 minutes" in home
     assert "Choose a topic" not in home
     offer(owner, "quiz", "off")
