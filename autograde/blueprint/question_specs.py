@@ -64,9 +64,9 @@ def make_spec(
             raise KeyFault(f"{key} is over the limit of {most:,} characters.", key)
     if table.probabilities and table.same_tree is None:
         raise KeyFault("probabilities goes with same-tree. Remove it.", "probabilities")
-    table = _with_implied(table, kind, options)
+    table = with_implied(table, kind, options)
     algorithm = _algorithm(table, kind)
-    table = _with_defaults(table, kind)
+    table = with_defaults(table, kind)
     asks = _asks(table, kind, algorithm, document)
     spoils = tuple(dict.fromkeys(part for ask in asks for part in kind.parts[ask.name]))
     rules = _rules(table, algorithm, document.conventions, spoils) if algorithm else Rules()
@@ -168,7 +168,7 @@ def _turns(table: schema.QuestionTable) -> str | None:
     return ",".join(table.turns) if isinstance(table.turns, list) else table.turns
 
 
-def _with_implied(
+def with_implied(
     table: schema.QuestionTable, kind: Kind, options: Options
 ) -> schema.QuestionTable:
     """Fill in the `algorithm` and the `ask` that the question's other keys imply."""
@@ -188,7 +188,7 @@ def _with_implied(
     return replace(table, algorithm=algorithm, ask=ask)
 
 
-def _with_defaults(table: schema.QuestionTable, kind: Kind) -> schema.QuestionTable:
+def with_defaults(table: schema.QuestionTable, kind: Kind) -> schema.QuestionTable:
     """Fill in the kind's defaults, except those that suit only the kind's own shape of tree."""
     defaults = dict(kind.defaults)
     unsuitable = list(SHAPING_KEYS) if table.tree else []
