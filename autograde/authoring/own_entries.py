@@ -41,7 +41,9 @@ def read_entry(key: str, given: object, extra_keys: Sequence[str] = ()) -> Entry
             raise RequestError(f"{key} has the unknown key {quote(name)}. {suggest(name, known)}")
     text = _text(f"an entry of {key}", table.pop("text", ""))
     if not text:
-        raise RequestError(f"an entry of {key} has no text. Give it one, or remove it.")
+        raise RequestError(
+            f"an entry of {key} has no text. Give it one, or remove it.", keys=(key,)
+        )
     return Entry(text, _text(f"the feedback on {quote(text)}", table.pop("feedback", "")), table)
 
 

@@ -68,7 +68,9 @@ def points_of(spec: Spec) -> Number:
 def check_shared_keys(spec: Spec, *, needs_text: bool = True) -> None:
     """Refuse a fault in the keys that all these kinds have."""
     if needs_text and not (spec.text or "").strip():
-        raise RequestError(f'a {spec.kind} question needs its text. Add text = "...".')
+        raise RequestError(
+            f'a {spec.kind} question needs its text. Add text = "...".', keys=("text",)
+        )
     if not 0 < points_of(spec) <= MAX_POINTS:
         raise RequestError(f"points must be above 0, and at most {MAX_POINTS:,}.")
     check_length("reason", spec.options.reason, MAX_REASON)

@@ -129,7 +129,7 @@ def _options(keys: ChoiceOptions) -> list[_Option]:
     """Return all the options, in the order that they have if they are not shuffled."""
     right, wrong = _entries("right", keys.right), _entries("wrong", keys.wrong)
     if not right:
-        raise RequestError('a choice needs a right option. Add right = ["..."].')
+        raise RequestError('a choice needs a right option. Add right = ["..."].', keys=("right",))
     check_distinct([entry.text for entry in right + wrong], "option")
     if in_order := _entries("options", keys.options):
         if wrong:

@@ -113,7 +113,8 @@ def _check(spec: Spec) -> None:
     families, pick = _families(spec), _pick(spec)
     if not families:
         raise RequestError(
-            'a true-false question needs statements. Add right = ["..."] and wrong = ["..."].'
+            'a true-false question needs statements. Add right = ["..."] and wrong = ["..."].',
+            keys=("right",),
         )
     check_distinct([each.text for family in families for each in family.statements], "statement")
     if not 1 <= pick <= MAX_PICK:

@@ -1,7 +1,7 @@
 """Checking a draft question by question, by making a variant of each, in bounded time."""
 
 from collections.abc import Iterator
-from importlib.metadata import version
+from datetime import date
 from time import thread_time
 from typing import Any
 
@@ -54,7 +54,8 @@ class Checker:
     def __init__(self, contents: Contents, reword: Reword = str) -> None:
         self._contents, self._reword = contents, reword
         self._kept = read_note(contents.draft, "checks", dict[str, Verdict]) or {}
-        self._surroundings = digest([version("autograde"), list(all_kinds()), *self._other_files()])
+        # A verdict lasts only for its day, so none outlives an upgrade of a kind for long.
+        self._surroundings = digest([date.today(), list(all_kinds()), *self._other_files()])
         self._deadline = 0.0
 
     def check(self, first: int | None = None) -> None:
@@ -88,7 +89,7 @@ class Checker:
         if (other := ids.index(ids[position])) < position:
             return Verdict(f"Question {other + 1} has this short name too. Change one.", ("id",))
         sharers = self._earlier_on_its_tree(position)
-        sound = []
+        sound: list[int] = []
         for earlier in sharers:
             if (verdict := self._of_last([*sound, earlier])) is None:
                 return None

@@ -140,7 +140,7 @@ class Menu(Control):
     labels: Mapping[Any, str]
 
     def show(self, value: Any) -> Rows:
-        is_word = isinstance(value, bool) or isinstance(value, str | int) and text_of(value)
+        is_word = isinstance(value, bool) or (isinstance(value, str | int) and text_of(value))
         if value is not None and not (is_word and "\n" not in str(value)):
             raise CannotShow
         return [] if value is None else [{BOX: str(value)}]
@@ -251,7 +251,7 @@ def control_for(key: Key) -> Control:
         return Pairs(columns, Allowed(one=True, several=allowed.numbers, numbers=allowed.numbers))
     if hints.is_long:
         return Paragraphs()
-    if allowed.one and not hints.choices or allowed.several:
+    if (allowed.one and not hints.choices) or allowed.several:
         return Line(allowed)
     if isinstance(key.default, bool):
         return Tick()

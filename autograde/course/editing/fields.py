@@ -58,8 +58,8 @@ class Field:
     @property
     def placeholder(self) -> str:
         """What holds if it is left empty, in words."""
-        if isinstance(self.control, Menu) and isinstance(self.default or self.usual, str | int):
-            default = self.usual if self.default is None else self.default
+        default = self.usual if self.default is None else self.default
+        if isinstance(self.control, Menu) and isinstance(default, str | int):
             return self.control.labels.get(default, in_words(default))
         if isinstance(self.default, str):
             return self.default or self.usual

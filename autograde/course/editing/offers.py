@@ -62,7 +62,7 @@ def trap_offers(
         return offers
     parts = form_of(kind, ask).parts
     results = {result for name in dashed_keys(ask) for result in parts.get(name, ())}
-    rules, tree = _stand_ins(entry.keys | _promises(kind), algorithm, results)
+    rules, tree = _stand_ins(dashed_keys(dict(kind.defaults)) | entry.keys, algorithm, results)
     for name, mistake in MISTAKES.items():
         applies = mistake.applies(rules, tree) and not results.isdisjoint(mistake.shows_on)
         offer = Offer(
@@ -70,10 +70,6 @@ def trap_offers(
         )
         offers.setdefault(name, offer)
     return offers
-
-
-def _promises(kind: Kind) -> Raw:
-    return {key.replace("_", "-"): value for key, value in kind.defaults.items()}
 
 
 def _title(name: str, lesson: Lesson | None) -> str:

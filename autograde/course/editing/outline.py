@@ -1,4 +1,4 @@
-"""A draft's outline: its questions with their points and faults, and the kinds that can be added."""
+"""A draft's outline: its questions with their points and faults, and the kinds on offer."""
 
 from typing import NamedTuple, get_args
 

@@ -11,7 +11,7 @@ from autograde.blueprint import schema
 from autograde.blueprint.blueprint_text import NO_FILE, BlueprintText, Raw
 from autograde.blueprint.question_specs import with_defaults, with_implied
 from autograde.blueprint.validation import check_question
-from autograde.course.editing.contents import INNER_LISTS, Contents, Entry
+from autograde.course.editing.contents import INNER_LISTS, Contents, Entry, dashed_keys
 from autograde.course.editing.controls import CannotShow, Control, Drawing, Menu
 from autograde.course.editing.declared import Key, in_words, keys_of
 from autograde.course.editing.exam_form import subtable
@@ -53,7 +53,9 @@ def sources_for(contents: Contents, entry: Entry) -> list[Source]:
     if kind is None or (kind.deal and not kind.reads_trees):
         return []
     can_share = _can_share(entry) and len(entry.location) == 2 and shared_trees(contents, entry)
-    return ["generated", "given", *(["same"] if can_share or entry.source == "same" else [])]
+    if can_share or entry.source == "same":
+        return ["generated", "given", "same"]
+    return ["generated", "given"]
 
 
 def shared_trees(contents: Contents, entry: Entry) -> dict[str, str]:
@@ -106,7 +108,7 @@ class _FormMaker:
         searches = (entry.kind.algorithm, *entry.kind.other_algorithms) if entry.kind else (None,)
         written = entry.keys.get("algorithm", self._defaults.get("algorithm"))
         self._algorithm = written if written in searches else searches[0]
-        self._ask = entry.keys.get("ask", self._defaults.get("ask"))
+        self._ask = dashed_keys(entry.keys.get("ask", self._defaults.get("ask")))
 
     def groups_of_no_kind(self) -> list[Group]:
         """Return the fields of a pool of several kinds, or of a question of an unknown one."""

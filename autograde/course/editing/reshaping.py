@@ -1,4 +1,4 @@
-"""Changes to several keys of one entry: its tree's source, its recipe, and a picture in its text."""
+"""Changes to several keys of one entry: its tree's source, its recipe, or a picture."""
 
 from autograde.authoring.descriptions import Source
 from autograde.blueprint import schema

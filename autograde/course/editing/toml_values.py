@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from typing import Any
 
 import tomlkit
-from tomlkit.items import Array, InlineTable, Item
+from tomlkit.items import Array, InlineTable
 
 from autograde.blueprint.blueprint_text import Location, Raw
 
@@ -84,9 +84,9 @@ def rewritten(text: str, new: Any) -> str:
     return _rewritten(tomlkit.value(text), parsed_value(text), new, is_inner=False)
 
 
-def _rewritten(item: Item, old: Any, new: Any, *, is_inner: bool = True) -> str:
+def _rewritten(item: Any, old: Any, new: Any, *, is_inner: bool = True) -> str:
     if canonical(old) == canonical(new):
-        return item.as_string()
+        return str(item.as_string())
     if isinstance(item, InlineTable) and isinstance(new, dict):
         kept = {key: _rewritten(item.item(key), old[key], new[key]) for key in new if key in old}
         return _table({key: kept.get(key) or written(new[key], is_inner=True) for key in new})
