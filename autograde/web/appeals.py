@@ -93,7 +93,7 @@ def reply(number: int) -> Outcome:
     if done is None:
         return Outcome(f"Replied to appeal {number}, with no new correction.")
     return Outcome(
-        f"Replied to appeal {number}. {done.change} is correction {done.number}.", done.notices
+        f"Replied to appeal {number}, with correction {done.number}: {done.change}.", done.notices
     )
 
 

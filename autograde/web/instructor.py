@@ -58,19 +58,23 @@ def exam_picture() -> Response:
         return picture_reply(store.pictures.get(request.args.get("name", "")))
 
 
+def _style_hash(html: str) -> str:
+    """Return what a policy lists to allow the first style sheet in some HTML."""
+    style = re.findall(r"<style>(.*?)</style>", html, re.DOTALL)[0]
+    return f"'sha256-{b64encode(sha256(style.encode()).digest()).decode()}'"
+
+
 @pages.get("/report")
 def report() -> Response | str:
-    """Show the class's report, under a policy that allows no script."""
+    """Show the class's report, under a policy that allows only its own styles and pictures."""
     navigation = render_template("report_navigation.html")
     with current_exam().reading() as store:
         if not has_marks(store, current_exam().papers(store)):
             return render_template("no_report.html")
         page = report_page(store, reword=page_text, navigation=navigation)
-    style = re.findall(r"<style>(.*?)</style>", page, re.DOTALL)[0]
-    digest = b64encode(sha256(style.encode()).digest()).decode()
     policy = (
-        f"default-src 'none'; style-src 'self' 'sha256-{digest}'; img-src data:; "
-        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+        f"default-src 'none'; style-src {_style_hash(page)} {_style_hash(navigation)}; "
+        "img-src data:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
     )
     return Response(page, mimetype="text/html", headers={"Content-Security-Policy": policy})
 
