@@ -22,6 +22,7 @@ from autograde.errors import AutogradeError, message_of
 from autograde.exam.store import WAIT_SECONDS
 from autograde.files import locked
 from autograde.tables.model import MAX_FILE_BYTES
+from autograde.web.changes import record
 from autograde.web.remedies import for_page
 from autograde.web.service import EXAM, current_exam, service
 from autograde.web.staff_pages import full_endpoint, pages
@@ -178,7 +179,10 @@ def _act_once(act: Callable[[], Outcome]) -> Outcome:
         receipt = store.receipts.text("form sent", fingerprint)
         is_repeat = receipt is not None
         if receipt is None:
-            receipt = _as_receipt(act())
+            outcome = act()
+            receipt = _as_receipt(outcome)
+            if outcome.message:
+                record(sentence(outcome.message))
             with store.transaction():
                 store.receipts.add("form sent", fingerprint, receipt)
     session["outcome"] = [fingerprint, is_repeat]

@@ -86,5 +86,5 @@ def revoke() -> Outcome:
     [link] = links(
         current_exam().folder, request.url_root, revoke=[request.form.get("student", "")]
     )
-    message = f"The old link no longer works. Send them this one: {link.url}"
+    message = f"The old link no longer works for {link.student}. Send them the new one, below."
     return Outcome(message, query={"student": link.student})

@@ -358,7 +358,7 @@ def test_the_instructors_pages(quiz, page):
     page.get_by_label("Points").fill("1")
     page.get_by_label("Reason").fill("It is 2.")
     page.keyboard.press("Enter")
-    expect(page.get_by_text("Nothing needs a person.")).to_be_visible()
+    expect(page.get_by_text("Nothing needs a person")).to_be_visible()
 
 
 def test_handwriting_is_typed_in_by_keyboard_with_no_key_in_sight(exam, page):

@@ -53,3 +53,21 @@ def test_what_is_typed_is_kept_until_its_form_has_acted(exam, page):
         upload.evaluate("(input) => (input.dataset.mostBytes = 10000)")
         upload.set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": b"x" * 20_000})
         assert "the limit is 0.01 MB" in upload.evaluate("(input) => input.validationMessage")
+
+
+def test_boxes_typed_from_a_scan_come_back_and_discarded_ones_keep_waiting(exam, page):
+    made = exam("scannable = true\n" + given("[[3,5],[2,9]]", "nodes = 2", "minimax"), "id\na\n")
+    run("scan", made.folder, made.folder / "worksheets.pdf")
+    first, second = (page.get_by_role("textbox").nth(position) for position in (0, 1))
+    with serving_here(made.folder) as url:
+        sign_in(page, url)
+        page.goto(f"{url}/instructor/scans/typing")
+        first.fill("3")
+        page.reload()
+        expect(first).to_have_value("3")
+        expect(second).to_be_focused()
+        page.get_by_role("button", name="Discard it").click()
+        second.fill("2")
+        second.press("Enter")
+        expect(page.get_by_role("textbox")).to_have_count(1)
+    assert [part["status"] for part in made.grade()["a"]["parts"].values()] == ["awaiting", "right"]
