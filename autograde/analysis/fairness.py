@@ -231,7 +231,10 @@ def _warnings_on_own(found: Fairness) -> Iterable[str]:
 
 def _remedy_for_sharing(part: str) -> str:
     if part == "evaluated":
-        return "One number for pruned fixes it: give pruned a range, or do not ask it."
+        return (
+            "Trees that prune equally many leaves have the same answer. "
+            "Give pruned a range, or do not ask this part."
+        )
     return "Enlarge the tree, set fewer traps, or give pruned a range."
 
 

@@ -75,13 +75,17 @@ class BlueprintText:
 def load_source(path: Path) -> BlueprintText:
     """Read a blueprint's file, with its line ends made uniform."""
     with path.open("rb") as file:
-        data = file.read(MAX_BYTES + 1)
+        return source_of(file.read(MAX_BYTES + 1), str(path))
+
+
+def source_of(data: bytes, name: str) -> BlueprintText:
+    """Read what a blueprint's file holds. `name` is what messages call it."""
     if len(data) > MAX_BYTES:
-        raise BlueprintError(f"{path} is over the limit of {MAX_BYTES:,} bytes for a blueprint.")
-    return BlueprintText(re.sub(r"\r\n?", "\n", _decoded(data, path)), str(path))
+        raise BlueprintError(f"{name} is over the limit of {MAX_BYTES:,} bytes for a blueprint.")
+    return BlueprintText(re.sub(r"\r\n?", "\n", _decoded(data, name)), name)
 
 
-def _decoded(data: bytes, path: Path) -> str:
+def _decoded(data: bytes, name: str) -> str:
     """Return the text of a file in UTF-8, UTF-16 or UTF-32, and refuse any other."""
     # The general decoder is slow to import. Zero bytes are the sign of UTF-16 or UTF-32.
     if b"\0" not in data:
@@ -89,9 +93,9 @@ def _decoded(data: bytes, path: Path) -> str:
             return data.decode().lstrip("\ufeff")
     from autograde.tables.text_encoding import decode
 
-    text, guessed = decode(data, str(path))
+    text, guessed = decode(data, name)
     if guessed:
-        raise BlueprintError(f"{path} is not UTF-8 text. Save it again with the UTF-8 encoding.")
+        raise BlueprintError(f"{name} is not UTF-8 text. Save it again with the UTF-8 encoding.")
     return text
 
 

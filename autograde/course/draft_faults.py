@@ -9,7 +9,7 @@ from autograde.remedies import Message, Remedy
 
 _NAME = re.escape(BLUEPRINT)
 # What `BlueprintText` puts before a fault, once the folder is taken from it.
-_PLACE = re.compile(rf"{_NAME}, line (?P<line>\d+)( \(question (?P<number>\d+)[^)]*\))?: ")
+_PLACE = re.compile(rf"(?<!\S){_NAME}, line (?P<line>\d+)( \(question (?P<number>\d+)[^)]*\))?: ")
 _WHOLE = re.compile(rf"^{_NAME}(?P<colon>: )?")
 _NO_QUESTIONS = re.compile(rf"^{_NAME} has 0 questions\..*")
 

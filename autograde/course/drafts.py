@@ -2,26 +2,31 @@
 
 import re
 import secrets
+import shutil
 import sqlite3
 import unicodedata
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
-from autograde.blueprint.blueprint_text import MAX_BYTES
+from autograde.blueprint.blueprint_text import MAX_BYTES, BlueprintText, Raw, parse
 from autograde.blueprint.loader import Blueprint, load_blueprint
 from autograde.blueprint.named_files import confined_to, named_path
+from autograde.blueprint.question_specs import MAX_TITLE
 from autograde.blueprint.texts import MAX_PICTURES
-from autograde.errors import CourseError, quote
+from autograde.errors import AutogradeError, BlueprintError, CourseError, quote
 from autograde.exam.store import WAIT_SECONDS
 from autograde.files import locked, new_folder, replacing
 from autograde.markup.pictures import file_ending, stored_picture
+from autograde.markup.plain import to_plain
+from autograde.markup.text import as_written
 
 FOLDER = "drafts"
 BLUEPRINT = "exam.toml"
 MAX_DRAFTS = 500
+UNTITLED = "Untitled exam"
 
 _LOCK = ".lock"
 _PICTURE_ENDINGS = (".png", ".jpg")
@@ -43,6 +48,26 @@ class Draft(NamedTuple):
     def text(self) -> str:
         """Return the blueprint as it is saved, which need not be valid."""
         return self.blueprint.read_text(encoding="utf-8")
+
+    def keys(self) -> Raw:
+        """Return the blueprint's keys, unchecked, or none if it cannot be parsed."""
+        try:
+            return parse(BlueprintText(self.text(), self.name))
+        except (BlueprintError, UnicodeError):
+            return {}
+
+    def questions(self) -> list[Raw]:
+        """Return the keys of each question, unchecked."""
+        listed = self.keys().get("question")
+        return listed if isinstance(listed, list) else []
+
+    def heading(self) -> str:
+        """Return what to call the draft, in plain text, whatever state it is in."""
+        keys = self.keys()
+        title = as_written(str(keys.get("title", "")), keys.get("markup") == "markdown")
+        with suppress(AutogradeError):
+            title = to_plain(title)
+        return str(title).strip()[:MAX_TITLE] or UNTITLED
 
     def save(self, text: str) -> None:
         """Put this text in the blueprint's place, wholly or not at all."""
@@ -99,6 +124,12 @@ class Draft(NamedTuple):
             path.parent.mkdir(exist_ok=True)
         with replacing(path) as unfinished:
             unfinished.write_bytes(data)
+
+    def delete(self) -> None:
+        """Remove the draft with all its files. It leaves the course's list in one step."""
+        with self.locked():
+            self.blueprint.unlink()
+        shutil.rmtree(self.folder, ignore_errors=True)
 
 
 def plain_name(words: str, otherwise: str) -> str:

@@ -1,6 +1,6 @@
 """Instructors' texts on pages: the filters that set Markdown, and its pictures and style sheet."""
 
-from flask import abort, request, url_for
+from flask import abort, g, request, url_for
 from markupsafe import Markup
 from werkzeug.wrappers import Response
 
@@ -11,7 +11,12 @@ from autograde.markup.plain import to_plain
 
 
 def picture_address(name: str) -> str:
-    """Return where the reader of this page gets a picture: on their link, or signed in."""
+    """Return where the reader of this page gets a picture: on their link, or signed in.
+
+    A page that shows no stored exam puts a function of its own in `g.picture_address`.
+    """
+    if "picture_address" in g:
+        return str(g.picture_address(name))
     if token := (request.view_args or {}).get("token"):
         return url_for("students.picture", token=token, name=name)
     return url_for("instructor.exam_picture", name=name)

@@ -42,7 +42,7 @@ def practice_recipes() -> dict[str, Recipe]:
     A file or a recipe that does not work is left out and logged, so that the others still serve.
     """
     recipes: dict[str, Recipe] = {}
-    for path in sorted(banks().values(), key=_place_in_course):
+    for path in sorted(banks().values(), key=place_in_course):
         try:
             in_bank = shipped_recipes_in(path)
         except (AutogradeError, OSError) as error:
@@ -65,7 +65,8 @@ def practice_recipes() -> dict[str, Recipe]:
     return recipes
 
 
-def _place_in_course(bank: Path) -> int:
+def place_in_course(bank: Path) -> int:
+    """Return a number that sorts the shipped banks as a course takes their subjects."""
     return _COURSE.index(bank.stem) if bank.stem in _COURSE else len(_COURSE)
 
 

@@ -207,4 +207,4 @@ def test_the_audit_advises_only_what_is_not_yet_done(tmp_path, penalty):
     [found] = autograde.audit(tmp_path / "exam.toml", variants=60, exports=False)
     advice = " ".join(found.warnings)
     assert ("set guess-penalty" in advice) == (not penalty)
-    assert "One number for pruned fixes it" in advice
+    assert "Give pruned a range, or do not ask this part." in advice

@@ -207,9 +207,9 @@ function wireNone(section) {
   }
 }
 
-/** Wires every question on the page. */
-export function wireQuestions() {
-  for (const section of document.querySelectorAll(".question")) {
+/** Wires every question inside `root`. */
+export function wireQuestions(root = document) {
+  for (const section of root.querySelectorAll(".question")) {
     if (section.querySelector(".board")) {
       const tree = new Tree(section);
       wireCuts(section, tree);

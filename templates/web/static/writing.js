@@ -23,7 +23,7 @@ export function wireWriting(section) {
   for (const area of section.querySelectorAll("textarea[data-longest]")) {
     area.style.minHeight = `calc(${area.rows}lh + 1rem)`;
     // It is looked up now, since practice takes the question off the page to show a result.
-    const line = document.getElementById(`${area.name}-length`);
+    const line = section.getRootNode().getElementById(`${area.name}-length`);
     area.addEventListener("input", () => showLength(area, line));
     showLength(area, line);
   }
