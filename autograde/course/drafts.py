@@ -125,6 +125,13 @@ class Draft(NamedTuple):
         with replacing(path) as unfinished:
             unfinished.write_bytes(data)
 
+    def copy_into(self, copy: "Draft") -> None:
+        """Put this draft's files, as they are at one moment, into another's folder."""
+        with self.locked():
+            # A link stays a link, so that nothing from outside the folder is brought into it.
+            hidden = shutil.ignore_patterns(".*")
+            shutil.copytree(self.folder, copy.folder, True, hidden, dirs_exist_ok=True)
+
     def delete(self) -> None:
         """Remove the draft with all its files. It leaves the course's list in one step."""
         with self.locked():

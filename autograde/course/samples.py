@@ -4,6 +4,7 @@ A variant depends only on its number and on the question's own keys, so other ed
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from autograde.blueprint.loader import Blueprint, read_blueprint
 from autograde.course.draft_faults import DraftFault, fault_of
 from autograde.course.drafts import Draft
 from autograde.drawing.pdf import write_pdf
-from autograde.errors import AutogradeError, at
+from autograde.errors import AutogradeError, CourseError, at
 from autograde.exam.codes import new_code
 from autograde.exam.records import Paper
 from autograde.issuing.author import Author
@@ -23,7 +24,7 @@ from autograde.printing.heading import plain_title
 from autograde.printing.pages import PageComposer
 from autograde.printing.worksheet import key_pages, worksheet_pages
 from autograde.question.model import Question
-from autograde.time_limit import time_limit
+from autograde.time_limit import OutOfTime, time_limit
 
 MAX_VARIANT = 9999
 # Of the processor's time, for making one sample.
@@ -45,7 +46,7 @@ def sample_of(draft: Draft, variant: int, position: int | None = None) -> Sample
     It raises for a fault that lies in no one question, and if it takes too long.
     """
     keys, text, faults = draft.keys(), draft.text(), dict[int, DraftFault]()
-    with draft.confined(), time_limit(SECONDS):
+    with draft.confined(), _in_good_time():
         while True:
             try:
                 plan = read_blueprint(text, str(draft.blueprint), home=draft.folder)
@@ -59,6 +60,18 @@ def sample_of(draft: Draft, variant: int, position: int | None = None) -> Sample
             else:
                 questions = {each: faults.get(each, question) for each, question in made.items()}
                 return Sample(plan, _paper(variant), questions)
+
+
+@contextmanager
+def _in_good_time() -> Iterator[None]:
+    try:
+        with time_limit(SECONDS):
+            yield
+    except OutOfTime:
+        raise CourseError(
+            f"No variant was found within {SECONDS} seconds, so issuing would be slow too. "
+            "Loosen what is asked of the trees, or make them smaller."
+        ) from None
 
 
 def _questions(
@@ -105,7 +118,7 @@ def _paper(variant: int) -> Paper:
 
 def print_sample(draft: Draft, variant: int, out: Path, *, with_key: bool) -> None:
     """Write the worksheet or the key of a variant as a PDF. Any fault in the draft is raised."""
-    with time_limit(SECONDS):
+    with _in_good_time():
         plan = draft.load()
         questions = [question for _, question in _questions(plan, variant, None)]
     press = PageComposer(plan.printing, dict(plan.pictures))

@@ -15,6 +15,7 @@ from autograde.grading.scoring import score_question
 from autograde.language import speaking
 from autograde.printing.heading import date_and_time
 from autograde.question.model import Question
+from autograde.studio import draft_audit
 from autograde.studio.service import draft_named
 from autograde.web import views
 from autograde.web.forms import sentence
@@ -22,6 +23,8 @@ from autograde.web.marked_questions import MarkedView
 from autograde.web.rich_text import picture_reply
 
 pages = Blueprint("preview", __name__)
+pages.get("/drafts/<draft>/audit")(draft_audit.audit)
+pages.post("/drafts/<draft>/audit")(draft_audit.start_audit)
 
 
 class _Shown(NamedTuple):
@@ -122,8 +125,3 @@ def _picture_named(draft: Draft, name: str) -> bytes | None:
         return draft.load().pictures.get(name)
     except AutogradeError:
         return None
-
-
-@pages.get("/drafts/<draft>/audit")
-def audit(draft: str) -> str:
-    return ""

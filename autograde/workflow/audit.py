@@ -30,6 +30,7 @@ DEFAULT_VARIANTS = 600
 
 # The system that can score least, and so gets the most parts as choices.
 _SYSTEM = "canvas"
+_STAGE = "Judging questions"
 
 
 class _Position(NamedTuple):
@@ -61,7 +62,11 @@ def audit(
     with papers_of(str(source), variants, DEFAULT_VARIANTS, seed, jobs, progress) as store:
         count = variants or store.paper_count()
         audit_one = partial(_audit_position, store.path.parent, count, is_paper, exports)
-        positions = list(in_order(audit_one, range(len(store.issued(1))), jobs))
+        total, positions = len(store.issued(1)), list[_Position]()
+        progress(_STAGE, 0, total)
+        for position in in_order(audit_one, range(total), jobs):
+            positions.append(position)
+            progress(_STAGE, len(positions), total)
     return _with_the_copied_paper(positions)
 
 

@@ -1,7 +1,6 @@
 """Starting a draft from an exam that was issued, or from another draft."""
 
 import json
-import shutil
 from pathlib import Path
 
 import tomlkit
@@ -42,11 +41,9 @@ def from_exam(course_folder: Path, exam: CourseExam, title: str = "") -> Started
 
 def from_draft(course_folder: Path, original: Draft, title: str = "") -> Started:
     """Make a copy of a draft, with all its files."""
-    with original.locked(), draft_in_the_making(course_folder, title or original.heading()) as copy:
-        hidden = shutil.ignore_patterns(".*")
-        # A link stays a link, so that nothing from outside the folder is brought into it.
-        shutil.copytree(original.folder, copy.folder, True, hidden, dirs_exist_ok=True)
-        copy.save(_titled(original.text(), title))
+    with draft_in_the_making(course_folder, title or original.heading()) as copy:
+        original.copy_into(copy)
+        copy.save(_titled(copy.text(), title))
     return Started(copy.name)
 
 
