@@ -12,18 +12,17 @@ from typing import NamedTuple
 from flask import abort
 
 from autograde.blueprint.recipes import Recipe, load_recipes
+from autograde.display.solution_text import option_text
 from autograde.errors import BlueprintError
 from autograde.issuing.author import Author
 from autograde.kinds import find_kind
 from autograde.question.model import Item, Posed
-from autograde.display.solution_text import option_text
-from autograde.web.item_words import wording_of
 from autograde.web.boards import board
+from autograde.web.item_words import wording_of
 from autograde.web.practice import level_name, topic_name
 from autograde.workflow.bank import recipes
 from autograde.workflow.practice_recipes import DIFFICULTIES, place_in_course
 from autograde.workflow.sources import recipe_blueprint
-
 
 _MOST_WORDS = 20
 
