@@ -5,17 +5,15 @@ from pathlib import Path
 
 import tomlkit
 
-from autograde.blueprint.loader import MAX_QUESTIONS
 from autograde.blueprint.recipes import find_recipe, load_recipes
 from autograde.course.drafts import UNTITLED, Draft, new_draft
 from autograde.course.editing.arranging import appended
 from autograde.course.starting.started import Started
-from autograde.errors import CourseError
 
 
 def from_recipes(course_folder: Path, names: Sequence[str]) -> Started:
     """Make a draft with a question for each of these shipped recipes. There may be none."""
-    text = _with_recipes(tomlkit.dumps({"title": UNTITLED}), 0, names)
+    text = _with_recipes(tomlkit.dumps({"title": UNTITLED}), names)
     return Started(new_draft(course_folder, text).name)
 
 
@@ -23,14 +21,11 @@ def add_recipes(draft: Draft, names: Sequence[str]) -> int:
     """Append a question for each of these shipped recipes, and return the first one's position."""
     with draft.locked():
         count = len(draft.questions())
-        draft.save(_with_recipes(draft.text(), count, names))
+        draft.save(_with_recipes(draft.text(), names))
     return count
 
 
-def _with_recipes(text: str, count: int, names: Sequence[str]) -> str:
-    """Append recipes to a blueprint that has `count` questions."""
-    if count + len(names) > MAX_QUESTIONS:
-        raise CourseError(f"An exam can have at most {MAX_QUESTIONS} questions. Tick fewer.")
+def _with_recipes(text: str, names: Sequence[str]) -> str:
     for name in names:
         text = appended(text, {"recipe": find_recipe(name, load_recipes()).name})
     return text
