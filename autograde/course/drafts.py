@@ -49,8 +49,8 @@ class Draft(NamedTuple):
         """Return the blueprint as it is saved, which need not be valid."""
         return self.blueprint.read_text(encoding="utf-8")
 
-    def keys(self) -> Raw:
-        """Return the blueprint's keys, unchecked, or none if it cannot be parsed."""
+    def unchecked_keys(self) -> Raw:
+        """Return the blueprint's keys, or none if it cannot be parsed."""
         try:
             return parse(BlueprintText(self.text(), self.name))
         except (BlueprintError, UnicodeError):
@@ -58,12 +58,12 @@ class Draft(NamedTuple):
 
     def questions(self) -> list[Raw]:
         """Return the keys of each question, unchecked."""
-        listed = self.keys().get("question")
+        listed = self.unchecked_keys().get("question")
         return listed if isinstance(listed, list) else []
 
     def heading(self) -> str:
         """Return what to call the draft, in plain text, whatever state it is in."""
-        keys = self.keys()
+        keys = self.unchecked_keys()
         title = as_written(str(keys.get("title", "")), keys.get("markup") == "markdown")
         with suppress(AutogradeError):
             title = to_plain(title)

@@ -45,7 +45,7 @@ def sample_of(draft: Draft, variant: int, position: int | None = None) -> Sample
 
     It raises for a fault that lies in no one question, and if it takes too long.
     """
-    keys, text, faults = draft.keys(), draft.text(), dict[int, DraftFault]()
+    keys, text, faults = draft.unchecked_keys(), draft.text(), dict[int, DraftFault]()
     with draft.confined(), _in_good_time():
         while True:
             try:

@@ -68,7 +68,11 @@ def _write_catalogue(draft: Draft, language: Language) -> None:
     catalog = blank_catalog(language.code)
     for entry in read_po(template_path()):
         english = entry.id if isinstance(entry.id, str) else entry.id[0]
-        if translation := own.get(message_key(english, entry.context)):
+        translation = own.get(message_key(english, entry.context))
+        if isinstance(translation, list):
+            # The exam used the last form for any that its catalogue lacked.
+            translation += translation[-1:] * (catalog.num_plurals - len(translation))
+        if translation:
             catalog.add(entry.id, translation, context=entry.context)
     with draft.confined():
         write_po(named_path(draft.folder, f"{language.code}.po"), catalog)

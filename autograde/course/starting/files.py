@@ -109,7 +109,7 @@ def _language_of(catalogue: GivenFile) -> str:
 
 
 def _about_banks(draft: Draft, *, has_banks: bool) -> list[str]:
-    named = draft.keys().get("banks")
+    named = draft.unchecked_keys().get("banks")
     if has_banks and not named:
         return [f'Once the text is mended, it needs banks = ["{BANKS}"] to find your own recipes.']
     if named and not has_banks:
