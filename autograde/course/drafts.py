@@ -56,10 +56,10 @@ class Draft(NamedTuple):
         except (BlueprintError, UnicodeError):
             return {}
 
-    def questions(self) -> list[Raw]:
-        """Return the keys of each question, unchecked."""
+    def question_count(self) -> int:
+        """Count the questions, faulty or not."""
         listed = self.unchecked_keys().get("question")
-        return listed if isinstance(listed, list) else []
+        return len(listed) if isinstance(listed, list) else 0
 
     def heading(self) -> str:
         """Return what to call the draft, in plain text, whatever state it is in."""

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import tomlkit
 
-from autograde.blueprint.blueprint_text import Raw
+from autograde.blueprint.blueprint_text import BlueprintText, Raw, parse
 from autograde.blueprint.loader import Blueprint, read_blueprint
 from autograde.course.draft_faults import DraftFault, fault_of
 from autograde.course.drafts import Draft
@@ -45,16 +45,18 @@ def sample_of(draft: Draft, variant: int, position: int | None = None) -> Sample
 
     It raises for a fault that lies in no one question, and if it takes too long.
     """
-    keys, text, faults = draft.unchecked_keys(), draft.text(), dict[int, DraftFault]()
+    source = BlueprintText(draft.text(), str(draft.blueprint))
+    text, faults = source.text, dict[int, DraftFault]()
     with draft.confined(), _in_good_time():
         while True:
             try:
-                plan = read_blueprint(text, str(draft.blueprint), home=draft.folder)
+                plan = read_blueprint(text, source.name, home=draft.folder)
                 made = dict(_questions(plan, variant, position))
             except AutogradeError as error:
                 fault = fault_of(draft, error)
                 if fault.position is None or fault.position in faults:
                     raise
+                keys = parse(source)
                 faults[fault.position] = _first_cause(fault, keys["question"], faults)
                 text = _without(keys, faults)
             else:
@@ -88,13 +90,14 @@ def _questions(
 
 
 def _first_cause(
-    fault: DraftFault, questions: Sequence[Raw], earlier: dict[int, DraftFault]
+    fault: DraftFault, questions: Sequence[object], earlier: dict[int, DraftFault]
 ) -> DraftFault:
     """Return a question's fault, unless it only lacks the tree of one that is at fault itself."""
-    entry = questions[fault.position or 0]
+    tables = [each if isinstance(each, dict) else {} for each in questions]
+    entry = tables[fault.position or 0]
     tree = entry.get("same-tree", entry.get("same_tree"))
     for position in earlier:
-        if tree == questions[position].get("id", f"q{position + 1}"):
+        if tree == tables[position].get("id", f"q{position + 1}"):
             cause = f"it is set on the tree of Question {position + 1}. Mend that one first."
             return fault._replace(cause=cause)
     return fault

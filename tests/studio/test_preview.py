@@ -46,6 +46,8 @@ def test_a_variant_stays_through_other_edits_and_faults(studio):
         assert "on the tree of Question 2" in sample(owner, draft, position=2)["fault"]
         good, bad, _ = cards(sample(owner, draft)["page"])
         assert good == whole[0] and "Question 2 cannot be shown yet" in bad
+    draft.save("question = [1, {}]")
+    assert "Question 2: Alpha-beta" in cards(sample(owner, draft)["page"])[1]
     draft.save("title = 3\n[[question]]")
     assert sample(owner, draft) == {"fault": "Title must be text in quotes."}
 

@@ -20,7 +20,7 @@ def from_recipes(course_folder: Path, names: Sequence[str]) -> Started:
 def add_recipes(draft: Draft, names: Sequence[str]) -> int:
     """Append a question for each of these shipped recipes, and return the first one's position."""
     with draft.locked():
-        count = len(draft.questions())
+        count = draft.question_count()
         draft.save(_with_recipes(draft.text(), names))
     return count
 
