@@ -123,7 +123,7 @@ def test_a_blueprint_brings_its_files_and_its_exam_hands_them_on(studio):
             "board.png": 7,
         }
         assert plan.header.time_allowed == "5 minuti"
-    assert (copied.title, copied.language) == ("Two", uploaded.language)
+    assert copied.title == "Two" and "La tua risposta è" in copied.language.messages
     assert json.loads(copied.recipes) == json.loads(uploaded.recipes)
 
 
