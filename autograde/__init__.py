@@ -11,7 +11,12 @@ from autograde import old_paths
 if TYPE_CHECKING:
     from autograde.analysis.blind_strategies import BlindStrategy
     from autograde.analysis.fairness import Fairness, Shortcut
+    from autograde.analysis.term.mistakes import ClassMistake, StudentMistake
+    from autograde.analysis.term.results import Term, TermExam, TermMark, TermStudent
+    from autograde.analysis.term.weights import ExamGroup
     from autograde.blueprint.recipes import Recipe
+    from autograde.course.backup import backup
+    from autograde.course.term import term
     from autograde.errors import (
         AutogradeError,
         BlueprintError,
@@ -37,7 +42,6 @@ if TYPE_CHECKING:
     from autograde.tree.notation import write_tree
     from autograde.workflow.add import add_papers
     from autograde.workflow.audit import audit
-    from autograde.workflow.backup import backup
     from autograde.workflow.bank import preview, recipes
     from autograde.workflow.build import build
     from autograde.workflow.correct import Corrections
@@ -60,11 +64,13 @@ __all__ = [
     "AutogradeError",
     "BlindStrategy",
     "BlueprintError",
+    "ClassMistake",
     "Constraints",
     "Corrected",
     "Corrections",
     "DrawingError",
     "ExamError",
+    "ExamGroup",
     "Fairness",
     "Finding",
     "Graded",
@@ -87,7 +93,12 @@ __all__ = [
     "Solution",
     "Student",
     "StudentMarks",
+    "StudentMistake",
     "TableError",
+    "Term",
+    "TermExam",
+    "TermMark",
+    "TermStudent",
     "Tree",
     "TreeError",
     "add_papers",
@@ -105,6 +116,7 @@ __all__ = [
     "scan_files",
     "schedule",
     "solve",
+    "term",
     "when_pruned",
     "when_unpruned",
     "write_feedback",
@@ -116,7 +128,12 @@ __all__ = [
 _HOMES = {
     "analysis.blind_strategies": ("BlindStrategy",),
     "analysis.fairness": ("Fairness", "Shortcut"),
+    "analysis.term.mistakes": ("ClassMistake", "StudentMistake"),
+    "analysis.term.results": ("Term", "TermExam", "TermMark", "TermStudent"),
+    "analysis.term.weights": ("ExamGroup",),
     "blueprint.recipes": ("Recipe",),
+    "course.backup": ("backup",),
+    "course.term": ("term",),
     "errors": (
         "AutogradeError",
         "BlueprintError",
@@ -142,7 +159,6 @@ _HOMES = {
     "tree.notation": ("write_tree",),
     "workflow.add": ("add_papers",),
     "workflow.audit": ("audit",),
-    "workflow.backup": ("backup",),
     "workflow.bank": ("preview", "recipes"),
     "workflow.build": ("build",),
     "workflow.correct": ("Corrections",),

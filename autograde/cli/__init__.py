@@ -45,6 +45,7 @@ _HOMES = {
     "export": "exports:export",
     "templates": "exports:templates",
     "gradebook": "exports:gradebook",
+    "term": "term:term",
     "serve": "online:serve",
     "links": "online:links",
     "schedule": "online:schedule",

@@ -1,5 +1,6 @@
 """Reading the text of a tree, for the editor that draws it."""
 
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -42,10 +43,15 @@ def parse() -> dict[str, Any]:
 
 
 def _read_as_kind(text: str, turns: str | None, branching: str | None) -> Tree:
+    """Read a tree that any form of the question's kind takes."""
     notation = nested_notation(text, branching) if branching else text
-    if kind := find_kind(request.form.get("kind", "")):
-        return kind.read(notation, turns).required_tree
-    return parse_tree(notation, turns)
+    kind = find_kind(request.form.get("kind", ""))
+    if kind is None:
+        return parse_tree(notation, turns)
+    for form in kind.forms:
+        with suppress(AutogradeError):
+            return form.read(notation, turns).required_tree
+    return kind.read(notation, turns).required_tree
 
 
 def _as_json(sketch: Sketch, turns: str | None) -> dict[str, Any]:

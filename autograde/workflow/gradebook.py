@@ -16,7 +16,7 @@ from autograde.search.rules import read_exact
 from autograde.tables.csv_output import write_csv
 from autograde.tables.gradebooks import SYSTEMS, Entry, System
 from autograde.tables.model import header_key
-from autograde.tables.roster import Roster, read_roster
+from autograde.tables.roster import Roster, Student, read_roster
 from autograde.tree.numbers import Number
 from autograde.words import listed
 from autograde.workflow.answer_files import source_of
@@ -38,6 +38,15 @@ class _Totals(NamedTuple):
     most: Number
 
 
+class GradebookColumn(NamedTuple):
+    """One column of a gradebook: its students, their `scores` by id, and what those are out of."""
+
+    title: str
+    students: list[Student]
+    scores: dict[str, Number]
+    most: Number
+
+
 def write_gradebook(
     folder: AnyPath,
     format: str,
@@ -54,9 +63,7 @@ def write_gradebook(
     and its header for the `column`. `key` is the roster's column to match by, or that, `=`, and
     the system's name for it. `out_of` scales the marks to another maximum.
     """
-    if format not in SYSTEMS:
-        raise ExamError(f"there is no gradebook {quote(format)}. {suggest(format, SYSTEMS)}")
-    system = SYSTEMS[format]
+    check_system(format)
     path = Path(folder, f"gradebook-{format}.csv") if out is None else Path(out)
     refuse_own_file(path)
     with open_store(Path(folder)) as store, store.transaction(writes=False):
@@ -72,37 +79,58 @@ def write_gradebook(
         raise ExamError(Message(f"{folder} has no marks yet. ", Remedy.GRADE_FIRST))
 
     students = with_roster_ids(totals.names, marker.papers)
-    download = Roster([], [])
+    marks = GradebookColumn(title, students, totals.scores, totals.most)
+    count, of_file = write_column(path, format, marks, roster=roster, key=key, out_of=out_of)
+    notices += of_file
+    if above := [student for student, score in totals.scores.items() if score > totals.most]:
+        notices.append(
+            f"A bonus takes {listed(above, most=5)} above the maximum. The file has the whole "
+            "score, which the gradebook may refuse or cut down."
+        )
+    return path, count, notices + open_work(marker.findings, awaiting)
+
+
+def check_system(format: str) -> None:
+    """Refuse the name of a learning system that is not known."""
+    if format not in SYSTEMS:
+        raise ExamError(f"there is no gradebook {quote(format)}. {suggest(format, SYSTEMS)}")
+
+
+def write_column(
+    path: Path,
+    format: str,
+    marks: GradebookColumn,
+    *,
+    roster: AnyPath | None,
+    key: str | None,
+    out_of: object,
+) -> tuple[int, list[str]]:
+    """Write one column of marks for a system. Return how many students it has, and notices."""
+    system, (title, students, scores, most) = SYSTEMS[format], marks
+    download, notices = Roster([], []), list[str]()
     if roster is not None:
         download = read_roster(Path(roster))
-        students, left_out = as_listed(students, download)
-        notices += left_out
+        students, notices = as_listed(students, download)
     header = _existing_header(system, title, download)
     if out_of is None:
-        _refuse_another_maximum(totals.most, header, download)
-    maximum = totals.most if out_of is None else _read_maximum(out_of)
+        _refuse_another_maximum(most, header, download)
+    maximum = most if out_of is None else read_maximum(out_of)
     ids, matching_notices = system_ids(format, students, key)
     notices += matching_notices
     if not header:
         notices += _new_column_notices(format, title, roster)
     if format == "moodle":
         notices.append(_moodle_scale_notice(mark_text(maximum)))
-    if above := [student for student, score in totals.scores.items() if score > totals.most]:
-        notices.append(
-            f"A bonus takes {listed(above, most=5)} above the maximum. The file has the whole "
-            "score, which the gradebook may refuse or cut down."
-        )
-    notices += open_work(marker.findings, awaiting)
 
-    scale = Fraction(maximum, totals.most)
+    scale = Fraction(maximum, most)
     entries = [
-        Entry(student.name, ids[student.id], mark_text(totals.scores[student.id] * scale))
+        Entry(student.name, ids[student.id], mark_text(scores[student.id] * scale))
         for student in students
         if ids[student.id]
     ]
     rows = system.rows(entries, header or title, mark_text(maximum), bool(header))
     write_csv(path, rows, quote_all=system.quotes_all)
-    return path, len(entries), notices
+    return len(entries), notices
 
 
 def _totals(marker: Marker) -> _Totals:
@@ -131,7 +159,8 @@ def _existing_header(system: System, title: str, download: Roster) -> str:
     return found[0] if found else ""
 
 
-def _read_maximum(out_of: object) -> Number:
+def read_maximum(out_of: object) -> Number:
+    """Read the maximum that marks are to be scaled to."""
     try:
         # The name of the setting, which starts a refusal, is each edge's to give.
         maximum = read_exact("", out_of)

@@ -59,7 +59,7 @@ def as_listed(students: Sequence[Student], download: Roster) -> tuple[list[Stude
     for student in students:
         text = _folded_ids(student).get(our_header, "")
         match rows.get(text, {}).get(their_header, []):
-            case [row] if _may_be_one_person(student.name, row.name):
+            case [row] if may_be_one_person(student.name, row.name):
                 kept.append(Student(student.id, row.name or student.name, row.identifiers))
             case _:
                 left_out.append(student.id)
@@ -86,7 +86,7 @@ def _folded_ids(student: Student) -> Ids:
     return {header: text.casefold() for header, text in ids.items()}
 
 
-def _may_be_one_person(name: str, other_name: str) -> bool:
+def may_be_one_person(name: str, other_name: str) -> bool:
     """Whether two names share a word, or one of them is missing."""
     words, other_words = set(header_key(name).split()), set(header_key(other_name).split())
     return not words or not other_words or not words.isdisjoint(other_words)

@@ -186,7 +186,7 @@ export class Drawing {
   marks(node) {
     const { x, y, player } = this.places.get(node);
     if (isLeaf(node)) return [shape("text", { x, y: y + BOX.height / 2 + 11 }, this.label(node))];
-    return [...symbol(player, x, y), shape("text", { x: x - SYMBOL / 2 - GAP, y, class: "beside" }, this.label(node))];
+    return [...symbol(player, x, y), shape("text", { x: x - BUTTON / 2 - 2, y, class: "beside" }, this.label(node))];
   }
 
   /** Marks the selected node. Of the inner nodes, Tab stops only at it, or else at the root. */

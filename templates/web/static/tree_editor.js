@@ -188,6 +188,7 @@ class TreeEditor {
   }
 
   show(tree, path) {
+    if (!this.tree) this.starter.open = false;
     Object.assign(this, { tree, selected: nodeAt(tree, path), isInStep: true });
     this.drawing.show(tree);
     this.refresh();

@@ -62,7 +62,7 @@ export class NodeTools {
     const at = parent?.children.indexOf(node);
     const room = model.MOST_NODES - drawing.places.size;
     this.parent = parent;
-    this.subject.textContent = drawing.label(node);
+    this.subject.textContent = id;
     this.name.placeholder = id;
     if (this.name.value !== node.name) this.name.value = node.name;
     enable(this.actions.child, room >= (model.isLeaf(node) ? 2 : 1) && depth < model.MOST_LEVELS);

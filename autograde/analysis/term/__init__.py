@@ -1,0 +1,1 @@
+"""A term: several exams' marks and mistakes, student by student."""

@@ -1,0 +1,33 @@
+"""The weights that are saved with a course. They follow an exam whose folder is renamed."""
+
+from collections.abc import Mapping
+
+import msgspec
+from msgspec.structs import replace
+
+from autograde.analysis.term.weights import Weighting
+from autograde.course.store import Course
+
+
+def weighting_of(course: Course, names: Mapping[int, str]) -> Weighting:
+    """Return the saved weights of the exams with these numbers, under these names."""
+    row = course.db.execute("SELECT record FROM term_weighting").fetchone()
+    saved = msgspec.json.decode(row[0], type=Weighting) if row else Weighting()
+    return renamed(saved, {str(number): name for number, name in names.items()})
+
+
+def save_weighting(course: Course, weighting: Weighting, names: Mapping[int, str]) -> None:
+    """Store weights in place of the course's. `names` gives each exam's number its name in them."""
+    numbered = renamed(weighting, {name: str(number) for number, name in names.items()})
+    query = "INSERT OR REPLACE INTO term_weighting VALUES (1, ?)"
+    course.db.execute(query, (msgspec.json.encode(numbered),))
+
+
+def renamed(weighting: Weighting, names: Mapping[str, str]) -> Weighting:
+    """Return weights with new names for their exams, and without those that have none."""
+    weights = {names[old]: weight for old, weight in weighting.weights.items() if old in names}
+    groups = [
+        replace(group, exams=[names[old] for old in group.exams if old in names])
+        for group in weighting.groups
+    ]
+    return replace(weighting, weights=weights, groups=groups)

@@ -1,0 +1,71 @@
+from unittest.mock import patch
+
+import autograde
+from autograde.course import term_cache
+from autograde.course.roster import add_students, members_of, store_member
+from autograde.course.store import open_course
+
+from support.term import RIGHT, SWAPPED, sat
+
+
+def totals(page):
+    return {row[0].xpath("string(a)"): row[1][0].text for row in page.root.xpath("//tbody/tr")}
+
+
+def two_exams(studio):
+    sat(studio.folder / "quiz", {"a": SWAPPED, "b": SWAPPED})
+    return sat(studio.folder / "final", {"a": RIGHT, "b": SWAPPED})
+
+
+def test_the_page_and_the_command_share_weights_and_roster(studio):
+    owner = studio.owner()
+    assert "No exams yet" in owner.open("/studio/term").text
+    final = two_exams(studio)
+    form = owner.open("/studio/term/weights")
+    [number] = form.root.xpath("//strong[bdi='final']/@id")
+    weight = number.replace("exam", "weight")
+    refused = form.press("Save the weights", {weight: "lots"})
+    assert "weight of 'final' cannot be 'lots'" in refused.refusal
+    assert refused.form("Save the weights")[1][weight] == "lots"
+    form.press("Save the weights", {weight: "80%"})
+    final.rename(studio.folder / "renamed")
+    with open_course(studio.folder) as course, course.transaction():
+        add_students(course, [autograde.Student("c", "Student c")])
+        store_member(course, members_of(course)[0]._replace(has_left=True))
+
+    term = autograde.term(studio.folder)
+    assert {exam.name: 100 * exam.share for exam in term.exams} == {"quiz": 20, "renamed": 80}
+    shown = {each.student: f"{each.total}%" for each in term.students.values()}
+    assert totals(owner.open("/studio/term")) == shown == {"a": "85%", "b": "25%"}
+    assert list(totals(owner.open("/studio/term?find=student+B"))) == ["b"]
+    assert "MAX and MIN swapped" in owner.open("/studio/term/mistakes").text
+    who = owner.open("/studio/term/mistake?mistake=swapped")
+    assert totals(who) == {"b": "persists", "a": "mended"}
+    assert owner.open("/studio/term/student?student=b").root.xpath("//td/span[.='persists']")
+
+
+def test_only_a_changed_exam_is_marked_again_and_a_large_one_by_a_job(studio, quick_jobs):
+    owner, final = studio.owner(), two_exams(studio)
+    with (
+        patch("autograde.studio.term.MOST_MARKED_AT_ONCE", 0),
+        patch.object(term_cache, "summarise", wraps=term_cache.summarise) as marking,
+    ):
+        assert "up to date" in owner.open("/studio/term").press("Work out the term").text
+        assert "out of date" not in owner.open("/studio/term").text
+        autograde.Corrections(final).override("c", "q.value", 1, reason="Seen on paper.")
+        outdated = owner.open("/studio/term")
+        assert "changes in final" in outdated.text
+        assert totals(outdated)["c"] == "0%"
+        made = owner.open("/studio/term/files").press("Make CSV files")
+        assert totals(owner.open("/studio/term"))["c"] == "12.5%"
+        assert marking.call_count == 3
+    [link] = made.root.xpath("//a[contains(@href, 'gradebook.csv')]/@href")
+    with owner.client.get(link) as file:
+        assert ",12.5,quiz," in file.text
+
+    download = ("class.csv", b"Username,Student ID\nalpha,a\n")
+    choice = {"system": "blackboard", "roster": download}
+    made = owner.open("/studio/term/files").press("Make the file", choice)
+    [link] = made.root.xpath("//a[contains(@href, 'blackboard.csv')]/@href")
+    with owner.client.get(link) as file:
+        assert file.text.splitlines() == ['"Username","Term total"', '"alpha","62.5"']
