@@ -36,7 +36,9 @@ def _weighting(
     """Return the job's arguments for these options. A group's name stands above an exam's."""
     from autograde.analysis.term.weights import ExamGroup
 
-    counts = {name: click.IntRange(0).convert(text, None, None) for name, text in drops.items()}
+    if not all(text.isdecimal() and len(text) <= 3 for text in drops.values()):
+        raise click.BadParameter("give a whole number from 0 to 999.", param_hint="'--drop'")
+    counts = {name: int(text) for name, text in drops.items()}
     if unknown := sorted(counts.keys() - {"", *groups}):
         raise click.BadParameter(f"no --group is called {unknown[0]}.", param_hint="'--drop'")
     return {

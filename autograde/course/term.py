@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
+from os import PathLike
 from pathlib import Path
 
 import msgspec
@@ -48,7 +49,7 @@ def term(
     A course stands for its exams, with its saved weights unless `weights`, `groups` or `drop` is
     given. These name an exam by its folder, or several by a pattern such as `quiz*`.
     """
-    given = [folders] if isinstance(folders, str | Path) else folders
+    given = [folders] if isinstance(folders, str | PathLike) else folders
     found = _gather([Path(folder) for folder in given])
     names = _names(found.folders)
     if weights or groups or drop is not None:

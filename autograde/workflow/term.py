@@ -98,17 +98,17 @@ def _listed(exams: Sequence[SummarisedExam], blocks: Sequence[Block]) -> list[Te
 
 
 def _everyone(exams: Sequence[ExamSummary], roster: Sequence[Student]) -> dict[str, Student]:
-    """Return the students by id. The roster's details stand above an exam's, and later exams'."""
+    """Return the students by id. A later exam's details win, and the roster's above all."""
     found = {student.id: student for student in roster}
     for exam in exams:
         for student, entrant in exam.entrants.items():
             known = found.get(student) or Student(student, "", {})
             identifiers = known.identifiers | {k: v for k, v in entrant.identifiers.items() if v}
             found[student] = Student(student, entrant.name or known.name, identifiers)
-    for student in roster:
-        known = found[student.id]
-        identifiers = known.identifiers | student.identifiers
-        found[student.id] = Student(student.id, student.name or known.name, identifiers)
+    for member in roster:
+        known = found[member.id]
+        identifiers = known.identifiers | member.identifiers
+        found[member.id] = Student(member.id, member.name or known.name, identifiers)
     return found
 
 

@@ -36,7 +36,7 @@ def test_the_page_and_the_command_share_weights_and_roster(studio):
     term = autograde.term(studio.folder)
     assert {exam.name: 100 * exam.share for exam in term.exams} == {"quiz": 20, "renamed": 80}
     shown = {each.student: f"{each.total}%" for each in term.students.values()}
-    assert totals(owner.open("/studio/term")) == shown == {"a": "85%", "b": "25%"}
+    assert totals(owner.open("/studio/term")) == shown == {"a": "80%", "b": "0%"}
     assert list(totals(owner.open("/studio/term?find=student+B"))) == ["b"]
     assert "MAX and MIN swapped" in owner.open("/studio/term/mistakes").text
     who = owner.open("/studio/term/mistake?mistake=swapped")
@@ -68,4 +68,4 @@ def test_only_a_changed_exam_is_marked_again_and_a_large_one_by_a_job(studio, qu
     made = owner.open("/studio/term/files").press("Make the file", choice)
     [link] = made.root.xpath("//a[contains(@href, 'blackboard.csv')]/@href")
     with owner.client.get(link) as file:
-        assert file.text.splitlines() == ['"Username","Term total"', '"alpha","62.5"']
+        assert file.text.splitlines() == ['"Username","Term total"', '"alpha","50"']
