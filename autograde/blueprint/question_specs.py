@@ -168,9 +168,7 @@ def _turns(table: schema.QuestionTable) -> str | None:
     return ",".join(table.turns) if isinstance(table.turns, list) else table.turns
 
 
-def with_implied(
-    table: schema.QuestionTable, kind: Kind, options: Options
-) -> schema.QuestionTable:
+def with_implied(table: schema.QuestionTable, kind: Kind, options: Options) -> schema.QuestionTable:
     """Fill in the `algorithm` and the `ask` that the question's other keys imply."""
     if kind.implied is None:
         return table

@@ -4,7 +4,7 @@ import sqlite3
 from collections import defaultdict
 
 from autograde.exam.schedule import SittingProgress
-from autograde.exam.sittings import Event, progress_from
+from autograde.exam.sittings import IS_OF_PAPER, Event, progress_from
 
 
 class Attendance:
@@ -16,7 +16,7 @@ class Attendance:
     def progress(self) -> dict[int, SittingProgress]:
         """Return what has been done on each paper, by its number."""
         events: dict[int, list[tuple[Event, str]]] = defaultdict(list)
-        query = "SELECT paper, event, made FROM events ORDER BY number"
+        query = f"SELECT paper, event, made FROM events WHERE {IS_OF_PAPER} ORDER BY number"
         for paper, event, made in self._db.execute(query):
             events[paper].append((event, made))
         query = """SELECT number, (SELECT made FROM saves WHERE paper = papers.number
@@ -41,7 +41,7 @@ class Attendance:
     def submitted_count(self) -> int:
         """Return how many students have submitted their latest attempt."""
         return self._number(
-            """SELECT count(*) FROM (SELECT 1 FROM events GROUP BY paper
+            f"""SELECT count(*) FROM (SELECT 1 FROM events WHERE {IS_OF_PAPER} GROUP BY paper
             HAVING sum(event = 'submit') > sum(event = 'reopen'))"""
         )
 

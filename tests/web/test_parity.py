@@ -148,7 +148,8 @@ def as_on_a_page(text):
     """What the command line said, with each of its remedies in the pages' words."""
     remedies = [Message(remedy) for remedy in Remedy]
     for remedy in sorted(remedies, key=lambda each: len(for_terminal(each)), reverse=True):
-        text = text.replace(for_terminal(remedy), for_page(remedy))
+        # A message may start with the name of a user's file, which may be grades.csv.
+        text = text[:1] + text[1:].replace(for_terminal(remedy), for_page(remedy))
     return text
 
 
