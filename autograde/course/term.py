@@ -14,7 +14,7 @@ from autograde.analysis.term.weights import ExamGroup, Weighting, blocks_of
 from autograde.course.exams import Shelf, shelf_of
 from autograde.course.roster import Member, members_of
 from autograde.course.store import is_course, open_course
-from autograde.course.weighting import weighting_of
+from autograde.course.weighting import in_order, weighting_of
 from autograde.errors import ExamError, quote
 from autograde.exam.reading import identity_of, read_store
 from autograde.exam.records import now
@@ -108,7 +108,7 @@ def _gather(given: Iterable[Path]) -> _Found:
         with open_course(folder) as course:
             shelf = found.shelves[folder.resolve()] = shelf_of(course)
             found.members += members_of(course)
-        folders += [exam.folder for exam in shelf.exams]
+            folders += [exam.folder for exam in in_order(course, shelf.exams)]
         found.notices += shelf_notices(shelf)
     if not folders:
         raise ExamError("there are no exams. Give their folders, or a course that has some.")

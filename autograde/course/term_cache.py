@@ -12,7 +12,7 @@ from autograde.course.exams import CourseExam
 from autograde.course.roster import members_of, roster_version
 from autograde.course.store import Course
 from autograde.course.term import term_with_roster
-from autograde.course.weighting import weighting_of
+from autograde.course.weighting import in_order, weighting_of
 from autograde.exam.reading import contents_version, read_store
 from autograde.exam.records import now
 from autograde.parallel import Progress, no_progress
@@ -73,14 +73,14 @@ def stored_term(course: Course, exams: Sequence[CourseExam]) -> Term | None:
     stored, moment = _stored_versions(course), now()
     if not exams or any(exam.number not in stored for exam in exams):
         return None
-    secret = course.setting("secret")
+    exams, secret = in_order(course, exams), course.setting("secret")
     latest = _latest.get(secret)
     known = latest.summaries if latest else {}
     keys = [(exam.number, stored[exam.number]) for exam in exams]
     summaries = {key: known.get(key) or _stored_summary(course, key[0]) for key in keys}
     weighting = weighting_of(course, {exam.number: exam.name for exam in exams})
     still_open = [given_longer(summary.schedule, moment) for summary in summaries.values()]
-    source = (list(exams), keys, weighting, still_open, roster_version(course))
+    source = (exams, keys, weighting, still_open, roster_version(course))
     if latest is None or latest.source != source:
         summarised = [
             SummarisedExam(exam.name, exam.title, exam.folder, summary)

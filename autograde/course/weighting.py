@@ -1,12 +1,25 @@
-"""The weights that are saved with a course. They follow an exam whose folder is renamed."""
+"""A course's saved weights and order of exams. They follow an exam whose folder is renamed."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import msgspec
 from msgspec.structs import replace
 
 from autograde.analysis.term.weights import Weighting
+from autograde.course.exams import CourseExam
 from autograde.course.store import Course
+
+
+def in_order(course: Course, exams: Iterable[CourseExam]) -> list[CourseExam]:
+    """Return exams in the saved order of sitting. Any that it lacks come last, as they were."""
+    places = dict(course.db.execute("SELECT exam, place FROM term_order"))
+    return sorted(exams, key=lambda exam: places.get(exam.number, len(places)))
+
+
+def save_order(course: Course, numbers: Iterable[int]) -> None:
+    """Store the order in which these exams were sat. Call it inside a transaction."""
+    course.db.execute("DELETE FROM term_order")
+    course.db.executemany("INSERT INTO term_order VALUES (?, ?)", enumerate(numbers))
 
 
 def weighting_of(course: Course, names: Mapping[int, str]) -> Weighting:

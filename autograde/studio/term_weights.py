@@ -1,13 +1,11 @@
 """The page that sets how much each exam counts in the term."""
 
-from collections.abc import Sequence
 from fractions import Fraction
 
 from flask import Blueprint, render_template, request
 
 from autograde.analysis.term.weights import MAX_GROUP_NAME, ExamGroup, Weighting, blocks_of
-from autograde.course.exams import CourseExam
-from autograde.course.weighting import save_weighting, weighting_of
+from autograde.course.weighting import in_order, save_order, save_weighting, weighting_of
 from autograde.errors import AutogradeError, CourseError, quote
 from autograde.studio.service import current_course, studio
 from autograde.web.forms import Outcome, acting
@@ -19,8 +17,11 @@ MAX_GROUPS = 30
 _BLANK_GROUPS = 2
 
 
-def _labels(exams: Sequence[CourseExam]) -> dict[int, str]:
-    """Return what the page and its messages call each exam, by its number."""
+def _labels() -> dict[int, str]:
+    """Return what the page and its messages call each exam, by its number and in order."""
+    shelf = studio().course.shelf()
+    with current_course() as course:
+        exams = in_order(course, shelf.exams)
     labels = labels_of([exam.title for exam in exams], [exam.name for exam in exams])
     return {exam.number: label for exam, label in zip(exams, labels, strict=True)}
 
@@ -28,7 +29,7 @@ def _labels(exams: Sequence[CourseExam]) -> dict[int, str]:
 @pages.get("/term/weights")
 def overview() -> str:
     """Show the weights, with the share that each exam then has."""
-    labels = _labels(studio().course.shelf().exams)
+    labels = _labels()
     with current_course() as course:
         weighting = weighting_of(course, labels)
     groups = [*weighting.groups, *[ExamGroup("", ())] * _BLANK_GROUPS][:MAX_GROUPS]
@@ -55,8 +56,8 @@ def _shares(weighting: Weighting, labels: list[str]) -> dict[str, Fraction]:
 @pages.post("/term/weights")
 @acting("studio.term.weights.overview")
 def save() -> Outcome:
-    """Store the weights, if they can be worked out."""
-    labels = _labels(studio().course.shelf().exams)
+    """Store the weights and the order, if they can be worked out."""
+    labels = _labels()
     if not labels:
         raise CourseError("The course has no exams yet, so there is nothing to weigh.")
     weights = {label: _typed(f"weight-{number}") for number, label in labels.items()}
@@ -74,8 +75,10 @@ def save() -> Outcome:
     )
     _, notices = blocks_of(weighting, list(labels.values()))
     notices += [f"{g.name} has no exams, so its weight is not used." for g in groups if not g.exams]
-    with current_course() as course:
+    order = sorted(labels, key=lambda exam: request.form.get(f"order-{exam}", len(labels), int))
+    with current_course() as course, course.transaction():
         save_weighting(course, weighting, labels)
+        save_order(course, order)
     return Outcome("The term's weights are saved.", notices)
 
 

@@ -27,7 +27,7 @@ def test_the_page_and_the_command_share_weights_and_roster(studio):
     refused = form.press("Save the weights", {weight: "lots"})
     assert "weight of 'final' cannot be 'lots'" in refused.refusal
     assert refused.form("Save the weights")[1][weight] == "lots"
-    form.press("Save the weights", {weight: "80%"})
+    form.press("Save the weights", {weight: "80%", number.replace("exam", "order"): "9"})
     final.rename(studio.folder / "renamed")
     with open_course(studio.folder) as course, course.transaction():
         add_students(course, [autograde.Student("c", "Student c")])
