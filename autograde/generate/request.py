@@ -195,7 +195,8 @@ def _levels(given: Constraints, rules: Rules) -> tuple[tuple[Span, ...], Span]:
     if (leaves := prod(level.high for level in levels)) > MAX_LEAVES:
         raise RequestError(
             f"this shape can have {leaves:,} leaves, over the limit of {MAX_LEAVES:,}. "
-            "Lower the branching or the depth."
+            "Lower the branching or the depth.",
+            keys=("branching",),
         )
     if depth.size > 1 and all(level.high == 1 for level in levels[: depth.high - 1]):
         raise RequestError("a ragged tree needs a branching of at least 2 above its last level.")

@@ -1,6 +1,7 @@
 """The draft editor: an outline, the form of one question, and its preview."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -15,6 +16,7 @@ from autograde.course.editing.changes import (
     Change,
     order_of,
     rearrange,
+    refuse_unsaved,
     save_form,
     undo_last,
     undoable,
@@ -173,16 +175,24 @@ def add_picture(draft: str) -> Outcome:
 def _change(
     draft: str, change: Callable[[Contents, Location], Change], query: dict[str, str] | None = None
 ) -> Outcome:
-    try:
+    with _noting_refusal():
         made = rearrange(draft_named(draft), sent_form(), change)
+    return Outcome(made.done, query=query_for(made.location) | (query or {}))
+
+
+@contextmanager
+def _noting_refusal() -> Iterator[None]:
+    """Leave a refusal for the page, which needs more of it than its message."""
+    try:
+        yield
     except CourseError as error:
         g.refused = error
         raise
-    return Outcome(made.done, query=query_for(made.location) | (query or {}))
 
 
 def _undo(draft: str, after: str) -> Outcome:
     found = draft_named(draft)
-    save_form(found, sent_form())
+    with _noting_refusal():
+        refuse_unsaved(save_form(found, sent_form()))
     undone = undo_last(found, after)
     return Outcome(f"Undone: {undone.done}", query=query_for(undone.location))

@@ -17,6 +17,7 @@ from autograde.course.editing.toml_edits import listed_at, with_value
 from autograde.course.editing.toml_layout import layout_of
 from autograde.course.editing.toml_values import Decimal, parsed, value_at
 from autograde.errors import CourseError
+from autograde.kinds import built_in_names
 
 BANK = Path(__file__).parents[2] / "question_bank"
 SHIPPED = sorted(BANK.rglob("*.toml"))
@@ -89,6 +90,14 @@ def test_an_untouched_form_changes_no_byte(path, tmp_path):
 def test_a_form_writes_nothing_that_a_recipe_gives(tmp_path):
     text = "".join(f'[[question]]\nrecipe = "{name}"\n' for name in load_recipes())
     assert_forms_change_nothing(Contents(Draft("", tmp_path), text))
+
+
+def test_every_kind_has_a_form_with_labels_and_help(tmp_path):
+    for name in built_in_names():
+        contents = Contents(Draft("", tmp_path), f'[[question]]\nkind = "{name}"\n')
+        assert all(contents.entry(Q1).kind.description[:2])
+        for field in fields_in(form_at(contents, Q1)).values():
+            assert field.help and not isinstance(field.control, AsText), (name, field.name)
 
 
 def meanings(text):

@@ -9,7 +9,6 @@ from PIL import Image
 
 from autograde import kinds
 from autograde.course.editing import checks
-from autograde.course.editing.declared import keys_of
 from autograde.course.editing.toml_values import parsed
 from autograde.extending import Options
 
@@ -67,20 +66,6 @@ def test_a_pool_is_filled_with_the_same_forms(studio):
     member = editor.open("?add=pool").press(kind="alphabeta").type({"pruned": "9"}).press()
     assert "this shape prunes 0 to 4 leaves" in member.fault("pruned")
     assert member.type({"pruned": "3"}).press().text_of("o-total") == "Total 5 points"
-
-
-def test_every_kind_has_a_form_with_labels_and_help(studio):
-    names = list(kinds.built_in_names())
-    editor = Editor(studio, "".join(f'[[question]]\nkind = "{name}"\n' for name in names))
-    before = editor.text
-    for number, name in enumerate(names, 1):
-        kind = kinds.find_kind(name)
-        assert kind.description.title and kind.description.summary
-        assert all(key.help for key in keys_of(kind.options).values())
-        form = editor.open(f"?question={number}")
-        assert "kept as it is written" not in form.page.text, name
-        form.autosave()
-    assert editor.text == before
 
 
 def test_a_kind_from_a_package_gets_a_form(studio, monkeypatch):

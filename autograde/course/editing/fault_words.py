@@ -16,13 +16,22 @@ _REWORDINGS = (
     (r"^pool must have from 1 to.*", "This pool has no alternatives yet. Add one."),
     (r"^an? [\w-]+ question needs its text\..*", "Write the text of the question."),
     (r' Add [\w-]+ = \[?"\.\.\.".*', ""),
+    (r"Write it as \{.*", "Tick “Always last” beside it."),
+    (r"Add wrong ones\.", "Add a wrong option."),
+    (r"^labels must be .*", "Write the word letters, or names with commas, such as A, B, C."),
+    (r"Add one, as in answer = .*", "Give a number or a formula."),
+    (r"out with where", "out under “Conditions”"),
+    (r"\bLO\.\.HI\b", "2..3"),
+    (r"^maxn ", "Max-n "),
     (r" or a list in brackets| in brackets| in quotes", ""),
     (r"^unknown key ('.*?')\.", r"\1 is not a setting here. Clear it."),
     (r"\bRemove it\.", "Clear it."),
     (r"\bChange it, or the keys\.", "Change it, or the settings."),
 )
 # What shows that a word such as "depth" or "leaves" stands for a key.
-_BEFORE_A_KEY = r"^|\b(?:[Ss]et|[Dd]rop|[Gg]ive|[Rr]emove|[Ll]ower|[Rr]aise|[Aa]dd|but) "
+_BEFORE_A_KEY = (
+    r"^|\b(?:[Ss]et|[Dd]rop|[Gg]ive|[Rr]emove|[Ll]ower|[Rr]aise|[Aa]sk for|points for|but) "
+)
 _USERS_WORDS = r"(?<!\w)'[^']*'"
 
 

@@ -65,9 +65,7 @@ def trap_offers(
     rules, tree = _stand_ins(dashed_keys(dict(kind.defaults)) | entry.keys, algorithm, results)
     for name, mistake in MISTAKES.items():
         applies = mistake.applies(rules, tree) and not results.isdisjoint(mistake.shows_on)
-        offer = Offer(
-            _title(name, mistake.lesson), "", _habit(mistake.habit), applies, mistake.is_rare
-        )
+        offer = Offer(_title(name, mistake.lesson), "", _habit(mistake.habit), applies)
         offers.setdefault(name, offer)
     return offers
 

@@ -22,7 +22,6 @@ class Offer(NamedTuple):
     usual: str = ""
     help: str = ""
     applies: bool = True
-    is_rare: bool = False
 
 
 def _in_order(written: dict[str, Any], offers: dict[str, Offer]) -> list[str]:

@@ -13,6 +13,8 @@ const edits = Edits.of(form);
 // The page asks whose change to keep, and nothing is saved until that is answered.
 const isAsking = Boolean(document.getElementById("clash"));
 let timer, sending, checks = 0, isLeaving = false, reopen = "";
+// The last edit was refused for what it holds, so sending it later would not help.
+let isHopeless = false;
 
 function show(text, state = "") {
   if (status) Object.assign(status, { textContent: text, className: state });
@@ -42,6 +44,7 @@ async function send() {
   try {
     await edits.deliver(csrf, takeAnswer);
   } catch (error) {
+    isHopeless = error instanceof Refused && error.status !== 403;
     if (error.status === 409) {
       isLeaving = true;
       edits.handOver(csrf);
@@ -145,7 +148,10 @@ document.addEventListener("click", async (event) => {
   if (!link || !edits.isWaiting || isAsking || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   if (await save()) link.click();
-  else if (!isLeaving && confirm("Your last edit is not saved yet. Leave this page?")) leaveFor(link.href);
+  else if (!isLeaving && confirm("Your last edit is not saved. Leave this page?")) {
+    if (isHopeless) edits.forget();
+    leaveFor(link.href);
+  }
 });
 
 addEventListener("beforeunload", (event) => {
