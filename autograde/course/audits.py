@@ -8,6 +8,7 @@ from autograde.analysis.fairness import Fairness
 from autograde.authoring.spec import Spec
 from autograde.course.draft_faults import worded_fault
 from autograde.course.drafts import Draft, drafts_of
+from autograde.course.editing.contents import title_of
 from autograde.course.jobs.records import Job, jobs_of
 from autograde.course.jobs.tasks import Result, Step, StoredTask, Task, Work
 from autograde.course.store import Course
@@ -78,7 +79,7 @@ def _finding(fairness: Fairness, specs: tuple[Spec, ...]) -> Finding:
     position = [spec.id for spec in specs].index(question)
     spec = next((each for each in specs[position].pool if each.member == member), specs[position])
     kind = kind_of(spec)
-    title = to_plain(as_written(spec.title or "", spec.is_markdown)) or kind.description.title
+    title = to_plain(as_written(spec.title or "", spec.is_markdown)) or title_of(kind)
     return Finding(question, position + 1, member, title, kind.is_own, fairness)
 
 

@@ -83,7 +83,8 @@ def _questions(
     trees = [spec.same_tree.question if spec.same_tree else spec.id for spec in plan.specs]
     wanted = [each for each in range(len(trees)) if position in (None, each)]
     needed = [each for each, tree in enumerate(trees) if tree in {trees[one] for one in wanted}]
-    specs, places = (tuple(of[each] for each in needed) for of in (plan.specs, plan.places))
+    specs = tuple(plan.specs[each] for each in needed)
+    places = tuple(plan.places[each] for each in needed)
     author = Author(replace(plan, specs=specs, places=places), plan.printing)
     for each in wanted:
         yield each, author.sample(needed.index(each), variant)

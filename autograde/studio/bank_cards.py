@@ -12,6 +12,7 @@ from typing import NamedTuple
 from flask import abort
 
 from autograde.blueprint.recipes import Recipe, load_recipes
+from autograde.course.editing.contents import title_of
 from autograde.display.solution_text import option_text
 from autograde.errors import BlueprintError
 from autograde.issuing.author import Author
@@ -71,7 +72,7 @@ def cards() -> list[Card]:
 
 def _kind_name(name: str) -> str:
     kind = find_kind(name)
-    return kind.description.title if kind and kind.description.title else name.capitalize()
+    return title_of(kind) if kind else name.capitalize()
 
 
 def _words_of(recipe: Recipe) -> tuple[str, ...]:

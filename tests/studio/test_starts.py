@@ -184,6 +184,8 @@ def test_the_bank_filters_and_adds_to_a_draft(studio):
     plan = draft.load()
     assert [spec.kind for spec in plan.specs] == ["alphabeta", "minimax", "alphabeta"]
     assert plan.text.startswith("# Ours.\n") and not plan.printing.duplex
+    draft.save("title = ")
+    assert "is mended" in page.press("Add to the draft", {"recipe": "maxn-first"}).refusal
 
     [address] = page.root.xpath("//li[@data-recipe='alphabeta-deep']/img/@src")
     reply = owner.client.get(address)

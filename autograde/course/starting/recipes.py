@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from tomllib import TOMLDecodeError
 
 import tomlkit
 
@@ -9,6 +10,7 @@ from autograde.blueprint.recipes import find_recipe, load_recipes
 from autograde.course.drafts import UNTITLED, Draft, new_draft
 from autograde.course.editing.arranging import appended
 from autograde.course.starting.started import Started
+from autograde.errors import CourseError
 
 
 def from_recipes(course_folder: Path, names: Sequence[str]) -> Started:
@@ -21,7 +23,12 @@ def add_recipes(draft: Draft, names: Sequence[str]) -> int:
     """Append a question for each of these shipped recipes, and return the first one's position."""
     with draft.locked():
         count = draft.question_count()
-        draft.save(_with_recipes(draft.text(), names))
+        try:
+            draft.save(_with_recipes(draft.text(), names))
+        except TOMLDecodeError:
+            raise CourseError(
+                "Nothing can be added until the draft's text is mended. Go back to the draft first."
+            ) from None
     return count
 
 
