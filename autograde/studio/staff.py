@@ -20,6 +20,7 @@ from autograde.exam.store import open_store
 from autograde.exam.written_parts import WrittenParts
 from autograde.studio.service import current_course, named_exam, studio
 from autograde.studio.signed_in import current_member, current_sign_in
+from autograde.studio.student_links import address_of
 from autograde.web.forms import Outcome, Unconfirmed, acting, is_confirmed
 from autograde.web.service import current_exam
 from autograde.words import listed
@@ -60,11 +61,13 @@ def overview() -> str:
         staff = members.members_of(course)
         invitations = open_invitations(course, current_sign_in())
         given = {member.number: given_to(course, member) for member in staff}
+        address = address_of(course)
     return render_template(
         "studio/staff.html",
         staff=staff,
         invitations=invitations,
         given=given,
+        address=address,
         exams=studio().course.shelf().exams,
         longest_name=members.MAX_NAME,
         days=INVITATION_LASTS.days,
