@@ -51,8 +51,10 @@ def requests_of(app, **values):
     """Each rule with each of its methods and a path. Flask itself answers HEAD and OPTIONS."""
     values = {"exam": "quiz", "column": "mine.answer"} | values
     for rule in app.url_map.iter_rules():
-        path = re.sub(r"<(?:[^>]*:)?(\w+)>", lambda gap: values.get(gap[1], "1"), rule.rule)
+        path = re.sub(r"""<any\(['"]?([^'",)]+)[^>]*>""", r"\1", rule.rule)
+        path = re.sub(r"<(?:[^>]*:)?(\w+)>", lambda gap: values.get(gap[1], "1"), path)
         for method in sorted(rule.methods - {"HEAD", "OPTIONS"}):
+            assert app.url_map.bind("").match(path, method)[0] == rule.endpoint, rule
             yield rule, method, path
 
 
