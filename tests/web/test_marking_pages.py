@@ -73,7 +73,7 @@ def test_blanks_get_zero_at_once_and_downloads_and_history_follow(made):
         assert downloaded(staff)["id-a"] == "0.5"
         history = staff.open("/history").text
         assert "criterion 2 of q.answer earn 0.5 points" in history and "By AB" in history
-        assert "ABq.answer1" in history
+        assert re.search(r"ABq\.answer Question 1.*?1\d{4}-", history)
 
 
 def test_a_script_on_paper_is_found_by_its_code(made):
