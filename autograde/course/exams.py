@@ -1,13 +1,12 @@
 """The exams of a course: every exam folder that lies directly in the course's folder."""
 
-from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
 from autograde.course.store import Course
 from autograde.errors import ExamError
 from autograde.exam.folder import FILE_NAME
-from autograde.exam.store import open_store
+from autograde.exam.reading import identity_of, read_store
 from autograde.markup.plain import to_plain
 
 
@@ -73,11 +72,10 @@ def shelf_of(course: Course) -> Shelf:
 
 
 def _read(folder: Path) -> _Found:
-    with open_store(folder) as store:
-        record, first = store.exam, store.paper(1)
-    identity = sha256(repr((record.seed, record.issued, record.blueprint, first)).encode())
+    with read_store(folder) as store:
+        record, identity = store.exam, identity_of(store)
     title = to_plain(record.cover.shown(record.cover.title))
-    return _Found(folder, identity.hexdigest(), title, record.issued)
+    return _Found(folder, identity, title, record.issued)
 
 
 def _enter(course: Course, copies: list[_Found]) -> CourseExam:

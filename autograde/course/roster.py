@@ -49,6 +49,11 @@ def members_of(course: Course) -> list[Member]:
     return _members(course, "ORDER BY number")
 
 
+def student_count(course: Course) -> int:
+    """Count the students who have not left."""
+    return int(course.db.execute("SELECT count(*) FROM students WHERE NOT has_left").fetchone()[0])
+
+
 def member_numbered(course: Course, number: int) -> Member | None:
     """Return the student with this number, if there is one."""
     return next(iter(_members(course, "WHERE number = ?", number)), None)

@@ -3,13 +3,14 @@
 import csv
 from dataclasses import dataclass, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
+from autograde.demo.course import make_course
 from autograde.demo.simulated_class import simulate_class
 from autograde.files import new_folder
 from autograde.remedies import Reword
 from autograde.resources import data_folder
 from autograde.tables.csv_output import write_csv
+from autograde.tables.roster import Student
 from autograde.workflow.build import build, refuse_existing
 from autograde.workflow.correct import Corrections
 from autograde.workflow.feedback import write_feedback
@@ -18,6 +19,11 @@ from autograde.workflow.history import Corrected
 from autograde.workflow.report import write_report
 
 STUDENTS = 40
+_CLASS = [
+    Student(f"s{n:02}", f"Student {n:02}", {"id": f"s{n:02}", "email": f"s{n:02}@example.edu"})
+    for n in range(1, STUDENTS + 1)
+]
+_COURSE = "course"
 _ANSWERS = "simulated-answers.csv"
 _WORTH_OPENING = (
     "worksheets.pdf",
@@ -41,6 +47,11 @@ class Demo:
     corrections: list[Corrected]
     files: list[Path]
 
+    @property
+    def course(self) -> Path:
+        """The folder of a course to explore in the studio."""
+        return self.folder / _COURSE
+
 
 def run_demo(out: Path | None = None, *, reword: Reword = str) -> Demo:
     """Run the demo in the new folder `out`, which appears whole or not at all.
@@ -57,6 +68,7 @@ def run_demo(out: Path | None = None, *, reword: Reword = str) -> Demo:
         graded = grade(draft, reword=reword)
         write_feedback(draft)
         write_report(draft, reword=reword)
+        make_course(draft / _COURSE, _CLASS)
     graded = replace(graded, files=[folder / path.name for path in graded.files])
     return Demo(folder, graded, corrections, [folder / name for name in _WORTH_OPENING])
 
@@ -71,11 +83,7 @@ def _first_free_folder() -> Path:
 
 def _build_exam(folder: Path) -> None:
     blueprint = data_folder("question_bank") / "demo.toml"
-    with TemporaryDirectory() as scratch:
-        roster = Path(scratch, "roster.csv")
-        students = [(f"s{n:02}", f"Student {n:02}") for n in range(1, STUDENTS + 1)]
-        write_csv(roster, [("id", "name"), *students])
-        build(blueprint, folder, roster=roster, seed="demo")
+    build(blueprint, folder, students=_CLASS, seed="demo")
     (folder / "blueprint.toml").write_bytes(blueprint.read_bytes())
 
 

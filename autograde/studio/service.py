@@ -1,7 +1,7 @@
 """What the studio's pages share: the course, and the exam that a request names."""
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import cast
@@ -11,6 +11,7 @@ from flask import abort, g
 from autograde.course.drafts import Draft, drafts_of
 from autograde.course.exams import CourseExam
 from autograde.course.store import Course, open_course
+from autograde.errors import ExamError
 from autograde.studio.served_course import ServedCourse
 from autograde.web.addresses import token_in
 from autograde.web.served_exam import ServedExam
@@ -30,8 +31,13 @@ class Studio(Service):
 
     def exams_against_practice(self) -> list[CourseExam]:
         """List the exams whose schedules have practice off just now."""
-        exams = self.course.shelf().exams
-        return [exam for exam in exams if not self.course.served(exam).allows_practice()]
+        against = []
+        for exam in self.course.shelf().exams:
+            # An exam that cannot be opened is not being sat.
+            with suppress(ExamError):
+                if not self.course.served(exam).allows_practice():
+                    against.append(exam)
+        return against
 
     def allows_practice(self) -> bool:
         return not self.exams_against_practice()

@@ -22,6 +22,7 @@ from autograde.language import speaking
 from autograde.online.answer_lists import AnswerLists
 from autograde.online.refusals import Refusal
 from autograde.question.model import Posed
+from autograde.responses.paper_index import IndexedPapers
 
 T = TypeVar("T")
 
@@ -92,7 +93,7 @@ class ServedExam:
     def papers(self, store: Store) -> list[Paper]:
         """Return all papers. They are only ever added, so are reread only if there are more."""
         if len(self._papers) < store.paper_count():
-            self._papers = store.papers()
+            self._papers = IndexedPapers(store.papers())
         return self._papers
 
     def allows_practice(self) -> bool:

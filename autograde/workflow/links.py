@@ -24,7 +24,7 @@ def links(folder: AnyPath, base_url: str, *, revoke: Sequence[str] = ()) -> list
 
     With `revoke`, end the links of those students, and return only their new ones.
     """
-    if not _is_base_url(base_url):
+    if not is_base_url(base_url):
         raise ExamError(
             f"{quote(base_url, 200)} is not a base URL such as https://exams.example.edu."
         )
@@ -50,7 +50,7 @@ def _tokens(store: Store, papers: Iterable[int], kept: dict[int, str]) -> dict[i
     return {paper: kept.get(paper) or store.sittings.add_link(paper) for paper in papers}
 
 
-def _is_base_url(text: str) -> bool:
+def is_base_url(text: str) -> bool:
     """Whether it is a web address to which a path can be added."""
     try:
         address = urlsplit(text)

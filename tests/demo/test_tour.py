@@ -4,6 +4,7 @@ import re
 
 from support.commands import rows, run
 from support.html_pages import Page
+from support.studio import studio_in
 
 
 def test_the_demo_shows_everything_and_says_that_it_is_simulated(tmp_path, monkeypatch):
@@ -17,4 +18,8 @@ def test_the_demo_shows_everything_and_says_that_it_is_simulated(tmp_path, monke
     report = Page(tmp_path / "demo-exam/report.html").text
     for expected in ("simulated", "Cronbach", "not a verdict", "Student 40", "Undo correction 2"):
         assert expected in report
+    assert "studio demo-exam/course" in text
+    with studio_in(tmp_path / "demo-exam/course") as studio:
+        first_page = studio.owner().open().text
+    assert first_page.count("feedback released") == 2 and "Drafts" in first_page
     assert "demo-exam-2" in run("demo").stdout
