@@ -150,7 +150,7 @@ def _write_pictures(contents: ExportContents, folder: Path) -> None:
     for name, data in pictures.items():
         with replacing(folder / name) as draft:
             draft.write_bytes(data)
-    contents.note(f"The pictures are in {folder}. Keep that folder beside the file.")
+    contents.note(f"The pictures are in the folder {folder}. Keep it beside the file.")
 
 
 def _check_templates(folder: Path) -> list[str]:

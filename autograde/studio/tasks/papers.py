@@ -25,7 +25,8 @@ from autograde.workflow.build import build
 from autograde.workflow.late_papers import owed_papers
 
 _ISSUED_STEPS = (
-    Step("Download the worksheets", "studio.files.overview"),
+    Step("Download the worksheets", "studio.files.download", {"name": "worksheets.pdf"}),
+    Step("The key and other files", "studio.files.overview"),
     Step("Open the exam", "instructor.overview"),
 )
 
@@ -71,6 +72,7 @@ class Issue(Task, frozen=True):
         students = [] if self.papers else students_of(work.course)
         if not (students or self.papers):
             raise CourseError("The roster has no students. Add some, or issue numbered papers.")
+        work.progress("Making questions", 0, 0)
         try:
             cover = copy.load().cover
             with copy.confined():
