@@ -88,7 +88,9 @@ def _set_up(state: BlueprintSetupState) -> None:
 
 
 def _file_size(size: int) -> str:
-    return f"{size / 1e6:,.1f}\N{NBSP}MB" if size >= 1e6 else f"{max(1, round(size / 1e3))}\N{NBSP}kB"
+    if size >= 1e6:
+        return f"{size / 1e6:,.1f}\N{NBSP}MB"
+    return f"{max(1, round(size / 1e3))}\N{NBSP}kB"
 
 
 def job_named(number: int) -> Job:
