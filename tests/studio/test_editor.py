@@ -3,7 +3,6 @@ import re
 from dataclasses import replace
 from typing import Annotated, Literal
 
-import pytest
 from msgspec import Meta
 from PIL import Image
 
@@ -141,26 +140,26 @@ def test_what_a_form_cannot_show_is_edited_as_text(studio):
     assert first(editor)["right"] == ["A", "C"]
 
 
-@pytest.mark.parametrize(
-    ("keys", "field", "words"),
-    [
-        ("branching = 2\ndepth = 4\npruned = 15", "pruned", "“Leaves pruned” = 15 is impossible"),
-        ('traps = ["deep-cutoff"]', "traps", "” needs depth 4, and this tree has depth 2."),
-        ('tree = "[[1,2],[3"', "tree", "]"),
-        ("depth = 99", "depth", "“Depth” must be from 1 to 12"),
-        ('kind = "number"\ntext = "?"\nanswer = "2 +"', "answer", "“Answer” cannot be read"),
-        ('kind = "choice"\ntext = "?"', "right", "A choice needs a right option."),
-        ("ask = {}", "ask", "Tick at least one part."),
-    ],
-)
-def test_an_impossible_request_is_explained_beside_its_field(studio, keys, field, words):
-    editor = Editor(studio, f"[[question]]\n{keys}\n[[question]]\n[[question]]\ndepth = 0\n")
-    form = editor.open("?check=1")
-    assert words in form.fault(field)
-    assert not re.search(r"\.toml|\(question|drafts|\[\[q", form.fault(field))
-    form = editor.open("?check=1")
-    flags = [form.text_of(f"o-question-{position}-flag") for position in range(3)]
-    assert flags == ["Needs mending", "", "Needs mending"]
+IMPOSSIBLE = [
+    ("branching = 2\ndepth = 4\npruned = 15", "pruned", "“Leaves pruned” = 15 is impossible"),
+    ('traps = ["deep-cutoff"]', "traps", "” needs depth 4, and this tree has depth 2."),
+    ('tree = "[[1,2],[3"', "tree", "]"),
+    ("depth = 99", "depth", "“Depth” must be from 1 to 12"),
+    ('kind = "number"\ntext = "?"\nanswer = "2 +"', "answer", "“Answer” cannot be read"),
+    ('kind = "choice"\ntext = "?"', "right", "A choice needs a right option."),
+    ("ask = {}", "ask", "Tick at least one part."),
+]
+
+
+def test_an_impossible_request_is_explained_beside_its_field(studio):
+    for keys, field, words in IMPOSSIBLE:
+        editor = Editor(studio, f"[[question]]\n{keys}\n[[question]]\n[[question]]\ndepth = 0\n")
+        form = editor.open("?check=1")
+        assert words in form.fault(field)
+        assert not re.search(r"\.toml|\(question|drafts|\[\[q", form.fault(field))
+        form = editor.open("?check=1")
+        flags = [form.text_of(f"o-question-{position}-flag") for position in range(3)]
+        assert flags == ["Needs mending", "", "Needs mending"]
 
 
 def test_a_check_gives_up_when_its_time_is_over(studio, monkeypatch):
@@ -228,22 +227,28 @@ def test_a_text_that_does_not_parse_opens_at_its_line(studio):
     assert editor.text == "# mine"
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "question = 3\nheader = 3\nscoring = [1]\ntitle = 1979-05-27\nlanguage = 1\nbanks = 4",
-        'question = [1, "x", { kind = [], ask = 1, traps = 1, part = 1, scoring = 1, id = {} }]',
-        '[[question]]\nrecipe = []\nsame-tree = []\nalgorithm = {}\nmarkup = []\npool = [1, "x"]',
-        '[[question]]\nkind = "gate"\nalgorithm = []\nties = []\nstyle = 2.5\nask = { x = [] }',
-    ],
-)
-def test_any_toml_opens_and_is_left_alone(studio, text):
-    editor = Editor(studio, text)
-    for query in ("settings=1", "question=1", "question=3", "alternative=2", "question=-1&part=9"):
-        form = editor.open(f"?{query}&check=1")
-        assert "Needs mending" in form.page.text
-        form.autosave()
-    assert editor.text == text
+MISSHAPEN = [
+    "question = 3\nheader = 3\nscoring = [1]\ntitle = 1979-05-27\nlanguage = 1\nbanks = 4",
+    'question = [1, "x", { kind = [], ask = 1, traps = 1, part = 1, scoring = 1, id = {} }]',
+    '[[question]]\nrecipe = []\nsame-tree = []\nalgorithm = {}\nmarkup = []\npool = [1, "x"]',
+    '[[question]]\nkind = "gate"\nalgorithm = []\nties = []\nstyle = 2.5\nask = { x = [] }',
+]
+
+
+def test_any_toml_opens_and_is_left_alone(studio):
+    for text in MISSHAPEN:
+        editor = Editor(studio, text)
+        for query in (
+            "settings=1",
+            "question=1",
+            "question=3",
+            "alternative=2",
+            "question=-1&part=9",
+        ):
+            form = editor.open(f"?{query}&check=1")
+            assert "Needs mending" in form.page.text
+            form.autosave()
+        assert editor.text == text
 
 
 def test_a_picture_goes_under_the_text(studio):

@@ -68,5 +68,9 @@ export function enliven(form) {
       if (pressed) act(pressed);
     }
   });
-  form.querySelector("[data-line]")?.click();
+  if (form.querySelector("[data-line]")) {
+    form.querySelector("[data-line]").click();
+    // Nobody asked for a selection, and the first key would replace it.
+    form.elements.toml.selectionStart = form.elements.toml.selectionEnd;
+  }
 }
