@@ -72,7 +72,7 @@ def overview(draft: str) -> Response | str:
     return render_template(
         "studio/editor.html",
         draft=found,
-        title=contents.title,
+        title=found.heading(),
         position=position,
         form=form,
         seen=msgspec.json.encode(form.seen).decode(),
@@ -136,7 +136,7 @@ def autosave(draft: str) -> ResponseReturnValue:
         result = save_form(found, sent)
     except CourseError as error:
         return {"error": error.message}, 409 if isinstance(error, Clash | Displaced) else 400
-    record(f"Edited the draft “{Contents(found, result.text).title}”.")
+    record(f"Edited the draft “{found.heading()}”.")
     is_rearranged = order_of(found, result.text) != sent.seen.order
     return {
         "seen": msgspec.json.encode(result.seen).decode(),

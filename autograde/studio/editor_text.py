@@ -8,7 +8,7 @@ from autograde.blueprint.blueprint_text import MAX_BYTES
 from autograde.course.drafts import BLUEPRINT
 from autograde.course.editing.changes import save_text
 from autograde.course.editing.saving import Clash, digest
-from autograde.course.editing.text_faults import fault_in_text, title_in
+from autograde.course.editing.text_faults import fault_in_text
 from autograde.errors import CourseError
 from autograde.studio.service import draft_named
 from autograde.studio.uploads import takes_files
@@ -34,7 +34,7 @@ def text(draft: str) -> str:
     return render_template(
         "studio/editor_text.html",
         draft=found,
-        title=title_in(found, stored),
+        title=found.heading(),
         stored=stored,
         text=_typed() if is_sent_back else stored,
         seen=request.form.get("seen", "") if is_sent_back else digest(stored),
@@ -67,7 +67,7 @@ def autosave_text(draft: str) -> ResponseReturnValue:
         save_text(found, typed, request.form["seen"])
     except CourseError as error:
         return {"error": error.message}, 409 if isinstance(error, Clash) else 400
-    record(f"Edited the draft “{title_in(found, typed)}”.")
+    record(f"Edited the draft “{found.heading()}”.")
     return {"seen": digest(typed), "unsaved": {}, "reopen": ""}
 
 

@@ -11,7 +11,6 @@ from autograde.authoring.spec import Kind
 from autograde.blueprint.blueprint_text import Location, Raw
 from autograde.blueprint.named_files import named_path
 from autograde.blueprint.question_entries import over_recipe
-from autograde.blueprint.question_specs import MAX_TITLE
 from autograde.blueprint.recipes import load_recipes
 from autograde.blueprint.validation import kind_name
 from autograde.course.drafts import Draft
@@ -21,7 +20,6 @@ from autograde.errors import FAILURES, AutogradeError
 from autograde.kinds import find_kind
 
 QUESTIONS: Location = ("question",)
-UNTITLED = "Untitled exam"
 INNER_LISTS = ("pool", "part")
 # What a pool's members do not take from it.
 _POOLS_OWN = ("id", "name", "recipe", "pool")
@@ -104,10 +102,6 @@ class Contents:
 
     def __init__(self, draft: Draft, text: str) -> None:
         self.draft, self.text, self.data = draft, text, parsed(text)
-
-    @property
-    def title(self) -> str:
-        return " ".join(str(self.data.get("title", "")).split())[:MAX_TITLE] or UNTITLED
 
     def entries_in(self, location: Location) -> list[Entry]:
         """Return the entries of the list at a location."""

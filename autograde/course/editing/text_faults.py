@@ -6,7 +6,6 @@ from autograde.blueprint.loader import read_blueprint
 from autograde.course.draft_faults import DraftFault, fault_of
 from autograde.course.drafts import Draft
 from autograde.course.editing.checks import SECONDS_FOR_A_QUESTION
-from autograde.course.editing.contents import UNTITLED, Contents
 from autograde.errors import FAILURES
 from autograde.time_limit import OutOfTime, time_limit
 
@@ -28,11 +27,3 @@ def fault_in_text(draft: Draft, text: str) -> DraftFault | None:
             return DraftFault(_PLACE.sub("", fault.cause), line=line)
         return fault
     return None
-
-
-def title_in(draft: Draft, text: str) -> str:
-    """Return the exam's title in a text, which need not be TOML."""
-    try:
-        return Contents(draft, text).title
-    except ValueError:
-        return UNTITLED
