@@ -179,6 +179,8 @@ MIGRATIONS: list[list[str]] = [
         *_append_only(_APPEAL_TABLES),
         "CREATE INDEX appeals_by_student ON appeals (student)",
         "CREATE INDEX replies_by_appeal ON replies (appeal)",
+        # A mock's events for single questions have a space, and far outnumber the others.
+        "CREATE INDEX events_of_papers ON events (number) WHERE (instr(event, ' ') = 0)",
     ],
 ]
 

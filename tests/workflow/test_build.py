@@ -217,7 +217,7 @@ def test_export_from_a_blueprint_or_a_preset(tmp_path):
     assert "Did you mean 'quiz'?" in refusal("export", "quizz", *out)
 
 
-@pytest.mark.parametrize("stored", [f"format-{number}" for number in range(1, 6)])
+@pytest.mark.parametrize("stored", [f"format-{number}" for number in range(1, 7)])
 def test_an_exam_folder_of_each_format_keeps_its_marks(tmp_path, stored):
     shutil.copy(DATA / stored / "exam.db", tmp_path)
     assert_same_marks(lines("grade", tmp_path), stored)
