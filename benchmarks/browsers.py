@@ -5,6 +5,7 @@ import json
 import random
 import re
 import time
+from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -104,18 +105,27 @@ async def saving_during(work, students, pause=SAVE_EVERY):
     """Have each student save every `pause` seconds for just as long as `work` takes."""
     waits, start, work = [], time.perf_counter(), asyncio.ensure_future(work)
 
+    resting = set()
+
     async def keep_saving(student):
         due = start + pause * random.random()
-        while True:
-            await asyncio.wait([work], timeout=max(0, due - time.perf_counter()))
-            if work.done():
-                return
+        while not work.done():
+            resting.add(asyncio.current_task())
+            await asyncio.sleep(due - time.perf_counter())
+            resting.remove(asyncio.current_task())
             await student.save(waits)
             if waits[-1] is None:
                 return
             due += pause
 
-    await asyncio.gather(work, *map(keep_saving, students))
+    savers = [asyncio.create_task(keep_saving(student)) for student in students]
+    await work
+    # A save that is under way is seen through, however long it takes.
+    for task in resting:
+        task.cancel()
+    for task in savers:
+        with suppress(asyncio.CancelledError):
+            await task
     return waits, time.perf_counter() - start
 
 

@@ -1,5 +1,7 @@
 """A course's exams, kept open for one process of the studio."""
 
+import os
+import sqlite3
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from threading import RLock
@@ -15,13 +17,21 @@ from autograde.web.served_exam import ServedExam
 class _File(NamedTuple):
     """An exam's database, told apart from any other that takes its place."""
 
-    folder: Path
+    path: str
     inode: int
+
+    def is_in_place(self) -> bool:
+        return self == _file_at(self.path)
 
 
 def _file_in(folder: Path) -> _File | None:
+    return _file_at(os.path.join(folder, FILE_NAME))  # noqa: PTH118
+
+
+def _file_at(path: str) -> _File | None:
+    """Return the file that is at a path now. Every save asks, so it makes no `Path`."""
     try:
-        return _File(folder, (folder / FILE_NAME).stat().st_ino)
+        return _File(path, os.stat(path).st_ino)  # noqa: PTH116
     except OSError:
         return None
 
@@ -56,24 +66,32 @@ class ServedCourse:
 
     def served(self, exam: CourseExam) -> ServedExam:
         """Return one of the shelf's exams, and open it if this is its first use."""
+        return self._open[self._opened(exam)]
+
+    def _opened(self, exam: CourseExam) -> _File:
         if (file := _file_in(exam.folder)) is None:
             raise ExamError(f"“{exam.name}” is no longer in the course's folder.")
-        with self._lock:
-            if file not in self._open:
-                self._open[file] = self._stack.enter_context(closing(ServedExam(exam.folder)))
-            return self._open[file]
+        if file not in self._open:
+            with self._lock:
+                if file not in self._open:
+                    self._open[file] = self._stack.enter_context(closing(ServedExam(exam.folder)))
+        return file
 
     def exam_of_link(self, token: str) -> ServedExam | None:
         """Return the exam that has, or once had, a paper with this link."""
-        if (file := self._file_of_token.get(token)) and file == _file_in(file.folder):
-            return self._open[file]
-        for exam in reversed(self.shelf().exams):
+        file = self._file_of_token.get(token)
+        if not (file and file.is_in_place()):
+            # Looking through the folder takes longer than a save, so it is the last resort.
+            file = self._file_with(token, self._shelf) or self._file_with(token, self.shelf())
+        return self._open[file] if file else None
+
+    def _file_with(self, token: str, shelf: Shelf) -> _File | None:
+        for exam in reversed(shelf.exams):
             # One exam that cannot be opened must not stop the others.
-            with suppress(ExamError):
-                served = self.served(exam)
-                with served.reading() as store:
-                    has_link = store.sittings.paper_of(token) is not None
-                if has_link and (file := _file_in(exam.folder)):
-                    self._file_of_token[token] = file
-                    return served
+            with suppress(ExamError, sqlite3.DatabaseError):
+                file = self._opened(exam)
+                with self._open[file].reading() as store:
+                    if store.sittings.paper_of(token) is not None:
+                        self._file_of_token[token] = file
+                        return file
         return None

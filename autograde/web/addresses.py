@@ -12,6 +12,11 @@ def token_in(path: str) -> str:
     return link["token"] if link else ""
 
 
+def is_address_of_saves(path: str) -> bool:
+    """Whether a path is the one to which a paper's answers are sent."""
+    return path.startswith("/api/") and _ON_A_LINK.fullmatch(path) is not None
+
+
 def without_tokens(text: str) -> str:
     """Return a line for the log, with whatever in a path could be a secret left out."""
     return _WITH_A_SECRET.sub(r"\1…", text)

@@ -5,17 +5,19 @@ from collections.abc import Iterable
 from pathlib import Path
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
+import msgspec
 from flask import Flask, abort, jsonify, render_template, request
 from flask.typing import ResponseReturnValue
 from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException
-from werkzeug.wrappers import Response
+from werkzeug.wrappers import Request, Response
 
 from autograde.errors import AutogradeError
 from autograde.exam.schedule import local_time
 from autograde.language import ENGLISH, decimal_text, say, speaking, translatable
 from autograde.markup.html import stylesheet
 from autograde.markup.plain import to_plain
+from autograde.online.attempts import save_answers
 from autograde.online.refusals import InvalidAnswers, Refusal
 from autograde.resources import data_folder
 from autograde.web import (  # noqa: F401 (importing a module adds its routes to its blueprint)
@@ -33,13 +35,14 @@ from autograde.web import (  # noqa: F401 (importing a module adds its routes to
     students,
     transfers,
 )
-from autograde.web.addresses import is_for_staff
+from autograde.web.addresses import is_address_of_saves, is_for_staff, token_in
 from autograde.web.fault_lines import fault_line
 from autograde.web.page_language import TEMPLATE_GLOBALS, filled
 from autograde.web.remedies import for_page
 from autograde.web.rich_text import TEXT_FILTERS
+from autograde.web.saving import change_paper
 from autograde.web.served_exam import ServedExam
-from autograde.web.service import EXAM, MAX_BODY, UNAVAILABLE, Service, arrival, current_exam
+from autograde.web.service import EXAM, MAX_BODY, UNAVAILABLE, Call, Service, arrival, current_exam
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -77,20 +80,39 @@ def app_for_students(service: Service) -> Flask:
     app.before_request(_admit)
     app.after_request(_add_headers)
     _add_error_pages(app)
-    app.wsgi_app = _with_exam(service, app.wsgi_app)  # type: ignore[method-assign,assignment]
+    app.wsgi_app = _front_of(app, service)  # type: ignore[method-assign,assignment]
     return app
 
 
-def _with_exam(service: Service, app: WSGIApplication) -> WSGIApplication:
-    """Return an application that finds each request's exam, and speaks its language to students."""
+def _front_of(app: Flask, service: Service) -> WSGIApplication:
+    """Return what takes each request first: it finds the exam, and speaks its language."""
+    routes = app.wsgi_app
 
     def answer(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         path = "/" + environ.get("PATH_INFO", "").lstrip("/")
         exam = environ[EXAM] = service.exam_at(path)
         with speaking(exam.language if exam and not is_for_staff(path) else ENGLISH):
-            return app(environ, start_response)
+            is_save = environ["REQUEST_METHOD"] == "POST" and is_address_of_saves(path)
+            if exam and is_save and not environ.get(UNAVAILABLE):
+                return _save(app, Call(service, Request(environ)), token_in(path), start_response)
+            return routes(environ, start_response)
 
     return answer
+
+
+def _save(app: Flask, call: Call, token: str, start_response: StartResponse) -> Iterable[bytes]:
+    """Do what the route for saves does, and bring Flask in only to word an error."""
+    environ = call.request.environ
+    try:
+        reply = msgspec.json.encode(change_paper(call, token, save_answers))
+    except Exception as error:
+        with app.request_context(environ) as context:
+            context.request.max_content_length = call.request.max_content_length
+            response = app.finalize_request(app.handle_user_exception(error))
+        return response(environ, start_response)
+    about = {"Content-Type": "application/json", "Content-Length": str(len(reply))}
+    start_response("200 OK", list((about | _HEADERS).items()))
+    return [reply]
 
 
 def _set_up_templates(app: Flask) -> None:
@@ -148,11 +170,8 @@ def _admit() -> None:
 
 
 def _add_headers(response: Response) -> Response:
-    """Add each usual header that the response lacks. `setdefault` would cost a tenth of a save."""
-    present = {name for name, _ in response.headers}
     for name, value in _HEADERS.items():
-        if name not in present:
-            response.headers.add(name, value)
+        response.headers.setdefault(name, value)
     return response
 
 

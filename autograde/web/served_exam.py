@@ -6,7 +6,7 @@ open the exam for themselves, as commands do.
 """
 
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
 from functools import lru_cache
@@ -26,7 +26,8 @@ from autograde.responses.paper_index import IndexedPapers
 
 T = TypeVar("T")
 
-_PAPERS_CACHED = 4096
+# A student works on one question at a time, so this serves as many students.
+_QUESTIONS_CACHED = 16_384
 
 
 class _Job(NamedTuple):
@@ -39,8 +40,7 @@ class _Job(NamedTuple):
 class ServedExam:
     """An exam that is kept open for a service. Call `close` when the service ends.
 
-    `issued(paper)` gives a paper's questions as they were issued, from a cache. `answer_lists`
-    has the written answers, for the marking page.
+    `answer_lists` has the written answers, for the marking page.
     """
 
     def __init__(self, folder: Path) -> None:
@@ -53,6 +53,7 @@ class ServedExam:
             self.cover = self._writer.exam.cover
             self.language = self._writer.exam.language
             self.is_scannable = self._writer.exam.printing.scannable
+            self._question_ids = [posed.id for posed in self._writer.issued(1)]
             self._stack = stack.pop_all()
         self._readers = self._stack.enter_context(ExitStack())
         self._idle: SimpleQueue[Store] = SimpleQueue()
@@ -63,7 +64,7 @@ class ServedExam:
         self._has_written_parts: dict[int, bool] = {}
         self.answer_lists = AnswerLists(self.papers)
         self._is_closing = False
-        self.issued = lru_cache(maxsize=_PAPERS_CACHED)(self._issued)
+        self._issued_at = lru_cache(maxsize=_QUESTIONS_CACHED)(self._read_issued)
         self._thread = Thread(target=self._write_all, daemon=True)
         self._thread.start()
 
@@ -109,9 +110,20 @@ class ServedExam:
                 self._has_written_parts[count] = bool(WrittenParts(store).columns)
         return self._has_written_parts[count]
 
-    def _issued(self, paper: int) -> list[Posed]:
+    def issued(self, paper: int, columns: Iterable[str] | None = None) -> list[Posed]:
+        """Return a paper's questions as they were issued, or only those with these columns."""
+        wanted = (
+            self._question_ids if columns is None else {each.partition(".")[0] for each in columns}
+        )
+        return [
+            self._issued_at(paper, position)
+            for position, question in enumerate(self._question_ids)
+            if question in wanted
+        ]
+
+    def _read_issued(self, paper: int, position: int) -> Posed:
         with self.reading() as store:
-            return store.issued(paper)
+            return store.issued_at(paper, position)
 
     def write(self, job: Callable[[Store], T]) -> T:
         """Run `job`, and return only once it is on disk. It waits out any other writer.

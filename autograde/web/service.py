@@ -6,15 +6,17 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Lock
-from typing import NamedTuple, Protocol, TypeVar, cast
+from typing import NamedTuple, NoReturn, Protocol, TypeVar, cast
 
 import msgspec
-from flask import abort, current_app, request
+from flask import current_app, request
 from limits import RateLimitItem, RateLimitItemPerMinute
-from werkzeug.exceptions import TooManyRequests
+from werkzeug.exceptions import BadRequest, NotFound, TooManyRequests
+from werkzeug.wrappers import Request
 
 from autograde.exam.receipts import Receipts
-from autograde.exam.store import open_store
+from autograde.exam.records import Paper
+from autograde.exam.store import Store, open_store
 from autograde.language import decimal_text, say
 from autograde.tables.model import MAX_FILE_BYTES
 from autograde.web.served_exam import ServedExam
@@ -117,36 +119,83 @@ def service() -> Service:
     return cast(Service, current_app.extensions["autograde"])
 
 
+class Call(NamedTuple):
+    """A request, with the service that answers it."""
+
+    service: Service
+    request: Request
+
+    def exam(self) -> ServedExam:
+        """Return the exam that the request is about. Without one, it is refused."""
+        exam: ServedExam | None = self.request.environ.get(EXAM)
+        if exam is None:
+            raise NotFound(say("This service has no exam."))
+        return exam
+
+    def arrival(self) -> float:
+        """Return when the request reached the server, in seconds since 1970.
+
+        A request is judged as of that moment, however long it then waited.
+        """
+        return float(self.request.environ.setdefault(ARRIVED, time.time()))
+
+    def limit(self, rate: RateLimitItem, *who: str) -> None:
+        """Count the request against `who`, or its address, and refuse it if over the limit."""
+        sender = who or (self.request.remote_addr or "",)
+        if not self.service.limiter.hit(rate, *sender):
+            message = say(
+                "That is over the limit of {most} requests a minute. Wait a moment.",
+                most=decimal_text(rate.amount),
+            )
+            raise TooManyRequests(message, retry_after=_RETRY_AFTER_SECONDS)
+
+    def body(self, form: type[T]) -> T:
+        """Return the request's JSON as this type, or refuse the request."""
+        try:
+            return msgspec.json.decode(self.request.get_data() or b"{}", type=form)
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+            raise BadRequest(say("The request cannot be read: {cause}.", cause=error)) from None
+
+    def paper_of(self, store: Store, token: str) -> Paper:
+        """Return the paper that a link opens, and count the request against its limit."""
+        if (number := store.sittings.paper_of(token)) is None:
+            self.refuse_link()
+        self.limit(PER_LINK, token)
+        return store.paper(number)
+
+    def refuse_link(self) -> NoReturn:
+        """Refuse a link that opens no paper, and count that against the address."""
+        self.limit(FAILURES_PER_ADDRESS)
+        raise NotFound(
+            say("This link does not open a paper. Check that it is whole, or ask for a new one.")
+        )
+
+
+def this_call() -> Call:
+    """Return the request that Flask is answering."""
+    return Call(service(), request)
+
+
 def current_exam() -> ServedExam:
     """Return the exam that this request is about. Without one, the request is refused."""
-    exam: ServedExam | None = request.environ.get(EXAM)
-    if exam is None:
-        abort(404, say("This service has no exam."))
-    return exam
+    return this_call().exam()
 
 
 def arrival() -> float:
-    """Return when this request reached the server, in seconds since 1970.
-
-    A request is judged as of that moment, however long it then waited.
-    """
-    return float(request.environ.setdefault(ARRIVED, time.time()))
+    """Return when this request reached the server, in seconds since 1970."""
+    return this_call().arrival()
 
 
 def limit(rate: RateLimitItem, *who: str) -> None:
     """Count this request against `who`, or its address, and refuse it if over the limit."""
-    sender = who or (request.remote_addr or "",)
-    if not service().limiter.hit(rate, *sender):
-        message = say(
-            "That is over the limit of {most} requests a minute. Wait a moment.",
-            most=decimal_text(rate.amount),
-        )
-        raise TooManyRequests(message, retry_after=_RETRY_AFTER_SECONDS)
+    this_call().limit(rate, *who)
 
 
 def body(form: type[T]) -> T:
-    """Return the request's JSON as this type, or refuse the request."""
-    try:
-        return msgspec.json.decode(request.get_data() or b"{}", type=form)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        abort(400, say("The request cannot be read: {cause}.", cause=error))
+    """Return this request's JSON as this type, or refuse the request."""
+    return this_call().body(form)
+
+
+def paper_of(store: Store, token: str) -> Paper:
+    """Return the paper that a link opens, and count this request against its limit."""
+    return this_call().paper_of(store, token)

@@ -19,8 +19,8 @@ from autograde.online.appeals import (
     obstacle,
 )
 from autograde.online.refusals import InvalidAnswers, Refusal
-from autograde.web.service import arrival, body, current_exam
-from autograde.web.students import marks_of, pages, paper_of
+from autograde.web.service import arrival, body, current_exam, paper_of
+from autograde.web.students import marks_of, pages
 
 
 class _Request(msgspec.Struct, forbid_unknown_fields=True):

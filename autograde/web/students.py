@@ -1,25 +1,20 @@
 """The routes of a student's own paper: the page, and the JSON that it saves through."""
 
-from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, NoReturn
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import msgspec
-from flask import Blueprint, abort, redirect, render_template, request, url_for
-from werkzeug.exceptions import RequestEntityTooLarge
+from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response
 
 from autograde.exam.marks import StudentMarks
 from autograde.exam.records import Paper, now
 from autograde.exam.store import Store
-from autograde.language import say
 from autograde.markup.pictures import picture_names
-from autograde.online.answers import Answers, longest_written, room_for_writing, unreadable
+from autograde.online.answers import longest_written
 from autograde.online.attempts import (
-    SaveResult,
     acknowledge_uncounted,
-    refuse_if_sealed,
     reopen_paper,
     save_answers,
     standing_at,
@@ -29,8 +24,6 @@ from autograde.online.attempts import (
 from autograde.online.palettes import PaletteChange, change_palette
 from autograde.online.pictures import visible_picture
 from autograde.online.ranks import Rank, RankNotReady, Ranks
-from autograde.online.refusals import InvalidAnswers
-from autograde.online.saves import Save, prepare_save
 from autograde.online.visibility import (
     MarkedPaper,
     cover_for,
@@ -48,17 +41,16 @@ from autograde.printing.heading import date_and_time
 from autograde.web import views
 from autograde.web.paper_status import entries_of, paper_json, status_json, time_offered
 from autograde.web.rich_text import picture_reply
+from autograde.web.saving import change_paper
 from autograde.web.served_exam import ServedExam
 from autograde.web.service import (
     EXAM,
-    FAILURES_PER_ADDRESS,
-    MAX_BODY,
-    PER_LINK,
     arrival,
     body,
     current_exam,
-    limit,
+    paper_of,
     service,
+    this_call,
 )
 from autograde.web.totals import total_of
 from autograde.workflow.drills import Drills
@@ -76,25 +68,10 @@ class _Acknowledgement(msgspec.Struct, forbid_unknown_fields=True):
     up_to: int
 
 
-def _refuse_link() -> NoReturn:
-    limit(FAILURES_PER_ADDRESS)
-    abort(
-        404, say("This link does not open a paper. Check that it is whole, or ask for a new one.")
-    )
-
-
 @pages.before_request
 def _need_an_exam() -> None:
     if request.environ.get(EXAM) is None:
-        _refuse_link()
-
-
-def paper_of(store: Store, token: str) -> Paper:
-    """Return the paper that a link opens, and count the request against its limit."""
-    if (number := store.sittings.paper_of(token)) is None:
-        _refuse_link()
-    limit(PER_LINK, str(number))
-    return store.paper(number)
+        this_call().refuse_link()
 
 
 def marks_of(store: Store, student: str) -> MarkedPaper:
@@ -245,36 +222,10 @@ def feedback(token: str) -> dict[str, Any]:
     return reply | {"parts": bare_parts}
 
 
-def _change_paper(token: str, change: Callable[[Store, Save], SaveResult]) -> dict[str, Any]:
-    """Have the writer make a change with the request's answers, and return the reply to it."""
-    with current_exam().reading() as store:
-        paper = paper_of(store, token)
-    issued = current_exam().issued(paper.number)
-    request.max_content_length = MAX_BODY + room_for_writing(issued)
-    try:
-        prepared = prepare_save(paper, issued, body(Answers), arrival())
-    except (InvalidAnswers, RequestEntityTooLarge):
-        # These would tell which parts a sealed paper has.
-        with current_exam().reading() as store:
-            refuse_if_sealed(standing_at(store, paper, arrival()))
-        raise
-
-    def job(writer: Store) -> tuple[dict[str, Any], dict[str, str]]:
-        result = change(writer, prepared)
-        return status_json(writer, paper, result.standing), result.conflicts
-
-    reply, conflicts = current_exam().write(job)
-    return reply | {
-        "saved": [column for column in prepared.cells if column not in conflicts],
-        "conflicts": conflicts,
-        "unreadable": unreadable(prepared.cells | conflicts, prepared.questions),
-    }
-
-
 @pages.post("/api/p/<token>")
 def save(token: str) -> dict[str, Any]:
     """Save answers, and reply once they are on disk."""
-    return _change_paper(token, save_answers)
+    return change_paper(this_call(), token, save_answers)
 
 
 @pages.post("/api/p/<token>/start")
@@ -291,13 +242,13 @@ def start(token: str) -> dict[str, Any]:
 @pages.post("/api/p/<token>/submit")
 def submit(token: str) -> dict[str, Any]:
     """Save any answers, and submit the paper."""
-    return _change_paper(token, submit_paper)
+    return change_paper(this_call(), token, submit_paper)
 
 
 @pages.post("/api/p/<token>/attempt")
 def attempt(token: str) -> dict[str, Any]:
     """Start another attempt."""
-    return _change_paper(token, reopen_paper)
+    return change_paper(this_call(), token, reopen_paper)
 
 
 @pages.post("/api/p/<token>/palette")
