@@ -42,6 +42,7 @@ MOVED: dict[str, Moved] = {
     ),
     "blueprint.schema": Moved(names={"Table": "blueprint.schema:TomlTable"}),
     "cli.exams": Moved(names={"export": "cli.exports:export", "demo": "cli.demo:demo"}),
+    "cli.online": Moved(names={"backup": "cli.backup:backup"}),
     "cli.trees": Moved(names={"generate": "cli.generating:generate"}),
     "cli.terminal": Moved("cli.solution_output"),
     "drawing.layout": Moved(
@@ -302,6 +303,7 @@ MOVED: dict[str, Moved] = {
             "pages": "web.staff_pages:pages",
             "login": "web.sign_in:login",
             "logout": "web.sign_in:logout",
+            "overview": "web.class_page:overview",
             "review": "web.corrections:review",
             "override": "web.corrections:override",
             "set_schedule": "web.schedules:set_schedule",

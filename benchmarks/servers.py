@@ -44,8 +44,8 @@ def application():
 
 def commands(course, port):
     cores = os.cpu_count()
-    gunicorn = f"--workers {cores} --threads 32 --worker-connections 8000 --keep-alive 60"
-    granian = f"--workers {cores} --blocking-threads 32 --backpressure 8000 --no-log"
+    gunicorn = f"--workers {cores} --threads 16 --worker-connections 8000 --keep-alive 60"
+    granian = f"--workers {cores} --blocking-threads 16 --backpressure 8000 --no-log"
     return {
         "studio": [*AUTOGRADE, "studio", course, "--no-browser", "--port", str(port)],
         "gunicorn": [
