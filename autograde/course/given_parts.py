@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from autograde.course.members import Member
+from autograde.course.staff import StaffMember
 from autograde.course.store import Course
 from autograde.errors import CourseError
 
@@ -24,7 +24,7 @@ class Given(NamedTuple):
         return self.is_everything or column in self.parts
 
 
-def given_to(course: Course, member: Member) -> dict[int, Given]:
+def given_to(course: Course, member: StaffMember) -> dict[int, Given]:
     """Return what a marker has, by the number of each exam of which they have anything."""
     parts: dict[int, set[str]] = {}
     query = "SELECT exam, part FROM given_parts WHERE member = ?"
@@ -33,7 +33,7 @@ def given_to(course: Course, member: Member) -> dict[int, Given]:
     return {exam: Given(frozenset(own)) for exam, own in parts.items()}
 
 
-def give_parts(course: Course, member: Member, exam: int, parts: Collection[str]) -> None:
+def give_parts(course: Course, member: StaffMember, exam: int, parts: Collection[str]) -> None:
     """Give a marker just these parts of an exam. Call it inside a transaction."""
     if member.is_instructor:
         raise CourseError(f"{member.signature} is an instructor now, and so can mark every part.")

@@ -10,8 +10,8 @@ from base64 import urlsafe_b64encode
 from datetime import timedelta
 from typing import NamedTuple
 
-from autograde.course.members import Member, change_details, change_password, member_numbered
 from autograde.course.sign_ins import SignIn, digest_of, time_in
+from autograde.course.staff import StaffMember, change_details, change_password, staff_numbered
 from autograde.course.store import Course
 from autograde.errors import CourseError
 
@@ -30,7 +30,7 @@ def _token(maker: SignIn, salt: str) -> str:
     return urlsafe_b64encode(signed).decode().rstrip("=")
 
 
-def invite(course: Course, member: Member, maker: SignIn) -> None:
+def invite(course: Course, member: StaffMember, maker: SignIn) -> None:
     """Make a link for a member, in place of any that they have."""
     if member.is_owner:
         raise CourseError("the owner's link is the one that the studio prints when it starts.")
@@ -40,7 +40,7 @@ def invite(course: Course, member: Member, maker: SignIn) -> None:
     course.db.execute(query, (member.number, digest, salt, maker.member.number, expires))
 
 
-def revoke_invitation(course: Course, member: Member) -> None:
+def revoke_invitation(course: Course, member: StaffMember) -> None:
     """Stop a member's link from working, or refuse if that is too late."""
     query = "DELETE FROM invitations WHERE member = ?"
     if not course.db.execute(query, (member.number,)).rowcount:
@@ -57,14 +57,16 @@ def open_invitations(course: Course, reader: SignIn) -> dict[int, Invitation]:
     return found
 
 
-def invited_by(course: Course, token: str) -> Member | None:
+def invited_by(course: Course, token: str) -> StaffMember | None:
     """Return the member whose link this is, if it still works. That does not use it up."""
     query = "SELECT member FROM invitations WHERE digest = ? AND expires > ?"
     row = course.db.execute(query, (digest_of(token), time_in())).fetchone()
-    return member_numbered(course, row[0]) if row else None
+    return staff_numbered(course, row[0]) if row else None
 
 
-def accept_invitation(course: Course, token: str, name: str, email: str, password: str) -> Member:
+def accept_invitation(
+    course: Course, token: str, name: str, email: str, password: str
+) -> StaffMember:
     """Use a link up, and store what its member chose. After a refusal the link still works."""
     with course.transaction():
         if (member := invited_by(course, token)) is None:

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from hashlib import sha256
 from typing import NamedTuple
 
-from autograde.course.members import OWNER, Member, make_owner, member_numbered
+from autograde.course.staff import OWNER, StaffMember, make_owner, staff_numbered
 from autograde.course.store import Course
 from autograde.errors import CourseError
 
@@ -22,7 +22,7 @@ class SignIn(NamedTuple):
     """
 
     token: str
-    member: Member
+    member: StaffMember
     may_reset: bool
 
 
@@ -36,7 +36,7 @@ def time_in(span: timedelta = timedelta()) -> str:
     return (datetime.now(UTC) + span).isoformat(timespec="seconds")
 
 
-def start_sign_in(course: Course, member: Member, *, is_by_link: bool = False) -> SignIn:
+def start_sign_in(course: Course, member: StaffMember, *, is_by_link: bool = False) -> SignIn:
     """Make a sign-in for a member. It is void if their password has changed meanwhile."""
     token = secrets.token_urlsafe(_TOKEN_BYTES)
     course.db.execute("DELETE FROM sign_ins WHERE made <= ?", (time_in(-SIGN_IN_LASTS),))
@@ -54,7 +54,7 @@ def sign_in_with(course: Course, token: str) -> SignIn | None:
     for number, may_reset in course.db.execute(query, values).fetchall():
         # They may have been removed between the two readings.
         with suppress(CourseError):
-            return SignIn(token, member_numbered(course, number), bool(may_reset))
+            return SignIn(token, staff_numbered(course, number), bool(may_reset))
     return None
 
 
@@ -74,8 +74,8 @@ def new_owner_link(course: Course) -> str:
     return token
 
 
-def use_owner_link(course: Course, token: str) -> Member | None:
+def use_owner_link(course: Course, token: str) -> StaffMember | None:
     """Use up an owner's link and return the owner, or None if the link does not work."""
     query = "DELETE FROM owner_links WHERE digest = ? AND expires > ?"
     is_good = course.db.execute(query, (digest_of(token), time_in())).rowcount
-    return member_numbered(course, OWNER) if is_good else None
+    return staff_numbered(course, OWNER) if is_good else None

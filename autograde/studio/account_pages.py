@@ -5,10 +5,10 @@ from flask.typing import ResponseReturnValue
 from limits import RateLimitItemPerMinute
 from werkzeug.exceptions import TooManyRequests
 
-from autograde.course import members
+from autograde.course import staff
 from autograde.course.invitations import accept_invitation, invited_by
-from autograde.course.members import Member
 from autograde.course.sign_ins import digest_of, use_owner_link
+from autograde.course.staff import StaffMember, staff_with_email
 from autograde.errors import CourseError
 from autograde.studio.access import page_in_studio
 from autograde.studio.service import current_course
@@ -33,7 +33,7 @@ pages = Blueprint("sign_in", __name__)
 
 @pages.context_processor
 def _limits() -> dict[str, int]:
-    return {"longest_name": members.MAX_NAME, "shortest_password": members.SHORTEST_PASSWORD}
+    return {"longest_name": staff.MAX_NAME, "shortest_password": staff.SHORTEST_PASSWORD}
 
 
 def _typed(name: str) -> str:
@@ -52,18 +52,18 @@ def overview() -> ResponseReturnValue:
     if request.method != "POST":
         return redirect(page_in_studio(then)) if is_signed_in() else sign_in_page(then=then)
     with current_course() as course:
-        member = members.member_with_email(course, email)
+        member = staff_with_email(course, email)
     try:
         _count_try(member, email)
     except TooManyRequests:
         return sign_in_page(_TOO_MANY, then=then, email=email), 429
-    if not members.is_password_of(member, _typed("password")) or member is None:
+    if not staff.is_password_of(member, _typed("password")) or member is None:
         return sign_in_page("That email and password do not match.", then=then, email=email), 403
     sign_in_as(member)
     return redirect(page_in_studio(then), 303)
 
 
-def _count_try(member: Member | None, email: str) -> None:
+def _count_try(member: StaffMember | None, email: str) -> None:
     """Count a try before its password is checked, or a guess past the limit could still get in.
 
     A member's own browser has a count of its own, which no stranger can use up.
@@ -72,7 +72,7 @@ def _count_try(member: Member | None, email: str) -> None:
         limit(TRIES_PER_ACCOUNT, "own browser", str(member.number))
     else:
         limit(TRIES_PER_ADDRESS, "sign-in from", request.remote_addr or "")
-        limit(TRIES_PER_ACCOUNT, "sign-in as", digest_of(members.plain_email(email)))
+        limit(TRIES_PER_ACCOUNT, "sign-in as", digest_of(staff.plain_email(email)))
 
 
 @pages.get("/enter/<token>")
@@ -138,12 +138,12 @@ def account() -> str:
 def change_account() -> Outcome:
     """Change one's own name, email or password."""
     before, password = current_member(), _typed("password")
-    if _must_give_password() and (password or members.plain_email(_typed("email")) != before.email):
+    if _must_give_password() and (password or staff.plain_email(_typed("email")) != before.email):
         _check_present_password(before)
     with current_course() as course, course.transaction():
-        member = members.change_details(course, before, _typed("name"), _typed("email"))
+        member = staff.change_details(course, before, _typed("name"), _typed("email"))
         if password:
-            member = members.change_password(course, member, password)
+            member = staff.change_password(course, member, password)
     said = ["The account is saved."]
     if member.signature != before.signature:
         said.append(f"Its name is {member.signature} now, and was {before.signature}.")
@@ -155,10 +155,10 @@ def change_account() -> Outcome:
     return Outcome(" ".join(said))
 
 
-def _check_present_password(member: Member) -> None:
+def _check_present_password(member: StaffMember) -> None:
     try:
         limit(TRIES_PER_ACCOUNT, "present password", str(member.number))
     except TooManyRequests:
         raise CourseError(_TOO_MANY) from None
-    if not members.is_password_of(member, _typed("present")):
+    if not staff.is_password_of(member, _typed("present")):
         raise CourseError("to change your email or password, give your present password too.")

@@ -3,7 +3,7 @@
 from flask import Blueprint, current_app, g, render_template, request
 
 from autograde.course.activity import Wanted, add_entry, count_entries, latest_entries
-from autograde.course.members import members_of
+from autograde.course.staff import staff_of
 from autograde.errors import AutogradeError
 from autograde.studio.service import current_course, studio
 from autograde.studio.signed_in import current_member
@@ -29,7 +29,7 @@ def overview() -> str:
     """List the changes, the latest first: all, or those of one person or one exam."""
     exams = {exam.number: exam for exam in studio().course.shelf().exams}
     with current_course() as course:
-        people = {member.number: member for member in members_of(course, with_removed=True)}
+        people = {member.number: member for member in staff_of(course, with_removed=True)}
         person, exam = request.args.get("person", type=int), request.args.get("of", type=int)
         wanted = Wanted(person if person in people else None, exam if exam in exams else None)
         shown = page_of(range(count_entries(course, wanted)))

@@ -7,8 +7,8 @@ from typing import cast
 from flask import Flask, g, session
 from flask_login import LoginManager, UserMixin, current_user, login_user, logout_user
 
-from autograde.course.members import Member
 from autograde.course.sign_ins import SignIn, end_sign_in, sign_in_with, start_sign_in
+from autograde.course.staff import StaffMember
 from autograde.studio.service import current_course
 
 PREFIX = "/studio"
@@ -59,12 +59,12 @@ def current_sign_in() -> SignIn:
     return cast(SignIn, current_user.sign_in)
 
 
-def current_member() -> Member:
+def current_member() -> StaffMember:
     """Return the member of staff who made this request."""
     return current_sign_in().member
 
 
-def sign_in_as(member: Member, *, is_by_link: bool = False) -> None:
+def sign_in_as(member: StaffMember, *, is_by_link: bool = False) -> None:
     """Sign this browser in as a member, who has proved who they are, in place of anyone else.
 
     Only for a member who is signed in already do the forms in their other tabs stay good.
@@ -91,6 +91,6 @@ def sign_out() -> None:
     g.pop("csrf", None)
 
 
-def has_signed_in_here(member: Member) -> bool:
+def has_signed_in_here(member: StaffMember) -> bool:
     """Whether a member was the last to sign in with this browser."""
     return bool(session.get("known_as") == member.number)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from flask import Blueprint, render_template, request
 
-from autograde.course import members
+from autograde.course import staff
 from autograde.course.exams import CourseExam
 from autograde.course.given_parts import EVERY_PART, Given, give_parts, given_to
 from autograde.course.invitations import (
@@ -13,7 +13,7 @@ from autograde.course.invitations import (
     open_invitations,
     revoke_invitation,
 )
-from autograde.course.members import Member
+from autograde.course.staff import StaffMember, staff_of
 from autograde.course.store import Course
 from autograde.errors import CourseError, ExamError
 from autograde.exam.store import open_store
@@ -38,15 +38,15 @@ class _Work(NamedTuple):
     parts: list[PartProgress] | None
 
 
-def _chosen(course: Course) -> Member:
+def _chosen(course: Course) -> StaffMember:
     """Return the member whom the form names. The number is only compared."""
-    for member in members.members_of(course):
+    for member in staff_of(course):
         if str(member.number) == request.form.get("member"):
             return member
     raise CourseError("that person is no longer on the staff.")
 
 
-def _colleague(course: Course) -> Member:
+def _colleague(course: Course) -> StaffMember:
     """Return the member whom the form names, so long as that is not its sender."""
     member = _chosen(course)
     if member.number == current_member().number and not member.is_owner:
@@ -58,18 +58,18 @@ def _colleague(course: Course) -> Member:
 def overview() -> str:
     """List the staff, with the form for inviting another."""
     with current_course() as course:
-        staff = members.members_of(course)
+        members = staff_of(course)
         invitations = open_invitations(course, current_sign_in())
-        given = {member.number: given_to(course, member) for member in staff}
+        given = {member.number: given_to(course, member) for member in members}
         address = address_of(course)
     return render_template(
         "studio/staff.html",
-        staff=staff,
+        staff=members,
         invitations=invitations,
         given=given,
         address=address,
         exams=studio().course.shelf().exams,
-        longest_name=members.MAX_NAME,
+        longest_name=staff.MAX_NAME,
         days=INVITATION_LASTS.days,
     )
 
@@ -80,7 +80,7 @@ def add() -> Outcome:
     """Add someone to the staff, with a link by which they choose their password."""
     name, role = request.form.get("name", ""), request.form.get("role", "")
     with current_course() as course, course.transaction():
-        member = members.add_member(course, name, role)
+        member = staff.add_staff(course, name, role)
         invite(course, member, current_sign_in())
     message = f"There is an invitation for {member.signature}, as {_AS_A[role]}."
     return Outcome(message, query={"invited": str(member.number)})
@@ -114,7 +114,7 @@ def change_role() -> Outcome:
     role = request.form.get("role", "")
     with current_course() as course, course.transaction():
         member = _colleague(course)
-        members.change_role(course, member, role)
+        staff.change_role(course, member, role)
         if role == "instructor" and not is_confirmed():
             doubt = f"As an instructor, {member.signature} can see and change every key and mark."
             raise Unconfirmed([doubt], {"Make them an instructor": {}})
@@ -127,7 +127,7 @@ def remove() -> Outcome:
     """Take someone off the staff, at once."""
     with current_course() as course, course.transaction():
         member = _colleague(course)
-        members.remove_member(course, member)
+        staff.remove_staff(course, member)
         if not is_confirmed():
             doubt = (
                 f"This signs {member.signature} out at once, and ends any links that they made "
@@ -138,10 +138,10 @@ def remove() -> Outcome:
 
 
 @pages.app_template_global()
-def markers_of_exam() -> list[tuple[Member, Given]]:
+def markers_of_exam() -> list[tuple[StaffMember, Given]]:
     """List every marker, with what they have of this request's exam."""
     with current_course() as course:
-        markers = [member for member in members.members_of(course) if not member.is_instructor]
+        markers = [member for member in staff_of(course) if not member.is_instructor]
         exam = named_exam().number
         return [(marker, given_to(course, marker).get(exam, Given())) for marker in markers]
 

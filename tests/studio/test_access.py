@@ -6,7 +6,7 @@ import pytest
 
 import autograde
 from autograde.course import store
-from autograde.course.members import remove_member
+from autograde.course.staff import remove_staff
 
 from support.accounts import colleague, csrf_of, marker
 from support.studio import studio_in
@@ -94,7 +94,7 @@ def test_without_a_sign_in_only_the_open_routes_answer(course, who):
         assert visitor.client.get(f"/api/p/{course.token}").status_code == 200
     if who == "removed":
         with store.open_course(course.folder) as opened:
-            remove_member(opened, visitor.member)
+            remove_staff(opened, visitor.member)
     if who == "signed out":
         copy_of(course, visitor).client.post("/studio/sign-out", data={"csrf": csrf})
     assert endpoints(reached(visitor, csrf, token=course.token)) == OPEN | WAYS_IN

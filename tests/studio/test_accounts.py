@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 from werkzeug.security import generate_password_hash
 
-from autograde.course import activity, invitations, members, sign_ins
+from autograde.course import activity, invitations, sign_ins, staff
 from autograde.course.store import open_course, start_course
 from autograde.studio.app import open_studio
 from autograde.studio.sign_in import owner_path
@@ -23,7 +23,7 @@ EMAIL = "owner@example.edu"
 @pytest.fixture(autouse=True)
 def quick_hashes(monkeypatch):
     quick = partial(generate_password_hash, method="pbkdf2:sha256:1")
-    monkeypatch.setattr(members, "generate_password_hash", quick)
+    monkeypatch.setattr(staff, "generate_password_hash", quick)
 
 
 def is_in(visitor):
@@ -94,8 +94,8 @@ def test_a_new_password_ends_every_earlier_cookie(studio):
 def test_a_password_that_was_right_a_moment_ago_makes_no_sign_in(studio):
     with_password(studio)
     with open_course(studio.folder) as course:
-        owner = members.member_with_email(course, EMAIL)
-        members.change_password(course, owner, "some other words")
+        owner = staff.staff_with_email(course, EMAIL)
+        staff.change_password(course, owner, "some other words")
         assert sign_ins.sign_in_with(course, sign_ins.start_sign_in(course, owner).token) is None
 
 

@@ -1,8 +1,8 @@
 """Staff other than the owner, signed in without the cost of a password."""
 
 from autograde.course.given_parts import give_parts
-from autograde.course.members import add_member, make_owner
 from autograde.course.sign_ins import start_sign_in
+from autograde.course.staff import add_staff, make_owner
 from autograde.course.store import open_course
 
 
@@ -10,7 +10,7 @@ def colleague(studio, name="Instructor B", role="instructor"):
     """A visitor who is signed in as a new member, whom it has as `member`."""
     with open_course(studio.folder) as course, course.transaction():
         make_owner(course)
-        member = add_member(course, name, role)
+        member = add_staff(course, name, role)
         token = start_sign_in(course, member).token
     visitor = studio.visitor()
     visitor.member = member

@@ -19,7 +19,7 @@ ROLES: tuple[Role, ...] = ("marker", "instructor")
 
 # The number of the member whom the first start makes.
 OWNER = 1
-MAX_MEMBERS = 1000
+MAX_STAFF = 1000
 MAX_NAME = 200
 MAX_EMAIL = 254
 SHORTEST_PASSWORD = 12
@@ -30,7 +30,7 @@ _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 _SELECT = "SELECT number, name, signature, email, role, password_hash, is_removed FROM members"
 
 
-class Member(NamedTuple):
+class StaffMember(NamedTuple):
     """One of the staff. Until they choose a password, its hash is empty.
 
     Their `signature` is their name as their work is recorded, with a number if another has had it.
@@ -57,25 +57,27 @@ class Member(NamedTuple):
         return bool(self.password_hash)
 
 
-def members_of(course: Course, *, with_removed: bool = False) -> list[Member]:
+def staff_of(course: Course, *, with_removed: bool = False) -> list[StaffMember]:
     """List the staff: the owner, and then the others by name."""
     rows = course.db.execute(f"{_SELECT} WHERE ? OR NOT is_removed", (with_removed,))
-    return sorted(map(Member._make, rows), key=lambda m: (not m.is_owner, m.signature.casefold()))
+    return sorted(
+        map(StaffMember._make, rows), key=lambda m: (not m.is_owner, m.signature.casefold())
+    )
 
 
-def member_numbered(course: Course, number: int) -> Member:
+def staff_numbered(course: Course, number: int) -> StaffMember:
     """Return one of the present staff, or else refuse."""
     row = course.db.execute(f"{_SELECT} WHERE number = ? AND NOT is_removed", (number,)).fetchone()
     if row is None:
         raise CourseError("that person is no longer on the staff.")
-    return Member._make(row)
+    return StaffMember._make(row)
 
 
-def member_with_email(course: Course, typed: str) -> Member | None:
+def staff_with_email(course: Course, typed: str) -> StaffMember | None:
     """Return whoever on the present staff has this email."""
     query = f"{_SELECT} WHERE email = ? AND email != '' AND NOT is_removed"
     row = course.db.execute(query, (plain_email(typed),)).fetchone()
-    return Member._make(row) if row else None
+    return StaffMember._make(row) if row else None
 
 
 def plain_email(typed: str) -> str:
@@ -85,33 +87,33 @@ def plain_email(typed: str) -> str:
 
 def make_owner(course: Course) -> None:
     """Give the course its owner, with no password, unless it has one."""
-    if not members_of(course):
-        add_member(course, "Owner", "instructor")
+    if not staff_of(course):
+        add_staff(course, "Owner", "instructor")
 
 
-def add_member(course: Course, name: str, role: str) -> Member:
+def add_staff(course: Course, name: str, role: str) -> StaffMember:
     """Add someone who has no way to sign in yet."""
-    if len(members_of(course)) >= MAX_MEMBERS:
-        raise CourseError(f"a course can have {MAX_MEMBERS:,} staff. Remove someone first.")
+    if len(staff_of(course)) >= MAX_STAFF:
+        raise CourseError(f"a course can have {MAX_STAFF:,} staff. Remove someone first.")
     query = "INSERT INTO members (name, role) VALUES ('', ?) RETURNING number"
     [[number]] = course.db.execute(query, (_known_role(role),)).fetchall()
-    return change_details(course, member_numbered(course, number), name, "")
+    return change_details(course, staff_numbered(course, number), name, "")
 
 
-def change_details(course: Course, member: Member, name: str, email: str) -> Member:
+def change_details(course: Course, member: StaffMember, name: str, email: str) -> StaffMember:
     """Store a member's name and email, and return them as they then are."""
     name, email = _checked_name(name), plain_email(email)
     if email and not (_EMAIL.fullmatch(email) and email.isprintable() and len(email) <= MAX_EMAIL):
         raise CourseError("that is not an email address. Give one such as name@example.edu.")
     if member.has_password and not email:
         raise CourseError("give an email address, since you sign in with it.")
-    if (other := member_with_email(course, email)) and other.number != member.number:
+    if (other := staff_with_email(course, email)) and other.number != member.number:
         raise CourseError("someone else on the staff has that email address. Give another.")
     course.db.execute(
         "UPDATE members SET name = ?, signature = ?, email = ? WHERE number = ?",
         (name, _claim_signature(course, member, name), email, member.number),
     )
-    return member_numbered(course, member.number)
+    return staff_numbered(course, member.number)
 
 
 def _checked_name(typed: str) -> str:
@@ -134,7 +136,7 @@ def _signatures_for(name: str) -> Iterator[str]:
     yield from (f"{short} ({number})" for number in count(2))
 
 
-def _claim_signature(course: Course, member: Member, name: str) -> str:
+def _claim_signature(course: Course, member: StaffMember, name: str) -> str:
     """Return the first signature for a name that nobody else has ever had, and reserve it."""
     query = "SELECT plain FROM signatures WHERE member != ?"
     taken = {plain for (plain,) in course.db.execute(query, (member.number,))}
@@ -144,7 +146,7 @@ def _claim_signature(course: Course, member: Member, name: str) -> str:
     return signature
 
 
-def change_password(course: Course, member: Member, password: str) -> Member:
+def change_password(course: Course, member: StaffMember, password: str) -> StaffMember:
     """Store a member's password. That ends all their sign-ins, and their link if they have one."""
     if not member.email:
         raise CourseError("give an email address, since you sign in with it.")
@@ -158,10 +160,10 @@ def change_password(course: Course, member: Member, password: str) -> Member:
         "UPDATE members SET password_hash = ? WHERE number = ?", (hashed, member.number)
     )
     _shut_out(course, member)
-    return member_numbered(course, member.number)
+    return staff_numbered(course, member.number)
 
 
-def is_password_of(member: Member | None, typed: str) -> bool:
+def is_password_of(member: StaffMember | None, typed: str) -> bool:
     """Whether this is a member's password. The time taken does not tell if there is a member."""
     password = unicodedata.normalize("NFKC", typed)
     if member is None or not member.has_password:
@@ -170,7 +172,7 @@ def is_password_of(member: Member | None, typed: str) -> bool:
     return check_password_hash(member.password_hash, password)
 
 
-def change_role(course: Course, member: Member, role: str) -> None:
+def change_role(course: Course, member: StaffMember, role: str) -> None:
     """Give a member another role. A new marker has nothing to mark yet."""
     if member.is_owner:
         raise CourseError("the owner is always an instructor.")
@@ -179,7 +181,7 @@ def change_role(course: Course, member: Member, role: str) -> None:
         _withdraw_powers(course, member)
 
 
-def remove_member(course: Course, member: Member) -> None:
+def remove_staff(course: Course, member: StaffMember) -> None:
     """Take someone off the staff. Their marks and their activity stay."""
     if member.is_owner:
         raise CourseError("the owner cannot be removed.")
@@ -189,12 +191,12 @@ def remove_member(course: Course, member: Member) -> None:
     _withdraw_powers(course, member)
 
 
-def _shut_out(course: Course, member: Member) -> None:
+def _shut_out(course: Course, member: StaffMember) -> None:
     course.db.execute("DELETE FROM sign_ins WHERE member = ?", (member.number,))
     course.db.execute("DELETE FROM invitations WHERE member = ?", (member.number,))
 
 
-def _withdraw_powers(course: Course, member: Member) -> None:
+def _withdraw_powers(course: Course, member: StaffMember) -> None:
     """End what came with a member's role. A link that they made would be a way back in."""
     course.db.execute("DELETE FROM given_parts WHERE member = ?", (member.number,))
     course.db.execute("DELETE FROM invitations WHERE made_by = ?", (member.number,))
