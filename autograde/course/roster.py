@@ -3,14 +3,13 @@
 import secrets
 import sqlite3
 from collections.abc import Iterable
-from hashlib import sha256
 from typing import NamedTuple
 
 import msgspec
 
 from autograde.course.store import Course
 from autograde.errors import CourseError, quote
-from autograde.exam.sittings import TOKEN_BYTES
+from autograde.exam.sittings import TOKEN_BYTES, token_digest
 from autograde.tables import vocabulary
 from autograde.tables.roster import Student, student_fault
 
@@ -61,7 +60,7 @@ def member_numbered(course: Course, number: int) -> Member | None:
 
 def member_with_link(course: Course, token: str) -> Member | None:
     """Return the student whose page a token opens. It opens none once they have left."""
-    found = _members(course, "WHERE digest = ? AND NOT has_left", _digest(token))
+    found = _members(course, "WHERE digest = ? AND NOT has_left", token_digest(token))
     return next(iter(found), None)
 
 
@@ -81,7 +80,7 @@ def add_students(course: Course, students: Iterable[Student]) -> None:
             raise CourseError(f"that student cannot be added: {fault}.")
         token = secrets.token_urlsafe(TOKEN_BYTES)
         identifiers = msgspec.json.encode(student.identifiers).decode()
-        row = (student.id, student.name, email_of(student), identifiers, token, _digest(token))
+        row = (student.id, student.name, email_of(student), identifiers, token, token_digest(token))
         try:
             number = course.db.execute(query, row).lastrowid or 0
         except sqlite3.IntegrityError:
@@ -105,7 +104,7 @@ def renew_token(course: Course, member: Member) -> None:
     """Give a student a new token, which ends the old one."""
     token = secrets.token_urlsafe(TOKEN_BYTES)
     query = "UPDATE students SET token = ?, digest = ? WHERE number = ?"
-    course.db.execute(query, (token, _digest(token), member.number))
+    course.db.execute(query, (token, token_digest(token), member.number))
 
 
 def email_column(identifiers: dict[str, str]) -> str:
@@ -133,11 +132,6 @@ def _is_email(text: str) -> bool:
     name, _, host = text.rpartition("@")
     is_one_word = text.isprintable() and " " not in text
     return bool(name and host) and is_one_word and len(text) <= MAX_EMAIL_LENGTH
-
-
-def _digest(token: str) -> bytes:
-    """Return what a link is looked up by, so that the time taken says nothing of any token."""
-    return sha256(token.encode(errors="replace")).digest()
 
 
 def _members(course: Course, clause: str, *values: object) -> list[Member]:

@@ -2,9 +2,23 @@
 
 import sqlite3
 from collections import defaultdict
+from typing import NamedTuple
 
 from autograde.exam.schedule import SittingProgress
 from autograde.exam.sittings import IS_OF_PAPER, Event, progress_from
+
+
+class Extent(NamedTuple):
+    """The number of the last row in each table that bears on the class's marks, or 0."""
+
+    papers: int
+    schedules: int
+    saves: int
+    markings: int
+    corrections: int
+    loads: int
+    scans: int
+    scan_notes: int
 
 
 class Attendance:
@@ -45,10 +59,13 @@ class Attendance:
             HAVING sum(event = 'submit') > sum(event = 'reopen'))"""
         )
 
-    def extent_of_marks(self) -> tuple[int, ...]:
+    def extent(self) -> Extent:
+        """Return how much is stored. Nothing is ever removed, so it shows any change."""
+        return Extent(*(self._number(f"SELECT max(number) FROM {name}") for name in Extent._fields))
+
+    def extent_of_marks(self) -> Extent:
         """Return numbers that change whenever anything but a save may have changed a mark."""
-        tables = ("papers", "loads", "scans", "scan_notes", "corrections", "markings")
-        return tuple(self._number(f"SELECT max(number) FROM {table}") for table in tables)
+        return self.extent()._replace(saves=0, schedules=0)
 
     def _number(self, query: str, *values: object) -> int:
         [number] = self._db.execute(query, values).fetchone()

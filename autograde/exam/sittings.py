@@ -15,7 +15,6 @@ from autograde.record import Record
 
 SOURCE = "the web"
 TOKEN_BYTES = 24
-MAX_UNCOUNTED = 1000
 _REVISION_LENGTH = 16
 _TABLES_BEHIND_MARKS = ("corrections", "loads", "scans", "scan_notes")
 _IS_THE_STUDENT = "student = (SELECT student FROM papers WHERE number = ?1)"
@@ -26,14 +25,10 @@ _LATEST_OF_THE_STUDENT = (
         WHERE {_IS_THE_STUDENT})""",
 )
 
-# Why an answer does not count. The last three are the states of a paper that takes no answers.
-Why: TypeAlias = Literal["collision", "merged", "stale", "limit", "early", "submitted", "closed"]
 # The student started their clock, submitted, began another attempt or asked for the key, or was
 # given an extension.
 Event: TypeAlias = Literal["start", "submit", "reopen", "key", "extend"]
-# In a mock, they visited a question, marked it for review, or took that mark off. It is stored with
-# a space and the question's id, by which SQL tells it from an event of the whole paper.
-QuestionEvent: TypeAlias = Literal["visit", "review", "unreview"]
+# The events of a mock's palette share the table. Only they hold a space.
 IS_OF_PAPER = "(instr(event, ' ') = 0)"
 
 
@@ -61,37 +56,6 @@ class Saved(NamedTuple):
     sent: str | None = None
 
 
-class Uncounted(NamedTuple):
-    """An answer that a student entered at `time`, and that is kept but does not count."""
-
-    column: str
-    text: str
-    time: str
-    why: Why
-    number: int = 0
-    is_acknowledged: bool = False
-
-
-class Palette(NamedTuple):
-    """The ids of the questions of a mock that a student has visited, and marked for review."""
-
-    visited: list[str]
-    review: list[str]
-
-
-class Extent(NamedTuple):
-    """The number of the last row in each table that bears on the class's marks, or 0."""
-
-    papers: int
-    schedules: int
-    saves: int
-    markings: int
-    corrections: int
-    loads: int
-    scans: int
-    scan_notes: int
-
-
 _CELLS = msgspec.json.Decoder(dict[str, str])
 _SCHEDULE = msgspec.json.Decoder(Schedule)
 _ORIGIN = msgspec.json.Decoder(Origin)
@@ -102,7 +66,7 @@ def stamp(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")
 
 
-def _fingerprint(token: str) -> bytes:
+def token_digest(token: str) -> bytes:
     """Return what a link is looked up by, so that the time taken says nothing of any token."""
     return sha256(token.encode(errors="replace")).digest()
 
@@ -153,7 +117,7 @@ class Sittings:
     def add_link(self, paper: int) -> str:
         """Make and return a new token for the paper, which ends any earlier one."""
         token = secrets.token_urlsafe(TOKEN_BYTES)
-        row = (now(), paper, token, _fingerprint(token))
+        row = (now(), paper, token, token_digest(token))
         self._db.execute("INSERT INTO links VALUES (NULL, ?, ?, ?, ?)", row)
         return token
 
@@ -161,7 +125,7 @@ class Sittings:
         """Return the paper that a token opens, or None if it is unknown or was replaced."""
         query = """SELECT paper FROM links AS link WHERE digest = ?
             AND number = (SELECT max(number) FROM links WHERE paper = link.paper)"""
-        number: int | None = self._first_value(query, _fingerprint(token))
+        number: int | None = self._first_value(query, token_digest(token))
         return number
 
     def schedule(self) -> Schedule:
@@ -219,55 +183,6 @@ class Sittings:
         """Return the last text that was saved in a column, even if it is withdrawn."""
         return self.last_saved(paper, column).text
 
-    def add_uncounted(self, paper: int, entries: Iterable[Uncounted]) -> bool:
-        """Keep answers that do not count. Return False if the paper has no room for them all.
-
-        An answer that is sent again is kept once, unless it was acknowledged in between.
-        """
-        unread = (old for old in self.uncounted(paper) if not old.is_acknowledged)
-        known = {(old.column, old.text, old.why) for old in unread}
-        new = [entry for entry in entries if (entry.column, entry.text, entry.why) not in known]
-        query = "SELECT count(*) FROM uncounted WHERE paper = ?"
-        room = max(0, MAX_UNCOUNTED - self._first_value(query, paper))
-        saves = self.save_count()
-        for entry in new[:room]:
-            row = (now(), paper, saves, entry.column, entry.text, entry.time, entry.why)
-            self._db.execute("INSERT INTO uncounted VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", row)
-        return len(new) <= room
-
-    def uncounted(self, paper: int) -> list[Uncounted]:
-        """List the answers that were entered on a paper and do not count, oldest first.
-
-        One that was later saved again, and so came to count after all, is left out.
-        """
-        query = """SELECT number, saves, name, text, entered, why FROM uncounted
-            WHERE paper = ? ORDER BY number"""
-        if not (rows := self._db.execute(query, (paper,)).fetchall()):
-            return []
-        query = """SELECT key, value, max(number) FROM saves, json_each(cells)
-            WHERE paper = ? GROUP BY key, value"""
-        saves = self._db.execute(query, (paper,))
-        last_save = {(column, text): number for column, text, number in saves}
-        read = self._acknowledged(paper)
-        return [
-            Uncounted(column, text, time, why, number, is_acknowledged=number <= read)
-            for number, saves_before, column, text, time, why in rows
-            if last_save.get((column, text), 0) <= saves_before
-        ]
-
-    def papers_with_uncounted(self) -> list[int]:
-        """List the papers on which an answer was ever set aside."""
-        return [paper for (paper,) in self._db.execute("SELECT DISTINCT paper FROM uncounted")]
-
-    def _acknowledged(self, paper: int) -> int:
-        query = "SELECT coalesce(max(up_to), 0) FROM acknowledgements WHERE paper = ?"
-        return int(self._first_value(query, paper))
-
-    def add_acknowledgement(self, paper: int, up_to: int) -> None:
-        """Record that the student has read about their uncounted answers, up to this number."""
-        query = "INSERT INTO acknowledgements VALUES (NULL, ?, ?, ?)"
-        self._db.execute(query, (now(), paper, up_to))
-
     def revision(self, paper: int, place: Standing) -> str:
         """Return a text that changes whenever a student's page may have, except by their typing."""
         own_tables = ["uncounted", "acknowledgements"]
@@ -280,29 +195,6 @@ class Sittings:
             latest += _LATEST_OF_THE_STUDENT
         numbers = self._db.execute(f"SELECT {', '.join(latest)}", (paper,)).fetchone()
         return sha256(repr(numbers).encode()).hexdigest()[:_REVISION_LENGTH]
-
-    def palette(self, paper: int) -> Palette:
-        """Return what a student has visited and marked for review, in the order first visited."""
-        query = f"SELECT event FROM events WHERE paper = ? AND NOT {IS_OF_PAPER} ORDER BY number"
-        latest: dict[str, str] = {}
-        for (stored,) in self._db.execute(query, (paper,)):
-            event, _, question = stored.partition(" ")
-            latest[question] = event
-        return Palette(list(latest), [each for each, event in latest.items() if event == "review"])
-
-    def add_question_event(self, paper: int, event: QuestionEvent, question: str) -> None:
-        """Record that a student has just done this to the question with this id."""
-        row = (now(), paper, f"{event} {question}")
-        self._db.execute("INSERT INTO events VALUES (NULL, ?, ?, ?)", row)
-
-    def event_count(self, paper: int) -> int:
-        """Return how many events a paper and its questions have had."""
-        return int(self._first_value("SELECT count(*) FROM events WHERE paper = ?", paper))
-
-    def extent(self) -> Extent:
-        """Return how much is stored. Nothing is ever removed, so it shows any change."""
-        latest = [f"(SELECT coalesce(max(number), 0) FROM {table})" for table in Extent._fields]
-        return Extent(*self._db.execute(f"SELECT {', '.join(latest)}").fetchone())
 
     def save_count(self, paper: int | None = None) -> int:
         """Return the number of saves of one paper, or of all."""

@@ -28,6 +28,7 @@ from autograde.exam.packing import (
     unpack_posed,
     unpack_solution,
 )
+from autograde.exam.palettes import Palettes
 from autograde.exam.pictures import Pictures
 from autograde.exam.receipts import Receipts
 from autograde.exam.records import (
@@ -53,6 +54,7 @@ from autograde.exam.rows import (
 )
 from autograde.exam.scans import Scans
 from autograde.exam.sittings import Sittings
+from autograde.exam.uncounted import UncountedAnswers
 from autograde.question.model import Key, Posed, Question
 from autograde.remedies import Message, Remedy
 
@@ -105,6 +107,7 @@ class Store:
         self.receipts, self.pictures = Receipts(connection), Pictures(connection)
         self.markings, self.covers = Markings(connection), Covers(connection)
         self.appeals, self.attendance = Appeals(connection), Attendance(connection)
+        self.uncounted, self.palettes = UncountedAnswers(connection), Palettes(connection)
 
     def _value(self, query: str, *parameters: object) -> Any:
         """Return the single value that a query selects."""

@@ -211,11 +211,11 @@ class Marker:
 
     def _refused_answers(self, withdrawn: Container[str]) -> Iterator[Finding]:
         """Yield the last answer to each part that came when an online paper took no more."""
-        for number in self._store.sittings.papers_with_uncounted():
+        for number in self._store.uncounted.papers():
             student = self.papers[number - 1].student
             if student in withdrawn:
                 continue
-            uncounted = self._store.sittings.uncounted(number)
+            uncounted = self._store.uncounted.of(number)
             latest = {answer.column: answer for answer in uncounted if answer.why in _REFUSALS}
             for column, answer in latest.items():
                 if column not in self._overrides.get(student, {}):

@@ -116,7 +116,7 @@ def acknowledge_uncounted(store: Store, paper: Paper, up_to: int) -> None:
 
     It never covers an answer that is set aside later, however large the number.
     """
-    entries = store.sittings.uncounted(paper.number)
+    entries = store.uncounted.of(paper.number)
     unread = [entry for entry in entries if not entry.is_acknowledged]
     if read := [entry.number for entry in unread if entry.number <= up_to]:
-        store.sittings.add_acknowledgement(paper.number, max(read))
+        store.uncounted.add_acknowledgement(paper.number, max(read))

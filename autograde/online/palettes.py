@@ -5,8 +5,8 @@ It is kept apart from their answers, and no mark depends on it.
 
 import msgspec
 
+from autograde.exam.palettes import Palette, QuestionEvent
 from autograde.exam.records import Paper
-from autograde.exam.sittings import Palette, QuestionEvent
 from autograde.exam.store import Store
 from autograde.language import say
 from autograde.online.attempts import standing_at
@@ -37,7 +37,7 @@ def change_palette(
         raise PaperLocked(lock_message(state), state)
     if not {*change.visited, *change.review} <= set(ids):
         raise InvalidAnswers(say("This paper has no such question."))
-    old = store.sittings.palette(paper.number)
+    old = store.palettes.of(paper.number)
     visits = dict.fromkeys(change.visited)
     events: list[tuple[QuestionEvent, str]] = [
         ("visit", question) for question in visits if question not in old.visited
@@ -45,8 +45,8 @@ def change_palette(
     for question, is_marked in change.review.items():
         if is_marked != (question in old.review):
             events.append(("review" if is_marked else "unreview", question))
-    if events and store.sittings.event_count(paper.number) >= MAX_PALETTE_CHANGES:
+    if events and store.palettes.change_count(paper.number) >= MAX_PALETTE_CHANGES:
         raise Refusal(say("This paper is at its limit of marks for review."))
     for event, question in events:
-        store.sittings.add_question_event(paper.number, event, question)
-    return store.sittings.palette(paper.number)
+        store.palettes.add(paper.number, event, question)
+    return store.palettes.of(paper.number)

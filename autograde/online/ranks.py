@@ -10,10 +10,11 @@ from dataclasses import dataclass
 from threading import Lock
 from typing import NamedTuple
 
+from autograde.exam.attendance import Extent
 from autograde.exam.marks import StudentMarks
 from autograde.exam.records import Override, Paper
 from autograde.exam.schedule import SittingProgress, standing
-from autograde.exam.sittings import Extent, stamp
+from autograde.exam.sittings import stamp
 from autograde.exam.store import Store
 from autograde.grading.marker import Marker
 from autograde.tree.numbers import Number
@@ -124,7 +125,7 @@ class Ranks:
                 scores[paper.student] = total.score
                 is_provisional |= total.is_awaiting
         in_order = sorted(scores.values())
-        return _Ranking(scores, in_order, is_provisional, store.sittings.extent(), arrived)
+        return _Ranking(scores, in_order, is_provisional, store.attendance.extent(), arrived)
 
 
 def _has_sat(marker: Marker, progress: SittingProgress) -> bool:
@@ -134,7 +135,7 @@ def _has_sat(marker: Marker, progress: SittingProgress) -> bool:
 
 def _is_out_of_date(ranking: _Ranking, store: Store, arrived: float) -> bool:
     """Whether a ranking must be made again. A provisional one may lag behind the students."""
-    extent = store.sittings.extent()
+    extent = store.attendance.extent()
     if not ranking.is_provisional:
         return extent != ranking.extent
     if extent._replace(saves=0, markings=0) != ranking.extent._replace(saves=0, markings=0):
@@ -147,7 +148,7 @@ def _is_out_of_date(ranking: _Ranking, store: Store, arrived: float) -> bool:
 
 def _bases(store: Store) -> Callable[[Paper], tuple[object, ...]]:
     """Return a function that gives, for a paper, what changes whenever its student's marks may."""
-    extent = store.sittings.extent()
+    extent = store.attendance.extent()
     last_markings = {marking.student: marking.number for marking in store.markings.all()}
     last_overrides: dict[str, int] = {}
     last_for_the_class = 0

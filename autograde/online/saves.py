@@ -10,8 +10,9 @@ from typing import Literal, TypeAlias
 
 from autograde.exam.records import Paper, withdrawn_saves
 from autograde.exam.schedule import State
-from autograde.exam.sittings import Origin, Saved, Uncounted, Why, stamp
+from autograde.exam.sittings import Origin, Saved, stamp
 from autograde.exam.store import Store
+from autograde.exam.uncounted import Uncounted, Why
 from autograde.language import decimal_text, say
 from autograde.online.answers import Answers, checked, stands_for
 from autograde.online.cuts import cuts_the_tree, merge_cuts
@@ -104,7 +105,7 @@ class _Storing:
                 self._set_aside(column, ours, lock if lock and column in fresh else "stale")
         if changed:
             self._append(changed)
-        is_all_kept = not self._uncounted or sittings.add_uncounted(number, self._uncounted)
+        is_all_kept = not self._uncounted or self._store.uncounted.add(number, self._uncounted)
         if lock:
             remark = "" if is_all_kept else say("It has no room to keep more answers.")
             raise PaperLocked(f"{lock_message(lock)} {remark}".strip(), lock)

@@ -70,7 +70,7 @@ def _class_row(
     return _ClassRow(
         listed,
         time_left=_time_left(listed.deadline, moment),
-        uncounted=len(store.sittings.uncounted(listed.paper)) if listed.paper else 0,
+        uncounted=len(store.uncounted.of(listed.paper)) if listed.paper else 0,
         version=f"{extent} {store.attendance.last_save(listed.paper or 0)}",
         marks=_marks(store, listed) if is_marked else None,
     )

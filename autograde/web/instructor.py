@@ -32,7 +32,7 @@ def paper() -> str:
             abort(404, "There is no such student.")
         marks, questions = marks_of(store, student)
         done = store.sittings.progress(own.number) if own else None
-        entries = store.sittings.uncounted(own.number) if own else []
+        entries = store.uncounted.of(own.number) if own else []
         token = store.sittings.token_of(own.number) if own else None
         schedule = store.sittings.schedule()
     return render_template(

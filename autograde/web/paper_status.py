@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from autograde.display.question_json import posed_json
 from autograde.exam.records import Paper, now
 from autograde.exam.schedule import Schedule, Standing
-from autograde.exam.sittings import Uncounted
 from autograde.exam.store import Store
+from autograde.exam.uncounted import Uncounted
 from autograde.language import say, say_counted
 from autograde.online.answers import unreadable
 from autograde.online.attempts import saved_answers
@@ -61,7 +61,7 @@ def entries_of(
     """Return the answers that count and those that do not. A sealed paper names no part."""
     if place.is_sealed:
         return {}, []
-    return saved_answers(store, paper), store.sittings.uncounted(paper.number)
+    return saved_answers(store, paper), store.uncounted.of(paper.number)
 
 
 def paper_json(store: Store, paper: Paper, place: Standing) -> dict[str, Any]:
@@ -71,7 +71,7 @@ def paper_json(store: Store, paper: Paper, place: Standing) -> dict[str, Any]:
     cover = cover_for(store, paper)
     status = status_json(store, paper, place)
     if "mock" in status and not place.is_sealed:
-        status["palette"] = store.sittings.palette(paper.number)._asdict()
+        status["palette"] = store.palettes.of(paper.number)._asdict()
     return status | {
         "title": cover.title,
         "subtitle": cover.subtitle,

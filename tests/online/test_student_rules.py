@@ -48,7 +48,7 @@ def counting(store):
 
 
 def uncounted(store):
-    return [(entry.text, entry.why) for entry in store.sittings.uncounted(1)]
+    return [(entry.text, entry.why) for entry in store.uncounted.of(1)]
 
 
 def feedback(store, arrived):
@@ -153,7 +153,7 @@ def test_an_acknowledgement_covers_nothing_that_is_set_aside_later(store):
     entered(store, "laptop", "q.value", "4", age=20)
     acknowledge_uncounted(store, store.paper(1), up_to=1000)
     entered(store, "tablet", "q.value", "5", age=30)
-    assert [entry.is_acknowledged for entry in store.sittings.uncounted(1)] == [True, False]
+    assert [entry.is_acknowledged for entry in store.uncounted.of(1)] == [True, False]
 
 
 def test_questions_are_hidden_until_the_paper_opens(store):

@@ -124,7 +124,7 @@ def test_a_start_counts_once_and_a_late_save_is_kept_uncounted(folder, store):
     with pytest.raises(PaperLocked, match="has closed"):
         send(store, save_answers, 32, value="4")
     assert saved_answers(store, store.paper(1)) == {"q.value": "3"}
-    assert [(entry.text, entry.why) for entry in store.sittings.uncounted(1)] == [("4", "closed")]
+    assert [(entry.text, entry.why) for entry in store.uncounted.of(1)] == [("4", "closed")]
 
 
 def test_running_out_of_time_ends_an_attempt_and_only_asking_begins_the_next(folder, store):
@@ -200,7 +200,9 @@ def test_the_command_and_the_form_set_and_remove_minutes(folder):
 def test_course_extra_is_written_only_when_it_changes(folder, store):
     for _ in range(2):
         plan = set_course_extra(folder, {"a": "50%", "b": "1h", "stranger": "5m"})
-    assert plan.course_extra == {"a": "50%", "b": "60m"} and store.sittings.extent().schedules == 1
+    assert (
+        plan.course_extra == {"a": "50%", "b": "60m"} and store.attendance.extent().schedules == 1
+    )
     assert autograde.schedule(folder, closes=at(10)).closes_for("a") == at(10)
     assert autograde.schedule(folder, closes="9999-12-31 23:30Z").last_close == END_OF_TIME
     assert set_course_extra(folder, {}).course_extra == {}

@@ -9,7 +9,7 @@ from contextlib import ExitStack, closing
 import pytest
 from lxml import html
 
-from autograde.exam import sittings, store
+from autograde.exam import store
 from autograde.exam.store import open_store
 from autograde.online import saves
 from autograde.online.cuts import merge_cuts
@@ -169,7 +169,7 @@ def test_a_refused_answer_is_kept_once_and_does_not_count(site, why, monkeypatch
 
 
 def test_late_answers_are_bounded_and_one_that_counts_after_all_leaves_the_list(site, monkeypatch):
-    monkeypatch.setattr(sittings, "MAX_UNCOUNTED", 2)
+    monkeypatch.setattr("autograde.exam.uncounted.MAX_UNCOUNTED", 2)
     web = site()
     web.schedule("--closes", hours(-1))
     errors = [web.save("a", 403, value=text)["error"] for text in "123"]
