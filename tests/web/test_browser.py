@@ -55,6 +55,8 @@ def cut_off(page):
 
 
 def look_again(page):
+    # A page that has reloaded itself shows its text before its script listens.
+    page.wait_for_load_state()
     page.evaluate("dispatchEvent(new Event('focus'))")
 
 
