@@ -1,5 +1,6 @@
 """The exams of a course: every exam folder that lies directly in the course's folder."""
 
+import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,33 +43,41 @@ class _Found(NamedTuple):
 def exam_folders(course_folder: Path) -> list[Path]:
     """List the exam folders in a course's folder, by name. Hidden ones are work in progress."""
     folders = (path for path in course_folder.iterdir() if not path.name.startswith("."))
-    return sorted(folder for folder in folders if (folder / FILE_NAME).is_file())
+    # `Path.is_file` would raise for a folder that cannot be entered, such as lost+found.
+    return sorted(each for each in folders if os.path.isfile(each / FILE_NAME))  # noqa: PTH113
 
 
 def shelf_of(course: Course) -> Shelf:
     """Look through the course's folder, and give a number to each exam that is new to it.
 
-    A copy has the same links as its original, so only the folder that was seen first is used.
+    A copy has the same links as its original, so only the folder that was seen first is used. While
+    that one cannot be read, none is.
     """
     copies: dict[str, list[_Found]] = {}
     faults: dict[str, str] = {}
     for folder in exam_folders(course.folder):
+        if (shown := folder.name.encode(errors="replace").decode()) != folder.name:
+            faults[shown] = "its name has a character that cannot be read. Rename it."
+            continue
         try:
             found = _read(folder)
         except ExamError as error:
             faults[folder.name] = error.message
         else:
             copies.setdefault(found.identity, []).append(found)
-    exams = []
+    exams: list[CourseExam] = []
+    copied: dict[str, str] = {}
     for same in copies.values():
-        exam = _enter(course, same)
-        exams.append(exam)
+        number, name = _recorded(course, same[0].identity)
+        if name not in faults:
+            exams.append(_enter(course, same, number, name))
+            name = exams[-1].name
         for copy in same:
-            if copy.folder != exam.folder:
-                faults[copy.folder.name] = (
-                    f"it is a copy of “{exam.name}”. Keep copies outside the course's folder."
+            if copy.folder.name != name:
+                copied[copy.folder.name] = (
+                    f"it is a copy of “{name}”. Keep copies outside the course's folder."
                 )
-    return Shelf(sorted(exams, key=lambda exam: (exam.issued, exam.number)), faults)
+    return Shelf(sorted(exams, key=lambda exam: (exam.issued, exam.number)), faults | copied)
 
 
 def _read(folder: Path) -> _Found:
@@ -78,10 +87,15 @@ def _read(folder: Path) -> _Found:
     return _Found(folder, identity, title, record.issued)
 
 
-def _enter(course: Course, copies: list[_Found]) -> CourseExam:
-    """Return the one of an exam's folders that the course uses, and record it if that is new."""
+def _recorded(course: Course, identity: str) -> tuple[int, str]:
+    """Return an exam's number and its folder's name when last seen. A new exam has neither."""
     query = "SELECT number, name FROM exams WHERE identity = ?"
-    number, name = course.db.execute(query, (copies[0].identity,)).fetchone() or (0, "")
+    number, name = course.db.execute(query, (identity,)).fetchone() or (0, "")
+    return number, name
+
+
+def _enter(course: Course, copies: list[_Found], number: int, name: str) -> CourseExam:
+    """Return the one of an exam's folders that the course uses, and record it if that is new."""
     used = next((copy for copy in copies if copy.folder.name == name), copies[0])
     if used.folder.name != name:
         query = """INSERT INTO exams VALUES (NULL, ?, ?)

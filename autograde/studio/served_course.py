@@ -46,7 +46,7 @@ class ServedCourse:
         self.folder = folder
         self._lock = RLock()
         self._stack = ExitStack()
-        self._files: list[_File | None] | None = None
+        self._stamps: list[tuple[_File | None, int]] | None = None
         self._shelf = Shelf([], {})
         self._open: dict[_File, ServedExam] = {}
         self._file_of_token: dict[str, _File] = {}
@@ -58,11 +58,19 @@ class ServedCourse:
     def shelf(self) -> Shelf:
         """Return the exams that the folder holds now. One at fault may just be half copied."""
         with self._lock:
-            files = [_file_in(folder) for folder in exam_folders(self.folder)]
-            if files != self._files or self._shelf.faults:
+            stamps = [self._stamp_of(folder) for folder in exam_folders(self.folder)]
+            if stamps != self._stamps or self._shelf.faults:
                 with open_course(self.folder) as course:
-                    self._shelf, self._files = shelf_of(course), files
+                    self._shelf, self._stamps = shelf_of(course), stamps
             return self._shelf
+
+    def _stamp_of(self, folder: Path) -> tuple[_File | None, int]:
+        """Return what changes if an exam is replaced. Only an open file's inode is never reused."""
+        file = _file_in(folder)
+        if file and file not in self._open:
+            with suppress(OSError):
+                return file, Path(file.path).stat().st_ctime_ns
+        return file, 0
 
     def served(self, exam: CourseExam) -> ServedExam:
         """Return one of the shelf's exams, and open it if this is its first use."""
