@@ -1,8 +1,10 @@
 """The pages for signing in and out, for joining the staff, and for one's own account."""
 
+from typing import TypeAlias
+
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from limits import RateLimitItemPerMinute
+from limits import RateLimitItem, RateLimitItemPerMinute
 from werkzeug.exceptions import TooManyRequests
 
 from autograde.course import staff
@@ -22,17 +24,20 @@ from autograde.studio.signed_in import (
 )
 from autograde.web.changes import record
 from autograde.web.forms import Outcome, acting
-from autograde.web.service import FAILURES_PER_ADDRESS, limit
+from autograde.web.service import FAILURES_PER_ADDRESS, limit, service
 
-TRIES_PER_ADDRESS = RateLimitItemPerMinute(30)
-TRIES_PER_ACCOUNT = RateLimitItemPerMinute(10)
+# Each limit, by who is counted against it.
+_Limits: TypeAlias = dict[tuple[str, str], RateLimitItem]
+
+GUESSES_PER_ADDRESS = RateLimitItemPerMinute(30)
+GUESSES_PER_ACCOUNT = RateLimitItemPerMinute(10)
 _TOO_MANY = "there have been too many tries. Wait a minute, and try again."
 
 pages = Blueprint("sign_in", __name__)
 
 
 @pages.context_processor
-def _limits() -> dict[str, int]:
+def _lengths() -> dict[str, int]:
     return {"longest_name": staff.MAX_NAME, "shortest_password": staff.SHORTEST_PASSWORD}
 
 
@@ -54,25 +59,37 @@ def overview() -> ResponseReturnValue:
     with current_course() as course:
         member = staff_with_email(course, email)
     try:
-        _count_try(member, email)
+        is_right = _try_password(member, _typed("password"), _limits_on_signing_in(member, email))
     except TooManyRequests:
         return sign_in_page(_TOO_MANY, then=then, email=email), 429
-    if not staff.is_password_of(member, _typed("password")) or member is None:
+    if not is_right or member is None:
         return sign_in_page("That email and password do not match.", then=then, email=email), 403
     sign_in_as(member)
     return redirect(page_in_studio(then), 303)
 
 
-def _count_try(member: StaffMember | None, email: str) -> None:
-    """Count a try before its password is checked, or a guess past the limit could still get in.
-
-    A member's own browser has a count of its own, which no stranger can use up.
-    """
+def _limits_on_signing_in(member: StaffMember | None, email: str) -> _Limits:
+    """Return what a guess counts against. No stranger can use up a member's own browser's."""
     if member and has_signed_in_here(member):
-        limit(TRIES_PER_ACCOUNT, "own browser", str(member.number))
-    else:
-        limit(TRIES_PER_ADDRESS, "sign-in from", request.remote_addr or "")
-        limit(TRIES_PER_ACCOUNT, "sign-in as", digest_of(staff.plain_email(email)))
+        return {("own browser", str(member.number)): GUESSES_PER_ACCOUNT}
+    return {
+        ("sign-in from", request.remote_addr or ""): GUESSES_PER_ADDRESS,
+        ("sign-in as", digest_of(staff.plain_email(email))): GUESSES_PER_ACCOUNT,
+    }
+
+
+def _try_password(member: StaffMember | None, typed: str, limits: _Limits) -> bool:
+    """Return whether a password is right. Only a wrong one uses up any of the limits.
+
+    It is counted first and taken back after, or a guess past a limit could still get in.
+    """
+    for who, rate in limits.items():
+        limit(rate, *who)
+    if not staff.is_password_of(member, typed):
+        return False
+    for who, rate in limits.items():
+        service().limiter.hit(rate, *who, cost=-1)
+    return True
 
 
 @pages.get("/enter/<token>")
@@ -156,9 +173,10 @@ def change_account() -> Outcome:
 
 
 def _check_present_password(member: StaffMember) -> None:
+    limits: _Limits = {("present password", str(member.number)): GUESSES_PER_ACCOUNT}
     try:
-        limit(TRIES_PER_ACCOUNT, "present password", str(member.number))
+        is_right = _try_password(member, _typed("present"), limits)
     except TooManyRequests:
         raise CourseError(_TOO_MANY) from None
-    if not staff.is_password_of(member, _typed("present")):
+    if not is_right:
         raise CourseError("to change your email or password, give your present password too.")

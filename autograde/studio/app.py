@@ -27,12 +27,11 @@ from autograde.studio import (
 )
 from autograde.studio.served_course import ServedCourse
 from autograde.studio.service import Studio, current_course, studio
+from autograde.studio.signed_in import PREFIX
 from autograde.web import staff_pages
 from autograde.web.app import app_for_students
 from autograde.web.forms import cannot_show
 from autograde.web.service import EXAM, Limiter
-
-PREFIX = "/studio"
 
 _pages = Blueprint("studio", __name__, url_prefix=PREFIX)
 _pages.register_error_handler(AutogradeError, cannot_show)

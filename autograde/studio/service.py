@@ -42,6 +42,10 @@ class Studio(Service):
     def allows_practice(self) -> bool:
         return not self.exams_against_practice()
 
+    def check_health(self) -> None:
+        with open_course(self.folder) as course:
+            course.setting("title")
+
     @property
     def folder(self) -> Path:
         return self.course.folder

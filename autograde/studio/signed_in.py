@@ -4,7 +4,7 @@ from datetime import timedelta
 from hashlib import sha256
 from typing import cast
 
-from flask import Flask, g, session
+from flask import Flask, Request, g, session
 from flask_login import LoginManager, UserMixin, current_user, login_user, logout_user
 
 from autograde.course.sign_ins import SignIn, end_sign_in, sign_in_with, start_sign_in
@@ -89,6 +89,12 @@ def sign_out() -> None:
     for name in set(session) - {"known_as", "_permanent"}:
         del session[name]
     g.pop("csrf", None)
+
+
+def is_browser_of_staff(app: Flask, cookies: str) -> bool:
+    """Whether a Cookie header is from a browser in which anyone has signed in. It reads no file."""
+    opened = app.session_interface.open_session(app, Request({"HTTP_COOKIE": cookies}))
+    return opened is not None and "known_as" in opened
 
 
 def has_signed_in_here(member: StaffMember) -> bool:

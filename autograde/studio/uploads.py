@@ -3,15 +3,22 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from flask import current_app, request
+from flask import Flask, current_app, request
 
+from autograde.studio.signed_in import is_browser_of_staff
 from autograde.web import staff_pages
+from autograde.web.service import MAX_UPLOAD
 
 View = TypeVar("View", bound=Callable[..., Any])
 
 # The server takes no request that is larger.
 MAX_REQUEST = 501_000_000
 _ROOM_FOR_FIELDS = 100_000
+
+
+def most_bytes_from(app: Flask, cookies: str) -> int:
+    """Return how much of a request the server reads. A stranger gets no more than under `serve`."""
+    return MAX_REQUEST if is_browser_of_staff(app, cookies) else MAX_UPLOAD
 
 
 def takes_files(most_bytes: int) -> Callable[[View], View]:

@@ -152,9 +152,7 @@ def _add_open_routes(app: Flask, service: Service, folder: Path) -> None:
 
     @app.get("/healthz")
     def health() -> dict[str, str]:
-        if service.desk:
-            with service.desk.reading() as store:
-                store.paper_count()
+        service.check_health()
         return {"status": "ready"}
 
     @app.get("/api/openapi.json")

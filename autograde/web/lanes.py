@@ -10,14 +10,16 @@ import struct
 import sys
 import time
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass
 from threading import Condition
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from waitress.channel import HTTPChannel
+from waitress.parser import HTTPRequestParser
 from waitress.task import ThreadedTaskDispatcher, WSGITask
 from werkzeug.wsgi import wrap_file
 
@@ -102,8 +104,27 @@ class Channel(HTTPChannel):
         return 0.0
 
 
-def adapt(listener: Any) -> None:
-    """Make one of waitress's listeners use `Channel`, and accept a crowd in fewer rounds."""
+def _channel_with_room(most_bytes: Callable[[str], int]) -> type[Channel]:
+    """Return a `Channel` that lets a large request be as large as its cookies allow."""
+
+    class Parser(HTTPRequestParser):
+        def parse_header(self, header_plus: bytes) -> None:
+            super().parse_header(header_plus)
+            if self.chunked or self.content_length >= self.adj.max_request_body_size:
+                self.adj = copy(self.adj)
+                self.adj.max_request_body_size = most_bytes(self.headers.get("COOKIE", ""))
+
+    class RoomyChannel(Channel):
+        parser_class = Parser
+
+    return RoomyChannel
+
+
+def adapt(listener: Any, most_bytes: Callable[[str], int]) -> None:
+    """Make one of waitress's listeners use `Channel`, and accept a crowd in fewer rounds.
+
+    `most_bytes` gives the limit on a request from its Cookie header.
+    """
     accept_one = listener.handle_accept
 
     def accept_several() -> None:
@@ -114,7 +135,7 @@ def adapt(listener: Any) -> None:
             if len(listener.active_channels) == before:
                 return
 
-    listener.channel_class, listener.handle_accept = Channel, accept_several
+    listener.channel_class, listener.handle_accept = _channel_with_room(most_bytes), accept_several
 
 
 @dataclass

@@ -127,18 +127,19 @@ def run_server(
     *,
     behind_proxy: bool,
     on_ready: Callable[[str, Service], object],
-    most_bytes: int = MAX_UPLOAD,
+    most_bytes: Callable[[Flask, str], int] = lambda app, cookies: MAX_UPLOAD,
 ) -> None:
     """Serve an application, in this process and its workers, until interrupted.
 
-    A request of over `most_bytes` is refused without being read.
+    A request of over `MAX_UPLOAD` is refused without being read, unless `most_bytes` allows more
+    for its Cookie header.
     """
     _set_up_logging()
     cores, limiter = _keep_to_one_core(), Tally()
     with open_app(limiter) as app, ExitStack() as stack:
         lanes = Lanes(app, Setup(open_app, cores), limiter)
         stack.callback(lanes.shutdown)
-        server = _listen(lanes, host, port, most_bytes, behind_proxy=behind_proxy)
+        server = _listen(lanes, host, port, partial(most_bytes, app), behind_proxy=behind_proxy)
         on_ready(_address_of(server, host), app.extensions["autograde"])
         server.run()
 
@@ -149,7 +150,9 @@ def _set_up_logging() -> None:
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
 
 
-def _listen(lanes: Lanes, host: str, port: int, most_bytes: int, *, behind_proxy: bool) -> Any:
+def _listen(
+    lanes: Lanes, host: str, port: int, most_bytes: Callable[[str], int], *, behind_proxy: bool
+) -> Any:
     """Return a waitress server that listens, and that will give every request to `lanes`."""
     options: dict[str, Any] = {"_dispatcher": lanes}
     if behind_proxy:
@@ -166,7 +169,7 @@ def _listen(lanes: Lanes, host: str, port: int, most_bytes: int, *, behind_proxy
             connection_limit=_connection_limit(),
             backlog=MAX_CONNECTIONS,
             asyncore_use_poll=True,
-            max_request_body_size=most_bytes,
+            max_request_body_size=MAX_UPLOAD,
             channel_timeout=_IDLE_SECONDS,
             **options,
         )
@@ -177,7 +180,7 @@ def _listen(lanes: Lanes, host: str, port: int, most_bytes: int, *, behind_proxy
     # A host name such as localhost may stand for several addresses, each with its listener.
     for listener in sockets.values():
         if isinstance(listener, BaseWSGIServer):
-            adapt(listener)
+            adapt(listener, most_bytes)
     return server
 
 

@@ -42,8 +42,11 @@ UNAVAILABLE = "autograde.unavailable"
 class Limiter(Protocol):
     """Counts requests against a limit. A worker process asks the server's."""
 
-    def hit(self, rate: RateLimitItem, /, *who: str) -> bool:
-        """Count one request by `who`, and return whether it is within the limit."""
+    def hit(self, rate: RateLimitItem, /, *who: str, cost: int = 1) -> bool:
+        """Count a request by `who`, and return whether it is within the limit.
+
+        A `cost` of -1 takes back one that was counted.
+        """
 
 
 class _Period(NamedTuple):
@@ -63,13 +66,13 @@ class Tally:
         self._lock = Lock()
         self._periods: dict[RateLimitItem, _Period] = {}
 
-    def hit(self, rate: RateLimitItem, /, *who: str) -> bool:
+    def hit(self, rate: RateLimitItem, /, *who: str, cost: int = 1) -> bool:
         with self._lock:
             period = self._periods.get(rate)
             if period is None or time.monotonic() >= period.ends:
                 period = _Period(time.monotonic() + rate.get_expiry(), Counter())
                 self._periods[rate] = period
-            period.counts[who] += 1
+            period.counts[who] = max(0, period.counts[who] + cost)
             return period.counts[who] <= rate.amount
 
 
@@ -103,6 +106,12 @@ class Service:
     def allows_practice(self) -> bool:
         """Whether practice is offered, and any exam's schedule allows it just now."""
         return self.offers_practice and (self.desk is None or self.desk.allows_practice())
+
+    def check_health(self) -> None:
+        """Raise an error if what is served cannot be read."""
+        if self.desk:
+            with self.desk.reading() as store:
+                store.paper_count()
 
     @property
     def folder(self) -> Path:

@@ -74,6 +74,7 @@ class _LimitQuery(NamedTuple):
 
     rate: RateLimitItem
     who: tuple[str, ...]
+    cost: int
 
 
 def _send(pipe: IO[bytes], message: object) -> None:
@@ -130,7 +131,7 @@ class _Worker:
             message: _ReplyHead | _LimitQuery = receive()
             if isinstance(message, _ReplyHead):
                 return Reply(message.status, message.headers, _receive_body(receive))
-            _send(self._writer, limiter.hit(message.rate, *message.who))
+            _send(self._writer, limiter.hit(message.rate, *message.who, cost=message.cost))
 
     def stop(self) -> None:
         self._process.kill()
@@ -216,9 +217,9 @@ class _ServerPipes:
             _send(self._writer, head)
             _send_body(self._writer, body)
 
-    def hit(self, rate: RateLimitItem, /, *who: str) -> bool:
+    def hit(self, rate: RateLimitItem, /, *who: str, cost: int = 1) -> bool:
         with suppress(BrokenPipeError):
-            _send(self._writer, _LimitQuery(rate, who))
+            _send(self._writer, _LimitQuery(rate, who, cost))
         return bool(self.receive())
 
 

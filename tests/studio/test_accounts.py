@@ -10,7 +10,8 @@ from autograde.course import activity, invitations, sign_ins, staff
 from autograde.course.store import open_course, start_course
 from autograde.studio.app import open_studio
 from autograde.studio.sign_in import owner_path
-from autograde.web.service import Tally
+from autograde.studio.uploads import MAX_REQUEST, most_bytes_from
+from autograde.web.service import MAX_UPLOAD, Tally
 
 from support.accounts import colleague, csrf_of, marker
 from support.browser import accessible
@@ -108,6 +109,20 @@ def test_guesses_are_limited_but_cannot_lock_the_owner_out(studio):
     tries = [try_password(stranger, email=f"{n}@example.edu") for n in range(30)]
     assert [reply.status_code for reply in tries[-2:]] == [403, 429]
     assert try_password(owner).status_code == 303 and is_in(studio.owner())
+
+
+def test_right_passwords_use_up_no_limit(studio):
+    with_password(studio)
+    assert {try_password(studio.visitor()).status_code for _ in range(11)} == {303}
+
+
+def test_only_a_browser_of_the_staff_may_send_a_very_large_request(studio):
+    name = studio.app.config["SESSION_COOKIE_NAME"]
+    owner, stranger = studio.owner(), studio.visitor()
+    stranger.open("/studio/sign-in")
+    cookies = [each.client.get_cookie(name, path="/studio").value for each in (owner, stranger)]
+    limits = [most_bytes_from(studio.app, f"{name}={value}") for value in (*cookies, "junk")]
+    assert limits == [MAX_REQUEST, MAX_UPLOAD, MAX_UPLOAD]
 
 
 def test_next_leads_only_to_a_page_of_the_studio(studio):

@@ -1,6 +1,8 @@
 """Exams stay ordinary exam folders inside a course."""
 
+import os
 import shutil
+import sys
 
 import pytest
 
@@ -37,6 +39,46 @@ def test_a_copy_never_takes_the_answers_of_its_original(studio):
     client.post(f"/api/p/{token_of(original, 'b')}", json={"answers": {"q.value": "1"}})
     assert len(autograde.grade(original).scores) == 1
     assert studio.owner().client.get("/studio/exams/a copy").status_code == 404
+
+
+def test_a_copy_does_not_take_over_while_its_original_cannot_be_read(studio):
+    original, course = studio.drop_in("quiz", QUIZ), studio.app.extensions["autograde"].course
+    course.shelf()
+    shutil.copytree(original, studio.folder / "a copy")
+    whole = (original / "exam.db").read_bytes()
+    (original / "exam.db").write_bytes(whole[: len(whole) // 2])
+    assert course.shelf().exams == []
+    (original / "exam.db").write_bytes(whole)
+    assert [exam.name for exam in course.shelf().exams] == ["quiz"]
+
+
+def test_an_exam_in_the_place_of_another_is_not_taken_for_it(studio):
+    database, course = (
+        studio.drop_in("quiz", QUIZ) / "exam.db",
+        studio.app.extensions["autograde"].course,
+    )
+    [before] = course.shelf().exams
+    # A new file often gets the inode of one just deleted. Overwriting makes sure of that.
+    database.write_bytes((studio.drop_in(".new", QUIZ) / "exam.db").read_bytes())
+    [after] = course.shelf().exams
+    assert after.number != before.number
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux allows such a name")
+def test_a_folder_whose_name_is_not_text_stops_nothing_else(studio):
+    studio.drop_in("quiz", QUIZ).rename(studio.folder / os.fsdecode(b"caf\xe9"))
+    [warning] = studio.owner().open().warnings
+    assert "Rename it" in warning
+
+
+def test_the_root_page_and_the_health_check_are_of_the_course(studio):
+    visitor = studio.visitor()
+    page = visitor.open("/")
+    assert page.root.xpath("string(//h1)") == "course" and "private link" in page.text
+    assert page.root.xpath("//main//a[@href='/studio/']")
+    assert visitor.client.get("/healthz").status_code == 200
+    (studio.folder / "course.db").unlink()
+    assert visitor.client.get("/healthz").status_code == 503
 
 
 def test_the_first_page_says_why_a_folder_is_left_out_and_the_others_still_work(studio):
