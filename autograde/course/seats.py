@@ -15,6 +15,7 @@ from autograde.course.roster import Member, members_of, renew_token, roster_vers
 from autograde.course.roster_changes import Changes, apply_changes, compare, is_certain
 from autograde.course.store import Course
 from autograde.errors import CourseError, ExamError
+from autograde.exam.reading import read_store
 from autograde.exam.records import Paper
 from autograde.exam.schedule import Schedule
 from autograde.exam.store import WAIT_SECONDS, Store, open_store
@@ -53,6 +54,23 @@ def seating_of(course: Course, exam: CourseExam) -> Seating:
         (SELECT coalesce(max(strangers), 0) FROM seatings WHERE exam = ?1)
         FROM students LEFT JOIN seats ON student = number AND exam = ?1 WHERE NOT has_left"""
     return Seating(*course.db.execute(query, (exam.number,)).fetchone())
+
+
+def roster_ids(course: Course, exam: CourseExam) -> dict[str, str]:
+    """Return the roster's id for each id that an exam spells otherwise. It changes nothing."""
+    query = """SELECT seats.id, students.id FROM seats JOIN students ON number = student
+        WHERE exam = ? AND seats.id != students.id"""
+    tied = dict(course.db.execute(query, (exam.number,)))
+    with read_store(exam.folder) as store:
+        if is_in_step(course, exam, store):
+            return tied
+        papers = store.papers()
+    seats, _ = _standing_seats(course, exam, papers)
+    standing = {paper.student for paper in papers if paper.number in seats}
+    free = [paper for paper in papers if not paper.is_open and paper.number not in seats]
+    found = _owners(members_of(course), set(seats.values()), free)
+    untied = {paper.student: member.id for member, paper in found if paper.student != member.id}
+    return {own: id_ for own, id_ in tied.items() if own in standing} | untied
 
 
 def lacks_length(plan: Schedule, extra: str) -> bool:
@@ -176,14 +194,22 @@ def _seats(course: Course, exam: CourseExam) -> dict[int, int]:
     return dict(course.db.execute(query, (exam.number,)))
 
 
-def _seat(course: Course, exam: CourseExam, papers: list[Paper]) -> int:
-    """Tie each free paper to its student, and return how many are still nobody's."""
+def _standing_seats(
+    course: Course, exam: CourseExam, papers: list[Paper]
+) -> tuple[dict[int, int], list[int]]:
+    """Return those of the `_seats` that still hold, and the numbers of the others' papers."""
     ids = {paper.number: paper.student for paper in papers}
     query = "SELECT paper, id, student FROM seats WHERE exam = ?"
     stored = course.db.execute(query, (exam.number,)).fetchall()
     # An exam that is restored from a backup may lack papers, or have others in their place.
     seats = {paper: student for paper, id_, student in stored if ids.get(paper) == id_}
-    lost = [(exam.number, paper) for paper, _, _ in stored if paper not in seats]
+    return seats, [paper for paper, _, _ in stored if paper not in seats]
+
+
+def _seat(course: Course, exam: CourseExam, papers: list[Paper]) -> int:
+    """Tie each free paper to its student, and return how many are still nobody's."""
+    seats, gone = _standing_seats(course, exam, papers)
+    lost = [(exam.number, paper) for paper in gone]
     free = [paper for paper in papers if not paper.is_open and paper.number not in seats]
     found = _owners(members_of(course), set(seats.values()), free) if free else []
     rows = [(member.number, exam.number, paper.number, paper.student) for member, paper in found]

@@ -13,6 +13,7 @@ from autograde.analysis.term.summary import summarise
 from autograde.analysis.term.weights import ExamGroup, Weighting, blocks_of
 from autograde.course.exams import Shelf, shelf_of
 from autograde.course.roster import Member, members_of
+from autograde.course.seats import roster_ids
 from autograde.course.store import is_course, open_course
 from autograde.course.weighting import in_order, weighting_of
 from autograde.errors import ExamError, quote
@@ -70,7 +71,7 @@ def term(
         with read_store(folder) as store:
             title = to_plain(store.exam.cover.shown(store.exam.cover.title))
             summary = summarise(store, moment, progress, f"Marking {name}")
-        exams.append(SummarisedExam(name, title, folder, summary))
+        exams.append(SummarisedExam(name, title, folder, summary, found.ids.get(folder, {})))
     result = term_with_roster(exams, weighting, moment, found.members)
     return replace(result, notices=found.notices + result.notices + files.write(result))
 
@@ -91,11 +92,15 @@ def shelf_notices(shelf: Shelf) -> list[str]:
 
 @dataclass
 class _Found:
-    """The exams' whole paths, each once and in order, with the courses that they came from."""
+    """The exams' whole paths, each once and in order, with the courses that they came from.
+
+    `ids` has the `roster_ids` of each exam of a course.
+    """
 
     folders: list[Path] = field(default_factory=list)
     shelves: dict[Path, Shelf] = field(default_factory=dict)
     members: list[Member] = field(default_factory=list)
+    ids: dict[Path, dict[str, str]] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
 
 
@@ -108,6 +113,7 @@ def _gather(given: Iterable[Path]) -> _Found:
         with open_course(folder) as course:
             shelf = found.shelves[folder.resolve()] = shelf_of(course)
             found.members += members_of(course)
+            found.ids |= {exam.folder.resolve(): roster_ids(course, exam) for exam in shelf.exams}
             folders += [exam.folder for exam in in_order(course, shelf.exams)]
         found.notices += shelf_notices(shelf)
     if not folders:

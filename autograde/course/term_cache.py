@@ -10,6 +10,7 @@ from autograde.analysis.term.results import Term
 from autograde.analysis.term.summary import ExamSummary, given_longer, is_open_to_class, summarise
 from autograde.course.exams import CourseExam
 from autograde.course.roster import members_of, roster_version
+from autograde.course.seats import roster_ids
 from autograde.course.store import Course
 from autograde.course.term import term_with_roster
 from autograde.course.weighting import in_order, weighting_of
@@ -83,7 +84,7 @@ def stored_term(course: Course, exams: Sequence[CourseExam]) -> Term | None:
     source = (exams, keys, weighting, still_open, roster_version(course))
     if latest is None or latest.source != source:
         summarised = [
-            SummarisedExam(exam.name, exam.title, exam.folder, summary)
+            SummarisedExam(exam.name, exam.title, exam.folder, summary, roster_ids(course, exam))
             for exam, summary in zip(exams, summaries.values(), strict=True)
         ]
         term = term_with_roster(summarised, weighting, moment, members_of(course))

@@ -1,10 +1,12 @@
 """The `term` job: one total for each student over several exams, and the mistakes that persist."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from autograde.analysis.term.mistakes import MistakeTracker
 from autograde.analysis.term.results import Doubt, ExamState, Term, TermExam, TermMark, TermStudent
@@ -18,12 +20,28 @@ from autograde.workflow.term_notices import id_notices, similar_ids, term_notice
 
 
 class SummarisedExam(NamedTuple):
-    """An exam to be counted, under a `name` that no other in the term has."""
+    """An exam to be counted, under a `name` that no other in the term has.
+
+    `roster_ids` has the roster's id for each of its students whom it knows by another.
+    """
 
     name: str
     title: str
     folder: Path
     summary: ExamSummary
+    roster_ids: Mapping[str, str]
+
+    def renamings(self) -> dict[str, str]:
+        """Return the `roster_ids` that are free. A spare paper may have been sat under one."""
+        taken = self.summary.entrants
+        return {own: new for own, new in self.roster_ids.items() if new not in taken}
+
+    def by_roster_ids(self, now: str) -> tuple[ExamSummary, set[str]]:
+        """Return the summary, and the students for whom it is still open, by the roster's ids."""
+        ids, summary = self.renamings(), self.summary
+        entrants = {ids.get(own, own): entrant for own, entrant in summary.entrants.items()}
+        still_open = {ids.get(own, own) for own in given_longer(summary.schedule, now)}
+        return replace(summary, entrants=entrants), still_open
 
 
 def work_out_term(
@@ -39,17 +57,15 @@ def work_out_term(
     Everyone on the `roster` or in an exam has a row, except the `leavers`.
     """
     blocks, notices = blocks_of(weighting, [exam.name for exam in exams])
-    listed, summaries = _listed(exams, blocks), [exam.summary for exam in exams]
+    listed, renamed = _listed(exams, blocks), [exam.by_roster_ids(now) for exam in exams]
+    summaries = [summary for summary, _ in renamed]
     everyone = _everyone(summaries, roster)
     enrolled = [student for student in everyone.values() if student.id not in leavers]
     similar = similar_ids(everyone)
     unsure = {student for ids in similar for student in ids}
     tracker, students = MistakeTracker(summaries), {}
-    still_open = [given_longer(summary.schedule, now) for summary in summaries]
     for student in enrolled:
-        marks = [
-            _mark(student.id, *exam) for exam in zip(listed, summaries, still_open, strict=True)
-        ]
+        marks = [_mark(student.id, exam, *each) for exam, each in zip(listed, renamed, strict=True)]
         total = total_of(_shares(marks, listed, weighting), blocks)
         for position in total.dropped:
             marks[position] = marks[position]._replace(is_dropped=True)
@@ -86,14 +102,17 @@ def _listed(exams: Sequence[SummarisedExam], blocks: Sequence[Block]) -> list[Te
     labels = labels_of([exam.title for exam in exams], [exam.name for exam in exams])
     block_of = {position: block for block in blocks for position in block.exams}
     listed = []
-    for position, (name, _, folder, summary) in enumerate(exams):
+    for position, (exam, label) in enumerate(zip(exams, labels, strict=True)):
+        summary, own_ids = exam.summary, {new: own for own, new in exam.renamings().items()}
         maxima = {exact(entrant.max) for entrant in summary.entrants.values() if entrant.max}
         state: ExamState = "counts" if any(maxima) else "no points"
         if not maxima:
             state = "open" if summary.is_open else "not sat"
         block, most = block_of[position], max(maxima, default=0)
         share = block.share * block.exams[position]
-        listed.append(TermExam(name, labels[position], folder, state, most, block.name, share))
+        listed.append(
+            TermExam(exam.name, label, exam.folder, state, most, block.name, share, own_ids)
+        )
     return listed
 
 

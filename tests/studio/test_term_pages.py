@@ -3,6 +3,7 @@ from unittest.mock import patch
 import autograde
 from autograde.course import term_cache
 from autograde.course.roster import add_students, members_of, store_member
+from autograde.course.seats import bring_all_in_step
 from autograde.course.store import open_course
 
 from support.term import RIGHT, SWAPPED, sat
@@ -69,3 +70,19 @@ def test_only_a_changed_exam_is_marked_again_and_a_large_one_by_a_job(studio, qu
     [link] = made.root.xpath("//a[contains(@href, 'blackboard.csv')]/@href")
     with owner.client.get(link) as file:
         assert file.text.splitlines() == ['"Username","Term total"', '"alpha","50"']
+
+
+def test_papers_that_the_roster_ties_to_one_student_share_a_row(studio):
+    sat(studio.folder / "quiz", {"A": SWAPPED, "b": RIGHT}, "Ab")
+    sat(studio.folder / "final", {"a": RIGHT, "b": RIGHT}, "ab")
+    owner = studio.owner()
+    assert set(totals(owner.open("/studio/term"))) == {"A", "a", "b"}
+    with open_course(studio.folder) as course:
+        with course.transaction():
+            add_students(course, [autograde.Student("a", "Student a")])
+        assert totals(owner.open("/studio/term")) == {"a": "50%", "b": "100%"}
+        bring_all_in_step(course)
+    students = autograde.term(studio.folder).students
+    assert {id_: each.total for id_, each in students.items()} == {"a": 50, "b": 100}
+    links = owner.open("/studio/term/student?student=a").root.xpath("//th/a/@href")
+    assert sorted(link[-1] for link in links if "student=" in link) == ["A", "a"]

@@ -17,7 +17,8 @@ Doubt: TypeAlias = Literal["awaiting marking", "in review", "open", "not sat", "
 class TermExam(NamedTuple):
     """An exam of a term, with a unique `name` for settings and a unique `label` for people.
 
-    `share` is what it has of the term when every exam counts and none is dropped.
+    `share` is what it has of the term when every exam counts and none is dropped. `own_ids`
+    has the exam's id for each student whom the term knows by another.
     """
 
     name: str
@@ -27,6 +28,7 @@ class TermExam(NamedTuple):
     max: Number
     group: str
     share: Fraction
+    own_ids: dict[str, str]
 
 
 class TermMark(NamedTuple):
