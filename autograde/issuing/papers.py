@@ -52,15 +52,17 @@ class Drawn:
     known: EarlierVariants
     ties: TieRules
 
-    def fits(self, store: Store) -> bool:
-        """Whether the exam has gained no paper and no tie rule since these were drawn."""
-        is_next = self.batch.papers[0].number == store.paper_count() + 1
+    def fits(self, store: Store, paper: Paper) -> bool:
+        """Whether one of them is the exam's next, and the tie rules are still as it was drawn."""
+        is_next = paper.number == store.paper_count() + 1
         return is_next and self.ties == _ties_in_force(store)
 
-    def record(self, store: Store) -> None:
-        """Record the batch. Call it in the transaction that adds its papers, after them."""
-        store.add_batch(self.columns)
-        self.known.save()
+    def record(self, store: Store, added: Sequence[Paper]) -> None:
+        """Record that a run of them is stored. Call it in the same transaction, after them."""
+        if added[0] == self.batch.papers[0]:
+            store.add_batch(self.columns)
+        if added[-1] == self.batch.papers[-1]:
+            self.known.save()
 
 
 def exam_record(plan: Blueprint, seed: str | None, printing: Printing | None = None) -> ExamRecord:
@@ -111,7 +113,7 @@ def issue(
     Call it in a transaction. `name` is what messages call the store's blueprint.
     """
     drawn = draw(store, name, students, unnamed, store.add_paper, jobs, progress)
-    drawn.record(store)
+    drawn.record(store, drawn.batch.papers)
     return drawn.batch
 
 

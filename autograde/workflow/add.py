@@ -1,7 +1,9 @@
 """Adding late students and spare papers to an exam that was built."""
 
 import pickle
+import time
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
@@ -13,7 +15,7 @@ from autograde.exam.records import Paper
 from autograde.exam.store import WAIT_SECONDS, Store, open_store
 from autograde.files import AnyPath, locked
 from autograde.issuing.newcomers import newcomers
-from autograde.issuing.papers import MAX_PAPERS, draw
+from autograde.issuing.papers import MAX_PAPERS, Drawn, draw
 from autograde.issuing.spares import spare_ids
 from autograde.parallel import Progress, no_progress
 from autograde.printing.print_runs import PrintOptions, check_figures_fit
@@ -26,6 +28,11 @@ from autograde.workflow.id_grids import grid_warnings
 from autograde.workflow.issued import Issued
 from autograde.workflow.late_papers import note_owed, owed_papers, write_added
 from autograde.workflow.own_covers import CoverChange
+
+# Students' saves wait while so many papers are stored.
+_PAPERS_AT_ONCE = 1000
+# SQLite tries a busy lock again every tenth of a second, so a save could miss a shorter gap.
+_SECONDS_BETWEEN = 0.15
 
 
 def add_papers(
@@ -128,21 +135,39 @@ def _store_papers(
     """
     settings = dict.fromkeys([options.over(store.exam.printing), store.exam.printing])
     name = f"the blueprint in {store.path}"
-    while True:
+    stored: list[Paper] = []
+    # A tie rule that changes meanwhile has the rest drawn again.
+    while students or unnamed:
         with TemporaryFile(dir=store.path.parent) as file:
             spool = _Spool(file)
             drawn = draw(store, name, students, unnamed, spool.add, jobs, progress)
             for printing in settings:
                 check_figures_fit(store, spool.questions(), printing)
-            with store.transaction():
-                if not drawn.fits(store):
-                    continue
-                for paper, variants in spool.papers():
-                    store.add_paper(paper, variants)
-                drawn.record(store)
-                change.store_for(store, drawn.batch.papers)
-                note_owed(store.path.parent, drawn.batch.papers[0])
-        return drawn.batch.papers
+            copied = _copy_in(store, drawn, spool, change)
+        stored += copied
+        spares = sum(paper.is_open for paper in copied)
+        students, unnamed = students[len(copied) - spares :], unnamed[spares:]
+    return stored
+
+
+def _copy_in(store: Store, drawn: Drawn, spool: "_Spool", change: CoverChange) -> list[Paper]:
+    """Store the papers some at a time, for as long as they fit the exam. Return those stored."""
+    waiting, copied = spool.papers(), list[Paper]()
+    while some := list(islice(waiting, _PAPERS_AT_ONCE)):
+        papers = [paper for paper, _ in some]
+        if copied and store.is_shared:
+            time.sleep(_SECONDS_BETWEEN)
+        with store.transaction():
+            if not drawn.fits(store, papers[0]):
+                break
+            for paper, variants in some:
+                store.add_paper(paper, variants)
+            drawn.record(store, papers)
+            change.store_for(store, papers)
+            if not copied:
+                note_owed(store.path.parent, papers[0])
+        copied += papers
+    return copied
 
 
 class _Spool:

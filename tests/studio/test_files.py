@@ -1,6 +1,7 @@
 """An exam's downloads and uploads in the studio."""
 
 from io import BytesIO
+from unittest.mock import Mock
 from zipfile import ZipFile
 
 import pytest
@@ -12,6 +13,7 @@ from autograde.exports.formats import format_names
 from autograde.studio import uploading
 from autograde.studio.tasks import papers
 from autograde.tables.roster import Student
+from autograde.workflow import add
 from autograde.workflow.add import add_papers
 from autograde.workflow.correct import Corrections
 
@@ -126,6 +128,30 @@ def test_adding_papers_lets_others_write_meanwhile(studio, owner):
     add_papers(folder, spares=1, progress=correct_once)
     with open_store(folder) as store:
         assert drawn == [1, 1] and store.keys(3)[0][1] == store.keys(1)[0][1]
+
+
+@pytest.mark.parametrize("meanwhile", ["a correction", "a stop"])
+def test_many_papers_are_stored_some_at_a_time(studio, owner, monkeypatch, meanwhile):
+    folder, late = studio.folder / "quiz", [Student("c"), Student("d")]
+    page = owner.open(FILES)
+
+    def between(seconds):
+        add.time.sleep.side_effect = None
+        if meanwhile == "a stop":
+            raise KeyboardInterrupt
+        Corrections(folder).ties("keep")
+
+    monkeypatch.setattr(add, "_PAPERS_AT_ONCE", 1)
+    monkeypatch.setattr(add, "time", Mock(sleep=Mock(side_effect=between)))
+    if meanwhile == "a stop":
+        with pytest.raises(KeyboardInterrupt):
+            add_papers(folder, students=late, spares=1)
+    added = add_papers(folder, students=late, spares=1)
+    assert [paper.student for paper in added.papers] == ["c", "d", "spare-1"]
+    with open_store(folder) as store:
+        assert store.paper_count() == 5
+        assert all(store.keys(number)[0][1] == store.keys(1)[0][1] for number in (3, 4, 5))
+    assert "key.pdf" in downloads(owner.open(page.path))
 
 
 def test_scans_are_read_and_a_bad_file_is_named(studio, quick_jobs, monkeypatch):
