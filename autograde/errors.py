@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeAlias
 
-from autograde.remedies import Message
+from autograde.remedies import Message, Remedy
 
 # Told why a step may be a slip, before anything is stored. It stops the step by raising.
 Confirm: TypeAlias = Callable[[list[str]], object]
@@ -68,8 +68,8 @@ FAILURES = (AutogradeError, OSError, sqlite3.OperationalError)
 # Comparing a longer word with the known ones would be slow, and could find nothing more.
 _LONGEST_COMPARED = 100
 
-_SYSTEM_REMEDIES = {
-    errno.ENOENT: "Check the path.",
+_SYSTEM_REMEDIES: dict[int, str | Remedy] = {
+    errno.ENOENT: Remedy.CHECK_PATH,
     errno.ENOSPC: "Free some space and try again; nothing that was stored is lost.",
     errno.EACCES: "Close it in any other program, and check its permissions.",
     errno.EISDIR: "It must be a file, not a folder.",
@@ -79,8 +79,8 @@ _SYSTEM_REMEDIES = {
 def system_message(error: OSError) -> str:
     """Word an error of the operating system as the file, the cause and the remedy."""
     place = f"{error.filename}: " if error.filename else ""
-    remedy = _SYSTEM_REMEDIES.get(error.errno or 0, "")
-    return f"{place}{error.strerror or error}. {remedy}".rstrip()
+    cause, remedy = f"{place}{error.strerror or error}.", _SYSTEM_REMEDIES.get(error.errno or 0)
+    return Message(cause, " ", remedy) if remedy else cause
 
 
 def message_of(error: Exception) -> str:

@@ -16,6 +16,8 @@ Reword: TypeAlias = Callable[[str], str]
 class Remedy(Enum):
     """Something that a user can do or give. Its value is the wording for a program or a file."""
 
+    CHECK_PATH = "Check the path."
+
     # Reading a table.
     ID_COLUMN = "the id column option"
     ENCODING = "the encoding option"
@@ -75,6 +77,7 @@ class Remedy(Enum):
     ONE_JOB = "Run again with one process."
     LIST_RECIPES = "The question bank lists them."
     MAKE_CATALOGUE = "Write a catalogue to translate, and put it there."
+    MAKE_SCANNABLE = "Build it with scannable = true."
     ASK_RANGE = "ask for the range in which a leaf is pruned"
 
     # Exporting and serving.

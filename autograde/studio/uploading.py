@@ -6,6 +6,7 @@ from flask.blueprints import BlueprintSetupState
 from autograde.course.jobs import control
 from autograde.errors import CourseError
 from autograde.online.uploads import AnswerOptions, safe_name
+from autograde.remedies import Message, Remedy
 from autograde.studio import sign_in
 from autograde.studio.job_forms import chosen_files, saving
 from autograde.studio.jobs import NUMBER, Started, job_named, start_job, starting_job
@@ -69,7 +70,9 @@ def answers_again(number: int) -> Outcome:
 def scans() -> Started:
     """Read some files of scanned worksheets."""
     if not current_exam().is_scannable:
-        raise CourseError("This exam was not printed for scanning. Upload a table of its answers.")
+        raise CourseError(
+            Message("This exam was not printed for scanning. ", Remedy.MAKE_SCANNABLE)
+        )
     if not can_scan():
         raise CourseError(NO_SCAN_EXTRA)
     files = chosen_files("scans")

@@ -8,6 +8,8 @@ from autograde.online.uploads import UPLOADS
 from autograde.remedies import Remedy, worded
 
 _WORDING = {
+    Remedy.CHECK_PATH: "It may have been moved or deleted.",
+    Remedy.MAKE_SCANNABLE: "Upload a table of its answers.",
     Remedy.ID_COLUMN: "the option “Id column”",
     Remedy.ENCODING: "the option “Text encoding”",
     Remedy.USE_MAP: "use the option “Column map”",
@@ -34,10 +36,10 @@ _WORDING = {
     Remedy.QUESTION: "under “Only these questions”",
     Remedy.ADD_OFFSET: "Choose a time outside that hour.",
     Remedy.GIVE_EXTRA: "“Extra time”, on the student's page",
-    Remedy.COLUMN: "Give “Column title”",
-    Remedy.OUT_OF: "“Out of”",
-    Remedy.ROSTER: "“Roster”",
-    Remedy.KEY: "“Match by”",
+    Remedy.COLUMN: "Give the field “Column title”",
+    Remedy.OUT_OF: "the field “Out of”",
+    Remedy.ROSTER: "the field “Roster”",
+    Remedy.KEY: "the field “Match by”",
     Remedy.OTHER_OUT: "Move that file out of the exam's folder.",
     Remedy.MARKS_FILE: "the downloaded marks",
     Remedy.ANSWERS_FILE: "table of answers",
@@ -46,7 +48,7 @@ _WORDING = {
     Remedy.OUT: "it",
     Remedy.ANOTHER_OUT: "another name",
     Remedy.ADD_PAPERS: "add students to that exam",
-    Remedy.REPRINT: "printing the papers again",
+    Remedy.REPRINT: "“Print again”, under Files,",
     Remedy.FONT: "the exam",
     Remedy.INSTALL_FONT: "Have such a font installed on the computer that serves these pages",
     Remedy.CLASS_FILE: "the class's worksheets",

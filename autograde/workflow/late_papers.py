@@ -22,6 +22,7 @@ from autograde.words import counted
 
 # Followed by the number of the first paper whose files are owed.
 _MARKER = ".adding-from-"
+TABLE_IN_USE = "The answers table is in use"
 _TABLE_SUFFIXES = (".csv", ".xlsx")
 
 
@@ -131,7 +132,7 @@ def _write_blank_rows(
     stem = folder / f"answers-added-{first}"
     if _is_untouched(stem, [_BlankTable(columns, added)]):
         write_blank_tables(stem, columns, added)
-    return _tables(stem), [f"The answers table is in use, so the new rows are in {stem}.csv."]
+    return _tables(stem), [f"{TABLE_IN_USE}, so the new rows are in {stem}.csv."]
 
 
 def _tables(stem: Path) -> list[Path]:

@@ -17,6 +17,7 @@ from autograde.exam.store import Store, open_store
 from autograde.files import AnyPath
 from autograde.parallel import Progress, in_order, no_progress
 from autograde.parsing.typed_text import MAX_ANSWER_LENGTH
+from autograde.remedies import Message, Remedy
 from autograde.responses.paper_index import PaperIndex
 from autograde.responses.scan_stack import Page, Stack, read_page
 from autograde.tables.roster import Student, student_fault
@@ -101,7 +102,7 @@ def scan_files(
     with open_store(folder) as store:
         if not store.exam.printing.scannable:
             raise ExamError(
-                f"{folder} was not printed for scanning. Build it with scannable = true."
+                Message(f"{folder} was not printed for scanning. ", Remedy.MAKE_SCANNABLE)
             )
         (folder / FOLDER).mkdir(exist_ok=True)
         before = store.scans.count()
@@ -145,7 +146,7 @@ def _opened(paths: Iterable[Path], result: Scanned) -> Iterator[_GivenFile]:
         except ScanError as error:
             result.refused.append(f"{path}: " + error.message)
         except OSError as error:
-            result.refused.append(f"{path}: {error.strerror}. Check the path.")
+            result.refused.append(Message(f"{path}: {error.strerror}. ", Remedy.CHECK_PATH))
         else:
             pages = range(1, source.count + 1)
             yield _GivenFile(path, {page: f"{digest}-{page}" for page in pages})

@@ -12,6 +12,7 @@ from autograde.course.jobs.folders import folder_of, studio_presence
 from autograde.course.jobs.records import job_numbered, jobs_of
 from autograde.course.store import open_course, start_course
 from autograde.errors import CourseError
+from autograde.web.remedies import for_page
 
 from support.jobs import Copy, give
 
@@ -102,7 +103,11 @@ def test_the_page_of_an_interrupted_job_runs_it_again(studio, held_jobs, monkeyp
 
 @pytest.mark.parametrize(
     ("error", "said"),
-    [(OSError(errno.ENOSPC, "No space left"), "Free some space"), (KeyError(), "a fault in")],
+    [
+        (OSError(errno.ENOSPC, "No space left"), "Free some space"),
+        (OSError(errno.ENOENT, "No such file"), "moved or deleted"),
+        (KeyError(), "a fault in"),
+    ],
 )
 def test_a_failure_is_told(course, quick_jobs, monkeypatch, error, said):
     def fail(task, work):
@@ -110,4 +115,4 @@ def test_a_failure_is_told(course, quick_jobs, monkeypatch, error, said):
 
     monkeypatch.setattr(Copy, "run", fail)
     job = job_numbered(course, start(course))
-    assert job.can_run_again and said in job.ending.text.message
+    assert job.can_run_again and said in for_page(job.ending.text.message)

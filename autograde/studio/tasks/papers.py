@@ -22,7 +22,7 @@ from autograde.tables.roster import Student
 from autograde.words import counted
 from autograde.workflow.add import add_papers
 from autograde.workflow.build import build
-from autograde.workflow.late_papers import owed_papers
+from autograde.workflow.late_papers import TABLE_IN_USE, owed_papers
 
 _ISSUED_STEPS = (
     Step("Download the worksheets", "studio.files.download", {"name": "worksheets.pdf"}),
@@ -113,7 +113,7 @@ class AddPapers(Task, frozen=True):
             jobs=work.processes,
             progress=work.progress,
         )
-        notices = [notice for notice in added.notices if not notice.endswith(ALREADY_HAD_ONE)]
+        notices = [notice for notice in added.notices if not _is_for_commands(notice)]
         notices += bring_all_in_step(work.course)
         if not added.papers:
             return Result("There was no paper left to add.", notices, [FILES])
@@ -133,6 +133,11 @@ class AddPapers(Task, frozen=True):
             with replacing(note) as unfinished:
                 unfinished.write_text(str(present + self.spares))
         return max(0, int(note.read_text()) - present)
+
+
+def _is_for_commands(notice: str) -> bool:
+    """Whether a notice is of a list that was given, or of a file that the studio does not offer."""
+    return notice.endswith(ALREADY_HAD_ONE) or notice.startswith(TABLE_IN_USE)
 
 
 def _whole_roster(work: Work) -> list[Student]:
