@@ -1,5 +1,7 @@
 """Issuing a draft from its page."""
 
+from functools import partial
+
 import pytest
 
 from autograde.course import issuing
@@ -71,14 +73,23 @@ def test_what_changed_since_the_page_was_shown_is_not_issued_unseen(studio):
 def test_a_draft_that_is_edited_meanwhile_is_kept(studio, monkeypatch):
     draft, page = issue_page(studio)
 
-    def edit_then_run(folder, number):
+    def edit(*progress):
         draft.save(BLUEPRINT.replace("Drafts", "Later"))
-        runner.run(folder, number)
 
-    monkeypatch.setattr(control, "launch", edit_then_run)
+    monkeypatch.setattr(control, "launch", partial(runner.run, progress=edit))
     done = page.press("Issue the exam", {"papers": "2"})
     assert "the draft is kept" in done.warnings[-1] and "Later" in draft.text()
     assert [folder.name for folder in exam_folders(studio.folder)] == ["drafts-2"]
+
+
+def test_running_again_never_issues_what_has_since_been_mended(studio, monkeypatch):
+    draft, page = issue_page(studio)
+    with monkeypatch.context() as patch:
+        patch.setattr(issuing, "seed_for", None)
+        stopped = page.press("Issue the exam", {"papers": "1"})
+    draft.save(BLUEPRINT.replace("[3,4]", "[5,6]"))
+    assert "edited since" in stopped.press("Run again").refusal
+    assert exam_folders(studio.folder) == []
 
 
 @pytest.mark.parametrize("step", ["move_into_course", "retire"])

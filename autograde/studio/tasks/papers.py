@@ -53,6 +53,11 @@ class Issue(Task, frozen=True):
             notices = ["An earlier attempt had already made this exam, so it was not made again."]
         elif not draft.blueprint.exists():
             raise CourseError("This draft has since been issued or deleted, so nothing was made.")
+        elif issuing.fingerprint(draft) != issuing.fingerprint(copy):
+            raise CourseError(
+                "The draft has been edited since this job was started, so nothing was made. Open "
+                "the draft, and issue it as it is now."
+            )
         else:
             folder, notices = self._build(work, copy, seed)
         if not issuing.retire(draft, copy):
