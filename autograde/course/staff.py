@@ -80,6 +80,13 @@ def staff_with_email(course: Course, typed: str) -> StaffMember | None:
     return StaffMember._make(row) if row else None
 
 
+def member_signing(course: Course, signature: str) -> int | None:
+    """Return the number of whoever has, or once had, a signature."""
+    query = "SELECT max(member) FROM signatures WHERE plain = ?"
+    number: int | None = course.db.execute(query, (_plain(signature),)).fetchone()[0]
+    return number
+
+
 def plain_email(typed: str) -> str:
     """Return an email as it is stored and compared."""
     return typed.strip().lower()

@@ -1,11 +1,17 @@
 """The term's jobs: marking the exams that have changed, and making its files."""
 
+from collections.abc import Sequence
+
 from autograde.analysis.term.results import Term
-from autograde.course.exams import shelf_of
+from autograde.course.exams import CourseExam, shelf_of
 from autograde.course.jobs.tasks import Result, Step, Task, Work
+from autograde.course.roster import roster_version
+from autograde.course.store import Course
 from autograde.course.term import shelf_notices
 from autograde.course.term_cache import outdated_exams, refresh, stored_term
+from autograde.course.weighting import in_order, weighting_of
 from autograde.errors import CourseError
+from autograde.exam.reading import contents_version
 from autograde.words import counted
 from autograde.workflow.term_files import TermFiles
 
@@ -19,6 +25,9 @@ class UpdateTerm(Task, frozen=True):
         _present_term(work)
         return Result("The term is up to date.", steps=[_BACK])
 
+    def ways_out(self) -> Sequence[Step]:
+        return [_BACK]
+
     def turn(self, exam: int | None) -> str:
         return "term"
 
@@ -26,7 +35,7 @@ class UpdateTerm(Task, frozen=True):
 class MakeTermFiles(UpdateTerm, frozen=True):
     """Make the tables with this `extension`, or the totals for the system named by `format`.
 
-    With `has_roster`, the system's own download is the job's one input.
+    Its input, if any, is that system's roster.
     """
 
     extension: str = "csv"
@@ -34,7 +43,12 @@ class MakeTermFiles(UpdateTerm, frozen=True):
     column: str | None = None
     key: str | None = None
     out_of: str | None = None
-    has_roster: bool = False
+
+    def basis(self, course: Course, exam: CourseExam | None) -> str:
+        exams = in_order(course, shelf_of(course).exams)
+        weighting = weighting_of(course, {each.number: str(each.number) for each in exams})
+        versions = [contents_version(each.folder) for each in exams]
+        return repr((versions, weighting, roster_version(course)))
 
     def run(self, work: Work) -> Result:
         if self.format:
@@ -42,7 +56,7 @@ class MakeTermFiles(UpdateTerm, frozen=True):
                 work.output(f"term-{self.format}.csv"),
                 format=self.format,
                 column=self.column,
-                roster=next(work.folder.inputs.iterdir()) if self.has_roster else None,
+                roster=next(iter(work.uploads()), None),
                 key=self.key,
                 out_of=self.out_of,
             )

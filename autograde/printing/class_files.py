@@ -93,6 +93,12 @@ def is_current(store: Store, name: str) -> bool:
     )
 
 
+def printed_version(store: Store) -> str:
+    """Return a text that changes with the exam's papers, their keys and their covers."""
+    count = store.paper_count()
+    return repr((count, _key_changes(store), store.covers.last_change(count)))
+
+
 @lru_cache(maxsize=64)
 def _cached_receipt_name(path: Path, version: object) -> str:
     return _receipt_name(path, path)

@@ -111,6 +111,14 @@ def _files(shown: Job) -> dict[str, Path]:
     return {name: outputs / name for name in shown.ending.files if (outputs / name).is_file()}
 
 
+def _is_outdated(shown: Job, task: Task, exam: CourseExam | None) -> bool:
+    """Whether what a job's files were made from has changed since."""
+    if not shown.ending.basis:
+        return False
+    with current_course() as course:
+        return task.basis(course, exam) != shown.ending.basis
+
+
 def _links(steps: Sequence[Step], exam: CourseExam | None) -> list[tuple[str, str]]:
     """Return the label and the address of each step whose page is still there."""
     links = []
@@ -154,6 +162,7 @@ def job(number: int) -> str:
         "studio/job.html",
         job=shown,
         task=task,
+        is_outdated=_is_outdated(shown, task, exam),
         sizes={name: path.stat().st_size for name, path in _files(shown).items()},
         links=_links(task.ways_out() if shown.can_run_again else shown.ending.steps, exam),
         kept_days=control.KEPT_DAYS,

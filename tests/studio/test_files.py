@@ -87,6 +87,23 @@ def test_answers_lead_to_marks_feedback_and_a_gradebook(owner):
     assert list(downloads(page.press("Print again", {"students": "a"}))) == ["reprint.pdf"]
 
 
+def test_a_jobs_file_says_when_it_is_stale_and_activity_has_the_result(studio, owner):
+    upload(owner, ANSWERS)
+    marks, key = (owner.open(FILES).press(button) for button in ("Prepare Marks", "Print again"))
+
+    def stale():
+        return ["out of date" in owner.open(job.path).text for job in (marks, key)]
+
+    assert stale() == [False, False]
+    Corrections(studio.folder / "quiz").override("b", "q1.value", 1, reason="Seen on paper.")
+    assert stale() == [True, False]
+    Corrections(studio.folder / "quiz").ties("keep")
+    assert stale() == [True, True]
+    upload(owner, b"nothing\n")
+    activity = owner.open("/studio/activity").text
+    assert "Finished: Marks. 2 students have marks." in activity and "Failed: Store" in activity
+
+
 def test_a_doubtful_file_is_asked_about_and_a_refused_one_is_kept(studio, owner):
     key = (studio.folder / "quiz/key.csv").read_bytes()
     asking = upload(owner, key, "key.csv")

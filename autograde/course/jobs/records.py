@@ -39,7 +39,10 @@ class Text(Record, frozen=True):
 
 
 class Ending(Record, frozen=True):
-    """How a job ended. One that is asking has its doubts as `notices`, and `choices` by label."""
+    """How a job ended. One that is asking has its doubts as `notices`, and `choices` by label.
+
+    `basis` is its task's, from just before it ran.
+    """
 
     text: Text = Text()
     notices: tuple[Text, ...] = ()
@@ -47,6 +50,7 @@ class Ending(Record, frozen=True):
     files: tuple[str, ...] = ()
     steps: tuple[Step, ...] = ()
     choices: dict[str, StoredTask] = msgspec.field(default_factory=dict)
+    basis: str = ""
 
 
 class Job(NamedTuple):

@@ -15,9 +15,11 @@ from threading import Thread
 
 import msgspec
 
+from autograde.course.activity import add_entry
 from autograde.course.jobs.folders import folder_of, is_studio_present
 from autograde.course.jobs.records import Ending, Job, State, Text, live_jobs, stored_job
 from autograde.course.jobs.tasks import Question, StoredTask, Work
+from autograde.course.members import member_signing
 from autograde.course.store import Course, open_course
 from autograde.errors import FAILURES, message_of
 from autograde.exam.author import acting_as
@@ -100,6 +102,17 @@ def run(course_folder: Path, number: int, progress: Progress = no_progress) -> N
         course.db.execute(query, (state, msgspec.json.encode(ending).decode(), number))
         if state == "done":
             shutil.rmtree(folder.inputs, ignore_errors=True)
+        _record(course, stored_job(course, number) or job)
+
+
+def _record(course: Course, job: Job) -> None:
+    """Add how a job ended to the activity, under whoever started it. Its page has any cause."""
+    words = {
+        "done": f"Finished: {job.title}. {job.ending.text.message}",
+        "failed": f"Failed: {job.title}.",
+    }
+    if job.state in words and (member := member_signing(course, job.who)):
+        add_entry(course, member, words[job.state], job.exam)
 
 
 def take_turn(course: Course, number: int) -> Job | None:
@@ -126,13 +139,15 @@ def _attempt(job: Job, work: Work) -> tuple[State, Ending]:
         for fresh in (folder.outputs, folder.scratch):
             shutil.rmtree(fresh, ignore_errors=True)
             fresh.mkdir()
+        task = job.task.load()
+        basis = task.basis(course, None if job.exam is None else work.exam())
         with acting_as(job.who):
-            result = job.task.load().run(work)
+            result = task.run(work)
         if result.exam is not None:
             query = "UPDATE jobs SET exam = ? WHERE number = ?"
             course.db.execute(query, (result.exam, job.number))
     except Question as question:
-        choices = {label: StoredTask.of(task) for label, task in question.choices.items()}
+        choices = {label: StoredTask.of(each) for label, each in question.choices.items()}
         return "asking", msgspec.structs.replace(_told(work, "", question.doubts), choices=choices)
     except FAILURES as error:
         return "failed", _told(work, message_of(error))
@@ -143,7 +158,9 @@ def _attempt(job: Job, work: Work) -> tuple[State, Ending]:
         return "failed", _told(work, _OUR_FAULT)
     files = tuple(sorted(path.name for path in folder.outputs.iterdir() if path.is_file()))
     told = _told(work, result.message, result.notices)
-    return "done", msgspec.structs.replace(told, files=files, steps=tuple(result.steps))
+    return "done", msgspec.structs.replace(
+        told, files=files, steps=tuple(result.steps), basis=basis
+    )
 
 
 def _told(work: Work, message: str, notices: Sequence[str] = ()) -> Ending:

@@ -80,6 +80,10 @@ class Task(Record, frozen=True):
         """Return the links to offer beside "Run again", if the job does not end well."""
         return ()
 
+    def basis(self, course: Course, exam: CourseExam | None) -> str:
+        """Return a text that changes whenever the task's files would. It must be quick."""
+        return ""
+
     def turn(self, exam: int | None) -> str:
         """Name what the task writes. Jobs that give the same name take turns, unless it is ""."""
         return "" if exam is None else f"exam {exam}"

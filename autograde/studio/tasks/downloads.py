@@ -6,12 +6,15 @@ from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from autograde.course.drafts import plain_name
+from autograde.course.exams import CourseExam
 from autograde.course.jobs.tasks import Result, Step, Task, Work
+from autograde.course.store import Course
 from autograde.display.spreadsheets import columns_to_fill, write_blank_tables
 from autograde.errors import CourseError
+from autograde.exam.reading import contents_version, read_store
 from autograde.exam.store import open_store
 from autograde.exports.formats import load_format
-from autograde.printing.class_files import update_class_files
+from autograde.printing.class_files import printed_version, update_class_files
 from autograde.printing.print_runs import PrintOptions
 from autograde.remedies import Message, Remedy
 from autograde.studio.tasks.printing import PageSettings
@@ -32,6 +35,19 @@ class _Download(Task, frozen=True):
 
     def ways_out(self) -> Sequence[Step]:
         return [FILES]
+
+    def basis(self, course: Course, exam: CourseExam | None) -> str:
+        if exam is None:
+            return ""
+        with read_store(exam.folder) as store:
+            return printed_version(store)
+
+
+class _OfMarks(_Download, frozen=True):
+    """A task whose files change with any mark."""
+
+    def basis(self, course: Course, exam: CourseExam | None) -> str:
+        return contents_version(exam.folder) if exam else ""
 
 
 def _ready(message: str, notices: Sequence[str] = ()) -> Result:
@@ -90,7 +106,7 @@ class Reprint(_Download, frozen=True):
         return _ready(f"The file is ready, with {papers}.", printed.notices)
 
 
-class Marks(_Download, frozen=True):
+class Marks(_OfMarks, frozen=True):
     """Marks the class."""
 
     def run(self, work: Work) -> Result:
@@ -104,7 +120,7 @@ class Marks(_Download, frozen=True):
         return _ready(f"{marked} marks.", warnings)
 
 
-class Gradebook(_Download, frozen=True):
+class Gradebook(_OfMarks, frozen=True):
     """Writes the marks for a learning system. Its input, if any, is that system's roster."""
 
     system: str
@@ -125,7 +141,7 @@ class Gradebook(_Download, frozen=True):
         return _ready(f"The file has the marks of {counted(count, 'student')}.", notices)
 
 
-class Feedback(_Download, frozen=True):
+class Feedback(_OfMarks, frozen=True):
     """Writes each student's feedback: in a zip, or with `as_one` in one PDF."""
 
     as_one: bool = False
@@ -148,7 +164,7 @@ class Feedback(_Download, frozen=True):
         return _ready(f"The feedback of {counted(len(files), 'student')} is ready.", notices)
 
 
-class Report(_Download, frozen=True):
+class Report(_OfMarks, frozen=True):
     """Writes the class report as one web page."""
 
     def run(self, work: Work) -> Result:
