@@ -19,7 +19,7 @@ from autograde.course.activity import add_entry
 from autograde.course.jobs.folders import folder_of, is_studio_present
 from autograde.course.jobs.records import Ending, Job, State, Text, live_jobs, stored_job
 from autograde.course.jobs.tasks import Question, StoredTask, Work
-from autograde.course.members import member_signing
+from autograde.course.staff import member_signing
 from autograde.course.store import Course, open_course
 from autograde.errors import FAILURES, message_of
 from autograde.exam.author import acting_as
