@@ -29,7 +29,7 @@ class _ExamRow(NamedTuple):
     exam: CourseExam
     offer: Offer
     schedule: Schedule
-    count: Headcount
+    headcount: Headcount
     seating: Seating
     has_answers: bool
 
