@@ -3,15 +3,18 @@
 Each student is marked once, and again only when something behind their own marks changes.
 """
 
+import math
 import time
 from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
-from threading import Lock
+from pathlib import Path
+from threading import Lock, Thread
 from typing import NamedTuple
 
 from autograde.exam.attendance import Extent
 from autograde.exam.marks import StudentMarks
+from autograde.exam.reading import read_store
 from autograde.exam.records import Override, Paper
 from autograde.exam.schedule import SittingProgress, standing
 from autograde.exam.sittings import stamp
@@ -22,8 +25,8 @@ from autograde.tree.numbers import Number
 # A provisional ranking is kept for a second for every so many papers, up to the limit.
 _PAPERS_A_SECOND = 200
 MOST_STALE_SECONDS = 60
-# One request marks for no longer than this, and leaves the rest of the class to the next.
-_MOST_SECONDS_OF_MARKING = 20
+# One request marks for no longer than this, and leaves the rest of the class to a thread.
+_MOST_SECONDS_OF_MARKING = 2
 
 
 class Rank(NamedTuple):
@@ -41,7 +44,7 @@ class Rank(NamedTuple):
 
 
 class RankNotReady(Exception):
-    """The class is still being marked. Asking again carries that on."""
+    """The class is still being marked, in the background."""
 
 
 class _Total(NamedTuple):
@@ -79,6 +82,8 @@ class Ranks:
         self._clock, self._lock = clock, Lock()
         self._totals: dict[str, _Total] = {}
         self._ranking: _Ranking | None = None
+        # While this runs, nothing else touches the totals or the ranking.
+        self._background: Thread | None = None
 
     def of(
         self, store: Store, papers: list[Paper], paper: Paper, marks: StudentMarks, arrived: float
@@ -93,13 +98,30 @@ class Ranks:
         if not _has_sat(marker, store.sittings.progress(paper.number)):
             return None
         with self._lock:
-            if self._ranking is None or _is_out_of_date(self._ranking, store, arrived):
-                self._ranking = self._rank(store, papers, arrived)
-            return self._ranking.place(paper.student, marks.score)
+            return self._current(store, papers, arrived).place(paper.student, marks.score)
 
-    def _rank(self, store: Store, papers: list[Paper], arrived: float) -> _Ranking:
+    def _current(self, store: Store, papers: list[Paper], arrived: float) -> _Ranking:
+        """Return a ranking that is up to date, or else see that one is being made."""
+        if self._background and self._background.is_alive():
+            raise RankNotReady
+        if self._ranking is None or _is_out_of_date(self._ranking, store, arrived):
+            try:
+                self._ranking = self._rank(store, papers, arrived, _MOST_SECONDS_OF_MARKING)
+            except RankNotReady:
+                given = (store.path.parent, papers, arrived)
+                self._background = Thread(target=self._rank_to_the_end, args=given, daemon=True)
+                self._background.start()
+                raise
+        return self._ranking
+
+    def _rank_to_the_end(self, folder: Path, papers: list[Paper], arrived: float) -> None:
+        with read_store(folder) as store:
+            self._ranking = self._rank(store, papers, arrived, math.inf)
+
+    def _rank(self, store: Store, papers: list[Paper], arrived: float, seconds: float) -> _Ranking:
+        """Rank the class, or raise `RankNotReady` if marking it takes over these `seconds`."""
         schedule, moment = store.sittings.schedule(), stamp(arrived)
-        basis_of, stop_at = _bases(store), self._clock() + _MOST_SECONDS_OF_MARKING
+        basis_of, stop_at = _bases(store), self._clock() + seconds
         scores: dict[str, Number] = {}
         is_provisional = False
         everyone = store.attendance.progress()

@@ -104,11 +104,16 @@ def test_a_large_class_s_provisional_rank_lags_by_at_most_a_minute(web):
         assert rank_of_b(web, ranking, now + 60)[:2] == (2, 2)
 
 
-def test_marking_that_takes_too_long_is_carried_on_by_the_next_request(web):
+def test_marking_that_takes_too_long_goes_on_in_the_background(web):
     sit(web, *"abcd")
     ranking = ranks.Ranks(clock=count(step=8).__next__)
-    with pytest.raises(ranks.RankNotReady):
-        rank_of_b(web, ranking, time.time())
+    with patch.object(ranks, "Thread") as thread:
+        for _ in range(2):
+            with pytest.raises(ranks.RankNotReady):
+                rank_of_b(web, ranking, time.time())
+    [started] = thread.call_args_list
+    started.kwargs["target"](*started.kwargs["args"])
+    thread.return_value.is_alive.return_value = False
     assert rank_of_b(web, ranking, time.time())[:2] == (2, 4)
 
 
