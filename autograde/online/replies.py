@@ -48,7 +48,8 @@ def reply_to(
         raise ExamError("write a reply for the student.")
     if len(text) > MAX_REPLY:
         raise ExamError(f"the reply is over the limit of {MAX_REPLY:,} characters. Shorten it.")
-    with locked(folder / f"{FILE_NAME}-replying", WAIT_SECONDS), open_store(folder) as store:
+    # The exam is opened first, so that a wait that runs out becomes a plain refusal.
+    with open_store(folder) as store, locked(folder / f"{FILE_NAME}-replying", WAIT_SECONDS):
         with store.transaction(writes=False):
             appeal, mark = _appeal_and_mark(store, number)
         if appeal.replies and appeal.replies[-1].text == text and not _changes(decision, mark):
