@@ -11,13 +11,12 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from autograde.course.exams import CourseExam, shelf_of
-from autograde.course.roster import Member, members_of, renew_token, roster_version
+from autograde.course.roster import Member, members_of, roster_version
 from autograde.course.roster_changes import Changes, apply_changes, compare, is_certain
 from autograde.course.store import Course
 from autograde.errors import CourseError, ExamError
 from autograde.exam.reading import read_store
 from autograde.exam.records import Paper
-from autograde.exam.schedule import Schedule
 from autograde.exam.store import WAIT_SECONDS, Store, open_store
 from autograde.files import locked
 from autograde.issuing.newcomers import Enrolled
@@ -71,11 +70,6 @@ def roster_ids(course: Course, exam: CourseExam) -> dict[str, str]:
     found = _owners(members_of(course), set(seats.values()), free)
     untied = {paper.student: member.id for member, paper in found if paper.student != member.id}
     return {own: id_ for own, id_ in tied.items() if own in standing} | untied
-
-
-def lacks_length(plan: Schedule, extra: str) -> bool:
-    """Whether extra time comes to nothing, being a share of an exam that closes but never opens."""
-    return extra.endswith("%") and bool(plan.closes) and not (plan.opens or plan.minutes)
 
 
 def is_in_step(course: Course, exam: CourseExam, store: Store) -> bool:
@@ -133,35 +127,6 @@ def take_onto_roster(course: Course, exam: CourseExam) -> Changes:
         changes = compare(course, students)
         apply_changes(course, Changes(changes.version, new=changes.new))
     return changes
-
-
-def replace_link(course: Course, member: Member) -> list[str]:
-    """End a student's link, and each paper link that it has led to. Return any notices."""
-    # First, or the old link could still fetch the papers' new ones.
-    renew_token(course, member)
-    exams = {exam.number: exam for exam in shelf_of(course).exams}
-    query = """SELECT exams.number, name FROM seats JOIN offers USING (exam)
-        JOIN exams ON exams.number = exam WHERE student = ?"""
-    missed = []
-    for number, name in course.db.execute(query, (member.number,)).fetchall():
-        if number not in exams or not _end_paper_link(course, member, exams[number]):
-            missed.append(name)
-    return [
-        f"“{name}” cannot be changed just now, so the old link to that paper has not ended. "
-        "Replace this link again once that exam opens."
-        for name in missed
-    ]
-
-
-def _end_paper_link(course: Course, member: Member, exam: CourseExam) -> bool:
-    """Give a student's paper a new link, and return whether the exam could be changed."""
-    try:
-        with open_store(exam.folder) as store, store.transaction():
-            if paper := paper_of(course, member, exam, store):
-                store.sittings.add_link(paper.number)
-    except ExamError:
-        return False
-    return True
 
 
 @contextmanager

@@ -58,9 +58,9 @@ class Schedule(Record, frozen=True, dict=True):
     `feedback` is a time or one of `FEEDBACK_WORDS`. Practice that is `closed` is off while
     anyone can still answer. With `minutes`, each attempt lasts that long from its start.
 
-    `course_extra` is the extra time that the course gives its students. A change to it that would
-    reopen a paper is held in `waiting_extra`. An exam `on_paper` takes no answers, and is online
-    only for its feedback.
+    `course_extra` is the extra time that the course gives its students. A change to it is held in
+    `waiting_extra` while its student has no time and no attempt left. An exam `on_paper` takes no
+    answers, and is online only for its feedback.
     """
 
     opens: str = ""
@@ -80,6 +80,10 @@ class Schedule(Record, frozen=True, dict=True):
         own = self.extensions.get(student, _NO_EXTENSION)
         return own.extra or self.course_extra.get(student, "")
 
+    def lacks_length(self, extra: str) -> bool:
+        """Whether extra time comes to nothing: a share of an exam that has only a closing time."""
+        return extra.endswith("%") and bool(self.closes) and not (self.opens or self.minutes)
+
     def _extra_span(self, student: str) -> timedelta:
         extra = self.extra_for(student)
         if not extra.endswith("%"):
@@ -87,7 +91,7 @@ class Schedule(Record, frozen=True, dict=True):
         length = timedelta(minutes=self.minutes)
         if not length and self.opens and self.closes:
             length = datetime.fromisoformat(self.closes) - datetime.fromisoformat(self.opens)
-        return length * int(extra.removesuffix("%")) / 100
+        return length / 100 * int(extra.removesuffix("%"))
 
     def seconds_for(self, student: str) -> int:
         """Return the length of a student's sitting, with their extra time, or 0 if untimed."""

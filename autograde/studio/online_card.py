@@ -10,7 +10,6 @@ from autograde.course.seats import (
     Seating,
     bring_all_in_step,
     bring_in_step,
-    lacks_length,
     seating_of,
     take_onto_roster,
 )
@@ -48,7 +47,7 @@ def online_card() -> Card:
         offer, seating = offers_of(course)[exam.number], seating_of(course, exam)
     with current_exam().reading() as store:
         plan = store.sittings.schedule()
-    is_void = any(lacks_length(plan, extra) for extra in plan.course_extra.values())
+    is_void = any(map(plan.lacks_length, plan.course_extra.values()))
     return Card(offer, seating, plan.has_released_feedback(now()), is_void)
 
 

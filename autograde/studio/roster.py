@@ -6,6 +6,7 @@ from typing import Any
 from flask import Blueprint, abort, g, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response
 
+from autograde.course.ending_links import end_paper_links, replace_link
 from autograde.course.offers import OFFER_NAMES, offers_of
 from autograde.course.roster import (
     MAX_STUDENTS,
@@ -19,9 +20,7 @@ from autograde.course.roster_changes import add_by_hand, apply_changes, compare
 from autograde.course.roster_files import keep_file
 from autograde.course.seats import (
     bring_all_in_step,
-    lacks_length,
     paper_of,
-    replace_link,
     seating_of,
 )
 from autograde.course.store import Course
@@ -136,7 +135,8 @@ def confirm() -> Outcome:
                 )
             apply_changes(course, changes, chosen)
         path.unlink(missing_ok=True)
-        notices = bring_all_in_step(course)
+        leavers = changes.missing if "missing" in chosen else []
+        notices = end_paper_links(course, leavers) + bring_all_in_step(course)
     done = [f"{counted(len(changes.new), 'student')} added", f"{len(changes.changed):,} changed"]
     done += [f"{len(getattr(changes, name)):,} {_CHOICES[name]}" for name in chosen]
     return Outcome(f"The roster is stored: {listed(done)}.", notices)
@@ -190,7 +190,7 @@ def student(number: int) -> str:
                 place = paper and standing_at(store, paper, arrival())
                 plan = store.sittings.schedule()
             extra = plan.extra_for(paper.student) if paper else ""
-            is_void = lacks_length(plan, extra)
+            is_void = plan.lacks_length(extra)
             papers.append((exam, offers[exam.number], paper, place, extra, is_void))
     return render_template(
         "studio/roster_student.html",
@@ -207,9 +207,12 @@ def _change(number: int, change: Callable[[Member], Member], done: str) -> Outco
     """Store a change to a student, and pass it on to the exams. `done` follows their id."""
     with current_course() as course:
         with course.transaction():
-            member = change(_member(course, number))
+            before = _member(course, number)
+            member = change(before)
             store_member(course, member)
-        return Outcome(f"Student {member.id} {done}.", bring_all_in_step(course))
+        leavers = [member] if member.has_left and not before.has_left else []
+        notices = end_paper_links(course, leavers) + bring_all_in_step(course)
+    return Outcome(f"Student {member.id} {done}.", notices)
 
 
 @pages.post(f"{_ONE}/details")

@@ -37,7 +37,10 @@ pages = Blueprint("student_home", __name__)
 
 
 class Work(NamedTuple):
-    """One of a student's papers. `sitting` is the time that they would have, if it is timed."""
+    """One of a student's papers. `sitting` is the time that they would have, if it is timed.
+
+    One that `is_missed` is timed and closed before they started it, so it has no feedback to come.
+    """
 
     cover: Cover
     token: str
@@ -45,6 +48,7 @@ class Work(NamedTuple):
     opens: str
     sitting: TimeOffered | None
     total: Total | None
+    is_missed: bool
 
 
 @pages.get("/s/<token>")
@@ -156,4 +160,5 @@ def _work(
     start = max(plan.opens, stamp(arrival()))
     is_to_start = plan.minutes and place.state in ("early", "ready")
     sitting = time_offered(plan, paper.student, start) if is_to_start else None
-    return Work(cover_for(store, paper), token, place, plan.opens, sitting, total)
+    is_missed = place.state == "closed" and place.is_sealed and not plan.on_paper
+    return Work(cover_for(store, paper), token, place, plan.opens, sitting, total, is_missed)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from autograde.errors import ExamError, quote, suggest
 from autograde.exam.codes import find_paper
-from autograde.exam.records import now
+from autograde.exam.records import Paper, now
 from autograde.exam.schedule import (
     END_OF_TIME,
     FEEDBACK_WORDS,
@@ -21,6 +21,7 @@ from autograde.exam.schedule import (
     has_passed,
     read_extra,
     read_time,
+    standing,
 )
 from autograde.exam.store import Store, open_store
 from autograde.files import AnyPath
@@ -100,7 +101,7 @@ def set_course_extra(folder: AnyPath, extra_by_student: Mapping[str, str]) -> Sc
     """Give an exam the whole of a course's extra time, such as `30m` or `50%`, by student's id.
 
     The exam's own extra time for a student wins. Those with no paper in it are left out. For a
-    student whose time is already up, the change waits until the exam's schedule reopens the paper.
+    student with no time and no attempt left, the change waits until the schedule gives them more.
     """
     wanted = {student: read_extra(extra) for student, extra in extra_by_student.items()}
     with open_store(Path(folder)) as store, store.transaction():
@@ -112,21 +113,27 @@ def set_course_extra(folder: AnyPath, extra_by_student: Mapping[str, str]) -> Sc
 
 
 def _with_course_extra(store: Store, plan: Schedule, wanted: Mapping[str, str]) -> Schedule:
-    """Return the schedule with this extra time, except where that could reopen a paper."""
+    """Return the schedule with this extra time, except for those whose time is all used."""
     if not (wanted or plan.course_extra or plan.waiting_extra):
         return plan
     moment, in_force, waiting = now(), {}, {}
     for paper in store.papers():
         student = paper.student
         extra, earlier = wanted.get(student, ""), plan.course_extra.get(student, "")
-        if extra != earlier:
-            progress = store.sittings.progress(paper.number)
-            started = "" if progress.is_submitted else progress.started
-            if has_passed(plan.deadline_for(student, started), moment):
-                waiting[student], extra = extra, earlier
+        if extra != earlier and _is_over(store, plan, paper, moment):
+            waiting[student], extra = extra, earlier
         if extra:
             in_force[student] = extra
     return replace(plan, course_extra=in_force, waiting_extra=waiting)
+
+
+def _is_over(store: Store, plan: Schedule, paper: Paper, moment: str) -> bool:
+    """Whether a student's time is up, and they have no attempt to come."""
+    progress = store.sittings.progress(paper.number)
+    started = "" if progress.is_submitted else progress.started
+    if not has_passed(plan.deadline_for(paper.student, started), moment):
+        return False
+    return not standing(plan, paper.student, progress, moment).attempts_left
 
 
 def _read_minutes(typed: int | str) -> int:
@@ -207,7 +214,7 @@ def _refuse_contradictions(new: Schedule) -> None:
     for student, own in new.extensions.items():
         if own.extra and new.closes_for(student) == END_OF_TIME:
             raise ExamError(f"the extra time of {student} would never end. Remove it.")
-        if own.extra.endswith("%") and new.closes and not (new.opens or new.minutes):
+        if new.lacks_length(own.extra):
             raise ExamError(
                 f"the extra time of {student} is a share of the exam's length, which needs an "
                 "opening time. Set one, or give the extra time in minutes."

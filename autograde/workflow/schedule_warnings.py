@@ -16,7 +16,8 @@ _Progress: TypeAlias = dict[str, SittingProgress]
 
 def schedule_warnings(store: Store, old: Schedule, new: Schedule) -> list[str]:
     """Return the warnings for a change from the `old` schedule to the `new`."""
-    progress = {paper.student: store.sittings.progress(paper.number) for paper in store.papers()}
+    by_paper = store.attendance.progress()
+    progress = {paper.student: by_paper[paper.number] for paper in store.papers()}
     seen_key = [student for student, done in progress.items() if done.has_seen_key]
     return [
         *_closed_already(old, new),

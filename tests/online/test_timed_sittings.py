@@ -263,3 +263,20 @@ def test_no_route_tells_of_a_paper_before_its_start(tmp_path):
     with closing(ServedExam(folder)) as desk:
         again = Site(desk, SimpleNamespace(folder=folder)).paper("s1", "/start", {})
     assert (again["state"], again["closes"]) == ("open", started["closes"])
+
+
+@pytest.mark.parametrize("attempts_at_first", [1, 2])
+def test_course_extra_that_came_too_late_holds_in_the_next_attempt(
+    folder, store, attempts_at_first
+):
+    autograde.schedule(folder, minutes=30, attempts=attempts_at_first)
+    start(store, -100)
+    set_course_extra(folder, {"a": "50%"})
+    autograde.schedule(folder, attempts=2)
+    with store.transaction():
+        assert send(store, reopen_paper, 0).closes == at(45)
+
+
+def test_a_share_of_an_endless_exam_does_not_overflow():
+    plan = Schedule(opens=at(0), closes="9999-01-01T00:00:00+00:00", course_extra={"a": "1000%"})
+    assert plan.last_close == END_OF_TIME

@@ -154,3 +154,25 @@ def test_extra_time_holds_in_every_exam(studio, owner):
     assert [plan_of(dropped).seconds_for(who) // 60 for who in "ab"] == [15, 10]
     page.press("Save the extra time", {"extra": ""})
     assert plan_of(timed).seconds_for("a") == 3600
+
+
+def test_leaving_ends_the_links_to_papers(studio, owner):
+    quiz(studio, "quiz")
+    offer(owner, "quiz", "online")
+    client = studio.visitor().client
+    [gone], [other] = (paper_links(home_of(studio, student)) for student in "ab")
+    client.post(f"/api{gone}", json={"answers": {"q.value": "5"}})
+    page_of(studio, owner, "a").press("Mark as left")
+    assert [client.get(path).status_code for path in (gone, other)] == [404, 200]
+    page_of(studio, owner, "a").press("Bring them back")
+    [link] = paper_links(home_of(studio, "a"))
+    assert client.get(f"/api{link}").json["answers"] == {"q.value": "5"}
+    store_roster(owner, "id,name\na,Student A\n", missing="yes")
+    assert [client.get(path).status_code for path in (link, other)] == [200, 404]
+
+
+def test_who_never_started_is_not_told_to_wait_for_feedback(studio, owner):
+    autograde.schedule(quiz(studio, "quiz"), minutes=5, closes=hours(-1), feedback="close")
+    offer(owner, "quiz", "online")
+    text = home_of(studio, "a").text
+    assert "You did not start it" in text and "Waiting for feedback" not in text
