@@ -39,24 +39,31 @@ def to_html(
     *,
     maths: Maths = "mathml",
     strict: bool = False,
+    focusable: bool = False,
 ) -> Markup:
     """Return a text as blocks. With no `picture_address`, a picture is its description.
 
     With `strict`, it keeps to XHTML 1.1, in which a list has no `start`: one that needs it becomes
-    numbered paragraphs.
+    numbered paragraphs. With `focusable`, the keyboard reaches what may scroll sideways: a table
+    or a displayed formula.
     """
-    return Markup(_Writer(picture_address, maths, strict=strict).blocks(parse(text)))
+    writer = _Writer(picture_address, maths, strict=strict, focusable=focusable)
+    return Markup(writer.blocks(parse(text)))
 
 
 def to_inline_html(
-    text: str, picture_address: PictureAddress | None = None, *, maths: Maths = "mathml"
+    text: str,
+    picture_address: PictureAddress | None = None,
+    *,
+    maths: Maths = "mathml",
+    focusable: bool = False,
 ) -> Markup:
     """Return a text that may stand in a label or a paragraph.
 
     One paragraph has no element round it. Other blocks are spans, which `stylesheet` lays out.
     """
     blocks = parse(text)
-    writer = _Writer(picture_address, maths, spans_only=True)
+    writer = _Writer(picture_address, maths, spans_only=True, focusable=focusable)
     spans = only_paragraph(blocks)
     return Markup(writer.blocks(blocks) if spans is None else writer.spans(spans))
 
@@ -77,11 +84,13 @@ class _Writer:
         *,
         spans_only: bool = False,
         strict: bool = False,
+        focusable: bool = False,
     ) -> None:
         self._picture_address = picture_address
         self._maths = maths
         self._spans_only = spans_only
         self._strict = strict
+        self._focusable = focusable
 
     def blocks(self, blocks: Sequence[Block]) -> str:
         return "\n".join(map(self._block, blocks))
@@ -91,11 +100,12 @@ class _Writer:
 
     def _element(self, tag: str, content: str, attributes: str = "", classes: str = "") -> str:
         classes = f"markup-{tag} {classes}".strip()
+        focus = ' tabindex="0"' if self._focusable and tag == "table" else ""
         if self._spans_only:
-            return f'<span class="{classes}">{content}</span>'
+            return f'<span class="{classes}"{focus}>{content}</span>'
         if tag == "p":
             return f"<p>{content}</p>"
-        return f'<{tag} class="{classes}"{attributes}>{content}</{tag}>'
+        return f'<{tag} class="{classes}"{attributes}{focus}>{content}</{tag}>'
 
     def _block(self, block: Block) -> str:
         match block:
@@ -154,7 +164,7 @@ class _Writer:
             case Words():
                 return _words(span)
             case Formula():
-                return _formula(span, self._maths)
+                return _formula(span, self._maths, focusable=self._focusable)
             case Illustration():
                 return self._picture(span)
             case LineBreak():
@@ -183,7 +193,7 @@ def _words(words: Words) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _formula(span: Formula, maths: Maths) -> str:
+def _formula(span: Formula, maths: Maths, *, focusable: bool) -> str:
     from xml.etree.ElementTree import tostring
 
     from autograde.markup.maths.mathml import for_browsers
@@ -202,4 +212,6 @@ def _formula(span: Formula, maths: Maths) -> str:
         return f'<span class="tex">{delimited}</span>'
     element = for_browsers(formula, is_displayed=span.is_displayed)
     element.set("alttext", span_text(span))
+    if focusable and span.is_displayed:
+        element.set("tabindex", "0")
     return tostring(element, encoding="unicode", short_empty_elements=False)

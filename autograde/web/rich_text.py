@@ -35,11 +35,11 @@ def _has_pictures() -> bool:
 
 
 def _blocks(text: str) -> Markup:
-    return to_html(text, picture_address if _has_pictures() else None)
+    return to_html(text, picture_address if _has_pictures() else None, focusable=True)
 
 
 def _inline(text: str) -> Markup:
-    return to_inline_html(text, picture_address if _has_pictures() else None)
+    return to_inline_html(text, picture_address if _has_pictures() else None, focusable=True)
 
 
 TEXT_FILTERS = {
