@@ -8,7 +8,11 @@ from autograde.analysis.fairness import Fairness
 from autograde.authoring.spec import Spec
 from autograde.course.draft_faults import worded_fault
 from autograde.course.drafts import Draft, drafts_of
-from autograde.course.editing.contents import title_of
+from autograde.course.editing.contents import QUESTIONS, Contents, Entry, title_of
+from autograde.course.editing.fields import fields_in
+from autograde.course.editing.form_words import advice_with_labels
+from autograde.course.editing.offers import part_offers
+from autograde.course.editing.question_form import question_form
 from autograde.course.jobs.records import Job, jobs_of
 from autograde.course.jobs.tasks import Result, Step, StoredTask, Task, Work
 from autograde.course.store import Course
@@ -24,7 +28,10 @@ _FILE = ".audit.json"
 
 
 class Finding(Record, frozen=True):
-    """What was found for the question with this `id`, or for one `member` of its pool."""
+    """What was found for the question with this `id`, or for one `member` of its pool.
+
+    `advice` has its warnings in the words of its form, and `parts` the label of each part.
+    """
 
     id: str
     number: int
@@ -32,6 +39,8 @@ class Finding(Record, frozen=True):
     title: str
     is_own: bool
     fairness: Fairness
+    advice: list[str]
+    parts: dict[str, str]
 
 
 class Report(Record, frozen=True):
@@ -65,22 +74,26 @@ class AuditDraft(Task, frozen=True):
                 found = audit(copy.blueprint, jobs=work.processes, progress=work.progress)
         except AutogradeError as error:
             raise CourseError(worded_fault(copy, error)) from None
-        specs = copy.load().specs
-        report = Report(edition_of(copy), [_finding(each, specs) for each in found])
+        specs, contents = copy.load().specs, Contents(copy, copy.text())
+        report = Report(edition_of(copy), [_finding(each, specs, contents) for each in found])
         draft.write_file(_FILE, msgspec.json.encode(report))
         warnings = counted(sum(len(each.warnings) for each in found), "warning")
         step = Step("See the audit", "studio.preview.audit", {"draft": draft.name})
         return Result(f"The audit gave {warnings}.", steps=[step])
 
 
-def _finding(fairness: Fairness, specs: tuple[Spec, ...]) -> Finding:
+def _finding(fairness: Fairness, specs: tuple[Spec, ...], contents: Contents) -> Finding:
     # A member of a pool is reported as `id [member]`.
     question, _, member = fairness.question.removesuffix("]").partition(" [")
     position = [spec.id for spec in specs].index(question)
     spec = next((each for each in specs[position].pool if each.member == member), specs[position])
     kind = kind_of(spec)
     title = to_plain(as_written(spec.title or "", spec.is_markdown)) or title_of(kind)
-    return Finding(question, position + 1, member, title, kind.is_own, fairness)
+    parts = {name: offer.label for name, offer in part_offers(kind, None).items()}
+    entry = Entry((*QUESTIONS, position), {"kind": kind.name}, {})
+    fields = fields_in(question_form(contents, entry))
+    advice = [advice_with_labels(warning, parts, fields) for warning in fairness.warnings]
+    return Finding(question, position + 1, member, title, kind.is_own, fairness, advice, parts)
 
 
 def edition_of(draft: Draft) -> str:

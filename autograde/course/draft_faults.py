@@ -3,8 +3,9 @@
 import re
 from typing import NamedTuple
 
+from autograde.blueprint.blueprint_text import Location
 from autograde.course.drafts import BLUEPRINT, Draft
-from autograde.errors import message_of
+from autograde.errors import AutogradeError, message_of
 from autograde.remedies import Message, Remedy
 
 _NAME = re.escape(BLUEPRINT)
@@ -17,12 +18,13 @@ _NO_QUESTIONS = re.compile(rf"^{_NAME} has 0 questions\..*")
 class DraftFault(NamedTuple):
     """A fault's `cause`, with the `position` of its question, from 0, and its `line`, from 1.
 
-    Either may be unknown. The cause keeps its remedies.
+    Either may be unknown, as may the `keys` that lead to it. The cause keeps its remedies.
     """
 
     cause: str
     position: int | None = None
     line: int | None = None
+    keys: Location = ()
 
     @property
     def message(self) -> str:
@@ -41,10 +43,11 @@ def fault_of(draft: Draft, error: Exception) -> DraftFault:
     ]
     place = _PLACE.search(Message(*pieces))
     cause = Message(*(piece if isinstance(piece, Remedy) else _unplaced(piece) for piece in pieces))
+    keys = error.keys if isinstance(error, AutogradeError) else ()
     if place is None:
-        return DraftFault(cause)
+        return DraftFault(cause, keys=keys)
     position = int(place["number"]) - 1 if place["number"] else None
-    return DraftFault(cause, position, int(place["line"]))
+    return DraftFault(cause, position, int(place["line"]), keys)
 
 
 def worded_fault(draft: Draft, error: Exception) -> str:

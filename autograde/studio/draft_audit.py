@@ -10,11 +10,13 @@ from autograde.analysis.blind_limits import (
 )
 from autograde.course import audits
 from autograde.course.draft_faults import DraftFault, fault_of
+from autograde.course.editing.form_words import with_labels
 from autograde.course.jobs import control
 from autograde.errors import AutogradeError
 from autograde.studio.jobs import start_job
 from autograde.studio.service import current_course, draft_named
 from autograde.web.forms import Outcome, acting
+from autograde.web.remedies import for_page
 from autograde.words import listed
 from autograde.workflow.audit import DEFAULT_VARIANTS
 
@@ -26,7 +28,7 @@ def audit(draft: str) -> str:
     try:
         numbers = {spec.id: number for number, spec in enumerate(found.load().specs, 1)}
     except AutogradeError as error:
-        fault = fault_of(found, error)
+        fault = with_labels(found, fault_of(found, error), for_page)
     # The job is read first: once it is done, its report is there.
     with current_course() as course:
         job = audits.current_job(course, found)

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from flask import Blueprint, g, render_template, request, url_for
 from werkzeug.wrappers import Response
 
-from autograde.course.draft_faults import DraftFault, worded_fault
+from autograde.course.draft_faults import DraftFault, fault_of
 from autograde.course.drafts import Draft
+from autograde.course.editing.form_words import with_labels
 from autograde.course.samples import MAX_VARIANT, Sample, print_sample, sample_of
 from autograde.errors import AutogradeError, CourseError
 from autograde.grading.scoring import score_question
@@ -20,6 +21,7 @@ from autograde.studio.service import draft_named
 from autograde.web import views
 from autograde.web.forms import sentence
 from autograde.web.marked_questions import MarkedView
+from autograde.web.remedies import for_page
 from autograde.web.rich_text import picture_reply
 
 pages = Blueprint("preview", __name__)
@@ -49,18 +51,22 @@ def sample(draft: str) -> dict[str, str]:
     try:
         made = sample_of(found, _variant(), position)
     except AutogradeError as error:
-        return {"fault": sentence(worded_fault(found, error))}
+        return {"fault": sentence(_worded(found, error))}
     if position is not None:
         question = made.questions.get(position)
         if question is None:
             return {"fault": "The draft no longer has this question."}
         if isinstance(question, DraftFault):
-            return {"fault": sentence(question.message)}
+            return {"fault": sentence(with_labels(found, question, for_page).message)}
     g.picture_address = lambda name: url_for(".picture", draft=draft, name=name)
     try:
         return _drawn(found, made, is_whole=position is None)
     except AutogradeError as error:
-        return {"fault": sentence(worded_fault(found, error))}
+        return {"fault": sentence(_worded(found, error))}
+
+
+def _worded(draft: Draft, error: AutogradeError) -> str:
+    return with_labels(draft, fault_of(draft, error), for_page).message
 
 
 def _variant() -> int:
@@ -76,7 +82,9 @@ def _drawn(draft: Draft, made: Sample, *, is_whole: bool) -> dict[str, str]:
             "paper": made.paper,
             "date_and_time": date_and_time(cover),
             "is_whole": is_whole,
-            "questions": [_shown(position + 1, each) for position, each in made.questions.items()],
+            "questions": [
+                _shown(draft, position + 1, each) for position, each in made.questions.items()
+            ],
         }
         return {
             side: render_template("studio/sample.html", side=side, **context)
@@ -84,10 +92,10 @@ def _drawn(draft: Draft, made: Sample, *, is_whole: bool) -> dict[str, str]:
         }
 
 
-def _shown(number: int, question: Question | DraftFault) -> _Shown:
+def _shown(draft: Draft, number: int, question: Question | DraftFault) -> _Shown:
     """Lay out a question. Its key is what a student sees whose every answer was right."""
     if isinstance(question, DraftFault):
-        return _Shown(number, fault=question.cause)
+        return _Shown(number, fault=with_labels(draft, question, for_page).cause)
     right = {part: texts[0] for part, texts in question.key.accepted.items() if texts}
     marks = score_question(question.posed, question.key, right).marks
     return _Shown(number, views.form(question.posed), views.marked(question, marks, with_key=True))
@@ -102,7 +110,7 @@ def printed(draft: str, side: str) -> Response:
         try:
             print_sample(found, _variant(), out, with_key=side == "key")
         except AutogradeError as error:
-            raise CourseError("There is no sample yet. " + worded_fault(found, error)) from None
+            raise CourseError("There is no sample yet. " + _worded(found, error)) from None
         reply = Response(out.read_bytes(), mimetype="application/pdf")
     reply.headers.set("Content-Disposition", "inline", filename=f"sample-{side}.pdf")
     return reply

@@ -9,6 +9,10 @@ from playwright.sync_api import expect
 import autograde
 from autograde.course import audits, samples
 from autograde.course.drafts import drafts_of, new_draft
+from autograde.course.editing.contents import Contents
+from autograde.course.editing.fields import fields_in
+from autograde.course.editing.form_words import advice_with_labels
+from autograde.course.editing.saving import form_at
 from autograde.course.starting.presets import from_preset
 
 from support.browser import accessible
@@ -43,13 +47,14 @@ def test_a_variant_stays_through_other_edits_and_faults(studio):
         draft.save(THREE.replace("pruned = 2", faulty))
         assert sample(owner, draft, position=0) == first
         assert sample(owner, draft, position=1)["fault"].startswith("Question 2: ")
+        assert "pruned = " not in sample(owner, draft, position=1)["fault"]
         assert "on the tree of Question 2" in sample(owner, draft, position=2)["fault"]
         good, bad, _ = cards(sample(owner, draft)["page"])
         assert good == whole[0] and "Question 2 cannot be shown yet" in bad
     draft.save("question = [1, {}]")
     assert "Question 2: Alpha-beta" in cards(sample(owner, draft)["page"])[1]
     draft.save("title = 3\n[[question]]")
-    assert sample(owner, draft) == {"fault": "Title must be text in quotes."}
+    assert sample(owner, draft) == {"fault": "“Title” must be text."}
 
 
 def test_a_preview_has_the_drafts_language_maths_and_pictures(studio):
@@ -58,7 +63,8 @@ def test_a_preview_has_the_drafts_language_maths_and_pictures(studio):
     draft.save(draft.text().replace('language = "en"', 'language = "de"'))
     made = sample(owner, draft)
     page, key = html.fromstring(made["page"]), html.fromstring(made["key"])
-    assert page.get("lang") == "de" and page.xpath("//math")
+    assert page.get("lang") == "de"
+    assert {each.get("tabindex") for each in page.xpath("//math[@display='block']")} == {"0"}
     pictures = [owner.client.get(address) for address in page.xpath("//img/@src")]
     assert [reply.mimetype for reply in pictures] == ["image/png"] * 2
     assert set(key.xpath("//tr[@data-column]/@class")) == {"right"}
@@ -104,6 +110,16 @@ def test_the_audit_is_the_commands_and_follows_the_draft(studio, quick_jobs, mon
     assert "before the draft last changed" in page.warnings[0]
     page = page.press("Run the audit")
     assert "Question 2: " in page.text and ".toml" not in page.text
+
+
+def test_the_audits_advice_has_the_forms_labels(studio):
+    draft = new_draft(studio.folder, THREE)
+    fields = fields_in(form_at(Contents(draft, THREE), ("question", 1)))
+    advice = "X gets pruned right 90% of the time. Set leaves or pruned, or set guess-penalty."
+    assert advice_with_labels(advice, {"pruned": "The pruned leaves"}, fields) == (
+        "X gets “The pruned leaves” right 90% of the time. "
+        "Set “Number of leaves” or “Leaves pruned”, or set “Penalty for guessing”."
+    )
 
 
 def test_the_bank_and_the_preview_in_a_browser(studio, page):

@@ -31,6 +31,7 @@ _REWORDINGS = (
 # What shows that a word such as "depth" or "leaves" stands for a key.
 _BEFORE_A_KEY = (
     r"^|\b(?:[Ss]et|[Dd]rop|[Gg]ive|[Rr]emove|[Ll]ower|[Rr]aise|[Aa]sk for|points for|but) "
+    r"|Set leaves or "
 )
 _USERS_WORDS = r"(?<!\w)'[^']*'"
 
