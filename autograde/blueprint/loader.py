@@ -1,6 +1,7 @@
 """Reading a blueprint, with the recipes that it uses."""
 
 import json
+import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -162,7 +163,8 @@ def bank_folders(document: schema.Document, source: BlueprintText, home: Path) -
     for name in [document.banks] if isinstance(document.banks, str) else document.banks:
         with at(source.place(("banks",))):
             folders.append(named_path(home, name))
-        if "\0" in name or not folders[-1].is_dir():
+        # Unlike `Path.is_dir`, this takes a name that is too long for one that is not there.
+        if not os.path.isdir(folders[-1]):  # noqa: PTH112
             shown = quote(name, _LONGEST_PATH_SHOWN)
             message = f"there is no folder {shown}. Give its path from this file."
             raise source.refuse(("banks",), message)

@@ -19,7 +19,7 @@ _COVER_KEYS = ("title", "subtitle", "instructions")
 # Of the keys that all kinds share, these hold words. Any key of a kind's own may, but for formulas.
 _COMMON_TEXT_KEYS = ("title", "text", "conventions-text", "ask")
 FORMULA_KEYS = ("answer", "variables", "where")
-_VARIABLE = re.compile(r"\{\{\s*\w+\s*\}\}")
+VARIABLE = re.compile(r"\{\{\s*\w+\s*\}\}")
 
 
 def read_pictures(
@@ -45,7 +45,7 @@ def read_pictures(
         pictures.add(document.header.logo, home, ("header", "logo"))
     folders = {text: recipe.path.parent for recipe in recipes for text in strings_in(recipe.keys)}
     for text, location in texts:
-        if fault := _fault_in(_VARIABLE.sub("{1}", text)):
+        if fault := _fault_in(VARIABLE.sub("{1}", text)):
             # Where it can be, the text is quoted as it was written.
             raise source.refuse(location, _fault_in(text) or fault)
         for name in picture_names(Markdown(text)):
@@ -114,13 +114,17 @@ def _cover_texts(document: schema.Document) -> Iterator[tuple[str, Location]]:
 def _question_texts(
     document: schema.Document, tables: Mapping[Location, Raw]
 ) -> Iterator[tuple[str, Location]]:
-    common = schema.QuestionTable.__struct_encode_fields__
     for here, keys in tables.items():
-        if keys.get("markup", document.markup) != "markdown":
-            continue
-        for key, value in keys.items():
-            if key in _COMMON_TEXT_KEYS or key not in (*common, *FORMULA_KEYS):
-                yield from ((text, (*here, key)) for text in strings_in(value))
+        if keys.get("markup", document.markup) == "markdown":
+            yield from ((text, (*here, key)) for key, text in texts_in(keys))
+
+
+def texts_in(keys: Raw) -> Iterator[tuple[str, str]]:
+    """Yield each text that a question's `markup` bears on, after its key."""
+    common = schema.QuestionTable.__struct_encode_fields__
+    for key, value in keys.items():
+        if key in _COMMON_TEXT_KEYS or key not in (*common, *FORMULA_KEYS):
+            yield from ((key, text) for text in strings_in(value))
 
 
 def strings_in(value: Any) -> Iterator[str]:

@@ -11,7 +11,7 @@ from hashlib import sha256
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
-from autograde.blueprint.blueprint_text import MAX_BYTES, BlueprintText, Raw, parse
+from autograde.blueprint.blueprint_text import MAX_BYTES, BlueprintText, Raw, parse, source_of
 from autograde.blueprint.loader import Blueprint, load_blueprint
 from autograde.blueprint.named_files import confined_to, named_path
 from autograde.blueprint.question_specs import MAX_TITLE
@@ -47,13 +47,17 @@ class Draft(NamedTuple):
 
     def text(self) -> str:
         """Return the blueprint as it is saved, which need not be valid."""
-        return self.blueprint.read_text(encoding="utf-8")
+        try:
+            return self.blueprint.read_text(encoding="utf-8-sig")
+        except UnicodeDecodeError:
+            # Another program has saved it. It is read, or refused, as a command would.
+            return source_of(self.blueprint.read_bytes(), "The draft's file").text
 
     def unchecked_keys(self) -> Raw:
         """Return the blueprint's keys, or none if it cannot be parsed."""
         try:
             return parse(BlueprintText(self.text(), self.name))
-        except (BlueprintError, UnicodeError):
+        except BlueprintError:
             return {}
 
     def question_count(self) -> int:

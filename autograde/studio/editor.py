@@ -111,7 +111,13 @@ def _about_the_entry(contents: Contents, location: Location) -> dict[str, Any]:
     """Return what the page needs to know of the entry, and of anything that is being added."""
     entry = contents.entry(location) if location else None
     adding = request.args.get("add", "" if contents.questions or request.args else "question")
-    if adding != "question" and not (adding in ("part", "pool") and can_hold(location, adding)):
+    is_possible = {
+        "question": True,
+        "part": can_hold(location, "part"),
+        "pool": can_hold(location, "pool"),
+        "kind": entry is not None and not entry.is_pool,
+    }
+    if not is_possible.get(adding):
         adding = ""
     refused = g.get("refused")
     return {
@@ -121,7 +127,9 @@ def _about_the_entry(contents: Contents, location: Location) -> dict[str, Any]:
         "recipe": contents.recipe(entry.own.get("recipe")) if entry else None,
         "can_have_parts": can_hold(location, "part"),
         "adding": adding,
-        "kinds": kinds_on_offer(for_a_part=adding == "part"),
+        "kinds": kinds_on_offer(
+            for_a_part=adding == "part" or (adding == "kind" and "part" in location)
+        ),
         "a_pool": actions.A_POOL,
         "clash": refused if isinstance(refused, Clash) else None,
     }
@@ -155,6 +163,8 @@ def act(draft: str) -> Outcome:
         return _undo(draft, action.removeprefix("undo:"))
     if "kind" in request.form:
         key, kind = request.form.get("add", ""), request.form["kind"]
+        if key == "kind":
+            return _change(draft, partial(actions.change_kind, kind))
         return _change(draft, partial(actions.add, key, kind))
     is_move = action in ("up", "down")
     query = {"moved": action} if is_move else {} if action else {"check": "1"}

@@ -4,12 +4,19 @@ from autograde.blueprint.blueprint_text import Location, Raw
 from autograde.course.editing.arranging import appended, deleted, duplicated, moved
 from autograde.course.editing.changes import Change
 from autograde.course.editing.checks import Checker
-from autograde.course.editing.contents import QUESTIONS, Contents
+from autograde.course.editing.contents import QUESTIONS, Contents, title_of
 from autograde.course.editing.outline import can_hold
+from autograde.course.editing.pictures import check_room_for_picture, with_picture
 from autograde.course.editing.question_form import KEYS_OF_SOURCE
-from autograde.course.editing.reshaping import with_picture, with_source, without_recipe
+from autograde.course.editing.reshaping import (
+    with_inherited,
+    with_kind,
+    with_source,
+    without_recipe,
+)
 from autograde.errors import CourseError
 from autograde.kinds import all_kinds
+from autograde.words import listed
 
 # What the list of kinds calls a pool, which no kind can be called.
 A_POOL = "(pool)"
@@ -54,22 +61,31 @@ def add(key: str, kind: str, contents: Contents, location: Location) -> Change:
         raise CourseError("That cannot be added here.")
     owner = QUESTIONS if is_question else (*location, key)
     if not is_question and key in contents.entry(location).inherited:
-        # A list of its own would take the place of the one that the recipe has.
-        contents = Contents(contents.draft, without_recipe(contents, location))
+        # A list of its own would take the place of the one from its recipe or its pool.
+        contents = Contents(contents.draft, with_inherited(contents, location, key))
     keys: Raw = {"pool": []} if kind == A_POOL else {"kind": kind}
     added = Contents(contents.draft, appended(contents.text, keys, owner))
     entry = added.entries_in(owner)[-1]
     return Change(added.text, f"Added {entry.name}.", entry.location)
 
 
+def change_kind(kind: str, contents: Contents, location: Location) -> Change:
+    """Make an entry one of another kind, and say which of its settings did not suit that."""
+    entry = contents.entry(location) if location else None
+    if entry is None or entry.is_pool or kind not in all_kinds():
+        raise CourseError("That cannot be given this kind.")
+    text, gone = with_kind(contents, location, kind)
+    done = f"Changed {entry.name} to “{title_of(all_kinds()[kind])}”"
+    labels = listed([f"“{label}”" for label in gone]) if gone else ""
+    return Change(text, f"{done}, and removed {labels}." if gone else f"{done}.", location)
+
+
 def add_picture(
     name: str, data: bytes, description: str, contents: Contents, location: Location
 ) -> Change:
     """Store a picture, and show it under an entry's text. For the settings it is only stored."""
-    if location and not str(contents.entry(location).keys.get("text", "")).strip():
-        raise CourseError("Write the question's text first. The picture goes under it.")
-    if location and not description.strip():
-        raise CourseError("Say what the picture shows, for students who cannot see it.")
+    if location:
+        check_room_for_picture(contents, location, description)
     stored = contents.draft.add_picture(name, data)
     text = with_picture(contents, location, stored, description) if location else contents.text
     return Change(text, f"Added the picture {stored}.", location)

@@ -72,7 +72,9 @@ class Field:
         value = self.control.read(rows, self.in_force)
         if self.control.shows_default:
             is_nothing = value in ([], {}) and not self.default
-            if is_nothing or canonical(value) == canonical(self.default):
+            # A list that is written stays so: without it, other keys may bring another default.
+            can_be_left_out = not self.in_use or isinstance(value, bool)
+            if is_nothing or (can_be_left_out and canonical(value) == canonical(self.default)):
                 return None
         return value
 

@@ -9,13 +9,14 @@ from typing import Any, Literal, NamedTuple
 from msgspec import Struct
 
 from autograde.blueprint.blueprint_text import Location
+from autograde.blueprint.schema import TRAP_KEYS
 from autograde.course.editing.contents import Contents, Entry
 from autograde.course.editing.controls import AsText, Rows, tidy
 from autograde.course.editing.exam_form import exam_form, subtable
 from autograde.course.editing.fields import Field, Group, as_text, fields_in
 from autograde.course.editing.question_form import question_form
 from autograde.course.editing.toml_edits import with_value
-from autograde.course.editing.toml_values import canonical, value_at
+from autograde.course.editing.toml_values import canonical, parsed, value_at
 from autograde.errors import CourseError
 
 Preference = Literal["mine", "theirs"]
@@ -152,6 +153,12 @@ def _written(contents: Contents, location: Location, keys: tuple[str, ...], valu
                 key: each for key, each in (table | {keys[1]: value}).items() if each is not None
             }
             return with_value(text, (*location, "scoring"), table or None)
+    if location and keys[0] in TRAP_KEYS and "high-leaf" in str(value):
+        # Traps of a question's own would put an end to these keys of its recipe.
+        entry = contents.entry(location)
+        for key in ("high-leaves", "margin"):
+            if key in entry.inherited and value_at(parsed(text), (*location, key)) is None:
+                text = with_value(text, (*location, key), entry.inherited[key])
     return with_value(text, (*location, *keys), value)
 
 

@@ -8,7 +8,14 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from autograde.blueprint.blueprint_text import Location, Raw
-from autograde.course.editing.toml_layout import Layout, Section, Statement, is_within, layout_of
+from autograde.course.editing.toml_layout import (
+    Layout,
+    Section,
+    Statement,
+    comments_in,
+    is_within,
+    layout_of,
+)
 from autograde.course.editing.toml_values import (
     canonical,
     parsed,
@@ -132,13 +139,24 @@ def _put(layout: Layout, data: Raw, location: Location, value: Any) -> None:
     if isinstance(old, dict) and isinstance(value, dict) and value:
         _put_each(layout, data, location, value)
         return
-    layout.drop(location)
+    _drop_all_but_comments(layout, location)
     for section in layout.sections:
         for statement in list(section.statements):
             if statement.value and is_within((*section.location, *statement.keys), location):
                 _remove(section, statement)
     if value is not None:
         _add(layout, location, value)
+
+
+def _drop_all_but_comments(layout: Layout, location: Location) -> None:
+    """Remove the tables at a location. Their comments go to the end of the table before."""
+    kept = layout.sections[0]
+    for section in layout.sections:
+        if is_within(section.location, location):
+            kept.below += comments_in(str(section))
+        else:
+            kept = section
+    layout.drop(location)
 
 
 def _put_each(layout: Layout, data: Raw, location: Location, table: Raw) -> None:
@@ -156,6 +174,7 @@ def _put_each(layout: Layout, data: Raw, location: Location, table: Raw) -> None
 def _remove(section: Section, statement: Statement) -> None:
     """Remove a key, and keep its comments. One on its line waits there for the key's return."""
     place = section.statements.index(statement)
+    statement.above += comments_in(statement.value)
     if "#" in statement.ending:
         statement.value = ""
         return

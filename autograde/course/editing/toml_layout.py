@@ -77,6 +77,11 @@ def is_within(location: Location, outer: Location) -> bool:
     return location[: len(outer)] == outer
 
 
+def comments_in(text: str) -> str:
+    """Return just the comments of some TOML, each on a line."""
+    return "".join(f"{token}\n" for token in _TOKEN.findall(text) if token.startswith("#"))
+
+
 def layout_of(text: str) -> Layout:
     """Divide a text, which must be valid TOML. Its last line is given an ending if it has none."""
     sections, loose, counts = [Section(())], "", Counter[Location]()

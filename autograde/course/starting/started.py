@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import tomlkit
-from tomlkit.exceptions import TOMLKitError
+from autograde.course.editing.toml_edits import with_value
 
 # The folder in a draft that holds the instructor's own recipes.
 BANKS = "banks"
@@ -23,11 +22,6 @@ def with_key(text: str, key: str, value: object) -> str:
     Its comments are kept. A text that is not valid TOML is returned as it is.
     """
     try:
-        document = tomlkit.parse(text)
-    except (TOMLKitError, RecursionError):
+        return with_value(text, (key,), value)
+    except ValueError:
         return text
-    if value is None:
-        document.pop(key, None)
-    else:
-        document[key] = value
-    return tomlkit.dumps(document)
