@@ -53,13 +53,13 @@ class ServedExam:
             self.cover = self._writer.exam.cover
             self.language = self._writer.exam.language
             self.is_scannable = self._writer.exam.printing.scannable
-            self._question_ids = [posed.id for posed in self._writer.issued(1)]
             self._stack = stack.pop_all()
         self._readers = self._stack.enter_context(ExitStack())
         self._idle: SimpleQueue[Store] = SimpleQueue()
         # None in this queue tells the writing thread to end.
         self._jobs: SimpleQueue[_Job | None] = SimpleQueue()
         self._papers: list[Paper] = []
+        self._question_ids: list[str] = []
         # By the number of papers.
         self._has_written_parts: dict[int, bool] = {}
         self.answer_lists = AnswerLists(self.papers)
@@ -112,6 +112,10 @@ class ServedExam:
 
     def issued(self, paper: int, columns: Iterable[str] | None = None) -> list[Posed]:
         """Return a paper's questions as they were issued, or only those with these columns."""
+        if not self._question_ids:
+            # Every paper has the same ids. Any may supply them, so a damaged one fails alone.
+            with self.reading() as store:
+                self._question_ids = [posed.id for posed in store.issued(paper)]
         wanted = (
             self._question_ids if columns is None else {each.partition(".")[0] for each in columns}
         )
