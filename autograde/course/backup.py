@@ -12,6 +12,7 @@ from autograde.errors import CourseError
 from autograde.exam.folder import FILE_NAME as EXAM_FILE
 from autograde.exam.store import open_store
 from autograde.files import AnyPath, new_folder, replacing, writing_database
+from autograde.online.uploads import UPLOADS
 from autograde.remedies import Message, Remedy
 from autograde.workflow.backup import backup as back_up_exam
 
@@ -87,7 +88,9 @@ def _copy(source: Path, target: Path) -> None:
 
 
 def _copy_folder(source: Path, target: Path) -> None:
-    is_exam = (source / EXAM_FILE).is_file()
+    # An upload keeps the name that it came with, which may be a database's.
+    is_upload = source.parent.name == UPLOADS and (source.parents[1] / EXAM_FILE).is_file()
+    is_exam = (source / EXAM_FILE).is_file() and not is_upload
     if source.is_symlink() and not is_exam:
         # It could lead anywhere, even back to here.
         target.symlink_to(source.readlink(), target_is_directory=True)
@@ -96,6 +99,6 @@ def _copy_folder(source: Path, target: Path) -> None:
     # A scan or an upload is written before its row, so each that the copy names is there by now.
     if is_exam:
         _copy_exam_database(source, target / EXAM_FILE)
-    for path in _contents(source):
+    for path in list(source.iterdir()) if is_upload else _contents(source):
         _copy(path, target / path.name)
     shutil.copymode(source, target)

@@ -2,11 +2,15 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
+from pathlib import Path
 from threading import Event
+
+from autograde.course.backup import backup
 
 from support.commands import refusal, run
 from support.roster import home_of, offer, paper_links, quiz, store_roster
 from support.studio import studio_in
+from support.term import sat
 
 
 def test_a_course_is_copied_while_students_save(studio, tmp_path):
@@ -60,3 +64,12 @@ def test_a_backup_is_whole_or_absent(studio, tmp_path):
     (folder / "exam.db").write_bytes((folder / "exam.db").read_bytes()[:-5000])
     assert "is damaged" in refusal("backup", studio.folder, "--out", copies / "copy")
     assert list(copies.iterdir()) == []
+
+
+def test_an_upload_with_a_databases_name_is_only_a_file(studio, tmp_path):
+    upload = Path("quiz/uploads/0a1b/exam.db")
+    sat(studio.folder / "quiz", {})
+    (studio.folder / upload).parent.mkdir(parents=True)
+    (studio.folder / upload).write_text("student,q.value")
+    backup(studio.folder, tmp_path / "copy")
+    assert (tmp_path / "copy" / upload).read_text() == "student,q.value"
