@@ -14,6 +14,7 @@ from autograde.course.term import shelf_notices
 from autograde.course.term_cache import outdated_exams, refresh, stored_term
 from autograde.course.term_tasks import UpdateTerm
 from autograde.display.term_tables import doubts_in_words
+from autograde.errors import ExamError
 from autograde.kinds import all_lessons
 from autograde.studio import term_files, term_weights
 from autograde.studio.jobs import Started, start_job, starting_job
@@ -40,7 +41,11 @@ def _with_term(view: Callable[..., str]) -> Callable[..., str]:
             if sum(each.work for each in outdated) <= MOST_MARKED_AT_ONCE:
                 refresh(course, outdated)
                 outdated = []
-            term = stored_term(course, shelf.exams)
+            try:
+                term = stored_term(course, shelf.exams)
+            except ExamError as error:
+                # The weights may be unsound without an exam that has gone. Keep the way to them.
+                term, g.refusal, g.is_unsound = None, error.message, True
         g.outdated, g.left_out = [each.exam.title for each in outdated], shelf_notices(shelf)
         return view(term, **arguments) if term else render_template("studio/term_base.html")
 
@@ -57,7 +62,7 @@ def overview(term: Term) -> str:
         term=term,
         shown=page_of(_found(list(term.students.values()))),
         median=median(sorted(totals, key=float)) if totals else None,
-        provisional=sum(bool(each.doubts) for each in term.students.values()),
+        provisional=sum(bool(s.doubts) for s in term.students.values() if s.total is not None),
     )
 
 

@@ -45,6 +45,17 @@ def test_the_page_and_the_command_share_weights_and_roster(studio):
     assert owner.open("/studio/term/student?student=b").root.xpath("//td/span[.='persists']")
 
 
+def test_weights_that_a_lost_exam_leaves_unsound_can_be_reached(studio, tmp_path):
+    owner = studio.owner()
+    sat(studio.folder / "a", {})
+    sat(studio.folder / "b", {})
+    form = owner.open("/studio/term/weights")
+    form.press("Save the weights", {"weight-1": "0"})
+    (studio.folder / "b").rename(tmp_path / "b")
+    page = owner.open("/studio/term")
+    assert "Every weight of a is 0" in page.refusal and "Check the weights" in page.text
+
+
 def test_only_a_changed_exam_is_marked_again_and_a_large_one_by_a_job(studio, quick_jobs):
     owner, final = studio.owner(), two_exams(studio)
     with (
