@@ -5,7 +5,8 @@ from pathlib import Path
 from flask import Blueprint, render_template, request
 
 from autograde.authoring.spec import Spec
-from autograde.course.draft_faults import worded_fault
+from autograde.course.draft_faults import fault_of, worded_fault
+from autograde.course.editing.form_words import with_labels
 from autograde.course.issuing import copy_draft, fingerprint
 from autograde.course.jobs.records import Job, live_jobs
 from autograde.course.roster import members_of, roster_version
@@ -19,6 +20,7 @@ from autograde.studio.job_forms import one_of, page_settings, whole_number
 from autograde.studio.jobs import Started, start_job, starting_job
 from autograde.studio.service import current_course, draft_named
 from autograde.studio.tasks.papers import Issue
+from autograde.web.remedies import for_page
 
 pages = Blueprint("issuing", __name__)
 
@@ -48,7 +50,7 @@ def overview(draft: str) -> str:
     try:
         plan = found.load()
     except FAILURES as error:
-        fault = worded_fault(found, error)
+        fault = with_labels(found, fault_of(found, error), for_page).message
     with current_course() as course:
         roster = roster_version(course)
         students = [member for member in members_of(course) if not member.has_left]

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from autograde.course import issuing
-from autograde.course.draft_faults import worded_fault
+from autograde.course.draft_faults import fault_of, worded_fault
 from autograde.course.drafts import FOLDER, Draft
+from autograde.course.editing.form_words import with_labels
 from autograde.course.exams import shelf_of
 from autograde.course.jobs.tasks import Result, Step, Task, Work
 from autograde.course.roster import members_of, students_of
@@ -19,6 +20,7 @@ from autograde.markup.plain import to_plain
 from autograde.studio.tasks.downloads import FILES
 from autograde.studio.tasks.printing import PageSettings
 from autograde.tables.roster import Student
+from autograde.web.remedies import for_page
 from autograde.words import counted
 from autograde.workflow.add import add_papers
 from autograde.workflow.build import build
@@ -93,7 +95,7 @@ class Issue(Task, frozen=True):
                     progress=work.progress,
                 )
         except AutogradeError as error:
-            raise CourseError(worded_fault(copy, error)) from None
+            raise CourseError(with_labels(copy, fault_of(copy, error), for_page).message) from None
         issuing.copy_draft(copy, built.folder / issuing.BLUEPRINT_FOLDER)
         title = to_plain(cover.shown(cover.title))
         notices = [worded_fault(copy, CourseError(notice)) for notice in built.notices]
