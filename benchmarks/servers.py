@@ -9,6 +9,7 @@ The students run in this process, on the same cores as the server. Every stage i
 
 import asyncio
 import os
+import re
 import resource
 import socket
 import subprocess
@@ -17,21 +18,25 @@ import time
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from urllib.parse import urlencode
 
 import psutil
-from browsers import HOST, SAVE_EVERY, Student, lost_answers, report, saving_during
+from browsers import HOST, SAVE_EVERY, Browser, Student, lost_answers, report, saving_during
 from measure import AUTOGRADE, build
 
 import autograde
-from autograde.course.store import start_course
+from autograde.course.jobs.records import live_jobs
+from autograde.course.store import open_course, start_course
 from autograde.studio.app import open_studio
+from autograde.studio.sign_in import owner_path
 from autograde.web.service import Tally
 
 STUDENTS = 10_000
 SECONDS = 30
 # Saves a second, tried in turn until the p99 passes a second or a save fails.
-RATES = (1500, 2000, 2500, 3000, 4000)
+RATES = (1250, 1500, 1750, 2000, 3000)
 SECONDS_AT_A_RATE = 15
+SECONDS_BETWEEN_LOOKS = 5
 SECONDS_TO_START = 60
 _OPEN_UNTIL_EXIT = ExitStack()
 
@@ -105,10 +110,26 @@ def cpu_seconds(server):
     return sum(sum(each.cpu_times()[:2]) for each in [server, *server.children(recursive=True)])
 
 
-async def stage(name, server, students, seconds, pause):
-    """Run one stage, and return whether it had no error and a p99 under a second."""
+async def instructor_at_work(course, port):
+    """Start a job that writes everyone's feedback, and watch the class's live page meanwhile."""
+    instructor = Browser(port)
+    await instructor.visit("GET", owner_path(course))
+    page = await instructor.visit("GET", "/studio/exams/exam/files")
+    form = urlencode({"csrf": re.search(r'name="csrf" value="([^"]+)"', page)[1]})
+    await instructor.visit("POST", "/studio/exams/exam/files/feedback", form)
+    end = time.monotonic() + SECONDS
+    while time.monotonic() < end:
+        await instructor.visit("GET", "/studio/exams/exam/live")
+        await asyncio.sleep(SECONDS_BETWEEN_LOOKS)
+    with open_course(course) as opened:
+        assert live_jobs(opened), "the job must last as long as the stage"
+    instructor.close()
+
+
+async def stage(name, server, students, work, pause=SAVE_EVERY):
+    """Save for as long as `work` takes. Return whether none failed and the p99 was under 1 s."""
     cpu = cpu_seconds(server)
-    waits, took = await saving_during(asyncio.sleep(seconds), students, pause)
+    waits, took = await saving_during(work, students, pause)
     cost = 1000 * (cpu_seconds(server) - cpu) / len(waits)
     report(f"{name} ({cost:.2f} CPU-ms a save)", waits, took)
     return None not in waits and sorted(waits)[int(0.99 * len(waits))] < 1
@@ -119,11 +140,15 @@ async def stages(name, course):
         links = autograde.links(course / "exam", f"http://{HOST}:{port}")
         students = [Student(port, link) for link in links]
         label = f"{name}: {STUDENTS:,}, each every {SAVE_EVERY} s"
-        await stage(label, server, students, SECONDS, SAVE_EVERY)
+        await stage(label, server, students, asyncio.sleep(SECONDS))
         for rate in RATES:
             label = f"{name}: {rate:,} a second"
-            if not await stage(label, server, students, SECONDS_AT_A_RATE, STUDENTS / rate):
+            wait = asyncio.sleep(SECONDS_AT_A_RATE)
+            if not await stage(label, server, students, wait, STUDENTS / rate):
                 break
+        if name == "studio":
+            label = f"{name}: each every {SAVE_EVERY} s, beside a job and the live page"
+            await stage(label, server, students, instructor_at_work(course, port))
         asyncio.get_running_loop().call_later(5, kill, server)
         await saving_during(asyncio.sleep(6), students)
     with running(name, course) as (_, port):
