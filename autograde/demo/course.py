@@ -18,7 +18,7 @@ from autograde.workflow.schedule import schedule
 # The preset of each exam, by its folder. Exams that are issued in one second go by these names.
 _ON_PAPER = {"1-quiz": "quiz", "2-midterm": "midterm"}
 _MOCK = "3-mock"
-_MOCK_MINUTES = 30
+_MOCK_MINUTES = 20
 
 
 def make_course(folder: Path, students: list[Student]) -> None:
