@@ -36,7 +36,7 @@ points = 3
 def photograph_editor(sign_in: str) -> bytes:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1600, "height": 914}, device_scale_factor=0.875)
+        page = browser.new_page(viewport={"width": 1680, "height": 960}, device_scale_factor=5 / 6)
         page.goto(sign_in)
         page.get_by_role("link", name="Course settings").click()
         page.get_by_label("The course's name").fill("Artificial Intelligence")

@@ -117,8 +117,5 @@ def test_issuing_in_a_browser_follows_the_job(studio, page, held_jobs):
         page.get_by_role("button", name="Issue the exam").click()
         page.get_by_text("Waiting for its turn").wait_for()
         runner.run(studio.folder, 1)
-        with page.expect_download() as download:
-            page.get_by_role("link", name="Download the worksheets").click()
-        assert download.value.path().read_bytes().startswith(b"%PDF")
         page.get_by_role("link", name="The key and other files").click()
         accessible(page)

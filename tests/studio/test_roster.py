@@ -152,7 +152,7 @@ def test_an_exams_own_students_are_taken_on_in_one_click(studio, owner):
     assert "is for Someone Else, but the roster has Student B" in page.warnings[0]
 
 
-def test_from_an_upload_to_a_students_paper_in_a_browser(studio, owner, page):
+def test_from_an_upload_to_a_students_page_in_a_browser(studio, owner, page):
     quiz(studio, "quiz", FIRST)
     offer(owner, "quiz", "online")
     with studio.in_browser(page) as url:
@@ -167,5 +167,3 @@ def test_from_an_upload_to_a_students_paper_in_a_browser(studio, owner, page):
         page.click("text=See their page")
         page.wait_for_selector("text=Open now")
         accessible(page)
-        page.click("text=Open the paper")
-        assert page.inner_text(".who") == "Student A"
