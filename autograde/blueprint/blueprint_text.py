@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
@@ -11,6 +12,8 @@ from autograde.errors import BlueprintError
 from autograde.remedies import Message
 
 MAX_BYTES = 1_000_000
+# Python refuses to print a far longer number, though it reads one in base 2, 8 or 16.
+MAX_DIGITS = 1_000
 # The name of a blueprint that the program puts together, whose lines would mean nothing to a user.
 NO_FILE = "the given keys"
 
@@ -20,6 +23,13 @@ Location = tuple[str | int, ...]
 Raw = dict[str, Any]
 
 _QUESTION_HEADING = re.compile(r"\s*\[\[\s*question\s*]]")
+_TOO_LARGE = 10**MAX_DIGITS
+# Even in base 16, a number that is too large takes this many characters.
+_LONG_NUMBER = re.compile(r"[0-9A-Fa-f_]{800,}")
+
+
+class NumberTooLong(ValueError):
+    """Some TOML has a whole number of more than `MAX_DIGITS` digits."""
 
 
 class BlueprintText:
@@ -99,10 +109,38 @@ def _decoded(data: bytes, name: str) -> str:
     return text
 
 
+def read_toml(text: str, parse_float: Callable[[str], Any]) -> Raw:
+    """Parse TOML. Raise `ValueError` if it is not valid, or has a number that is too long."""
+    try:
+        data = tomllib.loads(text, parse_float=parse_float)
+    except tomllib.TOMLDecodeError:
+        raise
+    except ValueError:
+        raise _too_long(text) from None
+    values: list[object] = [data]
+    while values:
+        value = values.pop()
+        if isinstance(value, dict | list):
+            values += value.values() if isinstance(value, dict) else value
+        elif isinstance(value, int) and abs(value) >= _TOO_LARGE:
+            raise _too_long(text)
+    return data
+
+
+def _too_long(text: str) -> NumberTooLong:
+    """Return the error, with the place as tomllib would give it."""
+    found = _LONG_NUMBER.search(text)
+    lines = text[: found.start() if found else 0].split("\n")
+    place = f"at line {len(lines)}, column {len(lines[-1]) + 1}"
+    return NumberTooLong(f"a number has over {MAX_DIGITS:,} digits ({place}). Shorten it.")
+
+
 def parse(source: BlueprintText) -> Raw:
     """Parse a blueprint's TOML. A float is kept as its text, so that it stays exact."""
     try:
-        return tomllib.loads(source.text, parse_float=lambda text: text.replace("_", ""))
+        return read_toml(source.text, lambda text: text.replace("_", ""))
+    except NumberTooLong as error:
+        raise BlueprintError(f"{source.name}: {error}") from None
     except (ValueError, RecursionError) as error:
         cause = str(error) if isinstance(error, tomllib.TOMLDecodeError) else "it nests too deeply"
         advice = 'Text and ranges go in quotes, as in values = "0..20".'

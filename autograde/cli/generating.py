@@ -1,6 +1,5 @@
 """The `generate` command."""
 
-import tomllib
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, get_args
@@ -197,7 +196,9 @@ def _read_setting(text: str) -> tuple[str, object]:
     # Without quotes, most trees would read as lists.
     if key == "tree" and not value.startswith(('"', "'")):
         return key, value
+    from autograde.blueprint.blueprint_text import read_toml
+
     try:
-        return key, tomllib.loads(f"value = {value}", parse_float=str)["value"]
-    except tomllib.TOMLDecodeError:
+        return key, read_toml(f"value = {value}", str)["value"]
+    except ValueError:
         return key, value

@@ -55,21 +55,22 @@ def seating_of(course: Course, exam: CourseExam) -> Seating:
     return Seating(*course.db.execute(query, (exam.number,)).fetchone())
 
 
-def roster_ids(course: Course, exam: CourseExam) -> dict[str, str]:
-    """Return the roster's id for each id that an exam spells otherwise. It changes nothing."""
-    query = """SELECT seats.id, students.id FROM seats JOIN students ON number = student
-        WHERE exam = ? AND seats.id != students.id"""
-    tied = dict(course.db.execute(query, (exam.number,)))
+def roster_ids(course: Course, exam: CourseExam) -> dict[str, str | None]:
+    """Return the roster's id for each id that an exam spells otherwise. It changes nothing.
+
+    A paper that has a student's id, and is tied to nobody, gets None.
+    """
     with read_store(exam.folder) as store:
-        if is_in_step(course, exam, store):
-            return tied
-        papers = store.papers()
+        papers = [paper for paper in store.papers() if not paper.is_open]
+    members = members_of(course)
     seats, _ = _standing_seats(course, exam, papers)
-    standing = {paper.student for paper in papers if paper.number in seats}
-    free = [paper for paper in papers if not paper.is_open and paper.number not in seats]
-    found = _owners(members_of(course), set(seats.values()), free)
-    untied = {paper.student: member.id for member, paper in found if paper.student != member.id}
-    return {own: id_ for own, id_ in tied.items() if own in standing} | untied
+    if free := [paper for paper in papers if paper.number not in seats]:
+        found = _owners(members, set(seats.values()), free)
+        seats |= {paper.number: member.number for member, paper in found}
+    ids = {member.number: member.id for member in members}
+    owners = {paper.student: ids[seats[paper.number]] for paper in papers if paper.number in seats}
+    disputed = ({paper.student for paper in papers} - owners.keys()) & set(ids.values())
+    return dict.fromkeys(sorted(disputed)) | {own: id_ for own, id_ in owners.items() if own != id_}
 
 
 def is_in_step(course: Course, exam: CourseExam, store: Store) -> bool:

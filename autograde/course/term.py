@@ -12,9 +12,10 @@ from autograde.analysis.term.results import Term
 from autograde.analysis.term.summary import summarise
 from autograde.analysis.term.weights import ExamGroup, Weighting, blocks_of
 from autograde.course.exams import Shelf, shelf_of
+from autograde.course.offers import offers_of
 from autograde.course.roster import Member, members_of
 from autograde.course.seats import roster_ids
-from autograde.course.store import is_course, open_course
+from autograde.course.store import Course, is_course, open_course
 from autograde.course.weighting import in_order, weighting_of
 from autograde.errors import ExamError, quote
 from autograde.exam.reading import identity_of, read_store
@@ -71,7 +72,8 @@ def term(
         with read_store(folder) as store:
             title = to_plain(store.exam.cover.shown(store.exam.cover.title))
             summary = summarise(store, moment, progress, f"Marking {name}")
-        exams.append(SummarisedExam(name, title, folder, summary, found.ids.get(folder, {})))
+        ids, is_online = found.ids.get(folder, {}), folder in found.online
+        exams.append(SummarisedExam(name, title, folder, summary, ids, is_online))
     result = term_with_roster(exams, weighting, moment, found.members)
     return replace(result, notices=found.notices + result.notices + files.write(result))
 
@@ -85,6 +87,11 @@ def term_with_roster(
     return work_out_term(exams, weighting, moment, roster=enrolled, leavers=leavers)
 
 
+def online_exams(course: Course) -> list[int]:
+    """List the numbers of the exams that a course offers to be answered in the browser."""
+    return sorted(exam for exam, offer in offers_of(course).items() if offer == "online")
+
+
 def shelf_notices(shelf: Shelf) -> list[str]:
     """Return a notice for each folder of a course that cannot be counted."""
     return [f"“{name}” is in no total: {fault}" for name, fault in shelf.faults.items()]
@@ -94,13 +101,14 @@ def shelf_notices(shelf: Shelf) -> list[str]:
 class _Found:
     """The exams' whole paths, each once and in order, with the courses that they came from.
 
-    `ids` has the `roster_ids` of each exam of a course.
+    `ids` has the `roster_ids` of each exam of a course. `online` has those that it offers online.
     """
 
     folders: list[Path] = field(default_factory=list)
     shelves: dict[Path, Shelf] = field(default_factory=dict)
     members: list[Member] = field(default_factory=list)
-    ids: dict[Path, dict[str, str]] = field(default_factory=dict)
+    ids: dict[Path, dict[str, str | None]] = field(default_factory=dict)
+    online: set[Path] = field(default_factory=set)
     notices: list[str] = field(default_factory=list)
 
 
@@ -114,6 +122,8 @@ def _gather(given: Iterable[Path]) -> _Found:
             shelf = found.shelves[folder.resolve()] = shelf_of(course)
             found.members += members_of(course)
             found.ids |= {exam.folder.resolve(): roster_ids(course, exam) for exam in shelf.exams}
+            online = online_exams(course)
+            found.online |= {exam.folder.resolve() for exam in shelf.exams if exam.number in online}
             folders += [exam.folder for exam in in_order(course, shelf.exams)]
         found.notices += shelf_notices(shelf)
     if not folders:

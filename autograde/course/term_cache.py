@@ -12,7 +12,7 @@ from autograde.course.exams import CourseExam
 from autograde.course.roster import members_of, roster_version
 from autograde.course.seats import roster_ids
 from autograde.course.store import Course
-from autograde.course.term import term_with_roster
+from autograde.course.term import online_exams, term_with_roster
 from autograde.course.weighting import in_order, weighting_of
 from autograde.exam.reading import contents_version, read_store
 from autograde.exam.records import now
@@ -50,9 +50,10 @@ def outdated_exams(course: Course, exams: Sequence[CourseExam]) -> list[Outdated
         with read_store(exam.folder) as store:
             schedule, papers = store.sittings.schedule(), store.paper_count()
             work = papers * len(store.issued(1))
-        if is_open_to_class(schedule, now()):
+            is_open = is_open_to_class(store, now())
+        if is_open:
             # It is not marked yet, so the students' saves do not matter.
-            present, work = f"{_RELEASE}open with {papers}", 0
+            present, work = f"{_RELEASE}open with {papers} until {schedule.closes}", 0
         else:
             present = _RELEASE + contents_version(exam.folder)
         if stored.get(exam.number) != present:
@@ -81,10 +82,18 @@ def stored_term(course: Course, exams: Sequence[CourseExam]) -> Term | None:
     summaries = {key: known.get(key) or _stored_summary(course, key[0]) for key in keys}
     weighting = weighting_of(course, {exam.number: exam.name for exam in exams})
     still_open = [given_longer(summary.schedule, moment) for summary in summaries.values()]
-    source = (exams, keys, weighting, still_open, roster_version(course))
+    online = online_exams(course)
+    source = (exams, keys, weighting, still_open, online, roster_version(course))
     if latest is None or latest.source != source:
         summarised = [
-            SummarisedExam(exam.name, exam.title, exam.folder, summary, roster_ids(course, exam))
+            SummarisedExam(
+                exam.name,
+                exam.title,
+                exam.folder,
+                summary,
+                roster_ids(course, exam),
+                exam.number in online,
+            )
             for exam, summary in zip(exams, summaries.values(), strict=True)
         ]
         term = term_with_roster(summarised, weighting, moment, members_of(course))

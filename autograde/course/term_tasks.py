@@ -7,7 +7,7 @@ from autograde.course.exams import CourseExam, shelf_of
 from autograde.course.jobs.tasks import Result, Step, Task, Work
 from autograde.course.roster import roster_version
 from autograde.course.store import Course
-from autograde.course.term import shelf_notices
+from autograde.course.term import online_exams, shelf_notices
 from autograde.course.term_cache import outdated_exams, refresh, stored_term
 from autograde.course.weighting import in_order, weighting_of
 from autograde.errors import CourseError
@@ -48,7 +48,7 @@ class MakeTermFiles(UpdateTerm, frozen=True):
         exams = in_order(course, shelf_of(course).exams)
         weighting = weighting_of(course, {each.number: str(each.number) for each in exams})
         versions = [contents_version(each.folder) for each in exams]
-        return repr((versions, weighting, roster_version(course)))
+        return repr((versions, weighting, online_exams(course), roster_version(course)))
 
     def run(self, work: Work) -> Result:
         if self.format:

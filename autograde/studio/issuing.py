@@ -1,21 +1,20 @@
 """The page that shows what a draft would issue, and starts issuing it."""
 
+from functools import partial
 from pathlib import Path
 
 from flask import Blueprint, render_template, request
 
-from autograde.authoring.spec import Spec
-from autograde.course.draft_faults import fault_of, worded_fault
-from autograde.course.editing.form_words import with_labels
+from autograde.course.draft_faults import worded_fault
+from autograde.course.editing.readiness import readiness_of
 from autograde.course.issuing import copy_draft, fingerprint
 from autograde.course.jobs.records import Job, live_jobs
 from autograde.course.roster import members_of, roster_version
 from autograde.course.store import Course
-from autograde.errors import FAILURES, CourseError
+from autograde.errors import CourseError
 from autograde.issuing.papers import MAX_PAPERS
-from autograde.kinds import kind_of
 from autograde.markup.plain import to_plain
-from autograde.markup.text import Markdown
+from autograde.studio.editor_addresses import editor_url
 from autograde.studio.job_forms import one_of, page_settings, whole_number
 from autograde.studio.jobs import Started, start_job, starting_job
 from autograde.studio.service import current_course, draft_named
@@ -32,25 +31,13 @@ def _under_way(course: Course, draft: str) -> Job | None:
     return next((job for job in live_jobs(course) if job.turn == turn), None)
 
 
-def _question_row(spec: Spec) -> dict[str, str]:
-    """Return what to call a question, and a few words about it."""
-    if spec.pool:
-        return {"name": "A pool", "about": f"Each student gets one of {len(spec.pool)} questions."}
-    kind = kind_of(spec).description.title or spec.kind
-    own_words = spec.title or spec.text or ""
-    words = to_plain(Markdown(own_words) if spec.is_markdown else own_words)
-    return {"name": kind, "about": words}
-
-
 @pages.get("/drafts/<draft>/issue")
 def overview(draft: str) -> str:
     """Show the questions and the roster as they are understood, with the form that issues them."""
-    found, plan, fault = draft_named(draft), None, ""
+    found = draft_named(draft)
     version = fingerprint(found)
-    try:
-        plan = found.load()
-    except FAILURES as error:
-        fault = with_labels(found, fault_of(found, error), for_page).message
+    readiness = readiness_of(found, for_page)
+    plan = readiness.plan
     with current_course() as course:
         roster = roster_version(course)
         students = [member for member in members_of(course) if not member.has_left]
@@ -59,10 +46,10 @@ def overview(draft: str) -> str:
         "studio/issue.html",
         draft=found,
         plan=plan,
-        fault=fault,
+        readiness=readiness,
+        link=partial(editor_url, "overview", draft),
         title=to_plain(plan.cover.shown(plan.title)) if plan else "",
         notices=[worded_fault(found, CourseError(each)) for each in plan.notices] if plan else [],
-        questions=[_question_row(spec) for spec in plan.specs] if plan else [],
         student_count=len(students),
         students=students[:_STUDENTS_SHOWN],
         under_way=under_way,
@@ -88,10 +75,10 @@ def issue(draft: str) -> Started:
         raise CourseError("The roster has changed since you opened this page. Check it again.")
     spares = whole_number("spares", "Spare papers", 0, MAX_PAPERS) or 0
     task = Issue(draft, papers, spares, page_settings())
-    try:
-        cover = found.load().cover
-    except FAILURES:
-        raise CourseError("Nothing was issued.") from None
+    readiness = readiness_of(found, for_page)
+    if readiness.plan is None or readiness.faults:
+        raise CourseError("Nothing was issued.")
+    cover = readiness.plan.cover
 
     def copy(inputs: Path) -> None:
         with found.locked():

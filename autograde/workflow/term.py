@@ -10,38 +10,61 @@ from msgspec.structs import replace
 
 from autograde.analysis.term.mistakes import MistakeTracker
 from autograde.analysis.term.results import Doubt, ExamState, Term, TermExam, TermMark, TermStudent
-from autograde.analysis.term.summary import ExamSummary, given_longer
+from autograde.analysis.term.summary import ExamSummary, given_longer, never_closes
 from autograde.analysis.term.totals import total_of
 from autograde.analysis.term.weights import Block, Weighting, blocks_of
 from autograde.kinds import all_lessons
 from autograde.tables.roster import Student
 from autograde.tree.numbers import exact
-from autograde.workflow.term_notices import id_notices, similar_ids, term_notices
+from autograde.workflow.term_notices import dispute_notice, id_notices, similar_ids, term_notices
 
 
 class SummarisedExam(NamedTuple):
     """An exam to be counted, under a `name` that no other in the term has.
 
-    `roster_ids` has the roster's id for each of its students whom it knows by another.
+    `roster_ids` has the roster's id for each of its students whom it knows by another, and None
+    for a paper that has a student's id and is not tied to them. With `is_online`, a course offers
+    it to be answered in the browser.
     """
 
     name: str
     title: str
     folder: Path
     summary: ExamSummary
-    roster_ids: Mapping[str, str]
+    roster_ids: Mapping[str, str | None]
+    is_online: bool = False
+
+    def disputed(self) -> dict[str, str]:
+        """Return the name on each paper that counts for nobody, by its id."""
+        entrants, ids = self.summary.entrants, self.roster_ids
+        return {own: entrants[own].name for own in ids if ids[own] is None and own in entrants}
 
     def renamings(self) -> dict[str, str]:
         """Return the `roster_ids` that are free. A spare paper may have been sat under one."""
-        taken = self.summary.entrants
-        return {own: new for own, new in self.roster_ids.items() if new not in taken}
+        taken = self.summary.entrants.keys() - self.disputed().keys()
+        return {own: new for own, new in self.roster_ids.items() if new and new not in taken}
 
-    def by_roster_ids(self, now: str) -> tuple[ExamSummary, set[str]]:
-        """Return the summary, and the students for whom it is still open, by the roster's ids."""
-        ids, summary = self.renamings(), self.summary
-        entrants = {ids.get(own, own): entrant for own, entrant in summary.entrants.items()}
-        still_open = {ids.get(own, own) for own in given_longer(summary.schedule, now)}
-        return replace(summary, entrants=entrants), still_open
+    def by_roster_ids(self, now: str) -> "_Counted":
+        """Return what counts of the exam, under the roster's ids."""
+        ids, summary, disputed = self.renamings(), self.summary, self.disputed().keys()
+        entrants = {
+            ids.get(own, own): entrant
+            for own, entrant in summary.entrants.items()
+            if own not in disputed
+        }
+        longer = given_longer(summary.schedule, now)
+        still_open = {ids.get(own, own) for own in longer if own not in disputed}
+        if self.is_online and never_closes(summary.schedule):
+            still_open |= {student for student, entrant in entrants.items() if not entrant.score}
+        return _Counted(replace(summary, entrants=entrants), still_open, disputed)
+
+
+class _Counted(NamedTuple):
+    """An exam's summary, for whom it is still open, and whose id is on a paper in doubt."""
+
+    summary: ExamSummary
+    still_open: Collection[str]
+    disputed: Collection[str]
 
 
 def work_out_term(
@@ -58,14 +81,14 @@ def work_out_term(
     """
     blocks, notices = blocks_of(weighting, [exam.name for exam in exams])
     listed, renamed = _listed(exams, blocks), [exam.by_roster_ids(now) for exam in exams]
-    summaries = [summary for summary, _ in renamed]
+    summaries = [each.summary for each in renamed]
     everyone = _everyone(summaries, roster)
     enrolled = [student for student in everyone.values() if student.id not in leavers]
     similar = similar_ids(everyone)
     unsure = {student for ids in similar for student in ids}
     tracker, students = MistakeTracker(summaries), {}
     for student in enrolled:
-        marks = [_mark(student.id, exam, *each) for exam, each in zip(listed, renamed, strict=True)]
+        marks = [_mark(student.id, exam, each) for exam, each in zip(listed, renamed, strict=True)]
         total = total_of(_shares(marks, listed, weighting), blocks)
         for position in total.dropped:
             marks[position] = marks[position]._replace(is_dropped=True)
@@ -81,7 +104,11 @@ def work_out_term(
         )
     titles = {name: lesson.title for name, lesson in all_lessons().items()}
     mistakes = tracker.of_class({each.student: each.mistakes for each in students.values()}, titles)
-    notices += id_notices(similar, summaries, [each for each in everyone if each in leavers])
+    for exam, shown in zip(exams, listed, strict=True):
+        if disputed := exam.disputed():
+            notices.append(dispute_notice(shown.label, disputed))
+    left = [each for each in everyone if each in leavers]
+    notices += id_notices(similar, summaries, roster, left)
     notices += term_notices(listed, summaries, students.values(), weighting)
     groups = {block.name: block.share for block in blocks if block.name}
     return Term(listed, groups, students, mistakes, notices)
@@ -131,10 +158,11 @@ def _everyone(exams: Sequence[ExamSummary], roster: Sequence[Student]) -> dict[s
     return found
 
 
-def _mark(
-    student: str, exam: TermExam, summary: ExamSummary, still_open: Collection[str]
-) -> TermMark:
+def _mark(student: str, exam: TermExam, counted: _Counted) -> TermMark:
+    summary, still_open, disputed = counted
     entrant = summary.entrants.get(student)
+    if entrant is None and student in disputed:
+        return TermMark("no paper", None, exam.max, ("paper in doubt",))
     if entrant is None and summary.has_roster:
         # Answers that have no owner yet may be theirs, on a spare paper.
         return TermMark("no paper", None, exam.max, ("in review",) if summary.has_strays else ())

@@ -1,15 +1,17 @@
 """What an instructor should know before taking a term's totals as final."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import combinations
 
 from autograde.analysis.term.results import TermExam, TermStudent
-from autograde.analysis.term.summary import ExamSummary
+from autograde.analysis.term.summary import ExamSummary, never_closes
 from autograde.analysis.term.weights import Weighting
 from autograde.errors import quote
 from autograde.exam.student_ids import loose
+from autograde.issuing.newcomers import may_be_one_name
 from autograde.remedies import Message, Remedy
+from autograde.tables.roster import Student
 from autograde.words import counted, listed
-from autograde.workflow.gradebook_ids import may_be_one_person
 
 _MOST_NAMED = 5
 _LEFT_OUT = {
@@ -27,8 +29,20 @@ def similar_ids(students: Iterable[str]) -> list[list[str]]:
     return [ids for ids in by_spelling.values() if len(ids) > 1]
 
 
+def dispute_notice(label: str, names: Mapping[str, str]) -> str:
+    """Return the notice of papers that have a student's id and are not theirs. `names` is by id."""
+    papers = listed([f"{own} ({quote(name)})" for own, name in names.items()], "or", _MOST_NAMED)
+    return (
+        f"In {label}, the paper with the id {papers} is not tied to the roster's student of that "
+        "id, so it counts for nobody. If they are one person, give the roster the paper's name."
+    )
+
+
 def id_notices(
-    similar: Sequence[Sequence[str]], exams: Sequence[ExamSummary], leavers: Sequence[str]
+    similar: Sequence[Sequence[str]],
+    exams: Sequence[ExamSummary],
+    roster: Sequence[Student],
+    leavers: Sequence[str],
 ) -> list[str]:
     """Return notices of ids that may be one student, or two, and of those who have no row."""
     notices = []
@@ -38,14 +52,20 @@ def id_notices(
             "These ids differ only in case, zeros or punctuation, and each has a row of its own: "
             f"{listed(pairs, most=20)}. Check whether they are one student."
         )
-    names: dict[str, set[str]] = {}
+    names = {student.id: [student.name] for student in roster}
     for exam in exams:
         for student, entrant in exam.entrants.items():
-            names.setdefault(student, set()).add(entrant.name)
-    if renamed := [student for student, own in names.items() if _may_be_two_people(own)]:
+            if entrant.name not in names.setdefault(student, []):
+                names[student].append(entrant.name)
+    renamed = [
+        f"{student} ({' / '.join(quote(name) for name in own if name)})"
+        for student, own in names.items()
+        if _may_be_two_people(own)
+    ]
+    if renamed:
         notices.append(
-            f"The exams give quite different names for {_some(renamed)}. Each id has one row, so "
-            "check that it is one student."
+            f"One id has quite different names: {_some(renamed)}. Each id has one row, so check "
+            "that it is one student."
         )
     if leavers:
         notices.append(f"Left out, since they have left the course: {_some(leavers)}.")
@@ -53,7 +73,7 @@ def id_notices(
 
 
 def _may_be_two_people(names: Collection[str]) -> bool:
-    return len(names) > 1 and not all(may_be_one_person(a, b) for a in names for b in names)
+    return not all(may_be_one_name(*pair) for pair in combinations(names, 2))
 
 
 def term_notices(
@@ -67,6 +87,11 @@ def term_notices(
     for exam, summary in zip(exams, summaries, strict=True):
         if exam.state == "counts":
             notices += _of_students(exam, students, weighting)
+        elif exam.state == "open" and never_closes(summary.schedule):
+            notices.append(
+                f"{exam.label} is online with no closing time, so it does not count yet. Once it "
+                "is over, give it a closing time in its schedule."
+            )
         else:
             notices.append(f"{exam.label} {_LEFT_OUT[exam.state]}.")
         notices += _of_exam(exam.label, summary)
@@ -106,8 +131,6 @@ def _of_exam(label: str, summary: ExamSummary) -> Iterator[str]:
             f"In {label}, the only id of {counted(summary.numbered, 'student')} is a paper's "
             "number. Check that a number is the same student in every exam."
         )
-    if summary.is_endless:
-        yield f"{label} is online with no closing time, so students may still change its marks."
     if summary.has_unchosen_attempts:
         yield Message(f"In {label}, the choice of attempt changes a mark. ", Remedy.CHOOSE_ATTEMPT)
 

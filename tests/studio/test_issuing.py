@@ -119,3 +119,29 @@ def test_issuing_in_a_browser_follows_the_job(studio, page, held_jobs):
         runner.run(studio.folder, 1)
         page.get_by_role("link", name="The key and other files").click()
         accessible(page)
+
+
+def test_a_fault_that_the_editor_finds_stops_issuing_and_leads_to_its_question(studio):
+    draft, sound = issue_page(studio)
+    draft.save(BLUEPRINT + "[[question]]\nbranching = 2\ndepth = 2\npruned = 3\n")
+    page = sound.press("Issue the exam", {"papers": "1"})
+    assert "Nothing was issued" in page.refusal and "cannot be issued yet Question 2:" in page.text
+    assert page.root.xpath("//a[.='Mend Question 2']/@href")[0].endswith("?question=2")
+
+
+def test_questions_are_named_as_in_the_outline(studio):
+    draft, page = issue_page(studio, BLUEPRINT + '[[question]]\nrecipe = "gate-strategy-nat"\n')
+    editor = studio.owner().open(f"/studio/drafts/{draft.name}")
+    names = editor.root.xpath("//span[@class='what']//bdi/text()")
+    assert names[1] == "Numerical answer: the number of the best strategy"
+    assert page.root.xpath("//ol[@class='questions']/li/bdi/text()") == names
+
+
+@pytest.mark.parametrize("start", ["0x", ""])
+def test_a_huge_number_is_a_fault_with_its_line(studio, start):
+    draft, owner = new_draft(studio.folder, BLUEPRINT), studio.owner()
+    path, typed = f"/studio/drafts/{draft.name}", BLUEPRINT.replace('"Drafts"', start + "7" * 5000)
+    assert "Line 2" in owner.open(f"{path}/text").press("Save", {"toml": typed}).text
+    for page in ("", "/issue"):
+        assert "over 1,000 digits" in owner.open(path + page).text
+    assert "Untitled exam" in owner.open().text

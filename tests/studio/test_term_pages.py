@@ -2,9 +2,12 @@ from unittest.mock import patch
 
 import autograde
 from autograde.course import term_cache
+from autograde.course.exams import shelf_of
+from autograde.course.offers import set_offer
 from autograde.course.roster import add_students, members_of, store_member
 from autograde.course.seats import bring_all_in_step
 from autograde.course.store import open_course
+from autograde.exam.store import open_store
 
 from support.term import RIGHT, SWAPPED, sat
 
@@ -97,3 +100,33 @@ def test_papers_that_the_roster_ties_to_one_student_share_a_row(studio):
     assert {id_: each.total for id_, each in students.items()} == {"a": 50, "b": 100}
     links = owner.open("/studio/term/student?student=a").root.xpath("//th/a/@href")
     assert sorted(link[-1] for link in links if "student=" in link) == ["A", "a"]
+
+
+def test_a_paper_that_is_not_a_students_own_does_not_count_for_them(studio):
+    owner = studio.owner()
+    with open_course(studio.folder) as course, course.transaction():
+        add_students(course, [autograde.Student("a", "Student Other")])
+    sat(studio.folder / "quiz", {"a": RIGHT})
+    page = owner.open("/studio/term")
+    assert "the paper with the id a ('Student a') is not tied" in page.text
+    student = autograde.term(studio.folder).students["a"]
+    assert (student.total, student.doubts) == (None, ("paper in doubt",))
+    with open_course(studio.folder) as course, course.transaction():
+        store_member(course, members_of(course)[0]._replace(name="Student a"))
+    assert totals(owner.open("/studio/term"))["a"] == "100%"
+
+
+def test_an_online_exam_with_no_closing_time_makes_nobody_absent(studio):
+    owner, exam = studio.owner(), sat(studio.folder / "mock", {"a": RIGHT})
+    assert totals(owner.open("/studio/term"))["b"] == "0%"
+    with open_course(studio.folder) as course:
+        set_offer(course, shelf_of(course).exams[0], "online", lambda doubts: None)
+    assert "still open for b and c" in owner.open("/studio/term").text
+    assert autograde.term(studio.folder).students["a"].total == 100
+    with open_store(exam) as store, store.transaction():
+        store.sittings.add_event(2, "start")
+    assert "online with no closing time" in owner.open("/studio/term").text
+    students = autograde.term(exam).students.values()
+    assert {(each.total, each.doubts) for each in students} == {(None, ("open",))}
+    autograde.schedule(exam, closes="2020-01-01 10:00Z")
+    assert totals(owner.open("/studio/term")) == {"a": "100%", "b": "0%", "c": "0%"}

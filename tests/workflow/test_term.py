@@ -134,3 +134,10 @@ def test_refusals_come_before_anything_is_written(exams, tmp_path):
         with pytest.raises(AutogradeError, match=cause):
             autograde.term(**{"folders": exams, "out": out} | options)
     assert not out.exists()
+
+
+def test_one_id_with_two_names_is_reported_though_they_share_a_word(exams, tmp_path):
+    other = [autograde.Student("a", "Student Other")]
+    autograde.build(exams[2].with_suffix(".toml"), tmp_path / "other", students=other)
+    notices = autograde.term([exams[2], tmp_path / "other"]).notices
+    assert any("a ('Student a' / 'Student Other')" in notice for notice in notices)

@@ -11,7 +11,9 @@ from autograde.tree.numbers import Number
 
 ExamState: TypeAlias = Literal["counts", "open", "not sat", "no points"]
 MarkStatus: TypeAlias = Literal["marked", "absent", "no paper", "open", "not sat", "no points"]
-Doubt: TypeAlias = Literal["awaiting marking", "in review", "open", "not sat", "similar id"]
+Doubt: TypeAlias = Literal[
+    "awaiting marking", "in review", "open", "not sat", "similar id", "paper in doubt"
+]
 
 
 class TermExam(NamedTuple):

@@ -45,16 +45,14 @@ class ExamSummary(Record, frozen=True):
     """An exam's students by id. While it `is_open` to the class, none of them is marked.
 
     `spares` are the spare papers that have marks under no student's id. `unplaced` counts the
-    entries for review that name none of the students. With `is_endless`, answers have come online
-    and nothing closes the exam. Without `has_roster`, anyone could have sat it, and `numbered`
-    counts those whose only id is their paper's number.
+    entries for review that name none of the students. Without `has_roster`, anyone could have sat
+    it, and `numbered` counts those whose only id is their paper's number.
     """
 
     entrants: dict[str, Entrant]
     schedule: Schedule
     has_roster: bool
     is_open: bool = False
-    is_endless: bool = False
     mistakes: tuple[str, ...] = ()
     spares: tuple[str, ...] = ()
     unplaced: int = 0
@@ -67,9 +65,21 @@ class ExamSummary(Record, frozen=True):
         return bool(self.spares or self.unplaced)
 
 
-def is_open_to_class(schedule: Schedule, now: str) -> bool:
-    """Whether the class's closing time, or else its opening time, is still to come."""
-    return not schedule.on_paper and now < (schedule.closes or schedule.opens)
+def never_closes(schedule: Schedule) -> bool:
+    """Whether an exam would take answers online for ever."""
+    return not (schedule.closes or schedule.on_paper)
+
+
+def is_open_to_class(store: Store, now: str) -> bool:
+    """Whether the class may still answer online.
+
+    An exam that is sat on paper has no closing time either. So one with none is open only before
+    its opening time, or once somebody has started it online.
+    """
+    schedule = store.sittings.schedule()
+    if never_closes(schedule):
+        return now < schedule.opens or store.attendance.started_count() > 0
+    return not schedule.on_paper and now < schedule.closes
 
 
 def given_longer(schedule: Schedule, now: str) -> frozenset[str]:
@@ -83,7 +93,7 @@ def summarise(store: Store, now: str, progress: Progress, stage: str) -> ExamSum
     papers, schedule = store.papers(), store.sittings.schedule()
     entrants = {p.student: Entrant(p.name, p.identifiers) for p in papers if not p.is_open}
     has_roster = bool(entrants)
-    if is_open_to_class(schedule, now):
+    if is_open_to_class(store, now):
         return ExamSummary(entrants, schedule, has_roster, is_open=True)
 
     marker, mistakes = Marker(store, papers=papers), list[str]()
@@ -108,7 +118,6 @@ def summarise(store: Store, now: str, progress: Progress, stage: str) -> ExamSum
         entrants,
         schedule,
         has_roster,
-        is_endless=not (schedule.closes or schedule.on_paper) and store.sittings.save_count() > 0,
         mistakes=tuple(mistakes),
         spares=spares,
         unplaced=sum(found.student not in entrants for found in findings),

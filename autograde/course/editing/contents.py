@@ -11,7 +11,7 @@ from autograde.authoring.spec import Kind
 from autograde.blueprint.blueprint_text import Location, Raw
 from autograde.blueprint.named_files import named_path
 from autograde.blueprint.question_entries import over_recipe
-from autograde.blueprint.recipes import load_recipes
+from autograde.blueprint.recipes import Recipe, load_recipes
 from autograde.blueprint.validation import kind_name
 from autograde.course.drafts import Draft
 from autograde.course.editing.declared import in_words
@@ -141,17 +141,23 @@ class Contents:
 
     def recipe(self, name: object) -> Raw | None:
         """Return the keys of a recipe that the draft names, if there is such a recipe."""
-        return self._recipes.get(name) if isinstance(name, str) else None
+        found = self._recipes.get(name) if isinstance(name, str) else None
+        return found.keys if found else None
+
+    def summary_of(self, entry: Entry) -> str:
+        """Return the bank's summary of an entry, unless changes may have made it untrue."""
+        found = self._recipes.get(str(entry.own.get("recipe")))
+        return found.summary if found and entry.own.keys() <= {"recipe", "id", "name"} else ""
 
     @cached_property
-    def _recipes(self) -> dict[str, Raw]:
+    def _recipes(self) -> dict[str, Recipe]:
         needed = set(_recipes_named(self.data.get("question")))
         banks = self.data.get("banks", [])
         names = banks if isinstance(banks, list) else [banks]
         with suppress(*FAILURES, ValueError), self.draft.confined():
             folders = [named_path(self.draft.folder, str(name)) for name in names]
             known = load_recipes(folders, needed=needed) if needed else {}
-            return {name: known[name].keys for name in needed if name in known}
+            return {name: known[name] for name in needed if name in known}
         return {}
 
 

@@ -8,6 +8,7 @@ from datetime import date
 from typing import Any, ClassVar, TypeAlias
 
 from autograde.authoring.descriptions import Column
+from autograde.blueprint.blueprint_text import MAX_DIGITS, NumberTooLong
 from autograde.course.editing.declared import Allowed, Key, in_words
 from autograde.course.editing.toml_values import Decimal, parsed_value, written
 from autograde.errors import CourseError, quote
@@ -128,6 +129,8 @@ class AsText(Control):
     def read(self, rows: Rows, old: Any) -> Any:
         try:
             return parsed_value(rows[0].get(BOX, "").strip()) if rows else None
+        except NumberTooLong:
+            raise CourseError(f"A number can have at most {MAX_DIGITS:,} digits.") from None
         except ValueError:
             raise CourseError("Close every quote and bracket, and put text in quotes.") from None
 

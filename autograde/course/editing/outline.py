@@ -69,6 +69,7 @@ def _line(contents: Contents, entry: Entry, verdict: Verdict) -> Line:
     is_faulty = bool(verdict.fault) and entry_of(verdict.keys)[: len(within)] == within
     has_own_words = entry.kind is not None and entry.kind.is_own
     title = entry.keys.get("title") or (entry.keys.get("text", "") if has_own_words else "")
+    title = title or contents.summary_of(entry)
     points = plain(exact(verdict.points)) if is_question and verdict.points else ""
     is_doubtful = is_question and bool(verdict.doubt)
     return Line(entry, str(title)[:_LONGEST_TITLE], points, is_faulty, is_doubtful, inner)

@@ -2,7 +2,6 @@
 
 import json
 import re
-import tomllib
 from contextlib import suppress
 from difflib import SequenceMatcher
 from typing import Any
@@ -10,7 +9,7 @@ from typing import Any
 import tomlkit
 from tomlkit.items import Array, InlineTable
 
-from autograde.blueprint.blueprint_text import Location, Raw
+from autograde.blueprint.blueprint_text import Location, Raw, read_toml
 
 _LONGEST_ON_ONE_LINE = 80
 
@@ -22,7 +21,7 @@ class Decimal(str):
 def parsed(text: str) -> Raw:
     """Parse TOML. Raise `ValueError` if it is not valid."""
     try:
-        return tomllib.loads(text, parse_float=Decimal)
+        return read_toml(text, Decimal)
     except RecursionError:
         raise ValueError("it nests too deeply") from None
 
