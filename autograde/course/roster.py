@@ -110,7 +110,7 @@ def renew_token(course: Course, member: Member) -> None:
 def email_column(identifiers: dict[str, str]) -> str:
     """Return the header of a student's email: one that says so, or else one over an address."""
     headed = [title for title in identifiers if vocabulary.is_among(title, vocabulary.EMAILS)]
-    holding = [title for title, text in identifiers.items() if _is_email(text)]
+    holding = [title for title, text in identifiers.items() if is_email(text)]
     return next(iter(headed + holding), "")
 
 
@@ -121,14 +121,15 @@ def email_of(student: Student) -> str:
 
 def with_email(identifiers: dict[str, str], email: str) -> dict[str, str]:
     """Return identifiers with a typed email in place of any other. A login is left as it is."""
-    if email and not _is_email(email):
+    if email and not is_email(email):
         raise CourseError(f"{quote(email)} is not an email address such as name@example.edu.")
     headed = [title for title in identifiers if vocabulary.is_among(title, vocabulary.EMAILS)]
     changed = identifiers | dict.fromkeys(headed[:1] or ["email"], email)
     return {title: text for title, text in changed.items() if text}
 
 
-def _is_email(text: str) -> bool:
+def is_email(text: str) -> bool:
+    """Whether a text has the form of an email address."""
     name, _, host = text.rpartition("@")
     is_one_word = text.isprintable() and " " not in text
     return bool(name and host) and is_one_word and len(text) <= MAX_EMAIL_LENGTH

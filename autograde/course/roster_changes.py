@@ -18,11 +18,13 @@ from autograde.course.roster import (
     store_member,
     with_email,
 )
+from autograde.course.roster_matches import Candidates, as_paper, updated
 from autograde.course.store import Course
 from autograde.errors import Confirm, CourseError, quote
 from autograde.exam.records import Paper
 from autograde.exam.student_ids import loose
-from autograde.issuing.newcomers import Enrolled, each_once, may_be_one_name
+from autograde.issuing.names import may_be_one_name
+from autograde.issuing.newcomers import each_once
 from autograde.tables.roster import Student
 from autograde.words import listed
 
@@ -38,10 +40,14 @@ class Update(NamedTuple):
 
 
 class Doubt(NamedTuple):
-    """A row that may or may not be someone who is on the roster."""
+    """A row that may or may not be someone who is on the roster.
+
+    `candidates` are those whom it could be, less any whom another row certainly is.
+    """
 
     student: Student
     why: str
+    candidates: list[Member]
 
 
 @dataclass
@@ -49,7 +55,8 @@ class Changes:
     """A list of students, set against the roster at one `version`.
 
     The `renamed` have their own id with quite another name. The `returning` had left, and are also
-    in one of the other lists. `repeats` are rows for someone whom an earlier row gave.
+    in one of the other lists. `repeats` are rows for someone whom an earlier row gave. The
+    `merged` were doubtful, until `roster_choices.settled` was told who they are.
     """
 
     version: int
@@ -61,6 +68,7 @@ class Changes:
     returning: list[Member] = field(default_factory=list)
     missing: list[Member] = field(default_factory=list)
     repeats: list[Student] = field(default_factory=list)
+    merged: list[Update] = field(default_factory=list)
 
 
 def compare(course: Course, students: Sequence[Student]) -> Changes:
@@ -73,18 +81,23 @@ def compare(course: Course, students: Sequence[Student]) -> Changes:
     kept = ids | {student.id for student in firsts}
     once = [student for student in students if student.id in kept]
     changes.repeats = [student for student in students if student.id not in kept]
-    enrolled = Enrolled([_as_paper(member) for member in members.values()], once)
-    matches = [enrolled.papers_of(student) for student in once]
-    claims = Counter(paper.number for own in matches for paper in own)
+    candidates = Candidates(members.values(), once)
+    matches = [candidates.by_id(student) for student in once]
+    claims = Counter(member.number for own in matches for member in own)
+    doubts, found = [], set()
     for student, own in zip(once, matches, strict=True):
-        if not own and not (namesakes := enrolled.namesakes_of(student)):
+        if not own and not (namesakes := candidates.by_name(student)):
             changes.new.append(student)
         elif not own:
-            changes.doubtful.append(Doubt(student, f"has the name of {_named(namesakes)}"))
-        elif is_certain(student, own, claims) or own[0].student == student.id:
-            _enter(changes, members[own[0].number], student)
+            doubts.append((student, f"has the name of {_named(namesakes)}"))
+        elif own[0].id == student.id or is_certain(student, list(map(as_paper, own)), claims):
+            _enter(changes, own[0], student)
+            found.add(own[0].number)
         else:
-            changes.doubtful.append(Doubt(student, f"could be {_named(own)}"))
+            doubts.append((student, f"could be {_named(own)}"))
+    for student, why in doubts:
+        free = [member for member in candidates.of(student) if member.number not in found]
+        changes.doubtful.append(Doubt(student, why, free))
     changes.missing = [m for m in members.values() if not m.has_left and m.number not in claims]
     return changes
 
@@ -101,11 +114,11 @@ def is_certain(student: Student, papers: list[Paper], claims: Counter[int]) -> b
 
 
 def apply_changes(course: Course, changes: Changes, chosen: Collection[str] = ()) -> None:
-    """Add the new students and update the changed. Call it inside a transaction.
+    """Add the new students and update the changed and merged. Call it inside a transaction.
 
-    `chosen` names the other lists to act on: `renamed`, `doubtful`, `returning` and `missing`.
+    `chosen` names the other lists to act on: `renamed`, `returning` and `missing`.
     """
-    updates = changes.changed + (changes.renamed if "renamed" in chosen else [])
+    updates = changes.changed + changes.merged + (changes.renamed if "renamed" in chosen else [])
     after = {update.after.number: update.after for update in updates}
     if "returning" in chosen:
         for member in changes.returning:
@@ -115,8 +128,6 @@ def apply_changes(course: Course, changes: Changes, chosen: Collection[str] = ()
     for member in after.values():
         store_member(course, member)
     add_students(course, changes.new)
-    if "doubtful" in chosen:
-        add_students(course, [doubt.student for doubt in changes.doubtful])
 
 
 def add_by_hand(course: Course, student_id: str, name: str, email: str, confirm: Confirm) -> None:
@@ -128,8 +139,7 @@ def add_by_hand(course: Course, student_id: str, name: str, email: str, confirm:
             who = quote(taken.name) if taken.name else "a student"
             has_left = ", who has left. Bring them back from their page" if taken.has_left else ""
             raise CourseError(f"the id {quote(student_id)} already belongs to {who}{has_left}.")
-        enrolled = Enrolled([_as_paper(member) for member in members], [student])
-        if alike := enrolled.papers_of(student) or enrolled.namesakes_of(student):
+        if alike := Candidates(members, [student]).of(student):
             confirm([f"This could be {_named(alike)}, who is on the roster already."])
         add_students(course, [student])
 
@@ -142,17 +152,7 @@ def shared_emails(students: Sequence[Student]) -> list[str]:
 
 def _enter(changes: Changes, member: Member, row: Student) -> None:
     """List a student under what their row would do. An empty cell never clears anything."""
-    identifiers = member.identifiers | row.identifiers
-    if row.id != member.id:
-        # What a spreadsheet did to the id must not reach the column that gradebooks match by.
-        identifiers |= {
-            title: text
-            for title, text in member.identifiers.items()
-            if loose(text) == loose(identifiers[title])
-        }
-    after = member._replace(
-        name=row.name or member.name, email=email_of(row) or member.email, identifiers=identifiers
-    )
+    after = updated(member, row)
     update = Update(member, after, row.id)
     if not may_be_one_name(member.name, row.name):
         changes.renamed.append(update)
@@ -164,11 +164,6 @@ def _enter(changes: Changes, member: Member, row: Student) -> None:
         changes.returning.append(member)
 
 
-def _as_paper(member: Member) -> Paper:
-    """Return a student in the form that `Enrolled` looks people up in."""
-    return Paper(member.number, "", member.id, member.name, member.identifiers, is_open=False)
-
-
-def _named(papers: list[Paper]) -> str:
-    names = [f"{paper.student} ({paper.name})" if paper.name else paper.student for paper in papers]
+def _named(members: list[Member]) -> str:
+    names = [f"{member.id} ({member.name})" if member.name else member.id for member in members]
     return listed(names, "or", _MOST_NAMED)

@@ -1,7 +1,8 @@
 """Keeping each exam in step with the roster: whose each paper is, its link, and their extra time.
 
-A paper is tied to a student only where there is no doubt, and then stays theirs. Exams also change
-behind the studio's back, so each has a record of the state in which it was last seen.
+A paper is tied to a student where there is no doubt or the instructor says so, and then stays
+theirs. Exams also change behind the studio's back, so each has a record of the state in which it
+was last seen.
 """
 
 import sqlite3
@@ -93,7 +94,7 @@ def bring_in_step(course: Course, exam: CourseExam, *, afresh: bool = False) -> 
         query = """SELECT seats.id, extra FROM seats JOIN students ON number = student
             WHERE exam = ? AND extra != ''"""
         set_course_extra(exam.folder, dict(course.db.execute(query, (exam.number,))))
-        if _has_been_offered(course, exam):
+        if has_been_offered(course, exam):
             make_links(store)
         query = "INSERT OR REPLACE INTO seatings VALUES (?, ?, ?)"
         course.db.execute(query, (exam.number, state, strangers))
@@ -110,24 +111,43 @@ def bring_all_in_step(course: Course) -> list[str]:
     return notices
 
 
+def compare_papers(course: Course, exam: CourseExam, papers: list[Paper]) -> Changes:
+    """Set the students who have these papers against the roster."""
+    seats = seats_of(course, exam)
+    members = {member.number: member for member in members_of(course)}
+    # Those who are tied to a paper are listed as they are, so nobody is mistaken for them.
+    students = [
+        members[seats[paper.number]].student
+        if paper.number in seats
+        else Student(paper.student, paper.name, paper.identifiers)
+        for paper in papers
+    ]
+    return compare(course, students)
+
+
 def take_onto_roster(course: Course, exam: CourseExam) -> Changes:
     """Add the students who have a paper in an exam, apart from any who may be on it already."""
     bring_in_step(course, exam)
     with open_store(exam.folder) as store:
         papers = [paper for paper in store.papers() if not paper.is_open]
     with course.transaction():
-        seats = _seats(course, exam)
-        members = {member.number: member for member in members_of(course)}
-        # Those who are tied to a paper are listed as they are, so nobody is mistaken for them.
-        students = [
-            members[seats[paper.number]].student
-            if paper.number in seats
-            else Student(paper.student, paper.name, paper.identifiers)
-            for paper in papers
-        ]
-        changes = compare(course, students)
+        changes = compare_papers(course, exam, papers)
         apply_changes(course, Changes(changes.version, new=changes.new))
     return changes
+
+
+def is_plainly_theirs(member: Member, paper: Paper) -> bool:
+    """Whether a paper's ids and name make it a student's, without the instructor's word."""
+    return bool(_owners([member], set(), [paper]))
+
+
+@contextmanager
+def reseating(course: Course, exam: CourseExam) -> Iterator[None]:
+    """Give a transaction in which to change an exam's seats. The exam is then out of step."""
+    bring_in_step(course, exam)
+    with _turn(course, exam), course.transaction():
+        yield
+        course.db.execute("DELETE FROM seatings WHERE exam = ?", (exam.number,))
 
 
 @contextmanager
@@ -143,7 +163,8 @@ def _turn(course: Course, exam: CourseExam) -> Iterator[None]:
         yield
 
 
-def _has_been_offered(course: Course, exam: CourseExam) -> bool:
+def has_been_offered(course: Course, exam: CourseExam) -> bool:
+    """Whether an exam has ever been on students' pages."""
     query = "SELECT 1 FROM offers WHERE exam = ?"
     return bool(course.db.execute(query, (exam.number,)).fetchone())
 
@@ -151,10 +172,10 @@ def _has_been_offered(course: Course, exam: CourseExam) -> bool:
 def _state(course: Course, exam: CourseExam, store: Store) -> str:
     """Return a text that changes with the roster, the papers, or the file that holds them."""
     papers = (store.path.stat().st_ino, store.paper_count())
-    return repr((roster_version(course), papers, _has_been_offered(course, exam)))
+    return repr((roster_version(course), papers, has_been_offered(course, exam)))
 
 
-def _seats(course: Course, exam: CourseExam) -> dict[int, int]:
+def seats_of(course: Course, exam: CourseExam) -> dict[int, int]:
     """Return the number of the student who has each paper, by the paper's number."""
     query = "SELECT paper, student FROM seats WHERE exam = ?"
     return dict(course.db.execute(query, (exam.number,)))
@@ -163,7 +184,7 @@ def _seats(course: Course, exam: CourseExam) -> dict[int, int]:
 def _standing_seats(
     course: Course, exam: CourseExam, papers: list[Paper]
 ) -> tuple[dict[int, int], list[int]]:
-    """Return those of the `_seats` that still hold, and the numbers of the others' papers."""
+    """Return those of the `seats_of` that still hold, and the numbers of the others' papers."""
     ids = {paper.number: paper.student for paper in papers}
     query = "SELECT paper, id, student FROM seats WHERE exam = ?"
     stored = course.db.execute(query, (exam.number,)).fetchall()

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from autograde.errors import quote
 from autograde.exam.records import Paper
 from autograde.exam.student_ids import loose
-from autograde.responses.student_matcher import name_words
+from autograde.issuing.names import Words, is_one_name, may_be_one_name, name_keys
 from autograde.tables import vocabulary
 from autograde.tables.model import header_key
 from autograde.tables.roster import Student
@@ -68,12 +68,10 @@ def each_once(students: Sequence[Student]) -> tuple[list[Student], list[str]]:
     seen: dict[str, list[Student]] = defaultdict(list)
     for student in students:
         alike = seen[loose(student.id)]
-        is_named = bool(student.name)
         repeats = (
             other
             for other in alike
-            if other.id == student.id
-            or (is_named and other.name.casefold() == student.name.casefold())
+            if other.id == student.id or is_one_name(other.name, student.name)
         )
         if first := next(repeats, None):
             notices.append(
@@ -93,7 +91,7 @@ class Enrolled:
         self._by_id = {paper.student: paper for paper in papers}
         # For each loose spelling, the papers that have it, each with its column.
         self._by_spelling: dict[str, list[tuple[str, Paper]]] = defaultdict(list)
-        self._by_name: dict[tuple[str, ...], list[Paper]] = defaultdict(list)
+        self._by_name: dict[Words, list[Paper]] = defaultdict(list)
         # A student whom the list has under their exact id is not any of its other rows.
         listed_ids = {student.id for student in students}
         for paper in papers:
@@ -101,8 +99,8 @@ class Enrolled:
                 continue
             for column, spelling in _spellings(paper.student, paper.identifiers):
                 self._by_spelling[spelling].append((column, paper))
-            if paper.name:
-                self._by_name[name_words(paper.name)].append(paper)
+            for words in name_keys(paper.name):
+                self._by_name[words].append(paper)
         # A value that several students have in one column, such as `n/a`, identifies nobody.
         self._shared = _repeated([p.identifiers for p in papers])
         self._shared |= _repeated([student.identifiers for student in students])
@@ -127,7 +125,9 @@ class Enrolled:
 
     def namesakes_of(self, student: Student) -> list[Paper]:
         """Return the papers of other students with this student's name."""
-        return self._by_name.get(name_words(student.name), [])
+        keys = sorted(name_keys(student.name))
+        found = {paper.number: paper for words in keys for paper in self._by_name.get(words, ())}
+        return list(found.values())
 
 
 @lru_cache(maxsize=64)
@@ -191,12 +191,6 @@ def _doubt_from_namesakes(student: Student, namesakes: list[Paper]) -> str:
     return ""
 
 
-def may_be_one_name(one: str, other: str) -> bool:
-    """Return whether either name is missing, or only leaves out some words of the other."""
-    shorter, longer = sorted((set(name_words(one)), set(name_words(other))), key=len)
-    return shorter <= longer
-
-
 def _who(student_id: str, name: str) -> str:
     return f"{student_id} ({name})" if name else student_id
 
@@ -230,10 +224,9 @@ def _twin_warnings(students: Sequence[Student], late: Sequence[Student]) -> list
     late_ids = {student.id for student in late}
     groups: dict[object, list[str]] = defaultdict(list)
     for student in students:
-        if not student.name:
-            continue
-        for header, text in student.identifiers.items():
-            groups[name_words(student.name), header, loose(text)].append(student.id)
+        for words in sorted(name_keys(student.name)):
+            for header, text in student.identifiers.items():
+                groups[words, header, loose(text)].append(student.id)
     twins = dict.fromkeys(tuple(ids) for ids in groups.values() if len(ids) > 1)
     return [
         f"{listed(ids, most=_MOST_NAMED)} each have a paper, but share a name and another id. "

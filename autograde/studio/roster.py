@@ -17,21 +17,26 @@ from autograde.course.roster import (
     with_email,
 )
 from autograde.course.roster_changes import add_by_hand, apply_changes, compare
+from autograde.course.roster_checks import checked
+from autograde.course.roster_choices import settled
 from autograde.course.roster_files import keep_file
 from autograde.course.seats import (
     bring_all_in_step,
+    is_plainly_theirs,
     paper_of,
     seating_of,
 )
+from autograde.course.seats_in_doubt import strangers_of
 from autograde.course.store import Course
 from autograde.errors import CourseError
 from autograde.exam.schedule import read_extra
 from autograde.online.attempts import standing_at
-from autograde.studio import online_card
+from autograde.studio import online_card, roster_papers
 from autograde.studio.roster_preview import (
     preview_page,
     read_waiting,
     reading_options,
+    row_choices,
     waiting_file,
 )
 from autograde.studio.service import current_course, studio
@@ -48,7 +53,6 @@ _ROSTER, _STUDENT = "studio.roster.overview", "studio.roster.student"
 _ONE = f"/students/<int(max={MAX_STUDENTS}):number>"
 # For each list of an upload that is acted on only if it is ticked, what is then done.
 _CHOICES = {
-    "doubtful": "added though in doubt",
     "renamed": "renamed",
     "returning": "brought back",
     "missing": "marked as left",
@@ -56,6 +60,7 @@ _CHOICES = {
 
 pages = Blueprint("roster", __name__)
 pages.register_blueprint(online_card.pages)
+pages.register_blueprint(roster_papers.pages)
 
 
 def _typed(name: str) -> str:
@@ -84,7 +89,12 @@ def overview() -> str:
     with current_course() as course:
         notices = bring_all_in_step(course)
         members, address = members_of(course), address_of(course)
-        exams = [(exam, seating_of(course, exam)) for exam in studio().course.shelf().exams]
+        exams = studio().course.shelf().exams
+        strangers = [
+            (exam, strangers_of(course, exam))
+            for exam in exams
+            if seating_of(course, exam).strangers
+        ]
     words = wanted.casefold().split()
     found = [member for member in members if _matches(member, words)] if words else members
     return render_template(
@@ -94,7 +104,8 @@ def overview() -> str:
         found=len(found),
         rows=page_of(found),
         wanted=wanted,
-        strangers=[(exam, seating.strangers) for exam, seating in exams if seating.strangers],
+        strangers=[(exam, len(new)) for exam, (new, _) in strangers if new],
+        in_doubt=[(exam, doubt) for exam, (_, doubts) in strangers for doubt in doubts],
         notices=notices,
         address_warnings=address_warnings(address),
         most_megabytes=MAX_FILE_BYTES // 1_000_000,
@@ -122,9 +133,9 @@ def upload() -> Response:
 @pages.post("/students/confirm")
 @acting(_ROSTER)
 def confirm() -> Outcome:
-    """Make the changes that a preview showed, with those that were ticked on it."""
+    """Make the changes that a preview showed, with those that were chosen on it."""
     path, chosen = waiting_file(), [name for name in _CHOICES if name in request.form]
-    students = read_waiting(path).students
+    students = checked(read_waiting(path)).students
     with current_course() as course:
         with course.transaction():
             changes = compare(course, students)
@@ -133,11 +144,16 @@ def confirm() -> Outcome:
                     "the roster has changed since you were shown this, so nothing was stored. "
                     "Check the lists below, then confirm again."
                 )
+            changes = settled(changes, row_choices(changes))
             apply_changes(course, changes, chosen)
         path.unlink(missing_ok=True)
         leavers = changes.missing if "missing" in chosen else []
         notices = end_paper_links(course, leavers) + bring_all_in_step(course)
     done = [f"{counted(len(changes.new), 'student')} added", f"{len(changes.changed):,} changed"]
+    if changes.merged:
+        done.append(f"{len(changes.merged):,} merged")
+    if changes.doubtful:
+        done.append(f"{counted(len(changes.doubtful), 'doubtful row')} left out")
     done += [f"{len(getattr(changes, name)):,} {_CHOICES[name]}" for name in chosen]
     return Outcome(f"The roster is stored: {listed(done)}.", notices)
 
@@ -150,16 +166,6 @@ def add() -> Outcome:
     with current_course() as course:
         add_by_hand(course, student_id, _typed("name"), _typed("email"), ask)
         return Outcome(f"Added {student_id} to the roster.", bring_all_in_step(course))
-
-
-@pages.post("/students/take")
-@acting(_ROSTER)
-def take() -> Outcome:
-    """Take the students of one exam onto the roster."""
-    for exam in studio().course.shelf().exams:
-        if exam.number == request.form.get("from_exam", type=int):
-            return online_card.take_students(exam)
-    raise CourseError("that exam is no longer in the course.")
 
 
 @pages.post("/students/links")
@@ -200,6 +206,7 @@ def student(number: int) -> str:
         notices=notices,
         papers=papers,
         offer_names=OFFER_NAMES,
+        is_plainly_theirs=is_plainly_theirs,
     )
 
 

@@ -43,7 +43,9 @@ class Roster:
     """The students that a class list gives, and what its reader noticed.
 
     `maxima` has, by header, what Canvas's row of possible points holds. `id_column` and
-    `name_columns` are the headers that gave the ids and the names.
+    `name_columns` are the headers that gave the ids and the names. `empty_ids` counts the empty
+    cells of each column that could give the ids, the likeliest first. `lines` is by student id.
+    `notice_of_choice` is the one of the `notices` that says which column was taken, if any does.
     """
 
     students: list[Student]
@@ -53,6 +55,9 @@ class Roster:
     id_column: str = ""
     name_columns: list[str] = field(default_factory=list)
     left_out: list[LeftOut] = field(default_factory=list)
+    empty_ids: dict[str, int] = field(default_factory=dict)
+    lines: dict[str, int] = field(default_factory=dict)
+    notice_of_choice: str = ""
 
 
 def student_fault(student: Student) -> str:
@@ -99,11 +104,14 @@ def read_roster(path: Path, *, id_column: str | None = None, encoding: str | Non
     fillers = [_filler(table, row) for row in table.rows if _is_filler(row, keys)]
     notices += [row.notice for row in fillers if row.notice]
 
-    chosen = candidates[0] if id_column else _fullest(table, rows, candidates)
+    empty = {n: sum(not _id_in(table, row, n) for row in rows) for n in candidates}
+    chosen = candidates[0] if id_column else min(candidates, key=empty.__getitem__)
+    choice = ""
     if len(candidates) > 1 and not id_column:
-        notices.append(_notice_of_choice(table, chosen, candidates))
+        choice = _notice_of_choice(table, chosen, candidates)
+        notices.append(choice)
     names = identity_columns.NameColumns(table, candidates)
-    students, refused = _students(table, rows, chosen, candidates, names)
+    students, refused, lines = _students(table, rows, chosen, candidates, names)
     notices += [row.notice for row in refused]
     if not students:
         cause = notices[-1] if rows else "Add a row for each student under the header."
@@ -116,6 +124,9 @@ def read_roster(path: Path, *, id_column: str | None = None, encoding: str | Non
         id_column=table.header[chosen],
         name_columns=[table.header[column] for column in names.columns],
         left_out=sorted([row for row in fillers if row.who] + refused),
+        empty_ids={table.header[column]: count for column, count in empty.items()},
+        lines=lines,
+        notice_of_choice=choice,
     )
 
 
@@ -129,11 +140,6 @@ def _filler(table: Table, row: Row) -> LeftOut:
 
 def _id_in(table: Table, row: Row, column: int) -> str:
     return identity_columns.clean_id(unguarded(row.cells[column]), table.header)
-
-
-def _fullest(table: Table, rows: Sequence[Row], candidates: Sequence[int]) -> int:
-    """The first of the id columns that has the fewest empty cells."""
-    return min(candidates, key=lambda column: sum(not _id_in(table, row, column) for row in rows))
 
 
 def _notice_of_choice(table: Table, chosen: int, candidates: Sequence[int]) -> str:
@@ -153,9 +159,9 @@ def _students(
     chosen: int,
     id_columns: Sequence[int],
     names: identity_columns.NameColumns,
-) -> tuple[list[Student], list[LeftOut]]:
-    """The students who can be given a paper, and every other row."""
-    left_out = []
+) -> tuple[list[Student], list[LeftOut], dict[str, int]]:
+    """The students who can be given a paper, every other row, and each student's line."""
+    left_out, lines = [], {}
     students: dict[str, Student] = {}
     for row in rows:
         identifiers = {table.header[n]: text for n in id_columns if (text := _id_in(table, row, n))}
@@ -179,7 +185,8 @@ def _students(
             left_out.append(LeftOut(row.line, who, fault, notice))
         else:
             students[student.id] = student
-    return list(students.values()), left_out
+            lines[student.id] = row.line
+    return list(students.values()), left_out, lines
 
 
 def _possible_points(table: Table) -> dict[str, str]:

@@ -70,7 +70,7 @@ def test_a_second_upload_neither_removes_nor_duplicates(studio, owner):
     assert after["007"].identifiers == {"id": "007", "email": "new@x.edu"}
     assert after["007"].token == before["007"].token
 
-    store_roster(owner, second, doubtful="yes", renamed="yes", missing="yes")
+    store_roster(owner, second, doubtful="new", renamed="yes", missing="yes")
     with open_course(studio.folder) as course:
         assert [student.id for student in students_of(course)] == ["007", "12", "14", "99"]
     assert members(studio)["12"][2:4] == ("Someone Else", "b@x.edu")
@@ -146,10 +146,10 @@ def test_an_exams_own_students_are_taken_on_in_one_click(studio, owner):
     store_roster(owner, FIRST)
     quiz(studio, "quiz", "id,name\n7,Student A\n12,Someone Else\n20,Student D\n")
     page = owner.open("/studio/students")
-    assert "papers for 2 students whom the roster lacks" in page.text
+    assert "papers for 1 student whom the roster lacks" in page.text
     page = page.press("Add them to the roster")
     assert list(members(studio)) == ["007", "12", "13", "20"]
-    assert "is for Someone Else, but the roster has Student B" in page.warnings[0]
+    assert "1 paper is in doubt" in page.warnings[0]
 
 
 def test_from_an_upload_to_a_students_page_in_a_browser(studio, owner, page):
