@@ -115,7 +115,7 @@ async def instructor_at_work(course, port):
     instructor = Browser(port)
     await instructor.visit("GET", owner_path(course))
     page = await instructor.visit("GET", "/studio/exams/exam/files")
-    form = urlencode({"csrf": re.search(r'name="csrf" value="([^"]+)"', page)[1]})
+    form = urlencode({"csrf": re.search(r'name="csrf" value="([^"]+)"', page)[1], "form": "zip"})
     await instructor.visit("POST", "/studio/exams/exam/files/feedback", form)
     end = time.monotonic() + SECONDS
     while time.monotonic() < end:

@@ -50,8 +50,7 @@ def outdated_exams(course: Course, exams: Sequence[CourseExam]) -> list[Outdated
         with read_store(exam.folder) as store:
             schedule, papers = store.sittings.schedule(), store.paper_count()
             work = papers * len(store.issued(1))
-            is_open = is_open_to_class(store, now())
-        if is_open:
+        if is_open_to_class(schedule, now()):
             # It is not marked yet, so the students' saves do not matter.
             present, work = f"{_RELEASE}open with {papers} until {schedule.closes}", 0
         else:

@@ -54,7 +54,7 @@ class SummarisedExam(NamedTuple):
         }
         longer = given_longer(summary.schedule, now)
         still_open = {ids.get(own, own) for own in longer if own not in disputed}
-        if self.is_online and never_closes(summary.schedule):
+        if summary.is_endless or (self.is_online and never_closes(summary.schedule)):
             still_open |= {student for student, entrant in entrants.items() if not entrant.score}
         return _Counted(replace(summary, entrants=entrants), still_open, disputed)
 
@@ -175,6 +175,8 @@ def _mark(student: str, exam: TermExam, counted: _Counted) -> TermMark:
     doubts: tuple[Doubt, ...] = ("in review",) if entrant and entrant.is_in_review else ()
     if entrant is None or not entrant.score:
         return TermMark("absent", None, exam.max, ("in review",) if summary.has_strays else doubts)
+    if entrant.is_under_way:
+        doubts = ("open", *doubts)
     if entrant.is_awaiting:
         doubts = ("awaiting marking", *doubts)
     return TermMark("marked", exact(entrant.score), exact(entrant.max), doubts)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
 
 from autograde.analysis.term.results import TermExam, TermStudent
-from autograde.analysis.term.summary import ExamSummary, never_closes
+from autograde.analysis.term.summary import ExamSummary
 from autograde.analysis.term.weights import Weighting
 from autograde.errors import quote
 from autograde.exam.student_ids import loose
@@ -87,13 +87,13 @@ def term_notices(
     for exam, summary in zip(exams, summaries, strict=True):
         if exam.state == "counts":
             notices += _of_students(exam, students, weighting)
-        elif exam.state == "open" and never_closes(summary.schedule):
-            notices.append(
-                f"{exam.label} is online with no closing time, so it does not count yet. Once it "
-                "is over, give it a closing time in its schedule."
-            )
         else:
             notices.append(f"{exam.label} {_LEFT_OUT[exam.state]}.")
+        if summary.is_endless:
+            notices.append(
+                f"{exam.label} is online with no closing time, so nobody is absent from it yet. "
+                "Once it is over, give it a closing time in its schedule."
+            )
         notices += _of_exam(exam.label, summary)
     if above := [each.student for each in students if (each.total or 0) > 100]:
         notices.append(f"A bonus takes the total of {_some(above)} above 100%.")

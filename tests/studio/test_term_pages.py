@@ -125,8 +125,11 @@ def test_an_online_exam_with_no_closing_time_makes_nobody_absent(studio):
     assert autograde.term(studio.folder).students["a"].total == 100
     with open_store(exam) as store, store.transaction():
         store.sittings.add_event(2, "start")
-    assert "online with no closing time" in owner.open("/studio/term").text
-    students = autograde.term(exam).students.values()
-    assert {(each.total, each.doubts) for each in students} == {(None, ("open",))}
+    students = autograde.term(exam).students
+    assert (students["a"].total, students["c"].total, students["c"].doubts) == (
+        100,
+        None,
+        ("open",),
+    )
     autograde.schedule(exam, closes="2020-01-01 10:00Z")
     assert totals(owner.open("/studio/term")) == {"a": "100%", "b": "0%", "c": "0%"}

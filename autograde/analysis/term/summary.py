@@ -30,6 +30,7 @@ class Entrant(Record, frozen=True, array_like=True):
     """A student who has a paper or marks. `score` and `max` are exact, and empty with no marks.
 
     `signs` has a `Sign` for each of the exam's `mistakes`. Any that it stops short of is untested.
+    They are `under_way` if they have not submitted what they began, in an exam that never closes.
     """
 
     name: str
@@ -39,6 +40,7 @@ class Entrant(Record, frozen=True, array_like=True):
     is_awaiting: bool = False
     is_in_review: bool = False
     signs: str = ""
+    is_under_way: bool = False
 
 
 class ExamSummary(Record, frozen=True):
@@ -46,7 +48,8 @@ class ExamSummary(Record, frozen=True):
 
     `spares` are the spare papers that have marks under no student's id. `unplaced` counts the
     entries for review that name none of the students. Without `has_roster`, anyone could have sat
-    it, and `numbered` counts those whose only id is their paper's number.
+    it, and `numbered` counts those whose only id is their paper's number. One that `is_endless`
+    has been started online and never closes.
     """
 
     entrants: dict[str, Entrant]
@@ -58,6 +61,7 @@ class ExamSummary(Record, frozen=True):
     unplaced: int = 0
     numbered: int = 0
     has_unchosen_attempts: bool = False
+    is_endless: bool = False
 
     @property
     def has_strays(self) -> bool:
@@ -70,16 +74,9 @@ def never_closes(schedule: Schedule) -> bool:
     return not (schedule.closes or schedule.on_paper)
 
 
-def is_open_to_class(store: Store, now: str) -> bool:
-    """Whether the class may still answer online.
-
-    An exam that is sat on paper has no closing time either. So one with none is open only before
-    its opening time, or once somebody has started it online.
-    """
-    schedule = store.sittings.schedule()
-    if never_closes(schedule):
-        return now < schedule.opens or store.attendance.started_count() > 0
-    return not schedule.on_paper and now < schedule.closes
+def is_open_to_class(schedule: Schedule, now: str) -> bool:
+    """Whether the class's time is still to come, or to end. An exam on paper has no such time."""
+    return not schedule.on_paper and now < (schedule.closes or schedule.opens)
 
 
 def given_longer(schedule: Schedule, now: str) -> frozenset[str]:
@@ -93,7 +90,7 @@ def summarise(store: Store, now: str, progress: Progress, stage: str) -> ExamSum
     papers, schedule = store.papers(), store.sittings.schedule()
     entrants = {p.student: Entrant(p.name, p.identifiers) for p in papers if not p.is_open}
     has_roster = bool(entrants)
-    if is_open_to_class(store, now):
+    if is_open_to_class(schedule, now):
         return ExamSummary(entrants, schedule, has_roster, is_open=True)
 
     marker, mistakes = Marker(store, papers=papers), list[str]()
@@ -114,6 +111,9 @@ def summarise(store: Store, now: str, progress: Progress, stage: str) -> ExamSum
     findings = set(marker.findings)
     for student in {found.student for found in findings} & entrants.keys():
         entrants[student] = replace(entrants[student], is_in_review=True)
+    sitters = _sitters(store, papers) if never_closes(schedule) else {}
+    for student in sitters.keys() & entrants.keys():
+        entrants[student] = replace(entrants[student], is_under_way=not sitters[student])
     return ExamSummary(
         entrants,
         schedule,
@@ -123,7 +123,15 @@ def summarise(store: Store, now: str, progress: Progress, stage: str) -> ExamSum
         unplaced=sum(found.student not in entrants for found in findings),
         numbered=len(stand_ins) - len(spares),
         has_unchosen_attempts=bool(marker.attempt_warnings()),
+        is_endless=bool(sitters),
     )
+
+
+def _sitters(store: Store, papers: list[Paper]) -> dict[str, bool]:
+    """Return, for each student who has begun online, whether they have submitted."""
+    progress = store.attendance.progress()
+    begun = (paper for paper in papers if progress[paper.number].has_sat)
+    return {paper.student: progress[paper.number].is_submitted for paper in begun}
 
 
 def _is_spare(paper: Paper) -> bool:
