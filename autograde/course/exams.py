@@ -9,12 +9,14 @@ from autograde.errors import ExamError
 from autograde.exam.folder import FILE_NAME
 from autograde.exam.reading import identity_of, read_store
 from autograde.markup.plain import to_plain
+from autograde.workflow.term import labels_of
 
 
 class CourseExam(NamedTuple):
     """An exam of the course. `name` is its folder's, and `issued` is a time.
 
-    The course's tables know it by its `number`, which stays if the folder is renamed.
+    The course's tables know it by its `number`, which stays if the folder is renamed. Staff see its
+    `label`, which is its title, with its name if another exam has that title too.
     """
 
     number: int
@@ -22,6 +24,7 @@ class CourseExam(NamedTuple):
     folder: Path
     title: str
     issued: str
+    label: str = ""
 
 
 class Shelf(NamedTuple):
@@ -77,6 +80,8 @@ def shelf_of(course: Course) -> Shelf:
                 copied[copy.folder.name] = (
                     f"it is a copy of “{name}”. Keep copies outside the course's folder."
                 )
+    labels = labels_of([exam.title for exam in exams], [exam.name for exam in exams])
+    exams = [exam._replace(label=label) for exam, label in zip(exams, labels, strict=True)]
     return Shelf(sorted(exams, key=lambda exam: (exam.issued, exam.number)), faults | copied)
 
 

@@ -4,10 +4,12 @@ from collections import defaultdict
 from typing import Literal, TypeAlias
 
 from autograde.course.exams import CourseExam
+from autograde.course.put_away import exams_put_away
 from autograde.course.seats import bring_in_step
 from autograde.course.store import Course
-from autograde.errors import Confirm
+from autograde.errors import Confirm, CourseError
 from autograde.exam.records import now
+from autograde.exam.schedule import Schedule
 from autograde.exam.store import open_store
 from autograde.workflow.schedule import schedule
 
@@ -31,6 +33,8 @@ def set_offer(course: Course, exam: CourseExam, offer: Offer, confirm: Confirm) 
 
     `confirm` is asked first if that would at once show students anything, or could change marks.
     """
+    if exam.number in exams_put_away(course):
+        raise CourseError("this exam is put away. Bring it back first.")
     if offer != offers_of(course)[exam.number] and (doubts := _doubts(exam, offer)):
         confirm(doubts)
     bring_in_step(course, exam, afresh=True)
@@ -39,6 +43,11 @@ def set_offer(course: Course, exam: CourseExam, offer: Offer, confirm: Confirm) 
         schedule(exam.folder, on_paper=offer == "feedback")
     course.db.execute("INSERT OR REPLACE INTO offers VALUES (?, ?)", (exam.number, offer))
     bring_in_step(course, exam)
+
+
+def leaves_practice_on(plan: Schedule) -> bool:
+    """Whether students could use the stepper while they answer under this schedule."""
+    return plan.practice == "on" and not plan.has_closed_for_all(now())
 
 
 def _doubts(exam: CourseExam, offer: Offer) -> list[str]:
@@ -50,6 +59,11 @@ def _doubts(exam: CourseExam, offer: Offer) -> list[str]:
         doubts.append(
             "Students can open their papers as soon as you do this. To have them wait, first set "
             "an opening time in the schedule."
+        )
+    if offer == "online" and leaves_practice_on(plan):
+        doubts.append(
+            "This exam's schedule leaves practice on, and the stepper solves any tree that a "
+            "student pastes in."
         )
     is_sat_elsewhere = has_files or plan.on_paper
     if offer == "online" and is_sat_elsewhere and not plan.has_closed_for_all(moment):

@@ -107,7 +107,7 @@ def bring_all_in_step(course: Course) -> list[str]:
         try:
             bring_in_step(course, exam)
         except ExamError as error:
-            notices.append(Message(f"“{exam.title}” has not been updated: ", error.message))
+            notices.append(Message(f"“{exam.label}” has not been updated: ", error.message))
     return notices
 
 
@@ -158,7 +158,7 @@ def _turn(course: Course, exam: CourseExam) -> Iterator[None]:
     try:
         lock = locked(locks / f"seats-{exam.number}", WAIT_SECONDS)
     except sqlite3.OperationalError:
-        raise CourseError(f"“{exam.title}” is busy. Try again shortly.") from None
+        raise CourseError(f"“{exam.label}” is busy. Try again shortly.") from None
     with lock:
         yield
 

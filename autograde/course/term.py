@@ -13,16 +13,18 @@ from autograde.analysis.term.summary import summarise
 from autograde.analysis.term.weights import ExamGroup, Weighting, blocks_of
 from autograde.course.exams import Shelf, shelf_of
 from autograde.course.offers import offers_of
+from autograde.course.put_away import exams_out_of_term
 from autograde.course.roster import Member, members_of
 from autograde.course.seats import roster_ids
 from autograde.course.store import Course, is_course, open_course
-from autograde.course.weighting import in_order, weighting_of
+from autograde.course.weighting import term_exams, weighting_of
 from autograde.errors import ExamError, quote
 from autograde.exam.reading import identity_of, read_store
 from autograde.exam.records import now
 from autograde.files import AnyPath
 from autograde.markup.plain import to_plain
 from autograde.parallel import Progress, no_progress
+from autograde.words import listed
 from autograde.workflow.term import SummarisedExam, work_out_term
 from autograde.workflow.term_files import TermFiles
 
@@ -92,9 +94,13 @@ def online_exams(course: Course) -> list[int]:
     return sorted(exam for exam, offer in offers_of(course).items() if offer == "online")
 
 
-def shelf_notices(shelf: Shelf) -> list[str]:
-    """Return a notice for each folder of a course that cannot be counted."""
-    return [f"“{name}” is in no total: {fault}" for name, fault in shelf.faults.items()]
+def shelf_notices(course: Course, shelf: Shelf) -> list[str]:
+    """Return a notice for each folder of a course that cannot be counted, or is put away."""
+    notices = [f"“{name}” is in no total: {fault}" for name, fault in shelf.faults.items()]
+    left_out = exams_out_of_term(course)
+    if labels := [f"“{exam.label}”" for exam in shelf.exams if exam.number in left_out]:
+        notices.append(f"Put away, and so in no total: {listed(labels)}.")
+    return notices
 
 
 @dataclass
@@ -124,8 +130,8 @@ def _gather(given: Iterable[Path]) -> _Found:
             found.ids |= {exam.folder.resolve(): roster_ids(course, exam) for exam in shelf.exams}
             online = online_exams(course)
             found.online |= {exam.folder.resolve() for exam in shelf.exams if exam.number in online}
-            folders += [exam.folder for exam in in_order(course, shelf.exams)]
-        found.notices += shelf_notices(shelf)
+            folders += [exam.folder for exam in term_exams(course, shelf.exams)]
+            found.notices += shelf_notices(course, shelf)
     if not folders:
         raise ExamError("there are no exams. Give their folders, or a course that has some.")
     if len(folders) > MAX_EXAMS:
@@ -181,7 +187,8 @@ def _saved_weighting(shelves: Mapping[Path, Shelf], names: Mapping[Path, str]) -
     saved = []
     for folder, shelf in shelves.items():
         with open_course(folder) as course:
-            own = {exam.number: names[exam.folder.resolve()] for exam in shelf.exams}
+            exams = term_exams(course, shelf.exams)
+            own = {exam.number: names[exam.folder.resolve()] for exam in exams}
             saved.append(weighting_of(course, own))
     if len(saved) > 1 and any(map(_says_anything, saved)):
         raise ExamError(

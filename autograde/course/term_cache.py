@@ -13,7 +13,7 @@ from autograde.course.roster import members_of, roster_version
 from autograde.course.seats import roster_ids
 from autograde.course.store import Course
 from autograde.course.term import online_exams, term_with_roster
-from autograde.course.weighting import in_order, weighting_of
+from autograde.course.weighting import term_exams, weighting_of
 from autograde.exam.reading import contents_version, read_store
 from autograde.exam.records import now
 from autograde.parallel import Progress, no_progress
@@ -46,7 +46,7 @@ _latest: dict[str, _Latest] = {}
 def outdated_exams(course: Course, exams: Sequence[CourseExam]) -> list[Outdated]:
     """List those of the exams that have changed since they were summarised."""
     stored, outdated = _stored_versions(course), []
-    for exam in exams:
+    for exam in term_exams(course, exams):
         with read_store(exam.folder) as store:
             schedule, papers = store.sittings.schedule(), store.paper_count()
             work = papers * len(store.issued(1))
@@ -64,17 +64,17 @@ def refresh(course: Course, outdated: Sequence[Outdated], progress: Progress = n
     """Summarise these exams again. One that changes meanwhile just stays outdated."""
     for exam, present, _ in outdated:
         with read_store(exam.folder) as store:
-            summary = summarise(store, now(), progress, f"Marking {exam.title}")
+            summary = summarise(store, now(), progress, f"Marking {exam.label}")
         query = "INSERT OR REPLACE INTO term_summaries VALUES (?, ?, ?)"
         course.db.execute(query, (exam.number, present, msgspec.json.encode(summary)))
 
 
 def stored_term(course: Course, exams: Sequence[CourseExam]) -> Term | None:
     """Return the term that the stored summaries make, or None unless every exam has one."""
-    stored, moment = _stored_versions(course), now()
+    stored, moment, exams = _stored_versions(course), now(), term_exams(course, exams)
     if not exams or any(exam.number not in stored for exam in exams):
         return None
-    exams, secret = in_order(course, exams), course.setting("secret")
+    secret = course.setting("secret")
     latest = _latest.get(secret)
     known = latest.summaries if latest else {}
     keys = [(exam.number, stored[exam.number]) for exam in exams]

@@ -9,7 +9,7 @@ from autograde.course.roster import roster_version
 from autograde.course.store import Course
 from autograde.course.term import online_exams, shelf_notices
 from autograde.course.term_cache import outdated_exams, refresh, stored_term
-from autograde.course.weighting import in_order, weighting_of
+from autograde.course.weighting import term_exams, weighting_of
 from autograde.errors import CourseError
 from autograde.exam.reading import contents_version
 from autograde.words import counted
@@ -45,7 +45,7 @@ class MakeTermFiles(UpdateTerm, frozen=True):
     out_of: str | None = None
 
     def basis(self, course: Course, exam: CourseExam | None) -> str:
-        exams = in_order(course, shelf_of(course).exams)
+        exams = term_exams(course, shelf_of(course).exams)
         weighting = weighting_of(course, {each.number: str(each.number) for each in exams})
         versions = [contents_version(each.folder) for each in exams]
         return repr((versions, weighting, online_exams(course), roster_version(course)))
@@ -77,4 +77,4 @@ def _present_term(work: Work) -> tuple[Term, list[str]]:
     term = stored_term(work.course, shelf.exams)
     if term is None:
         raise CourseError("The course has no exams yet. Issue one first.")
-    return term, shelf_notices(shelf)
+    return term, shelf_notices(work.course, shelf)

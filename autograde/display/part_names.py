@@ -1,8 +1,10 @@
 """What pages, feedback and the report call each part, in place of a column such as `q3.value`."""
 
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 
 from autograde.display.solution_text import box_name
+from autograde.language import say
 from autograde.question.model import Posed
 from autograde.question.prompts import item_letter
 
@@ -17,6 +19,24 @@ def part_labels(questions: Iterable[Posed]) -> dict[str, str]:
                 name = box_name(item, part, posed.figure) if item.has_boxes else ""
                 labels[f"{posed.id}.{part}"] = f"{number}{letter} {name}".strip()
     return labels
+
+
+def part_mentions(questions: Iterable[Posed]) -> dict[str, str]:
+    """Return each column's label for a sentence, where a bare `3` must read `Question 3`."""
+    return {
+        column: say("Question {number}", number=label) if label.split()[0].isdecimal() else label
+        for column, label in part_labels(questions).items()
+    }
+
+
+def part_headings(questions: Iterable[Posed], columns: Sequence[str]) -> dict[str, str]:
+    """Return where each of these columns is, with the column itself if that is not enough."""
+    places = dict(zip(columns, map(place_namer(questions), columns), strict=True))
+    uses = Counter(places.values())
+    return {
+        column: place if place and uses[place] == 1 else f"{place} {column}".strip()
+        for column, place in places.items()
+    }
 
 
 def place_namer(questions: Iterable[Posed]) -> Callable[[str], str]:

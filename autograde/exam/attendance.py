@@ -45,11 +45,12 @@ class Attendance:
         return self._number("SELECT max(number) FROM saves WHERE paper = ?", paper)
 
     def started_count(self) -> int:
-        """Return how many students have started a clock or saved, even if they have submitted."""
+        """Return how many students have started a clock, saved or submitted."""
         return self._number(
             """SELECT count(*) FROM papers
             WHERE EXISTS (SELECT 1 FROM saves WHERE paper = papers.number)
-            OR EXISTS (SELECT 1 FROM events WHERE paper = papers.number AND event = 'start')"""
+            OR EXISTS (SELECT 1 FROM events WHERE paper = papers.number
+                AND event IN ('start', 'submit'))"""
         )
 
     def submitted_count(self) -> int:

@@ -38,6 +38,11 @@ class Headcount(NamedTuple):
     submitted: int
     waiting_appeals: int
 
+    @property
+    def unsubmitted(self) -> int:
+        """How many are still answering, or ran out of time."""
+        return self.started - self.submitted
+
 
 def headcount(store: Store) -> Headcount:
     """Count an exam's papers, sitters and appeals, cheaply enough for a list of exams."""

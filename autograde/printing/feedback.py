@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from autograde.display.advice import Advice, advice_on, is_all_right, remaining_notes
 from autograde.display.own_search import own_search
-from autograde.display.part_names import part_labels
+from autograde.display.part_names import part_mentions
 from autograde.display.solution_text import out_of, points_shown
 from autograde.display.working_table import working_table
 from autograde.drawing.scene import Picture
@@ -175,7 +175,7 @@ def _replies(
 ) -> list[Piece]:
     """Return each appeal that has been answered, with its replies."""
     answered = [appeal for appeal in appeals if appeal.replies]
-    labels = part_labels(questions) if answered else {}
+    labels = part_mentions(questions) if answered else {}
     pieces: list[Piece] = []
     for appeal in answered:
         title = say("You asked about {part}", part=labels.get(appeal.column, appeal.column))

@@ -82,9 +82,12 @@ def _letterhead(press: PageComposer, cover: Cover, width: float) -> list[Piece]:
     return [Piece(rule_y + 0.7 * press.body, items)]
 
 
-def date_and_time(cover: Cover) -> str:
-    """Return a line with the header's date and time allowed. A bare number is of minutes."""
-    date, time = cover.header.date, cover.header.time_allowed
+def date_and_time(cover: Cover, *, has_clock: bool = False) -> str:
+    """Return a line with the header's date and time allowed. A bare number is of minutes.
+
+    A paper that `has_clock` leaves the time to it, since the two may differ.
+    """
+    date, time = cover.header.date, "" if has_clock else cover.header.time_allowed
     if time.isascii() and time.isdecimal():
         time = say_counted("{count} minute", "{count} minutes", time)
     if time:

@@ -8,6 +8,7 @@ from autograde.course.drafts import drafts_of
 from autograde.course.exams import CourseExam
 from autograde.course.jobs.records import live_jobs
 from autograde.course.offers import Offer, offers_of
+from autograde.course.put_away import exams_put_away
 from autograde.course.roster import student_count
 from autograde.course.seats import Seating, bring_all_in_step, seating_of
 from autograde.course.settings import MAX_ADDRESS, MAX_TITLE, change_settings
@@ -48,6 +49,7 @@ def overview() -> str:
     rows, faults = [], dict(shelf.faults)
     with current_course() as course:
         notices, offers = bring_all_in_step(course), offers_of(course)
+        away = exams_put_away(course)
         for exam in reversed(shelf.exams):
             try:
                 rows.append(_row(course, exam, offers[exam.number]))
@@ -55,7 +57,8 @@ def overview() -> str:
                 faults[exam.name] = error.message
         return render_template(
             "studio/home.html",
-            rows=rows,
+            rows=[row for row in rows if row.exam.number not in away],
+            put_away=[row.exam for row in rows if row.exam.number in away],
             faults=faults,
             notices=notices,
             drafts=drafts_of(course.folder),

@@ -1,24 +1,22 @@
-"""The card on an exam's Class page that puts the exam on the students' pages."""
+"""The card on an exam's Class page that puts the exam on the students' pages, or puts it away."""
 
 from typing import NamedTuple, cast
 
 from flask import Blueprint, request
 
-from autograde.course.exams import CourseExam
-from autograde.course.offers import OFFER_NAMES, Offer, offers_of, set_offer
+from autograde.course.offers import OFFER_NAMES, Offer, leaves_practice_on, offers_of, set_offer
+from autograde.course.put_away import bring_back, exams_out_of_term, exams_put_away, put_away
 from autograde.course.seats import (
     Seating,
-    bring_all_in_step,
     bring_in_step,
     seating_of,
-    take_onto_roster,
 )
 from autograde.errors import CourseError
 from autograde.exam.records import now
 from autograde.studio.service import current_course, named_exam
 from autograde.web.forms import Outcome, Unconfirmed, acting, is_confirmed
 from autograde.web.service import current_exam
-from autograde.words import counted
+from autograde.workflow.schedule import schedule
 
 _DONE: dict[Offer, str] = {
     "off": "“{}” is not on students' pages. A link that leads straight to a paper still works.",
@@ -36,6 +34,23 @@ class Card(NamedTuple):
     seating: Seating
     is_released: bool
     lacks_length: bool
+
+
+class Place(NamedTuple):
+    """Where an exam stands in the course."""
+
+    offer: Offer
+    is_put_away: bool
+    is_in_term: bool
+
+
+@pages.app_template_global()
+def exam_place() -> Place:
+    """Return where the request's exam stands."""
+    number = named_exam().number
+    with current_course() as course:
+        is_in_term = number not in exams_out_of_term(course)
+        return Place(offers_of(course)[number], number in exams_put_away(course), is_in_term)
 
 
 @pages.app_template_global()
@@ -61,40 +76,43 @@ def offer() -> Outcome:
 
     def confirm(doubts: list[str]) -> None:
         if not is_confirmed():
-            label = "Put it online now" if chosen == "online" else "Offer only its feedback"
-            raise Unconfirmed(doubts, {label: {}})
+            raise Unconfirmed(doubts, _ways_to_go_on(chosen))
 
+    if chosen == "online" and "without_practice" in request.form:
+        schedule(exam.folder, practice="closed")
     with current_course() as course:
         set_offer(course, exam, chosen, confirm)
-    return Outcome(_DONE[chosen].format(exam.title))
+    return Outcome(_DONE[chosen].format(exam.label))
 
 
-@pages.post("/exams/<exam>/take-students")
+def _ways_to_go_on(chosen: Offer) -> dict[str, dict[str, str]]:
+    if chosen != "online":
+        return {"Offer only its feedback": {}}
+    ways: dict[str, dict[str, str]] = {"Put it online now": {}}
+    with current_exam().reading() as store:
+        if leaves_practice_on(store.sittings.schedule()):
+            ways["Put it online, with practice off while it is open"] = {"without_practice": "yes"}
+    return ways
+
+
+@pages.post("/exams/<exam>/put-away")
 @acting("overview")
-def take() -> Outcome:
-    """Take the exam's students onto the roster."""
-    return take_students(named_exam())
+def shelve() -> Outcome:
+    """Put the exam away."""
 
+    def confirm(doubts: list[str]) -> None:
+        if not is_confirmed():
+            raise Unconfirmed(doubts, {"Put it away anyway": {}})
 
-def take_students(exam: CourseExam) -> Outcome:
-    """Add an exam's students to the roster, and say who was not added and why."""
     with current_course() as course:
-        changes = take_onto_roster(course, exam)
-        notices = bring_all_in_step(course)
-    notices += [
-        f"The paper of {student.id} {why}, so nobody was added for it. If it is someone else's, "
-        "add them by hand."
-        for student, why in changes.doubtful
-    ]
-    notices += [
-        f"The paper of {row_id} is for {after.name}, but the roster has {before.name} under that "
-        "id. If they are one person, give the roster the paper's name."
-        for before, after, row_id in changes.renamed
-    ]
-    notices += [
-        f"The paper of {student.id} has the name of another, and nearly its id. Nobody was added "
-        "for it."
-        for student in changes.repeats
-    ]
-    added = counted(len(changes.new), "student")
-    return Outcome(f"Added {added} to the roster from “{exam.title}”.", notices)
+        put_away(course, named_exam(), confirm, is_in_term="in_term" in request.form)
+    return Outcome(f"“{named_exam().label}” is put away. Nothing is deleted.")
+
+
+@pages.post("/exams/<exam>/bring-back")
+@acting("overview")
+def restore() -> Outcome:
+    """Bring the exam back."""
+    with current_course() as course:
+        bring_back(course, named_exam())
+    return Outcome(f"“{named_exam().label}” is back. Choose below whether students see it.")

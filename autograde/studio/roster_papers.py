@@ -32,7 +32,7 @@ def take() -> Outcome:
         if in_doubt := seating_of(course, exam).strangers:
             papers = counted(in_doubt, "paper is", "papers are")
             notices.append(f"{papers} in doubt. Say below whose each is.")
-    return Outcome(f"Added {added} to the roster from “{exam.title}”.", notices)
+    return Outcome(f"Added {added} to the roster from “{exam.label}”.", notices)
 
 
 @pages.post("/students/whose")
@@ -45,7 +45,7 @@ def settle() -> Outcome:
         member = settle_paper(course, exam, paper, owner)
         notices = bring_all_in_step(course)
     added = ", who is added to the roster" if owner is None else ""
-    return Outcome(f"That paper of “{exam.title}” belongs to student {member.id}{added}.", notices)
+    return Outcome(f"That paper of “{exam.label}” belongs to student {member.id}{added}.", notices)
 
 
 @pages.post(f"/students/<int(max={MAX_STUDENTS}):number>/untie")
@@ -57,4 +57,4 @@ def untie(number: int) -> Outcome:
         member = member_numbered(course, number) or abort(404, "The roster has no such student.")
         untie_paper(course, exam, member)
         notices = bring_all_in_step(course)
-    return Outcome(f"That paper of “{exam.title}” no longer belongs to {member.id}.", notices)
+    return Outcome(f"That paper of “{exam.label}” no longer belongs to {member.id}.", notices)

@@ -10,6 +10,7 @@ from flask import abort, g
 
 from autograde.course.drafts import Draft, drafts_of
 from autograde.course.exams import CourseExam
+from autograde.course.put_away import exams_put_away
 from autograde.course.store import Course, open_course
 from autograde.errors import ExamError
 from autograde.studio.served_course import ServedCourse
@@ -30,14 +31,18 @@ class Studio(Service):
         return self.course.exam_of_link(token) if token else None
 
     def exams_against_practice(self) -> list[CourseExam]:
-        """List the exams whose schedules have practice off just now."""
+        """List the exams whose schedules have practice off just now, unless they are put away."""
         against = []
         for exam in self.course.shelf().exams:
             # An exam that cannot be opened is not being sat.
             with suppress(ExamError):
                 if not self.course.served(exam).allows_practice():
                     against.append(exam)
-        return against
+        if not against:
+            return []
+        with open_course(self.folder) as course:
+            away = exams_put_away(course)
+        return [exam for exam in against if exam.number not in away]
 
     def allows_practice(self) -> bool:
         return not self.exams_against_practice()

@@ -49,6 +49,7 @@ class Work(NamedTuple):
     sitting: TimeOffered | None
     total: Total | None
     is_missed: bool
+    issued: str
 
 
 @pages.get("/s/<token>")
@@ -161,4 +162,5 @@ def _work(
     is_to_start = plan.minutes and place.state in ("early", "ready")
     sitting = time_offered(plan, paper.student, start) if is_to_start else None
     is_missed = place.state == "closed" and place.is_sealed and not plan.on_paper
-    return Work(cover_for(store, paper), token, place, plan.opens, sitting, total, is_missed)
+    cover, issued = cover_for(store, paper), store.exam.issued
+    return Work(cover, token, place, plan.opens, sitting, total, is_missed, issued)

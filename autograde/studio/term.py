@@ -46,7 +46,8 @@ def _with_term(view: Callable[..., str]) -> Callable[..., str]:
             except ExamError as error:
                 # The weights may be unsound without an exam that has gone. Keep the way to them.
                 term, g.refusal, g.is_unsound = None, error.message, True
-        g.outdated, g.left_out = [each.exam.title for each in outdated], shelf_notices(shelf)
+            g.left_out = shelf_notices(course, shelf)
+        g.outdated = [each.exam.label for each in outdated]
         return view(term, **arguments) if term else render_template("studio/term_base.html")
 
     return given_term

@@ -5,11 +5,10 @@ from fractions import Fraction
 from flask import Blueprint, render_template, request
 
 from autograde.analysis.term.weights import MAX_GROUP_NAME, ExamGroup, Weighting, blocks_of
-from autograde.course.weighting import in_order, save_order, save_weighting, weighting_of
+from autograde.course.weighting import save_order, save_weighting, term_exams, weighting_of
 from autograde.errors import AutogradeError, CourseError, quote
 from autograde.studio.service import current_course, studio
 from autograde.web.forms import Outcome, acting
-from autograde.workflow.term import labels_of
 
 pages = Blueprint("weights", __name__)
 
@@ -21,9 +20,8 @@ def _labels() -> dict[int, str]:
     """Return what the page and its messages call each exam, by its number and in order."""
     shelf = studio().course.shelf()
     with current_course() as course:
-        exams = in_order(course, shelf.exams)
-    labels = labels_of([exam.title for exam in exams], [exam.name for exam in exams])
-    return {exam.number: label for exam, label in zip(exams, labels, strict=True)}
+        exams = term_exams(course, shelf.exams)
+    return {exam.number: exam.label for exam in exams}
 
 
 @pages.get("/term/weights")

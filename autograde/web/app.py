@@ -6,7 +6,7 @@ from pathlib import Path
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 import msgspec
-from flask import Flask, abort, jsonify, render_template, request
+from flask import Flask, abort, g, jsonify, render_template, request
 from flask.typing import ResponseReturnValue
 from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException
@@ -224,4 +224,6 @@ def _error_reply(
     """Return an error as JSON to the JSON interface, and otherwise as a page."""
     if request.path.startswith("/api/"):
         return jsonify(error=message), status, headers or {}
-    return render_template("error.html", status=status, message=message), status, headers or {}
+    # The studio's navigation reads the course, which may be what has failed.
+    page = "studio/error.html" if "staff_name" in g and status < 500 else "error.html"
+    return render_template(page, status=status, message=message), status, headers or {}

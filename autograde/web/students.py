@@ -8,6 +8,7 @@ import msgspec
 from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response
 
+from autograde.display.part_names import part_mentions
 from autograde.exam.marks import StudentMarks
 from autograde.exam.records import Paper, now
 from autograde.exam.store import Store
@@ -106,7 +107,7 @@ def page(token: str) -> str:
         cover, schedule = cover_for(store, paper), store.sittings.schedule()
         shown = {
             "cover": cover,
-            "date_and_time": date_and_time(cover),
+            "date_and_time": date_and_time(cover, has_clock=bool(schedule.minutes)),
             "paper": paper_json(store, paper, place),
             "status": status_json(store, paper, place),
             "token": token,
@@ -114,7 +115,7 @@ def page(token: str) -> str:
             "has_pictured_instructions": bool(picture_names(cover.shown(cover.instructions))),
             "is_on_paper": schedule.on_paper,
             "offered": time_offered(schedule, paper.student, now()),
-            "labels": views.part_labels(issued),
+            "labels": part_mentions(issued),
             "longest": {} if place.state == "early" else longest_written(issued),
         }
         if place.shows == "nothing":
@@ -170,7 +171,7 @@ def uncounted(token: str) -> str:
     with current_exam().reading() as store:
         paper = paper_of(store, token)
         answers, entries = entries_of(store, paper, standing_at(store, paper, arrival()))
-    labels = views.part_labels(current_exam().issued(paper.number))
+    labels = part_mentions(current_exam().issued(paper.number))
     return render_template("uncounted_notice.html", entries=entries, answers=answers, labels=labels)
 
 

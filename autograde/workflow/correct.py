@@ -314,7 +314,7 @@ def _worked_out(
     return Corrected(
         number=entry.number,
         made=entry.made,
-        change=describe(entry.change, store),
+        change=describe(entry.change, store, marks),
         reason=entry.reason,
         undone=False,
         marks=marks,

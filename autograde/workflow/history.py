@@ -73,21 +73,26 @@ def page_marks_note(store: Store, *, since: str = "") -> str:
 
 def describe_stored(entry: Correction, store: Store, *, is_undone: bool) -> Corrected:
     """Return a stored correction in words, with the marks that it changed when it was made."""
+    marks = store.mark_changes(entry.number)
     return Corrected(
         number=entry.number,
         made=entry.made,
-        change=describe(entry.change, store),
+        change=describe(entry.change, store, marks),
         reason=entry.reason,
         undone=is_undone,
-        marks=store.mark_changes(entry.number),
+        marks=marks,
         made_by=store.receipts.text("correction stored", str(entry.number)) or "",
     )
 
 
-def describe(change: Change, store: Store) -> str:
-    """Return a change in words, such as "Drop q1.N2"."""
+def describe(change: Change, store: Store, marks: Sequence[MarkChange] = ()) -> str:
+    """Return a change in words, such as "Drop q1.N2". `marks` are those that it changed."""
     match change:
         case records.Override(student=student, column=column, share=share):
+            for mark in marks:
+                if (mark.student, mark.column) == (student, column) and mark.after:
+                    unit = "point" if mark.after == "1" else "points"
+                    return f"Override {column} for {student} to {mark.after} {unit}"
             per_cent = mark_text(100 * Fraction(share))
             return f"Override {column} for {student} to {per_cent}% of its points"
         case records.Withdraw(student=student, source=source):

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
+from autograde.display.part_names import part_headings
 from autograde.errors import ExamError, quote
 from autograde.exam.markings import MAX_COMMENT, Marking, text_digest
 from autograde.exam.marks import RubricLine
@@ -51,6 +52,7 @@ class PartProgress(NamedTuple):
     answers: int
     marked: int
     blank: int
+    place: str = ""
 
     @property
     def awaiting(self) -> int:
@@ -111,6 +113,7 @@ def parts_to_mark(store: Store) -> list[PartProgress]:
     with store.transaction(writes=False):
         marker = Marker(store)
         examples, parts = marker.written.examples, []
+        headings = part_headings(store.issued(1), list(marker.written.columns))
         for column in marker.written.columns:
             papers = {member: paper for (own, member), paper in examples.items() if own == column}
             posed, _ = variant_of(marker, column, min(papers.values()))
@@ -125,6 +128,7 @@ def parts_to_mark(store: Store) -> list[PartProgress]:
                     answers=len(answers),
                     marked=sum(answer.is_marked for answer in answers),
                     blank=sum(answer.is_blank and not answer.is_marked for answer in answers),
+                    place=headings[column],
                 )
             )
         return parts

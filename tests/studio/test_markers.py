@@ -74,7 +74,8 @@ def test_an_instructor_gives_parts_and_takes_them_away(course):
         return page.press("Save", {"part": list(parts)}, member=str(visitor.member.number))
 
     assert "now has q.how to mark" in give_out("q.how").text
-    assert "q.how" in visitor.open().text and "q.why" not in visitor.open().text
+    assert "Question 1 (e)" in visitor.open().text
+    assert visitor.open().text.count("Question 1") == 1
     assert give_out("q.value").refusal
     give_out("*")
     assert "q.why" in visitor.open(MARKING).text

@@ -22,7 +22,12 @@ _TITLES = {
 
 
 def title_of(spec: Spec, topic: str) -> str:
-    """Return a heading that names the topic and the form."""
+    """Return a heading that names the topic and the form.
+
+    A move is a number on paper but a button on a screen, so its form is not named.
+    """
+    if spec.options.style == "numeric" and any(ask.name == "move" for ask in spec.asks):
+        return topic
     return say(_TITLES[spec.options.style], topic=topic)
 
 

@@ -36,6 +36,8 @@ let lastSynced = performance.now();
 // The revision for which the list of entries that do not count was fetched.
 let noticeRevision = shown.revision;
 let isLeaving = false;
+// Whether Submit was pressed since the server last replied.
+let wantsToSubmit = false;
 // To adopt is to show an answer that was saved from another window.
 let isAdopting = false;
 let hasAdopted = false;
@@ -78,8 +80,9 @@ function report(status, reply) {
   $("status").className = SAVE_STATE_CLASSES[status];
   if (status === "offline") {
     const advice = secondsLeft() > 0 ? say("keepWorking") : say("timeIsUp");
-    show("problem", `${say("unreached")} ${advice}`);
+    show("problem", `${say(wantsToSubmit ? "notSubmitted" : "unreached")} ${advice}`);
   } else if (reply) {
+    wantsToSubmit = false;
     show("problem", "");
   }
   for (const name of reply?.saved ?? []) {
@@ -208,6 +211,7 @@ async function acknowledge(button) {
 
 /** Resolves to whether everything is saved, on a page that is up to date. */
 async function isReadyToSubmit() {
+  wantsToSubmit = true;
   await recheck();
   if (saver.overlong.length) show("problem", say("overlong", { parts: listParts(saver.overlong) }));
   if (!saver.isSaved) $("problem").scrollIntoView();
