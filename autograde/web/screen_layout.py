@@ -5,6 +5,7 @@ Lengths are in CSS pixels, at the least size at which a tree with controls is sh
 
 from dataclasses import replace
 from functools import lru_cache
+from itertools import combinations
 from math import ceil
 
 from autograde.drawing.layout import Box, Layout, lay_out
@@ -16,6 +17,9 @@ TARGET = 25
 
 # At this size a leaf and its gap are wider than a `TARGET`, and so is any other node.
 _STYLE = Style(15, 11, level_gap=0.8)
+# A tree that is a little too wide for a phone of 360 pixels gets smaller type, if it then fits.
+_COMPACT = Style(13, 10, leaf_gap=0.15, level_gap=0.95)
+_WIDEST_COMPACT = 326
 # What a phone of 320 pixels has room for, and the widest tree that keeps its payoffs on one line.
 _PHONE_WIDTH = 284
 _WIDEST_WITH_ROWS = 420
@@ -41,7 +45,21 @@ def _screen_layout(needs: Needs, with_stems: bool) -> Layout:
     if needs.payoffs > 1 and layout.width > _WIDEST_WITH_ROWS:
         stacked = needs._replace(payoff=max(needs.payoff, _LEAST_PAYOFF))
         layout = _narrowest(stacked, _STYLE._replace(columns=True))
-    return _with_stems(layout) if with_stems else layout
+    if with_stems:
+        return _with_stems(layout)
+    if layout.width > _WIDEST_COMPACT and needs.payoffs == 1:
+        compact = lay_out(needs, _COMPACT, _WIDEST_COMPACT, None)
+        if compact and _has_room_for_fingers(compact):
+            return compact
+    return layout
+
+
+def _has_room_for_fingers(layout: Layout) -> bool:
+    """Whether each node's box is at least a `TARGET` from every other, across or down."""
+    middles = [(box.x + box.width / 2, box.y + box.height / 2) for box in layout.boxes]
+    return all(
+        max(abs(x1 - x2), abs(y1 - y2)) >= TARGET for (x1, y1), (x2, y2) in combinations(middles, 2)
+    )
 
 
 def _with_boxes_of_one_line(needs: Needs) -> Needs:

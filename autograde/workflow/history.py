@@ -91,7 +91,7 @@ def describe(change: Change, store: Store, marks: Sequence[MarkChange] = ()) -> 
         case records.Override(student=student, column=column, share=share):
             for mark in marks:
                 if (mark.student, mark.column) == (student, column) and mark.after:
-                    unit = "point" if mark.after == "1" else "points"
+                    unit = "point" if mark.after.endswith(" of 1") else "points"
                     return f"Override {column} for {student} to {mark.after} {unit}"
             per_cent = mark_text(100 * Fraction(share))
             return f"Override {column} for {student} to {per_cent}% of its points"

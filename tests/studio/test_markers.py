@@ -78,7 +78,7 @@ def test_an_instructor_gives_parts_and_takes_them_away(course):
     assert visitor.open().text.count("Question 1") == 1
     assert give_out("q.value").refusal
     give_out("*")
-    assert "q.why" in visitor.open(MARKING).text
+    assert "Question 1 (d)" in visitor.open(MARKING).text
     give_out()
     assert "Nothing to mark yet" in visitor.open().text
     assert visitor.client.get(MARKING).status_code == 403
