@@ -74,13 +74,10 @@ _FORMAT_1 = [
     *_STAFF,
     *_ROSTER,
     *_JOBS,
+    """CREATE TABLE put_away (exam INTEGER PRIMARY KEY REFERENCES exams,
+        is_in_term INTEGER NOT NULL)""",
     *_TERM,
 ]
 
-_FORMAT_2 = [
-    """CREATE TABLE put_away (exam INTEGER PRIMARY KEY REFERENCES exams,
-        is_in_term INTEGER NOT NULL)""",
-]
-
 # Entry n takes a database from format n to format n + 1.
-MIGRATIONS: list[list[str]] = [_FORMAT_1, _FORMAT_2]
+MIGRATIONS: list[list[str]] = [_FORMAT_1]

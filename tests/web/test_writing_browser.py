@@ -68,7 +68,9 @@ def test_a_written_answer_is_never_lost_or_cut_short(site, page, other):
     page.fill(BOX, overlong)
     page.fill('[name="count.answer"]', "10")
     page.click("#finish")
-    expect(page.locator("#problem")).to_contain_text("too long to be saved, so shorten them: Question 5.")
+    expect(page.locator("#problem")).to_contain_text(
+        "too long to be saved, so shorten them: Question 5."
+    )
     assert page.request.get(api(link)).json()["answers"]["count.answer"] == "10"
     page.reload()
     expect(page.locator(BOX)).to_have_value(overlong)
