@@ -14,6 +14,7 @@ from autograde.studio.signed_in import PREFIX, current_member
 _PUBLIC_RULE = re.compile(
     r"/|/healthz|/api/openapi\.json|/static/.*"
     r"|(/api)?/[ps]/<token>(/.*)?"
+    r"|/lti/.*"
     r"|(/api)?/practice(/.*)?|/stepper|/api/steps"
 )
 WAYS_IN = {"studio.sign_in.overview", "studio.sign_in.join", "studio.sign_in.enter"}

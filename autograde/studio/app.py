@@ -16,6 +16,7 @@ from autograde.studio import (
     home,
     issuing,
     jobs,
+    lti,
     preview,
     roster,
     sign_in,
@@ -51,6 +52,8 @@ for _module in (
     trees,
 ):
     _pages.register_blueprint(_module.pages)
+_for_platforms, _about_platforms = lti.blueprints()
+_pages.register_blueprint(_about_platforms)
 
 
 @contextmanager
@@ -63,6 +66,7 @@ def open_studio(folder: Path, is_secure: bool, limiter: Limiter) -> Iterator[Fla
         app.register_blueprint(_pages)
         app.register_blueprint(staff_pages.pages, url_prefix=f"{PREFIX}/exams/<exam>")
         app.register_blueprint(student_home.pages)
+        app.register_blueprint(_for_platforms)
         app.url_value_preprocessor(_take_exam_name)
         app.url_defaults(lambda endpoint, values: _fill_in_exam_name(app, endpoint, values))
         sign_in.guard(app, secret, is_secure=is_secure)

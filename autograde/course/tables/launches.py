@@ -1,0 +1,11 @@
+"""Tables."""
+
+TABLES: list[str] = [
+    """CREATE TABLE lti_contexts (number INTEGER PRIMARY KEY, platform INTEGER NOT NULL,
+        deployment TEXT NOT NULL, id TEXT NOT NULL, title TEXT NOT NULL, state TEXT NOT NULL,
+        asked_by TEXT NOT NULL, roster_url TEXT NOT NULL, line_items_url TEXT NOT NULL,
+        UNIQUE (platform, deployment, id))""",
+    """CREATE TABLE lti_placements (number INTEGER PRIMARY KEY, context INTEGER NOT NULL,
+        exam INTEGER NOT NULL, resource_link TEXT NOT NULL, line_item_url TEXT NOT NULL,
+        UNIQUE (context, exam, resource_link))""",
+]

@@ -1,0 +1,3 @@
+"""Tables."""
+
+TABLES: list[str] = []

@@ -1,0 +1,6 @@
+"""Routes."""
+
+from flask import Blueprint
+
+public = Blueprint("launches", __name__)
+pages = Blueprint("launches", __name__)

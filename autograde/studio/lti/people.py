@@ -1,0 +1,5 @@
+"""Routes."""
+
+from flask import Blueprint
+
+pages = Blueprint("people", __name__)

@@ -1,0 +1,5 @@
+"""Routes."""
+
+from flask import Blueprint
+
+public = Blueprint("picker", __name__)

@@ -1,0 +1,5 @@
+"""Routes."""
+
+from flask import Blueprint
+
+pages = Blueprint("platforms", __name__)

@@ -1,0 +1,5 @@
+"""Routes."""
+
+from flask import Blueprint
+
+pages = Blueprint("scores", __name__)
