@@ -10,6 +10,8 @@ class Platform(Record, frozen=True, kw_only=True):
     """An approved registration. One issuer may have several, each with its own `client_id`.
 
     `origins` are the only ones that the server contacts for it, and that may frame its pages.
+    `audience` stands in for `token_url` in a request for access, where a platform wants that.
+    With `has_pasted_key`, it holds a copy of the studio's public key, and does not fetch it.
     """
 
     number: int = 0
@@ -21,6 +23,9 @@ class Platform(Record, frozen=True, kw_only=True):
     token_url: str
     keys_url: str
     origins: tuple[str, ...]
+    audience: str = ""
+    has_pasted_key: bool = False
+    proposed_by: str = ""
 
 
 def platforms_of(course: Course) -> list[Platform]:
