@@ -12,7 +12,9 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 from jwt.algorithms import RSAAlgorithm
 
+from autograde.course.staff import StaffMember
 from autograde.course.store import Course
+from autograde.lti.platforms import require_owner
 
 ALGORITHM = "RS256"
 OLD_KEY_LASTS = timedelta(days=7)
@@ -56,8 +58,9 @@ def key_set(course: Course) -> dict[str, list[dict[str, Any]]]:
     return {"keys": [_as_jwk(kid, pem) for kid, pem in rows]}
 
 
-def rotate(course: Course) -> None:
+def rotate(course: Course, member: StaffMember) -> None:
     """Sign with a new key from now on. The old one is published for `OLD_KEY_LASTS` more."""
+    require_owner(member, "replace the studio's key")
     key = new_private_key()
     with course.transaction():
         course.db.execute("DELETE FROM lti_keys WHERE retired <= ?", (_oldest_published(),))
@@ -66,8 +69,9 @@ def rotate(course: Course) -> None:
         _store_unless_one_is_in_use(course, key)
 
 
-def withdraw_old_keys(course: Course) -> None:
+def withdraw_old_keys(course: Course, member: StaffMember) -> None:
     """Stop publishing every key but the one in use, as after a leak."""
+    require_owner(member, "withdraw the studio's old keys")
     course.db.execute("DELETE FROM lti_keys WHERE retired IS NOT NULL")
 
 

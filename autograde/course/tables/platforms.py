@@ -6,7 +6,7 @@ TABLES: list[str] = [
         is_approved INTEGER NOT NULL)""",
     # Sites that have asked to register themselves, or that may do so until `approved_until`.
     """CREATE TABLE lti_sites (origin TEXT PRIMARY KEY, origins TEXT NOT NULL, asked REAL NOT NULL,
-        approved_until REAL NOT NULL, busy_until REAL NOT NULL)""",
+        approved_until REAL NOT NULL, busy_until REAL NOT NULL, tries INTEGER NOT NULL)""",
     # The studio's own keys. The one in use is not `retired`, and only it has its private half.
     """CREATE TABLE lti_keys (kid TEXT PRIMARY KEY, public TEXT NOT NULL, private TEXT NOT NULL,
         made REAL NOT NULL, retired REAL)""",
