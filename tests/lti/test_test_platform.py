@@ -69,6 +69,8 @@ def test_canvas_counts_attempts_and_keeps_an_override_only_if_asked(lms, tool):
     assert (send(tool, item, 2, **keeping), item.shown("7")) == (200, 9)
     assert [send(tool, item, 3), send(tool, item, 1, **regrade)] == [422, 400]
     assert (send(tool, item, 2, **regrade), item.shown("7")) == (200, 75)
+    item.attempts_allowed = None
+    assert (send(tool, item, 3, scoreGiven=1, **keeping), item.shown("7")) == (200, 75)
 
 
 def test_what_no_tool_should_send_is_listed(lms, tool):

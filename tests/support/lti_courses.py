@@ -129,10 +129,13 @@ class LineItem:
             raise RefusedError(422, "Score must be greater than or equal to 0")
         if self.attempts_allowed is not None and attempts > self.attempts_allowed:
             raise RefusedError(422, "The maximum number of allowed attempts has been reached")
-        if not extension.get("prioritize_non_tool_grade"):
-            self.overrides.pop(sub, None)
         is_graded = score["gradingProgress"] in {"FullyGraded", "PendingManual"}
         given = self._rescaled(score) if is_graded else None
+        # Despite its name, this keeps any score that is there, even one of the tool's own.
+        if extension.get("prioritize_non_tool_grade") and self.shown(sub) is not None:
+            given = self.shown(sub)
+        else:
+            self.overrides.pop(sub, None)
         self.attempts[sub] = attempts
         self.grades[sub] = Grade(given, score.get("comment") or None, timestamp)
 

@@ -1,7 +1,7 @@
 """A learning system on loopback, built on `lti1p3platform`, that behaves as Moodle or as Canvas.
 
 It shares no code with the tool. It refuses what those products refuse, and lists in `broken_rules`
-whatever no correct tool would have sent. Canvas's rules come from its documentation.
+whatever no correct tool would have sent. Canvas's rules come from its documentation and source.
 """
 
 import itertools
