@@ -22,4 +22,5 @@ def test_the_demo_shows_everything_and_says_that_it_is_simulated(tmp_path, monke
     with studio_in(tmp_path / "demo-exam/course") as studio:
         first_page = studio.owner().open().text
     assert first_page.count("feedback released") == 2 and "Drafts" in first_page
+    monkeypatch.setattr("autograde.demo.tour.make_course", lambda folder, students: None)
     assert "demo-exam-2" in run("demo").stdout

@@ -36,6 +36,12 @@ from support.staff import signed_in
 NOW = time.time()
 
 
+@pytest.fixture(autouse=True)
+def _start_from_now(monkeypatch):
+    """A change to the schedule goes by the real clock, and this file is imported long before."""
+    monkeypatch.setitem(globals(), "NOW", time.time())
+
+
 def at(minutes):
     return stamp(NOW + 60 * minutes)
 

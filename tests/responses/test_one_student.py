@@ -210,7 +210,8 @@ def test_an_upgrade_files_earlier_scans_as_new_ones_are_filed(with_spares, tmp_p
             """DROP TABLE scan_sheets; DROP TABLE scan_ids; DROP INDEX scan_notes_by_scan;
             DROP TRIGGER scans_are_filed; DROP TRIGGER scan_notes_are_filed;
             DROP INDEX corrections_by_student; DROP TABLE pictures; DROP TABLE covers;
-            DROP TABLE markings; DROP TABLE claims; PRAGMA user_version = 3"""
+            DROP TABLE markings; DROP TABLE claims; DROP TABLE appeals; DROP TABLE replies;
+            DROP INDEX events_of_papers; PRAGMA user_version = 3"""
         )
     assert filed() == before
 

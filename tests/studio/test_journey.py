@@ -190,6 +190,7 @@ def have_marked(page, marker, look):
 def release_and_hear_appeal(page, student, link, look):
     follow(page, "Class")
     page.get_by_role("heading", name="Schedule").click()
+    page.get_by_label("Closes", exact=True).fill("2020-01-01T10:00")
     page.get_by_label("Release feedback").select_option("now")
     press(page, "Save the schedule")
     look(page, "released")
