@@ -1,5 +1,6 @@
 """A platform's values: checking them, and filling in what follows from a site's address."""
 
+import re
 from collections.abc import Iterable, Mapping
 from urllib.parse import urlsplit
 
@@ -24,6 +25,8 @@ _ENDPOINTS = {
     "keys_url": "key set address",
 }
 _CANVAS_ISSUER = "https://canvas.instructure.com"
+# An address that is copied from the browser usually ends with one of these.
+_MOODLE_PAGE = re.compile(r"/(my|login|course|admin|mod|index\.php)(/.*)?$")
 
 
 def checked_address(address: str, what: str) -> str:
@@ -85,7 +88,7 @@ def usual_values(kind: str, site: str) -> dict[str, str]:
     origin = origin_of(checked_address(site, "address"))
     values = {"name": urlsplit(origin).netloc[:MAX_NAME]}
     if kind == "moodle":
-        root = origin + urlsplit(site.strip()).path.rstrip("/")
+        root = origin + _MOODLE_PAGE.sub("", urlsplit(site.strip()).path).rstrip("/")
         values |= {
             "issuer": root,
             "auth_url": f"{root}/mod/lti/auth.php",
