@@ -54,6 +54,10 @@ class CourseError(AutogradeError):
     """A course folder cannot be used, or cannot be changed in that way."""
 
 
+class BusyError(AutogradeError):
+    """Something else has a lock. The same step may well work shortly."""
+
+
 class ScanError(AutogradeError):
     """A file of scans cannot be read."""
 

@@ -58,6 +58,22 @@ def member_numbered(course: Course, number: int) -> Member | None:
     return next(iter(_members(course, "WHERE number = ?", number)), None)
 
 
+def members_numbered(course: Course, numbers: Iterable[int]) -> list[Member]:
+    """List the students who have these numbers, in the roster's order."""
+    clause = "WHERE number IN (SELECT value FROM json_each(?)) ORDER BY number"
+    return _members(course, clause, msgspec.json.encode(list(numbers)).decode())
+
+
+def members_changed_after(course: Course, version: int, up_to: int) -> list[Member]:
+    """List the students whose last change lies between two versions of the roster."""
+    return _members(course, "WHERE changed > ? AND changed <= ?", version, up_to)
+
+
+def member_with_id(course: Course, student_id: str) -> Member | None:
+    """Return the student who has exactly this id, if there is one."""
+    return next(iter(_members(course, "WHERE id = ?", student_id)), None)
+
+
 def member_with_link(course: Course, token: str) -> Member | None:
     """Return the student whose page a token opens. It opens none once they have left."""
     found = _members(course, "WHERE digest = ? AND NOT has_left", token_digest(token))
@@ -69,11 +85,13 @@ def roster_version(course: Course) -> int:
     return int(course.db.execute("SELECT coalesce(max(changed), 0) FROM students").fetchone()[0])
 
 
-def add_students(course: Course, students: Iterable[Student]) -> None:
-    """Put students at the end of the roster, each with a link. Call it inside a transaction.
+def add_students(course: Course, students: Iterable[Student]) -> list[int]:
+    """Put students at the end of the roster, each with a link, and return their numbers.
 
-    Only an id that is taken exactly is refused. `roster_changes` finds those that look alike.
+    Call it inside a transaction. Only an id that is taken exactly is refused. `roster_changes`
+    finds those that look alike.
     """
+    numbers = []
     query = f"INSERT INTO students VALUES (NULL, ?, ?, ?, ?, '', 0, ?, ?, {_NEXT_VERSION})"
     for student in students:
         if fault := student_fault(student):
@@ -87,6 +105,8 @@ def add_students(course: Course, students: Iterable[Student]) -> None:
             raise CourseError(f"the id {quote(student.id)} is on the roster already.") from None
         if number > MAX_STUDENTS:
             raise CourseError(f"a roster holds at most {MAX_STUDENTS:,} students. Nobody is added.")
+        numbers.append(number)
+    return numbers
 
 
 def store_member(course: Course, member: Member) -> None:

@@ -1,7 +1,7 @@
 """Who on the roster a row from elsewhere could be, and making one student of the two."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, combinations, count
 
 from autograde.course.roster import Member, email_column, email_of
@@ -9,7 +9,7 @@ from autograde.exam.records import Paper
 from autograde.exam.student_ids import loose
 from autograde.issuing.names import Words, is_one_name, name_keys
 from autograde.issuing.newcomers import Enrolled
-from autograde.tables.roster import Student
+from autograde.tables.roster import MAX_ID_LENGTH, Student
 
 # A name of fewer words, less one of them, fits too many people.
 _FEWEST_WORDS_TO_SHORTEN = 3
@@ -51,6 +51,19 @@ class Candidates:
             _under(self._by_shortened, keys) | _under(self._by_name, _shortened(row.name))
         )
         return [self._members[number] for number in sorted(numbers)]
+
+
+def search_keys(row: Student) -> set[str]:
+    """Return texts of which a row shares at least one with each of its `Candidates`."""
+    names = {" ".join(words) for words in name_keys(row.name) | _shortened(row.name)}
+    return names | {loose(text) for text in (row.id, *row.identifiers.values())}
+
+
+def free_id(wanted: str, is_taken: Callable[[str], bool]) -> str:
+    """Return an id, with a number at its end if it is taken."""
+    endings = chain([""], (f"-{number}" for number in count(2)))
+    ids = (wanted[: MAX_ID_LENGTH - len(ending)] + ending for ending in endings)
+    return next(id_ for id_ in ids if not is_taken(id_))
 
 
 def merged(member: Member, row: Student) -> Member:

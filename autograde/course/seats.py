@@ -5,7 +5,6 @@ theirs. Exams also change behind the studio's back, so each has a record of the 
 was last seen.
 """
 
-import sqlite3
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,11 +14,10 @@ from autograde.course.exams import CourseExam, shelf_of
 from autograde.course.roster import Member, members_of, roster_version
 from autograde.course.roster_changes import Changes, apply_changes, compare, is_certain
 from autograde.course.store import Course
-from autograde.errors import CourseError, ExamError
+from autograde.errors import BusyError, CourseError, ExamError
 from autograde.exam.reading import read_store
 from autograde.exam.records import Paper
 from autograde.exam.store import WAIT_SECONDS, Store, open_store
-from autograde.files import locked
 from autograde.issuing.newcomers import Enrolled
 from autograde.remedies import Message
 from autograde.tables.roster import Student
@@ -77,7 +75,8 @@ def roster_ids(course: Course, exam: CourseExam) -> dict[str, str | None]:
 def is_in_step(course: Course, exam: CourseExam, store: Store) -> bool:
     """Whether neither an exam's papers nor the roster have changed since they were compared."""
     query = "SELECT 1 FROM seatings WHERE exam = ? AND state = ?"
-    return bool(course.db.execute(query, (exam.number, _state(course, exam, store))).fetchone())
+    state = _state(course, exam, store, roster_version(course))
+    return bool(course.db.execute(query, (exam.number, state)).fetchone())
 
 
 def bring_in_step(course: Course, exam: CourseExam, *, afresh: bool = False) -> None:
@@ -87,17 +86,41 @@ def bring_in_step(course: Course, exam: CourseExam, *, afresh: bool = False) -> 
     it starts `afresh`, it does nothing for an exam that seems to be in step.
     """
     with _turn(course, exam), open_store(exam.folder) as store:
-        if is_in_step(course, exam, store) and not afresh:
-            return
-        state = _state(course, exam, store)
-        strangers = _seat(course, exam, store.papers())
-        query = """SELECT seats.id, extra FROM seats JOIN students ON number = student
-            WHERE exam = ? AND extra != ''"""
-        set_course_extra(exam.folder, dict(course.db.execute(query, (exam.number,))))
-        if has_been_offered(course, exam):
-            make_links(store)
-        query = "INSERT OR REPLACE INTO seatings VALUES (?, ?, ?)"
-        course.db.execute(query, (exam.number, state, strangers))
+        if afresh or not is_in_step(course, exam, store):
+            _step(course, exam, store)
+
+
+@contextmanager
+def held_in_step(course: Course, exam: CourseExam) -> Iterator[tuple[Store, int]]:
+    """Give an exam whose seats nobody else can change, and a roster version that it has seen."""
+    with _turn(course, exam), open_store(exam.folder) as store:
+        version = roster_version(course)
+        if not is_in_step(course, exam, store):
+            _step(course, exam, store)
+        yield store, version
+
+
+def note_in_step(
+    course: Course, exam: CourseExam, store: Store, version: int, strangers: int
+) -> None:
+    """Record that an exam is in step with a version of the roster, within `held_in_step`."""
+    _note(course, exam, _state(course, exam, store, version), strangers)
+
+
+def _step(course: Course, exam: CourseExam, store: Store) -> None:
+    state = _state(course, exam, store, roster_version(course))
+    strangers = _seat(course, exam, store.papers())
+    query = """SELECT seats.id, extra FROM seats JOIN students ON number = student
+        WHERE exam = ? AND extra != ''"""
+    set_course_extra(exam.folder, dict(course.db.execute(query, (exam.number,))))
+    if has_been_offered(course, exam):
+        make_links(store)
+    _note(course, exam, state, strangers)
+
+
+def _note(course: Course, exam: CourseExam, state: str, strangers: int) -> None:
+    query = "INSERT OR REPLACE INTO seatings VALUES (?, ?, ?)"
+    course.db.execute(query, (exam.number, state, strangers))
 
 
 def bring_all_in_step(course: Course) -> list[str]:
@@ -153,11 +176,9 @@ def reseating(course: Course, exam: CourseExam) -> Iterator[None]:
 @contextmanager
 def _turn(course: Course, exam: CourseExam) -> Iterator[None]:
     """Wait for anyone else who is bringing this exam in step, so the latest extra time is kept."""
-    locks = course.folder / ".locks"
-    locks.mkdir(exist_ok=True)
     try:
-        lock = locked(locks / f"seats-{exam.number}", WAIT_SECONDS)
-    except sqlite3.OperationalError:
+        lock = course.lock(f"seats-{exam.number}", WAIT_SECONDS)
+    except BusyError:
         raise CourseError(f"“{exam.label}” is busy. Try again shortly.") from None
     with lock:
         yield
@@ -169,10 +190,10 @@ def has_been_offered(course: Course, exam: CourseExam) -> bool:
     return bool(course.db.execute(query, (exam.number,)).fetchone())
 
 
-def _state(course: Course, exam: CourseExam, store: Store) -> str:
+def _state(course: Course, exam: CourseExam, store: Store, version: int) -> str:
     """Return a text that changes with the roster, the papers, or the file that holds them."""
     papers = (store.path.stat().st_ino, store.paper_count())
-    return repr((roster_version(course), papers, has_been_offered(course, exam)))
+    return repr((version, papers, has_been_offered(course, exam)))
 
 
 def seats_of(course: Course, exam: CourseExam) -> dict[int, int]:

@@ -1,18 +1,17 @@
 """The papers that are nobody's: which are in doubt, and saying whose each of those is."""
 
-from itertools import chain, count
 from typing import NamedTuple
 
 from autograde.course.exams import CourseExam
 from autograde.course.roster import Member, add_students, members_of
-from autograde.course.roster_matches import Candidates
+from autograde.course.roster_matches import Candidates, free_id
 from autograde.course.seats import compare_papers, has_been_offered, paper_of, reseating, seats_of
 from autograde.course.store import Course
 from autograde.errors import CourseError
 from autograde.exam.records import Paper
 from autograde.exam.store import open_store
 from autograde.exam.student_ids import loose
-from autograde.tables.roster import MAX_ID_LENGTH, Student
+from autograde.tables.roster import Student
 
 _CHANGED = "that paper or the roster has changed since you were shown this. Look again."
 
@@ -43,7 +42,7 @@ def strangers_of(course: Course, exam: CourseExam) -> Strangers:
     new_ids = {student.id for student in new}
     ids = new_ids | {member.id for member in members}
     in_doubt = [
-        PaperInDoubt(paper, waiting.of(_student(paper)), _free_id(paper.student, ids))
+        PaperInDoubt(paper, waiting.of(_student(paper)), free_id(paper.student, ids.__contains__))
         for paper in papers
         if paper.number not in seats and paper.student not in new_ids
     ]
@@ -56,9 +55,9 @@ def settle_paper(course: Course, exam: CourseExam, number: int, owner: int | Non
         doubts = {doubt.paper.number: doubt for doubt in strangers_of(course, exam).in_doubt}
         if number not in doubts:
             raise CourseError(_CHANGED)
-        paper, candidates, free_id = doubts[number]
+        paper, candidates, new_id = doubts[number]
         if owner is None:
-            add_students(course, [_student_as(paper, free_id)])
+            add_students(course, [_student_as(paper, new_id)])
             member = members_of(course)[-1]
         elif chosen := [each for each in candidates if each.number == owner]:
             [member] = chosen
@@ -92,9 +91,3 @@ def _student_as(paper: Paper, student_id: str) -> Student:
     taken = loose(paper.student)
     others = {title: text for title, text in paper.identifiers.items() if loose(text) != taken}
     return Student(student_id, paper.name, others)
-
-
-def _free_id(wanted: str, taken: set[str]) -> str:
-    endings = chain([""], (f"-{number}" for number in count(2)))
-    ids = (wanted[: MAX_ID_LENGTH - len(ending)] + ending for ending in endings)
-    return next(id_ for id_ in ids if id_ not in taken)

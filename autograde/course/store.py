@@ -4,17 +4,18 @@ import os
 import secrets
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Literal, TypeAlias
 
 from autograde.course.schema import APPLICATION_ID, MIGRATIONS
-from autograde.errors import CourseError
+from autograde.errors import BusyError, CourseError
 from autograde.exam.connection import connected
 from autograde.exam.folder import FILE_NAME as EXAM_FILE
 from autograde.exam.receipts import Receipts
 from autograde.exam.schema import format_of
 from autograde.exam.store import WAIT_SECONDS
+from autograde.files import locked
 
 FILE_NAME = "course.db"
 _SECRET_BYTES = 32
@@ -40,6 +41,15 @@ class Course:
             self.db.commit()
         finally:
             self.db.rollback()
+
+    def lock(self, name: str, patience: float) -> AbstractContextManager[object]:
+        """Take one of the course's named locks, or raise `BusyError` after so many seconds."""
+        locks = self.folder / ".locks"
+        locks.mkdir(exist_ok=True)
+        try:
+            return locked(locks / name, patience)
+        except sqlite3.OperationalError:
+            raise BusyError("The course is busy. Try again shortly.") from None
 
     def setting(self, name: Setting) -> str:
         """Return a setting, or nothing if it is not set."""

@@ -14,6 +14,7 @@ from autograde.course.exams import CourseExam
 from autograde.course.offers import Offer, offers_of
 from autograde.course.roster import Member, member_with_link
 from autograde.course.seats import bring_in_step, is_in_step, paper_of
+from autograde.course.shown_papers import is_shown
 from autograde.course.store import Course
 from autograde.errors import AutogradeError, ExamError
 from autograde.exam.records import Cover, Paper
@@ -58,7 +59,7 @@ def overview(token: str) -> ResponseReturnValue:
     with current_course() as course:
         offers, exams = offers_of(course), studio().course.shelf().exams
         offered = [exam for exam in exams if offers[exam.number] != "off"]
-        with speaking(_shared_language(offered or exams)):
+        with speaking(shared_language(offered or exams)):
             if (member := member_with_link(course, token)) is None:
                 return _refusal()
             limit(PER_LINK, "student", str(member.number))
@@ -94,7 +95,7 @@ def _refusal() -> ResponseReturnValue:
     return render_template("error.html", status=404, message=message), 404
 
 
-def _shared_language(exams: list[CourseExam]) -> Language:
+def shared_language(exams: list[CourseExam]) -> Language:
     """Return the language of these exams, or English if they differ."""
     languages = {}
     for exam in exams:
@@ -146,16 +147,12 @@ def _work(
 ) -> Work | None:
     """Return what a student's page shows of a paper, or None if it shows nothing."""
     plan, place = store.sittings.schedule(), standing_at(store, paper, arrival())
-    is_released = place.shows != "nothing"
-    if offer == "feedback" and not (is_released and plan.on_paper):
+    if not is_shown(store, paper, offer, place, served.papers):
         return None
     total = None
-    if is_released and (wants_mark or offer == "feedback"):
+    if place.shows != "nothing" and wants_mark:
         marker = Marker(store, only=paper.student, papers=served.papers(store))
-        # Someone who missed an exam on paper may still sit this very paper.
-        if offer == "feedback" and paper.student not in marker.marked_ids():
-            return None
-        total = total_of(marker.mark(paper.student)) if wants_mark else None
+        total = total_of(marker.mark(paper.student))
     if (token := store.sittings.token_of(paper.number)) is None:
         raise ExamError("a paper has no link. Choose again how the exam is offered.")
     start = max(plan.opens, stamp(arrival()))

@@ -26,7 +26,13 @@ from autograde.words import listed
 from autograde.workflow.given_students import given_students
 from autograde.workflow.id_grids import grid_warnings
 from autograde.workflow.issued import Issued
-from autograde.workflow.late_papers import note_owed, owed_papers, write_added
+from autograde.workflow.late_papers import (
+    are_owed_online,
+    note_owed,
+    owed_papers,
+    storing,
+    write_added,
+)
 from autograde.workflow.own_covers import CoverChange
 
 # Students' saves wait while so many papers are stored.
@@ -77,7 +83,12 @@ def add_papers(
             files, warnings = _finish_stopped_call(store, owed, adds_more, options, jobs, progress)
             notices += warnings
         if adds_more:
-            new = _store_papers(store, late, unnamed, change, options, jobs, progress)
+            with storing(folder, WAIT_SECONDS):
+                # Students may have been issued papers online meanwhile.
+                new = [store.paper(n + 1) for n in range(len(earlier), store.paper_count())]
+                late = newcomers(late, new)[0] if new else late
+                unnamed = spare_ids(spares, taken | {paper.student for paper in new})
+                new += _store_papers(store, late, unnamed, change, options, jobs, progress)
             written, warnings = write_added(store, new, options, jobs, progress)
             files = list(dict.fromkeys(files + written))
             notices += warnings
@@ -110,6 +121,8 @@ def _finish_stopped_call(
     """
     names = listed([paper.student for paper in owed], most=5)
     notice = f"Finished adding {names}, which was stopped part-way."
+    if are_owed_online(store.path.parent):
+        notice = f"Printed what was issued online to {names}."
     if adds_more:
         options = PrintOptions(fonts=options.fonts)
         notice = Message(

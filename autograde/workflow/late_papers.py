@@ -4,15 +4,18 @@ The papers are stored first. A marker in the folder says that their files are st
 """
 
 import re
+import sqlite3
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import NamedTuple
 
 from autograde.display.spreadsheets import columns_to_fill, write_blank_tables
-from autograde.errors import after
+from autograde.errors import BusyError, after
+from autograde.exam.folder import FILE_NAME
 from autograde.exam.records import Paper
 from autograde.exam.store import Store
-from autograde.files import scratch_folder
+from autograde.files import locked, scratch_folder
 from autograde.parallel import Progress
 from autograde.printing.class_files import update_class_files
 from autograde.printing.print_runs import PrintOptions, PrintRun, worksheet
@@ -22,6 +25,8 @@ from autograde.words import counted
 
 # Followed by the number of the first paper whose files are owed.
 _MARKER = ".adding-from-"
+# What the marker holds if the papers were issued online, and so no call was stopped.
+_ONLINE = "online"
 TABLE_IN_USE = "The answers table is in use"
 _TABLE_SUFFIXES = (".csv", ".xlsx")
 
@@ -33,9 +38,26 @@ class _BlankTable(NamedTuple):
     papers: list[Paper]
 
 
-def note_owed(folder: Path, first: Paper) -> None:
+def storing(folder: Path, patience: float) -> AbstractContextManager[object]:
+    """Take the lock under which papers are drawn and stored. It is not held while they print."""
+    try:
+        return locked(folder / f"{FILE_NAME}-storing", patience)
+    except sqlite3.OperationalError:
+        raise BusyError(f"papers are being added to {folder}. Try again shortly.") from None
+
+
+def note_owed(folder: Path, first: Paper, *, is_online: bool = False) -> None:
     """Leave the marker for the papers from `first` on. Call it before they are committed."""
-    (folder / f"{_MARKER}{first.number}").touch()
+    (folder / f"{_MARKER}{first.number}").write_text(_ONLINE if is_online else "")
+
+
+def are_owed_online(folder: Path) -> bool:
+    """Whether files are owed only because papers were issued online."""
+    return {path.read_text() for path in _markers(folder).values()} == {_ONLINE}
+
+
+def _markers(folder: Path) -> dict[int, Path]:
+    return {int(path.name.removeprefix(_MARKER)): path for path in folder.glob(f"{_MARKER}*")}
 
 
 def owed_papers(folder: Path, papers: Sequence[Paper]) -> list[Paper]:
@@ -43,7 +65,7 @@ def owed_papers(folder: Path, papers: Sequence[Paper]) -> list[Paper]:
 
     The last papers count as such if key.csv lacks them, since older releases left no marker.
     """
-    firsts = [int(path.name.removeprefix(_MARKER)) for path in folder.glob(f"{_MARKER}*")]
+    firsts = list(_markers(folder))
     if last_listed := _last_in_key_table(folder / "key.csv", papers):
         firsts.append(last_listed.number + 1)
     if not firsts:
@@ -71,7 +93,8 @@ def write_added(
 
     `options` apply to the added papers' own files. Those of the whole class keep its settings.
     """
-    folder, everyone = store.path.parent, store.papers()
+    # Papers that have been issued online since are left to the next call.
+    folder, everyone = store.path.parent, store.papers()[: added[-1].number]
     run, class_run = options.run(store, jobs), PrintOptions(fonts=options.fonts).run(store, jobs)
     own_file = folder / f"worksheets-added-{added[0].number}.pdf"
     # The class's files may be written again, without a font that only an earlier call was given.
@@ -92,8 +115,9 @@ def write_added(
         if options.per_student or (folder / "worksheets").is_dir():
             folders.append(_add_student_files(run, class_run, everyone, added, progress))
         class_files = update_class_files(store, class_run, everyone, progress)
-        for marker in folder.glob(f"{_MARKER}*"):
-            marker.unlink()
+        for first, marker in _markers(folder).items():
+            if first <= len(everyone):
+                marker.unlink()
     return [own_file, *class_files, *folders, *tables], notices + table_notices
 
 
