@@ -26,7 +26,6 @@ from autograde.workflow.late_papers import owed_papers, storing
 from autograde.workflow.schedule import schedule
 
 BLUEPRINT = """
-[exam]
 title = "Quiz"
 [[question]]
 kind = "minimax"
