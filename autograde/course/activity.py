@@ -8,6 +8,8 @@ from autograde.course.sign_ins import time_in
 from autograde.course.store import Course
 
 LONGEST_MESSAGE = 1000
+# In place of a member's number, for a teacher in a learning system. The message names them.
+NO_MEMBER = 0
 # Doing the same again within this time, as a draft's autosave does, adds to the last entry.
 _SAME_SPELL = timedelta(minutes=30)
 _LINK = re.compile(r"https?://\S+|/(?:p|s|studio/join|studio/enter)/[\w-]+")

@@ -15,6 +15,7 @@ from autograde.errors import CourseError
 from autograde.exam.records import now
 from autograde.studio.service import current_course, named_exam
 from autograde.web.forms import Outcome, Unconfirmed, acting, is_confirmed
+from autograde.web.served_exam import ServedExam
 from autograde.web.service import current_exam
 from autograde.workflow.schedule import schedule
 
@@ -76,7 +77,7 @@ def offer() -> Outcome:
 
     def confirm(doubts: list[str]) -> None:
         if not is_confirmed():
-            raise Unconfirmed(doubts, _ways_to_go_on(chosen))
+            raise Unconfirmed(doubts, ways_to_go_on(current_exam(), chosen))
 
     if chosen == "online" and "without_practice" in request.form:
         schedule(exam.folder, practice="closed")
@@ -85,11 +86,12 @@ def offer() -> Outcome:
     return Outcome(_DONE[chosen].format(exam.label))
 
 
-def _ways_to_go_on(chosen: Offer) -> dict[str, dict[str, str]]:
+def ways_to_go_on(exam: ServedExam, chosen: Offer) -> dict[str, dict[str, str]]:
+    """Return the buttons that answer the doubts about an offer, as `Unconfirmed` takes them."""
     if chosen != "online":
         return {"Offer only its feedback": {}}
     ways: dict[str, dict[str, str]] = {"Put it online now": {}}
-    with current_exam().reading() as store:
+    with exam.reading() as store:
         if leaves_practice_on(store.sittings.schedule()):
             ways["Put it online, with practice off while it is open"] = {"without_practice": "yes"}
     return ways

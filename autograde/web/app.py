@@ -130,7 +130,13 @@ def _set_up_templates(app: Flask) -> None:
     app.jinja_env.globals |= TEMPLATE_GLOBALS
     app.jinja_env.globals["has_written_parts"] = lambda: current_exam().has_written_parts()
     app.jinja_env.globals["is_studio"] = False
+    app.jinja_env.globals["is_launched"] = _is_launched
     app.context_processor(_about_the_exam)
+
+
+def _is_launched() -> bool:
+    """Whether a learning system led to this page, which may then be in a frame of it."""
+    return (request.script_root + request.path).startswith("/lti/")
 
 
 def _about_the_exam() -> dict[str, object]:

@@ -23,7 +23,7 @@ from waitress.parser import HTTPRequestParser
 from waitress.task import ThreadedTaskDispatcher, WSGITask
 from werkzeug.wsgi import wrap_file
 
-from autograde.web.addresses import is_for_staff, token_in
+from autograde.web.addresses import is_for_staff, token_in, without_prefix
 from autograde.web.service import ARRIVED, UNAVAILABLE, Limiter
 from autograde.web.workers import Pool, Setup
 
@@ -36,6 +36,7 @@ _ACCEPTED_AT_ONCE = 16
 _SECONDS_TO_FINISH_SAVES = 10
 _SMALL_READ = re.compile(r"/static/.*|/healthz|/api/p/[^/]+(/status)?|/p/[^/]+/uncounted")
 _PRACTICE = re.compile(r"/practice|/stepper|/api/practice|/api/steps")
+_LAUNCH = re.compile(r"/lti/(login|launch|open|register)")
 # In Linux's `struct tcp_info`: the milliseconds since data last arrived (`tcpi_last_data_recv`).
 _LAST_DATA_RECEIVED = struct.Struct("52xI")
 
@@ -60,7 +61,9 @@ REFUSALS = Lane(threads=1)
 PAGES = Lane(threads=3, has_workers=True, seconds=60)
 INSTRUCTOR = Lane(threads=3, has_workers=True, most_waiting=500)
 PRACTICE = Lane(threads=2, has_workers=True, seconds=60, most_waiting=1000)
-LANES = (SAVES, SMALL_READS, REFUSALS, PAGES, INSTRUCTOR, PRACTICE)
+# These may wait for a learning system. It may wait in turn for our keys, which are among the pages.
+LAUNCHES = Lane(threads=3, has_workers=True, seconds=60, most_waiting=2000)
+LANES = (SAVES, SMALL_READS, REFUSALS, PAGES, INSTRUCTOR, PRACTICE, LAUNCHES)
 
 
 def lane_of(method: str, path: str) -> Lane:
@@ -71,6 +74,8 @@ def lane_of(method: str, path: str) -> Lane:
         return SMALL_READS
     if is_for_staff(path):
         return INSTRUCTOR
+    if _LAUNCH.match(path):
+        return LAUNCHES
     return PRACTICE if _PRACTICE.match(path) else PAGES
 
 
@@ -195,7 +200,7 @@ class Lanes:
     def _turn_for(self, channel: Channel, request: Any) -> _Turn:
         if request.error:
             return _Turn(self, channel, REFUSALS, token="")
-        path = "/" + request.path.lstrip("/")
+        path = without_prefix("/" + request.path.lstrip("/"))
         lane = lane_of(request.command.upper(), path)
         if lane.most_waiting and len(self._queues[lane].queue) >= lane.most_waiting:
             lane = REFUSALS

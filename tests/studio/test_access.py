@@ -20,6 +20,9 @@ OPEN = {
     *("home", "static", "markup_style", "health", "openapi"),
     *(f"practice.{name}" for name in ("topics", "new", "exercise", "stepper", "read_steps")),
     *(f"practice.{name}" for name in ("list_recipes", "read_exercise", "check_exercise")),
+    *(f"lti.launches.{name}" for name in ("login", "check", "launch", "stray")),
+    *("lti.opening.opened", "lti.picker.pick"),
+    *(f"lti.registration.{name}" for name in ("keys", "canvas", "start")),
 }
 WAYS_IN = {f"studio.sign_in.{name}" for name in ("overview", "join", "enter")}
 FOR_ANY_MARKER = {

@@ -2,14 +2,24 @@
 
 from flask import Blueprint, render_template
 
-from autograde.studio.lti import launches, people, picker, platforms, registration, scores
+from autograde.studio.lti import (
+    connections,
+    framing,
+    launches,
+    opening,
+    people,
+    picker,
+    platforms,
+    registration,
+    scores,
+)
 
 public = Blueprint("lti", __name__, url_prefix="/lti")
 pages = Blueprint("lti", __name__, url_prefix="/lti")
 
-for _part in (registration.public, launches.public, picker.public):
+for _part in (registration.public, framing.public, launches.public, opening.public, picker.public):
     public.register_blueprint(_part)
-for _part in (platforms.pages, launches.pages, people.pages, scores.pages):
+for _part in (platforms.pages, connections.pages, people.pages, scores.pages):
     pages.register_blueprint(_part)
 
 

@@ -59,9 +59,15 @@ export function clearProgress() {
   localStorage.removeItem(STORAGE_KEY);
 }
 
+/** Returns an exercise's address for this page. One that was stored may be for a frame, or not. */
+function fromHere(address) {
+  const root = new URL("..", import.meta.url).pathname;
+  return root + address.slice(address.indexOf("practice/"));
+}
+
 function linkTo([mistake, address]) {
   const item = document.createElement("li");
-  item.append(Object.assign(document.createElement("a"), { href: address, textContent: titles[mistake] }));
+  item.append(Object.assign(document.createElement("a"), { href: fromHere(address), textContent: titles[mistake] }));
   return item;
 }
 
