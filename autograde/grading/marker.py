@@ -1,6 +1,6 @@
 """Marking a class, or one student, from the store, under the corrections that are in force."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain
@@ -83,6 +83,7 @@ class Marker:
         self._reweights = [change for change in changes if isinstance(change, records.Reweight)]
         self._overrides = _overrides_by_student(changes)
         self.given = GivenMarks(chain(store.markings.all(only), markings), history)
+        self._withdrawn = records.withdrawn_students(history)
         self._settled = _settled_fingerprints(changes)
         self._attempts = Attempts(changes, lambda student, rows: self._trial(student, rows).score)
 
@@ -96,7 +97,7 @@ class Marker:
 
         self.findings: list[Finding] = []
         if only is None:
-            refused = self._refused_answers(records.withdrawn_students(history))
+            refused = self._refused_answers(store.uncounted.papers())
             self._review(*self.stack.findings(), *self._collation.findings, *refused)
             self._review(*self.given.findings())
         else:
@@ -111,10 +112,9 @@ class Marker:
             loads = list(loads)
             orders = orders_for_one_student(store, loads, extra)
         online = store.sittings.saved(records.withdrawn_saves(history), only, self._last_save)
-        withdrawn = records.withdrawn_students(history)
         return collate(
             self._attempts.noting(loads),
-            withdrawn={student: withdrawal.loads for student, withdrawal in withdrawn.items()},
+            withdrawn={student: each.loads for student, each in self._withdrawn.items()},
             saved=chain(online, self.stack.rows()),
             old_loads=store.old_load_count(),
             orders=orders,
@@ -209,11 +209,20 @@ class Marker:
         """Return what a part is now worth."""
         return (issued_points(posed) | new_points(self._reweights, posed))[part]
 
-    def _refused_answers(self, withdrawn: Container[str]) -> Iterator[Finding]:
+    def is_in_review(self, paper: Paper) -> bool:
+        """Whether anything about the `only` student, who has this paper, needs review.
+
+        Mark them first.
+        """
+        refused = self._refused_answers([paper.number])
+        self._review(*self.stack.findings(), *refused, *self.given.findings())
+        return any(found.student == paper.student for found in self.findings)
+
+    def _refused_answers(self, papers: Iterable[int]) -> Iterator[Finding]:
         """Yield the last answer to each part that came when an online paper took no more."""
-        for number in self._store.uncounted.papers():
+        for number in papers:
             student = self.papers[number - 1].student
-            if student in withdrawn:
+            if student in self._withdrawn:
                 continue
             uncounted = self._store.uncounted.of(number)
             latest = {answer.column: answer for answer in uncounted if answer.why in _REFUSALS}

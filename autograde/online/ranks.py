@@ -15,11 +15,12 @@ from typing import NamedTuple
 from autograde.exam.attendance import Extent
 from autograde.exam.marks import StudentMarks
 from autograde.exam.reading import read_store
-from autograde.exam.records import Override, Paper
-from autograde.exam.schedule import SittingProgress, standing
+from autograde.exam.records import Paper
+from autograde.exam.schedule import standing
 from autograde.exam.sittings import stamp
 from autograde.exam.store import Store
 from autograde.grading.marker import Marker
+from autograde.online.totals import Totals, has_sat
 from autograde.tree.numbers import Number
 
 # A provisional ranking is kept for a second for every so many papers, up to the limit.
@@ -47,14 +48,6 @@ class RankNotReady(Exception):
     """The class is still being marked, in the background."""
 
 
-class _Total(NamedTuple):
-    """A student's `score`, or None if they did not sit. It holds while its `basis` is the same."""
-
-    basis: tuple[object, ...]
-    score: Number | None
-    is_awaiting: bool = False
-
-
 @dataclass(frozen=True)
 class _Ranking:
     """The scores of those who had finished at the time `made`, by student and `in_order`."""
@@ -80,7 +73,7 @@ class Ranks:
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock, self._lock = clock, Lock()
-        self._totals: dict[str, _Total] = {}
+        self._totals = Totals()
         self._ranking: _Ranking | None = None
         # While this runs, nothing else touches the totals or the ranking.
         self._background: Thread | None = None
@@ -95,7 +88,7 @@ class Ranks:
         if not store.sittings.schedule().mock:
             return None
         marker = Marker(store, only=paper.student, papers=papers)
-        if not _has_sat(marker, store.sittings.progress(paper.number)):
+        if not has_sat(marker, store.sittings.progress(paper.number)):
             return None
         with self._lock:
             return self._current(store, papers, arrived).place(paper.student, marks.score)
@@ -121,7 +114,13 @@ class Ranks:
     def _rank(self, store: Store, papers: list[Paper], arrived: float, seconds: float) -> _Ranking:
         """Rank the class, or raise `RankNotReady` if marking it takes over these `seconds`."""
         schedule, moment = store.sittings.schedule(), stamp(arrived)
-        basis_of, stop_at = _bases(store), self._clock() + seconds
+        stop_at = self._clock() + seconds
+
+        def stop_if_late() -> None:
+            if self._clock() > stop_at:
+                raise RankNotReady
+
+        total_of = self._totals.reader(store, papers, stop_if_late)
         scores: dict[str, Number] = {}
         is_provisional = False
         everyone = store.attendance.progress()
@@ -133,26 +132,11 @@ class Ranks:
             is_provisional |= place.attempts_left > 0
             if place.state not in ("submitted", "closed"):
                 continue
-            basis, total = (*basis_of(paper), progress.started), self._totals.get(paper.student)
-            if total is None or total.basis != basis:
-                if self._clock() > stop_at:
-                    raise RankNotReady
-                marker = Marker(store, only=paper.student, papers=papers, names_mistakes=False)
-                total = _Total(basis, None)
-                if _has_sat(marker, progress):
-                    marks = marker.mark(paper.student)
-                    total = _Total(basis, marks.score, bool(marks.awaiting))
-                self._totals[paper.student] = total
-            if total.score is not None:
+            if total := total_of(paper, progress):
                 scores[paper.student] = total.score
                 is_provisional |= total.is_awaiting
         in_order = sorted(scores.values())
         return _Ranking(scores, in_order, is_provisional, store.attendance.extent(), arrived)
-
-
-def _has_sat(marker: Marker, progress: SittingProgress) -> bool:
-    """Whether one student has answers that count, or started the clock and answered nothing."""
-    return bool(marker.marked_ids() or (progress.started and not progress.saved))
 
 
 def _is_out_of_date(ranking: _Ranking, store: Store, arrived: float) -> bool:
@@ -166,23 +150,3 @@ def _is_out_of_date(ranking: _Ranking, store: Store, arrived: float) -> bool:
         return True
     may_lag = min(extent.papers // _PAPERS_A_SECOND, MOST_STALE_SECONDS)
     return abs(arrived - ranking.made) >= may_lag
-
-
-def _bases(store: Store) -> Callable[[Paper], tuple[object, ...]]:
-    """Return a function that gives, for a paper, what changes whenever its student's marks may."""
-    extent = store.attendance.extent()
-    last_markings = {marking.student: marking.number for marking in store.markings.all()}
-    last_overrides: dict[str, int] = {}
-    last_for_the_class = 0
-    for correction in store.corrections():
-        if isinstance(correction.change, Override):
-            last_overrides[correction.change.student] = correction.number
-        else:
-            last_for_the_class = correction.number
-    shared = (extent.loads, extent.scans, extent.scan_notes, last_for_the_class)
-    return lambda paper: (
-        shared,
-        store.attendance.last_save(paper.number),
-        last_markings.get(paper.student),
-        last_overrides.get(paper.student),
-    )
