@@ -12,6 +12,7 @@ from autograde.errors import ExamError
 from autograde.exam.connection import connected
 from autograde.exam.folder import FILE_NAME as EXAM_FILE
 from autograde.studio.app import open_studio
+from autograde.studio.sender_process import sender_beside
 from autograde.studio.sign_in import owner_path
 from autograde.studio.uploads import most_bytes_from
 from autograde.web.server import run_server
@@ -32,14 +33,15 @@ def serve_course(
     folder = folder.resolve()
     start_course(folder)
     try:
-        run_server(
-            partial(open_studio, folder, behind_proxy),
-            host,
-            port,
-            behind_proxy=behind_proxy,
-            most_bytes=most_bytes_from,
-            on_ready=lambda url, _: on_ready(url, url + owner_path(folder)),
-        )
+        with sender_beside(folder):
+            run_server(
+                partial(open_studio, folder, behind_proxy),
+                host,
+                port,
+                behind_proxy=behind_proxy,
+                most_bytes=most_bytes_from,
+                on_ready=lambda url, _: on_ready(url, url + owner_path(folder)),
+            )
     finally:
         with suppress(OSError):
             _fold_in_logs(folder)

@@ -9,7 +9,13 @@ from flask import Blueprint
 
 _LIBRARIES = ("jwt", "cryptography", "httpx")
 
-IS_INSTALLED = all(map(find_spec, _LIBRARIES))
+
+def is_installed() -> bool:
+    """Whether the extra is there now, which it may not have been when the studio started."""
+    return all(map(find_spec, _LIBRARIES))
+
+
+IS_INSTALLED = is_installed()
 
 
 def blueprints() -> tuple[Blueprint, Blueprint]:
