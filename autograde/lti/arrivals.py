@@ -5,7 +5,8 @@ row stays until it has been served, so if that process is killed the next one fi
 """
 
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 import msgspec
 
@@ -32,7 +33,7 @@ def arrive(course: Course, context: int, issuer: str, person: Person, exam: Cour
     It raises `BusyError` if their turn does not come in time.
     """
     row = (exam.number, issuer, msgspec.json.encode(person))
-    with course.transaction():
+    with _unsynced(course), course.transaction():
         set_enrolled(course, context, [person.sub], is_active=True)
         own = course.db.execute("INSERT INTO lti_arrivals VALUES (NULL, ?, ?, ?)", row).lastrowid
     deadline = time.monotonic() + PATIENCE_SECONDS
@@ -49,6 +50,16 @@ def arrive(course: Course, context: int, issuer: str, person: Person, exam: Cour
         # A row that cannot be served must not stop those who come later.
         course.db.execute("DELETE FROM lti_arrivals WHERE number = ?", (own,))
         raise
+
+
+@contextmanager
+def _unsynced(course: Course) -> Iterator[None]:
+    """Write without waiting for the disk. After a power cut, nobody is in the queue anyway."""
+    course.db.execute("PRAGMA synchronous = NORMAL")
+    try:
+        yield
+    finally:
+        course.db.execute("PRAGMA synchronous = FULL")
 
 
 def _is_queued(course: Course, number: int | None) -> bool:
@@ -70,4 +81,5 @@ def _serve(course: Course, exam: CourseExam) -> None:
 
     seat_latecomers(course, exam, enrol)
     query = "DELETE FROM lti_arrivals WHERE exam = ? AND number <= ?"
-    course.db.execute(query, (exam.number, rows[-1][0]))
+    with _unsynced(course):
+        course.db.execute(query, (exam.number, rows[-1][0]))

@@ -105,7 +105,7 @@ def test_a_paper_that_may_be_theirs_is_never_doubled(sitting):
 def test_a_paper_from_before_the_roster_is_found_and_an_undone_match_loses_it(sitting):
     token = sitting.admit("b").token
     assert sitting.opened_by(token) == "b"
-    sitting.studio.owner().open("/studio/lti/people").press("Undo").press("Save it anyway")
+    sitting.studio.owner().open("/studio/lti/people").press("Undo").press("Undo the match")
     assert sitting.opened_by(token) is None
     assert "confirm your place" in sitting.admit("b").reason
 

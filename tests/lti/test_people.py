@@ -67,20 +67,15 @@ def test_a_doubtful_match_waits_and_a_plain_one_does_not(course):
     assert enter(course, ("w", "Student B", "b@example.edu")) == ["rival"]
     course.db.execute("UPDATE lti_accounts SET state = 'ignored'")
     assert enter(course, ("v", "Student B", "b@example.edu", "2002")) == ["other number"]
-    assert enter(course, ("a", "A, Student", "A@Example.edu"), ("c", "", "", "007")) == [
-        "1001",
-        "7",
-    ]
+    assert enter(course, ("a", "A, Student", "A@Example.edu")) == ["1001"]
+    assert enter(course, ("c", "", "", "007")) == ["7"]
     assert len(members_of(course)) == len(ROSTER)
 
 
 def test_nobody_takes_over_a_student_by_editing_their_profile(course):
     a = ("Student A", "a@example.edu")
-    assert enter(course, ("a", *a), ("m", "Student M", "m@example.edu")) == [
-        "1001",
-        "m@example.edu",
-    ]
-    assert enter(course, ("m", *a), ("n", *a)) == ["m@example.edu", "taken"]
+    assert enter(course, ("a", *a), ("m", "Student M", "", "1009")) == ["1001", "1009"]
+    assert enter(course, ("m", *a), ("n", *a)) == ["1009", "taken"]
     assert enter(course, ("a", *a), issuer="another") == ["taken"]
     both = [("b", "Student B", "", "1002"), ("o", "Student B", "b@example.edu")]
     assert enter(course, *both) == ["rival", "rival"]
@@ -151,7 +146,7 @@ def test_an_instructor_settles_who_waits(course, studio):
     assert enter(course, *people, ("y", "Student Y", "", "1002"))[2:] == ["other name"] * 2
     page = studio.owner().open("/studio/lti")
     assert "<b>X" in page.text
-    page = page.press("Match the 2").press("Save it anyway").press("Add as a new", account="3")
+    page = page.press("Match the 2").press("Match them").press("Add as a new", account="3")
     first, second, added = enter(course, *people)
     assert (first, second) == ("1001", "7") and added.startswith("lms-")
     assert student_of(course, "lms", "x").identifiers == {}
@@ -162,6 +157,6 @@ def test_an_instructor_settles_who_waits(course, studio):
     assert "obody has the id" in page.press("Match", {"id": "404"}, account="4").refusal
     asked = page.press("Match", {"id": "1001"}, account="4")
     assert "already matched" in asked.doubts[0]
-    asked.press("Save it anyway")
+    asked.press("Match it anyway")
     assert enter(course, ("a",), ("y",)) == ["undone", "1001"]
     assert "has changed" in page.press("It is 1002").refusal

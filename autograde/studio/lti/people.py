@@ -9,7 +9,7 @@ from autograde.course.jobs.tasks import Result, Step, Task, Work
 from autograde.course.roster import Member, member_numbered, member_with_id, members_of
 from autograde.course.seats import bring_all_in_step
 from autograde.course.store import Course
-from autograde.errors import CourseError, quote
+from autograde.errors import Confirm, CourseError, quote
 from autograde.lti import settling
 from autograde.lti.accounts import Account, accounts_in, count_accounts
 from autograde.lti.contexts import Context
@@ -19,7 +19,7 @@ from autograde.lti.settling import Case
 from autograde.studio.job_forms import typed
 from autograde.studio.jobs import Started, start_job, starting_job
 from autograde.studio.service import current_course
-from autograde.web.forms import Outcome, acting, ask_first, page_of
+from autograde.web.forms import Outcome, Unconfirmed, acting, is_confirmed, page_of
 from autograde.words import counted
 
 pages = Blueprint("people", __name__)
@@ -116,11 +116,10 @@ def settle() -> Outcome:
             return Outcome(f"The account of {settling.ignore(course, number).label} is ignored.")
         if answer == "new":
             member = settling.add_as_new(course, number)
-            return Outcome(
-                f"Student {member.id} is added to the roster.", bring_all_in_step(course)
-            )
+            notices = bring_all_in_step(course)
+            return Outcome(f"Student {member.id} is added to the roster.", notices)
         member = _student(course, "answer")
-        account, notices = settling.tie(course, number, member, ask_first)
+        account, notices = settling.tie(course, number, member, _asking("Match it anyway"))
     return Outcome(f"The account of {account.label} belongs to student {member.id}.", notices)
 
 
@@ -132,7 +131,8 @@ def settle_by_id() -> Outcome:
     with current_course() as course:
         if (member := member_with_id(course, student_id)) is None:
             raise CourseError(f"nobody has the id {quote(student_id)}. Copy it from Students.")
-        account, notices = settling.tie(course, _number("account"), member, ask_first)
+        number = _number("account")
+        account, notices = settling.tie(course, number, member, _asking("Match it anyway"))
     return Outcome(f"The account of {account.label} belongs to student {member.id}.", notices)
 
 
@@ -141,7 +141,8 @@ def settle_by_id() -> Outcome:
 def settle_likely() -> Outcome:
     """Tie each account that has the name of just one student to that student."""
     accounts = counted(_number("count"), "account")
-    ask_first([f"This matches {accounts} by name. Users may be able to change their own name."])
+    doubt = f"This matches {accounts} by name. Users may be able to change their own name."
+    _asking("Match them")([doubt])
     with current_course() as course:
         settling.tie_likely(course, _number("last"), _number("count"))
     return Outcome(f"Matched {accounts} by name.")
@@ -153,7 +154,7 @@ def undo() -> Outcome:
     """Take back a match, so that the account waits again."""
     with current_course() as course:
         member = _student(course, "student")
-        ask_first(
+        _asking("Undo the match")(
             [
                 f"The links to the papers of student {member.id} will be replaced, so a paper that "
                 "is open stops saving. Saved answers stay, and so do marks already sent."
@@ -172,6 +173,16 @@ def reconsider() -> Outcome:
     with current_course() as course:
         account = settling.reconsider(course, _number("account"))
     return Outcome(f"The account of {account.label} now waits to be matched.")
+
+
+def _asking(button: str) -> Confirm:
+    """Return a `Confirm` that stops the form until a button with this label has been pressed."""
+
+    def confirm(doubts: list[str]) -> None:
+        if not is_confirmed():
+            raise Unconfirmed(doubts, {button: {}})
+
+    return confirm
 
 
 def _number(field: str) -> int:
