@@ -8,7 +8,7 @@ from autograde.analysis.term.summary import ExamSummary
 from autograde.analysis.term.weights import Weighting
 from autograde.errors import quote
 from autograde.exam.student_ids import loose
-from autograde.issuing.newcomers import may_be_one_name
+from autograde.issuing.names import may_be_one_name
 from autograde.remedies import Message, Remedy
 from autograde.tables.roster import Student
 from autograde.words import counted, listed
