@@ -11,6 +11,7 @@ from autograde.grading.marker import Marker
 from autograde.lti import sender
 from autograde.lti.marks import Mark, stands_for
 from autograde.lti.released_marks import ReleasedMarks
+from autograde.lti.score_report import has_failures, rows_of, tally
 
 from support.accounts import marker
 from support.lti_courses import CANVAS_SUBMISSION
@@ -29,6 +30,11 @@ def sat(connected):
     placed.upload("a,3,1", "b,3,2")
     placed.schedule(feedback="now")
     return placed
+
+
+def is_failing(placed):
+    with open_course(placed.course_folder) as course:
+        return has_failures(course, placed.exam.number)
 
 
 def regrade(placed, points, student="b"):
@@ -58,14 +64,13 @@ def test_marks_go_when_the_clock_releases_them_and_after_each_correction(sat):
     assert (sat.grades(), sat.states()) == ([30, 5, None], ["sent", "sent", "absent"])
 
 
-def test_a_grade_is_never_erased_and_the_tab_says_why_nothing_goes(sat):
+def test_a_grade_is_never_erased_by_review_withdrawal_or_holding(sat):
     sat.round()
     sat.upload("a,3,1", "b,three or so,2")
     sat.correct.withdraw("a")
     assert (sat.round(), sat.states()) == ([], ["absent", "review", "absent"])
-    page = sat.studio.owner().open(TAB)
-    assert "The gradebook still has the mark that was sent" in page.text
-    assert "An entry under Review may change the mark" in page.text
+    with open_course(sat.course_folder) as course:
+        assert tally(rows_of(course, sat.exam.number)) == {"differs": 1, "waiting": 1, "none": 1}
     sat.correct.settle(student="b")
     sat.schedule(feedback="held")
     assert (sat.round(), sat.grades()) == ([], [30, 20, None])
@@ -158,14 +163,14 @@ def test_a_lost_reply_or_a_crash_neither_loses_a_mark_nor_repeats_a_timestamp(sa
 def test_retries_back_off_keep_to_retry_after_and_take_the_latest_mark(sat):
     sat.lms.refuse("scores", 429, times=1, headers={"Retry-After": "500"})
     assert [len(sat.round(after)) for after in (1, 499)] == [1, 0]
-    assert "not reaching the gradebook" in sat.studio.owner().open().text
+    assert is_failing(sat)
     sat.lms.refuse("scores", 503)
     assert [len(sat.round(after)) for after in (1, 29, 1, 30, 29)] == [2, 0, 1, 1, 0]
     sat.lms.recover()
     regrade(sat, 0)
     regrade(sat, 1)
     assert sorted(score["scoreGiven"] for score in sat.round(3600)) == [1, 3]
-    assert "not reaching the gradebook" not in sat.studio.owner().open().text
+    assert not is_failing(sat)
 
 
 @canvas
@@ -175,10 +180,10 @@ def test_a_refusal_stops_one_mark_until_it_is_tried_again(sat):
     assert (sat.round(10_000), sat.states()) == ([], ["failed", "sent", "absent"])
     assert "not reaching the gradebook" in owner.open().text
     assert "failed: 1" in owner.open("/studio/lti").text
-    assert owner.open("/studio/exams/quiz/files").root.xpath(f"//nav/a[@href='{TAB}']")
     assert marker(sat.studio, "quiz").client.get(TAB).status_code == 403
     page = owner.open(f"{TAB}?show=failed")
     assert "is not a student" in page.text and "Student B" not in page.text
+    assert page.root.xpath(f"//nav[@aria-label='This exam']/a[@href='{TAB}']")
     sat.lms.course.users["a"] = user
     page.press("Try again")
     sat.round()
