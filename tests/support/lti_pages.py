@@ -11,7 +11,7 @@ _FRAME = (
     _HEAD
     + """<body style="margin: 0; font-family: sans-serif; background: #dde">
 <h1 style="margin: 0; padding: 12px; font-size: 18px">Learning system</h1>
-<iframe name="tool" title="Tool" src="{{ source }}"
+<iframe name="tool" title="Tool" src="{{ address }}"
   style="display: block; margin: auto; border: 0; width: 96%; height: calc(100vh - 60px)"></iframe>
 <script>addEventListener("message", (event) => {
   if (event.data.subject === "org.imsglobal.lti.close") document.querySelector("iframe").remove();
@@ -24,7 +24,7 @@ pages = Blueprint("pages", __name__)
 
 @pages.get("/frame")
 def frame():
-    return render_template_string(_FRAME, source=request.args["source"])
+    return render_template_string(_FRAME, address=request.args["source"])
 
 
 @pages.get("/start/<course>/<sub>")

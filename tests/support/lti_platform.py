@@ -248,11 +248,14 @@ def _changed(fields, changes):
 
 
 @contextmanager
-def running_lms(kind="moodle"):
-    """Serve a platform on 127.0.0.1. At the end, no request may have broken a rule."""
+def running_lms(kind="moodle", host="127.0.0.1"):
+    """Serve a platform on loopback. At the end, no request may have broken a rule.
+
+    To a browser, the host "localhost" is another site than 127.0.0.1.
+    """
     lms = Lms(kind)
     with on_a_thread(lms.app) as url:
-        lms.url = lms.issuer = url
+        lms.url = lms.issuer = url.replace("127.0.0.1", host)
         try:
             yield lms
         finally:
