@@ -5,7 +5,13 @@ import pytest
 from support.exams import Exam
 from support.paths import DATA, ROOT
 
-pytest_plugins = ["support.browser", "support.jobs", "support.lti_studio", "support.studio"]
+pytest_plugins = [
+    "support.browser",
+    "support.jobs",
+    "support.journeys",
+    "support.lti_studio",
+    "support.studio",
+]
 
 # At the usual threshold, looking for garbage takes a tenth of the tests' time.
 gc.set_threshold(100_000)

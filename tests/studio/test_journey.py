@@ -2,21 +2,18 @@
 
 import csv
 import json
-import os
 import re
 import subprocess
 import sys
-from itertools import count
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from support.browser import accessible, device
+from support.browser import device
+from support.journeys import PATIENCE, follow, press, sees
 
 ROSTER = b"id,name,email\n007,Student A,a@example.edu\n12,Student B,b@example.edu\n"
 TREE = [[3, 12, 8], [2, 4, 6], [14, 5, 1]]
-PATIENCE = 60_000
 
 # Each person has a browser of their own, with its own cookies.
 student = pytest.fixture(device, name="student")
@@ -32,40 +29,6 @@ def sign_in(tmp_path):
             yield json.loads(process.stdout.readline())["sign_in"]
         finally:
             process.terminate()
-
-
-@pytest.fixture
-def look():
-    """With a folder for screenshots, save each step there at two widths, and check it with axe."""
-    folder, numbers = os.environ.get("AUTOGRADE_SCREENSHOTS"), count(1)
-
-    def save(page, step):
-        if not folder:
-            return
-        page.wait_for_load_state()
-        accessible(page)
-        name = f"{next(numbers):02}-{step}"
-        for width in (360, 1200):
-            page.set_viewport_size({"width": width, "height": 800})
-            page.evaluate("scrollTo(0, 0)")
-            page.screenshot(path=Path(folder, f"{name}-{width}.png"), full_page=True)
-
-    return save
-
-
-def follow(page, *links):
-    for name in links:
-        page.get_by_role("link", name=name).first.click()
-        page.wait_for_load_state()
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).first.click()
-    page.wait_for_load_state()
-
-
-def sees(place, text):
-    expect(place.get_by_text(text).first).to_be_visible(timeout=PATIENCE)
 
 
 def download(page, name):

@@ -15,15 +15,23 @@ def browser():
 
 
 def device(browser, **options):
-    """It fails the test on any script error, breach of the policy, or request to another host."""
-    context, faults = browser.new_context(**options), []
+    yield from watched(browser.new_context(**options))
+
+
+def watched(context, hosts=("127.0.0.1",)):
+    """A page that fails the test on any script error, breach of the policy, or other host."""
+    faults = []
+
+    def is_allowed(url):
+        return any(f"//{host}:" in url for host in hosts)
+
     context.set_default_timeout(15_000)
     # The first page waits for a worker of low priority to start, which is slow on a busy machine.
     context.set_default_navigation_timeout(60_000)
-    page = context.new_page()
+    page = context.pages[0] if context.pages else context.new_page()
     page.on("pageerror", lambda error: faults.append(error))
     page.on("console", lambda said: "Content Security" in said.text and faults.append(said.text))
-    page.on("request", lambda sent: "//127.0.0.1:" in sent.url or faults.append(sent.url))
+    page.on("request", lambda sent: is_allowed(sent.url) or faults.append(sent.url))
     page.on("dialog", lambda dialog: dialog.accept())
     yield page
     context.close()
