@@ -79,8 +79,8 @@ def kill(server):
 
 
 @contextmanager
-def running(name, course):
-    port = free_port()
+def running(name, course, port=None):
+    port = port or free_port()
     server = psutil.Popen(
         commands(course, port)[name],
         cwd=Path(__file__).parent,
