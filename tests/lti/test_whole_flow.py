@@ -42,7 +42,6 @@ PREFERENCES = {
     "cookie_controls_mode": 1,  # Block third-party cookies.
     "content_settings": {"exceptions": {"cookies": {f"127.0.0.1,{STRICT}": {"setting": 2}}}},
 }
-THRIFTY = ["--disable-gpu", "--disable-software-rasterizer", "--process-per-site"]
 
 
 class RealStudio:
@@ -97,7 +96,7 @@ def page(tmp_path):
         context = playwright.chromium.launch_persistent_context(
             profile,
             executable_path=program("chromium", "chromium"),
-            args=[f"--host-resolver-rules=MAP {STRICT} 127.0.0.1", *THRIFTY],
+            args=[f"--host-resolver-rules=MAP {STRICT} 127.0.0.1"],
         )
         yield from watched(context, ("127.0.0.1", "localhost", STRICT))
 
@@ -191,7 +190,7 @@ def check_that_no_other_origin_frames(page, lms, paper):
 
 
 def check_roster(owner, real, look):
-    owner.goto(f"{real.url}/studio/roster")
+    owner.goto(f"{real.url}/studio/students")
     for name in ("Student A", "Student B", "Student C"):
         expect(owner.get_by_role("row", name=name)).to_have_count(1)
     look(owner, "roster")

@@ -13,7 +13,6 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import jwt
 from lti1p3platform.constants import LTI_1P3_ACCESS_TOKEN_SCOPES
-from lxml import html
 
 from support.lti_courses import MEMBERSHIP, Activity, LmsCourse, RefusedError, require
 from support.lti_keys import shared_key
@@ -188,15 +187,10 @@ class Lms(Server):
         """Log in through Flask's test client, and return the tool's authentication request."""
         fields = _changed(self.login_form(sub, place), changed)
         reply = client.post(self.tool.login_url, data=fields)
-        if reply.location:
-            return _query_of(reply.location)
-        for form in html.fromstring(reply.text).forms:
-            if form.action == self.auth_url:
-                return dict(form.form_values())
-        for address in html.fromstring(reply.text).xpath("//@*"):
-            if address.startswith(f"{self.auth_url}?"):
-                return _query_of(address)
-        raise AssertionError(f"the login led nowhere: {reply.status} {reply.text}")
+        while (reply.location or "").startswith("/"):
+            reply = client.get(reply.location)
+        assert (reply.location or "").startswith(f"{self.auth_url}?"), reply.text
+        return _query_of(reply.location)
 
     def launch_form(self, client, sub, place, claims=None, header=None, key=None):
         """Log in, and return the launch's `id_token` and `state` without posting them.
