@@ -66,7 +66,8 @@ class RealStudio:
 
     def kill(self):
         """End it with its workers and its sender of marks, as a power cut would."""
-        os.killpg(self.process.pid, signal.SIGKILL)
+        if self.process.returncode is None:
+            os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
 
 

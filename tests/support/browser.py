@@ -47,9 +47,14 @@ def accessible(page):
     for width in (1200, 360):
         page.set_viewport_size({"width": width, "height": 800})
         assert page.evaluate("document.documentElement.scrollWidth") <= width, page.url
+    passes_axe(page)
+
+
+def passes_axe(place):
+    """Check a page or a frame, but not the frames inside it."""
     # To preload a shadow tree's sheets, axe would add inline styles, which the policy forbids.
     options = {"resultTypes": ["violations"], "preload": False}
-    found = Axe().run(page, options=options).response["violations"]
+    found = Axe().run(place, options=options).response["violations"]
     assert [
         (v["id"], v["nodes"][0]["html"]) for v in found if v["impact"] in ("serious", "critical")
     ] == []

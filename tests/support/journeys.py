@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from support.browser import accessible
+from support.browser import accessible, passes_axe
 
 PATIENCE = 60_000
 
@@ -22,6 +22,8 @@ def look(request):
             return
         page.wait_for_load_state()
         accessible(page)
+        for frame in page.main_frame.child_frames:
+            passes_axe(frame)
         name = f"{request.path.stem.removeprefix('test_')}-{next(numbers):02}-{step}"
         for width in (360, 1200):
             page.set_viewport_size({"width": width, "height": 800})

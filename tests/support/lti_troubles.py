@@ -13,7 +13,7 @@ from support.lti_services import services
 
 ALWAYS = float("inf")
 _SECONDS_BETWEEN_DROPS = 0.02
-_LONGEST_WAIT = 30
+_LONGEST_WAIT = 90
 
 
 @dataclass
