@@ -1,6 +1,6 @@
 """The layout of `course.db`. To change it, append a migration; never edit one."""
 
-from autograde.course.tables import launches, people, platforms, scores
+from autograde.course.lti_schema import FORMAT_2
 
 # "AGCO" in the file's header tells a course's database from others.
 APPLICATION_ID = 0x4147434F
@@ -79,11 +79,7 @@ _FORMAT_1 = [
     """CREATE TABLE put_away (exam INTEGER PRIMARY KEY REFERENCES exams,
         is_in_term INTEGER NOT NULL)""",
     *_TERM,
-    *platforms.TABLES,
-    *launches.TABLES,
-    *people.TABLES,
-    *scores.TABLES,
 ]
 
 # Entry n takes a database from format n to format n + 1.
-MIGRATIONS: list[list[str]] = [_FORMAT_1]
+MIGRATIONS: list[list[str]] = [_FORMAT_1, FORMAT_2]

@@ -88,7 +88,7 @@ def usual_values(kind: str, site: str) -> dict[str, str]:
     origin = origin_of(checked_address(site, "address"))
     values = {"name": urlsplit(origin).netloc[:MAX_NAME]}
     if kind == "moodle":
-        root = origin + _MOODLE_PAGE.sub("", urlsplit(site.strip()).path).rstrip("/")
+        root = origin + moodle_root(site)
         values |= {
             "issuer": root,
             "auth_url": f"{root}/mod/lti/auth.php",
@@ -105,6 +105,11 @@ def usual_values(kind: str, site: str) -> dict[str, str]:
         }
     origins = checked_origins([origin, *(values[name] for name in _ENDPOINTS if name in values)])
     return values | {"origins": "\n".join(origins)}
+
+
+def moodle_root(address: str) -> str:
+    """Return the path at which a Moodle is installed, from the address of one of its pages."""
+    return _MOODLE_PAGE.sub("", urlsplit(address.strip()).path).rstrip("/")
 
 
 def hosted_canvas(origin: str) -> tuple[str, str]:

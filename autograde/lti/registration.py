@@ -2,25 +2,20 @@
 
 import re
 import time
+from contextlib import AbstractContextManager
 from typing import NamedTuple, TypeVar
 from urllib.parse import urlsplit
 
 import msgspec
 
 from autograde.course.store import Course
-from autograde.errors import CourseError, quote
+from autograde.errors import BusyError, CourseError, quote
 from autograde.lti import scopes
 from autograde.lti.exchange import PlatformError, Reply, exchange
 from autograde.lti.origins import is_within
 from autograde.lti.platform_values import MAX_NAME, hosted_canvas, platform_from
 from autograde.lti.platforms import Platform, add_platform, replace_platform, twin_of
-from autograde.lti.sites import (
-    Site,
-    approved_site,
-    forget_site,
-    is_at_instructure,
-    turn_to_register,
-)
+from autograde.lti.sites import Site, approved_site, forget_site, is_at_instructure
 from autograde.lti.tool import TOOL_CONFIGURATION, Tool, registration_request
 
 T = TypeVar("T")
@@ -29,6 +24,7 @@ REGISTRATION_SECONDS = 20.0
 
 _MAX_BYTES = 500_000
 _TOKEN = re.compile(r"[!-~]{0,8000}")
+_USE_THE_CODE = "Ask the course's owner for the registration URL that the studio shows them now."
 _PLATFORM_CONFIGURATION = "https://purl.imsglobal.org/spec/lti-platform-configuration"
 _SERVICES = {
     scopes.ROSTER: "reading the roster",
@@ -73,16 +69,20 @@ class Registered(NamedTuple):
 
 
 def register(
-    course: Course, site: Site, tool: Tool, configuration_url: str, token: str
+    course: Course, site: Site, tool: Tool, configuration_url: str, token: str, code: str
 ) -> Registered:
     """Register with an approved site, which uses up its approval. A failure does not."""
+    has_code = site.has_code(code)
+    if not has_code and not site.is_own_configuration(configuration_url):
+        raise CourseError(f"This learning system cannot register by this address. {_USE_THE_CODE}")
     if not _TOKEN.fullmatch(token):
         raise CourseError("The registration token is malformed. Start the registration again.")
     deadline = time.monotonic() + REGISTRATION_SECONDS
     headers = {"Accept": "application/json"}
     if token:
         headers["Authorization"] = f"Bearer {token}"
-    with turn_to_register(course, site):
+    with _turn_to_register(course, has_code=has_code):
+        _check_still_approved(course, site)
         configuration = _configuration_at(site, configuration_url, deadline, headers)
         _check_belongs_to(site, configuration)
         _check_still_approved(course, site)
@@ -98,6 +98,15 @@ def register(
     return Registered(platform, family, withheld)
 
 
+def _turn_to_register(course: Course, *, has_code: bool) -> AbstractContextManager[object]:
+    """Let one registration run at a time. Those without a code never hold up one that has it."""
+    try:
+        return course.lock("lti-register-by-code" if has_code else "lti-register", patience=0)
+    except BusyError:
+        remedy = "Try again in a minute." if has_code else _USE_THE_CODE
+        raise CourseError(f"Another registration is under way. {remedy}") from None
+
+
 def _configuration_at(
     site: Site, url: str, deadline: float, headers: dict[str, str]
 ) -> _Configuration:
@@ -106,7 +115,7 @@ def _configuration_at(
     except PlatformError as error:
         if not error.status:
             raise
-        # A stranger may have chosen the path, so nothing that the site said is passed on.
+        # A stranger may have asked, so nothing that the site said is passed on.
         raise PlatformError(
             f"The learning system did not give its configuration (status {error.status}). "
             "Start the registration again."

@@ -1,32 +1,44 @@
-"""The sites that may register themselves, once each, and those that have asked to."""
+"""The sites that may register themselves, once each, and those that have asked to.
 
+A site also serves its users' files, so an upload could pass for its configuration and name keys of
+its own. So a registration needs the approval's code, or a configuration where no upload can be.
+"""
+
+import secrets
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from autograde.course.staff import StaffMember
 from autograde.course.store import Course
-from autograde.errors import CourseError
-from autograde.lti.platform_values import checked_origins, hosted_canvas
+from autograde.lti.platform_values import checked_origins, hosted_canvas, moodle_root
 from autograde.lti.platforms import require_owner
 
 APPROVAL_HOURS = 48
 MAX_REQUESTS = 10
-# Anyone can name an approved site, so this bounds the calls that a stranger can cause.
-MAX_TRIES = 20
-TURN_SECONDS = 30
 
 _REQUEST_SECONDS = 7 * 24 * 60 * 60
 # No host has a longer name.
 _LONGEST_ORIGIN = 270
+_MOODLE_CONFIGURATION = "/mod/lti/openid-configuration.php"
+_OTHER_CONFIGURATIONS = (
+    "/api/lti/security/openid-configuration",
+    "/.well-known/openid-configuration",
+    "/openid-configuration",
+)
 
 
 class Site(NamedTuple):
-    """A site at `origin`. Once approved, its registration may name only these `origins`."""
+    """A site at `origin`. Once approved, its registration may name only these `origins`.
+
+    `root` is the path at which a Moodle would be installed there. Only the owner sees the `code`.
+    """
 
     origin: str
     origins: tuple[str, ...]
+    root: str
+    code: str
     asked: float
     approved_until: float
 
@@ -34,14 +46,22 @@ class Site(NamedTuple):
     def is_approved(self) -> bool:
         return time.time() < self.approved_until
 
+    def has_code(self, code: str) -> bool:
+        """Whether this is the code of the site's approval."""
+        return bool(code) and secrets.compare_digest(code.encode(), self.code.encode())
+
+    def is_own_configuration(self, url: str) -> bool:
+        """Whether an address at the site is one that only its own software answers."""
+        return urlsplit(url).path in (self.root + _MOODLE_CONFIGURATION, *_OTHER_CONFIGURATIONS)
+
 
 def sites_of(course: Course) -> list[Site]:
     """List the approved sites and the recent requests, the latest first."""
-    query = """SELECT origin, origins, asked, approved_until FROM lti_sites
+    query = """SELECT origin, origins, root, code, asked, approved_until FROM lti_sites
         WHERE approved_until > :now OR (NOT approved_until AND asked > :now - :kept)
         ORDER BY asked DESC"""
     rows = course.db.execute(query, {"now": time.time(), "kept": _REQUEST_SECONDS})
-    return [Site(origin, tuple(origins.split()), *times) for origin, origins, *times in rows]
+    return [Site(origin, tuple(origins.split()), *rest) for origin, origins, *rest in rows]
 
 
 def approved_site(course: Course, origin: str) -> Site | None:
@@ -57,7 +77,7 @@ def note_request(course: Course, origin: str) -> None:
     now = time.time()
     with course.transaction():
         if approved_site(course, origin) is None:
-            query = "INSERT OR REPLACE INTO lti_sites VALUES (?, '', ?, 0, 0, 0)"
+            query = "INSERT OR REPLACE INTO lti_sites VALUES (?, '', '', '', ?, 0)"
             course.db.execute(query, (origin, now))
         query = """DELETE FROM lti_sites WHERE origin IN (SELECT origin FROM lti_sites
             WHERE approved_until <= ? ORDER BY asked DESC LIMIT -1 OFFSET ?)"""
@@ -70,10 +90,11 @@ def approve_site(course: Course, member: StaffMember, address: str, others: Iter
     origin, *further = checked_origins([address, *others])
     if is_at_instructure(origin):
         further.append(hosted_canvas(origin)[1])
-    now = time.time()
-    site = Site(origin, checked_origins([origin, *further]), now, now + APPROVAL_HOURS * 60 * 60)
-    query = "INSERT OR REPLACE INTO lti_sites VALUES (?, ?, ?, ?, 0, 0)"
-    course.db.execute(query, (origin, " ".join(site.origins), now, site.approved_until))
+    origins, now = checked_origins([origin, *further]), time.time()
+    until = now + APPROVAL_HOURS * 60 * 60
+    site = Site(origin, origins, moodle_root(address), secrets.token_hex(16), now, until)
+    query = "INSERT OR REPLACE INTO lti_sites VALUES (?, ?, ?, ?, ?, ?)"
+    course.db.execute(query, (origin, " ".join(origins), site.root, site.code, now, until))
     return site
 
 
@@ -91,21 +112,3 @@ def forget_site(course: Course, origin: str) -> None:
 def is_at_instructure(origin: str) -> bool:
     """Whether an origin is that of a Canvas which its makers host."""
     return origin.endswith(".instructure.com")
-
-
-@contextmanager
-def turn_to_register(course: Course, site: Site) -> Iterator[None]:
-    """Count a try, and keep others out. If this worker is killed, that ends by itself."""
-    now = time.time()
-    query = """UPDATE lti_sites SET busy_until = :now + :turn, tries = tries + 1
-        WHERE origin = :origin AND approved_until > :now AND busy_until <= :now AND tries < :most"""
-    values = {"now": now, "turn": TURN_SECONDS, "origin": site.origin, "most": MAX_TRIES}
-    if not course.db.execute(query, values).rowcount:
-        raise CourseError(
-            f"Another registration is under way, or {MAX_TRIES} have failed. Try again in a "
-            "minute, and if this stays, ask the course's owner to approve the site again."
-        )
-    try:
-        yield
-    finally:
-        course.db.execute("UPDATE lti_sites SET busy_until = 0 WHERE origin = ?", (site.origin,))

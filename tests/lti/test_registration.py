@@ -198,14 +198,41 @@ def test_an_unapproved_site_is_only_listed(studio, lms):
 
 def test_an_approval_ends(studio, lms, monkeypatch):
     allow(studio, lms)
-    monkeypatch.setattr(sites, "MAX_TRIES", 1)
     lms.refuse("configuration", 403, body="Something private")
     assert "private" not in register(studio, lms).text
-    assert "1 have failed" in register(studio, lms).text
     later = time.time() + sites.APPROVAL_HOURS * 3600 + 1
     monkeypatch.setattr(sites, "time", SimpleNamespace(time=lambda: later))
     assert register(studio, lms).status_code == 403
     assert len(lms.requests) == 1
+
+
+def test_a_file_that_a_user_uploaded_cannot_register_without_the_owners_code(studio, lms):
+    studio.as_owner.open(SETUP).press("Approve", {"address": f"{lms.url}/m/my/"}).press(
+        "Approve it"
+    )
+    [site] = stored(studio, sites.sites_of)
+    own = "/mod/lti/openid-configuration.php"
+    assert site.is_own_configuration(f"{lms.url}/m{own}")
+    for path in (f"/m/tokenpluginfile.php/1/user/private{own}", f"/m{own}/../../../a.json", own):
+        for code in ("", "é"):
+            reply = register(studio, lms, openid_configuration=lms.url + path, code=code)
+            assert "cannot register by this address" in reply.text
+    assert lms.requests == []
+    assert f"/lti/register?code={site.code}" in studio.as_owner.open(SETUP).reply.text
+    assert site.code not in studio.as_instructor.open(SETUP).reply.text
+    elsewhere = f"{lms.url}/openid%2Dconfiguration"
+    assert register(studio, lms, openid_configuration=elsewhere).status_code == 400
+    assert register(studio, lms, openid_configuration=elsewhere, code=site.code).status_code == 200
+
+
+def test_a_stranger_cannot_keep_the_administrator_out(studio, lms):
+    allow(studio, lms)
+    [site] = stored(studio, sites.sites_of)
+    assert register(studio, lms, registration_token="unknown").status_code == 400
+    assert stored(studio, sites.sites_of) == [site]
+    with open_course(studio.folder) as course, course.lock("lti-register", 0):
+        assert "under way" in register(studio, lms).text
+        assert register(studio, lms, code=site.code).status_code == 200
 
 
 def test_a_site_cannot_speak_for_another(studio, lms):

@@ -54,8 +54,9 @@ def start() -> Response:
 
 def _register_with(course: Course, site: Site) -> Response:
     url, token = request.args["openid_configuration"], request.args.get("registration_token", "")
+    code = request.args.get("code", "")
     try:
-        registered = register(course, site, Tool(address_of(course)), url, token)
+        registered = register(course, site, Tool(address_of(course)), url, token, code)
     except (CourseError, PlatformError) as error:
         return _page("failed", 400, site.origins, cause=error.message)
     owner = next(member for member in staff_of(course) if member.is_owner)
