@@ -9,6 +9,14 @@ from autograde.record import Record
 
 MAX_PLATFORMS = 50
 
+_TABLES_BY_CONTEXT = (
+    "lti_placements",
+    "lti_enrolments",
+    "lti_listings",
+    "lti_lookups",
+    "lti_columns",
+)
+
 
 class Platform(Record, frozen=True, kw_only=True):
     """An approved registration. One issuer may have several, each with its own `client_id`.
@@ -88,11 +96,15 @@ def save_platform(course: Course, member: StaffMember, platform: Platform) -> Pl
 
 
 def remove_platform(course: Course, member: StaffMember, number: int) -> Platform:
-    """Remove a platform or a proposal, and return what it was. Papers and marks stay."""
+    """Remove a platform with its contexts, and return what it was. Papers and marks stay.
+
+    So does who is who, which belongs to the issuer and serves if that is registered again.
+    """
     require_owner(member, "remove a learning system")
     platform = platform_or_proposal(course, number)
     course.db.execute("DELETE FROM lti_platforms WHERE number = ?", (number,))
     _forget_keys_and_tokens(course, platform)
+    _forget_contexts(course, platform)
     return platform
 
 
@@ -130,3 +142,12 @@ def _stored(course: Course, *, is_approved: bool) -> list[Platform]:
 def _forget_keys_and_tokens(course: Course, platform: Platform) -> None:
     course.db.execute("DELETE FROM lti_platform_keys WHERE platform = ?", (platform.number,))
     course.db.execute("DELETE FROM lti_access_tokens WHERE platform = ?", (platform.number,))
+
+
+def _forget_contexts(course: Course, platform: Platform) -> None:
+    contexts, values = "SELECT number FROM lti_contexts WHERE platform = ?", (platform.number,)
+    columns = f"SELECT number FROM lti_columns WHERE context IN ({contexts})"
+    course.db.execute(f"DELETE FROM lti_scores WHERE line_item IN ({columns})", values)
+    for table in _TABLES_BY_CONTEXT:
+        course.db.execute(f"DELETE FROM {table} WHERE context IN ({contexts})", values)
+    course.db.execute("DELETE FROM lti_contexts WHERE platform = ?", values)

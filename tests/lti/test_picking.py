@@ -7,6 +7,7 @@ import pytest
 from autograde.course.offers import offers_of
 from autograde.course.store import open_course
 from autograde.lti import contexts
+from autograde.lti.enrolments import enrolled_in
 from autograde.lti.placements import placements_of
 from autograde.web import lanes
 from autograde.web.addresses import without_prefix, without_tokens
@@ -67,6 +68,18 @@ def test_a_course_gets_nothing_until_an_instructor_connects_it(site):
     card.press("Disconnect", context="2")
     assert client.get(ticket).status_code == site.launch("2", copied).status_code == 403
     assert stored(site, placements_of) == []
+
+
+def test_a_removed_system_leaves_no_course_behind_and_ends_its_launches(site):
+    client, activity = site.studio.visitor().client, put_online(site)
+    ticket = site.launch("1", activity, follow_redirects=False).location
+    assert "/p/" in client.get(ticket).location
+    form = site.lms.launch_form(client, "1", activity)
+    site.studio.owner().open("/studio/lti").press("Remove").press("Remove it")
+    assert stored(site, contexts.contexts_of) == stored(site, placements_of) == []
+    assert not stored(site, lambda course: enrolled_in(course, site.context.number))
+    for reply in (client.get(ticket), client.post("/lti/launch", data=form)):
+        assert reply.status_code == 400 and "no longer approved" in reply.text
 
 
 def test_requests_are_limited(connected, monkeypatch):
