@@ -1,8 +1,6 @@
 """The keys with which platforms sign their launches, kept so that a launch seldom waits for one."""
 
-import sqlite3
 import time
-from contextlib import closing
 from typing import Any, NamedTuple
 
 import msgspec
@@ -11,7 +9,7 @@ from jwt import PyJWTError
 from jwt.algorithms import RSAAlgorithm
 
 from autograde.course.store import Course
-from autograde.files import locked
+from autograde.errors import BusyError
 from autograde.lti.exchange import PlatformError, exchange
 from autograde.lti.keys import ALGORITHM
 from autograde.lti.outbound import still_approved
@@ -60,8 +58,8 @@ def key_for(course: Course, platform: Platform, kid: str | None) -> RSAPublicKey
     stale = kept.key(kid, USABLE_SECONDS)
     try:
         # Whoever has a key to go on with does not wait for another worker's fetch.
-        turn = _turn_to_fetch(course, platform, patience=0 if stale else FETCH_SECONDS + 1)
-    except sqlite3.OperationalError:
+        turn = course.lock(f"lti-keys-{platform.number}", 0 if stale else FETCH_SECONDS + 1)
+    except BusyError:
         if stale:
             return stale
         raise PlatformError(_NOT_FETCHED, is_temporary=True) from None
@@ -72,15 +70,6 @@ def key_for(course: Course, platform: Platform, kid: str | None) -> RSAPublicKey
     if key := kept.key(kid, USABLE_SECONDS):
         return key
     raise PlatformError(kept.fault or _UNKNOWN_KEY, is_temporary=bool(kept.fault))
-
-
-def _turn_to_fetch(
-    course: Course, platform: Platform, patience: float
-) -> closing[sqlite3.Connection]:
-    """Take a lock that ends with its process, and that keeps nobody from writing to the course."""
-    locks = course.folder / ".locks"
-    locks.mkdir(exist_ok=True)
-    return locked(locks / f"lti-keys-{platform.number}", patience)
 
 
 def _fetch(course: Course, platform: Platform, kept: _Kept, kid: str | None) -> _Kept:

@@ -4,10 +4,15 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
+import jwt
+import msgspec
 import pytest
+from limits import RateLimitItemPerMinute
 
 from autograde.course.store import open_course
 from autograde.lti import logins, tickets
+from autograde.lti.platforms import replace_platform
+from autograde.studio.lti import launches
 
 from support.lti_courses import MEMBERSHIP
 from support.lti_keys import shared_key
@@ -63,6 +68,7 @@ def assert_refused(site, reply, cause):
         ({"claims": {"version": "1.1"}}, "version"),
         ({"claims": {"message_type": "LtiSubmissionReviewRequest"}}, "message type"),
         ({"claims": {"nonce": "another"}}, "nonce"),
+        ({"claims": {"nonce": None}}, "`nonce`"),
         ({"claims": {"sub": None}}, "`sub`"),
         ({"claims": {"roles": "Learner"}}, "not those of LTI"),
         ({"claims": {"context": None}}, "names no course"),
@@ -95,6 +101,9 @@ def test_a_launch_needs_its_state_its_token_and_the_browser_that_began_it(site, 
     other, _ = begun(site)
     assert_refused(site, other.post("/lti/launch", data=form), "another browser")
     assert_refused(site, client.post("/lti/launch", data=form | {"state": "x"}), "The state is")
+    claims = jwt.decode(form["state"], options={"verify_signature": False})
+    forged = form | {"state": jwt.encode(claims, "k" * 32)}
+    assert_refused(site, client.post("/lti/launch", data=forged), "The state is")
     assert_refused(site, client.post("/lti/launch", data={"state": form["state"]}), "no token")
     assert_refused(site, client.post("/lti/launch", data=form | {"id_token": "x"}), "be read")
     assert_refused(site, client.get("/lti/launch"), "takes only a launch")
@@ -185,6 +194,27 @@ def test_registrations_that_share_an_issuer_are_told_apart(connected):
     assert connected.launch("teacher", lms.course).status_code == 403
     reply = client.post("/lti/login", data={"iss": lms.issuer, "login_hint": "teacher"})
     assert_refused(connected, reply, "needs a client id")
+
+
+def test_a_deployment_has_its_own_courses_and_its_tickets_end_with_it(site):
+    def deploy(*deployments):
+        with open_course(site.folder) as course:
+            replace_platform(
+                course, msgspec.structs.replace(site.platform, deployments=deployments)
+            )
+
+    deploy("1", "2")
+    waiting = site.launch("teacher", site.lms.course, claims={"deployment_id": "2"})
+    assert waiting.status_code == 403 and "Your request is waiting" in waiting.text
+    deploy("1")
+    assert_refused(site, site.studio.visitor().client.get(waiting.request.path), "no longer")
+
+
+def test_one_person_cannot_launch_without_end(site, monkeypatch):
+    monkeypatch.setattr(launches, "PER_PERSON", RateLimitItemPerMinute(1))
+    site.lms.course.enrol("b", "Student B")
+    replies = [site.launch("b", site.practice, follow_redirects=False) for _ in range(2)]
+    assert [reply.status_code for reply in replies] == [303, 429]
 
 
 def test_keys_that_cannot_be_fetched_give_a_page_and_leave_the_nonce(connected):

@@ -164,3 +164,16 @@ def test_students_get_no_cookie_and_saves_never_open_the_course(course, monkeypa
     for reply in replies:
         assert reply.status_code == 200 and "Set-Cookie" not in reply.headers
         reply.close()
+
+
+def test_a_learning_systems_prefix_leads_even_the_owner_to_students_routes_alone(course):
+    client, found = course.owner().client, set()
+    name = course.app.config["SESSION_COOKIE_NAME"]
+    client.set_cookie(name, client.get_cookie(name, path="/studio").value)
+    with pytest.MonkeyPatch.context() as patch:
+        for endpoint in course.app.view_functions:
+            patch.setitem(course.app.view_functions, endpoint, lambda **_: ("", REACHED))
+        for rule, method, path in requests_of(course.app, token=course.token):
+            if client.open(f"/lti/in/1{path}", method=method).status_code != 404:
+                found.add(rule.endpoint.partition(".")[0])
+    assert found == {"students", "practice", "static", "markup_style"}
