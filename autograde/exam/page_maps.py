@@ -103,13 +103,24 @@ class Bubble(Record, frozen=True, array_like=True):
     value: str
 
 
+class Cell(Record, frozen=True, array_like=True):
+    """A printed square for one handwritten character. `x` and `y` are its top left."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+
+
 class Place(Record, frozen=True):
     """Where one column is answered. `box` is its left, top, right and bottom.
 
     `how` is `write`, or for bubbles `one`, `many`, `number` or `id`. The last two have a row of
     bubbles for each character, and a number's first row is its sign.
 
-    A box with ruled `lines`, of equal height, holds a student's own words.
+    A box with ruled `lines`, of equal height, holds a student's own words. One with `cells` holds a
+    handwritten number that is read: a digit to a cell, from the left, and any minus in its `sign`.
+    If it `takes_x`, an X in any cell says that the node is never reached.
     """
 
     column: str
@@ -117,6 +128,9 @@ class Place(Record, frozen=True):
     box: tuple[float, float, float, float]
     rows: tuple[tuple[Bubble, ...], ...] = ()
     lines: int = 0
+    cells: tuple[Cell, ...] = ()
+    sign: Cell | None = None
+    takes_x: bool = False
 
     @property
     def is_marked_by_people(self) -> bool:

@@ -22,7 +22,8 @@ class Printing(Record, frozen=True):
     """An exam's print settings.
 
     `paper` is a key of `PAPER_SIZES`, and `fonts` has the paths of further fonts. On a `scannable`
-    spare, students fill in their id on a grid of `id_length` rows of `id_alphabet`.
+    spare, students fill in their id on a grid of `id_length` rows of `id_alphabet`. With
+    `handwriting`, whole numbers are written in cells, from which they are read.
     """
 
     paper: str
@@ -32,6 +33,7 @@ class Printing(Record, frozen=True):
     scannable: bool = False
     id_length: int = 8
     id_alphabet: str = "0123456789"
+    handwriting: bool = False
 
 
 class Header(Record, frozen=True):

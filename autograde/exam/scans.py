@@ -30,13 +30,25 @@ SET_ASIDE = "@aside"
 TURN = "@turn"
 
 
+class Read(Record, frozen=True):
+    """What handwriting seems to say: such as `-12` or `X`, or nothing if the box is empty.
+
+    `confidence` is from 0 to 1. With a `doubt`, such as a crossing-out, the text is only a guess.
+    """
+
+    text: str
+    confidence: float
+    doubt: str = ""
+
+
 class Scan(Record, frozen=True):
     """What was read on one scanned page, which is page `index` of `file`.
 
     Its picture is `digest`.jpg, and is squared up if `is_aligned`. With no `sheet`, the page is
     unidentified, and `cause` says why. `cells` holds the answers that were read for sure, and
     `doubts` why each other column of bubbles was not. `written` lists the columns whose boxes seem
-    to have ink in them.
+    to have ink in them. `reads` has what each box of handwriting seems to say. Only a read that
+    counts by itself is also in `cells`.
     """
 
     digest: str
@@ -48,6 +60,7 @@ class Scan(Record, frozen=True):
     cells: dict[str, str] = msgspec.field(default_factory=dict)
     doubts: dict[str, str] = msgspec.field(default_factory=dict)
     written: list[str] = msgspec.field(default_factory=list)
+    reads: dict[str, Read] = msgspec.field(default_factory=dict)
 
 
 class StoredScan(NamedTuple):
