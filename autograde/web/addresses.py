@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 _ON_A_LINK = re.compile(r"/(?:api/)?p/(?P<token>[^/]+)")
-_WITH_A_SECRET = re.compile(r"(/p/|/s/|/studio/|/lti/open/)[\w/-]+")
+_WITH_A_SECRET = re.compile(r"(/p/|/s/|/studio/|/lti/open/|/lti/register/)[\w/-]+")
 _FOR_A_FRAME = re.compile(r"(?P<prefix>/lti/in/(?P<platform>[0-9]{1,9}))(?P<path>/.*)", re.DOTALL)
 _FOR_STUDENTS = re.compile(r"/(p|api/p|practice|api/practice|stepper|api/steps|static)(/|\Z)")
 

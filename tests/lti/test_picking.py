@@ -185,3 +185,4 @@ def test_each_request_has_its_lane(method, path, lane):
 
 def test_tickets_and_links_stay_out_of_the_log():
     assert without_tokens("/lti/open/abc /lti/in/1/p/abc") == "/lti/open/… /lti/in/1/p/…"
+    assert without_tokens("/lti/register/abc") == "/lti/register/…"

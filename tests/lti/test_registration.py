@@ -53,9 +53,9 @@ def allow(studio, lms):
     assert "for one registration, within 48 hours" in asked.press("Approve it").text
 
 
-def register(studio, lms, **changed):
+def register(studio, lms, code="", **changed):
     query = lms.registration_query() | changed
-    return studio.app.test_client().get("/lti/register", query_string=query)
+    return studio.app.test_client().get(f"/lti/register/{code}".rstrip("/"), query_string=query)
 
 
 def framers(reply):
@@ -218,7 +218,7 @@ def test_a_file_that_a_user_uploaded_cannot_register_without_the_owners_code(stu
             reply = register(studio, lms, openid_configuration=lms.url + path, code=code)
             assert "cannot register by this address" in reply.text
     assert lms.requests == []
-    assert f"/lti/register?code={site.code}" in studio.as_owner.open(SETUP).reply.text
+    assert f"/lti/register/{site.code}" in studio.as_owner.open(SETUP).reply.text
     assert site.code not in studio.as_instructor.open(SETUP).reply.text
     elsewhere = f"{lms.url}/openid%2Dconfiguration"
     assert register(studio, lms, openid_configuration=elsewhere).status_code == 400

@@ -38,23 +38,23 @@ def canvas() -> Response:
 
 
 @public.get("/register")
-def start() -> Response:
+@public.get("/register/<code>")
+def start(code: str = "") -> Response:
     """Register with a site that the owner has approved. Any other is only listed for the owner."""
     origin = origin_of(request.args.get("openid_configuration", ""))
     if not origin:
         return _page("no site", 400)
     with current_course() as course:
         if site := approved_site(course, origin):
-            return _register_with(course, site)
+            return _register_with(course, site, code)
         if any(origin in platform.origins for platform in platforms_of(course)):
             return _page("registered before", 409, [origin], origin=origin)
         note_request(course, origin)
     return _page("not approved", 403, origin=origin)
 
 
-def _register_with(course: Course, site: Site) -> Response:
+def _register_with(course: Course, site: Site, code: str) -> Response:
     url, token = request.args["openid_configuration"], request.args.get("registration_token", "")
-    code = request.args.get("code", "")
     try:
         registered = register(course, site, Tool(address_of(course)), url, token, code)
     except (CourseError, PlatformError) as error:
