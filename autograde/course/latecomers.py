@@ -14,7 +14,7 @@ from autograde.course.seats import (
     seats_of,
 )
 from autograde.course.store import Course
-from autograde.exam.records import now
+from autograde.exam.records import Paper, now
 from autograde.exam.schedule import Schedule, has_passed
 from autograde.exam.store import Store
 from autograde.issuing.newcomers import Enrolled
@@ -37,8 +37,7 @@ def seat_latecomers(course: Course, exam: CourseExam, enrol: Callable[[], list[M
     with storing(exam.folder, patience=0), held_in_step(course, exam) as (store, in_step_at):
         members = enrol()
         version = roster_version(course)
-        seats = seats_of(course, exam)
-        free = [store.paper(n) for n in range(1, store.paper_count() + 1) if n not in seats]
+        free = _unseated_papers(course, exam, store)
         unowned = Enrolled(free, ())
         late = [
             member
@@ -48,9 +47,8 @@ def seat_latecomers(course: Course, exam: CourseExam, enrol: Callable[[], list[M
         extra = {member.id: member.extra for member in late if member.extra}
         papers = issue_online(store, [member.student for member in late], extra) if late else []
         # Only a change to someone who has or may have a paper could put the exam out of step.
-        seated = set(seats.values())
         is_upset = any(
-            member.number in seated or _may_own(member, unowned)
+            paper_of(course, member, exam, store) or _may_own(member, unowned)
             for member in members_changed_after(course, in_step_at, version)
         )
         with course.transaction():
@@ -61,6 +59,14 @@ def seat_latecomers(course: Course, exam: CourseExam, enrol: Callable[[], list[M
                 note_in_step(course, exam, store, version, sum(not p.is_open for p in free))
     if is_upset:
         bring_in_step(course, exam)
+
+
+def _unseated_papers(course: Course, exam: CourseExam, store: Store) -> list[Paper]:
+    """Return the papers of an exam in step that are nobody's. As a rule they are its last."""
+    query = "SELECT count(*), coalesce(max(paper), 0) FROM seats WHERE exam = ?"
+    count, last = course.db.execute(query, (exam.number,)).fetchone()
+    first, seats = (last + 1, {}) if count == last else (1, seats_of(course, exam))
+    return [store.paper(n) for n in range(first, store.paper_count() + 1) if n not in seats]
 
 
 def _needs_paper(course: Course, exam: CourseExam, store: Store, member: Member) -> bool:

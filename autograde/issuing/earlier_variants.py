@@ -17,7 +17,7 @@ from autograde.record import Record
 
 
 class _QuestionSummary(Record, frozen=True):
-    """The fingerprints that no earlier summary has, and the parts of each item."""
+    """The fingerprints that no earlier summary has, and the parts of items with new ones."""
 
     fingerprints: list[bytes]
     parts: dict[str, list[str]]
@@ -41,6 +41,7 @@ class EarlierVariants:
         self.tallies = [Tally() for _ in range(question_count)]
         self._summarised = [set[bytes]() for _ in range(question_count)]
         last_covered = self._read_summaries()
+        self._summarised_parts = [_parts_of(tally) for tally in self.tallies]
         self.seen = [SeenVariants(set(fingerprints)) for fingerprints in self._summarised]
         self._read_papers(range(last_covered + 1, store.paper_count() + 1))
 
@@ -49,10 +50,10 @@ class EarlierVariants:
         questions = [
             _QuestionSummary(
                 sorted(seen.fingerprints - summarised),
-                {item: list(parts) for item, parts in tally.items()},
+                {item: own for item, own in _parts_of(tally).items() if own != parts.get(item)},
             )
-            for seen, summarised, tally in zip(
-                self.seen, self._summarised, self.tallies, strict=True
+            for seen, summarised, tally, parts in zip(
+                self.seen, self._summarised, self.tallies, self._summarised_parts, strict=True
             )
         ]
         summary = _Summary(self._store.paper_count(), questions)
@@ -77,3 +78,7 @@ class EarlierVariants:
                 self.seen[position].fingerprints.add(variant_fingerprint(posed))
                 for item in posed.items:
                     add_parts(self.tallies[position], item.name, item.parts)
+
+
+def _parts_of(tally: Tally) -> dict[str, list[str]]:
+    return {item: list(parts) for item, parts in tally.items()}

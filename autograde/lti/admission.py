@@ -1,5 +1,6 @@
 """What a student's launch opens: their own paper, or else a few words on why not."""
 
+from contextlib import ExitStack
 from typing import NamedTuple
 
 from autograde.course.exams import CourseExam
@@ -65,9 +66,12 @@ def _as_things_stand(
         return _without_student(course, user)
     if member.has_left:
         return _off_the_list()
-    if _lacks_something(course, member, exam):
-        bring_in_step(course, exam)
-    with read_store(exam.folder) as store:
+    with ExitStack() as views:
+        store = views.enter_context(read_store(exam.folder))
+        if _lacks_something(course, member, exam, store):
+            views.close()
+            bring_in_step(course, exam)
+            store = views.enter_context(read_store(exam.folder))
         if paper := paper_of(course, member, exam, store):
             admission = _to_paper(store, paper, offer)
         elif is_final or is_in_step(course, exam, store):
@@ -79,14 +83,13 @@ def _as_things_stand(
     return admission if still and still.number == member.number and not still.has_left else None
 
 
-def _lacks_something(course: Course, member: Member, exam: CourseExam) -> bool:
+def _lacks_something(course: Course, member: Member, exam: CourseExam, store: Store) -> bool:
     """Whether a student's paper has no link yet, or not the extra time that the course gives."""
-    with read_store(exam.folder) as store:
-        if (paper := paper_of(course, member, exam, store)) is None:
-            return False
-        plan = store.sittings.schedule()
-        extra = plan.waiting_extra.get(paper.student, plan.course_extra.get(paper.student, ""))
-        return extra != member.extra or store.sittings.token_of(paper.number) is None
+    if (paper := paper_of(course, member, exam, store)) is None:
+        return False
+    plan = store.sittings.schedule()
+    extra = plan.waiting_extra.get(paper.student, plan.course_extra.get(paper.student, ""))
+    return extra != member.extra or store.sittings.token_of(paper.number) is None
 
 
 def _to_paper(store: Store, paper: Paper, offer: Offer) -> Admission | None:
