@@ -44,6 +44,9 @@ _PEOPLE = [
     # The students of each context. One whom its roster no longer lists is not active.
     """CREATE TABLE lti_enrolments (context INTEGER NOT NULL, sub TEXT NOT NULL,
         is_active INTEGER NOT NULL, PRIMARY KEY (context, sub))""",
+    # Users who have been seen to teach a connected context.
+    """CREATE TABLE lti_teachers (issuer TEXT NOT NULL, sub TEXT NOT NULL,
+        PRIMARY KEY (issuer, sub))""",
     # `lti/accounts.py` says what the columns hold.
     """CREATE TABLE lti_accounts (number INTEGER PRIMARY KEY, issuer TEXT NOT NULL,
         sub TEXT NOT NULL, name TEXT NOT NULL, email TEXT NOT NULL, student_number TEXT NOT NULL,
@@ -78,7 +81,8 @@ _SCORES = [
     # `lti/score_queue.py` says what these hold.
     """CREATE TABLE lti_scores (line_item INTEGER NOT NULL, sub TEXT NOT NULL,
         sent TEXT NOT NULL DEFAULT '', sent_at INTEGER NOT NULL DEFAULT 0,
-        sent_saved TEXT NOT NULL DEFAULT '', tried TEXT NOT NULL DEFAULT '',
+        sent_saved TEXT NOT NULL DEFAULT '', sent_for TEXT NOT NULL DEFAULT '',
+        tried TEXT NOT NULL DEFAULT '',
         stamp INTEGER NOT NULL DEFAULT 0, tries INTEGER NOT NULL DEFAULT 0,
         retry_at REAL NOT NULL DEFAULT 0, fault TEXT NOT NULL DEFAULT '',
         stopped TEXT NOT NULL DEFAULT '', found TEXT, is_forced INTEGER NOT NULL DEFAULT 0,

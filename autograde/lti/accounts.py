@@ -14,7 +14,7 @@ from autograde.tables.roster import MAX_NAME_LENGTH, Student, student_fault
 # An account is tied to a student who was `matched`, `added` for it, or `chosen` by an instructor.
 State: TypeAlias = Literal["matched", "added", "chosen", "waiting", "ignored"]
 Doubt: TypeAlias = Literal[
-    "", "several", "name only", "other name", "other number", "taken", "rival", "undone"
+    "", "several", "name only", "other name", "other number", "taken", "rival", "teacher", "undone"
 ]
 
 _MADE_ID_LENGTH = 10

@@ -1,5 +1,6 @@
 """Finding each placed exam's columns in a gradebook. None is ever created: an activity has one."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from autograde.course.store import Course
@@ -65,15 +66,27 @@ def lookup_of(course: Course, context: int) -> Lookup:
 
 
 def look_up(
-    course: Course, gradebook: Gradebook, context: Context, placements: list[Placement], now: float
+    course: Course,
+    gradebook: Gradebook,
+    context: Context,
+    placements: list[Placement],
+    clock: Callable[[], float],
 ) -> None:
-    """Find the columns for a context's placements. After a passing fault, the known ones stay."""
+    """Find the columns for a context's placements.
+
+    After a passing fault the known ones stay, unless an activity may have another exam by now.
+    """
     try:
         items, fault = _line_items(gradebook, context, placements)
     except PlatformError as error:
-        next_at = now + max(_SECONDS_AFTER_A_FAULT, error.retry_after)
-        _keep(course, context, Lookup(repr(placements), now, next_at, error.message))
+        next_at = clock() + max(_SECONDS_AFTER_A_FAULT, error.retry_after)
+        with course.transaction():
+            if lookup_of(course, context.number).placements != repr(placements):
+                _give_up_columns(course, context)
+            _keep(course, context, Lookup(repr(placements), clock(), next_at, error.message))
         return
+    # Timed from its end, or a slow look would never be fresh enough to send by.
+    now = clock()
     identities = dict(course.db.execute("SELECT identity, number FROM exams"))
     rows = [
         (context.number, item.id, exam, (item.label or "")[:_LONGEST_LABEL])
@@ -85,9 +98,13 @@ def look_up(
     query = """INSERT INTO lti_columns (context, url, exam, label) VALUES (?, ?, ?, ?)
         ON CONFLICT (context, url) DO UPDATE SET exam = excluded.exam, label = excluded.label"""
     with course.transaction():
-        course.db.execute("UPDATE lti_columns SET exam = NULL WHERE context = ?", (context.number,))
+        _give_up_columns(course, context)
         course.db.executemany(query, rows)
         _keep(course, context, Lookup(repr(placements), now, next_at, fault))
+
+
+def _give_up_columns(course: Course, context: Context) -> None:
+    course.db.execute("UPDATE lti_columns SET exam = NULL WHERE context = ?", (context.number,))
 
 
 def _keep(course: Course, context: Context, lookup: Lookup) -> None:

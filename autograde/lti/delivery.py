@@ -88,7 +88,7 @@ class _Delivery:
 
     def _look_up(self, context: Context, placements: list[Placement]) -> None:
         self.has_acted = True
-        columns.look_up(self._course, self._gradebook, context, placements, self._clock())
+        columns.look_up(self._course, self._gradebook, context, placements, self._clock)
 
     def _rest(self, column: Column, error: PlatformError) -> None:
         """Leave a column alone for a while, and the whole platform if it asks for that."""
@@ -150,7 +150,7 @@ class _Delivery:
         stamp = int(self._clock())
         # This is stored first, so that no timestamp is used twice even after a crash.
         trying = {"tried": entry.mark, "stamp": stamp, "retry_at": stamp + 1, "stopped": ""}
-        change_entry(self._course, column.number, entry.sub, **trying)
+        change_entry(self._course, column.number, entry.sub, sent_for=entry.paper, **trying)
         self._post(column, entry, stamp, result)
         self._note_sent(column, entry, stamp)
 
@@ -166,6 +166,7 @@ class _Delivery:
 
     def _note_sent(self, column: Column, entry: Entry, stamp: int) -> None:
         sent = {"sent": entry.mark, "sent_at": stamp, "sent_saved": entry.saved, "found": None}
+        sent["sent_for"] = entry.paper
         cleared = {"tried": "", "tries": 0, "fault": "", "stopped": "", "is_forced": False}
         change_entry(self._course, column.number, entry.sub, **sent, **cleared)
 

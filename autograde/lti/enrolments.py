@@ -1,4 +1,4 @@
-"""Who is a student in each context, and whom its roster no longer lists."""
+"""Who is a student in each context, whom its roster no longer lists, and who teaches."""
 
 from collections.abc import Iterable
 
@@ -22,6 +22,18 @@ def set_enrolled(course: Course, context: int, subs: Iterable[str], *, is_active
     """Make these users active or inactive students of a context."""
     query = "INSERT OR REPLACE INTO lti_enrolments VALUES (?, ?, ?)"
     course.db.executemany(query, [(context, sub, is_active) for sub in subs])
+
+
+def has_taught(course: Course, issuer: str, sub: str) -> bool:
+    """Whether a user has been seen as a teacher of any connected context."""
+    query = "SELECT 1 FROM lti_teachers WHERE issuer = ? AND sub = ?"
+    return bool(course.db.execute(query, (issuer, sub)).fetchone())
+
+
+def note_teachers(course: Course, issuer: str, subs: Iterable[str]) -> None:
+    """Remember teachers, since one who switches role in Moodle arrives just as a student does."""
+    new = [(issuer, sub) for sub in subs if not has_taught(course, issuer, sub)]
+    course.db.executemany("INSERT OR IGNORE INTO lti_teachers VALUES (?, ?)", new)
 
 
 def no_longer_listed(course: Course, context: int, issuer: str) -> list[Member]:

@@ -23,6 +23,7 @@ from autograde.course.store import Course
 from autograde.exam.student_ids import loose
 from autograde.issuing.names import may_be_one_name
 from autograde.lti.accounts import Account, Doubt, account_of, accounts_tied_to, store_account
+from autograde.lti.enrolments import has_taught
 from autograde.tables.roster import Student, student_fault
 
 
@@ -105,6 +106,8 @@ def _decided(course: Course, accounts: Sequence[Account]) -> list[Account]:
 
 
 def _doubt(course: Course, account: Account, found: Found, claims: Counter[int]) -> Doubt:
+    if has_taught(course, account.issuer, account.sub):
+        return "teacher"
     if not found.by_id:
         return "name only" if found.by_name else ""
     if len(found.by_id) > 1:

@@ -30,6 +30,7 @@ Hold: TypeAlias = Literal[
 _SECONDS_AFTER_A_FAULT = 60
 # Launches write to the same database, so its lock is never held for long.
 _ROWS_AT_ONCE = 1000
+_LISTED = "SELECT DISTINCT exam FROM lti_marks"
 
 
 class _Row(NamedTuple):
@@ -46,19 +47,28 @@ class ReleasedMarks:
     def __init__(self) -> None:
         self._watches: dict[int, _Watch] = {}
         self._not_before: dict[int, float] = {}
+        self._is_new = True
 
     def refresh(self, course: Course, now: float) -> None:
         """Bring the table up to date. An exam that cannot be read has no marks in it."""
         placed = {placement.exam for placement in placements_of(course)}
+        # Marks that nobody follows would be out of date if their exam were placed again.
+        listed = {number for (number,) in course.db.execute(_LISTED)} if self._is_new else set()
+        for number in (listed | self._watches.keys()) - placed:
+            self._forget(course, number)
+        self._is_new = False
         numbers = [number for number in sorted(placed) if self._not_before.get(number, 0) <= now]
         if new := set(numbers) - self._watches.keys():
             exams = shelf_of(course).exams
             self._watches |= {exam.number: _Watch(exam) for exam in exams if exam.number in new}
         for number in numbers:
             if not self._has_refreshed(course, number, now):
-                course.db.execute("DELETE FROM lti_marks WHERE exam = ?", (number,))
-                self._watches.pop(number, None)
+                self._forget(course, number)
                 self._not_before[number] = now + _SECONDS_AFTER_A_FAULT
+
+    def _forget(self, course: Course, number: int) -> None:
+        course.db.execute("DELETE FROM lti_marks WHERE exam = ?", (number,))
+        self._watches.pop(number, None)
 
     def _has_refreshed(self, course: Course, number: int, now: float) -> bool:
         if number not in self._watches:

@@ -15,7 +15,7 @@ from autograde.exam.store import WAIT_SECONDS
 from autograde.lti import outbound, scopes
 from autograde.lti.accounts import account_from, changing_accounts
 from autograde.lti.contexts import Context, contexts_of
-from autograde.lti.enrolments import enrolled_in, set_enrolled
+from autograde.lti.enrolments import enrolled_in, note_teachers, set_enrolled
 from autograde.lti.matching import enter_accounts
 from autograde.lti.messages import Person
 from autograde.lti.people import role_among
@@ -115,7 +115,9 @@ def _read_and_store(
     """Enter the students of a whole listing. Return a warning if some rows could not be read."""
     # Someone who first launches while the pages are being read may be missing from them.
     enrolled = enrolled_in(course, context.number)
-    students, unread = _listed(course, context, platform, progress)
+    people, unread = _listed(course, context, platform, progress)
+    students = [person for person in people if person.role == "student"]
+    teachers = {person.sub for person in people if person.role == "teacher"}
     listed = {person.sub for person in students}
     progress("Matching students", 0, 0)
     with changing_accounts(course, WAIT_SECONDS):
@@ -123,6 +125,7 @@ def _read_and_store(
             raise CourseError("That course is no longer connected.")
         enter_accounts(course, [account_from(platform.issuer, person) for person in students])
         with course.transaction():
+            note_teachers(course, platform.issuer, teachers - listed)
             set_enrolled(course, context.number, listed - enrolled, is_active=True)
             if not unread:
                 set_enrolled(course, context.number, enrolled - listed, is_active=False)
@@ -137,7 +140,7 @@ def _read_and_store(
 def _listed(
     course: Course, context: Context, platform: Platform, progress: Progress
 ) -> tuple[list[Person], int]:
-    """Return a context's active students, and the number of rows that could not be read."""
+    """Return a context's people, and the number of rows that could not be read."""
     people: list[Person | None] = []
     url = context.roster_url
     for page in outbound.pages(course, platform, url, [scopes.ROSTER], accept=_MEDIA_TYPE):
@@ -145,7 +148,7 @@ def _listed(
         if len(people) > MAX_STUDENTS:
             raise CourseError(f"The class list is over the limit of {MAX_STUDENTS:,} people.")
         progress("Reading the class list", len(people), 0)
-    return [each for each in people if each and each.role == "student"], people.count(None)
+    return [each for each in people if each], people.count(None)
 
 
 def _rows(json: object, context: Context) -> list[Any]:

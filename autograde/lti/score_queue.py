@@ -12,23 +12,34 @@ from autograde.lti.released_marks import Hold
 State: TypeAlias = Literal["failed", "differs", "queued", "waiting", "sent", "none"]
 # Besides its paper's `Hold`, what keeps a student from having a mark to send.
 Obstacle: TypeAlias = Literal[
-    "inactive", "unmatched", "left", "no paper", "unmarked", "no column", "unconnected", "outside"
+    "inactive",
+    "ignored",
+    "unmatched",
+    "left",
+    "no paper",
+    "unmarked",
+    "no column",
+    "unconnected",
+    "outside",
 ]
 
-_NOT_IN_THE_COURSE = ("inactive", "left", "outside")
+_NOT_IN_THE_COURSE = ("inactive", "ignored", "left", "outside")
 _WITHOUT_A_MARK = ("no paper", "absent", "pointless")
 
-_HOLD = """CASE WHEN NOT is_active THEN 'inactive' WHEN students.number IS NULL THEN 'unmatched'
-    WHEN has_left THEN 'left' WHEN seats.paper IS NULL THEN 'no paper'
-    ELSE coalesce(marks.hold, 'unmarked') END"""
-_SELECT = f"""SELECT enrolments.sub, coalesce(students.id, ''), coalesce(students.name, ''),
-        {_HOLD},
+_HOLD = """CASE WHEN NOT is_active THEN 'inactive' WHEN accounts.state = 'ignored' THEN 'ignored'
+    WHEN students.number IS NULL THEN 'unmatched' WHEN has_left THEN 'left'
+    WHEN seats.paper IS NULL THEN 'no paper' ELSE coalesce(marks.hold, 'unmarked') END"""
+_PAPER = "coalesce(seats.exam || '/' || seats.id, '')"
+_SELECT = f"""SELECT enrolments.sub, coalesce(students.id, ''),
+        coalesce(students.name, accounts.name, ''), {_HOLD},
         coalesce(mark, ''), coalesce(saved, ''), coalesce(sent, ''), coalesce(sent_at, 0),
         coalesce(sent_saved, ''), coalesce(tried, ''), coalesce(stamp, 0), coalesce(tries, 0),
         coalesce(retry_at, 0), coalesce(fault, ''), coalesce(stopped, ''), found,
-        coalesce(is_forced, 0)
+        coalesce(is_forced, 0), {_PAPER}, coalesce(sent_for, '')
     FROM lti_enrolments AS enrolments
     LEFT JOIN lti_users AS users ON users.issuer = :issuer AND users.sub = enrolments.sub
+    LEFT JOIN lti_accounts AS accounts
+        ON accounts.issuer = :issuer AND accounts.sub = enrolments.sub
     LEFT JOIN students ON students.number = users.student
     LEFT JOIN seats ON seats.student = students.number AND seats.exam = :exam
     LEFT JOIN lti_marks AS marks
@@ -54,6 +65,7 @@ class Entry(NamedTuple):
     `stopped` is a mark that is not tried again: for a `fault`, or else for a teacher's grade.
     `found` is the gradebook's grade. It is empty if there is none, and None until it is read back.
     A mark that `is_forced` goes even over a teacher's grade.
+    `paper` names the paper that is the user's now, and `sent_for` the one whose mark last went.
     """
 
     sub: str
@@ -73,19 +85,33 @@ class Entry(NamedTuple):
     stopped: str = ""
     found: str | None = None
     is_forced: bool = False
+    paper: str = ""
+    sent_for: str = ""
+
+    @property
+    def has_our_grade(self) -> bool:
+        """Whether the gradebook may still hold a mark that went to it."""
+        ours = [mark for mark in (self.sent, self.tried) if mark]
+        return any(self.found is None or stands_for(self.found, mark) for mark in ours)
+
+    @property
+    def has_another_s_grade(self) -> bool:
+        """Whether that mark is for a paper that is no longer the user's, or of another exam."""
+        return self.sent_for != self.paper and self.has_our_grade
 
     @property
     def state(self) -> State:
+        if self.hold and self.has_another_s_grade:
+            return "differs"
         if self.hold in _NOT_IN_THE_COURSE:
             return "none"
         if self.hold in _WITHOUT_A_MARK:
-            is_left_behind = self.found is None or stands_for(self.found, self.sent)
-            return "differs" if self.sent and is_left_behind else "none"
+            return "differs" if self.has_our_grade else "none"
         if self.hold:
             return "waiting"
         if self.stopped == self.mark:
             return "failed" if self.fault else "differs"
-        if self.mark != self.sent or self.tried or self.is_forced:
+        if self.mark != self.sent or self.tried or self.is_forced or self.sent_for != self.paper:
             return "queued"
         return "sent" if self.found is None or stands_for(self.found, self.sent) else "differs"
 
@@ -102,7 +128,8 @@ def entry_of(course: Course, place: Place, sub: str) -> Entry | None:
 
 def queue_at(course: Course, place: Place) -> list[Entry]:
     """List the entries that are queued, with those that have failed least first."""
-    unsent = "AND mark != '' AND (mark IS NOT sent OR tried != '' OR is_forced) ORDER BY tries"
+    unsent = f"""AND mark != ''
+        AND (mark IS NOT sent OR tried != '' OR is_forced OR sent_for != {_PAPER}) ORDER BY tries"""
     return [entry for entry in _entries(course, place, unsent) if entry.state == "queued"]
 
 
@@ -122,7 +149,7 @@ def change_entry(course: Course, column: int, sub: str, **values: object) -> Non
 def grades_known(course: Course, column: int) -> dict[str, str | None]:
     """Return what was last `found` for each user to whom a mark was sent, or was to be."""
     query = """SELECT sub, found FROM lti_scores
-        WHERE line_item = ? AND (sent != '' OR found IS NOT NULL)"""
+        WHERE line_item = ? AND (sent != '' OR tried != '' OR found IS NOT NULL)"""
     return dict(course.db.execute(query, (column,)))
 
 

@@ -8,7 +8,15 @@ from autograde.lti.columns import Column, change_column, columns_of, lookup_of
 from autograde.lti.contexts import Context, contexts_of
 from autograde.lti.placements import placements_of
 from autograde.lti.platforms import platforms_of
-from autograde.lti.score_queue import Entry, Obstacle, Place, State, change_entry, entries_at
+from autograde.lti.score_queue import (
+    Entry,
+    Obstacle,
+    Place,
+    State,
+    change_entry,
+    entries_at,
+    entry_of,
+)
 
 _NO_COLUMN = (
     "The gradebook has no column for this exam. Check that its activity is saved, takes a grade, "
@@ -99,6 +107,13 @@ def has_failures(course: Course, exam: int) -> bool:
         if is_suspect and any(each.state == "failed" for each in _entries_of(course, target)):
             return True
     return False
+
+
+def has_another_s_grade(course: Course, issuer: str, sub: str) -> bool:
+    """Whether any gradebook may hold, for a user, the mark of a paper that is not theirs."""
+    places = [target.place for exam in placed_exams(course) for target in targets_of(course, exam)]
+    entries = (entry_of(course, place, sub) for place in places if place.issuer == issuer)
+    return any(entry.has_another_s_grade for entry in entries if entry)
 
 
 def try_again(course: Course, exam: int) -> None:

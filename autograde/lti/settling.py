@@ -18,6 +18,7 @@ from autograde.lti.accounts import (
     store_account,
 )
 from autograde.lti.matching import look_up, with_new_student
+from autograde.lti.score_report import has_another_s_grade
 
 CHANGED = "that has changed since you were shown it. Look again."
 
@@ -82,7 +83,7 @@ def tie(course: Course, number: int, member: Member, confirm: Confirm) -> tuple[
             for other in others:
                 store_account(course, _undone(other))
             store_account(course, _chosen(account, member))
-    return account, end_paper_links(course, [member]) if others else []
+    return account, _part(course, others[0], member) if others else []
 
 
 def add_as_new(course: Course, number: int) -> Member:
@@ -120,8 +121,21 @@ def untie(course: Course, number: int, member: Member) -> tuple[Account, list[st
         if account is None or account.student != member.number:
             raise CourseError(CHANGED)
         store_account(course, _undone(account))
-    # Afterwards, or the account could still fetch the new links.
-    return account, end_paper_links(course, [member])
+    return account, _part(course, account, member)
+
+
+def _part(course: Course, account: Account, member: Member) -> list[str]:
+    """End a student's paper links, and return notices of what an account keeps of theirs.
+
+    Call it once the account is untied, or that could still fetch the new links.
+    """
+    notices = end_paper_links(course, [member])
+    if has_another_s_grade(course, account.issuer, account.sub):
+        notices.append(
+            f"The gradebook still gives {account.label} marks of student {member.id}. Each is "
+            "listed under Differs on its exam's Gradebook tab until it is replaced or removed."
+        )
+    return notices
 
 
 def _untied(course: Course, number: int) -> Account:

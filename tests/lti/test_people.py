@@ -141,6 +141,17 @@ def test_a_listing_that_is_not_whole_makes_nobody_inactive(course, connected, lm
     assert members_of(course)[-1].name == "Student N"
 
 
+def test_a_teacher_who_switches_role_waits_instead_of_joining_the_roster(course, connected, lms):
+    lms.course.enrol("t", "Teacher T", role="Instructor")
+    roster_sync.sync_due(course)
+    lms.course.enrol("u", "Teacher U", role="Instructor")
+    connected.launch("u", lms.course.add_activity({}))
+    assert (
+        enter(course, ("t", "Teacher T"), ("u", "Teacher U"), issuer=lms.issuer) == ["teacher"] * 2
+    )
+    assert "switched role" in connected.studio.owner().open("/studio/lti").text
+
+
 def test_an_instructor_settles_who_waits(course, studio):
     people = [("a", "Student A"), ("c", "Student C"), ("x", "<b>X", "b@example.edu", "1002")]
     assert enter(course, *people, ("y", "Student Y", "", "1002"))[2:] == ["other name"] * 2

@@ -96,6 +96,50 @@ def test_nothing_goes_to_the_inactive_or_unconnected_or_to_another_exam_s_column
     assert (sat.round(), sat.states()[1]) == ([], "unoffered")
 
 
+def test_a_mark_that_went_to_the_wrong_account_is_shown_until_it_is_replaced(sat):
+    sat.round()
+    owner = sat.studio.owner()
+    for sub in "ab":
+        row = (sat.lms.issuer, sub, f"Account {sub}")
+        sat.execute(
+            "INSERT INTO lti_accounts VALUES (NULL, ?, ?, ?, '', '', 'matched', '', '[]')", *row
+        )
+        page = owner.open("/studio/lti/people").press("Undo").press("Undo the match")
+        assert f"still gives Account {sub} marks of student {sub}" in page.text
+    sat.schedule(feedback="held")
+    owner.open("/studio/lti").press("Match", {"id": "b"}, account="1")
+    assert sat.round() == []
+    text = owner.open(f"{TAB}?show=differs").text
+    assert text.count("a mark for another paper") == 2 and "Account b" in text
+
+    sat.schedule(feedback="now")
+    del sat.column.grades["b"]
+    owner.open("/studio/lti").press("Ignore")
+    owner.open(TAB).press("Check the gradebook now")
+    sat.round()
+    assert sat.grades() == [20, None, None]
+    with open_course(sat.course_folder) as course:
+        assert tally(rows_of(course, sat.exam.number)) == {"sent": 1, "none": 3}
+
+
+def test_nothing_goes_by_a_column_or_a_mark_from_before_an_activity_changed(sat):
+    sat.round()
+    regrade(sat, 1)
+    sat.execute("UPDATE lti_placements SET resource_link = 'another'")
+    sat.lms.refuse("line_items", 503)
+    assert (sat.round(), sat.states()[1]) == ([], "no column")
+
+    sat.lms.recover()
+    sat.execute("UPDATE lti_placements SET exam = exam + 1")
+    sat.round(60)
+    sat.schedule(feedback="held")
+    sat.execute("UPDATE lti_placements SET exam = exam - 1")
+    # The courier wakes before the marks are next worked out.
+    with open_course(sat.course_folder) as course:
+        sender.deliver(course, sat.connected.platform, lambda: sat.now)
+    assert sat.grades() == [30, 20, None]
+
+
 @canvas
 def test_each_attempt_is_a_submission_and_a_regrade_is_not(connected):
     placed = Placed(connected)

@@ -10,6 +10,7 @@ from autograde.course.store import Course
 from autograde.language import speaking
 from autograde.lti.admission import admit
 from autograde.lti.contexts import Context, connected_context, context_of
+from autograde.lti.enrolments import note_teachers
 from autograde.lti.messages import Launch
 from autograde.lti.placements import exam_launched
 from autograde.studio.lti.framing import under_prefix
@@ -30,6 +31,8 @@ def opened(ticket: str) -> ResponseReturnValue:
         is_teacher = launch.person.role == "teacher"
         if (context := connected_context(course, launch)) is None:
             return _not_connected(course, launch) if is_teacher else notice("not ready", 403)
+        if is_teacher:
+            note_teachers(course, launch.platform.issuer, [launch.person.sub])
         if launch.picking:
             return picker_page(course, ticket)
         if "topic" in launch.custom and "exam" not in launch.custom:
