@@ -77,7 +77,7 @@ _SCORES = [
         url TEXT NOT NULL, exam INTEGER, label TEXT NOT NULL, fault TEXT NOT NULL DEFAULT '',
         send_at REAL NOT NULL DEFAULT 0, check_at REAL NOT NULL DEFAULT 0,
         is_check_wanted INTEGER NOT NULL DEFAULT 0, checked REAL NOT NULL DEFAULT 0,
-        UNIQUE (context, url))""",
+        is_unreadable INTEGER NOT NULL DEFAULT 0, UNIQUE (context, url))""",
     # `lti/score_queue.py` says what these hold.
     """CREATE TABLE lti_scores (line_item INTEGER NOT NULL, sub TEXT NOT NULL,
         sent TEXT NOT NULL DEFAULT '', sent_at INTEGER NOT NULL DEFAULT 0,

@@ -21,7 +21,7 @@ class Column(NamedTuple):
     """A line item that gets an exam's marks. `fault` is what last went wrong with all of it.
 
     Nothing is sent before `send_at`, or read back before `check_at`. It was last read back at the
-    time `checked`.
+    time `checked`. One that `is_unreadable` takes scores, but gives no results.
     """
 
     number: int
@@ -34,6 +34,7 @@ class Column(NamedTuple):
     check_at: float
     is_check_wanted: bool
     checked: float
+    is_unreadable: bool
 
 
 class Lookup(NamedTuple):
@@ -123,10 +124,12 @@ def _line_items(
         if error.is_temporary:
             raise
         fault = error.message
+    # Without a list, a column that is gone looks just like one that gives no results.
+    has_list = context.line_items_url and not fault
     for placement in placements:
         url = placement.line_item_url
         is_new = url and not any(_is_of(item, placement) for item in items)
-        if is_new and not _is_deleted(gradebook, url):
+        if is_new and not (has_list and _is_deleted(gradebook, url)):
             items.append(LineItem(url))
     return items, fault
 

@@ -7,7 +7,14 @@ from autograde.course.store import Course
 from autograde.lti import columns, score_queue
 from autograde.lti.columns import Column, change_column, columns_of, lookup_of
 from autograde.lti.contexts import Context, contexts_of
-from autograde.lti.gradebook import Gradebook, Result, Score, is_out_of_attempts, is_out_of_order
+from autograde.lti.gradebook import (
+    Gradebook,
+    Result,
+    Score,
+    is_out_of_attempts,
+    is_out_of_order,
+    is_withheld,
+)
 from autograde.lti.marks import Mark, stands_for
 from autograde.lti.outbound import PlatformError
 from autograde.lti.placements import Placement, placements_of
@@ -132,8 +139,8 @@ class _Delivery:
 
     def _send(self, column: Column, entry: Entry) -> None:
         """Look at what the gradebook holds, and send a mark unless a teacher has put that there."""
-        result = self._gradebook.result(column.url, entry.sub)
-        grade, sent = result.grade, entry.sent
+        result = self._result(column, entry.sub)
+        grade, sent = result.grade if result else entry.found or "", entry.sent
         if stands_for(grade, entry.tried) and not stands_for(grade, sent):
             # That try arrived, and only its reply was lost.
             if entry.tried == entry.mark:
@@ -151,8 +158,17 @@ class _Delivery:
         # This is stored first, so that no timestamp is used twice even after a crash.
         trying = {"tried": entry.mark, "stamp": stamp, "retry_at": stamp + 1, "stopped": ""}
         change_entry(self._course, column.number, entry.sub, sent_for=entry.paper, **trying)
-        self._post(column, entry, stamp, result)
+        self._post(column, entry, stamp, result or _presumed(entry))
         self._note_sent(column, entry, stamp)
+
+    def _result(self, column: Column, sub: str) -> Result | None:
+        """Return what a column holds for a user, or None if the tool may not know."""
+        try:
+            return self._gradebook.result(column.url, sub)
+        except PlatformError as error:
+            if not is_withheld(error):
+                raise
+            return None
 
     def _post(self, column: Column, entry: Entry, stamp: int, result: Result) -> None:
         submitted = entry.saved if entry.saved != entry.sent_saved else ""
@@ -199,13 +215,23 @@ class _Delivery:
             if error.retry_after:
                 raise
             check_at = self._clock() + _rest_after(error)
-            change_column(self._course, column, fault=error.message, check_at=check_at)
+            noted: dict[str, object] = {"fault": error.message}
+            if is_withheld(error):
+                noted = {"fault": "", "is_unreadable": True, "is_check_wanted": False}
+            change_column(self._course, column, check_at=check_at, **noted)
             return
         grades = {sub: results[sub].grade if sub in results else "" for sub in subs}
         changed = {sub: grade for sub, grade in grades.items() if grade != known[sub]}
         score_queue.keep_grades(self._course, column.number, changed)
         checked = self._clock() if len(subs) == len(known) else column.checked
-        change_column(self._course, column, fault="", is_check_wanted=False, checked=checked)
+        cleared = {"fault": "", "is_unreadable": False, "is_check_wanted": False}
+        change_column(self._course, column, checked=checked, **cleared)
+
+
+def _presumed(entry: Entry) -> Result:
+    """Return what a column that cannot be read probably holds, so that a correction replaces it."""
+    last = entry.found or entry.sent or entry.tried
+    return Result(entry.sub, *Mark.read(last)) if last else Result(entry.sub)
 
 
 def _rest_after(error: PlatformError) -> int:

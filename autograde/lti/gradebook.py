@@ -10,7 +10,7 @@ import msgspec
 from autograde.course.store import Course
 from autograde.lti import outbound, scopes
 from autograde.lti.marks import Mark
-from autograde.lti.outbound import PlatformError
+from autograde.lti.outbound import NoAccessError, PlatformError
 from autograde.lti.platforms import Platform
 
 T = TypeVar("T")
@@ -122,6 +122,12 @@ class Gradebook:
                     "The learning system's gradebook gave a list that could not be read. Tell its "
                     "administrator."
                 ) from None
+
+
+def is_withheld(error: PlatformError) -> bool:
+    """Whether a service is not granted to the tool, or not offered at all."""
+    is_refused = error.status in (401, 403, 404, 405) and not error.is_temporary
+    return is_refused or isinstance(error, NoAccessError)
 
 
 def is_out_of_order(error: PlatformError) -> bool:

@@ -14,7 +14,7 @@ from autograde.lti.exchange import PlatformError, Reply, check_address, exchange
 from autograde.lti.keys import signed
 from autograde.lti.platforms import Platform, platform_numbered
 
-__all__ = ["PlatformError", "Reply", "call", "pages", "still_approved"]
+__all__ = ["NoAccessError", "PlatformError", "Reply", "call", "pages", "still_approved"]
 
 CALL_SECONDS = 30.0
 # Canvas lists 30,000 students on 600 pages.
@@ -27,6 +27,10 @@ _CLOCK_SLACK = 30
 _LONGEST_KEPT = 3600
 _RENEWED_EARLY = 60
 _TOKEN = re.compile(r"[!-~]{1,8000}")
+
+
+class NoAccessError(PlatformError):
+    """A platform refused an access token for a service."""
 
 
 class _Grant(msgspec.Struct):
@@ -180,4 +184,5 @@ def _without_access(error: PlatformError) -> PlatformError:
             " It gave no access to its services. Ask its administrator to check that the tool is "
             "active, may use the roster and grades, and has this studio's present key."
         )
+        return NoAccessError(message)
     return PlatformError(message, is_temporary=error.is_temporary, retry_after=error.retry_after)

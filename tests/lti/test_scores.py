@@ -8,7 +8,7 @@ import pytest
 from autograde.course.store import open_course
 from autograde.exam.sittings import stamp
 from autograde.grading.marker import Marker
-from autograde.lti import sender
+from autograde.lti import scopes, sender
 from autograde.lti.marks import Mark, stands_for
 from autograde.lti.released_marks import ReleasedMarks
 from autograde.lti.score_report import has_failures, rows_of, tally
@@ -253,6 +253,22 @@ def test_a_teacher_s_grade_is_shown_and_replaced_only_on_request(sat):
     owner.open(TAB).press("Check the gradebook now")
     sat.round()
     assert (sat.grades(), sat.states()) == ([30, 10, None], ["sent", "sent", "absent"])
+
+
+@canvas
+@pytest.mark.parametrize("status", [None, 404])
+def test_marks_and_corrections_go_where_results_cannot_be_read(sat, status):
+    if status:
+        sat.execute("UPDATE lti_contexts SET line_items_url = ''")
+        sat.execute("UPDATE lti_placements SET line_item_url = ?", sat.column.url)
+        sat.lms.refuse("results", status)
+    else:
+        sat.lms.tool.scopes.remove(scopes.RESULTS)
+    sat.round()
+    regrade(sat, 1)
+    sat.round()
+    assert (sat.grades(), sat.states()) == ([30, 10, None], ["sent", "sent", "absent"])
+    assert "cannot be seen" in sat.studio.owner().open(TAB).text and not is_failing(sat)
 
 
 def test_a_platform_that_hangs_holds_up_no_other(sat):
