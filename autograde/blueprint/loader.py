@@ -146,6 +146,9 @@ def _printing(document: schema.Document, source: BlueprintText) -> Printing:
     if not re.fullmatch(r"[A-Za-z0-9/_.-]{2,36}", symbols) or len(set(symbols)) < len(symbols):
         message = "id-alphabet must list from 2 to 36 different letters, digits, or / _ . -"
         raise source.refuse(("id-alphabet",), f'{message}, as in "0123456789".')
+    if document.handwriting and not document.scannable:
+        message = "handwriting is read from scans. Add scannable = true, or remove handwriting."
+        raise source.refuse(("handwriting",), message)
     return Printing(
         paper=paper,
         large_print=document.print.large_print,
@@ -154,6 +157,7 @@ def _printing(document: schema.Document, source: BlueprintText) -> Printing:
         scannable=document.scannable,
         id_length=document.id_length,
         id_alphabet=symbols,
+        handwriting=document.handwriting,
     )
 
 

@@ -140,6 +140,9 @@ def add(folder: Path, student: str | None, name: str, as_json: bool, **given: An
 )
 @click.option("--key", is_flag=True, help="Print the solutions instead.")
 @click.option("--out", type=PATH, help="The PDF to write, or the folder with --per-student.")
+@click.option(
+    "--map", "map_file", type=PATH, help="Also write where each handwritten number goes, as JSON."
+)
 @_cover_options
 @print_options
 @jobs_option

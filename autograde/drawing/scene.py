@@ -76,6 +76,7 @@ class Spot(NamedTuple):
 
     `column` names the part. `how` says how it is answered: `write` in a box, or in bubbles for
     `one` or `many` choices, a `number` or an `id`. A bubble stands for `value`, in a grid's `row`.
+    A written number has a `cell` for each digit and a `sign`, with the `value` X if it takes one.
     """
 
     x: float

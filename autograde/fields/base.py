@@ -127,6 +127,11 @@ class Field(Record, frozen=True, metaclass=_AbstractRecord):
         """Return about how many characters a handwritten answer takes."""
 
     @property
+    def is_always_whole(self) -> bool:
+        """Whether the answer is one whole number, whatever figure the question has."""
+        return False
+
+    @property
     def writing_lines(self) -> int:
         """The ruled lines that the answer gets, or 0 if a box or a pick will do."""
         return 0

@@ -70,10 +70,10 @@ def _picks_leaves(item: Item) -> bool:
     return pick is not None and pick.noun == "leaves"
 
 
-def on_the_tree(layout: Layout, posed: Posed) -> list[Element]:
-    """Return a spot for each box on the tree, and the leaves' bubbles if the layout has room."""
+def on_the_tree(layout: Layout, posed: Posed, boxed: Sequence[Item]) -> list[Element]:
+    """Return a spot for each box of the `boxed` items, and the leaves' bubbles if they fit."""
     items: list[Element] = []
-    for item in posed.items:
+    for item in boxed:
         for part, node in zip(item.parts, item.nodes, strict=False):
             items.append(Spot(*layout.boxes[node], f"{posed.id}.{part}", "write"))
     if layout.style.bubbles and (asked := leaf_item(posed)):

@@ -18,6 +18,7 @@ from autograde.exam.page_maps import (
     MARKER_BITS,
     SIZES,
     Bubble,
+    Cell,
     PageCode,
     PageMap,
     Place,
@@ -92,11 +93,23 @@ def _place(column: str, spots: list[Spot]) -> Place:
     bottom = round(max(spot.y + spot.height for spot in spots), 1)
     if spots[0].how == "lines":
         return Place(column, "write", (left, top, right, bottom), lines=spots[0].row)
+    if cells := _cells(spots, "cell"):
+        sign = next(iter(_cells(spots, "sign")), None)
+        frame, takes_x = (left, top, right, bottom), bool(spots[0].value)
+        return Place(column, "write", frame, cells=cells, sign=sign, takes_x=takes_x)
     rows = tuple(
         tuple(Bubble(spot.x, spot.y, spot.value) for spot in spots if spot.row == row)
         for row in sorted({spot.row for spot in spots if spot.how != "write"})
     )
     return Place(column, spots[0].how, (left, top, right, bottom), rows)
+
+
+def _cells(spots: list[Spot], how: str) -> tuple[Cell, ...]:
+    return tuple(
+        Cell(spot.x, spot.y, round(spot.width, 1), round(spot.height, 1))
+        for spot in spots
+        if spot.how == how
+    )
 
 
 def _qr_code(text: str) -> list[Element]:

@@ -22,6 +22,8 @@ from autograde.printing.answer_lines import (
     with_named_captions,
 )
 from autograde.printing.bubbles import choices_of, id_grid, leaf_item, on_the_tree
+from autograde.printing.cell_lines import blank_cells, form_on, solved_cells
+from autograde.printing.cells import has_id_cells, id_cells, writing_rule
 from autograde.printing.cover_boxes import field_boxes, marks_table
 from autograde.printing.heading import (
     identity_block,
@@ -72,11 +74,13 @@ def worksheet_pages(
         *field_boxes(press, cover, width),
     ]
     if press.printing.scannable and paper.is_open:
-        head.append(id_grid(press, width))
+        head.append(id_cells(press, width) if has_id_cells(press, width) else id_grid(press, width))
     if cover.header.marks_table:
         head += marks_table(press, _points_of(questions), width, is_key=False)
     head += instruction_pieces(press, cover.shown(cover.instructions), width)
     head += note_on_rough_work(press, questions, width)
+    if any(form_on(press, posed, item) for posed in questions for item in posed.items):
+        head.append(writing_rule(press, width))
     if press.printing.scannable:
         head += large_rule(press, width)
     pad = press.printing.duplex
@@ -129,12 +133,18 @@ def note_on_rough_work(
     press: PageComposer, questions: Iterable[Posed], width: float
 ) -> list[Piece]:
     """Return the sentence that explains dashed boxes, if any of these questions has one."""
-    return [_rough_work_note(press, width)] if any(map(_has_rough_boxes, questions)) else []
+    has_any = any(_has_rough_boxes(press, posed) for posed in questions)
+    return [_rough_work_note(press, width)] if has_any else []
 
 
-def _has_rough_boxes(posed: Posed) -> bool:
+def _has_rough_boxes(press: PageComposer, posed: Posed) -> bool:
     figure = posed.figure
-    return figure is not None and answer_boxes(posed.items).has_rough_work(figure)
+    return figure is not None and answer_boxes(_boxed_items(press, posed)).has_rough_work(figure)
+
+
+def _boxed_items(press: PageComposer, posed: Posed) -> list[Item]:
+    """Return the items, less those whose nodes have cells below the tree in place of boxes."""
+    return [item for item in posed.items if not (item.nodes and form_on(press, posed, item))]
 
 
 @lru_cache(maxsize=8)
@@ -318,7 +328,12 @@ def _solved_section(
     items = _printed_items(posed)
     for position, item in enumerate(items):
         reason = explanation.reasons.get(item.name)
-        pieces += solved_lines(press, position, item, solved.key, width, figure, reason, len(items))
+        lines = solved_cells(press, posed, position, solved.key, reason, width)
+        if lines is None:
+            lines = solved_lines(
+                press, position, item, solved.key, width, figure, reason, len(items)
+            )
+        pieces += lines
     if on_all_items := explanation.reasons.get(ALL_ITEMS):
         text = items[0].own_text(on_all_items.text)
         pieces += press.paragraphs(text, width, press.small, grey=GREY)
@@ -371,8 +386,9 @@ def _is_short(posed: Posed, figure: Figure) -> bool:
 def _tree_and_items(
     press: PageComposer, posed: Posed, layout: Layout, landscape: bool
 ) -> list[Piece]:
-    figure, boxes = required(posed.figure), answer_boxes(posed.items)
-    over = on_the_tree(layout, posed) if press.printing.scannable else []
+    boxed = _boxed_items(press, posed)
+    figure, boxes = required(posed.figure), answer_boxes(boxed)
+    over = on_the_tree(layout, posed, boxed) if press.printing.scannable else []
     tree = figure_piece(press, layout, figure, None, over, boxes=boxes)
     on_leaves = leaf_item(posed) if layout.style.bubbles else None
     return _blank_items(press, posed, on_leaves, landscape, press.height(landscape), [tree])
@@ -398,6 +414,9 @@ def _blank_items(
     if not press.printing.scannable:
         return pieces + blank_lines(press, items, width, room, longest_name)
     for position, item in enumerate(items):
+        if form := form_on(press, posed, item):
+            pieces += blank_cells(press, posed, position, form, width)
+            continue
         is_on_tree = item is on_leaves
         choices = () if is_on_tree else choices_of(item, figure)
         pieces += scanned_lines(

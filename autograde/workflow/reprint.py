@@ -9,6 +9,7 @@ from autograde.exam.records import Paper, Printing
 from autograde.exam.store import Store, open_store
 from autograde.files import AnyPath
 from autograde.parallel import Progress, no_progress
+from autograde.printing.cell_map import write_cell_map
 from autograde.printing.print_runs import Pages, PrintOptions, check_printable, print_all, worksheet
 from autograde.printing.short_boxes import short_box_notices
 from autograde.remedies import Message, Remedy
@@ -23,6 +24,7 @@ def reprint(
     out: AnyPath | None = None,
     students: Sequence[str] = (),
     key: bool = False,
+    map_file: AnyPath | None = None,
     title: str | None = None,
     date: str | None = None,
     time_allowed: str | None = None,
@@ -34,6 +36,7 @@ def reprint(
 
     For each of `students` it is the paper that they sat, which may be a spare. A `title`, `date` or
     `time_allowed` is stored for those papers, and an empty one gives them the exam's again.
+    `map_file` gets a JSON line for each handwritten number in the PDF of worksheets just printed.
     """
     folder, options = Path(folder), options or PrintOptions()
     change = CoverChange(title, date, time_allowed)
@@ -45,6 +48,8 @@ def reprint(
             raise ExamError(f"{out} is not a name for a PDF. End it with .pdf.")
     elif students or key:
         raise ExamError(Message("give ", Remedy.OUT, ", the file or folder to print to."))
+    if map_file is not None:
+        _check_map_file(Path(map_file), is_one_pdf=not (key or (out and options.per_student)))
     with open_store(folder) as store:
         everyone, run = store.papers(), options.run(store, jobs)
         if students:
@@ -56,20 +61,39 @@ def reprint(
         if change.given:
             notices.append(_give_covers(store, change, papers, run.printing))
         notices += run.font_notices(store, papers) + short_box_notices(store, run.printing, papers)
-        if out is None:
-            files = print_all(store, run, progress, per_student=options.per_student)
-            return Issued(folder, store.exam.seed, papers, files, notices)
-
         # A key goes by what the student answered, but a worksheet by the paper alone.
         pages: Pages = sat_key if key else worksheet
         entries = chosen if key else papers
-        if options.per_student:
+        if out is None:
+            files = print_all(store, run, progress, per_student=options.per_student)
+        elif options.per_student:
             by_student = {sat.student: entry for sat, entry in zip(chosen, entries, strict=True)}
             all_ids = list(dict.fromkeys([*(paper.student for paper in everyone), *by_student]))
             run.to_files(pages, by_student, Path(out), progress, all_ids)
+            files = [Path(out)]
         else:
             run.to_file(pages, entries, Path(out), progress)
-        return Issued(folder, store.exam.seed, papers, [Path(out)], notices)
+            files = [Path(out)]
+        if map_file is not None:
+            if not write_cell_map(store, run.printing, papers, Path(map_file)):
+                notices.append(_why_no_cells(run.printing))
+            files.append(Path(map_file))
+        return Issued(folder, store.exam.seed, papers, files, notices)
+
+
+def _check_map_file(path: Path, *, is_one_pdf: bool) -> None:
+    """Refuse a map that could not be written, before anything is printed."""
+    refuse_own_file(path)
+    if not is_one_pdf:
+        raise ExamError("a map describes one PDF of worksheets, not a key or a file per student.")
+    if path.is_dir() or path.suffix.lower() == ".pdf":
+        raise ExamError(f"{path} is not a name for a map. Give a file, such as map.jsonl.")
+
+
+def _why_no_cells(printing: Printing) -> str:
+    if printing.handwriting:
+        return "The map is empty: no answer on these papers is a whole number in cells."
+    return "The map is empty: the exam was built without handwriting = true."
 
 
 def _give_covers(store: Store, change: CoverChange, papers: list[Paper], printing: Printing) -> str:

@@ -104,6 +104,13 @@ class Document(TomlTable, frozen=True, kw_only=True):
             "Scannable", "Adds bubbles and page codes, so that scans of the papers can be marked."
         ),
     ] = False
+    handwriting: Annotated[
+        bool,
+        labelled(
+            "Handwritten numbers",
+            "On scannable papers, whole numbers are written in cells and read from the scans.",
+        ),
+    ] = False
     id_length: Annotated[
         int,
         labelled(

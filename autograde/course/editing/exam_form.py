@@ -46,7 +46,7 @@ def exam_form(contents: Contents) -> list[Group]:
         Group("Scoring", table("scoring"), is_folded=True),
         Group(
             "Printing and scanning",
-            table("print") + top("scannable", "id-length", "id-alphabet"),
+            table("print") + top("scannable", "handwriting", "id-length", "id-alphabet"),
             is_folded=True,
         ),
     ]

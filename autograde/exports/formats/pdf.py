@@ -38,7 +38,9 @@ class _Topic(NamedTuple):
 
 
 def _write(contents: ExportContents, path: Path) -> None:
-    composer = PageComposer(replace(contents.printing, scannable=False), contents.pictures)
+    composer = PageComposer(
+        replace(contents.printing, scannable=False, handwriting=False), contents.pictures
+    )
     numbered: dict[str, Variant] = {}
     topics = []
     for group in contents.groups():

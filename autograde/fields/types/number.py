@@ -70,6 +70,10 @@ class NumberField(AmountField, frozen=True, tag="number"):
         return 10
 
     @property
+    def is_always_whole(self) -> bool:
+        return self.whole
+
+    @property
     def may_be_unreached(self) -> bool:
         return self.searched
 
