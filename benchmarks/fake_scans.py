@@ -32,7 +32,7 @@ TUNING = Damage(3, (0.93, 1.0), 0.05, 2.0, 0.4, 1.0, 6, (60, 90), (0.5, 0.8), (0
 HELD_OUT = Damage(4, (0.9, 1.02), 0.06, 2.4, 0.45, 1.1, 7, (50, 85), (0.48, 0.75), (0.02, 0.28))
 
 
-def _stroke(ink, points, darkness, width):
+def stroke(ink, points, darkness, width):
     cv2.polylines(
         ink,
         [np.rint(np.array(points) * 16).astype(np.int32)],
@@ -66,14 +66,14 @@ class Hand:
                 steps * np.sin(turn) + along * np.cos(turn),
             )
         )
-        _stroke(ink, ((x, y) + radius * points) * PIXELS, darkness, 1.2)
+        stroke(ink, ((x, y) + radius * points) * PIXELS, darkness, 1.2)
 
     def mark(self, ink, x, y):
         darkness = min(1, self.darkness * self.rng.uniform(0.9, 1.1))
         if self.style != "tick":
             return self._fill(ink, x, y, darkness)
         shape = np.array([(-3.2, -0.3), (-0.6, 2.2), (4.5, -4.5)]) + self.rng.normal(0, 0.4, (3, 2))
-        return _stroke(ink, np.add(shape, (x, y)) * PIXELS, darkness, self.rng.uniform(0.8, 1.2))
+        return stroke(ink, np.add(shape, (x, y)) * PIXELS, darkness, self.rng.uniform(0.8, 1.2))
 
     def faint(self, ink, x, y):
         self._fill(ink, x, y, self.rng.uniform(0.14, 0.3))
@@ -86,7 +86,7 @@ class Hand:
         for way in (1, -1):
             ends = np.array([(-7, -7 * way), (7, 7 * way)]) * self.rng.uniform(0.9, 1.3)
             ends += self.rng.normal(0, 0.5, (2, 2))
-            _stroke(ink, np.add(ends, (x, y)) * PIXELS, self.darkness, 0.9)
+            stroke(ink, np.add(ends, (x, y)) * PIXELS, self.darkness, 0.9)
 
     def write(self, ink, box, text):
         corner = round((box[0] + 3) * PIXELS), round((box[3] - 4) * PIXELS)
