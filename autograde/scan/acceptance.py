@@ -63,5 +63,6 @@ def with_handwriting(store: Store, sheet: AlignedPage, scan: Scan) -> Scan:
                 cells[column] = reads[column].text
     # The borders between cells are ink too, so only the reads tell which boxes are written in.
     written = [column for column in scan.written if column not in reads]
-    written += [column for column, read in reads.items() if read.text and column != ID_COLUMN]
+    inked = (column for column, read in reads.items() if read.text or read.doubt)
+    written += [column for column in inked if column != ID_COLUMN]
     return replace(scan, cells=cells, written=written, reads=reads)

@@ -36,7 +36,7 @@ _PALEST_STROKE, _STROKE_SHARE = 0.13, 0.22
 _PALEST_GHOST, _LEAST_GHOST = 0.075, 22
 _LEAST_STROKE_PIXELS = 5
 _LEAST_OUTSIDE_PIXELS = 10
-# A stroke belongs to a cell that holds this share of its ink, and runs into another that holds this.
+# A stroke's own cell holds at least this share of it, and any other cell at most this share.
 _LEAST_OWN, _MOST_OTHER = 0.6, 0.25
 _HALO = np.ones((3, 3), np.uint8)
 _WIDE_HALO = np.ones((7, 7), np.uint8)

@@ -13,6 +13,7 @@ from autograde.errors import ScanError
 from autograde.exam.scans import BLANK, Scan, picture_path
 from autograde.exam.store import Store, open_store
 from autograde.files import replacing
+from autograde.scan.acceptance import with_handwriting
 from autograde.scan.alignment import AlignedPage, find_sheet, is_blank, page_code
 from autograde.scan.bubbles import read_fills
 from autograde.scan.images import ScanFile
@@ -74,9 +75,10 @@ def _read(store: Store, sheet: AlignedPage, scan: Scan) -> Scan:
     if not number:
         return replace(scan, cause=f"it is from another exam (paper {code.paper})")
     fills = read_fills(sheet, store.scans.sheet(number).map)
-    return replace(
+    scan = replace(
         scan, sheet=number, cells=fills.cells, doubts=fills.doubts, written=fills.written
     )
+    return with_handwriting(store, sheet, scan)
 
 
 def _save(picture: Any, path: Path) -> None:
