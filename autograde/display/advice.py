@@ -71,7 +71,11 @@ def advice_on(
     """Return what a student is told, given the mark of each part, or None if there is nothing.
 
     `lessons` has the words for each mistake, by its name. Only a `likely` mistake is asserted.
+    Nothing is said while an answer waits on a scan, since the first error may be in it.
     """
+    waiting = (part for part, mark in parts.items() if mark.status == "awaiting")
+    if any(not question.posed.item_of[part].field.is_marked_by_people for part in waiting):
+        return None
     parts = {part: _on_its_merits(question, part, mark) for part, mark in parts.items()}
     if not any(mark.is_wrong or mark.cause for mark in parts.values()):
         return None

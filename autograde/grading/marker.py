@@ -302,7 +302,9 @@ class Marker:
                 score_question(posed, key, typed.get(posed.id, {})) for posed, key in questions
             ]
             if self._names_mistakes:
-                diagnose(paper)
+                # A box that waits may yet show another mistake, or an earlier one.
+                unfinished = {column.partition(".")[0] for column in self._unread(script)}
+                diagnose([scored for scored in paper if scored.posed.id not in unfinished])
             for posed, _, marks, _ in paper:
                 for part, mark in settle_none_with_ticks(posed, marks).items():
                     parts[f"{posed.id}.{part}"] = mark
@@ -312,6 +314,11 @@ class Marker:
             if column in parts and parts[column].status == "blank" and parts[column].max:
                 parts[column].status = "awaiting"
         return parts
+
+    def _unread(self, script: Script) -> set[str]:
+        """Return the columns that wait on a scan, and have no answer or mark from elsewhere."""
+        waiting = self._waiting.get(script.student, set()) - script.answers.rows.keys()
+        return waiting - self._overrides.get(script.student, {}).keys()
 
     def _apply_markings(
         self, script: Script, questions: dict[str, tuple[Posed, Key]], parts: dict[str, PartMark]

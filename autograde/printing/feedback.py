@@ -15,6 +15,7 @@ from autograde.exam.records import Cover
 from autograde.language import say
 from autograde.markup.text import join_texts
 from autograde.printing.advice_lines import advice_lines
+from autograde.printing.box_cuttings import writing_lines
 from autograde.printing.feedback_table import FeedbackTable
 from autograde.printing.fresh_trees import FreshTree, answers_to_try, fresh_tree_lines
 from autograde.printing.heading import identity_block, question_heading, question_name, title_block
@@ -32,6 +33,8 @@ from autograde.printing.worksheet import (
 from autograde.question.lesson import Lesson
 from autograde.question.model import Posed, Question
 from autograde.question.prompts import has_other_ties
+from autograde.responses.counted_answers import question_of
+from autograde.responses.read_boxes import ReadBox
 
 # One student is given no more questions to try than this.
 MOST_FRESH_TREES = 3
@@ -72,15 +75,17 @@ def feedback_pages(
     pad: bool,
     teaching: Teaching = _ONLY_ADVICE,
     appeals: Sequence[Appeal] = (),
+    writing: Sequence[tuple[ReadBox, bytes]] = (),
 ) -> Iterator[Picture]:
     """Return the pages of one student's feedback.
 
     Each of `questions` is a variant as it is marked now, with what was printed for the student.
-    Those of the student's `appeals` that have a reply come before the questions.
+    Those of the student's `appeals` that have a reply come before the questions. `writing`
+    has each box of their handwriting that was read, with its picture.
     """
     marked = list(_marked(marks, questions, teaching))
     fresh = _fresh_trees(marked, teaching)
-    sections = [_section(press, each, fresh.get(each.name)) for each in marked]
+    sections = [_section(press, each, fresh.get(each.name), writing) for each in marked]
     if fresh:
         tried = [(each.name, fresh[each.name]) for each in marked if each.name in fresh]
         is_turned = sections[-1].landscape
@@ -186,7 +191,12 @@ def _replies(
     return [*pieces, space(press.small)] if pieces else []
 
 
-def _section(press: PageComposer, marked: _Marked, fresh: FreshTree | None) -> Section:
+def _section(
+    press: PageComposer,
+    marked: _Marked,
+    fresh: FreshTree | None,
+    writing: Sequence[tuple[ReadBox, bytes]],
+) -> Section:
     name, question, printed, parts, advice, shows_working = marked
     posed = question.posed
     layout = QuestionLayout(None, [], landscape=False)
@@ -214,6 +224,8 @@ def _section(press: PageComposer, marked: _Marked, fresh: FreshTree | None) -> S
     table = FeedbackTable(press, question, parts, width)
     is_own = posed.items[0].is_own
     pieces += table.pieces(of_own_items=is_own)
+    boxes = [(box, jpeg) for box, jpeg in writing if question_of(box.column) == posed.id]
+    pieces += writing_lines(press, boxes, width)
     if shows_working:
         pieces += _working(press, marked, solution, width)
     if not is_own and posed.items[-1].is_own:

@@ -73,7 +73,15 @@ class Page:
     def shows_an_answer(self) -> bool:
         """Whether the scan has writing in a box, or a fill outside the id grid."""
         filled = (text for column, text in self.scan.cells.items() if column != ID_COLUMN)
-        return bool(self.scan.written) or any(filled)
+        reads = (read for column, read in self.scan.reads.items() if column != ID_COLUMN)
+        is_written = set(self.scan.written) - {ID_COLUMN}
+        return bool(is_written) or any(filled) or any(read.text or read.doubt for read in reads)
+
+    @property
+    def was_looked_at(self) -> bool:
+        """Whether a person has dealt with it. Confirming its boxes as empty does not show that."""
+        noted = (column for column in self.notes if column != TURN)
+        return any(self.notes[column] or column not in self.scan.reads for column in noted)
 
     @property
     def doubts(self) -> dict[str, str]:
@@ -81,10 +89,12 @@ class Page:
 
         On a paper that was sat, a part with no fill is one, since students also answer on the tree.
         """
-        doubts = dict(self.scan.doubts)
+        reads = self.scan.reads
+        doubts = {column: read.doubt for column, read in reads.items() if read.doubt}
+        doubts |= self.scan.doubts
         if self.is_sat:
             for column, text in self.scan.cells.items():
-                if not text and column != ID_COLUMN:
+                if not text and column != ID_COLUMN and column not in reads:
                     doubts[column] = _NO_FILL_IN_OWN if column in self.own_unfilled else _NO_FILL
         return doubts
 
@@ -119,14 +129,30 @@ class Page:
             return False
         ours, theirs = self.scan, first.scan
         # An open paper can be photocopied, and with no fills nothing shows that it was not.
-        if self.paper.is_open and self.places and not any(ours.cells.values()):
+        if self.paper.is_open and self.places and not any(_seeming(ours).values()):
             return True
         if self.sheet != first.sheet or (theirs.sheet and ours.written != theirs.written):
             return True
-        if ours.doubts.keys() - theirs.doubts.keys() - first.notes.keys():
+        if _doubted(ours) - _doubted(theirs) - first.notes.keys():
             return True
-        known = theirs.cells | first.notes
-        return any(known.get(column) != text for column, text in ours.cells.items())
+        known = _seeming(theirs) | first.notes
+        # Handwriting that reads alike twice is the same, whatever a person has made of it.
+        alike = {
+            column
+            for column, read in ours.reads.items()
+            if column in theirs.reads and read.text == theirs.reads[column].text
+        }
+        said = _seeming(ours)
+        return any(known.get(column) != said[column] for column in said.keys() - alike)
+
+
+def _seeming(scan: Scan) -> dict[str, str]:
+    """Return what a scan seems to say in each column that is in no doubt, however confidently."""
+    return {column: read.text for column, read in scan.reads.items() if not read.doubt} | scan.cells
+
+
+def _doubted(scan: Scan) -> set[str]:
+    return {*scan.doubts, *(column for column, read in scan.reads.items() if read.doubt)}
 
 
 def read_page(store: Store, number: int) -> Page | None:
@@ -362,21 +388,25 @@ def _findings_on_page(page: Page) -> Iterator[tuple[Page, Finding]]:
     if page.is_in_conflict:
         yield _about(page, f"on {scan}, {page.conflict}: set one aside")
     doubts = page.doubts
-    handwritten = 0
+    handwritten = unchecked = 0
     for place in page.waiting:
-        if place.column in doubts:
+        if place.column in page.scan.reads:
+            unchecked += 1
+        elif place.column in doubts:
             yield _about(page, f"on {scan}, {doubts[place.column]}: type it in", place.column)
         else:
             handwritten += 1
     if handwritten:
         yield _about(page, f"{scan} has {counted(handwritten, 'answer')} to type in")
+    if unchecked:
+        yield _about(page, f"{scan} has {counted(unchecked, 'box', 'boxes')} to check")
 
 
 def _findings_on_paper(scanned: _ScannedPaper) -> Iterator[tuple[Page, Finding]]:
     first, pages = scanned.first, scanned.pages.values()
     if len({page.map.pages for page in pages if page.map}) > 1:
         yield _about(first, "this paper's scans are from two printings: set one's aside")
-    if not any(page.is_sat or page.notes.keys() - {TURN} for page in pages):
+    if not any(page.is_sat or page.was_looked_at for page in pages):
         cause = (
             f"no answer is seen on the paper of scan {first.number}, so it scores 0: look at it, "
             "and set it aside if it was not used"

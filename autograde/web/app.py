@@ -22,6 +22,7 @@ from autograde.online.refusals import InvalidAnswers, Refusal
 from autograde.resources import data_folder
 from autograde.web import (  # noqa: F401 (importing a module adds its routes to its blueprint)
     appeals,
+    checking,
     class_page,
     corrections,
     instructor,
@@ -58,6 +59,7 @@ _HEADERS = {
 _TRY_AGAIN = translatable("The server could not do that. Try again shortly.")
 
 staff_pages.pages.register_blueprint(scans.pages)
+staff_pages.pages.register_blueprint(checking.pages)
 staff_pages.pages.register_blueprint(marking.pages)
 
 

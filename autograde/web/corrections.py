@@ -10,6 +10,7 @@ from autograde.exam.records import AttemptRule
 from autograde.grading.marker import Marker
 from autograde.online.marking import work_by_marker
 from autograde.responses.collation import Finding
+from autograde.responses.read_boxes import count_boxes
 from autograde.responses.scan_stack import SOURCE as SCANS
 from autograde.responses.scan_stack import Stack
 from autograde.search.rules import Ties
@@ -85,6 +86,7 @@ def review() -> str:
     return render_template(
         "review.html",
         has_answers=bool(marker.marked_ids()),
+        boxes=count_boxes(marker.stack.pages),
         rows=rows,
         page=shown.number,
         last=shown.last,

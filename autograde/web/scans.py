@@ -21,6 +21,7 @@ from autograde.online.scan_work import (
 )
 from autograde.printing.scan_pictures import cutting, whole_page
 from autograde.question.model import Posed
+from autograde.responses.read_boxes import count_boxes
 from autograde.responses.scan_stack import SOURCE, Page, Stack, current_stack, read_page
 from autograde.web.forms import Outcome, acting, ask_first
 from autograde.web.service import current_exam
@@ -85,6 +86,11 @@ def _slips_on(page: Page) -> list[Place]:
 def _typing_boxes(page: Page, places: Sequence[Place]) -> list[_TypingBox]:
     questions, cells = _questions_on(page), page.cells
     causes = causes_of_doubt(page, questions)
+    for column, read in page.scan.reads.items():
+        if column not in cells:
+            cells[column] = read.text
+            doubt = f"{causes[column]}. " if column in causes else ""
+            causes[column] = f"{doubt}Only a suggestion: Enter confirms it."
     labels = {
         f"{posed.id}.{part}": to_plain(item.wording)
         for posed in questions
@@ -114,6 +120,8 @@ def _picture_address(page: Page, place: Place) -> str:
     """Return where one answer's picture is, or nothing if the scan cannot be cut up."""
     if not page.scan.is_aligned:
         return ""
+    if place.column in page.scan.reads:
+        return url_for("instructor.checking.cutting", scan=page.number, column=place.column)
     # With no bubble filled, the answer may be written on the tree, so more of the page is shown.
     is_unfilled = page.scan.cells.get(place.column) == ""
     tall = 1 if is_unfilled else None
@@ -133,6 +141,7 @@ def overview() -> str:
         "scans.html",
         count=len(stack.pages),
         waiting=waiting,
+        boxes=count_boxes(stack.pages),
         other=None if waiting else _other_work(stack),
         blanks=list(filter(is_taken_for_blank, stack.pages))[:_MOST_PAGES_LISTED],
         listed=shown,
@@ -175,8 +184,8 @@ def typing() -> str:
 def save_typing() -> Outcome:
     """Store what was typed, and lead to a second look at whatever cannot be read."""
     is_second_look = "again" in request.form
-    typed = _typed_in_form()
-    notices = _store_typed(typed, replaces=is_second_look)
+    typed = typed_in_form()
+    notices = store_typed(typed, replaces=is_second_look)
     query = {"after": request.args["after"]} if "after" in request.args else {}
     if not is_second_look:
         doubtful = [page for page in _stack().pages if page.number in typed and _slips_on(page)]
@@ -186,7 +195,7 @@ def save_typing() -> Outcome:
     return Outcome(message, notices, query)
 
 
-def _typed_in_form() -> dict[int, dict[str, str]]:
+def typed_in_form() -> dict[int, dict[str, str]]:
     """Return the texts in the form's boxes, by scan and column."""
     typed: dict[int, dict[str, str]] = {}
     for name, text in request.form.items():
@@ -195,7 +204,7 @@ def _typed_in_form() -> dict[int, dict[str, str]]:
     return typed
 
 
-def _store_typed(typed: dict[int, dict[str, str]], *, replaces: bool) -> list[str]:
+def store_typed(typed: dict[int, dict[str, str]], *, replaces: bool) -> list[str]:
     """Store what was typed, and return any notice for the typist."""
     if clashes := type_in(current_exam().folder, typed, replaces=replaces, confirm=ask_first):
         where = listed(clashes, most=_MOST_CLASHES_NAMED)
@@ -231,7 +240,7 @@ def change_one(number: int) -> Outcome:
     if "turn" in request.form:
         turn_scan(current_exam().folder, number, request.form["turn"])
         return Outcome(f"Scan {number} is turned.")
-    _store_typed(_typed_in_form(), replaces=True)
+    store_typed(typed_in_form(), replaces=True)
     return Outcome(f"What scan {number} says is saved.")
 
 

@@ -5,10 +5,11 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 import msgspec
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, abort, redirect, render_template, request, url_for
 from werkzeug.wrappers import Response
 
 from autograde.display.part_names import part_mentions
+from autograde.display.read_words import what_was_read
 from autograde.exam.marks import StudentMarks
 from autograde.exam.records import Paper, now
 from autograde.exam.store import Store
@@ -38,7 +39,11 @@ from autograde.online.visibility import (
     reveal_solutions,
     visible_questions,
 )
+from autograde.printing.box_cuttings import box_cutting
 from autograde.printing.heading import date_and_time
+from autograde.responses.counted_answers import question_of
+from autograde.responses.read_boxes import ReadBox, answer_boxes
+from autograde.responses.scan_stack import Stack
 from autograde.web import views
 from autograde.web.paper_status import entries_of, paper_json, status_json, time_offered
 from autograde.web.rich_text import picture_reply
@@ -124,6 +129,9 @@ def page(token: str) -> str:
             return render_template("paper.html", forms=forms, **_last_attempt_shown(last), **shown)
         marks, questions, with_key = feedback_for(store, paper, place, current_exam().papers(store))
         drills = Drills(store) if with_key else None
+        writing: dict[str, dict[str, str]] = {}
+        for box in _own_boxes(store, paper):
+            writing.setdefault(question_of(box.column), {})[box.column] = what_was_read(box.text)
         try:
             rank, is_rank_due = _rank_of(store, paper, marks), False
         except RankNotReady:
@@ -136,12 +144,34 @@ def page(token: str) -> str:
     return render_template(
         "marks.html",
         results=results,
+        writing=writing,
         total=total_of(marks),
         rank=rank,
         is_rank_due=is_rank_due,
         offers_solutions=not with_key and may_open_solutions(place, marks),
         **shown,
     )
+
+
+def _own_boxes(store: Store, paper: Paper) -> list[ReadBox]:
+    """Return the boxes of handwriting that were read for the student whose link this is."""
+    if not current_exam().is_scannable:
+        return []
+    return answer_boxes(Stack(store, current_exam().papers(store), only=paper.student).pages)
+
+
+@pages.get("/p/<token>/writing")
+def own_writing(token: str) -> Response:
+    """Return the picture of the student's own box for a `column`, once they may see their marks."""
+    with current_exam().reading() as store:
+        paper = paper_of(store, token)
+        is_released = standing_at(store, paper, arrival()).shows != "nothing"
+        boxes = _own_boxes(store, paper) if is_released else []
+    box = next((box for box in boxes if box.column == request.args.get("column")), None)
+    jpeg = box_cutting(current_exam().folder, box.page, box.column) if box else None
+    if jpeg is None:
+        abort(404)
+    return Response(jpeg, mimetype="image/jpeg")
 
 
 def _last_attempt_shown(last: MarkedPaper | None) -> dict[str, Any]:

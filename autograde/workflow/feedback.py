@@ -18,6 +18,7 @@ from autograde.files import AnyPath
 from autograde.grading.marker import Marker
 from autograde.kinds import all_lessons
 from autograde.parallel import Progress, no_progress
+from autograde.printing.box_cuttings import box_cutting
 from autograde.printing.feedback import Teaching, feedback_pages
 from autograde.printing.fresh_trees import FreshTree
 from autograde.printing.pages import PageComposer
@@ -25,6 +26,7 @@ from autograde.printing.print_runs import PrintOptions
 from autograde.printing.scan_pictures import marked_page, picture_of
 from autograde.question.model import Question
 from autograde.remedies import Message, Remedy, joined
+from autograde.responses.read_boxes import ReadBox, answer_boxes
 from autograde.responses.scan_stack import Page
 from autograde.words import counted
 from autograde.workflow.drills import Drills
@@ -34,10 +36,11 @@ _WEB_ADDRESS = re.compile(r"https?://[^\s/?#]+[^\s?#]*")
 
 
 class _StudentWork(NamedTuple):
-    """One student's marks, and the scanned pages to show them on."""
+    """One student's marks, the scanned pages to show them on, and their handwritten boxes."""
 
     marks: StudentMarks
     scans: list[Page]
+    boxes: list[ReadBox]
 
 
 class _Wishes(NamedTuple):
@@ -102,8 +105,13 @@ def write_feedback(
                 refusal = Message(f"{store.path.parent} has no answers yet. ", Remedy.GRADE_FIRST)
                 raise ExamError(joined(" ", [refusal, *notices]))
             shown = _scans_by_student(marker, Path(folder), students or marked) if scans else {}
+            boxes: dict[str, list[ReadBox]] = {}
+            for box in answer_boxes(marker.stack.pages):
+                boxes.setdefault(box.page.student, []).append(box)
             work = {
-                student: _StudentWork(marker.mark(student), shown.get(student, []))
+                student: _StudentWork(
+                    marker.mark(student), shown.get(student, []), boxes.get(student, [])
+                )
                 for student in students or marked
             }
         run = options.run(store, jobs)
@@ -145,9 +153,18 @@ def _pages_of(
     cover = store.covers.over(store.exam.cover, next(iter(marks.papers.values())))
     teaching = Teaching(all_lessons(), wishes.fresh_tree, wishes.working)
     appeals = store.appeals.of(marks.student)
+    cuttings = ((box, box_cutting(store.path.parent, box.page, box.column)) for box in work.boxes)
+    writing = [(box, jpeg) for box, jpeg in cuttings if jpeg]
     pages = list(
         feedback_pages(
-            composer, cover, marks, questions, pad=pad, teaching=teaching, appeals=appeals
+            composer,
+            cover,
+            marks,
+            questions,
+            pad=pad,
+            teaching=teaching,
+            appeals=appeals,
+            writing=writing,
         )
     )
     if work.scans:

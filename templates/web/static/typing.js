@@ -19,6 +19,7 @@ boxes.forEach((box, position) => {
     if (next) {
       event.preventDefault();
       next.focus();
+      next.select();
     }
   });
   box.addEventListener("focus", () => box.parentElement.scrollIntoView({ block: "center" }));
@@ -30,7 +31,10 @@ form?.addEventListener("formdata", ({ formData }) => {
     if (!done.has(box) && box.value === box.defaultValue) formData.delete(box.name);
   }
 });
-if (form?.hasAttribute("data-starts") && !done.size) boxes[0].focus();
+if (form?.hasAttribute("data-starts") && !done.size) {
+  boxes[0].focus();
+  boxes[0].select();
+}
 
 // keeping.js puts back what was typed before a reload, and the typist goes on from there.
 form?.addEventListener("restored", () => {

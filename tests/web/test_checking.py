@@ -1,0 +1,165 @@
+"""Checking handwriting, and showing students what was read. The reads are made up here."""
+
+from contextlib import ExitStack, closing
+
+import pytest
+from msgspec.structs import replace
+from PIL import Image, ImageDraw
+from playwright.sync_api import expect
+
+from autograde.exam.page_maps import SCALE
+from autograde.exam.scans import Read, Scan, picture_path
+from autograde.exam.store import open_store
+from autograde.responses.scan_stack import Stack
+from autograde.web.served_exam import ServedExam
+
+from support.browser import accessible
+from support.commands import run
+from support.exams import given
+from support.site import SECRET, Site
+from support.thread_server import serving_here
+
+BLUEPRINT = "scannable = true\n" + given("[[3,5],[2,9]]", "nodes = 2", "minimax")
+SEVEN, EMPTY, CROSSED = Read("7", 0.9), Read("", 1), Read("8", 0.4, "it is crossed out")
+
+
+def scanned(exam, *papers):
+    """An exam with a scan for each pair of reads, and its columns. A sure 3 is accepted."""
+    made = exam(BLUEPRINT, "id\n" + "".join(f"s{n}\n" for n in range(1, len(papers) + 1)))
+    with open_store(made.folder) as store, store.transaction():
+        for number, pair in enumerate(papers, 1):
+            [sheet] = store.scans.printings_of(number, 1)
+            page_map = store.scans.sheet(sheet).map
+            columns = [place.column for place in page_map.places]
+            reads = dict(zip(columns, pair, strict=True))
+            image = Image.new("L", [round(SCALE * side) for side in page_map.size], "white")
+            for place in page_map.places:
+                box = [SCALE * edge for edge in place.box]
+                ImageDraw.Draw(image).rectangle(box, outline=0)
+                ImageDraw.Draw(image).text(box[:2], reads[place.column].text, font_size=30)
+            path = picture_path(made.folder, f"d{number}")
+            path.parent.mkdir(exist_ok=True)
+            image.save(path)
+            cells = {column: "3" for column, read in reads.items() if read == Read("3", 1)}
+            store.scans.add(Scan(path.stem, "a.pdf", number, sheet, True, "", cells, reads=reads))
+    return made, columns
+
+
+@pytest.fixture
+def signed_in():
+    with ExitStack() as stack:
+
+        def serve(made):
+            site = Site(stack.enter_context(closing(ServedExam(made.folder))), made)
+            site.sign_in()
+            return site
+
+        yield serve
+
+
+def notes(made):
+    with open_store(made.folder) as store:
+        return store.scans.notes()
+
+
+def test_boxes_are_grouped_checked_and_kept_for_the_first_to_save(exam, signed_in):
+    made, (first, second) = scanned(
+        exam, (SEVEN, SEVEN), (SEVEN, SEVEN), (Read("3", 1), CROSSED), (EMPTY, EMPTY)
+    )
+    site = signed_in(made)
+    groups = site.client.get("/instructor/scans/checking/boxes").json["groups"]
+    assert [(group["title"], group["count"], group["oneByOne"]) for group in groups] == [
+        ("Read as 7", 4, False),
+        ("Read as empty", 2, False),
+        ("In doubt", 1, True),
+    ]
+    for address in ("scans", "review"):
+        assert "1 box was accepted" in site.client.get(f"/instructor/{address}").text
+    assert "Only a suggestion" in site.client.get("/instructor/scans/typing").text
+    assert [part["status"] for part in made.grade()["s3"]["parts"].values()] == [
+        "right",
+        "awaiting",
+    ]
+
+    def save(fields):
+        return site.act("scans/checking", **fields).json
+
+    assert list(save({f"1:{first}": "7q"})["causes"]) == [f"1:{first}"]
+    assert notes(made) == {}
+    assert save({f"1:{first}": "7"})["saved"]
+    assert "already typed" in save({f"1:{first}": "1", f"was 1:{first}": "9"})["notices"][0]
+    assert notes(made) == {1: {first: "7"}}
+    save({f"1:{first}": "1", f"was 1:{first}": "7"})
+    assert notes(made) == {1: {first: "1"}}
+
+    save({f"4:{first}": "", f"4:{second}": ""})
+    made.grade()
+    unused = [row["student"] for row in made.review if "no answer is seen" in row["cause"]]
+    assert unused == ["s4"]
+
+
+@pytest.mark.parametrize(
+    ("again", "is_conflict"), [(Read("3", 0.6), False), (SEVEN, True), (CROSSED, True)]
+)
+def test_a_second_scan_conflicts_only_if_it_reads_differently(exam, again, is_conflict):
+    made, (first, _) = scanned(exam, (Read("3", 1), SEVEN))
+    with open_store(made.folder) as store, store.transaction():
+        scan = store.scans.scan(1)
+        store.scans.add(replace(scan, digest="e", cells={}, reads=scan.reads | {first: again}))
+        assert Stack(store, store.papers()).pages[1].is_in_conflict == is_conflict
+
+
+def test_a_student_sees_only_their_own_writing_and_only_after_release(exam, signed_in):
+    made, (first, _) = scanned(exam, (Read("3", 1), SEVEN), (EMPTY, EMPTY))
+    site = signed_in(made)
+
+    def picture(student):
+        return site.client.get(f"/p/{site.tokens[student]}/writing?column={first}")
+
+    assert picture("s1").status_code == 404
+    site.schedule("--closes", "2020-01-01T00:00Z", "--feedback", "close")
+    assert "Read as 3" in site.page("s1") and "Not checked yet" in site.page("s1")
+    own = site.client.get(f"/instructor/scans/checking/cutting?scan=1&column={first}")
+    assert picture("s1").data == own.data != picture("s2").data
+    run("feedback", made.folder)
+    assert b"/DCTDecode" in (made.folder / "feedback/s1.pdf").read_bytes()
+
+
+def test_a_screenful_is_confirmed_with_one_key_but_never_unseen(exam, page):
+    made, (first, second) = scanned(exam, (SEVEN, SEVEN), (SEVEN, SEVEN), (EMPTY, CROSSED))
+    boxes, keys = page.get_by_role("textbox"), page.keyboard
+
+    def look():
+        page.wait_for_load_state("networkidle")
+        page.evaluate("Promise.allSettled([...document.images].map((image) => image.decode()))")
+        page.screenshot()
+        page.clock.fast_forward(1000)
+
+    page.clock.install()
+    with serving_here(made.folder) as url:
+        page.goto(f"{url}/instructor")
+        page.fill("#secret", SECRET)
+        keys.press("Enter")
+        page.wait_for_url(f"{url}/instructor")
+        page.route(f"**/cutting?scan=2&column={second}", lambda route: route.abort())
+        page.goto(f"{url}/instructor/scans/checking")
+        expect(boxes.first).to_be_focused()
+        keys.press("ArrowRight")
+        keys.type("1")
+        page.reload()
+        expect(boxes.nth(1)).to_have_value("1")
+        look()
+        keys.down("Enter")
+        expect(boxes).to_have_count(1)
+        look()
+        keys.down("Enter")
+        keys.up("Enter")
+        page.get_by_role("button", name="Last screenful").click()
+        expect(boxes).to_have_count(4)
+        assert notes(made) == {1: {first: "7", second: "1"}, 2: {first: "7"}}
+        keys.type("3")
+        look()
+        keys.press("Enter")
+        expect(boxes).to_have_count(1)
+        assert notes(made)[1][first] == "3"
+        accessible(page)
