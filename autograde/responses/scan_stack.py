@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from autograde.exam.assigned_reads import as_assigned
 from autograde.exam.page_maps import ID_COLUMN, PageMap, Place
 from autograde.exam.records import Correction, Paper, Response, Withdraw, withdrawn_students
 from autograde.exam.scans import BLANK, PAGE, SET_ASIDE, TURN, Scan, StoredScan
@@ -100,7 +101,7 @@ class Page:
 
     @property
     def cells(self) -> dict[str, str]:
-        """What was read or typed. A page that was assigned by hand has only what was typed."""
+        """What was read or typed."""
         doubts = self.doubts
         read = {column: text for column, text in self.scan.cells.items() if column not in doubts}
         known = read | self.notes
@@ -166,12 +167,12 @@ def read_page(store: Store, number: int) -> Page | None:
 def _page(
     store: Store, stored: StoredScan, notes: dict[str, str], paper_numbered: Callable[[int], Paper]
 ) -> Page:
-    page = Page(stored.number, stored.loads, stored.scan, notes)
+    page = Page(stored.number, stored.loads, as_assigned(stored.scan, notes), notes)
     page.sheet = stored.scan.sheet or int(notes.get(PAGE) or 0)
     if page.sheet:
         printed = store.scans.sheet(page.sheet)
         page.paper, page.page, page.map = paper_numbered(printed.paper), printed.page, printed.map
-        page.own_unfilled = _own_unfilled(store, printed.paper, stored.scan)
+        page.own_unfilled = _own_unfilled(store, printed.paper, page.scan)
     return page
 
 
