@@ -4,6 +4,7 @@ Lengths are in pixels at `SCALE`. Ink is from 0 for paper to 1 for black.
 """
 
 from collections.abc import Sequence
+from statistics import median
 from typing import Any, NamedTuple
 
 import cv2
@@ -17,8 +18,8 @@ OUTSIDE = "there is writing outside the box"
 ACROSS = "the writing runs across two cells"
 GHOST = "something is faint or erased"
 
-# Curled paper moves a box by up to this much.
-_MOST_SHIFT = 7
+# Curled paper may move a box by this much. It is under half a cell, lest the next one be taken.
+_MOST_SHIFT = 14
 # Ink is looked for this far round a box. A character may not reach as far.
 _MARGIN = 7
 # A printed line is blurred over this much on each side.
@@ -26,8 +27,8 @@ _SPREAD = 2
 # In looking for a border, darker ink counts as this, so that writing cannot outweigh the border.
 _DARKEST_SOUGHT = 0.2
 _PALEST_BORDER = 0.05
-# A stretch of border is at most this many times as dark as is usual in its box. More is writing.
-_MOST_OF_BORDER = 1.35
+# A cell's side is between these times as dark as is usual in its box. Anything more is writing.
+_LEAST_OF_BORDER, _MOST_OF_BORDER = 0.25, 1.35
 # What is left of a border once it is taken away is paler than this share of it.
 _BORDER_TRACE = 0.5
 # A stroke is darker than this, and than this share of the box's darkest ink.
@@ -39,6 +40,7 @@ _LEAST_OUTSIDE_PIXELS = 10
 # A stroke's own cell holds at least this share of it, and any other cell at most this share.
 _LEAST_OWN, _MOST_OTHER = 0.6, 0.25
 _HALO = np.ones((3, 3), np.uint8)
+_LINE_WIDTH = np.ones((5, 5), np.uint8)
 _WIDE_HALO = np.ones((7, 7), np.uint8)
 
 
@@ -61,13 +63,15 @@ class _Frame(NamedTuple):
 def box_ink(sheet: AlignedPage, cells: Sequence[Cell]) -> BoxInk:
     """Return what is written in some cells that are printed side by side."""
     ink, frames = _located(sheet, cells)
-    border, darkness = _border(ink, frames)
+    border, sides = _border(ink, frames)
+    darkness = median(sides)
+    border = np.minimum(border, _MOST_OF_BORDER * darkness)
     is_near_line = _outline(ink.shape, frames, _SPREAD) > 0
     ink = np.clip((ink - border) / np.maximum(1 - border, _PALEST_BORDER), 0, 1)
     ink[is_near_line & (ink < _BORDER_TRACE * darkness)] = 0
     is_stroke = ink > max(_PALEST_STROKE, _STROKE_SHARE * ink.max())
     found = _shared_out(ink, is_stroke, frames)
-    if darkness < _PALEST_BORDER:
+    if darkness < _PALEST_BORDER or min(sides) < _LEAST_OF_BORDER * darkness:
         return BoxInk(found.cells, NOT_FOUND)
     is_clear = (cv2.dilate(is_stroke.astype(np.uint8), _WIDE_HALO) == 0) & ~is_near_line
     is_ghost = is_clear & (cv2.blur(ink, (2, 2)) > _PALEST_GHOST)
@@ -86,9 +90,11 @@ def _located(sheet: AlignedPage, cells: Sequence[Cell]) -> tuple[Any, list[_Fram
     searched = width + 2 * _MOST_SHIFT, height + 2 * _MOST_SHIFT
     greys = cv2.getRectSubPix(sheet.image, searched, ((first + last) / 2).tolist())
     ink = 1 - greys.astype(np.float32) / WHITE
-    ink = np.clip(ink - np.percentile(ink, 35), 0, 1).astype(np.float32)
+    paper = np.sort(ink[::4, ::4], axis=None)
+    ink = np.maximum(ink - paper[len(paper) // 3], 0)
     outline = cv2.GaussianBlur(_outline((height, width), frames, 0), (3, 3), 0)
-    fits = cv2.matchTemplate(np.minimum(ink, _DARKEST_SOUGHT), outline, cv2.TM_CCOEFF)
+    thin_lines = cv2.morphologyEx(np.minimum(ink, _DARKEST_SOUGHT), cv2.MORPH_TOPHAT, _LINE_WIDTH)
+    fits = cv2.matchTemplate(thin_lines, outline, cv2.TM_CCORR)
     x, y = cv2.minMaxLoc(fits)[3]
     return ink[y : y + height, x : x + width], frames
 
@@ -101,8 +107,8 @@ def _outline(shape: tuple[int, ...], frames: Sequence[_Frame], spread: int) -> A
     return cv2.dilate(picture, np.ones((2 * spread + 1, 2 * spread + 1), np.uint8))
 
 
-def _border(ink: Any, frames: Sequence[_Frame]) -> tuple[Any, float]:
-    """Return a picture of the printed lines alone, and their usual darkness.
+def _border(ink: Any, frames: Sequence[_Frame]) -> tuple[Any, list[float]]:
+    """Return a picture of the printed lines alone, and the darkness of each side of each cell.
 
     A line is the same all along a cell's side, and writing that touches it is not.
     """
@@ -115,9 +121,8 @@ def _border(ink: Any, frames: Sequence[_Frame]) -> tuple[Any, float]:
             band = slice(at - _SPREAD, at + _SPREAD + 1)
             profile = np.sort(seen[band, start:end], axis=1)[:, (end - start) * 2 // 5]
             lines[band, start - 1 : end + 2] = profile[:, np.newaxis]
-            peaks.append(profile.max())
-    darkness = float(np.median(peaks))
-    return np.minimum(np.maximum(level, upright), _MOST_OF_BORDER * darkness), darkness
+            peaks.append(float(profile.max()))
+    return np.maximum(level, upright), peaks
 
 
 def _inside(picture: Any, frame: _Frame) -> Any:
