@@ -9,6 +9,23 @@ from PIL import ImageDraw
 PIXELS = 200 / 72
 
 
+def _arc(x, y, across, down, start, end):
+    angles = (start + (end - start) * step / 20 for step in range(21))
+    return [(x + across * cos(angle), y + down * sin(angle)) for angle in angles]
+
+
+# The strokes of some characters, in points from the middle of a cell.
+CHARACTERS = {
+    "0": [_arc(0, 0, 4, 6.5, 0, 6.3)],
+    "1": [[(1, -7), (-1, 7)]],
+    "2": [[*_arc(0, -3, 3.5, 3.5, -3, 0.6), (-4, 6.5), (4.5, 6.5)]],
+    "3": [_arc(0, -3.3, 3.7, 3.3, -2.7, 1.8), _arc(0, 3.3, 4, 3.3, -1.8, 2.7)],
+    "6": [_arc(3, 3, 6.5, 10, -1.7, -3.1), _arc(0.2, 3.3, 3.7, 3.3, 0, 6.3)],
+    "-": [[(-3, 0.3), (3, -0.3)]],
+    "X": [[(-4.5, -6), (4.5, 6)], [(4.5, -6), (-4.5, 6)]],
+}
+
+
 def _middle(thing):
     return (thing["x0"] + thing["x1"]) / 2, (thing["top"] + thing["bottom"]) / 2
 
@@ -67,6 +84,18 @@ class Sheet:
         self.stroke(ring, (-8, -8), (8, 8), grey=grey)
         self.stroke(ring, (-8, 8), (8, -8), grey=grey)
         self.fill(ring)
+
+    def write(self, box, text):
+        """Write from the left in a box, which is a line of `print --map`."""
+        cells = [box["sign"], *box["cells"]] if text.startswith("-") else box["cells"]
+        for character, (x, y, width, height) in zip(text, cells, strict=False):
+            for points in CHARACTERS[character]:
+                self.stroke((x + width / 2, y + height / 2), *points)
+
+    def scribble(self, box):
+        x, y, width, height = box["cells"][0]
+        across = range(0, round(width * len(box["cells"])), 3)
+        self.stroke((x, y), *((step, height - 3 if step % 2 else 3) for step in across))
 
 
 def blank_sheet(made, number=1):
