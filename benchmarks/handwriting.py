@@ -30,22 +30,21 @@ from autograde.exam.store import open_store
 from autograde.responses.scan_stack import Stack
 from autograde.workflow.scan import type_in
 
+# A last level with one child for each node puts 31 boxes on a page.
 BLUEPRINT = """scannable = true
 handwriting = true
 [print]
 duplex = false
 [[question]]
 kind = "minimax"
-branching = 2
-depth = 5
+branching = [2, 2, 2, 2, 1]
 values = "-40..40"
 ask = { nodes = 30, value = 1 }
 [[question]]
 kind = "alphabeta"
-branching = 2
-depth = 5
+branching = [2, 2, 2, 2, 1]
 values = "-20..40"
-pruned = "10..14"
+pruned = "3..5"
 ask = { nodes = 30, value = 1 }
 """
 BOXES_EACH = 62
@@ -60,7 +59,7 @@ SHARES = {
     "overwritten": 0.01,
 }
 CHANGED = ("crossed out", "rewritten", "overwritten", "minus crossed out")
-ON_SPARES = 0.15
+ON_SPARES = 0.25
 # Ids are consecutive, so that one misread digit often gives a classmate's.
 FIRST_ID = 20468135
 LEFT_OUT_OF_TRAINING = slice(None, None, 8)
