@@ -3,9 +3,11 @@
 import json
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from autograde.authoring.spec import Spec
 from autograde.blueprint import schema
@@ -24,7 +26,7 @@ from autograde.blueprint.texts import read_pictures
 from autograde.blueprint.validation import check
 from autograde.catalogues import Language
 from autograde.errors import BlueprintError, at, quote, suggest
-from autograde.exam.records import PAPER_SIZES, Cover, Header, Printing
+from autograde.exam.records import PAPER_SIZES, CellNeeds, Cover, Header, Printing
 from autograde.language import ENGLISH, say, speaking
 from autograde.search.rules import Ties
 
@@ -97,6 +99,8 @@ def read_blueprint(
         title = say("Game-tree search") if document.title is None else document.title
         header = read_header(document.header, source)
         specs = entries.specs()
+    if printing.handwriting:
+        printing = replace(printing, cell_needs=_cell_needs(specs))
     pictures = (
         {} if is_stored else read_pictures(document, source, entries.tables, home, from_banks)
     )
@@ -159,6 +163,21 @@ def _printing(document: schema.Document, source: BlueprintText) -> Printing:
         id_alphabet=symbols,
         handwriting=document.handwriting,
     )
+
+
+def _cell_needs(specs: Sequence[Spec]) -> tuple[CellNeeds, ...]:
+    """Return what each question's cells must allow for, whichever of a pool a student gets."""
+    needs: dict[str, CellNeeds] = {}
+    for spec in specs:
+        members = (spec, *spec.pool)
+        requests = [each.request for each in members if each.request]
+        ends = [end for request in requests for end in (*request.values, *request.scores)]
+        digits = max((len(str(abs(end))) for end in ends), default=0)
+        if spec.same_tree and spec.same_tree.question in needs:
+            digits = max(digits, needs[spec.same_tree.question].leaf_digits)
+        asks_for_bounds = any(each.rules.bounds_style == "inequality" for each in members)
+        needs[spec.id] = CellNeeds(spec.id, digits, asks_for_bounds)
+    return tuple(needs.values())
 
 
 def bank_folders(document: schema.Document, source: BlueprintText, home: Path) -> list[Path]:

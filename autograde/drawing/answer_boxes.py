@@ -10,11 +10,13 @@ from autograde.tree.figure import Figure
 class AnswerBoxes(NamedTuple):
     """The nodes whose boxes are `marked`. Any other empty box is for rough work.
 
-    With `skips_root`, the root has no box, since its value is asked under the tree.
+    With `skips_root`, the root has no box, since its value is asked under the tree. Nor have
+    the `bare` nodes, whose values are written in cells beside them.
     """
 
     marked: frozenset[int]
     skips_root: bool
+    bare: frozenset[int] = frozenset()
 
     def has_rough_work(self, figure: Figure) -> bool:
         """Whether the figure has any box for rough work."""

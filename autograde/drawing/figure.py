@@ -374,7 +374,7 @@ def _empty_box(layout: Layout, node: int, boxes: AnswerBoxes | None) -> list[Ele
         return [box(*frame, line=0.5, grey=_BOX_GREY)]
     if node in boxes.marked:
         return [box(*frame, line=ANSWER_LINE)]
-    if node == 0 and boxes.skips_root:
+    if node in boxes.bare or (node == 0 and boxes.skips_root):
         return []
     # The white ground hides any edge that passes behind the box.
     return [box(*frame, line=0), _dashed(frame)]

@@ -18,12 +18,25 @@ PAPER_SIZES = {"a4": (595.28, 841.89), "letter": (612.0, 792.0)}
 SCORING_VERSION = 3
 
 
+class CellNeeds(Record, frozen=True):
+    """What a question's cells must allow for, so that all its variants get the same ones.
+
+    `leaf_digits` is the most digits that a generated value can have. If it `asks_for_bounds`, a
+    cut node's answer needs ≤ or ≥, which no cell takes.
+    """
+
+    question: str
+    leaf_digits: int = 0
+    asks_for_bounds: bool = False
+
+
 class Printing(Record, frozen=True):
     """An exam's print settings.
 
     `paper` is a key of `PAPER_SIZES`, and `fonts` has the paths of further fonts. On a `scannable`
     spare, students fill in their id on a grid of `id_length` rows of `id_alphabet`. With
-    `handwriting`, whole numbers are written in cells, from which they are read.
+    `handwriting`, whole numbers are written in cells, from which they are read. `cell_needs` then
+    has an entry for each question.
     """
 
     paper: str
@@ -34,6 +47,7 @@ class Printing(Record, frozen=True):
     id_length: int = 8
     id_alphabet: str = "0123456789"
     handwriting: bool = False
+    cell_needs: tuple[CellNeeds, ...] = ()
 
 
 class Header(Record, frozen=True):

@@ -3,18 +3,47 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from autograde.printing.cells import Entry, captioned_rows, cells_for
-from autograde.printing.item_frame import ItemFrame
+from autograde.drawing.layout import Layout
+from autograde.drawing.scene import Element, Group
+from autograde.exam.records import CellNeeds
+from autograde.language import say
+from autograde.printing.cells import CLEAR, Entry, bare_cells, captioned_rows, cells_in_line
+from autograde.printing.item_frame import AFTER_ITEM, ItemFrame
 from autograde.printing.pages import PageComposer, Piece, kept
+from autograde.printing.tree_cells import corners_on_tree
 from autograde.printing.written_lines import reason_lines
 from autograde.question.model import Item, Key, Posed, Reason
 from autograde.question.prompts import item_letter
 from autograde.question.written_numbers import NumberForm, number_form
+from autograde.tree.figure import required
 
 
 def form_on(press: PageComposer, posed: Posed, item: Item) -> NumberForm | None:
     """Return the cells that an item has in this printing, if it has any."""
-    return number_form(item, posed.figure) if press.printing.handwriting else None
+    if not press.printing.handwriting:
+        return None
+    own_needs = (needs for needs in press.printing.cell_needs if needs.question == posed.id)
+    needs = next(own_needs, CellNeeds(posed.id))
+    if needs.asks_for_bounds and item.field.may_be_a_bound:
+        return None
+    return number_form(item, posed.figure, needs.leaf_digits)
+
+
+def cells_on_tree(press: PageComposer, posed: Posed, item: Item, layout: Layout) -> list[Element]:
+    """Return the cells beside each of an item's nodes, or nothing unless they all fit there."""
+    form = form_on(press, posed, item)
+    if form is None or not item.nodes:
+        return []
+    cells = [bare_cells(press, form, Entry(column=f"{posed.id}.{part}")) for part in item.parts]
+    size, names = (cells[0].width, cells[0].piece.height), tuple(required(posed.figure).names)
+    corners = corners_on_tree(layout, names, item.nodes, size, CLEAR - 0.5)
+    return [Group(x, y, each.piece.items) for (x, y), each in zip(corners, cells, strict=False)]
+
+
+def wording_alone(press: PageComposer, posed: Posed, position: int, width: float) -> list[Piece]:
+    """Return the question's item at `position`, whose cells are on the tree."""
+    frame = ItemFrame(press, item_letter(position, len(posed.items)), posed.items[position], width)
+    return [*frame.wording(frame.with_instruction()), Piece(AFTER_ITEM * press.body, ())]
 
 
 def blank_cells(
@@ -73,7 +102,9 @@ def _lines(
 ) -> list[Piece]:
     frame = ItemFrame(press, letter, item, width)
     if not item.has_boxes:
-        return frame.around(frame.with_instruction(), cells_for(press, form, entries[0]))
+        return frame.around(frame.with_instruction(), cells_in_line(press, form, entries[0]))
     wording = frame.with_instruction()
+    if item.nodes and entries[0].column:
+        wording = frame.without_instruction(say("Only the cells below are marked."))
     rows = captioned_rows(press, form, entries, frame.left, width)
     return [*frame.wording(wording), *rows]

@@ -19,11 +19,11 @@ from autograde.question.written_numbers import NumberForm
 # In points at the usual type size: a digit's cell, the sign's cell, and the gap between them.
 _WIDTH, _HEIGHT = 15.0, 20.0
 _SIGN_WIDTH, _SIGN_GAP = 11.0, 4.0
-# The type size of the word above the sign's cell, in the same unit.
+# The type size of the word by the sign's cell, in the same unit.
 _SIGN_CAPTION = 6.0
 _LARGE_PRINT_SCALE = 1.4
 # Nothing else is printed within this many points of a cell.
-_CLEAR = 5.0
+CLEAR = 5.0
 _LINE, _LINE_GREY = 0.5, 0.6
 
 
@@ -41,35 +41,57 @@ def _scale(press: PageComposer) -> float:
 
 def _top(press: PageComposer, form: NumberForm) -> float:
     """Return the room above the cells, which holds the caption of the sign's cell."""
-    return _CLEAR + (_SIGN_CAPTION * _scale(press) if form.has_sign else 0)
+    return CLEAR + (_SIGN_CAPTION * _scale(press) + 1 if form.has_sign else 0)
 
 
-def cells_for(press: PageComposer, form: NumberForm, entry: Entry) -> Control:
-    """Return the cells for one number, with the clear space above and below them."""
-    scale, top = _scale(press), _top(press, form)
+def cells_in_line(press: PageComposer, form: NumberForm, entry: Entry) -> Control:
+    """Return the cells for an item's one number, with the caption of their sign to their left."""
+    cells, left = bare_cells(press, form, entry), 0.0
+    items: list[Element] = []
+    if form.has_sign:
+        size, caption = _SIGN_CAPTION * _scale(press), say("Minus")
+        baseline = CLEAR + (cells.piece.height + CAP_HEIGHT * size) / 2
+        items.append(press.setter.text(0, baseline, caption, size, grey=GREY))
+        left = press.setter.width(caption) * size + CLEAR + 1
+    items.append(Group(left, CLEAR, cells.piece.items))
+    # The space that follows every item makes up the rest of the clear space below.
+    return Control(Piece(CLEAR + cells.piece.height + CLEAR / 2, items), left + cells.width)
+
+
+def _cells_in_row(press: PageComposer, form: NumberForm, entry: Entry) -> Control:
+    """Return the cells for one number, with the caption of their sign above them."""
+    cells, top = bare_cells(press, form, entry), _top(press, form)
+    items: list[Element] = [Group(0, top, cells.piece.items)]
+    if form.has_sign:
+        size = _SIGN_CAPTION * _scale(press)
+        items.append(press.setter.text(0, top - CLEAR - size / 4, say("Minus"), size, grey=GREY))
+    return Control(Piece(top + cells.piece.height + CLEAR, items), cells.width)
+
+
+def bare_cells(press: PageComposer, form: NumberForm, entry: Entry) -> Control:
+    """Return the cells for one number, with nothing round them."""
+    scale = _scale(press)
     height, answer = _HEIGHT * scale, typeset(entry.answer)
     items: list[Element] = []
 
     def add_cell(x: float, width: float, how: str, character: str) -> None:
-        items.append(box(x, top, width, height, line=_LINE, grey=_LINE_GREY))
+        items.append(box(x, 0, width, height, line=_LINE, grey=_LINE_GREY))
         if entry.column:
-            items.append(Spot(x, top, width, height, entry.column, how, "X" * form.takes_x))
+            items.append(Spot(x, 0, width, height, entry.column, how, "X" * form.takes_x))
         if character.strip():
-            baseline = top + (height + CAP_HEIGHT * press.body) / 2
+            baseline = (height + CAP_HEIGHT * press.body) / 2
             items.append(
                 press.setter.text(x + width / 2, baseline, character, press.body, "middle", True)
             )
 
     left = 0.0
     if form.has_sign:
-        size = _SIGN_CAPTION * scale
-        items.append(press.setter.text(0, top - _CLEAR - 1, say("Minus"), size, grey=GREY))
         add_cell(0, _SIGN_WIDTH * scale, "sign", "−" if answer.startswith("−") else "")
         left = (_SIGN_WIDTH + _SIGN_GAP) * scale
     for character in answer.removeprefix("−").rjust(form.digits):
         add_cell(left, _WIDTH * scale, "cell", character)
         left += _WIDTH * scale
-    return Control(Piece(top + height + _CLEAR, items), left)
+    return Control(Piece(height, items), left)
 
 
 def captioned_rows(
@@ -77,8 +99,8 @@ def captioned_rows(
 ) -> Iterator[Piece]:
     """Yield rows of numbers, as even as can be, each with its caption to its left."""
     size, setter = press.body, press.setter
-    controls = [cells_for(press, form, entry) for entry in entries]
-    caption_width = max(setter.width(entry.caption) for entry in entries) * size + _CLEAR + 1
+    controls = [_cells_in_row(press, form, entry) for entry in entries]
+    caption_width = max(setter.width(entry.caption) for entry in entries) * size + CLEAR + 1
     # The gap after a number has room for a correction.
     gap = 1.5 * _WIDTH * _scale(press)
     pitch = caption_width + controls[0].width + gap
@@ -89,7 +111,7 @@ def captioned_rows(
         items: list[Element] = []
         for column, entry in enumerate(entries[start : start + columns]):
             x = left + column * pitch + caption_width
-            items.append(setter.text(x - _CLEAR - 1, baseline, entry.caption, size, "end"))
+            items.append(setter.text(x - CLEAR - 1, baseline, entry.caption, size, "end"))
             items.append(Group(x, 0, controls[start + column].piece.items))
         yield Piece(controls[0].piece.height + 2, items)
 
@@ -110,7 +132,7 @@ def id_cells(press: PageComposer, width: float) -> Piece:
         "Also write your student ID here: it has {count} digits.",
         length,
     )
-    cells = cells_for(press, NumberForm(length, has_sign=False), Entry(column=ID_COLUMN))
+    cells = _cells_in_row(press, NumberForm(length, has_sign=False), Entry(column=ID_COLUMN))
     lines = press.paragraph(text, width, press.small)
     return joined([space(0.2 * press.body), *lines, cells.piece], shared=True)
 
@@ -119,8 +141,8 @@ def id_cells(press: PageComposer, width: float) -> Piece:
 def writing_rule(press: PageComposer, width: float) -> Piece:
     """Return the sentences that say how to write a number, and how to take one back."""
     text = say(
-        "Write numbers one digit to a cell, with any minus sign in the narrow cell. To change an "
-        "answer, cross it out and write the new one beside the cells."
+        "Write one digit to a cell, and any minus in the narrow cell. To change a number, cross "
+        "it out and write beside the cells."
     )
     lines = press.paragraph(text, width, press.small)
     return joined([space(0.3 * press.body), *lines], shared=True)

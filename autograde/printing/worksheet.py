@@ -22,7 +22,13 @@ from autograde.printing.answer_lines import (
     with_named_captions,
 )
 from autograde.printing.bubbles import choices_of, id_grid, leaf_item, on_the_tree
-from autograde.printing.cell_lines import blank_cells, form_on, solved_cells
+from autograde.printing.cell_lines import (
+    blank_cells,
+    cells_on_tree,
+    form_on,
+    solved_cells,
+    wording_alone,
+)
 from autograde.printing.cells import has_id_cells, id_cells, writing_rule
 from autograde.printing.cover_boxes import field_boxes, marks_table
 from autograde.printing.heading import (
@@ -133,18 +139,12 @@ def note_on_rough_work(
     press: PageComposer, questions: Iterable[Posed], width: float
 ) -> list[Piece]:
     """Return the sentence that explains dashed boxes, if any of these questions has one."""
-    has_any = any(_has_rough_boxes(press, posed) for posed in questions)
-    return [_rough_work_note(press, width)] if has_any else []
+    return [_rough_work_note(press, width)] if any(map(_has_rough_boxes, questions)) else []
 
 
-def _has_rough_boxes(press: PageComposer, posed: Posed) -> bool:
+def _has_rough_boxes(posed: Posed) -> bool:
     figure = posed.figure
-    return figure is not None and answer_boxes(_boxed_items(press, posed)).has_rough_work(figure)
-
-
-def _boxed_items(press: PageComposer, posed: Posed) -> list[Item]:
-    """Return the items, less those whose nodes have cells below the tree in place of boxes."""
-    return [item for item in posed.items if not (item.nodes and form_on(press, posed, item))]
+    return figure is not None and answer_boxes(posed.items).has_rough_work(figure)
 
 
 @lru_cache(maxsize=8)
@@ -386,12 +386,18 @@ def _is_short(posed: Posed, figure: Figure) -> bool:
 def _tree_and_items(
     press: PageComposer, posed: Posed, layout: Layout, landscape: bool
 ) -> list[Piece]:
-    boxed = _boxed_items(press, posed)
+    boxed = [item for item in posed.items if not (item.nodes and form_on(press, posed, item))]
     figure, boxes = required(posed.figure), answer_boxes(boxed)
     over = on_the_tree(layout, posed, boxed) if press.printing.scannable else []
+    for item in posed.items:
+        if cells := cells_on_tree(press, posed, item, layout):
+            over += cells
+            boxes = boxes._replace(bare=boxes.bare.union(item.nodes))
     tree = figure_piece(press, layout, figure, None, over, boxes=boxes)
     on_leaves = leaf_item(posed) if layout.style.bubbles else None
-    return _blank_items(press, posed, on_leaves, landscape, press.height(landscape), [tree])
+    return _blank_items(
+        press, posed, on_leaves, landscape, press.height(landscape), [tree], boxes.bare
+    )
 
 
 def _blank_items(
@@ -401,10 +407,12 @@ def _blank_items(
     landscape: bool,
     room: float,
     above: Sequence[Piece] = (),
+    with_cells: frozenset[int] = frozenset(),
 ) -> list[Piece]:
     """Return the pieces `above`, then the items, each of which may take `room` on a page.
 
-    `on_leaves` is the item whose bubbles are under the leaves, if there is one.
+    `on_leaves` is the item whose bubbles are under the leaves, if there is one. The nodes
+    `with_cells` have theirs on the tree.
     """
     items, width, pieces = _printed_items(posed), press.width(landscape), [*above]
     # A page on which a question is continued says so first.
@@ -414,6 +422,9 @@ def _blank_items(
     if not press.printing.scannable:
         return pieces + blank_lines(press, items, width, room, longest_name)
     for position, item in enumerate(items):
+        if with_cells.intersection(item.nodes):
+            pieces += wording_alone(press, posed, position, width)
+            continue
         if form := form_on(press, posed, item):
             pieces += blank_cells(press, posed, position, form, width)
             continue

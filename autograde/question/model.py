@@ -159,7 +159,7 @@ class Item(Record, frozen=True):
         has_several_boxes = self.has_boxes and len(self.parts) > 1
         return self.rule == "partial" and not self.is_own and (is_set_on_tree or has_several_boxes)
 
-    # Kinds name their items by a convention, which only these three properties know.
+    # Kinds name their items by a convention, which only these properties know.
 
     @property
     def is_node_value(self) -> bool:
@@ -174,6 +174,17 @@ class Item(Record, frozen=True):
     @property
     def is_leaf_count(self) -> bool:
         return self.name in ("evaluated", "fewest") and not self.is_own
+
+    @property
+    def is_count(self) -> bool:
+        """Whether it asks how many leaves, strategies, evaluations or visits there are."""
+        is_named_so = self.name in ("count", "evaluations", "total", "visits") and not self.is_own
+        return is_named_so or self.is_leaf_count
+
+    @property
+    def may_be_a_fraction(self) -> bool:
+        """Whether its answer need not be whole even where all the numbers on the tree are."""
+        return self.name in ("new-value", "wins") and not self.is_own
 
     def setting(self, figure: Figure | None) -> Setting:
         """Return what its field needs to know to make near misses."""
