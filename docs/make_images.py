@@ -14,6 +14,7 @@ scannable = true
 [[question]]
 recipe = "alphabeta-27-leaves"
 """
+HANDWRITING = "scannable = true\nhandwriting = true\n"
 
 
 def save_first_page(exam: Path, name: str) -> None:
@@ -31,6 +32,9 @@ def main() -> None:
         (folder / "quiz.toml").write_text(SCANNABLE)
         build(folder / "quiz.toml", folder / "quiz", papers=1, seed="readme")
         save_first_page(folder / "quiz", "scannable.png")
+        (folder / "cells.toml").write_text(HANDWRITING + presets()["quiz"].read_text())
+        build(folder / "cells.toml", folder / "cells", roster=folder / "roster.csv", seed="readme")
+        save_first_page(folder / "cells", "handwriting.png")
 
 
 if __name__ == "__main__":

@@ -39,9 +39,13 @@ def _scale(press: PageComposer) -> float:
     return _LARGE_PRINT_SCALE if press.printing.large_print else 1
 
 
+def _caption_size(press: PageComposer) -> float:
+    return press.small if press.printing.large_print else _SIGN_CAPTION
+
+
 def _top(press: PageComposer, form: NumberForm) -> float:
     """Return the room above the cells, which holds the caption of the sign's cell."""
-    return CLEAR + (_SIGN_CAPTION * _scale(press) + 1 if form.has_sign else 0)
+    return CLEAR + (_caption_size(press) + 1 if form.has_sign else 0)
 
 
 def cells_in_line(press: PageComposer, form: NumberForm, entry: Entry) -> Control:
@@ -49,7 +53,7 @@ def cells_in_line(press: PageComposer, form: NumberForm, entry: Entry) -> Contro
     cells, left = bare_cells(press, form, entry), 0.0
     items: list[Element] = []
     if form.has_sign:
-        size, caption = _SIGN_CAPTION * _scale(press), say("Minus")
+        size, caption = _caption_size(press), say("Minus")
         baseline = CLEAR + (cells.piece.height + CAP_HEIGHT * size) / 2
         items.append(press.setter.text(0, baseline, caption, size, grey=GREY))
         left = press.setter.width(caption) * size + CLEAR + 1
@@ -63,7 +67,7 @@ def _cells_in_row(press: PageComposer, form: NumberForm, entry: Entry) -> Contro
     cells, top = bare_cells(press, form, entry), _top(press, form)
     items: list[Element] = [Group(0, top, cells.piece.items)]
     if form.has_sign:
-        size = _SIGN_CAPTION * _scale(press)
+        size = _caption_size(press)
         items.append(press.setter.text(0, top - CLEAR - size / 4, say("Minus"), size, grey=GREY))
     return Control(Piece(top + cells.piece.height + CLEAR, items), cells.width)
 
