@@ -48,7 +48,10 @@ def _summarise(scanned: "Scanned", folder: Path) -> None:
 @jobs_option
 @json_option
 def scan(folder: Path, files: tuple[Path, ...], jobs: int, as_json: bool) -> None:
-    """Read filled-in worksheets from PDF, TIFF, PNG and JPEG files, or folders of them."""
+    """Read filled-in worksheets from PDFs and pictures, or folders or zips of them.
+
+    A picture may be a TIFF, PNG, JPEG, HEIC or WebP file.
+    """
     from autograde.workflow.scan import scan_files
 
     with progress_bar(least=_PAGES_WITHOUT_PROGRESS) as progress:
@@ -86,7 +89,7 @@ def assign(
         raise click.UsageError("Give either --student, or --aside or --back.")
     if student is not None:
         assign(folder, number, student, page, confirm=lambda said: tell(said, "Warning"))
-        done = f"is page {page} of {student}. Type in its answers on the instructor pages"
+        done = f"is page {page} of {student}. Type in any answers that wait on the instructor pages"
     else:
         set_aside(folder, number, undo=not aside)
         done = "is set aside" if aside else "is no longer set aside"

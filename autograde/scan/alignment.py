@@ -3,7 +3,6 @@
 Pictures are arrays of greys, indexed by row and then column, from 0 for black to 255 for white.
 """
 
-from functools import cache
 from typing import Any, NamedTuple
 
 import cv2
@@ -12,17 +11,10 @@ import zxingcpp
 
 from autograde.exam import page_maps
 from autograde.exam.page_maps import SCALE, PageCode, read_code
+from autograde.scan.markers import ENOUGH, SheetMarkers, find_markers
+from autograde.scan.markers import HALF_PIXEL as HALF_PIXEL
 
 WHITE = 255
-_CORNERS = 4
-_LEAST_MARKERS = 3
-# Markers are looked for in a small copy first, which is quicker and nearly always enough. These
-# are the longer sides of the copies, in pixels.
-_QUICK_SIDE = 900
-_SEARCH_SIDES = (_QUICK_SIDE, 1600, 2600)
-_UNIT_SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
-# OpenCV counts from the centre of a pixel, and a page's map from its corner.
-HALF_PIXEL = 0.5
 # The paper that is cut out round a QR code, in points.
 _CODE_MARGIN = 12
 
@@ -42,77 +34,24 @@ class AlignedPage(NamedTuple):
     image: Any
 
 
+def pixels_of(size: tuple[float, float]) -> tuple[int, int]:
+    """Return the width and height of a squared-up page of this size."""
+    return round(size[0] * SCALE), round(size[1] * SCALE)
+
+
+def squared(grey: Any, markers: SheetMarkers) -> AlignedPage:
+    """Return the sheet that has these three or four markers, squared up."""
+    page = cv2.warpPerspective(grey, markers.warp(), pixels_of(markers.size), borderValue=WHITE)
+    return AlignedPage(markers.size, evened(page))
+
+
 def find_sheet(grey: Any) -> AlignedPage | None:
-    """Return the sheet in a picture, squared up, or None unless three of its markers are seen."""
-    markers = _markers_of_one_sheet(grey)
-    if len(markers) < _LEAST_MARKERS:
-        return None
-    size = page_maps.SIZES[min(markers) // _CORNERS]
-    top_lefts = np.array(list(page_maps.marker_corners(size)))
-    squares = [top_lefts[number % _CORNERS] + _UNIT_SQUARE * page_maps.MARKER for number in markers]
-    printed = np.concatenate(squares) * SCALE
-    seen = np.concatenate(list(markers.values()))
-    warp, _ = cv2.findHomography(seen - HALF_PIXEL, printed - HALF_PIXEL)
-    if warp is None:
-        return None
-    width, height = size
-    pixels = round(width * SCALE), round(height * SCALE)
-    return AlignedPage(size, _evened(cv2.warpPerspective(grey, warp, pixels, borderValue=WHITE)))
+    """Return the first sheet in a picture that shows three of its markers, squared up, or None."""
+    whole = (markers for markers in find_markers(grey) if len(markers.corners) >= ENOUGH)
+    return next((squared(grey, markers) for markers in whole), None)
 
 
-def _markers_of_one_sheet(grey: Any) -> dict[int, Any]:
-    """Return the corners of each marker, by its number, for the page size with the most markers.
-
-    A marker that is seen twice is not used, since the picture then shows two sheets.
-    """
-    best: dict[int, Any] = {}
-    for side in _SEARCH_SIDES:
-        sightings = _sightings(grey, side)
-        once = {number: seen[0] for number, seen in sightings.items() if len(seen) == 1}
-        for size in range(len(page_maps.SIZES)):
-            of_size = {number: once[number] for number in once if number // _CORNERS == size}
-            if len(of_size) > len(best):
-                best = of_size
-        if len(best) == _CORNERS or side >= max(grey.shape):
-            break
-    return best
-
-
-def _sightings(grey: Any, side: int) -> dict[int, list[Any]]:
-    """Return the corners of every sighting of each marker, found in a copy `side` pixels long."""
-    height, width = grey.shape
-    share = min(1.0, side / max(height, width))
-    small = grey
-    while max(small.shape) >= 2 * side:
-        small = cv2.resize(small, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    small = cv2.resize(small, (max(1, round(width * share)), max(1, round(height * share))))
-    squares, numbers, _ = _detector(is_thorough=side > _QUICK_SIDE).detectMarkers(small)
-    if numbers is None:
-        return {}
-    found: dict[int, list[Any]] = {}
-    for square, number in zip(squares, numbers.flatten(), strict=True):
-        if number < len(page_maps.MARKER_BITS):
-            corners = (square.reshape(_CORNERS, 2) + HALF_PIXEL) / share
-            found.setdefault(int(number), []).append(corners)
-    return found
-
-
-@cache
-def _detector(*, is_thorough: bool) -> Any:
-    """Return a finder of markers. A thorough one tries three windows to tell ink from paper."""
-    settings = cv2.aruco.DetectorParameters()
-    settings.adaptiveThreshWinSizeMin = 7 if is_thorough else 21
-    settings.adaptiveThreshWinSizeMax = 55 if is_thorough else 21
-    settings.adaptiveThreshWinSizeStep = 24
-    settings.minMarkerPerimeterRate = 0.04
-    settings.polygonalApproxAccuracyRate = 0.05
-    settings.cornerRefinementMethod = cv2.aruco.CORNER_REFINE_SUBPIX
-    settings.cornerRefinementWinSize = 2
-    dictionary = cv2.aruco.getPredefinedDictionary(cv2.aruco.DICT_4X4_50)
-    return cv2.aruco.ArucoDetector(dictionary, settings)
-
-
-def _evened(page: Any) -> Any:
+def evened(page: Any) -> Any:
     """Return a page with its shadows and the grey of its paper divided out."""
     height, width = page.shape
     small = cv2.resize(page, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
@@ -144,6 +83,6 @@ def _qr_text(sheet: AlignedPage, x: float, y: float) -> str | None:
 
 def is_blank(grey: Any) -> bool:
     """Whether there is no ink to speak of, away from the edges."""
-    small = _evened(cv2.resize(grey, (_BLANK_SIDE, _BLANK_SIDE), interpolation=cv2.INTER_AREA))
+    small = evened(cv2.resize(grey, (_BLANK_SIDE, _BLANK_SIDE), interpolation=cv2.INTER_AREA))
     inner = small[_BLANK_EDGE:-_BLANK_EDGE, _BLANK_EDGE:-_BLANK_EDGE]
     return int((inner < _DARKEST_PAPER).sum()) < _LEAST_INK_PIXELS

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pi_heif
 import pypdfium2
 from PIL import Image
 
@@ -20,9 +21,11 @@ _PDF_SIDE = 2000
 _PHOTO_SIDE = 2600
 # A JPEG is decoded at a fraction of its size, if that leaves it at least this long.
 _LEAST_DRAFT_SIDE = _PHOTO_SIDE / 1.4
-_FORMATS = ("PNG", "JPEG", "TIFF")
+_FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "HEIF")
 # A PDF says what it is somewhere in this many bytes at its start.
 _PDF_HEADER_BYTES = 1024
+
+pi_heif.register_heif_opener()
 
 
 class ScanFile:
@@ -51,26 +54,27 @@ class ScanFile:
     def close(self) -> None:
         self._file.close()
 
-    def page(self, index: int) -> Any:
-        """Return a page, counted from 0, as an array of greys."""
+    def page(self, index: int, detail: float = 1) -> Any:
+        """Return a page, counted from 0, as an array of greys, at `detail` times the usual size."""
         with _explained():
-            return self._pdf_page(index) if self._is_pdf else self._frame(index)
+            return self._pdf_page(index, detail) if self._is_pdf else self._frame(index, detail)
 
-    def _pdf_page(self, index: int) -> Any:
+    def _pdf_page(self, index: int, detail: float) -> Any:
         with closing(self._file[index]) as page:
             for picture in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE]):
                 _check_size(*picture.get_px_size())
-            bitmap = page.render(scale=_PDF_SIDE / max(page.get_size()), grayscale=True)
+            bitmap = page.render(scale=detail * _PDF_SIDE / max(page.get_size()), grayscale=True)
             return bitmap.to_numpy().squeeze().copy()
 
-    def _frame(self, index: int) -> Any:
+    def _frame(self, index: int, detail: float) -> Any:
         image = self._file
-        image.seek(index)
+        if image.format == "TIFF":
+            image.seek(index)
         _check_size(*image.size)
-        share = min(1, _LEAST_DRAFT_SIDE / max(image.size))
+        share = min(1, detail * _LEAST_DRAFT_SIDE / max(image.size))
         image.draft("L", (int(image.width * share), int(image.height * share)))
         grey = _in_grey(image)
-        factor = round(max(grey.size) / _PHOTO_SIDE)
+        factor = round(max(grey.size) / (detail * _PHOTO_SIDE))
         return np.asarray(grey.reduce(factor) if factor > 1 else grey)
 
 
@@ -103,5 +107,6 @@ def _explained() -> Iterator[None]:
     # The decoders raise errors of many types on a damaged file.
     except Exception:
         raise ScanError(
-            "it is damaged, locked, or not a PDF, TIFF, PNG or JPEG. Convert it, or scan it again."
+            "it is damaged, locked, or not a PDF, TIFF, PNG, JPEG, HEIC or WebP. "
+            "Convert it, or scan it again."
         ) from None

@@ -1,18 +1,18 @@
 """Reading a stack of scanned worksheets, and what a person then does with its pages."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import closing
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from hashlib import file_digest
 from importlib.util import find_spec
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, NamedTuple
 
 from autograde.errors import FAILURES, Confirm, ExamError, ScanError, after, quote
+from autograde.exam.assigned_reads import assignment
 from autograde.exam.codes import find_paper
 from autograde.exam.page_maps import ID_COLUMN, Place
-from autograde.exam.scans import FOLDER, PAGE, SET_ASIDE
+from autograde.exam.scans import FOLDER, SET_ASIDE, Scan
 from autograde.exam.store import Store, open_store
 from autograde.files import AnyPath
 from autograde.parallel import Progress, in_order, no_progress
@@ -22,6 +22,7 @@ from autograde.responses.paper_index import PaperIndex
 from autograde.responses.scan_stack import Page, Stack, read_page
 from autograde.tables.roster import Student, student_fault
 from autograde.words import counted, listed
+from autograde.workflow.scan_sources import GivenFile, Sources
 
 if TYPE_CHECKING:
     from autograde.scan.page_reader import PageBatch
@@ -29,9 +30,7 @@ if TYPE_CHECKING:
 _BATCH_PAGES = 10
 # With no more new pages than this, starting other processes costs more than it saves.
 _MOST_PAGES_FOR_ONE_PROCESS = 20
-_FILE_DIGEST_LENGTH = 24
-_SUFFIXES = (".pdf", ".png", ".jpg", ".jpeg", ".tif", ".tiff")
-_SCAN_LIBRARIES = ("cv2", "numpy", "pypdfium2", "zxingcpp")
+_SCAN_LIBRARIES = ("cv2", "numpy", "pi_heif", "pypdfium2", "zxingcpp")
 
 
 class ScannedPage(NamedTuple):
@@ -78,13 +77,6 @@ class Scanned:
     notices: list[str] = field(default_factory=list)
 
 
-class _GivenFile(NamedTuple):
-    """A file of scans, with a digest for each of its pages by their numbers from 1."""
-
-    path: Path
-    digests: dict[int, str]
-
-
 def can_scan() -> bool:
     """Whether the scan extra is installed."""
     return all(map(find_spec, _SCAN_LIBRARIES))
@@ -93,20 +85,20 @@ def can_scan() -> bool:
 def scan_files(
     folder: AnyPath, files: Sequence[AnyPath], *, jobs: int = 1, progress: Progress = no_progress
 ) -> Scanned:
-    """Store every page of the files that is not stored yet. A folder stands for the scans in it."""
+    """Store every page of the files that is not stored yet. Folders and zips are looked into."""
     if not can_scan():
         raise ScanError(
             "scanning needs the scan extra. In autograde's own folder, run: pip install '.[scan]'"
         )
     folder, result = Path(folder), Scanned()
-    with open_store(folder) as store:
+    with open_store(folder) as store, TemporaryDirectory() as scratch:
         if not store.exam.printing.scannable:
             raise ExamError(
                 Message(f"{folder} was not printed for scanning. ", Remedy.MAKE_SCANNABLE)
             )
         (folder / FOLDER).mkdir(exist_ok=True)
         before = store.scans.count()
-        given = list(_opened(_files_in(files, result), result))
+        given = list(Sources(Path(scratch), result.refused, result.notices).opened(files))
         batches = _new_batches(store, given)
         try:
             _store_batches(store, batches, jobs, result, progress)
@@ -119,62 +111,31 @@ def scan_files(
     return result
 
 
-def _files_in(given: Sequence[AnyPath], result: Scanned) -> Iterator[Path]:
-    """Yield each given file, and the scans in each given folder at any depth."""
-    if isinstance(given, str | Path):
-        given = [given]
-    for path in map(Path, given):
-        if not path.is_dir():
-            yield path
-            continue
-        inside = [file for file in sorted(path.rglob("[!.]*")) if file.is_file()]
-        if others := [str(file) for file in inside if file.suffix.lower() not in _SUFFIXES]:
-            result.notices.append(
-                f"passed over {listed(others, most=5)}. Convert any scan to PDF or JPEG."
-            )
-        yield from (file for file in inside if file.suffix.lower() in _SUFFIXES)
-
-
-def _opened(paths: Iterable[Path], result: Scanned) -> Iterator[_GivenFile]:
-    """Yield each file that can be opened. The others go to `result.refused`."""
-    from autograde.scan.images import ScanFile
-
-    for path in paths:
-        try:
-            with closing(ScanFile(path)) as source, path.open("rb") as file:
-                digest = file_digest(file, "sha256").hexdigest()[:_FILE_DIGEST_LENGTH]
-        except ScanError as error:
-            result.refused.append(f"{path}: " + error.message)
-        except OSError as error:
-            result.refused.append(Message(f"{path}: {error.strerror}. ", Remedy.CHECK_PATH))
-        else:
-            pages = range(1, source.count + 1)
-            yield _GivenFile(path, {page: f"{digest}-{page}" for page in pages})
-
-
-def _new_batches(store: Store, given: Sequence[_GivenFile]) -> list["PageBatch"]:
+def _new_batches(store: Store, given: Sequence[GivenFile]) -> list["PageBatch"]:
     """Split the pages that are not stored yet into batches. A file given twice is read once."""
     from autograde.scan.page_reader import PageBatch
 
     batches = []
     seen: set[str] = set()
-    for path, digests in given:
+    for path, label, name, digests in given:
         new = [
             (page, digest)
             for page, digest in digests.items()
             if digest not in seen and not store.scans.number_of(digest)
         ]
         seen.update(digests.values())
-        storable_name = path.name.encode(errors="replace").decode()
         for start in range(0, len(new), _BATCH_PAGES):
-            batches.append(PageBatch(path, storable_name, new[start : start + _BATCH_PAGES]))
+            batches.append(PageBatch(path, name, new[start : start + _BATCH_PAGES], label))
     return batches
 
 
 def _store_batches(
     store: Store, batches: Sequence["PageBatch"], jobs: int, result: Scanned, progress: Progress
 ) -> None:
-    """Read the batches and store each as it is done, so that a run that stops can be resumed."""
+    """Read the batches and store each as it is done, so that a run that stops can be resumed.
+
+    The sheets of one picture are in one batch, so either all of them are stored or none is.
+    """
     from autograde.scan.page_reader import read_batch
 
     done, total = 0, sum(len(batch.pages) for batch in batches)
@@ -187,10 +148,10 @@ def _store_batches(
                 if outcome.scan:
                     store.scans.add(outcome.scan)
                 else:
-                    result.refused.append(f"{batch.path}, page {outcome.page}: {outcome.fault}")
+                    result.refused.append(f"{batch.label}, page {outcome.page}: {outcome.fault}")
                 if outcome.has_no_greys:
                     black_and_white.append(batch.name)
-        done += len(outcomes)
+        done += len(batch.pages)
         progress("Scanning", done, total)
     if names := list(dict.fromkeys(black_and_white)):
         result.notices.append(
@@ -199,18 +160,20 @@ def _store_batches(
         )
 
 
-def _summarise(store: Store, given: Sequence[_GivenFile], before: int, result: Scanned) -> None:
+def _summarise(store: Store, given: Sequence[GivenFile], before: int, result: Scanned) -> None:
     """Fill in the result. `before` is how many scans were stored before this run."""
+    from autograde.scan.page_reader import sheet_digests
+
     papers = store.papers()
     stack = Stack(store, papers)
     by_digest = {page.scan.digest: page for page in stack.pages}
     seen: set[str] = set()
-    for path, digests in given:
-        for index, digest in digests.items():
-            if page := by_digest.get(digest):
+    for file in given:
+        for index, digest in file.digests.items():
+            for page in filter(None, map(by_digest.get, sheet_digests(digest))):
                 was_stored = page.number <= before or digest in seen
-                seen.add(digest)
-                result.pages.append(_described(page, path, index, was_stored=was_stored))
+                result.pages.append(_described(page, file.label, index, was_stored=was_stored))
+            seen.add(digest)
     result.missing = {page.student: lacking for page, lacking in stack.missing()}
     scanned = {page.student for page in stack.pages if page.counts}
     enrolled = (paper.student for paper in papers if not paper.is_open)
@@ -218,10 +181,10 @@ def _summarise(store: Store, given: Sequence[_GivenFile], before: int, result: S
     result.to_type = sum(len(page.waiting) for page in stack.pages)
 
 
-def _described(page: Page, path: Path, index: int, *, was_stored: bool) -> ScannedPage:
+def _described(page: Page, file: str, index: int, *, was_stored: bool) -> ScannedPage:
     status, cause = _status_and_cause(page, was_stored=was_stored)
     return ScannedPage(
-        file=str(path),
+        file=file,
         page=index,
         student=page.student or None,
         status=status,
@@ -237,14 +200,21 @@ def _status_and_cause(page: Page, *, was_stored: bool) -> tuple[str, str]:
     if not page.paper:
         return "unidentified", page.scan.cause
     if was_stored:
-        return "duplicate", _already_stored(page.number)
+        return "duplicate", _already_stored(page.number) + _if_awaiting(page)
     if page.is_in_conflict:
         return "review", page.conflict
     if page.repeats:
-        return "duplicate", f"it repeats {page.repeats.name}"
+        return "duplicate", f"it repeats {page.repeats.name}" + _if_awaiting(page.repeats)
     if doubts := page.scan.doubts:
         return "review", "; ".join(f"{column}: {cause}" for column, cause in doubts.items())
     return "read", ""
+
+
+def _if_awaiting(page: Page) -> str:
+    """Return words to follow a scan's name if a person has still to settle what it says."""
+    unsure = page.scan.doubts.keys() | page.scan.reads.keys()
+    awaits = page.is_in_conflict or any(place.column in unsure for place in page.waiting)
+    return ", which awaits review" if awaits else ""
 
 
 def _existing_page(store: Store, number: int) -> Page:
@@ -258,7 +228,7 @@ def _existing_page(store: Store, number: int) -> Page:
 def assign(
     folder: AnyPath, number: int, student: str, page: int, *, confirm: Confirm | None = None
 ) -> None:
-    """Say whose page an unidentified scan is. Its answers are then typed in from its picture.
+    """Say whose page an unidentified scan is. It is read if it is aligned and has that layout.
 
     `student` is an id or a paper's code. `confirm` is told first if another scan already counts as
     that page.
@@ -283,7 +253,20 @@ def assign(
                 f"the earlier of the two counts, which is scan {min(number, rival.number)}."
             )
             confirm([doubt])
-        store.scans.add_notes(number, {PAGE: str(printings[-1]), SET_ASIDE: ""})
+        reading = _read_as(store, number, printings)
+        sheet = reading.sheet if reading else printings[-1]
+        store.scans.add_notes(number, assignment(sheet, reading) | {SET_ASIDE: ""})
+
+
+def _read_as(store: Store, number: int, printings: Sequence[int]) -> Scan | None:
+    """Read an unidentified scan as one of these sheets, if that can be done here."""
+    # The scan as stored has nothing that was accepted by the key of an earlier assignment.
+    scan = store.scans.scan(number)
+    if not (scan and scan.is_aligned and can_scan()):
+        return None
+    from autograde.scan.page_reader import read_assigned
+
+    return read_assigned(store, scan, printings)
 
 
 def set_aside(folder: AnyPath, number: int, *, undo: bool = False) -> None:

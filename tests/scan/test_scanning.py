@@ -172,8 +172,8 @@ def test_a_folder_is_read_to_its_depths_and_other_files_are_named(exam):
     made = exam(QUIZ)
     (made.home / "in/deep").mkdir(parents=True)
     saved(made, "in/deep/s.JPG", answered(made))
-    made.file(b"", "in/IMG_1.HEIC")
-    assert "IMG_1.HEIC" in run("scan", made.folder, made.home / "in").stderr
+    made.file(b"", "in/IMG_1.GIF")
+    assert "IMG_1.GIF" in run("scan", made.folder, made.home / "in").stderr
     assert made.scores() == {"a": 5}
 
 

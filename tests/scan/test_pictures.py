@@ -1,0 +1,155 @@
+"""Scans as they come: zipped, two to a picture, mirrored, cut short, or with smudged codes."""
+
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import pytest
+from PIL import Image, ImageDraw, ImageOps
+
+import autograde
+from autograde.exam.page_maps import CODE, SIZES, code_corners
+from autograde.scan import archives
+from autograde.workflow.scan import assign, type_in
+
+from support.exams import given
+from support.pen import PIXELS, blank_sheet, saved
+
+ONE_PAGE = "scannable = true\n[print]\nduplex = false\n"
+QUIZ = ONE_PAGE + given("[[[-13,-15],[6,9]],[[-21,-22],[0,-1]]]", "move = 1, pruned = 3")
+WIDTH, HEIGHT, LETTER_HEIGHT = 1654, 2339, 2200
+
+
+def answered(made, number=1, move="1"):
+    """Move 1 is right, and L4, L7 and L8 are pruned."""
+    sheet = blank_sheet(made, number)
+    return sheet.fill(sheet.after(move), *map(sheet.under, ("L4", "L7", "L8"))).image
+
+
+def scan(made, *files):
+    return autograde.scan_files(made.folder, files)
+
+
+def outcome(scanned):
+    return [(page.student, page.status) for page in scanned.pages]
+
+
+def picture(made, image):
+    return saved(made, "picture.jpg", image, quality=90)
+
+
+def zipped(made, members, name="stack.zip"):
+    with ZipFile(made.home / name, "w", ZIP_DEFLATED) as archive:
+        for member, data in members.items():
+            archive.writestr(member, data)
+    return made.home / name
+
+
+def whited_out(image, left, top, right, bottom):
+    ImageDraw.Draw(image).rectangle([PIXELS * edge for edge in (left, top, right, bottom)], 255)
+    return image
+
+
+def smudged(image):
+    for x, y in code_corners(SIZES[0]):
+        whited_out(image, x, y, x + CODE, y + CODE)
+    return image
+
+
+def test_a_heic_picture_is_opened_and_its_code_is_read(exam):
+    [page] = scan(exam(QUIZ), Path(__file__).parents[1] / "data/sheet.heic").pages
+    assert "from another exam" in page.cause
+
+
+def test_a_zip_is_read_in_natural_order_and_its_unfit_members_are_named(exam):
+    made = exam(QUIZ)
+    first = saved(made, "a.webp", answered(made), method=0)
+    members = {
+        "in/10.jpg": picture(made, answered(made, 2)).read_bytes(),
+        "in/9.webp": first.read_bytes(),
+        "__MACOSX/in/9.webp": b"",
+        "in/.DS_Store": b"",
+        "../notes.txt": b"notes",
+        "more.zip": zipped(made, {"x": b""}, "more.zip").read_bytes(),
+    }
+    scanned = scan(made, zipped(made, members), first)
+    assert outcome(scanned) == [("a", "read"), ("b", "read"), ("a", "duplicate")]
+    assert scanned.pages[0].file.endswith("stack.zip/in/9.webp") and scanned.pages[2].scan == 1
+    notes, inner = scanned.refused
+    assert "notes.txt: it is damaged" in notes and "more.zip: a zip inside" in inner
+    assert made.scores() == {"a": 4, "b": 4}
+
+
+def test_unfit_zips_are_refused_by_name(exam, monkeypatch):
+    made = exam(QUIZ)
+    monkeypatch.setattr(archives, "MAX_MEMBERS", 2)
+    monkeypatch.setattr(archives, "_SMALL_UNPACKED_BYTES", 1000)
+    plain = zipped(made, {"a.png": b"some bytes"}).read_bytes()
+    locked = bytearray(plain)
+    locked[plain.index(b"PK\x01\x02") + 8] |= 1
+    unfit = {
+        "is locked": made.file(bytes(locked), "locked.zip"),
+        "zip is damaged": made.file(plain[:-30], "cut.zip"),
+        "damaged in the zip": made.file(plain[:37] + b"??" + plain[39:], "spoilt.zip"),
+        "no files": zipped(made, {}, "empty.zip"),
+        "limit of 2 files": zipped(made, dict.fromkeys("abc", b""), "many.zip"),
+        "times its size": zipped(made, {"a.png": bytes(500_000)}, "dense.zip"),
+    }
+    refused = scan(made, *unfit.values()).refused
+    for (cause, path), said in zip(unfit.items(), refused, strict=True):
+        assert cause in said and path.name in said
+
+
+@pytest.mark.parametrize(("corner", "turn"), [((WIDTH, 0), 0), ((0, HEIGHT), 180)])
+def test_two_pages_in_one_picture_are_two_scans(exam, corner, turn):
+    made = exam(QUIZ)
+    both = Image.new("L", (WIDTH + corner[0], HEIGHT + corner[1]))
+    # The second sheet has the marker that the first has lost.
+    both.paste(whited_out(answered(made), 520, 760, 595, 842))
+    both.paste(answered(made, 2, move="2").rotate(turn), corner)
+    file = picture(made, both)
+    assert outcome(scan(made, file)) == [("a", "read"), ("b", "read")]
+    assert outcome(scan(made, file)) == [("a", "duplicate"), ("b", "duplicate")]
+    assert made.scores() == {"a": 4, "b": 3}
+
+
+def test_a_mirrored_page_is_read(exam):
+    made = exam(QUIZ)
+    scan(made, picture(made, ImageOps.mirror(answered(made))))
+    assert made.scores() == {"a": 4}
+
+
+@pytest.mark.parametrize("top", [0, HEIGHT - LETTER_HEIGHT])
+def test_a4_cut_to_letter_is_read_though_the_feeder_stretched_it(exam, top):
+    made = exam(QUIZ)
+    cut = answered(made).crop((0, top, WIDTH, top + LETTER_HEIGHT))
+    scan(made, picture(made, cut.resize((WIDTH, LETTER_HEIGHT + 40))))
+    assert made.scores() == {"a": 4}
+
+
+def test_a_cut_page_that_cannot_be_aligned_goes_to_a_person(exam):
+    made = exam(QUIZ)
+    x, y = blank_sheet(made).under("L4")
+    torn = whited_out(answered(made), x - 9, y - 9, x + 9, y + 9)
+    [page] = scan(made, picture(made, torn.crop((0, 0, WIDTH, LETTER_HEIGHT)))).pages
+    assert (page.student, page.status, page.to_type) == ("a", "review", 2)
+
+
+def test_a_repeat_says_that_its_page_awaits_review(exam):
+    made = exam(QUIZ)
+    sheet = blank_sheet(made)
+    file = picture(made, sheet.fill(sheet.after("1"), sheet.after("2")))
+    scan(made, file)
+    pages = scan(made, file, saved(made, "again.jpg", sheet)).pages
+    assert ["awaits review" in page.cause for page in pages] == [True, True]
+    type_in(made.folder, {1: {"q.move": "1"}})
+    assert scan(made, file).pages[0].was_stored
+
+
+def test_an_assigned_page_is_read_only_as_a_sheet_with_its_layout(exam):
+    second = '[[question]]\nid = "r"\nkind = "minimax"\nbranching = 2\ndepth = 4\n'
+    made = exam(QUIZ + second + "ask = { nodes = 14 }\n", "id\na\n")
+    assert outcome(scan(made, picture(made, smudged(answered(made))))) == [(None, "unidentified")]
+    assign(made.folder, 1, "a", 1)
+    assert made.scores() == {"a": 4}
+    assign(made.folder, 1, "a", 2)
+    assert made.scores() == {"a": 0} and "to type in" in str(made.review)
