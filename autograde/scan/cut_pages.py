@@ -16,7 +16,7 @@ from autograde.exam import page_maps
 from autograde.exam.page_maps import SCALE, PageMap, Place
 from autograde.scan.alignment import HALF_PIXEL, WHITE, AlignedPage, evened, pixels_of
 from autograde.scan.markers import UNIT_SQUARE, SheetMarkers
-from autograde.scan.outlines import Drawing, Outline, drawn, outlines_of, unseen
+from autograde.scan.outlines import Drawing, Outline, drawn, likeness_to, outlines_of, unseen
 
 _LEAST_SHARE_OF_PAGE = 0.75
 # How far from where it is expected a whole place is looked for, and then one bubble or box.
@@ -125,8 +125,7 @@ class CutSheet:
         height, width = drawing.image.shape
         left, top = drawing.left - reach, drawing.top - reach
         dark = WHITE - self._window(left, top, width + 2 * reach, height + 2 * reach)
-        template = cv2.GaussianBlur(drawing.image, (0, 0), 1.2)
-        likeness = cv2.matchTemplate(dark.astype(np.float32), template, cv2.TM_CCOEFF_NORMED)
+        likeness = likeness_to(drawing, dark.astype(np.float32) / WHITE)
         down, across = np.mgrid[-reach : reach + 1, -reach : reach + 1]
         best = (likeness - _COST_OF_DISTANCE * np.hypot(across, down)).argmax()
         if likeness.flat[best] < _LEAST_LIKENESS:

@@ -13,6 +13,7 @@ from autograde.scan.bubble_ink import darkness
 # In pixels: the paper round a drawing, how far curl may move an outline, and how far bend it.
 _MARGIN, _MOST_SHIFT, _SLACK = 4, 9, 2
 _LEAST_DARKNESS = 0.12
+_LEAST_CONTRAST = 0.02
 _LEAST_SHARE_SEEN = 0.85
 # OpenCV draws at fractions of a pixel, given in this many bits.
 _FRACTION_BITS = 4
@@ -66,6 +67,16 @@ def drawn(outlines: Sequence[Outline]) -> Drawing:
     return Drawing(image.astype(np.float32), int(start[0]), int(start[1]))
 
 
+def likeness_to(drawing: Drawing, dark: Any) -> Any:
+    """Return how like a drawing some darkness is, up to 1, for each pixel where it could start."""
+    template = cv2.GaussianBlur(drawing.image, (0, 0), 1)
+    likeness = cv2.matchTemplate(dark, template, cv2.TM_CCOEFF_NORMED)
+    # On bare paper, that is only rounding errors divided by one another.
+    contrast = cv2.matchTemplate(dark, template, cv2.TM_CCOEFF) / template.sum()
+    likeness[contrast < _LEAST_CONTRAST] = 0
+    return likeness
+
+
 def unseen(sheet: AlignedPage, places: Sequence[Place]) -> set[str]:
     """Return the columns of which any bubble or box is not where it was printed."""
     if not places:
@@ -94,8 +105,7 @@ def has_layout(sheet: AlignedPage, page: PageMap) -> bool:
 
 def _has_other_rings(sheet: AlignedPage, page: PageMap) -> bool:
     ring = drawn([_ring(0, 0)])
-    template = cv2.GaussianBlur(ring.image, (0, 0), 1)
-    likeness = cv2.matchTemplate(darkness(sheet), template, cv2.TM_CCOEFF_NORMED)
+    likeness = likeness_to(ring, darkness(sheet))
     for bubble in (bubble for place in page.places for row in place.rows for bubble in row):
         start = round(bubble.x * SCALE) + ring.left, round(bubble.y * SCALE) + ring.top
         cv2.circle(likeness, start, _LEAST_RING_GAP * SCALE, 0, cv2.FILLED)

@@ -153,3 +153,11 @@ def test_an_assigned_page_is_read_only_as_a_sheet_with_its_layout(exam):
     assert made.scores() == {"a": 4}
     assign(made.folder, 1, "a", 2)
     assert made.scores() == {"a": 0} and "to type in" in str(made.review)
+
+
+def test_an_answer_whose_place_is_cut_off_is_not_read_as_empty(exam):
+    made = exam(QUIZ + given("[[1,2],[3,4]]", "move = 1").replace('"q"', '"r"'), "id\na\n")
+    sheet = blank_sheet(made)
+    lowest = round(PIXELS * (max(y for _, y in sheet.rings) - 8))
+    [page] = scan(made, picture(made, sheet.image.crop((0, 0, WIDTH, lowest)))).pages
+    assert (page.status, page.cause) == ("review", "r.move: its place is cut off or hidden")
