@@ -17,7 +17,7 @@ _OWN_NAME = re.compile(
 )
 
 
-def refuse_own_file(out: Path) -> None:
+def refuse_own_file(out: Path, instead: str | Remedy = Remedy.ANOTHER_OUT) -> None:
     """Stop an output that would put something else in the place of an exam's own file."""
     full = out.resolve()
     has_own_name = _OWN_NAME.fullmatch(full.name.lower())
@@ -25,7 +25,7 @@ def refuse_own_file(out: Path) -> None:
         raise ExamError(
             Message(
                 f"{out} belongs to an exam, and this would destroy it. Give ",
-                Remedy.ANOTHER_OUT,
+                instead,
                 ".",
             )
         )

@@ -70,10 +70,13 @@ def _picks_leaves(item: Item) -> bool:
     return pick is not None and pick.noun == "leaves"
 
 
-def on_the_tree(layout: Layout, posed: Posed, boxed: Sequence[Item]) -> list[Element]:
-    """Return a spot for each box of the `boxed` items, and the leaves' bubbles if they fit."""
+def on_the_tree(layout: Layout, posed: Posed, boxed: Sequence[Item] | None = None) -> list[Element]:
+    """Return a spot for each box of the `boxed` items, and the leaves' bubbles if they fit.
+
+    Unless they are given, all the items are boxed.
+    """
     items: list[Element] = []
-    for item in boxed:
+    for item in posed.items if boxed is None else boxed:
         for part, node in zip(item.parts, item.nodes, strict=False):
             items.append(Spot(*layout.boxes[node], f"{posed.id}.{part}", "write"))
     if layout.style.bubbles and (asked := leaf_item(posed)):

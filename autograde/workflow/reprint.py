@@ -83,7 +83,7 @@ def reprint(
 
 def _check_map_file(path: Path, *, is_one_pdf: bool) -> None:
     """Refuse a map that could not be written, before anything is printed."""
-    refuse_own_file(path)
+    refuse_own_file(path, "the map another name")
     if not is_one_pdf:
         raise ExamError("a map describes one PDF of worksheets, not a key or a file per student.")
     if path.is_dir() or path.suffix.lower() == ".pdf":
