@@ -8,6 +8,8 @@ from PIL import Image, ImageDraw, ImageOps
 
 import autograde
 from autograde.exam.page_maps import CODE, SIZES, code_corners
+from autograde.exam.store import open_store
+from autograde.responses.scan_stack import read_page
 from autograde.scan import archives
 from autograde.workflow.scan import assign, type_in
 
@@ -16,6 +18,7 @@ from support.pen import PIXELS, blank_sheet, saved
 
 ONE_PAGE = "scannable = true\n[print]\nduplex = false\n"
 QUIZ = ONE_PAGE + given("[[[-13,-15],[6,9]],[[-21,-22],[0,-1]]]", "move = 1, pruned = 3")
+NODES = '[[question]]\nid = "r"\nkind = "minimax"\nbranching = 2\ndepth = 4\nask = { nodes = 14 }\n'
 WIDTH, HEIGHT, LETTER_HEIGHT = 1654, 2339, 2200
 
 
@@ -146,18 +149,20 @@ def test_a_repeat_says_that_its_page_awaits_review(exam):
 
 
 def test_an_assigned_page_is_read_only_as_a_sheet_with_its_layout(exam):
-    second = '[[question]]\nid = "r"\nkind = "minimax"\nbranching = 2\ndepth = 4\n'
-    made = exam(QUIZ + second + "ask = { nodes = 14 }\n", "id\na\n")
+    made = exam(QUIZ + NODES + NODES.replace('"r"', '"s"'), "id\na\n")
     assert outcome(scan(made, picture(made, smudged(answered(made))))) == [(None, "unidentified")]
     assign(made.folder, 1, "a", 1)
     assert made.scores() == {"a": 4}
     assign(made.folder, 1, "a", 2)
-    assert made.scores() == {"a": 0} and "to type in" in str(made.review)
+    with open_store(made.folder) as store:
+        assert read_page(store, 1).cells == store.scans.scan(1).cells == {}
 
 
-def test_an_answer_whose_place_is_cut_off_is_not_read_as_empty(exam):
-    made = exam(QUIZ + given("[[1,2],[3,4]]", "move = 1").replace('"q"', '"r"'), "id\na\n")
-    sheet = blank_sheet(made)
-    lowest = round(PIXELS * (max(y for _, y in sheet.rings) - 8))
-    [page] = scan(made, picture(made, sheet.image.crop((0, 0, WIDTH, lowest)))).pages
-    assert (page.status, page.cause) == ("review", "r.move: its place is cut off or hidden")
+def test_an_answer_whose_place_is_cut_off_goes_to_a_person(exam):
+    made = exam(QUIZ + NODES, "id\na\n")
+    with open_store(made.folder) as store:
+        lowest = max(store.scans.sheet(1).map.places, key=lambda place: place.box[3])
+    cut = answered(made).crop((0, 0, WIDTH, round(PIXELS * (lowest.box[3] - 5))))
+    [page] = scan(made, picture(made, cut)).pages
+    assert f"{lowest.column}: its place is cut off" in page.cause
+    assert made.scores() == {"a": 4}
