@@ -16,19 +16,21 @@ from autograde.scan.alignment import AlignedPage
 from autograde.scan.handwriting import Handwritten, read_handwriting
 
 # The least confidence for a read that is the key, a mistake's answer, and an id on the roster.
-KEY_CONFIDENCE = 0.8
-MISTAKE_CONFIDENCE = 0.98
+KEY_CONFIDENCE = 0.7
+MISTAKE_CONFIDENCE = 0.95
 ID_CONFIDENCE = 0.7
 
 
 def answer_counts(read: Read, posed: Posed, key: Key, part: str) -> bool:
     """Whether a read of one part of a question counts by itself."""
-    if read.doubt or not read.text:
+    if read.doubt:
         return False
     field = posed.item_of[part].field
     try:
         answer = field.read(read.text, posed.figure)
     except CannotRead:
+        return False
+    if answer is None:
         return False
     if answer in map(field.read_stored, key.accepted[part]):
         return read.confidence >= KEY_CONFIDENCE

@@ -130,12 +130,12 @@ def _inside(picture: Any, frame: _Frame) -> Any:
 
 
 def _shared_out(ink: Any, is_stroke: Any, frames: Sequence[_Frame]) -> BoxInk:
-    """Give each stroke, whole, to the cell that holds most of it."""
+    """Give each stroke, whole, to the cell that holds most of it. One in two cells is cut."""
     count, labels, measures, _ = cv2.connectedComponentsWithStats(is_stroke.astype(np.uint8))
     areas = measures[:, cv2.CC_STAT_AREA]
     held = np.array([np.bincount(_inside(labels, each).ravel(), None, count) for each in frames])
     at_rim = set(np.concatenate([labels[0], labels[-1], labels[:, 0], labels[:, -1]]).tolist())
-    owners, doubt = np.full(count, -1), ""
+    owners, doubt = np.full(labels.shape, -1, np.int8), ""
     for stroke in range(1, count):
         if areas[stroke] < _LEAST_STROKE_PIXELS:
             continue
@@ -144,10 +144,14 @@ def _shared_out(ink: Any, is_stroke: Any, frames: Sequence[_Frame]) -> BoxInk:
             if areas[stroke] >= _LEAST_OUTSIDE_PIXELS:
                 doubt = OUTSIDE
             continue
-        owners[stroke] = shares.argmax()
-        if (shares > _MOST_OTHER).sum() > 1:
+        is_this = labels == stroke
+        owners[is_this] = shares.argmax()
+        if len(holders := np.flatnonzero(shares > _MOST_OTHER)) > 1:
             doubt = ACROSS
+            for cell in holders.tolist():
+                columns = slice(frames[cell].left, frames[cell].right)
+                owners[:, columns][is_this[:, columns]] = cell
         elif shares.max() < _LEAST_OWN or stroke in at_rim:
             doubt = OUTSIDE
-    owned = ((owners == cell)[labels].astype(np.uint8) for cell in range(len(frames)))
+    owned = ((owners == cell).astype(np.uint8) for cell in range(len(frames)))
     return BoxInk([ink * cv2.dilate(own, _HALO) if own.any() else None for own in owned], doubt)
