@@ -19,7 +19,7 @@ from autograde.responses.read_boxes import ReadBox
 from autograde.responses.scan_stack import Page
 
 # A cutting has room for an answer that is written beside a crossed-out box.
-_BESIDE, _ABOVE_AND_BELOW = 30, 20
+_BESIDE, _ABOVE_AND_BELOW = 30, 15
 _JPEG_QUALITY = 80
 # The cuttings of a page take some tens of kilobytes.
 _PAGES_CACHED = 1024

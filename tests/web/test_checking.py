@@ -98,6 +98,39 @@ def test_boxes_are_grouped_checked_and_kept_for_the_first_to_save(exam, signed_i
     assert unused == ["s4"]
 
 
+def test_follow_through_and_advice_wait_for_the_last_box_of_a_question(exam, signed_in):
+    blueprint = "scannable = true\n" + given("[[3,5],[2,9]]", "nodes = 2, value = 1", "minimax")
+    made = exam("handwriting = true\n" + blueprint, "id\na\n")
+    with open_store(made.folder) as store, store.transaction():
+        [sheet] = store.scans.printings_of(1, 1)
+        columns = [place.column for place in store.scans.sheet(sheet).map.places]
+        texts = dict(zip(columns, "525", strict=True))
+        reads = {column: Read(text, 0.5) for column, text in texts.items()}
+        store.scans.add(Scan("d", "a.pdf", 1, sheet, True, reads=reads))
+    site, (first, second, root) = signed_in(made), columns
+    site.act("scans/checking", **{f"1:{second}": "2", f"1:{root}": "5"})
+    parts = made.grade()["a"]["parts"]
+    assert parts[first]["status"] == "awaiting"
+    assert not any(part.get("first_error") or part.get("mistakes") for part in parts.values())
+    site.act("scans/checking", **{f"1:{first}": "5"})
+    typed = made.mark(**{column.removeprefix("q."): text for column, text in texts.items()})
+    assert list(made.grade()["a"]["parts"].values()) == list(typed.values())
+
+
+def test_an_id_that_is_not_on_the_roster_is_saved_only_when_confirmed(exam, signed_in):
+    made = exam("handwriting = true\n" + BLUEPRINT, "id\n1234\n", "--spares", 1)
+    with open_store(made.folder) as store, store.transaction():
+        [sheet] = store.scans.printings_of(2, 1)
+        store.scans.add(Scan("d", "a.pdf", 1, sheet, True, reads={"student": Read("1284", 0.9)}))
+    site = signed_in(made)
+    [group] = site.client.get("/instructor/scans/checking/boxes").json["groups"]
+    assert group["oneByOne"] and "not on the roster" in group["boxes"][0]["doubt"]
+    reply = site.act("scans/checking", **{"1:student": "1284"}).json
+    assert "not on the roster" in reply["notices"][0] and notes(made) == {}
+    site.act("scans/checking", confirmed="yes", **{"1:student": "1284"})
+    assert notes(made) == {1: {"student": "1284"}}
+
+
 @pytest.mark.parametrize(
     ("again", "is_conflict"), [(Read("3", 0.6), False), (SEVEN, True), (CROSSED, True)]
 )

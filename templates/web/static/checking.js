@@ -137,6 +137,8 @@ function setSaving(value) {
 }
 
 function pointOut(causes) {
+  // A doubled key must not also dismiss the warning.
+  lastPressed = performance.now();
   for (const tile of tiles) tile.explain(causes[tile.name] ?? tile.box.doubt);
   tiles.find((tile) => tile.name in causes)?.input.focus();
 }
