@@ -19,7 +19,7 @@ _JPEG_QUALITY = 85
 
 def can_be_cut(page: Page) -> bool:
     """Whether a scan is known to lie as its map says. One that was assigned by hand is not."""
-    return bool(page.scan.sheet and page.map)
+    return bool(page.scan.sheet and page.scan.is_aligned and page.map)
 
 
 def lone_cutting(folder: Path, page: Page, column: str, *, more: bool = False) -> bytes | None:

@@ -103,7 +103,7 @@ def written_cutting(folder: Path, page: Page, column: str, *, more: bool = False
     path = picture_of(folder, page)
     if not path.is_file():
         return None
-    if not (page.scan.sheet and page.map):
+    if not (page.scan.sheet and page.scan.is_aligned and page.map):
         return whole_page(path, page.turn)
     _, top, _, bottom = next(place.box for place in page.places if place.column == column)
     width, height = page.map.size

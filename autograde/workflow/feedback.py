@@ -135,7 +135,7 @@ def _scans_by_student(
     """Return each student's scanned pages that count and can be drawn on, in printed order."""
     found: dict[str, list[Page]] = {student: [] for student in students}
     for page in sorted(marker.stack.pages, key=lambda page: page.page):
-        has_answer_places = page.places and page.scan.sheet
+        has_answer_places = page.places and page.scan.sheet and page.scan.is_aligned
         is_wanted = page.student in found and page.counts and has_answer_places
         if is_wanted and picture_of(folder, page).is_file():
             found[page.student].append(page)
