@@ -1,5 +1,6 @@
 """Scans as they come: zipped, two to a picture, mirrored, cut short, or with smudged codes."""
 
+import json
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -13,6 +14,7 @@ from autograde.responses.scan_stack import read_page
 from autograde.scan import archives
 from autograde.workflow.scan import assign, type_in
 
+from support.commands import run
 from support.exams import given
 from support.pen import PIXELS, blank_sheet, saved
 
@@ -166,3 +168,18 @@ def test_an_answer_whose_place_is_cut_off_goes_to_a_person(exam):
     [page] = scan(made, picture(made, cut)).pages
     assert f"{lowest.column}: its place is cut off" in page.cause
     assert made.scores() == {"a": 4}
+
+
+def test_handwriting_accepted_by_one_papers_key_is_not_kept_for_another(exam):
+    question = '[[question]]\nid = "q"\nkind = "minimax"\nbranching = 2\ndepth = 2\n'
+    made = exam("handwriting = true\n" + ONE_PAGE + question + "ask = { value = 1 }\n")
+    assert made.key["a"]["q.value"] != made.key["b"]["q.value"]
+    run("print", made.folder, "--map", made.home / "map.jsonl")
+    box = json.loads((made.home / "map.jsonl").read_text().splitlines()[0])
+    sheet = blank_sheet(made)
+    sheet.write(box, made.key["a"]["q.value"])
+    scan(made, picture(made, smudged(sheet.image)))
+    assign(made.folder, 1, "a", 1)
+    assert made.scores() == {"a": 1}
+    assign(made.folder, 1, "b", 1)
+    assert made.grade()["b"]["parts"]["q.value"]["status"] == "awaiting"
