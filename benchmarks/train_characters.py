@@ -85,7 +85,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Train the network that reads handwriting.")
     parser.add_argument("data", type=Path)
     parser.add_argument("model", type=Path)
-    parser.add_argument("--cells", type=int, default=115_000)
+    parser.add_argument("--cells", type=int, default=124_000)
     parser.add_argument("--epochs", type=int, default=4)
     given = parser.parse_args()
     torch.manual_seed(SEED)

@@ -14,8 +14,9 @@ from autograde.scan.characters import CLASSES, CROSS, REJECT
 SIDE = 56
 # One picture in this many is kept out of training. The files do not say who wrote which.
 HELD_OUT = 8
-_SHARES = {"mnist": 0.5, "bhmsds": 0.17, "cross": 0.04, "reject": 0.29}
+_SHARES = {"mnist": 0.56, "bhmsds": 0.13, "cross": 0.04, "reject": 0.27}
 _SOLID = 0.5
+_LEAST_SHOWING = 50
 _PIXELS = np.dstack(np.meshgrid(range(SIDE), range(SIDE))).astype(np.float32)
 
 
@@ -57,11 +58,12 @@ class Writer:
         shape /= max(shape.max(), 1)
         is_bold = (shape > _SOLID).mean() > 0.11
         pen = self.random.random()
-        if pen < 0.55 and is_bold:
+        if pen < 0.35 and is_bold:
             thinner = cv2.erode(shape, np.ones((3, 3), np.uint8))
             shape = thinner / max(thinner.max(), 0.1)
-        elif pen > 0.8 and not is_bold:
-            shape = cv2.dilate(shape, np.ones((2, 2), np.uint8))
+        elif pen > 0.55:
+            # A wet pen leaves solid ink with a sharp edge.
+            shape = np.clip((shape - self.between(0.2, 0.55)) * 4 + 0.5, 0, 1)
         return shape, int(labels[index])
 
     def digit(self, other_than: int = CROSS) -> tuple[Any, int]:
@@ -89,8 +91,8 @@ class Writer:
         return ways[self.random.integers(len(ways))]()
 
     def struck(self) -> Any:
-        shape, _ = self.digit()
-        angle, count = self.between(-1.1, 1.1), self.random.choice([1, 1, 2, 3])
+        shape = self.crossed(_blank()) if self.random.random() < 0.12 else self.digit()[0]
+        angle, count = self.random.normal(0, 0.55), self.random.choice([1, 1, 1, 2, 3])
         along = np.array([np.cos(angle), np.sin(angle)]) * self.between(20, 27)
         for line in range(count):
             centre = np.array([28, 28 + 8 * (line - (count - 1) / 2)])
@@ -114,9 +116,12 @@ class Writer:
         return cv2.ellipse(shape, centre.tolist(), axes.tolist(), 0, 0, 360, (1,), -1)
 
     def overwritten(self) -> Any:
-        under, label = self.digit()
-        over = np.roll(self.digit(label)[0], self.random.integers(-5, 6, 2), (0, 1))
-        return np.maximum(under * self.between(0.6, 1), over)
+        """Return one digit on another. Neither is hidden, or there would be nothing to learn."""
+        while True:
+            under, label = self.digit()
+            over = np.roll(self.digit(label)[0], self.random.integers(-5, 6, 2), (0, 1))
+            if min((under - over > _SOLID).sum(), (over - under > _SOLID).sum()) > _LEAST_SHOWING:
+                return np.maximum(under * self.between(0.6, 1), over)
 
     def paired(self) -> Any:
         """Return a digit after another, or after a minus."""

@@ -4,6 +4,8 @@ Confidence alone is unsafe. But a misread seldom lands on the key, on the answer
 mistake, or on an id from the roster, so only those are accepted.
 """
 
+from functools import lru_cache
+
 from msgspec.structs import replace
 
 from autograde.exam.page_maps import ID_COLUMN
@@ -16,7 +18,7 @@ from autograde.scan.alignment import AlignedPage
 from autograde.scan.handwriting import Handwritten, read_handwriting
 
 # The least confidence for a read that is the key, a mistake's answer, and an id on the roster.
-KEY_CONFIDENCE = 0.7
+KEY_CONFIDENCE = 0.8
 MISTAKE_CONFIDENCE = 0.95
 ID_CONFIDENCE = 0.7
 
@@ -56,7 +58,7 @@ def with_handwriting(store: Store, sheet: AlignedPage, scan: Scan) -> Scan:
         return scan
     reads = {column: box.read for column, box in boxes.items()}
     cells = dict(scan.cells)
-    if ID_COLUMN in boxes and id_counts(boxes[ID_COLUMN], PaperIndex(store.papers())):
+    if ID_COLUMN in boxes and id_counts(boxes[ID_COLUMN], _roster(store)):
         cells[ID_COLUMN] = reads[ID_COLUMN].text
     for posed, key in store.keys(printed.paper):
         for part in posed.parts:
@@ -68,3 +70,9 @@ def with_handwriting(store: Store, sheet: AlignedPage, scan: Scan) -> Scan:
     inked = (column for column, read in reads.items() if read.text or read.doubt)
     written += [column for column in inked if column != ID_COLUMN]
     return replace(scan, cells=cells, written=written, reads=reads)
+
+
+@lru_cache(maxsize=1)
+def _roster(store: Store) -> PaperIndex:
+    """Return the papers by id. They are read once for all the pages of a batch."""
+    return PaperIndex(store.papers())

@@ -30,7 +30,7 @@ _SHORTEST_CHARACTER, _SHORTEST_MINUS, _THICKEST_MINUS = 11, 8, 7
 # A minus is at least this many times as long as it is thick, and rises by at most this slope.
 _LEAST_SLENDERNESS, _STEEPEST_MINUS = 2.2, 0.55
 # A less likely reading of an id is not a rival.
-_LEAST_RIVAL_CHANCE = 0.0005
+_LEAST_RIVAL_CHANCE = 0.002
 
 
 class Handwritten(NamedTuple):
