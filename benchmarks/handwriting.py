@@ -2,7 +2,8 @@
 
 `handwriting.py DATA` is the benchmark, where DATA is the folder with mnist-test.npz. With
 `--tuning` it uses the digits of mnist-train.npz that training leaves out, and the seed and damage
-that the thresholds were set on. It fails if a figure misses its target.
+that the thresholds were set on. It fails if too few boxes are accepted, or too many of those
+get a wrong mark.
 """
 
 import argparse
