@@ -27,6 +27,7 @@ from autograde.responses.collation import Collation, Finding, collate, finding
 from autograde.responses.counted_answers import CountedAnswers, counting, question_of
 from autograde.responses.file_orders import orders_for_one_student
 from autograde.responses.paper_index import index_of
+from autograde.responses.read_boxes import unchecked_columns
 from autograde.responses.row_order import Load
 from autograde.responses.scan_stack import Stack, current_stack
 from autograde.responses.script import Script
@@ -92,6 +93,7 @@ class Marker:
         else:
             self.stack = Stack(store, self.papers, history, only=only)
         self._waiting = self.stack.waiting_columns()
+        self._unchecked = unchecked_columns(self.stack.pages)
         self._collation = self._collate(list(extra), history)
         self._rows = self._collation.rows
 
@@ -303,7 +305,7 @@ class Marker:
             ]
             if self._names_mistakes:
                 # A box that waits may yet show another mistake, or an earlier one.
-                unfinished = {column.partition(".")[0] for column in self._unread(script)}
+                unfinished = set(map(question_of, self._still_unchecked(script)))
                 diagnose([scored for scored in paper if scored.posed.id not in unfinished])
             for posed, _, marks, _ in paper:
                 for part, mark in settle_none_with_ticks(posed, marks).items():
@@ -315,9 +317,9 @@ class Marker:
                 parts[column].status = "awaiting"
         return parts
 
-    def _unread(self, script: Script) -> set[str]:
-        """Return the columns that wait on a scan, and have no answer or mark from elsewhere."""
-        waiting = self._waiting.get(script.student, set()) - script.answers.rows.keys()
+    def _still_unchecked(self, script: Script) -> set[str]:
+        """Return the columns whose handwriting waits, and that have no other answer or mark."""
+        waiting = self._unchecked.get(script.student, set()) - script.answers.rows.keys()
         return waiting - self._overrides.get(script.student, {}).keys()
 
     def _apply_markings(

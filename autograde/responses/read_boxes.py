@@ -55,6 +55,15 @@ def answer_boxes(pages: Iterable[Page]) -> list[ReadBox]:
     return [box for box in read_boxes(in_order) if box.column != ID_COLUMN]
 
 
+def unchecked_columns(pages: Iterable[Page]) -> dict[str, set[str]]:
+    """Return, for each student who has any, the answers whose reads wait for a person."""
+    found: dict[str, set[str]] = {}
+    for box in answer_boxes(page for page in pages if page.scan.reads):
+        if box.text is None:
+            found.setdefault(box.page.student, set()).add(box.column)
+    return found
+
+
 def count_boxes(pages: Iterable[Page]) -> BoxCounts:
     boxes = read_boxes(pages)
     accepted = sum(box.is_accepted for box in boxes)
