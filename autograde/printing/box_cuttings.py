@@ -30,12 +30,15 @@ _Box = tuple[float, float, float, float]
 
 
 def box_cutting(folder: Path, page: Page, column: str) -> bytes | None:
-    """Return a box that was read as a JPEG, or None if there is none or its picture is gone."""
+    """Return a box that was read as a JPEG, or None if there is none or its picture is lost."""
     boxes = {place.column: place.box for place in page.places if place.column in page.scan.reads}
-    path = picture_of(folder, page)
-    if column not in boxes or not path.is_file():
+    if column not in boxes:
         return None
-    return _cuttings(path, tuple(boxes.values()))[boxes[column]]
+    try:
+        return _cuttings(picture_of(folder, page), tuple(boxes.values()))[boxes[column]]
+    except OSError:
+        # A file that is missing or damaged must not stop a class's feedback.
+        return None
 
 
 @lru_cache(maxsize=_PAGES_CACHED)

@@ -76,7 +76,8 @@ def cutting() -> Response:
 def save() -> dict[str, Any]:
     """Store a screenful, unless something in it must be mended or `confirmed` first.
 
-    What another person has stored stays. To change their own word, a sender gives it as `was`.
+    What another person has stored stays. To change their own word, a sender gives it as `was`,
+    once for each text that they have sent, since a reply may have been lost.
     """
     typed = typed_in_form()
     with current_exam().reading() as store:
@@ -118,8 +119,7 @@ def _store(typed: _Typed, scans: list[Page]) -> list[str]:
     own: _Typed = {}
     for page in scans:
         for column, text in typed[page.number].items():
-            was = request.form.get(f"was {page.number}:{column}")
-            if was is not None and was == page.notes.get(column):
+            if page.notes.get(column) in request.form.getlist(f"was {page.number}:{column}"):
                 own.setdefault(page.number, {})[column] = text
     if own:
         store_typed(own, replaces=True)

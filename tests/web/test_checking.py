@@ -158,6 +158,23 @@ def test_a_student_sees_only_their_own_writing_and_only_after_release(exam, sign
     assert b"/DCTDecode" in (made.folder / "feedback/s1.pdf").read_bytes()
 
 
+def test_a_damaged_picture_does_not_stop_the_feedback(exam):
+    made, _ = scanned(exam, (Read("3", 1), SEVEN))
+    picture_path(made.folder, "d1").write_bytes(b"")
+    run("feedback", made.folder)
+    assert (made.folder / "feedback/s1.pdf").is_file()
+
+
+def test_an_answer_that_waits_to_be_typed_does_not_hold_back_a_diagnosis(exam):
+    made = exam(BLUEPRINT, "id\na\n")
+    with open_store(made.folder) as store, store.transaction():
+        [sheet] = store.scans.printings_of(1, 1)
+        first, _ = (place.column for place in store.scans.sheet(sheet).map.places)
+        store.scans.add(Scan("d", "a.pdf", 1, sheet, True, cells={first: "5"}))
+    part = made.grade()["a"]["parts"][first]
+    assert part.get("first_error") or part.get("mistakes")
+
+
 def test_a_screenful_is_confirmed_with_one_key_but_never_unseen(exam, page):
     made, (first, second) = scanned(exam, (SEVEN, SEVEN), (SEVEN, SEVEN), (EMPTY, CROSSED))
     boxes, keys = page.get_by_role("textbox"), page.keyboard
@@ -195,4 +212,28 @@ def test_a_screenful_is_confirmed_with_one_key_but_never_unseen(exam, page):
         keys.press("Enter")
         expect(boxes).to_have_count(1)
         assert notes(made)[1][first] == "3"
+
+        def lose_the_reply(route):
+            route.fetch()
+            route.abort()
+
+        page.route("**/scans/checking", lose_the_reply, times=1)
+        keys.type("4 ")
+        look()
+        keys.press("Enter")
+        expect(page.locator("#notice")).to_contain_text("may not have been saved")
+        boxes.first.fill("5")
+        boxes.first.select_text()
+        keys.press("Space")
+        look()
+        page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 5)
+        keys.press("Enter")
+        expect(page.locator("#group")).to_have_value("In doubt")
+        # A doubled key, quick or slow, does not confirm the next screenful.
+        keys.press("Enter")
+        page.clock.fast_forward(300)
+        keys.press("Enter")
+        expect(page.locator("#notice")).to_contain_text("Not confirmed")
+        page.clock.resume()
+        assert notes(made)[3] == {first: "5"}
         accessible(page)

@@ -1,9 +1,7 @@
 // Checking handwriting, a screenful of boxes at a time.
 
-import { Tile, keep, kept, nameOf, pictureOf, skipped } from "./checking_tiles.js";
+import { LOOK_MILLISECONDS, Tile, keep, kept, nameOf, pictureOf, skipped } from "./checking_tiles.js";
 
-// A picture must have been on the screen this long, so that a doubled key cannot confirm it.
-const LOOK_MILLISECONDS = 500;
 const UNSAVED = "That may not have been saved, but what you typed is kept. Confirm again, or reload if you were signed out.";
 
 const byId = (id) => document.getElementById(id);
@@ -94,7 +92,7 @@ function confirm(tile) {
   const wanted = tiles.filter((each) => !each.isLeftOut);
   const unpassed = () => wanted.filter((each) => !each.isPassed);
   const meant = shown.oneByOne ? [tile ?? unpassed()[0]].filter((each) => wanted.includes(each)) : wanted;
-  if (meant.some((each) => now - each.seenAt < LOOK_MILLISECONDS)) {
+  if (!meant.every((each) => each.isSeen(now))) {
     notice.textContent = "Not confirmed: a picture is still loading, is off the screen, or has only just appeared.";
     return;
   }
@@ -114,11 +112,12 @@ async function save(wanted) {
   const body = new URLSearchParams(new FormData(form));
   for (const [tile, text] of sent) {
     body.set(tile.name, text);
-    if (tile.box.was !== undefined) body.set(`was ${tile.name}`, tile.box.was);
+    for (const was of tile.sentBefore) if (was !== text) body.append(`was ${tile.name}`, was);
   }
   const screenful = body.toString();
   if (screenful === askedAbout) body.set("confirmed", "yes");
   setSaving(true);
+  for (const [tile, text] of sent) tile.noteSending(text);
   try {
     const reply = sent.size ? await ask(form.action, { method: "POST", body }) : { saved: true, notices: [] };
     notice.textContent = reply.notices.join(" ");
@@ -151,7 +150,7 @@ async function goOn(sent) {
     } else skipped.add(tile.name);
   }
   const boxes = tiles.map((tile) => ({ ...tile.box, was: sent.get(tile) ?? tile.box.was }));
-  kept.previous = { title: shown.title, oneByOne: shown.oneByOne, boxes, isPrevious: true };
+  if (sent.size) kept.previous = { title: shown.title, oneByOne: shown.oneByOne, boxes, isPrevious: true };
   keep();
   // If this fails, the list that is here will do.
   const refreshed = refresh().catch(() => {});
@@ -173,6 +172,9 @@ document.addEventListener("keydown", (event) => {
     if (!event.repeat) confirm(tile);
   } else if (isInBox && event.key === "Escape" && !event.repeat) {
     tile.toggleSkip();
+  } else if (isInBox && event.key === " " && tile.input.selectionStart === 0) {
+    // Meant to scroll, a space would replace the read with nothing.
+    event.preventDefault();
   } else if (isInBox && event.key.startsWith("Arrow") && !event.altKey && !event.shiftKey) {
     event.preventDefault();
     move(tile, event.key);

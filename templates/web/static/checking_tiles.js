@@ -6,11 +6,14 @@ const template = document.getElementById("tile");
 const KEY = `kept ${document.getElementById("keeping").dataset.scope} ${form.dataset.boxes}`;
 const pictures = new Map();
 
+// A picture must have been on the screen this long, so that a doubled key cannot confirm it.
+export const LOOK_MILLISECONDS = 500;
 export const nameOf = (box) => `${box.scan}:${box.column}`;
 // The names of the boxes that this person has chosen to leave waiting.
 export const skipped = new Set();
 // `fields` has each text that is typed but not saved, and `previous` the last screenful saved.
-export const kept = { fields: {}, previous: null };
+// `sent` has each box's texts that were sent with no word that they were saved.
+export const kept = { fields: {}, sent: {}, previous: null };
 
 try {
   Object.assign(kept, JSON.parse(localStorage.getItem(KEY)));
@@ -61,7 +64,7 @@ export class Tile {
     this.paint();
   }
 
-  /** Adds the picture. It is seen from when it has both loaded and been on the screen. */
+  /** Adds the picture. It is seen once it has loaded and then stayed on the screen. */
   showPicture() {
     this.picture = pictureOf(this.box);
     this.element.querySelector("img")?.remove();
@@ -70,9 +73,9 @@ export class Tile {
     this.seenAt = Infinity;
     const watcher = new IntersectionObserver(
       (entries) => {
-        if (!entries.some((entry) => entry.intersectionRatio >= 0.9)) return;
-        this.seenAt = performance.now();
-        watcher.disconnect();
+        const now = performance.now();
+        if (this.isSeen(now)) watcher.disconnect();
+        else this.seenAt = entries.at(-1).intersectionRatio >= 0.9 ? now : Infinity;
       },
       { threshold: 0.9 },
     );
@@ -85,12 +88,26 @@ export class Tile {
     );
   }
 
+  isSeen(now) {
+    return now - this.seenAt >= LOOK_MILLISECONDS;
+  }
+
   get isLeftOut() {
     return this.isBroken || skipped.has(this.name);
   }
 
   get text() {
     return this.input.value.trim().split(/\s+/).join(" ");
+  }
+
+  /** The texts of this person's own that the server may hold for the box. */
+  get sentBefore() {
+    return [this.box.was ?? [], kept.sent[this.name] ?? []].flat();
+  }
+
+  noteSending(text) {
+    kept.sent[this.name] = [...new Set(kept.sent[this.name]).add(text)];
+    keep();
   }
 
   explain(cause) {
@@ -124,6 +141,7 @@ export class Tile {
   /** Drops what was held for a box that has been saved. */
   forget() {
     delete kept.fields[this.name];
+    delete kept.sent[this.name];
     pictures.delete(this.name);
   }
 }
