@@ -40,10 +40,14 @@ def cells_on_tree(press: PageComposer, posed: Posed, item: Item, layout: Layout)
     return [Group(x, y, each.piece.items) for (x, y), each in zip(corners, cells, strict=False)]
 
 
-def wording_alone(press: PageComposer, posed: Posed, position: int, width: float) -> list[Piece]:
+def wording_alone(
+    press: PageComposer, posed: Posed, position: int, form: NumberForm, width: float
+) -> list[Piece]:
     """Return the question's item at `position`, whose cells are on the tree."""
     frame = ItemFrame(press, item_letter(position, len(posed.items)), posed.items[position], width)
-    return [*frame.wording(frame.with_instruction()), Piece(AFTER_ITEM * press.body, ())]
+    # The tree has no room for the caption that a sign's cell has elsewhere.
+    hint = say("A minus goes in the narrow cell.") if form.has_sign else ""
+    return [*frame.wording(frame.with_instruction(hint)), Piece(AFTER_ITEM * press.body, ())]
 
 
 def blank_cells(
@@ -105,6 +109,8 @@ def _lines(
         return frame.around(frame.with_instruction(), cells_in_line(press, form, entries[0]))
     wording = frame.with_instruction()
     if item.nodes and entries[0].column:
-        wording = frame.without_instruction(say("Only the cells below are marked."))
+        wording = frame.without_instruction(
+            say("Copy each into its cells below: only those are marked.")
+        )
     rows = captioned_rows(press, form, entries, frame.left, width)
     return [*frame.wording(wording), *rows]

@@ -46,9 +46,9 @@ class ItemFrame:
             self.left = max(_LETTER_COLUMN, width_of(letter) + 0.3) * size
             self.right -= max(_POINTS_COLUMN * size, (width_of(self._points) + 0.6) * press.small)
 
-    def with_instruction(self) -> list[str]:
-        """Return the item's paragraphs, which say how to write the answer in a box."""
-        return self._paragraphs(self.item.wording, scoring_note(self.item))
+    def with_instruction(self, hint: str = "") -> list[str]:
+        """Return the item's paragraphs, which say how to write the answer, and then any `hint`."""
+        return self._paragraphs(self.item.wording, join_texts(hint, scoring_note(self.item)))
 
     def without_instruction(self, hint: str = "") -> list[str]:
         """Return the item's paragraphs, with `hint` in place of its instruction for writing."""

@@ -7,9 +7,12 @@ from autograde.drawing.layout import Box, Layout
 from autograde.drawing.names import name_width
 from autograde.drawing.scene import Point
 
-# To clear the edges, cells may stand this many points further from their node's symbol, and lower.
-_SHIFTS = (1, 5, 9, 13)
-_DROPS = (0, 2, 4, 6)
+# To clear the edges, cells may stand this many points further from their node's symbol, and lower
+# or higher.
+_SHIFTS = (1, 2, 5, 9, 13)
+_DROPS = (0, -2, 2, -4, 4, 6)
+# Cells are this many times as far from the next node's label as from their own node, or more.
+_FURTHER_FROM_THE_NEXT = 1.5
 
 
 @lru_cache(maxsize=64)
@@ -22,24 +25,42 @@ def corners_on_tree(
 ) -> tuple[Point, ...]:
     """Return the top left of cells of this size beside each node, or nothing unless all fit.
 
-    Nothing else on the tree comes within `clear` points of them. The nodes' boxes are not drawn.
+    Nothing else on the tree comes within `clear` points of them, and they are plainly nearer to
+    their own node than to the next. The nodes' boxes are not drawn.
     """
+    if max(nodes) >= layout.shape.inner:
+        return ()
     taken = [*layout.glyphs, *layout.tags.values(), *layout.estimates.values()]
     taken += [box for node, box in enumerate(layout.boxes) if node not in nodes]
     label_size = layout.style.label_size
     for name, (x, y) in zip(names, layout.labels, strict=True):
         width = name_width(name) * label_size
         taken.append(Box(x - width / 2, y - label_size / 2, width, label_size))
-    if max(nodes) >= layout.shape.inner:
-        return ()
+    frames: dict[int, Box] = {}
+    depths = layout.shape.depths
+    for depth in sorted({depths[node] for node in nodes}):
+        level = [node for node in nodes if depths[node] == depth]
+        found = _frames_on_level(layout, level, size, clear, [*taken, *frames.values()])
+        if not found:
+            return ()
+        frames.update(zip(level, found, strict=True))
+    return tuple((frames[node].x, frames[node].y) for node in nodes)
+
+
+def _frames_on_level(
+    layout: Layout, level: list[int], size: tuple[float, float], clear: float, taken: list[Box]
+) -> list[Box]:
+    """Return a frame beside each of a level's nodes, all placed alike and as near as can be."""
     for shift, drop in product(_SHIFTS, _DROPS):
-        frames = [_beside(layout.glyphs[node], size, clear + shift, drop) for node in nodes]
+        gap = clear + shift
+        frames = [_beside(layout.glyphs[node], size, gap, drop) for node in level]
         if all(
             _is_free(frame, clear, layout, [*taken, *frames[:position]])
+            and _has_room_after(frame, _FURTHER_FROM_THE_NEXT * gap, taken)
             for position, frame in enumerate(frames)
         ):
-            return tuple((frame.x, frame.y) for frame in frames)
-    return ()
+            return frames
+    return []
 
 
 def _beside(glyph: Box, size: tuple[float, float], gap: float, drop: float) -> Box:
@@ -55,6 +76,11 @@ def _is_free(frame: Box, clear: float, layout: Layout, taken: list[Box]) -> bool
         return False
     strokes = (stroke for edge in layout.edges for stroke in pairwise(edge))
     return not any(_crosses(start, end, room) for start, end in strokes)
+
+
+def _has_room_after(frame: Box, room: float, taken: list[Box]) -> bool:
+    after = Box(frame.x + frame.width, frame.y, room, frame.height)
+    return not any(_overlap(after, box) for box in taken)
 
 
 def _overlap(one: Box, other: Box) -> bool:

@@ -422,11 +422,9 @@ def _blank_items(
     if not press.printing.scannable:
         return pieces + blank_lines(press, items, width, room, longest_name)
     for position, item in enumerate(items):
-        if with_cells.intersection(item.nodes):
-            pieces += wording_alone(press, posed, position, width)
-            continue
         if form := form_on(press, posed, item):
-            pieces += blank_cells(press, posed, position, form, width)
+            lines = wording_alone if with_cells.intersection(item.nodes) else blank_cells
+            pieces += lines(press, posed, position, form, width)
             continue
         is_on_tree = item is on_leaves
         choices = () if is_on_tree else choices_of(item, figure)

@@ -1,6 +1,7 @@
 """Which items are answered with whole numbers, and how many cells those need on paper.
 
-It goes only by what a student is shown, so the cells tell nothing of the key.
+On a tree it goes by what a student is shown, so the cells tell nothing of the key. A `number`
+question goes by all its possible answers.
 """
 
 import re

@@ -88,6 +88,8 @@ def _check_map_file(path: Path, *, is_one_pdf: bool) -> None:
         raise ExamError("a map describes one PDF of worksheets, not a key or a file per student.")
     if path.is_dir() or path.suffix.lower() == ".pdf":
         raise ExamError(f"{path} is not a name for a map. Give a file, such as map.jsonl.")
+    if not path.parent.is_dir():
+        raise ExamError(f"there is no folder {path.parent} for the map. Make it, or give another.")
 
 
 def _why_no_cells(printing: Printing) -> str:

@@ -96,6 +96,23 @@ def test_cells_go_below_only_a_tree_with_no_room_for_them(exam, tmp_path):
     small, wide = text.split("Question 2", 1)
     assert "cells below" in wide
     assert "cells below" not in small
+    assert "A minus goes in the narrow cell" in small
+
+
+def test_cells_do_not_stand_against_the_label_of_the_next_node(tmp_path):
+    question = '[[question]]\nkind = "minimax"\nbranching = 2\ndepth = 3\nask = { nodes = 3 }'
+    exam = built(tmp_path, HEAD + question)
+    line = next(line for line in map_of(exam, tmp_path) if line["column"].endswith("N4"))
+    with pdfplumber.open(exam / "worksheets.pdf") as pdf:
+        [label] = pdf.pages[0].search("N5")
+    x, y, width, height = line["cells"][-1]
+    assert y < label["top"] < y + height
+    assert label["x0"] - (x + width) > 2.5 * CLEAR
+
+
+def test_a_map_needs_a_folder_that_exists(exam, tmp_path):
+    with pytest.raises(ExamError, match="no folder"):
+        map_of(exam, tmp_path / "missing")
 
 
 def test_the_key_has_a_character_to_a_cell(exam, tmp_path):
