@@ -109,8 +109,6 @@ def _lines(
         return frame.around(frame.with_instruction(), cells_in_line(press, form, entries[0]))
     wording = frame.with_instruction()
     if item.nodes and entries[0].column:
-        wording = frame.without_instruction(
-            say("Copy each into its cells below: only those are marked.")
-        )
+        wording = frame.without_instruction(say("Only its copy in the cells below is marked."))
     rows = captioned_rows(press, form, entries, frame.left, width)
     return [*frame.wording(wording), *rows]
