@@ -22,6 +22,8 @@ _LEAST_SHARE_OF_PAGE = 0.75
 # How far from where it is expected a whole place is looked for, and then one bubble or box.
 _PLACE_REACH, _OUTLINE_REACH = 28, 6
 _LEAST_LIKENESS = 0.3
+# Darker ink counts as this, so that writing cannot outweigh the grey lines round it.
+_DARKEST_SOUGHT = 0.2
 # Of two matches that are alike, the nearer wins: each pixel of distance costs this much likeness.
 _COST_OF_DISTANCE = 0.004
 # The drift is a quadratic in thousands of pixels. These are the usual sizes of its six terms.
@@ -124,8 +126,9 @@ class CutSheet:
     def _shift(self, drawing: Drawing, reach: int) -> Any:
         height, width = drawing.image.shape
         left, top = drawing.left - reach, drawing.top - reach
-        dark = WHITE - self._window(left, top, width + 2 * reach, height + 2 * reach)
-        likeness = likeness_to(drawing, dark.astype(np.float32) / WHITE)
+        greys = self._window(left, top, width + 2 * reach, height + 2 * reach)
+        dark = np.minimum((np.median(greys) - greys) / WHITE, _DARKEST_SOUGHT)
+        likeness = likeness_to(drawing, dark.astype(np.float32))
         down, across = np.mgrid[-reach : reach + 1, -reach : reach + 1]
         best = (likeness - _COST_OF_DISTANCE * np.hypot(across, down)).argmax()
         if likeness.flat[best] < _LEAST_LIKENESS:

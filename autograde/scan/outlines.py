@@ -43,8 +43,10 @@ def outlines_of(place: Place) -> list[Outline]:
     """Return what is printed for a place: its bubbles, its cells, or else its box."""
     if place.rows:
         return [_ring(bubble.x, bubble.y) for row in place.rows for bubble in row]
-    cells = [Outline(c.x, c.y, c.x + c.width, c.y + c.height) for c in place.cells]
-    return cells or [Outline(*place.box)]
+    # Without the sign's cell, the others would also match when they are out by one.
+    cells = [place.sign, *place.cells] if place.sign else place.cells
+    outlines = [Outline(c.x, c.y, c.x + c.width, c.y + c.height) for c in cells]
+    return outlines or [Outline(*place.box)]
 
 
 def _ring(x: float, y: float) -> Outline:
