@@ -4,8 +4,6 @@ Confidence alone is unsafe. But a misread seldom lands on the key, on the answer
 mistake, or on an id from the roster, so only those are accepted.
 """
 
-from functools import lru_cache
-
 from msgspec.structs import replace
 
 from autograde.exam.page_maps import ID_COLUMN
@@ -72,7 +70,16 @@ def with_handwriting(store: Store, sheet: AlignedPage, scan: Scan) -> Scan:
     return replace(scan, cells=cells, written=written, reads=reads)
 
 
-@lru_cache(maxsize=1)
+# The last index that `_roster` made, under all that it depends on. Papers are only ever added.
+_latest: dict[object, PaperIndex] = {}
+
+
 def _roster(store: Store) -> PaperIndex:
-    """Return the papers by id. They are read once for all the pages of a batch."""
-    return PaperIndex(store.papers())
+    """Return the papers by id. A process reads them once, since each photograph is a batch."""
+    state = (store.path, store.exam, store.paper_count())
+    index = _latest.get(state)
+    if index is None:
+        index = PaperIndex(store.papers())
+        _latest.clear()
+        _latest[state] = index
+    return index
