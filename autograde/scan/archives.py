@@ -2,7 +2,9 @@
 
 import re
 import shutil
+import unicodedata
 import zlib
+from contextlib import suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
@@ -15,8 +17,11 @@ MAX_RATIO = 200
 # A few clean pages may pack better than that, so the ratio is not asked of a zip this small.
 _SMALL_UNPACKED_BYTES = 20_000_000
 _SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
-_LOCKED_FLAG = 1
+_LOCKED_FLAG, _UTF8_FLAG = 1, 0x800
+# What Windows and macOS hide in a folder, beside names that start with a dot.
+_HIDDEN_NAMES = ("__macosx", "icon\r", "thumbs.db", "desktop.ini")
 _DAMAGE = (BadZipFile, EOFError, NotImplementedError, ValueError, zlib.error)
+_DAMAGED_MEMBER = "it is damaged in the zip. Make the zip again."
 
 
 def is_zip(path: Path) -> bool:
@@ -44,6 +49,8 @@ class Archive:
 
     def copy_out(self, member: ZipInfo, folder: Path) -> Path:
         """Copy a member to a new file in `folder`. No more than its stated size is ever read."""
+        if member.header_offset < 0:
+            raise ScanError(_DAMAGED_MEMBER)
         if member.flag_bits & _LOCKED_FLAG:
             raise ScanError("it is locked. Zip it again without a password.")
         # The other methods cannot be unpacked a little at a time.
@@ -54,14 +61,25 @@ class Archive:
                 with self._zip.open(member) as packed:
                     shutil.copyfileobj(packed, copy)
             except _DAMAGE:
-                raise ScanError("it is damaged in the zip. Make the zip again.") from None
+                raise ScanError(_DAMAGED_MEMBER) from None
         return Path(copy.name)
 
 
+def name_of(member: ZipInfo) -> str:
+    """Return a member's name as its owner sees it, and fit to print."""
+    name = member.filename
+    if not member.flag_bits & _UTF8_FLAG:
+        # macOS writes UTF-8 without saying so, which is then taken for the code page of DOS.
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    name = unicodedata.normalize("NFC", name)
+    return "".join(char if char.isprintable() else "?" for char in name)
+
+
 def _is_visible(member: ZipInfo) -> bool:
-    *folders, name = re.split(r"[/\\]", member.filename)
+    *folders, name = re.split(r"[/\\]", member.filename.lower())
     parts = [part for part in (*folders, name) if part not in (".", "..")]
-    return bool(name) and not any(part.startswith(".") or part == "__MACOSX" for part in parts)
+    return bool(name) and not any(part.startswith(".") or part in _HIDDEN_NAMES for part in parts)
 
 
 def _natural_order(member: ZipInfo) -> list[tuple[int, str]]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from autograde.errors import ScanError
 from autograde.files import AnyPath
 from autograde.remedies import Message, Remedy
-from autograde.scan.archives import Archive, is_zip
+from autograde.scan.archives import Archive, is_zip, name_of
 from autograde.words import listed
 
 SUFFIXES = (".pdf", ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".heic", ".heif", ".webp", ".zip")
@@ -61,7 +61,7 @@ class Sources:
     def _members(self, path: Path) -> Iterator[GivenFile]:
         with closing(Archive(path)) as archive:
             for member in archive.members:
-                name = "".join(char if char.isprintable() else "?" for char in member.filename)
+                name = name_of(member)
                 label = f"{path}/{name}"
                 with self._refusing(label):
                     copy = archive.copy_out(member, self._scratch)
