@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 import zxingcpp
 
+from autograde.errors import ScanError
 from autograde.exam import page_maps
 from autograde.exam.page_maps import SCALE, PageCode, read_code
 from autograde.scan.markers import ENOUGH, SheetMarkers, find_markers
@@ -47,7 +48,11 @@ def squared(grey: Any, markers: SheetMarkers) -> AlignedPage:
 
 def find_sheet(grey: Any) -> AlignedPage | None:
     """Return the first sheet in a picture that shows three of its markers, squared up, or None."""
-    whole = (markers for markers in find_markers(grey) if len(markers.corners) >= ENOUGH)
+    try:
+        sheets = find_markers(grey)
+    except ScanError:
+        return None
+    whole = (markers for markers in sheets if len(markers.corners) >= ENOUGH)
     return next((squared(grey, markers) for markers in whole), None)
 
 

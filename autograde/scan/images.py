@@ -22,6 +22,8 @@ _PHOTO_SIDE = 2600
 # A JPEG is decoded at a fraction of its size, if that leaves it at least this long.
 _LEAST_DRAFT_SIDE = _PHOTO_SIDE / 1.4
 _FORMATS = ("PNG", "JPEG", "TIFF", "WEBP", "HEIF")
+# A phone's JPEG may hold a second picture too, but that is no page.
+_FORMATS_WITH_PAGES = ("TIFF", "WEBP", "HEIF")
 # A PDF says what it is somewhere in this many bytes at its start.
 _PDF_HEADER_BYTES = 1024
 
@@ -34,6 +36,7 @@ class ScanFile:
     def __init__(self, path: Path) -> None:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise ScanError(f"it is over the limit of {MAX_FILE_BYTES:,} bytes. Split it.")
+        self._path = path
         with path.open("rb") as file:
             self._is_pdf = b"%PDF-" in file.read(_PDF_HEADER_BYTES)
         with _explained():
@@ -48,8 +51,7 @@ class ScanFile:
     def _page_count(self) -> int:
         if self._is_pdf:
             return len(self._file)
-        # A phone's JPEG may hold a second picture, which is no page.
-        return int(self._file.n_frames) if self._file.format == "TIFF" else 1
+        return int(self._file.n_frames) if self._file.format in _FORMATS_WITH_PAGES else 1
 
     def close(self) -> None:
         self._file.close()
@@ -67,15 +69,23 @@ class ScanFile:
             return bitmap.to_numpy().squeeze().copy()
 
     def _frame(self, index: int, detail: float) -> Any:
-        image = self._file
-        if image.format == "TIFF":
-            image.seek(index)
-        _check_size(*image.size)
-        share = min(1, detail * _LEAST_DRAFT_SIDE / max(image.size))
-        image.draft("L", (int(image.width * share), int(image.height * share)))
-        grey = _in_grey(image)
-        factor = round(max(grey.size) / (detail * _PHOTO_SIDE))
-        return np.asarray(grey.reduce(factor) if factor > 1 else grey)
+        if self._file.format in _FORMATS_WITH_PAGES:
+            self._file.seek(index)
+            return _greys(self._file, detail)
+        # An open JPEG keeps the size at which it was first decoded.
+        with Image.open(self._path, formats=_FORMATS) as image:
+            share = min(1, detail * _LEAST_DRAFT_SIDE / max(image.size))
+            _check_size(*image.size)
+            image.draft("L", (int(image.width * share), int(image.height * share)))
+            return _greys(image, detail)
+
+
+def _greys(image: Image.Image, detail: float) -> Any:
+    """Return an image as an array of greys, reduced if it is far larger than is needed."""
+    _check_size(*image.size)
+    grey = _in_grey(image)
+    factor = round(max(grey.size) / (detail * _PHOTO_SIDE))
+    return np.asarray(grey.reduce(factor) if factor > 1 else grey)
 
 
 def _in_grey(image: Image.Image) -> Image.Image:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import cv2
 import numpy as np
 
+from autograde.errors import ScanError
 from autograde.exam import page_maps
 from autograde.exam.page_maps import SCALE
 
@@ -26,6 +27,7 @@ _SEARCH_SIDES = (_QUICK_SIDE, 1600, 2600)
 _MOST_MISFIT = 4.5
 # Two of the same marker that are within this many of their sides are on sheets in a pile.
 _PILE_SIDES = 8
+_TOO_MANY = f"it is over the limit of {MOST_SHEETS} sheets in one picture. Scan them one at a time."
 
 
 class SheetMarkers(NamedTuple):
@@ -67,11 +69,16 @@ class SheetMarkers(NamedTuple):
 
 
 def find_markers(grey: Any) -> list[SheetMarkers]:
-    """Return the markers of each sheet that shows two or more, from the left or from the top."""
+    """Return the markers of each sheet that shows two or more, from the left or from the top.
+
+    More than `MOST_SHEETS` raise `ScanError`.
+    """
     best: list[SheetMarkers] = []
     for side in _SEARCH_SIDES:
         sightings = _sightings(grey, side)
         sheets = list(_sheets(sightings))
+        if len(sheets) > MOST_SHEETS:
+            raise ScanError(_TOO_MANY)
         if marker_count(sheets) > marker_count(best):
             best = sheets
         has_strays = sum(map(len, sightings.values())) > marker_count(best)
@@ -88,9 +95,11 @@ def marker_count(sheets: list[SheetMarkers]) -> int:
 
 def _sheets(sightings: dict[int, list[Any]]) -> Iterator[SheetMarkers]:
     """Share out the markers among sheets, the most complete and best fitting first."""
-    if any(len(seen) > MOST_SHEETS for seen in sightings.values()):
-        return
-    left = {number: _not_in_a_pile(seen) for number, seen in sightings.items()}
+    apart = {number: _not_in_a_pile(seen) for number, seen in sightings.items()}
+    left = {number: seen for number, seen in apart.items() if len(seen) <= MOST_SHEETS}
+    # One marker that is seen too often may be only a pattern on the page.
+    if len(apart) - len(left) > 1:
+        raise ScanError(_TOO_MANY)
     for count in range(CORNERS, 1, -1):
         while choices := list(_choices(left, count)):
             misfits = [choice.misfit() for choice in choices]

@@ -19,24 +19,14 @@ from autograde.scan.alignment import AlignedPage, is_blank, page_code, pixels_of
 from autograde.scan.bubbles import read_fills
 from autograde.scan.cut_pages import CutSheet
 from autograde.scan.images import ScanFile
-from autograde.scan.markers import (
-    CORNERS,
-    ENOUGH,
-    MOST_SHEETS,
-    SheetMarkers,
-    find_markers,
-    marker_count,
-)
+from autograde.scan.markers import CORNERS, ENOUGH, MOST_SHEETS, SheetMarkers
 from autograde.scan.outlines import has_layout, unseen
+from autograde.scan.sheet_search import sheets_on
 
 _JPEG_QUALITY = 60
-# No sheet is looked for in a picture with a side of fewer pixels.
-_SHORTEST_SIDE = 100
 # A scan is black and white if, of every third pixel, none lies between these greys.
 _SAMPLE_STEP = 3
 _NEARLY_BLACK, _NEARLY_WHITE = 60, 200
-# A picture of several sheets is opened again this many times as large.
-_DETAIL_FOR_SEVERAL = 1.5
 _NO_MARKERS = "it does not show enough of a page and its corner markers"
 _NO_CODE = "its code cannot be read"
 _CUT_OFF = "its place is cut off or hidden"
@@ -75,13 +65,13 @@ def read_batch(folder: Path, batch: PageBatch) -> list[PageOutcome]:
     with open_store(folder) as store, closing(ScanFile(batch.path)) as source:
         for number, digest in batch.pages:
             try:
-                grey, sheets = _sheets_on(source, number - 1)
+                grey, sheets = sheets_on(source, number - 1)
             except ScanError as error:
                 outcomes.append(PageOutcome(number, None, error.message))
                 continue
             scans = [Scan(own, batch.name, number) for own in sheet_digests(digest)]
             pairs = zip(sheets, scans, strict=False)
-            found = [_read_sheet(store, grey, markers, scan) for markers, scan in pairs]
+            found = [_read_sheet(store, grey, each, scan, len(sheets)) for each, scan in pairs]
             if not found:
                 found = [(replace(scans[0], cause=BLANK if is_blank(grey) else _NO_MARKERS), grey)]
             for scan, picture in found:
@@ -91,33 +81,12 @@ def read_batch(folder: Path, batch: PageBatch) -> list[PageOutcome]:
     return outcomes
 
 
-def _sheets_on(source: ScanFile, index: int) -> tuple[Any, list[SheetMarkers]]:
-    """Return a page's picture, unmirrored, and the markers of each sheet in it."""
-    grey, sheets = _unmirrored(source.page(index))
-    if len(sheets) > 1:
-        larger = source.page(index, _DETAIL_FOR_SEVERAL)
-        if larger.shape != grey.shape:
-            larger, again = _unmirrored(larger)
-            if marker_count(again) >= marker_count(sheets):
-                return larger, again
-    return grey, sheets
-
-
-def _unmirrored(grey: Any) -> tuple[Any, list[SheetMarkers]]:
-    if min(grey.shape) < _SHORTEST_SIDE:
-        return grey, []
-    sheets = find_markers(grey)
-    if sheets or is_blank(grey):
-        return grey, sheets
-    flipped = cv2.flip(grey, 1)
-    sheets = find_markers(flipped)
-    return flipped if sheets else grey, sheets
-
-
-def _read_sheet(store: Store, grey: Any, markers: SheetMarkers, scan: Scan) -> tuple[Scan, Any]:
-    """Return `scan` with what one sheet in a picture says, and the picture to keep of it."""
+def _read_sheet(
+    store: Store, grey: Any, markers: SheetMarkers, scan: Scan, sheet_count: int
+) -> tuple[Scan, Any]:
+    """Return `scan` with what one of a picture's sheets says, and the picture to keep of it."""
     if len(markers.corners) < ENOUGH:
-        return _read_cut_sheet(store, grey, markers, scan)
+        return _read_cut_sheet(store, grey, markers, scan, sheet_count)
     sheet = squared(grey, markers)
     scan = _identified(store, sheet, replace(scan, is_aligned=True))
     if not scan.sheet:
@@ -130,18 +99,23 @@ def _read_sheet(store: Store, grey: Any, markers: SheetMarkers, scan: Scan) -> t
     return _cut_off(_read(store, sheet, scan), hidden), sheet.image
 
 
-def _read_cut_sheet(store: Store, grey: Any, markers: SheetMarkers, scan: Scan) -> tuple[Scan, Any]:
+def _read_cut_sheet(
+    store: Store, grey: Any, markers: SheetMarkers, scan: Scan, sheet_count: int
+) -> tuple[Scan, Any]:
     cut = CutSheet(grey, markers)
-    if not cut.is_mostly_shown:
-        return replace(scan, cause=_NO_MARKERS), grey
     rough = cut.squared()
+    # A person who is shown several sheets could type in the answers on the wrong one.
+    unaligned = grey if sheet_count == 1 else rough.image
+    if not cut.is_mostly_shown:
+        return replace(scan, cause=_NO_MARKERS), unaligned
     scan = _identified(store, rough, scan)
     if not scan.sheet:
-        return scan, grey
+        return scan, unaligned
     page = store.scans.sheet(scan.sheet).map
     fitted = cut.fit(rough, page)
     if fitted is None:
-        return replace(scan, doubts={place.column: _NOT_ALIGNED for place in page.places}), grey
+        doubts = {place.column: _NOT_ALIGNED for place in page.places}
+        return replace(scan, doubts=doubts), unaligned
     sheet, columns = fitted
     return _cut_off(_read(store, sheet, replace(scan, is_aligned=True)), columns), sheet.image
 

@@ -1,17 +1,24 @@
 """Scans as they come: zipped, two to a picture, mirrored, cut short, or with smudged codes."""
 
 import json
+from contextlib import closing
 from pathlib import Path
+from unittest.mock import patch
 from zipfile import ZIP_DEFLATED, ZipFile
 
+import cv2
+import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageOps
 
 import autograde
+from autograde.errors import AutogradeError
 from autograde.exam.page_maps import CODE, SIZES, code_corners
-from autograde.exam.store import open_store
+from autograde.exam.scans import Scans, picture_path
+from autograde.exam.store import Store, open_store
 from autograde.responses.scan_stack import read_page
-from autograde.scan import archives
+from autograde.scan import acceptance, archives
+from autograde.scan.images import ScanFile
 from autograde.workflow.scan import assign, type_in
 
 from support.commands import run
@@ -73,6 +80,7 @@ def test_a_zip_is_read_in_natural_order_and_its_unfit_members_are_named(exam):
         "in/9.webp": first.read_bytes(),
         "__MACOSX/in/9.webp": b"",
         "in/.DS_Store": b"",
+        "in/Thumbs.db": b"",
         "../notes.txt": b"notes",
         "more.zip": zipped(made, {"x": b""}, "more.zip").read_bytes(),
     }
@@ -183,3 +191,94 @@ def test_handwriting_accepted_by_one_papers_key_is_not_kept_for_another(exam):
     assert made.scores() == {"a": 1}
     assign(made.folder, 1, "b", 1)
     assert made.grade()["b"]["parts"]["q.value"]["status"] == "awaiting"
+
+
+@pytest.fixture(scope="module")
+def quiz(exam):
+    """An exam for tests that do not look at its marks, and its first page at 100 dpi."""
+    made = exam(QUIZ)
+    return made, answered(made).reduce(2)
+
+
+def in_a_row(*images):
+    return Image.fromarray(np.hstack(images))
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("é.png", "cp437"), ("e\u0301.png", "utf-8")])
+def test_accents_are_read_in_zips_from_windows_and_macos(quiz, name, encoding):
+    made, _ = quiz
+    spelt = name.encode(encoding)
+    stand_in = b"Q" * len(spelt)
+    data = zipped(made, {stand_in.decode(): b""}).read_bytes().replace(stand_in, spelt)
+    [refusal] = scan(made, made.file(data, "accents.zip")).refused
+    assert "accents.zip/é.png: " in refusal
+
+
+def test_print_that_shows_through_the_back_is_not_the_page(quiz):
+    made, page = quiz
+    back = ImageOps.mirror(page).point(lambda grey: 200 + grey // 5)
+    assert outcome(scan(made, picture(made, back))) == [(None, "unidentified")]
+
+
+def test_a_bent_sheet_is_one_scan(quiz):
+    made, page = quiz
+    y, x = np.mgrid[: page.height, : page.width].astype(np.float32)
+    across = x + 65 * np.sin(2 * np.pi * x / page.width)
+    bent = cv2.remap(np.asarray(page), across, y, cv2.INTER_LINEAR, borderValue=255)
+    [found] = scan(made, picture(made, Image.fromarray(bent))).pages
+    assert found.student == "a"
+
+
+def test_too_many_sheets_in_a_picture_are_refused(quiz):
+    made, page = quiz
+    scanned = scan(made, picture(made, in_a_row(*[page.crop((0, 0, 400, page.height))] * 5)))
+    assert not scanned.pages and "limit of 4 sheets" in scanned.refused[0]
+
+
+def test_a_stop_between_two_sheets_loses_neither_and_each_has_its_own_picture(quiz):
+    made, page = quiz
+    file = picture(made, in_a_row(page, page.crop((0, 0, 400, page.height))))
+    add = Scans.add
+
+    def add_only_the_first(scans, found):
+        if not found.sheet:
+            raise OSError(28, "No space left on device")
+        add(scans, found)
+
+    with patch.object(Scans, "add", add_only_the_first), pytest.raises(AutogradeError):
+        scan(made, file)
+    whole, edge = scan(made, file).pages
+    assert (whole.student, whole.was_stored, edge.student) == ("a", False, None)
+    with open_store(made.folder) as store:
+        kept = picture_path(made.folder, store.scans.scan(edge.scan).digest)
+    with Image.open(kept) as shown:
+        assert shown.width < shown.height and np.asarray(shown)[:, shown.width // 2 :].min() > 200
+
+
+def test_every_picture_in_a_webp_is_a_page_and_a_jpeg_can_be_opened_larger(quiz):
+    made, _ = quiz
+    frames = (Image.new("L", (20, 20), grey) for grey in (255, 240))
+    assert len(scan(made, saved(made, "two.webp", *frames)).pages) == 2
+    with closing(ScanFile(picture(made, Image.new("L", (4032, 16))))) as file:
+        assert [file.page(0, detail).shape[1] for detail in (1, 1.5)] == [2016, 4032]
+
+
+def test_the_roster_is_read_once_for_many_batches(quiz):
+    made, _ = quiz
+    with patch.object(Store, "papers", autospec=True, side_effect=Store.papers) as papers:
+        for _ in range(2):
+            with open_store(made.folder) as store:
+                assert acceptance._roster(store).enrolled_as("a")
+    assert papers.call_count == 1
+
+
+def test_cells_on_a_cut_page_are_not_taken_for_their_neighbours(exam):
+    tree = given("[[[-13,-15],[6,9]],[[-21,-22],[0,-1]]]", "nodes = 6, value = 1")
+    made = exam("handwriting = true\n" + ONE_PAGE + tree, "id\na\n")
+    run("print", made.folder, "--map", made.home / "map.jsonl")
+    sheet = blank_sheet(made)
+    for box in map(json.loads, (made.home / "map.jsonl").read_text().splitlines()):
+        sheet.write(box, made.key["a"][box["column"]])
+    cut = sheet.image.crop((0, HEIGHT - LETTER_HEIGHT, WIDTH, HEIGHT))
+    scan(made, picture(made, cut.resize((WIDTH, LETTER_HEIGHT + 40))))
+    assert made.scores() == {"a": 7}
