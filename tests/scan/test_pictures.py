@@ -278,7 +278,7 @@ def test_cells_on_a_cut_page_are_not_taken_for_their_neighbours(exam):
     run("print", made.folder, "--map", made.home / "map.jsonl")
     sheet = blank_sheet(made)
     for box in map(json.loads, (made.home / "map.jsonl").read_text().splitlines()):
-        sheet.write(box, made.key["a"][box["column"]])
+        sheet.write(box, made.key["a"][box["column"]].replace("pruned", "X"))
     cut = sheet.image.crop((0, HEIGHT - LETTER_HEIGHT, WIDTH, HEIGHT))
     scan(made, picture(made, cut.resize((WIDTH, LETTER_HEIGHT + 40))))
     assert made.scores() == {"a": 7}
