@@ -19,6 +19,7 @@ from autograde.parallel import Progress, in_order, no_progress
 from autograde.parsing.typed_text import MAX_ANSWER_LENGTH
 from autograde.remedies import Message, Remedy
 from autograde.responses.paper_index import PaperIndex
+from autograde.responses.read_boxes import count_boxes
 from autograde.responses.scan_stack import Page, Stack, read_page
 from autograde.tables.roster import Student, student_fault
 from autograde.words import counted, listed
@@ -66,7 +67,8 @@ class Scanned:
     """The result of scanning some files, and how the whole exam's scans now stand.
 
     `refused` says why each file or page that could not be opened was not. `missing` has the pages
-    that each student still lacks, and `absent` the students who have none.
+    that each student still lacks, and `absent` the students who have none. Of the answers
+    `to_type`, those `to_check` are handwriting that was read, and need only be confirmed.
     """
 
     pages: list[ScannedPage] = field(default_factory=list)
@@ -75,6 +77,7 @@ class Scanned:
     absent: list[str] = field(default_factory=list)
     to_type: int = 0
     notices: list[str] = field(default_factory=list)
+    to_check: int = 0
 
 
 def can_scan() -> bool:
@@ -179,6 +182,7 @@ def _summarise(store: Store, given: Sequence[GivenFile], before: int, result: Sc
     enrolled = (paper.student for paper in papers if not paper.is_open)
     result.absent = [student for student in enrolled if student not in scanned]
     result.to_type = sum(len(page.waiting) for page in stack.pages)
+    result.to_check = count_boxes(stack.pages).waiting
 
 
 def _described(page: Page, file: str, index: int, *, was_stored: bool) -> ScannedPage:

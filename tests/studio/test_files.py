@@ -17,6 +17,8 @@ from autograde.workflow import add
 from autograde.workflow.add import add_papers
 from autograde.workflow.correct import Corrections
 
+from support.pen import Sheet
+
 BLUEPRINT = """title = "Quiz"
 [[question]]
 kind = "alphabeta"
@@ -180,3 +182,14 @@ def test_scans_are_read_and_a_bad_file_is_named(studio, quick_jobs, monkeypatch)
     assert "4 read" in done.text and done.warnings[0].startswith("notes.pdf: it is damaged")
     monkeypatch.setattr(uploading, "can_scan", lambda: False)
     assert "without its scan extra" in page.press("Read the scans").refusal
+
+
+def test_uploaded_handwriting_leads_to_checking_and_not_to_typing(studio, quick_jobs):
+    folder = studio.drop_in("quiz", "scannable = true\nhandwriting = true\n" + BLUEPRINT)
+    picture = BytesIO()
+    sheet = Sheet(folder / "worksheets.pdf", 1)
+    sheet.fill(*sheet.rings[:1]).image.save(picture, "WEBP", method=0)
+    files = [(BytesIO(picture.getvalue()), "page.webp")]
+    done = studio.owner().open(UPLOADS).press("Read the scans", {"scans": files})
+    assert "1 box is still to be checked" in done.text and "Start typing" not in done.text
+    assert done.root.xpath("//a[. = 'Check the waiting boxes']")

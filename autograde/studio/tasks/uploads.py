@@ -62,7 +62,10 @@ class ReadScans(Task, frozen=True):
         if scanned.absent:
             notices.append(f"No pages yet from {listed(scanned.absent, most=_MOST_NAMED)}.")
         done, steps = tally(scanned), [Step("See the scans", "instructor.scans.overview"), _UPLOADS]
-        if scanned.to_type:
-            done += f" {counted(scanned.to_type, 'answer is', 'answers are')} still to be typed in."
+        if unread := scanned.to_type - scanned.to_check:
+            done += f" {counted(unread, 'answer is', 'answers are')} still to be typed in."
             steps.insert(0, Step("Start typing", "instructor.scans.typing"))
+        if scanned.to_check:
+            done += f" {counted(scanned.to_check, 'box is', 'boxes are')} still to be checked."
+            steps.insert(0, Step("Check the waiting boxes", "instructor.checking.show"))
         return Result(done, notices, steps)
