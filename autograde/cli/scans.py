@@ -31,14 +31,14 @@ def _tell_problems(scanned: "Scanned") -> None:
 
 
 def _summarise(scanned: "Scanned", folder: Path) -> None:
-    from autograde.workflow.scan_words import tally
+    from autograde.workflow.scan_words import handwriting_tally, tally
 
     click.echo(tally(scanned))
-    if scanned.to_type:
-        click.echo(
-            f"{counted(scanned.to_type, 'answer')} to type in: run "
-            f"`autograde serve {folder}`, and open /instructor/scans."
-        )
+    where = f"`autograde serve {folder}`, and open /instructor/scans."
+    if boxes := handwriting_tally(scanned):
+        click.echo(f"{boxes} Run {where}" if scanned.to_check else boxes)
+    if unread := scanned.to_type - scanned.to_check:
+        click.echo(f"{counted(unread, 'answer')} to type in: run {where}")
     click.echo(f"`autograde grade {folder}` gives the marks.")
 
 

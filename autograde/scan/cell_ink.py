@@ -14,9 +14,9 @@ from autograde.exam.page_maps import SCALE, Cell
 from autograde.scan.alignment import HALF_PIXEL, WHITE, AlignedPage
 
 NOT_FOUND = "the box cannot be found"
-OUTSIDE = "there is writing outside the box"
-ACROSS = "the writing runs across two cells"
-GHOST = "something is faint or erased"
+OUTSIDE = "there may be writing outside the box"
+ACROSS = "writing or a crossing-out runs across two cells"
+GHOST = "something may be faint or erased"
 
 # Curled paper may move a box by this much. It is under half a cell, lest the next one be taken.
 _MOST_SHIFT = 14

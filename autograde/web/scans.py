@@ -41,7 +41,8 @@ pages = Blueprint("scans", __name__, url_prefix="/scans")
 class _TypingBox(NamedTuple):
     """The box in which one answer on a scan is typed, with the address of the answer's `picture`.
 
-    `text` is what was read or typed so far, and `cause` says what is doubtful about it.
+    `text` is what was read or typed so far, and `cause` says what is doubtful about it. A box
+    that `is_in_doubt` starts with no text, and keeps waiting unless it is typed in.
     """
 
     name: str
@@ -51,6 +52,7 @@ class _TypingBox(NamedTuple):
     cause: str
     is_wide: bool
     picture: str
+    is_in_doubt: bool
 
 
 class _OtherWork(NamedTuple):
@@ -86,8 +88,14 @@ def _slips_on(page: Page) -> list[Place]:
 def _typing_boxes(page: Page, places: Sequence[Place]) -> list[_TypingBox]:
     questions, cells = _questions_on(page), page.cells
     causes = causes_of_doubt(page, questions)
+    in_doubt = set()
     for column, read in page.scan.reads.items():
-        if column not in cells:
+        if column in cells:
+            continue
+        if doubt := read.doubt or page.scan.doubts.get(column):
+            in_doubt.add(column)
+            causes[column] = f"{doubt}. Type what it says, or press Delete if it is empty."
+        else:
             cells[column] = read.text
             doubt = f"{causes[column]}. " if column in causes else ""
             causes[column] = f"{doubt}Only a suggestion: Enter confirms it."
@@ -103,8 +111,9 @@ def _typing_boxes(page: Page, places: Sequence[Place]) -> list[_TypingBox]:
             label=labels.get(place.column, "The student's id"),
             text=cells.get(place.column, ""),
             cause=causes.get(place.column, ""),
-            is_wide=_is_wide(place),
+            is_wide=_is_wide(place) or place.column in in_doubt,
             picture=_picture_address(page, place),
+            is_in_doubt=place.column in in_doubt,
         )
         for place in places
         if not place.is_marked_by_people

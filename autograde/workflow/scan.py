@@ -39,7 +39,8 @@ class ScannedPage(NamedTuple):
 
     `page` is its place in `file`, `scan` its number in the exam, and `sheet_page` the number that
     is printed on it. `status` is `read`, `review`, `duplicate` or `unidentified`, and `cause` says
-    why. `to_type` counts its answers that a person has still to type in.
+    why. `to_type` counts its answers that a person has still to type in. Of its boxes of
+    handwriting, those `accepted` count by themselves, and those `to_check` wait for a person.
     """
 
     file: str
@@ -51,6 +52,8 @@ class ScannedPage(NamedTuple):
     sheet_page: int | None
     cause: str
     to_type: int
+    accepted: int = 0
+    to_check: int = 0
 
     @property
     def was_stored(self) -> bool:
@@ -69,6 +72,7 @@ class Scanned:
     `refused` says why each file or page that could not be opened was not. `missing` has the pages
     that each student still lacks, and `absent` the students who have none. Of the answers
     `to_type`, those `to_check` are handwriting that was read, and need only be confirmed.
+    `accepted` counts the boxes of handwriting that need no person.
     """
 
     pages: list[ScannedPage] = field(default_factory=list)
@@ -78,6 +82,7 @@ class Scanned:
     to_type: int = 0
     notices: list[str] = field(default_factory=list)
     to_check: int = 0
+    accepted: int = 0
 
 
 def can_scan() -> bool:
@@ -182,11 +187,13 @@ def _summarise(store: Store, given: Sequence[GivenFile], before: int, result: Sc
     enrolled = (paper.student for paper in papers if not paper.is_open)
     result.absent = [student for student in enrolled if student not in scanned]
     result.to_type = sum(len(page.waiting) for page in stack.pages)
-    result.to_check = count_boxes(stack.pages).waiting
+    boxes = count_boxes(stack.pages)
+    result.accepted, result.to_check = boxes.accepted, boxes.waiting
 
 
 def _described(page: Page, file: str, index: int, *, was_stored: bool) -> ScannedPage:
     status, cause = _status_and_cause(page, was_stored=was_stored)
+    boxes = count_boxes([page])
     return ScannedPage(
         file=file,
         page=index,
@@ -197,6 +204,8 @@ def _described(page: Page, file: str, index: int, *, was_stored: bool) -> Scanne
         sheet_page=page.page or None,
         cause=cause,
         to_type=len(page.waiting),
+        accepted=boxes.accepted,
+        to_check=boxes.waiting,
     )
 
 

@@ -16,6 +16,14 @@ def tally(scanned: Scanned) -> str:
     return f"{pages}: {statuses}." if statuses else f"{pages}."
 
 
+def handwriting_tally(scanned: Scanned) -> str:
+    """Return a sentence that counts the exam's boxes of handwriting, or nothing if it has none."""
+    if not (scanned.accepted or scanned.to_check):
+        return ""
+    accepted = counted(scanned.accepted, "box", "boxes")
+    return f"Handwriting: {accepted} accepted, {scanned.to_check:,} to check."
+
+
 def problems_of(scanned: Scanned) -> list[str]:
     """Return a line for each page that needs a person, and for each student who lacks pages."""
     lines = []

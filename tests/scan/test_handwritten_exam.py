@@ -31,7 +31,7 @@ def test_right_answers_count_and_the_rest_wait_for_a_person(exam):
 
     [page] = lines("scan", made.folder, saved(made, "page.png", sheet))
     all_right = dict.fromkeys(RIGHT, "right")
-    assert page["to_type"] == 2
+    assert page["to_type"] == page["to_check"] == 2 and page["accepted"]
     assert statuses(made) == all_right | {"N5": "awaiting", "value": "awaiting"}
 
     type_in(made.folder, {page["scan"]: {"q.N5": "30", "q.value": ""}})

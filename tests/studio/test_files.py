@@ -191,5 +191,5 @@ def test_uploaded_handwriting_leads_to_checking_and_not_to_typing(studio, quick_
     sheet.fill(*sheet.rings[:1]).image.save(picture, "WEBP", method=0)
     files = [(BytesIO(picture.getvalue()), "page.webp")]
     done = studio.owner().open(UPLOADS).press("Read the scans", {"scans": files})
-    assert "1 box is still to be checked" in done.text and "Start typing" not in done.text
+    assert "0 boxes accepted, 1 to check" in done.text and "Start typing" not in done.text
     assert done.root.xpath("//a[. = 'Check the waiting boxes']")

@@ -1,6 +1,7 @@
 """Checking handwriting, and showing students what was read. The reads are made up here."""
 
 from contextlib import ExitStack, closing
+from io import BytesIO
 
 import pytest
 from msgspec.structs import replace
@@ -237,3 +238,43 @@ def test_a_screenful_is_confirmed_with_one_key_but_never_unseen(exam, page):
         page.clock.resume()
         assert notes(made)[3] == {first: "5"}
         accessible(page)
+
+
+def test_a_box_in_doubt_is_saved_only_if_a_person_answers_it(exam, page):
+    made, (first, second) = scanned(exam, *[(CROSSED, CROSSED)] * 3)
+    boxes, keys = page.get_by_role("textbox"), page.keyboard
+    page.clock.install()
+    with serving_here(made.folder) as url:
+        page.goto(f"{url}/instructor")
+        page.fill("#secret", SECRET)
+        keys.press("Enter")
+        page.wait_for_url(f"{url}/instructor")
+        page.goto(f"{url}/instructor/scans/checking")
+        expect(boxes.first).to_have_value("")
+        expect(page.locator("[data-lacks]")).to_have_count(0)
+        page.screenshot()
+        page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 5)
+        keys.type("71")
+        boxes.first.click()
+        keys.type("-1")
+        for key in ("Enter", "Enter", "Delete", "Enter", "=", "Enter", "Enter", "Enter"):
+            keys.press(key)
+        expect(page.locator("#notice")).to_contain_text("The rest were skipped")
+        assert notes(made) == {1: {first: "-1"}, 2: {first: "", second: "8"}}
+
+        page.clock.resume()
+        page.goto(f"{url}/instructor/scans/typing")
+        expect(boxes.first).to_be_focused()
+        with page.expect_navigation():
+            for key in ("Enter", "Delete", "Enter", "Enter"):
+                keys.press(key)
+        assert (notes(made)[1], notes(made)[3]) == ({first: "-1"}, {first: ""})
+
+
+def test_a_box_in_doubt_has_a_wider_cutting(exam, signed_in):
+    made, (first, _) = scanned(exam, (SEVEN, SEVEN), (CROSSED, SEVEN))
+    site, address = signed_in(made), f"/instructor/scans/checking/cutting?column={first}&scan="
+    plain, wide = (Image.open(BytesIO(site.client.get(address + scan).data)) for scan in "12")
+    assert wide.width > plain.width + 40 * SCALE
+    run("feedback", made.folder)
+    assert b"/DCTDecode" in (made.folder / "feedback/s2.pdf").read_bytes()

@@ -10,7 +10,7 @@ from autograde.online.uploads import AnswerOptions, keeping_upload, store_answer
 from autograde.remedies import joined
 from autograde.words import counted, listed
 from autograde.workflow.scan import scan_files
-from autograde.workflow.scan_words import problems_of, tally
+from autograde.workflow.scan_words import handwriting_tally, problems_of, tally
 
 _UPLOADS = Step("Back to Uploads", "instructor.uploads")
 _MOST_NAMED = 10
@@ -65,7 +65,8 @@ class ReadScans(Task, frozen=True):
         if unread := scanned.to_type - scanned.to_check:
             done += f" {counted(unread, 'answer is', 'answers are')} still to be typed in."
             steps.insert(0, Step("Start typing", "instructor.scans.typing"))
+        if boxes := handwriting_tally(scanned):
+            done += f" {boxes}"
         if scanned.to_check:
-            done += f" {counted(scanned.to_check, 'box is', 'boxes are')} still to be checked."
             steps.insert(0, Step("Check the waiting boxes", "instructor.checking.show"))
         return Result(done, notices, steps)

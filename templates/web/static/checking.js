@@ -3,6 +3,7 @@
 import { LOOK_MILLISECONDS, Tile, keep, kept, nameOf, pictureOf, skipped } from "./checking_tiles.js";
 
 const UNSAVED = "That may not have been saved, but what you typed is kept. Confirm again, or reload if you were signed out.";
+const UNANSWERED = "A box with nothing typed keeps waiting. If it is empty, choose it and press Delete.";
 
 const byId = (id) => document.getElementById(id);
 const [form, grid, chooser, notice] = ["checking", "boxes", "group", "notice"].map(byId);
@@ -15,6 +16,7 @@ let isSaving = false;
 let lastPressed = -Infinity;
 // The screenful that the server has asked about. Sent again unchanged, it is confirmed.
 let askedAbout = "";
+let question = "";
 
 const isOpen = (box) => !saved.has(nameOf(box)) && !skipped.has(nameOf(box));
 const openGroups = () => groups.filter((group) => group.boxes.some(isOpen));
@@ -46,6 +48,7 @@ function show(group) {
   describe();
   if (!group) return;
   grid.classList.toggle("ids", group.boxes[0].isId);
+  grid.classList.toggle("doubts", Boolean(group.boxes[0].doubt));
   form.scrollIntoView();
   fill(group);
   for (const tile of tiles) tile.showPicture();
@@ -81,6 +84,7 @@ function describe() {
   byId("previous").disabled = !kept.previous || Boolean(shown?.isPrevious);
   byId("confirm").textContent = shown?.oneByOne ? "Confirm this box" : "Confirm all";
   byId("how").textContent = shown?.oneByOne ? "Enter confirms one box, and saves after the last." : "Enter confirms them all.";
+  byId("doubts").hidden = !shown?.boxes.some((box) => box.doubt);
   if (!shown) notice.append(left ? " The rest were skipped. Reload to see them again." : " No box is left here.");
 }
 
@@ -88,23 +92,32 @@ function confirm(tile) {
   const now = performance.now();
   const isDoubled = now - lastPressed < LOOK_MILLISECONDS / 2;
   lastPressed = now;
-  if (isSaving || isDoubled || !shown) return;
-  const wanted = tiles.filter((each) => !each.isLeftOut);
-  const unpassed = () => wanted.filter((each) => !each.isPassed);
-  const meant = shown.oneByOne ? [tile ?? unpassed()[0]].filter((each) => wanted.includes(each)) : wanted;
-  if (!meant.every((each) => each.isSeen(now))) {
-    notice.textContent = "Not confirmed: a picture is still loading, is off the screen, or has only just appeared.";
+  if (!shown) return;
+  const wanted = () => tiles.filter((each) => !each.isLeftOut);
+  const unpassed = () => wanted().filter((each) => !each.isPassed);
+  const meant = shown.oneByOne ? [tile ?? unpassed()[0]].filter((each) => wanted().includes(each)) : wanted();
+  // Going past a box that has no answer confirms nothing, so it may be done at any speed.
+  const isGoingPast = meant.some((each) => each.isUnanswered);
+  let hindrance = "";
+  if (isSaving) hindrance = "the screenful is still being saved";
+  else if (!meant.every((each) => each.isSeen(now))) hindrance = "a picture is still loading, is off the screen, or has only just appeared";
+  else if (isDoubled && !isGoingPast) hindrance = "Enter came too soon after the last one. Look, and press it again";
+  if (hindrance) {
+    notice.textContent = `Not confirmed: ${hindrance}. ${question}`;
     return;
   }
-  notice.textContent = "";
+  notice.textContent = isGoingPast ? UNANSWERED : "";
   if (shown.oneByOne) {
-    for (const each of meant) each.pass();
+    for (const each of meant) {
+      if (each.isUnanswered) each.toggleSkip();
+      else each.pass();
+    }
     if (unpassed().length) {
       unpassed()[0].input.focus();
       return;
     }
   }
-  save(wanted);
+  save(wanted());
 }
 
 async function save(wanted) {
@@ -122,6 +135,7 @@ async function save(wanted) {
     const reply = sent.size ? await ask(form.action, { method: "POST", body }) : { saved: true, notices: [] };
     notice.textContent = reply.notices.join(" ");
     askedAbout = reply.asks ? screenful : "";
+    question = reply.asks ? notice.textContent : "";
     if (reply.saved) await goOn(sent);
     else pointOut(reply.causes);
   } catch {
@@ -172,6 +186,10 @@ document.addEventListener("keydown", (event) => {
     if (!event.repeat) confirm(tile);
   } else if (isInBox && event.key === "Escape" && !event.repeat) {
     tile.toggleSkip();
+  } else if (isInBox && tile.isUnanswered && !isSaving && ["Delete", "Backspace", "="].includes(event.key)) {
+    event.preventDefault();
+    tile.answer(event.key === "=" ? tile.box.read : "");
+    lastPressed = -Infinity;
   } else if (isInBox && event.key === " " && tile.input.selectionStart === 0) {
     // Meant to scroll, a space would replace the read with nothing.
     event.preventDefault();
@@ -179,6 +197,10 @@ document.addEventListener("keydown", (event) => {
     event.preventDefault();
     move(tile, event.key);
   }
+});
+// An Enter that follows typing is not a doubled key.
+grid.addEventListener("input", () => {
+  lastPressed = -Infinity;
 });
 form.addEventListener("submit", (event) => event.preventDefault());
 // The button leaves the focus in the box that it confirms.

@@ -57,11 +57,23 @@ export class Tile {
     this.explain(box.doubt);
     this.input.setAttribute("aria-label", `${box.column} on scan ${box.scan}`);
     this.input.setAttribute("aria-describedby", this.cause.id);
-    this.input.value = kept.fields[this.name] ?? box.was ?? box.read;
+    this.input.value = kept.fields[this.name] ?? box.was ?? (box.doubt ? "" : box.read);
+    // With a doubt the read is only a guess, so the box has no answer until a person gives one.
+    this.isUnanswered = Boolean(box.doubt) && (kept.fields[this.name] ?? box.was) === undefined;
     this.input.addEventListener("focus", () => this.input.select());
+    this.input.addEventListener("mousedown", (event) => {
+      // The browser would put a caret in the read, and typing would add to it.
+      event.preventDefault();
+      this.choose();
+    });
     this.input.addEventListener("input", () => this.noteTyping());
     this.skipper.addEventListener("click", () => this.toggleSkip());
     this.paint();
+  }
+
+  choose() {
+    this.input.focus();
+    this.input.select();
   }
 
   /** Adds the picture. It is seen once it has loaded and then stayed on the screen. */
@@ -69,7 +81,8 @@ export class Tile {
     this.picture = pictureOf(this.box);
     this.element.querySelector("img")?.remove();
     this.element.prepend(this.picture);
-    this.picture.onclick = () => this.input.focus();
+    this.picture.onclick = () => this.choose();
+    this.element.dataset.lacks = "Loading the picture…";
     this.seenAt = Infinity;
     const watcher = new IntersectionObserver(
       (entries) => {
@@ -80,8 +93,12 @@ export class Tile {
       { threshold: 0.9 },
     );
     this.picture.decode().then(
-      () => watcher.observe(this.picture),
       () => {
+        delete this.element.dataset.lacks;
+        watcher.observe(this.picture);
+      },
+      () => {
+        this.element.dataset.lacks = "No picture";
         this.isBroken = true;
         this.explain("its picture did not load, so it keeps waiting");
       },
@@ -114,7 +131,13 @@ export class Tile {
     this.cause.textContent = cause.charAt(0).toUpperCase() + cause.slice(1);
   }
 
+  answer(text) {
+    this.input.value = text;
+    this.noteTyping();
+  }
+
   noteTyping() {
+    this.isUnanswered = false;
     kept.fields[this.name] = this.input.value;
     keep();
     skipped.delete(this.name);
@@ -133,7 +156,8 @@ export class Tile {
   }
 
   paint() {
-    this.element.classList.toggle("changed", this.text !== this.box.read);
+    this.input.placeholder = this.isUnanswered ? "type it" : "empty";
+    this.element.classList.toggle("changed", !this.isUnanswered && this.text !== this.box.read);
     this.element.classList.toggle("skipped", skipped.has(this.name));
     this.skipper.setAttribute("aria-pressed", skipped.has(this.name));
   }

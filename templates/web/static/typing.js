@@ -6,15 +6,23 @@ const boxes = [...(form?.querySelectorAll('input[type="text"]') ?? [])];
 const done = new Set(boxes.filter((box) => box.hasAttribute("data-unsaved")));
 
 boxes.forEach((box, position) => {
-  box.addEventListener("input", () => done.add(box));
+  box.addEventListener("input", () => {
+    done.add(box);
+    if (box.hasAttribute("data-in-doubt")) box.placeholder = "empty";
+  });
   box.addEventListener("keydown", (event) => {
+    // A box in doubt has no answer until one is typed, or Delete says that it is empty.
+    const isUnanswered = box.hasAttribute("data-in-doubt") && !done.has(box);
+    if (isUnanswered && ["Delete", "Backspace"].includes(event.key)) {
+      box.dispatchEvent(new Event("input", { bubbles: true }));
+    }
     if (event.key !== "Enter") return;
     // A key that is held down must not run through the boxes and store them as empty.
     if (event.repeat) {
       event.preventDefault();
       return;
     }
-    done.add(box);
+    if (!isUnanswered) done.add(box);
     const next = boxes[position + 1];
     if (next) {
       event.preventDefault();
