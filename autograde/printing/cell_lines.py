@@ -9,7 +9,7 @@ from autograde.exam.records import CellNeeds
 from autograde.language import say
 from autograde.printing.cells import CLEAR, Entry, bare_cells, captioned_rows, cells_in_line
 from autograde.printing.item_frame import AFTER_ITEM, ItemFrame
-from autograde.printing.pages import PageComposer, Piece, kept
+from autograde.printing.pages import PageComposer, Piece, kept, space
 from autograde.printing.tree_cells import corners_on_tree
 from autograde.printing.written_lines import reason_lines
 from autograde.question.model import Item, Key, Posed, Reason
@@ -109,6 +109,7 @@ def _lines(
         return frame.around(frame.with_instruction(), cells_in_line(press, form, entries[0]))
     wording = frame.with_instruction()
     if item.nodes and entries[0].column:
-        wording = frame.without_instruction(say("Only its copy in the cells below is marked."))
+        wording = frame.without_place(say("Only what you write in the cells below is marked."))
     rows = captioned_rows(press, form, entries, frame.left, width)
-    return [*frame.wording(wording), *rows]
+    gap = AFTER_ITEM * press.body
+    return [*frame.wording(wording), space(gap), *rows, Piece(gap, ())]

@@ -24,6 +24,8 @@ _SIGN_CAPTION = 6.0
 _LARGE_PRINT_SCALE = 1.4
 # Nothing else is printed within this many points of a cell.
 CLEAR = 5.0
+# In a row, the room after a number, which a correction of two digits fits.
+CORRECTION_ROOM = 40.0
 _LINE, _LINE_GREY = 0.5, 0.6
 
 
@@ -105,8 +107,7 @@ def captioned_rows(
     size, setter = press.body, press.setter
     controls = [_cells_in_row(press, form, entry) for entry in entries]
     caption_width = max(setter.width(entry.caption) for entry in entries) * size + CLEAR + 1
-    # The gap after a number has room for a correction.
-    gap = 1.5 * _WIDTH * _scale(press)
+    gap = CORRECTION_ROOM * _scale(press)
     pitch = caption_width + controls[0].width + gap
     most_columns = max(1, int((right - left + gap) // pitch))
     columns = ceil(len(entries) / ceil(len(entries) / most_columns))
@@ -132,21 +133,10 @@ def id_cells(press: PageComposer, width: float) -> Piece:
     """Return the row of cells in which a student writes their id."""
     length = press.printing.id_length
     text = say_counted(
-        "Also write your student ID here: it has {count} digit.",
-        "Also write your student ID here: it has {count} digits.",
+        "Write your student ID here: it has {count} digit.",
+        "Write your student ID here: it has {count} digits.",
         length,
     )
     cells = _cells_in_row(press, NumberForm(length, has_sign=False), Entry(column=ID_COLUMN))
     lines = press.paragraph(text, width, press.small)
     return joined([space(0.2 * press.body), *lines, cells.piece], shared=True)
-
-
-@lru_cache(maxsize=4)
-def writing_rule(press: PageComposer, width: float) -> Piece:
-    """Return the sentences that say how to write a number, and how to take one back."""
-    text = say(
-        "Write one digit to a cell, and any minus in the narrow cell. To change a number, cross "
-        "it out and write beside the cells."
-    )
-    lines = press.paragraph(text, width, press.small)
-    return joined([space(0.3 * press.body), *lines], shared=True)

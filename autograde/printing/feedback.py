@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from autograde.display.advice import Advice, advice_on, is_all_right, remaining_notes
 from autograde.display.own_search import own_search
 from autograde.display.part_names import part_mentions
@@ -216,7 +218,8 @@ def _section(
         pieces += [*caption(press, say("The solution"), width), *solution]
         solution = []
     if advice:
-        pieces += advice_lines(press, advice, layout.own, width, press.height(layout.landscape))
+        shown = _with_blanks(advice, posed, parts) if press.printing.handwriting else advice
+        pieces += advice_lines(press, shown, layout.own, width, press.height(layout.landscape))
     if fresh:
         pieces += fresh_tree_lines(press, fresh, posed, width)
     if advice:
@@ -225,12 +228,26 @@ def _section(
     is_own = posed.items[0].is_own
     pieces += table.pieces(of_own_items=is_own)
     boxes = [(box, jpeg) for box, jpeg in writing if question_of(box.column) == posed.id]
-    pieces += writing_lines(press, boxes, width)
+    pieces += writing_lines(press, posed, boxes, width)
     if shows_working:
         pieces += _working(press, marked, solution, width)
     if not is_own and posed.items[-1].is_own:
         pieces += [space(press.small), *table.pieces(of_own_items=True)]
     return Section(pieces, layout.landscape, name, may_break=True)
+
+
+def _with_blanks(advice: Advice, posed: Posed, parts: Mapping[str, PartMark]) -> Advice:
+    """Return the advice with no value in its picture at a node that the student left blank."""
+    picture = advice.picture
+    if picture is None or not picture.marks.values:
+        return advice
+    values = list(picture.marks.values)
+    for item in posed.items:
+        for node, part in zip(item.nodes, item.parts, strict=False):
+            if not parts[part].answer and node != picture.node:
+                values[node] = ""
+    marks = replace(picture.marks, values=tuple(values))
+    return advice._replace(picture=picture._replace(marks=marks))
 
 
 def _about_ties(press: PageComposer, posed: Posed, printed: Posed, width: float) -> list[Piece]:

@@ -127,13 +127,18 @@ def _room_beside(press: PageComposer, tag: str, width: float) -> float:
     return width - (press.setter.width(tag, True) + 2) * press.body
 
 
-def identity_block(press: PageComposer, name: str, student: str, code: str, width: float) -> Piece:
-    """Return the boxes for a name, an id and a paper's code. An empty one is left to fill in."""
+def identity_block(
+    press: PageComposer, name: str, student: str | None, code: str, width: float
+) -> Piece:
+    """Return the boxes for a name, an id and a paper's code. An empty one is left to fill in.
+
+    If `student` is None there is no box for an id.
+    """
     size, padding = 1.15 * press.body, 0.6 * press.body
     code_left = width - _code_box_width(press)
-    id_needs = press.setter.width(student) * size + 2 * padding + 1
+    id_needs = press.setter.width(student or "") * size + 2 * padding + 1
     id_width = min(max(_LEAST_ID_SHARE * code_left, id_needs), _MOST_ID_SHARE * code_left)
-    id_left = code_left - id_width
+    id_left = code_left if student is None else code_left - id_width
     top = 1.35 * press.small
     items: list[Element] = []
     text_height = 0.0
@@ -179,6 +184,8 @@ def _identity_frame(
     items: list[Element] = [box(0, 0, width, height)]
     edges = pairwise((0.0, id_left, code_left, width))
     for (left, right), caption in zip(edges, _identity_captions(), strict=True):
+        if left == right:
+            continue
         shown = press.setter.shortened(caption, size, right - left - padding - 1)
         items.append(press.setter.text(left + padding, baseline, shown, size, grey=GREY))
         if left:

@@ -56,6 +56,12 @@ class ItemFrame:
         asked = join_texts(prompt.question, prompt.on_ties) if prompt.instruction else item.wording
         return self._paragraphs(asked, join_texts(hint, scoring_note(item)))
 
+    def without_place(self, hint: str) -> list[str]:
+        """Return the item's paragraphs, with `hint` in place of any words on where to write."""
+        prompt = prompt_of(self.item)
+        asked = join_texts(prompt.question, prompt.on_ties)
+        return self._paragraphs(asked, join_texts(hint, scoring_note(self.item)))
+
     def _paragraphs(self, asked: str, note: str) -> list[str]:
         if isinstance(asked, Markdown) and "\n" in asked:
             # It may end in a list or in code, which the note must not join.

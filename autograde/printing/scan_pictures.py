@@ -53,6 +53,9 @@ _BADGE_TYPE_SIZE = 7.0
 _BADGE_PADDING, _BADGE_HEIGHT, _BADGE_BASELINE = 0.3, 1.45, 1.07
 # Beside bubbles, a badge starts this far to the right of them, and this far up.
 _BADGE_GAP, _BADGE_RISE = 9, 5
+# Under cells, a badge is smaller, and starts this far below them and this far past the sign's
+# cell. So it clears the digits above it, and the caption and the cells below.
+_CELL_BADGE_TYPE_SIZE, _CELL_BADGE_DROP, _CELL_BADGE_SHIFT = 6.0, 2.5, 4
 # An item's printed points take up to this many ems. In the margin, a badge keeps this clear.
 _POINTS_WIDTH, _BADGE_INSET = 5.2, 2
 # The first values of bubbles that have text to their right, which a badge must not hide.
@@ -60,6 +63,7 @@ _BEFORE_TEXT = (OPTION_LETTERS[0], "true")
 _NOTE = translatable(
     "Your page as it was scanned. Where a part is not right, the right bubbles are ringed."
 )
+_NOTE_WITHOUT_BUBBLES = translatable("Your page as it was scanned.")
 _NOTE_BASELINE = 26
 
 
@@ -152,8 +156,10 @@ def marked_page(
             right_values = keys[place.column].split()
             elements += [_ring(bubble) for bubble in place.rows[0] if bubble.value in right_values]
         elements += _badge(press, place, out_of([mark]), (width, height))
+    has_no_bubbles = press.printing.handwriting and not any(place.rows for place in page.places)
+    note = say(_NOTE_WITHOUT_BUBBLES if has_no_bubbles else _NOTE)
     elements.append(
-        press.setter.text(width / 2, _NOTE_BASELINE, say(_NOTE), press.small, "middle", bold=True)
+        press.setter.text(width / 2, _NOTE_BASELINE, note, press.small, "middle", bold=True)
     )
     return Picture(width, height, elements)
 
@@ -176,7 +182,10 @@ def _badge(press: PageComposer, place: Place, text: str, size_of_page: Point) ->
     size, ems = _BADGE_TYPE_SIZE, press.setter.width(text, bold=True) + 2 * _BADGE_PADDING
     margin = press.margin(landscape=page_width > page_height)
     _, _, right, bottom = place.box
-    if place.how == "write":
+    if place.cells:
+        size = _CELL_BADGE_TYPE_SIZE
+        x, y = place.cells[0].x + _CELL_BADGE_SHIFT, bottom + _CELL_BADGE_DROP
+    elif place.how == "write":
         x, y = right - ems * size, bottom - 1
     else:
         last = place.rows[0][-1]

@@ -1,7 +1,7 @@
 """What lets a scanner read a page: its corner markers, its QR codes and the map of its answers."""
 
 from base64 import b32encode
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from hashlib import sha256
 from itertools import groupby
@@ -26,15 +26,20 @@ from autograde.exam.page_maps import (
     marker_corners,
 )
 from autograde.language import say, translatable
-from autograde.printing.pages import GREY, PageComposer, Piece, joined
+from autograde.printing.pages import GREY, PageComposer, Piece, joined, space
 from autograde.question.model import Posed
 from autograde.question.prompts import as_on_paper
 
-_RULE = translatable(
+_BUBBLE_RULE = translatable(
     "Fill each bubble that you choose completely, in dark pen or pencil. To take one back, "
     "erase it fully, or draw a large cross through it that reaches well outside. Keep other marks "
     "off the bubbles."
 )
+_CELL_RULE = translatable(
+    "Write one digit to a cell, and any minus in the narrow cell. To change a number, cross it out "
+    "and write beside the cells."
+)
+_NOT_BUBBLES = ("write", "lines", "cell", "sign")
 # The rule takes the first of these type sizes at which it fits between the markers.
 _RULE_SIZES = (8, 7)
 _MARKERS_PER_PAGE = 4
@@ -46,12 +51,38 @@ _OVERLAP = 0.05
 _TAG_LENGTH = 7
 
 
-def large_rule(press: PageComposer, width: float) -> list[Piece]:
-    """Return the rule for filling bubbles, to go under the title, if the print is large.
+def rules_under_title(press: PageComposer, paper: Iterable[Piece], width: float) -> list[Piece]:
+    """Return the rules for a paper's cells and bubbles that do not stand between its markers.
 
-    At the usual size it stands between the markers of every page.
+    There is room there for one rule a page, and for none in large print.
     """
-    return press.paragraph(say(_RULE), width, press.small) if press.printing.large_print else []
+    has_cells, has_bubbles, is_large = False, True, press.printing.large_print
+    if press.printing.handwriting:
+        items = (item for piece in paper for _, _, item in placed(piece.items))
+        hows = {item.how for item in items if isinstance(item, Spot)}
+        has_cells, has_bubbles = "cell" in hows, not hows.issubset(_NOT_BUBBLES)
+    pieces = []
+    if has_cells and (has_bubbles or is_large):
+        pieces += [space(0.3 * press.body), *press.paragraph(say(_CELL_RULE), width, press.small)]
+    if has_bubbles and is_large:
+        pieces += press.paragraph(say(_BUBBLE_RULE), width, press.small)
+    return pieces
+
+
+def _rules_by_page(press: PageComposer, places_by_page: Sequence[Sequence[Place]]) -> list[str]:
+    """Return the rule, if any, that stands between the markers of each page."""
+    if not press.printing.handwriting:
+        return [_BUBBLE_RULE] * len(places_by_page)
+    rules = []
+    for places in places_by_page:
+        if any(place.rows for place in places):
+            rules.append(_BUBBLE_RULE)
+        else:
+            rules.append(_CELL_RULE if any(place.cells for place in places) else "")
+    if rules[0] == _CELL_RULE and _BUBBLE_RULE in rules:
+        # It stands under the title already.
+        rules[0] = ""
+    return rules
 
 
 def with_codes(
@@ -66,6 +97,7 @@ def with_codes(
         )
     answer_pages = tuple(number for number, places in enumerate(places_by_page, 1) if places)
     printed = [as_on_paper(posed) for posed in questions]
+    rules = _rules_by_page(press, places_by_page)
     for number, (page, places) in enumerate(zip(pages, places_by_page, strict=True), 1):
         size = page.width, page.height
         page_map = PageMap(size, places, answer_pages)
@@ -74,7 +106,8 @@ def with_codes(
         press.printed.append((page_code, page_map))
         cells = _qr_code(page_code.text)
         copies = [Group(x, y, cells) for x, y in code_corners(size)]
-        yield page._replace(items=[*page.items, _markers_and_rule(press, size), *copies])
+        frame = _markers_and_rule(press, size, rules[number - 1])
+        yield page._replace(items=[*page.items, frame, *copies])
 
 
 def _places(page: Picture) -> tuple[Place, ...]:
@@ -121,24 +154,24 @@ def _qr_code(text: str) -> list[Element]:
 
 
 @lru_cache(maxsize=8)
-def _markers_and_rule(press: PageComposer, size: tuple[float, float]) -> Layer:
+def _markers_and_rule(press: PageComposer, size: tuple[float, float], rule: str) -> Layer:
     items: list[Element] = []
     first_marker = _MARKERS_PER_PAGE * SIZES.index(size)
     for marker, (x, y) in enumerate(marker_corners(size), first_marker):
         rows = _marker_rows(MARKER_BITS[marker])
         items += _dark_cells(rows, x, y, MARKER / len(rows))
-    if not press.printing.large_print:
+    if rule and not press.printing.large_print:
         (code_left, _), _ = code_corners(size)
         left = INSET + MARKER + 14
-        items.append(_rule_in_band(press, left, code_left - left - 12))
+        items.append(_rule_in_band(press, say(rule), left, code_left - left - 12))
     return Layer(items)
 
 
-def _rule_in_band(press: PageComposer, left: float, width: float) -> Group:
+def _rule_in_band(press: PageComposer, text: str, left: float, width: float) -> Group:
     """Return the rule level with the top markers, or higher if a long one needs the room."""
     top, bottom = INSET - 3, BAND - 4
     for size in _RULE_SIZES:
-        rule = joined(press.paragraph(say(_RULE), width, size, grey=GREY))
+        rule = joined(press.paragraph(text, width, size, grey=GREY))
         if top + rule.height <= bottom:
             break
     return Group(left, min(top, bottom - rule.height), rule.items)

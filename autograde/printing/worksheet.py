@@ -29,7 +29,7 @@ from autograde.printing.cell_lines import (
     solved_cells,
     wording_alone,
 )
-from autograde.printing.cells import has_id_cells, id_cells, writing_rule
+from autograde.printing.cells import has_id_cells, id_cells
 from autograde.printing.cover_boxes import field_boxes, marks_table
 from autograde.printing.heading import (
     identity_block,
@@ -49,7 +49,7 @@ from autograde.printing.pages import (
     kept,
     space,
 )
-from autograde.printing.scannable import large_rule, with_codes
+from autograde.printing.scannable import rules_under_title, with_codes
 from autograde.question.model import ALL_ITEMS, Item, Posed, Question, View
 from autograde.tree.figure import Figure, Overlay, required
 
@@ -73,22 +73,23 @@ def worksheet_pages(
     width = press.width(landscape)
     name = printable_name(press, paper.name)
     student = "" if paper.is_open else paper.student
+    asks_for_id = press.printing.scannable and paper.is_open
+    id_in_cells = asks_for_id and has_id_cells(press, width)
     total = _total(tuple(item.points for posed in questions for item in posed.items))
     head = [
         title_block(press, cover, total, width),
-        identity_block(press, name, student, paper.code, width),
+        identity_block(press, name, None if id_in_cells else student, paper.code, width),
         *field_boxes(press, cover, width),
     ]
-    if press.printing.scannable and paper.is_open:
-        head.append(id_cells(press, width) if has_id_cells(press, width) else id_grid(press, width))
+    if asks_for_id:
+        head.append(id_cells(press, width) if id_in_cells else id_grid(press, width))
     if cover.header.marks_table:
         head += marks_table(press, _points_of(questions), width, is_key=False)
     head += instruction_pieces(press, cover.shown(cover.instructions), width)
     head += note_on_rough_work(press, questions, width)
-    if any(form_on(press, posed, item) for posed in questions for item in posed.items):
-        head.append(writing_rule(press, width))
     if press.printing.scannable:
-        head += large_rule(press, width)
+        body = [piece for section in sections for piece in section.pieces]
+        head += rules_under_title(press, [*head, *body], width)
     pad = press.printing.duplex
     pages = press.pages([Section(head, landscape), *sections], _footer(paper, name), pad=pad)
     if press.printing.scannable:

@@ -95,6 +95,7 @@ def test_cells_go_below_only_a_tree_with_no_room_for_them(exam, tmp_path):
         text = " ".join(page.extract_text() for page in pdf.pages)
     small, wide = text.split("Question 2", 1)
     assert "cells below" in wide
+    assert "in its box" not in wide
     assert "cells below" not in small
     assert "A minus goes in the narrow cell" in small
 
@@ -108,6 +109,35 @@ def test_cells_do_not_stand_against_the_label_of_the_next_node(tmp_path):
     x, y, width, height = line["cells"][-1]
     assert y < label["top"] < y + height
     assert label["x0"] - (x + width) > 2.5 * CLEAR
+
+
+def pages_of(exam):
+    with pdfplumber.open(exam / "worksheets.pdf") as pdf:
+        return [" ".join(page.extract_text().split()) for page in pdf.pages]
+
+
+def test_a_paper_without_bubbles_gives_only_the_rule_for_cells(tmp_path):
+    for text in pages_of(built(tmp_path, HEAD + QUESTIONS))[:2]:
+        assert text.count("Write one digit to a cell") == 1
+        assert "bubble" not in text
+
+
+def test_a_paper_with_bubbles_and_cells_gives_both_rules(tmp_path):
+    question = '[[question]]\nkind = "minimax"\ndepth = 2\nask = { value = 1, move = 1 }'
+    first, *_ = pages_of(built(tmp_path, HEAD + question))
+    assert first.count("Write one digit to a cell") == first.count("Fill each bubble") == 1
+
+
+def test_a_paper_with_no_name_asks_for_the_id_once(exam):
+    assert pages_of(exam)[0].lower().count("student id") == 1
+
+
+def test_cells_in_a_row_leave_room_for_a_correction(exam, tmp_path):
+    line = next(line for line in map_of(exam, tmp_path) if line["column"] == "wide.N2")
+    x, y, width, height = line["cells"][-1]
+    with pdfplumber.open(exam / "worksheets.pdf") as pdf:
+        beside = pdf.pages[line["page"] - 1].crop((x + width, y, x + 3.5 * width, y + height))
+        assert not beside.chars
 
 
 def test_a_map_needs_a_folder_that_exists(exam, tmp_path):
