@@ -56,17 +56,24 @@ def rules_under_title(press: PageComposer, paper: Iterable[Piece], width: float)
 
     There is room there for one rule a page, and for none in large print.
     """
-    has_cells, has_bubbles, is_large = False, True, press.printing.large_print
+    has_cells, has_bubbles = False, True
     if press.printing.handwriting:
         items = (item for piece in paper for _, _, item in placed(piece.items))
         hows = {item.how for item in items if isinstance(item, Spot)}
         has_cells, has_bubbles = "cell" in hows, not hows.issubset(_NOT_BUBBLES)
     pieces = []
-    if has_cells and (has_bubbles or is_large):
+    if has_cells and (has_bubbles or press.printing.large_print):
         pieces += [space(0.3 * press.body), *press.paragraph(say(_CELL_RULE), width, press.small)]
-    if has_bubbles and is_large:
-        pieces += press.paragraph(say(_BUBBLE_RULE), width, press.small)
+    if has_bubbles:
+        pieces += large_rule(press, width)
     return pieces
+
+
+def large_rule(press: PageComposer, width: float) -> list[Piece]:
+    """Return the rule for filling bubbles, to go under the title, if the print is large."""
+    if not press.printing.large_print:
+        return []
+    return press.paragraph(say(_BUBBLE_RULE), width, press.small)
 
 
 def _rules_by_page(press: PageComposer, places_by_page: Sequence[Sequence[Place]]) -> list[str]:
