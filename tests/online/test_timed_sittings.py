@@ -86,19 +86,20 @@ def warnings(folder, **settings):
 @pytest.mark.parametrize(
     ("own", "course", "started", "deadline", "closes"),
     [
-        (Extension(), "", 0, 40, 100),
-        (Extension(), "", 90, 100, 100),
-        (Extension(extra="50%"), "", 0, 60, 120),
-        (Extension(extra="30m"), "", 90, 130, 130),
-        (Extension(), "25%", 0, 50, 110),
-        (Extension(extra="5m"), "25%", 0, 45, 105),
-        (Extension(attempts=2), "25%", 0, 50, 110),
-        (Extension(closes=at(500)), "25%", 300, 350, 500),
+        ({}, "", 0, 40, 100),
+        ({}, "", 90, 100, 100),
+        ({"extra": "50%"}, "", 0, 60, 120),
+        ({"extra": "30m"}, "", 90, 130, 130),
+        ({}, "25%", 0, 50, 110),
+        ({"extra": "5m"}, "25%", 0, 45, 105),
+        ({"attempts": 2}, "25%", 0, 50, 110),
+        ({"closes": 500}, "25%", 300, 350, 500),
     ],
 )
 def test_the_deadline_is_the_earlier_of_the_sitting_and_the_close(
     own, course, started, deadline, closes
 ):
+    own = Extension(**own | {"closes": at(own["closes"]) if "closes" in own else ""})
     plan = Schedule(closes=at(100), minutes=40, extensions={"a": own}, course_extra={"a": course})
     progress = SittingProgress(started=at(started))
     assert standing(plan, "a", progress, at(deadline - 1 / 60))[:2] == ("open", at(deadline))
