@@ -171,6 +171,14 @@ class Spec:
         return self.source.tree if isinstance(self.source, Case) else None
 
     @property
+    def greatest_depth(self) -> int:
+        """How deep its trees go at most. They must be given or generated, and not dealt."""
+        if self.given_tree:
+            return max(self.given_tree.shape.depths)
+        assert self.request
+        return self.request.depth.high
+
+    @property
     def request(self) -> Request | None:
         """What the trees must be like, if they are generated."""
         return self.source if isinstance(self.source, Request) else None

@@ -17,6 +17,14 @@ _OWN_NAME = re.compile(
 )
 
 
+def database_in(folder: Path) -> Path:
+    """Return the path of an exam's database, or refuse a folder that has none."""
+    path = folder / FILE_NAME
+    if not path.is_file():
+        raise ExamError(Message(f"{folder} has no {FILE_NAME}. ", Remedy.GIVE_BUILT_FOLDER))
+    return path
+
+
 def refuse_own_file(out: Path, instead: str | Remedy = Remedy.ANOTHER_OUT) -> None:
     """Stop an output that would put something else in the place of an exam's own file."""
     full = out.resolve()

@@ -5,11 +5,9 @@ from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import Path
 
-from autograde.errors import ExamError
 from autograde.exam.connection import connected, up_to_date
-from autograde.exam.folder import FILE_NAME
+from autograde.exam.folder import database_in
 from autograde.exam.store import WAIT_SECONDS, Store
-from autograde.remedies import Message, Remedy
 
 # No row of these tables changes a mark, or what needs review.
 _IDLE_TABLES = ("claims", "receipts", "links")
@@ -18,7 +16,7 @@ _IDLE_TABLES = ("claims", "receipts", "links")
 @contextmanager
 def read_store(folder: Path) -> Iterator[Store]:
     """Give one unchanging view of an exam. One of an older format is read from a temporary copy."""
-    path = _database_in(folder)
+    path = database_in(folder)
     with connected(path, "ro", WAIT_SECONDS) as found, up_to_date(path, found) as connection:
         store = Store(path, connection)
         with store.transaction(writes=False):
@@ -37,7 +35,7 @@ def contents_version(folder: Path) -> str:
     Rows are only ever appended, so each table's last row stands for it.
     """
     version = sha256()
-    with connected(_database_in(folder), "ro", WAIT_SECONDS) as connection:
+    with connected(database_in(folder), "ro", WAIT_SECONDS) as connection:
         query = "SELECT name FROM sqlite_master WHERE type = 'table' ORDER BY name"
         for (table,) in connection.execute(query).fetchall():
             if table not in _IDLE_TABLES:
@@ -45,10 +43,3 @@ def contents_version(folder: Path) -> str:
                 last = connection.execute(f'SELECT rowid, * FROM "{name}" ORDER BY 1 DESC LIMIT 1')
                 version.update(repr((table, last.fetchone())).encode())
     return version.hexdigest()
-
-
-def _database_in(folder: Path) -> Path:
-    path = folder / FILE_NAME
-    if not path.is_file():
-        raise ExamError(Message(f"{folder} has no {FILE_NAME}. ", Remedy.GIVE_BUILT_FOLDER))
-    return path

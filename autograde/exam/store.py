@@ -11,14 +11,13 @@ from typing import Any
 import msgspec
 from msgspec.json import Decoder, encode
 
-from autograde.errors import ExamError
 from autograde.exam import schema
 from autograde.exam.appeals import Appeals
 from autograde.exam.attendance import Attendance
 from autograde.exam.connection import connected, up_to_date
 from autograde.exam.covers import Covers
 from autograde.exam.flips import flipped, flipped_key
-from autograde.exam.folder import FILE_NAME
+from autograde.exam.folder import database_in
 from autograde.exam.markings import Markings
 from autograde.exam.packing import (
     Packed,
@@ -56,7 +55,6 @@ from autograde.exam.scans import Scans
 from autograde.exam.sittings import Sittings
 from autograde.exam.uncounted import UncountedAnswers
 from autograde.question.model import Key, Posed, Question
-from autograde.remedies import Message, Remedy
 
 # How long a command waits for another to finish writing.
 WAIT_SECONDS = 120
@@ -78,9 +76,7 @@ def create_store(path: Path, record: ExamRecord) -> Iterator["Store"]:
 @contextmanager
 def open_store(folder: Path) -> Iterator["Store"]:
     """Open the exam in a folder, and bring its database up to the current format."""
-    path = folder / FILE_NAME
-    if not path.is_file():
-        raise ExamError(Message(f"{folder} has no {FILE_NAME}. ", Remedy.GIVE_BUILT_FOLDER))
+    path = database_in(folder)
     with connected(path, "rw", WAIT_SECONDS) as found, up_to_date(path, found) as connection:
         yield Store(path, connection)
 

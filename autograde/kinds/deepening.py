@@ -17,7 +17,6 @@ from autograde.authoring.deepening.passes import (
     Deepening,
     Keys,
     answers_of,
-    depth_of,
     limit_of,
     reorder_of,
 )
@@ -61,7 +60,7 @@ _REORDERINGS = {
 
 
 def _check(spec: Spec) -> None:
-    depth = depth_of(spec)
+    depth = spec.greatest_depth
     if depth < 2:
         raise KeyFault("deepening needs a tree of depth 2 or more. Deepen the tree.", "depth")
     if not 2 <= limit_of(spec) <= min(depth, _MOST_PASSES):

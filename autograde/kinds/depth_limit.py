@@ -64,20 +64,13 @@ class Keys(Options, frozen=True, kw_only=True):
     ] = ()
 
 
-def _depth(spec: Spec) -> int:
-    if spec.given_tree:
-        return max(spec.given_tree.shape.depths)
-    assert spec.request
-    return spec.request.depth.high
-
-
 def _limit(spec: Spec) -> int:
     keys: Keys = spec.options
-    return min(_DEFAULT_LIMIT, _depth(spec) - 1) if keys.limit is None else keys.limit
+    return min(_DEFAULT_LIMIT, spec.greatest_depth - 1) if keys.limit is None else keys.limit
 
 
 def _check(spec: Spec) -> None:
-    depth = _depth(spec)
+    depth = spec.greatest_depth
     if not 1 <= _limit(spec) < depth:
         raise RequestError(f"limit must be at least 1, and less than the depth, which is {depth}.")
     if spec.given_tree:

@@ -15,7 +15,6 @@ from autograde.studio.job_forms import (
     one_of,
     page_settings,
     saving,
-    typed,
     whole_number,
 )
 from autograde.studio.jobs import Started, start_job, starting_job
@@ -25,6 +24,7 @@ from autograde.studio.tasks.papers import AddPapers
 from autograde.studio.uploads import takes_files
 from autograde.tables.gradebooks import SYSTEMS
 from autograde.tables.model import MAX_FILE_BYTES
+from autograde.web.forms import typed
 from autograde.web.service import current_exam
 from autograde.words import counted
 

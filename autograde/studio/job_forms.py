@@ -11,11 +11,7 @@ from autograde.course.jobs.folders import place_for_upload
 from autograde.errors import CourseError, quote
 from autograde.exam.records import PAPER_SIZES
 from autograde.studio.tasks.printing import PageSettings
-
-
-def typed(name: str) -> str | None:
-    """Return what was typed in a field, or None if it is empty."""
-    return request.form.get(name, "").strip() or None
+from autograde.web.forms import typed
 
 
 def whole_number(name: str, label: str, least: int, most: int) -> int | None:

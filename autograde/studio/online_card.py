@@ -1,5 +1,6 @@
 """The card on an exam's Class page that puts the exam on the students' pages, or puts it away."""
 
+from functools import partial
 from typing import NamedTuple, cast
 
 from flask import Blueprint, request
@@ -14,7 +15,7 @@ from autograde.course.seats import (
 from autograde.errors import CourseError
 from autograde.exam.records import now
 from autograde.studio.service import current_course, named_exam
-from autograde.web.forms import Outcome, Unconfirmed, acting, is_confirmed
+from autograde.web.forms import Outcome, Unconfirmed, acting, ask_first, is_confirmed
 from autograde.web.served_exam import ServedExam
 from autograde.web.service import current_exam
 from autograde.workflow.schedule import schedule
@@ -101,11 +102,7 @@ def ways_to_go_on(exam: ServedExam, chosen: Offer) -> dict[str, dict[str, str]]:
 @acting("overview")
 def shelve() -> Outcome:
     """Put the exam away."""
-
-    def confirm(doubts: list[str]) -> None:
-        if not is_confirmed():
-            raise Unconfirmed(doubts, {"Put it away anyway": {}})
-
+    confirm = partial(ask_first, button="Put it away anyway")
     with current_course() as course:
         put_away(course, named_exam(), confirm, is_in_term="in_term" in request.form)
     return Outcome(f"“{named_exam().label}” is put away. Nothing is deleted.")

@@ -1,6 +1,7 @@
 """The Students pages: the roster, uploading one, and each student's details and link."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from flask import Blueprint, abort, g, redirect, render_template, request, url_for
@@ -45,7 +46,13 @@ from autograde.studio.uploads import takes_files
 from autograde.tables.model import MAX_FILE_BYTES
 from autograde.tables.table_files import unguarded
 from autograde.web.changes import record
-from autograde.web.forms import Outcome, Unconfirmed, acting, is_confirmed, keeping_input, page_of
+from autograde.web.forms import (
+    Outcome,
+    acting,
+    ask_first,
+    keeping_input,
+    page_of,
+)
 from autograde.web.service import arrival
 from autograde.words import counted, listed
 
@@ -65,16 +72,6 @@ pages.register_blueprint(roster_papers.pages)
 
 def _typed(name: str) -> str:
     return unguarded(request.form.get(name))
-
-
-def _asking(button: str) -> Callable[[list[str]], None]:
-    """Return a `Confirm` that offers one way to go on."""
-
-    def confirm(doubts: list[str]) -> None:
-        if doubts and not is_confirmed():
-            raise Unconfirmed(doubts, {button: {}})
-
-    return confirm
 
 
 @pages.get("/students")
@@ -162,7 +159,7 @@ def confirm() -> Outcome:
 @acting(_ROSTER)
 def add() -> Outcome:
     """Add one student."""
-    student_id, ask = _typed("id"), _asking("Add them as someone else")
+    student_id, ask = _typed("id"), partial(ask_first, button="Add them as someone else")
     with current_course() as course:
         add_by_hand(course, student_id, _typed("name"), _typed("email"), ask)
         return Outcome(f"Added {student_id} to the roster.", bring_all_in_step(course))
@@ -173,7 +170,8 @@ def add() -> Outcome:
 def links() -> Response:
     """Send every current student's link, once any warning about the address has been read."""
     with current_course() as course:
-        _asking("Download the links anyway")(address_warnings(address_of(course)))
+        if warnings := address_warnings(address_of(course)):
+            ask_first(warnings, "Download the links anyway")
         record("Downloaded the students' links.")
         headers = {"Content-Disposition": "attachment; filename=student-links.csv"}
         return Response(links_table(course), mimetype="text/csv", headers=headers)
@@ -264,5 +262,5 @@ def new_link(number: int) -> Outcome:
             "Their link stops working, and so does any paper that they have open from it. Their "
             "saved answers stay. You will need to send them the new link."
         )
-        _asking("Replace it now")([doubt])
+        ask_first([doubt], "Replace it now")
         return Outcome(f"Student {member.id} has a new link.", replace_link(course, member))

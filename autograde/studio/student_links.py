@@ -1,7 +1,5 @@
 """Where students reach the studio, and the list of their links."""
 
-import csv
-from io import StringIO
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
@@ -9,7 +7,7 @@ from flask import request
 
 from autograde.course.roster import Member, members_of
 from autograde.course.store import Course
-from autograde.tables.csv_output import guarded
+from autograde.tables.csv_output import csv_text
 
 
 def address_of(course: Course) -> str:
@@ -39,11 +37,7 @@ def address_warnings(address: str) -> list[str]:
 
 def links_table(course: Course) -> str:
     """Return the link of every student who has not left, as CSV for a mail merge."""
-    address, text = address_of(course), StringIO()
-    writer = csv.writer(text)
-    writer.writerow(["student", "name", "email", "url"])
-    for member in members_of(course):
-        if not member.has_left:
-            row = (member.id, member.name, member.email, link_of(address, member))
-            writer.writerow(map(guarded, row))
-    return text.getvalue()
+    address = address_of(course)
+    present = (member for member in members_of(course) if not member.has_left)
+    rows = [(each.id, each.name, each.email, link_of(address, each)) for each in present]
+    return csv_text([("student", "name", "email", "url"), *rows])

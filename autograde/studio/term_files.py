@@ -3,12 +3,13 @@
 from flask import Blueprint, render_template, request
 
 from autograde.course.term_tasks import MakeTermFiles
-from autograde.studio.job_forms import chosen_files, one_of, saving, typed
+from autograde.studio.job_forms import chosen_files, one_of, saving
 from autograde.studio.jobs import Started, start_job, starting_job
 from autograde.studio.service import studio
 from autograde.studio.uploads import takes_files
 from autograde.tables.gradebooks import SYSTEMS
 from autograde.tables.model import MAX_FILE_BYTES
+from autograde.web.forms import typed
 from autograde.workflow.gradebook import read_maximum
 from autograde.workflow.term_files import TOTAL_TITLE
 

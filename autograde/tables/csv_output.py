@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from io import StringIO
 from pathlib import Path
 
 from autograde.files import replacing
@@ -17,6 +18,13 @@ def guarded(text: str) -> str:
     if text[:1] in _FORMULA_STARTS and not _PLAIN_NUMBER.fullmatch(text):
         return "'" + text
     return text
+
+
+def csv_text(rows: Iterable[Iterable[str]]) -> str:
+    """Return a whole table as text, for a download."""
+    text = StringIO()
+    csv.writer(text).writerows(map(guarded, row) for row in rows)
+    return text.getvalue()
 
 
 @contextmanager

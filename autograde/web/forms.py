@@ -90,10 +90,15 @@ def is_confirmed() -> bool:
     return "confirmed" in request.form
 
 
-def ask_first(doubts: list[str]) -> None:
+def ask_first(doubts: list[str], button: str = "Save it anyway") -> None:
     """Stop the form until the doubts have been confirmed. This is the pages' `Confirm`."""
     if not is_confirmed():
-        raise Unconfirmed(doubts, {"Save it anyway": {}})
+        raise Unconfirmed(doubts, {button: {}})
+
+
+def typed(name: str) -> str | None:
+    """Return what was typed in a field, or None if it is empty."""
+    return request.form.get(name, "").strip() or None
 
 
 def page_text(message: str) -> str:

@@ -1,10 +1,8 @@
 """The instructor's pages for files: uploading answers, and downloading marks and links."""
 
-import csv
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from io import StringIO
 from pathlib import Path
 
 from flask import render_template, request
@@ -19,19 +17,23 @@ from autograde.online.uploads import (
     kept_path,
     store_answers,
 )
-from autograde.tables.csv_output import guarded
+from autograde.tables.csv_output import csv_text
 from autograde.tables.model import MAX_FILE_BYTES
-from autograde.web.forms import Outcome, Unconfirmed, acting, is_confirmed, keeping_input, page_of
+from autograde.web.forms import (
+    Outcome,
+    Unconfirmed,
+    acting,
+    is_confirmed,
+    keeping_input,
+    page_of,
+    typed,
+)
 from autograde.web.service import current_exam
 from autograde.web.staff_pages import pages
 from autograde.workflow.answer_files import withdrawn_files
 from autograde.workflow.grade import grade, open_work
 from autograde.workflow.gradebook import write_gradebook
 from autograde.workflow.links import Link, links
-
-
-def _option(name: str) -> str | None:
-    return request.form.get(name, "").strip() or None
 
 
 @contextmanager
@@ -89,7 +91,7 @@ def download() -> Response:
     """Send the links, the marks, or the gradebook of the system that is named in `what`."""
     folder, wanted = current_exam().folder, request.form.get("what", "")
     if wanted == "links":
-        return _attachment("links.csv", _links_table())
+        return _attachment("links.csv", csv_text([Link._fields, *links(folder, request.url_root)]))
     graded = grade(folder)
     if wanted == "marks":
         grades_file, *_ = graded.files
@@ -99,19 +101,12 @@ def download() -> Response:
         path, _, warnings = write_gradebook(
             folder,
             wanted,
-            column=_option("title"),
+            column=typed("title"),
             roster=roster,
-            key=_option("key"),
-            out_of=_option("out_of"),
+            key=typed("key"),
+            out_of=typed("out_of"),
         )
     return _after_warnings(path, warnings, roster=roster)
-
-
-def _links_table() -> str:
-    text = StringIO()
-    rows = [Link._fields, *links(current_exam().folder, request.url_root)]
-    csv.writer(text).writerows([guarded(cell) for cell in row] for row in rows)
-    return text.getvalue()
 
 
 def _after_warnings(path: Path, warnings: Sequence[str], *, roster: Path | None) -> Response:

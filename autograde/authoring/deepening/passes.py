@@ -56,18 +56,10 @@ class Keys(Options, frozen=True, kw_only=True):
     ] = ()
 
 
-def depth_of(spec: Spec) -> int:
-    """Return the depth of the question's trees."""
-    if spec.given_tree:
-        return max(spec.given_tree.shape.depths)
-    assert spec.request
-    return spec.request.depth.high
-
-
 def limit_of(spec: Spec) -> int:
     """Return the depth of the last pass."""
     keys: Keys = spec.options
-    return depth_of(spec) if keys.limit is None else keys.limit
+    return spec.greatest_depth if keys.limit is None else keys.limit
 
 
 def reorder_of(spec: Spec) -> Reorder:

@@ -1,6 +1,7 @@
 """The staff's pages about who is who: class lists, students who wait, and every match."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from flask import Blueprint, render_template, request
@@ -9,20 +10,26 @@ from autograde.course.jobs.tasks import Result, Step, Task, Work
 from autograde.course.roster import Member, member_numbered, member_with_id, members_of
 from autograde.course.seats import bring_all_in_step
 from autograde.course.store import Course
-from autograde.errors import Confirm, CourseError, quote
+from autograde.errors import CourseError, quote
 from autograde.lti import settling
 from autograde.lti.accounts import Account, accounts_in, count_accounts
 from autograde.lti.contexts import Context
 from autograde.lti.enrolments import enrolled_in, no_longer_listed
 from autograde.lti.roster_sync import Listing, connected_contexts, listing_of, sync
 from autograde.lti.settling import Case
-from autograde.studio.job_forms import typed
 from autograde.studio.jobs import Started, start_job, starting_job
 from autograde.studio.service import current_course
-from autograde.web.forms import Outcome, Unconfirmed, acting, is_confirmed, page_of
+from autograde.web.forms import (
+    Outcome,
+    acting,
+    ask_first,
+    page_of,
+    typed,
+)
 from autograde.words import counted
 
 pages = Blueprint("people", __name__)
+_ask_before_matching = partial(ask_first, button="Match it anyway")
 
 _OVERVIEW, _MATCHES = "studio.lti.overview", "studio.lti.people.matches"
 _BACK = Step("Back to learning systems", _OVERVIEW)
@@ -119,7 +126,7 @@ def settle() -> Outcome:
             notices = bring_all_in_step(course)
             return Outcome(f"Student {member.id} is added to the roster.", notices)
         member = _student(course, "answer")
-        account, notices = settling.tie(course, number, member, _asking("Match it anyway"))
+        account, notices = settling.tie(course, number, member, _ask_before_matching)
     return Outcome(f"The account of {account.label} belongs to student {member.id}.", notices)
 
 
@@ -132,7 +139,7 @@ def settle_by_id() -> Outcome:
         if (member := member_with_id(course, student_id)) is None:
             raise CourseError(f"nobody has the id {quote(student_id)}. Copy it from Students.")
         number = _number("account")
-        account, notices = settling.tie(course, number, member, _asking("Match it anyway"))
+        account, notices = settling.tie(course, number, member, _ask_before_matching)
     return Outcome(f"The account of {account.label} belongs to student {member.id}.", notices)
 
 
@@ -142,7 +149,7 @@ def settle_likely() -> Outcome:
     """Tie each account that has the name of just one student to that student."""
     accounts = counted(_number("count"), "account")
     doubt = f"This matches {accounts} by name. Users may be able to change their own name."
-    _asking("Match them")([doubt])
+    ask_first([doubt], "Match them")
     with current_course() as course:
         settling.tie_likely(course, _number("last"), _number("count"))
     return Outcome(f"Matched {accounts} by name.")
@@ -154,11 +161,12 @@ def undo() -> Outcome:
     """Take back a match, so that the account waits again."""
     with current_course() as course:
         member = _student(course, "student")
-        _asking("Undo the match")(
+        ask_first(
             [
                 f"The links to the papers of student {member.id} will be replaced, so a paper that "
                 "is open stops saving. Saved answers stay, and so do marks already sent."
-            ]
+            ],
+            "Undo the match",
         )
         account, notices = settling.untie(course, _number("account"), member)
     if account.state == "added":
@@ -173,16 +181,6 @@ def reconsider() -> Outcome:
     with current_course() as course:
         account = settling.reconsider(course, _number("account"))
     return Outcome(f"The account of {account.label} now waits to be matched.")
-
-
-def _asking(button: str) -> Confirm:
-    """Return a `Confirm` that stops the form until a button with this label has been pressed."""
-
-    def confirm(doubts: list[str]) -> None:
-        if not is_confirmed():
-            raise Unconfirmed(doubts, {button: {}})
-
-    return confirm
 
 
 def _number(field: str) -> int:

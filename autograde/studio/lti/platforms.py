@@ -1,13 +1,13 @@
 """The staff's pages for adding, approving and removing platforms, and for the studio's key."""
 
 import json
-from datetime import UTC, datetime
 from typing import Any
 
 from flask import Blueprint, g, render_template, request
 
 from autograde.course.store import Course
 from autograde.errors import CourseError
+from autograde.exam.sittings import stamp
 from autograde.lti import keys, sites
 from autograde.lti.origins import origin_of
 from autograde.lti.platform_values import (
@@ -30,7 +30,7 @@ from autograde.lti.tool import Tool, canvas_configuration
 from autograde.studio.service import current_course
 from autograde.studio.signed_in import current_member
 from autograde.studio.student_links import address_of, address_warnings
-from autograde.web.forms import Outcome, Unconfirmed, acting, is_confirmed
+from autograde.web.forms import Outcome, Unconfirmed, acting, ask_first, is_confirmed
 from autograde.words import listed
 
 _OVERVIEW = "studio.lti.overview"
@@ -40,10 +40,8 @@ _DETAILS = "studio.lti.platforms.details"
 pages = Blueprint("platforms", __name__)
 
 
-@pages.app_template_filter()
-def as_stamp(seconds: float) -> str:
-    """Return a time in the form that the macro `moment` takes."""
-    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")
+# The macro `moment` takes a time in that form, and not in seconds.
+pages.add_app_template_filter(stamp, "as_stamp")
 
 
 @pages.app_template_global()
@@ -121,8 +119,8 @@ def save() -> Outcome:
         before = platform_or_proposal(course, number) if number else None
         saved = save_platform(course, member, typed)
         doubts = _doubts_about(saved, before)
-        if member.is_owner and doubts and not is_confirmed():
-            raise Unconfirmed(doubts, {"Approve it": {}})
+        if member.is_owner and doubts:
+            ask_first(doubts, "Approve it")
     if saved.proposed_by:
         message = f"Proposed “{saved.name}”. It does nothing until the course's owner approves it."
     elif doubts:
